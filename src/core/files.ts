@@ -1,0 +1,37 @@
+import { mkdir } from 'node:fs/promises';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import lockfile from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
+
+/** A reader sees the old content or the new, even if this process is killed. */
+export async function saveFile(path: string, content: string | Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, typeof content === 'string' ? content : Buffer.from(content));
+}
+
+/** Excludes other Deskhand processes. The lock of a killed one expires after five seconds. */
+export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+  await mkdir(dirname(path), { recursive: true });
+  const retries = { retries: 300, minTimeout: 20, maxTimeout: 200, randomize: true };
+  const release = await lockfile.lock(path, { realpath: false, stale: 5000, retries });
+  try {
+    return await work();
+  } finally {
+    await release();
+  }
+}
+
+export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** The shortest way to name a path to someone standing in the working directory. */
+export function displayPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith('..') || isAbsolute(near) ? resolve(path) : near || '.';
+}

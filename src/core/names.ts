@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { distance } from 'fastest-levenshtein';
+
+/** A file name made from any text. Different texts can share one, so pair it with `fingerprint` where that matters. */
+export function slug(text: string, fallback = 'unnamed'): string {
+  const words = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join('-').slice(0, 48).replace(/-$/, '') || fallback;
+}
+
+export function fingerprint(value: unknown, length = 8): string {
+  const content = value instanceof Uint8Array ? value : JSON.stringify(value);
+  return createHash('sha256').update(content).digest('hex').slice(0, length);
+}
+
+/** A sentence to append to an error, or nothing when no known name is close. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const [best] = [...known]
+    .map((candidate) => ({ candidate, edits: distance(name.toLowerCase(), candidate.toLowerCase()) }))
+    .sort((a, b) => a.edits - b.edits);
+  return best && best.edits <= Math.max(2, name.length / 3) ? ` Did you mean "${best.candidate}"?` : '';
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

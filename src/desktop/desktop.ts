@@ -1,0 +1,57 @@
+import type { Region } from '../core/geometry.ts';
+import type { Progress } from '../core/progress.ts';
+import { Input } from './input.ts';
+import { appleKeyboard, standardKeyboard, type GuestOs } from './keyboard.ts';
+import { RfbConnection, type ConnectionOptions, type VncAddress } from './rfb/connection.ts';
+import { Screen } from './screen.ts';
+
+export interface Desktop {
+  readonly os: GuestOs;
+  readonly screen: Screen;
+  readonly input: Input;
+  /** Missing where Deskhand has the screen and nothing else. */
+  readonly guest: Guest | undefined;
+  close(): Promise<void>;
+}
+
+/** Commands in the guest. Each rejects with COMMAND_FAILED when the guest says no. */
+export interface Guest {
+  openUrl(url: string, progress: Progress): Promise<void>;
+  openFile(hostPath: string, progress: Progress): Promise<void>;
+  launch(app: string, args: string[], progress: Progress): Promise<void>;
+  shell(command: string, progress: Progress): Promise<void>;
+  /** Brings a running app to the front. With no name, the one last opened or launched. */
+  activate(app: string | undefined, progress: Progress): Promise<void>;
+  foreground(screen: Region, progress: Progress): Promise<Foreground | undefined>;
+  setClipboard?(text: string, progress: Progress): Promise<void>;
+  /** Makes sure that the guest's keymap has a key for each of these characters. */
+  prepareKeys?(characters: string[], progress: Progress): Promise<void>;
+}
+
+export interface Foreground {
+  /** The names that the app in front goes by. */
+  names: string[];
+  /** Its windows, dialogs and menus. */
+  windows: Region[];
+}
+
+export interface DesktopOptions extends ConnectionOptions {
+  os?: GuestOs;
+  guest?: Guest;
+  /** Stops whatever the provider started. */
+  release?: () => Promise<void>;
+}
+
+export async function connectDesktop(address: VncAddress, progress: Progress, options: DesktopOptions = {}): Promise<Desktop> {
+  const connection = await RfbConnection.open(address, progress, options);
+  try {
+    const screen = await Screen.of(connection, progress);
+    const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
+    const input = new Input(connection, screen, connection.isApple ? appleKeyboard : standardKeyboard(os), options.guest);
+    const close = (): Promise<void> => connection.close().then(options.release);
+    return { os, screen, input, guest: options.guest, close };
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}

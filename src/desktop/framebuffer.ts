@@ -1,0 +1,74 @@
+import { area, sameSize, union, whole, type Point, type Region, type Size } from '../core/geometry.ts';
+import { blankFrame, cloneFrame, crop, paste, pixelsOf, type Frame } from '../vision/frame.ts';
+import type { Change } from './rfb/server-messages.ts';
+
+/** The pixels that one update really changed. */
+export interface Patch {
+  at: Point;
+  image: Frame;
+}
+
+export const regionOf = ({ at, image }: Patch): Region => ({ ...at, width: image.width, height: image.height });
+
+/** Our copy of the remote screen. Updates apply whole, so a snapshot never shows half of one. */
+export class Framebuffer {
+  private canvas: Frame;
+  private lent: Frame | undefined;
+  private pixelsOwed: number;
+
+  constructor(size: Size) {
+    this.canvas = blankFrame(size);
+    this.pixelsOwed = area(size);
+  }
+
+  /** False from a connect or a resize until the server has sent a screenful. */
+  get complete(): boolean {
+    return this.pixelsOwed <= 0;
+  }
+
+  get size(): Size {
+    return { width: this.canvas.width, height: this.canvas.height };
+  }
+
+  /** The same object for as long as nothing changes. */
+  snapshot(): Frame {
+    return (this.lent ??= cloneFrame(this.canvas));
+  }
+
+  /** Servers resend pixels that did not change. Those yield no patch. */
+  apply(changes: readonly Change[]): Patch[] {
+    let patches: Patch[] = [];
+    const wasComplete = this.complete;
+    for (const change of changes) {
+      if (change.kind === 'resize') {
+        if (sameSize(change.size, this.canvas)) continue;
+        [this.canvas, this.pixelsOwed, this.lent, patches] = [blankFrame(change.size), area(change.size), undefined, []];
+        continue;
+      }
+      const { at, image } = change.kind === 'pixels' ? change : { at: change.to, image: crop(this.canvas, { ...change.to, ...change.from }) };
+      this.pixelsOwed -= area(image);
+      const changed = this.changedPart(image, at);
+      if (!changed) continue;
+      paste(this.canvas, image, at);
+      this.lent = undefined;
+      patches.push({ at: { x: at.x + changed.x, y: at.y + changed.y }, image: sameSize(changed, image) ? image : crop(image, changed) });
+    }
+    return !wasComplete && this.complete ? [{ at: { x: 0, y: 0 }, image: this.snapshot() }] : patches;
+  }
+
+  private changedPart(image: Frame, at: Point): Region | undefined {
+    if (!this.complete) return whole(image);
+    const [old, fresh] = [pixelsOf(this.canvas), pixelsOf(image)];
+    let changed: Region | undefined;
+    for (let y = 0; y < image.height; y++) {
+      const [oldRow, freshRow] = [(at.y + y) * this.canvas.width + at.x, y * image.width];
+      let [first, last] = [0, image.width - 1];
+      while (first <= last && old[oldRow + first] === fresh[freshRow + first]) first++;
+      if (first > last) continue;
+      while (old[oldRow + last] === fresh[freshRow + last]) last--;
+      const row = { x: first, y, width: last - first + 1, height: 1 };
+      changed = changed ? union(changed, row) : row;
+    }
+    return changed;
+  }
+}

@@ -1,0 +1,100 @@
+import { DeskhandError } from '../core/errors.ts';
+import type { Progress } from '../core/progress.ts';
+import type { Guest } from './desktop.ts';
+import { EventWriter, type Gesture, type InputEvent } from './gestures.ts';
+import type { Keyboard } from './keyboard.ts';
+import type { RfbConnection } from './rfb/connection.ts';
+import type { Screen } from './screen.ts';
+
+/** RFB acknowledges nothing, so `executed` means written on a connection that then proved alive. */
+export type Receipt =
+  | { status: 'executed' }
+  | { status: 'not_executed' | 'partially_executed' | 'outcome_uncertain'; cause: unknown };
+
+type Send = (events: InputEvent[]) => Promise<void>;
+
+const NEW_KEY_QUIET_MS = 400;
+
+/** Delivers gestures and says how far they got. */
+export class Input {
+  private readonly writer: EventWriter;
+  private readonly introduced = new Set<string>();
+
+  constructor(
+    private readonly connection: RfbConnection,
+    private readonly screen: Screen,
+    private readonly keyboard: Keyboard,
+    private readonly guest: Guest | undefined,
+  ) {
+    this.writer = new EventWriter(keyboard, connection.isApple);
+  }
+
+  async perform(gestures: readonly Gesture[], progress: Progress): Promise<Receipt> {
+    const held: Buffer[] = [];
+    let status: Exclude<Receipt['status'], 'executed'> = 'not_executed';
+    const send: Send = async (events) => {
+      for (const { message, release, pauseMs } of events) {
+        progress.signal.throwIfAborted();
+        status = 'partially_executed';
+        if (release) held.push(release);
+        else if (held.at(-1)?.equals(message)) held.pop();
+        this.screen.noteInput();
+        await progress.race(this.connection.send(message));
+        if (pauseMs > 0) await progress.pause(pauseMs);
+      }
+    };
+    try {
+      await this.prepare(gestures, progress);
+      await this.screen.confirmAlive(progress);
+      for (const gesture of gestures)
+        await (gesture.kind === 'type' ? this.type(gesture.text.normalize('NFC'), send, progress) : send(this.writer.eventsFor(gesture)));
+      status = 'outcome_uncertain';
+      await this.screen.confirmAlive(progress);
+      return { status: 'executed' };
+    } catch (cause) {
+      for (const release of held.reverse()) this.connection.send(release).catch(() => undefined);
+      return { status, cause };
+    }
+  }
+
+  /** Refuses what cannot be typed before any of the batch is sent. */
+  private async prepare(gestures: readonly Gesture[], progress: Progress): Promise<void> {
+    const typed = gestures.filter((gesture) => gesture.kind === 'type');
+    for (const { text, secret } of typed) {
+      if (this.hasKeysFor(text) || (!secret && this.guest?.setClipboard)) continue;
+      const reason = secret ? 'a secret must not enter the clipboard' : 'this desktop has no guest commands to paste with';
+      throw new DeskhandError('CANNOT_TYPE', `This VNC server has keys for ASCII only, and ${reason}.`);
+    }
+    await this.guest?.prepareKeys?.(typed.flatMap(({ text }) => [...text.normalize('NFC')].filter(isBeyondAscii)), progress);
+  }
+
+  private async type(text: string, send: Send, progress: Progress): Promise<void> {
+    if (!this.hasKeysFor(text)) {
+      // The app may not have fetched the last paste yet.
+      await this.screen.settle(progress);
+      await this.guest!.setClipboard!(text, progress);
+      return send(this.writer.eventsFor({ kind: 'press', chord: { modifiers: ['mod'], key: 'v' } }));
+    }
+    for (const character of text)
+      if (!(await this.introduce(character, send, progress))) await send(this.writer.strike(this.keyboard.character(character)!));
+  }
+
+  /**
+   * An X server adds a key for a new character as it is first pressed, and Chromium drops that press. So the first
+   * press is made with Control down, which text fields ignore. A terminal types it all the same: then this is true.
+   */
+  private async introduce(character: string, send: Send, progress: Progress): Promise<boolean> {
+    if (!this.connection.isXServer || this.guest?.prepareKeys || !isBeyondAscii(character) || this.introduced.has(character)) return false;
+    this.introduced.add(character);
+    await this.screen.settle(progress, NEW_KEY_QUIET_MS);
+    await send(this.writer.strike([...this.keyboard.chord({ modifiers: ['ctrl'] }), ...this.keyboard.character(character)!]));
+    await this.screen.settle(progress, NEW_KEY_QUIET_MS);
+    return this.screen.reacted;
+  }
+
+  private hasKeysFor(text: string): boolean {
+    return [...text].every((character) => this.keyboard.character(character));
+  }
+}
+
+const isBeyondAscii = (character: string): boolean => character > '~';

@@ -1,0 +1,177 @@
+import { DeskhandError } from '../core/errors.ts';
+import { whole, type Region, type Size } from '../core/geometry.ts';
+import { formatDuration, type Progress } from '../core/progress.ts';
+import type { Frame } from '../vision/frame.ts';
+import { FrameFeed } from './frame-feed.ts';
+import { Framebuffer, regionOf } from './framebuffer.ts';
+import { Motion } from './motion.ts';
+import { pointerEvent, updateRequest } from './rfb/client-messages.ts';
+import type { RfbConnection } from './rfb/connection.ts';
+import type { Change } from './rfb/server-messages.ts';
+
+export interface SettledFrame {
+  frame: Frame;
+  /** Places that never stopped moving. */
+  animations: Region[];
+}
+
+const PROBE = { x: 0, y: 0, width: 1, height: 1 };
+const PROBE_RETRY_MS = 250;
+const LEARN_PROBE_MS = 1500;
+const RESTLESS_MS = 4000;
+
+/** The remote screen, kept current by the connection's updates. */
+export class Screen {
+  /** How long nothing must happen before the screen counts as settled. */
+  readonly quietMs: number;
+  private readonly framebuffer: Framebuffer;
+  private readonly motion = new Motion();
+  private readonly feeds = new Set<FrameFeed>();
+  private readonly waiters = new Set<() => void>();
+  private closedBy: DeskhandError | undefined;
+  private answersProbes = false;
+  private probesAnswered = 0;
+  private lastInput = 0;
+  private lastChange = 0;
+
+  private constructor(private readonly connection: RfbConnection) {
+    this.quietMs = connection.isApple ? 400 : 150;
+    this.framebuffer = new Framebuffer(connection.size);
+    connection.listen({
+      update: (changes) => this.apply(changes),
+      closed: (error) => {
+        this.closedBy = error;
+        this.wake();
+      },
+    });
+  }
+
+  static async of(connection: RfbConnection, progress: Progress): Promise<Screen> {
+    const screen = new Screen(connection);
+    await screen.whenComplete(progress);
+    // Apple's server leaves requests unanswered on a still screen. Others get one chance to show that they do not.
+    if (!connection.isApple) screen.answersProbes = await screen.probe(LEARN_PROBE_MS, progress);
+    return screen;
+  }
+
+  get size(): Size {
+    return this.framebuffer.size;
+  }
+
+  get alive(): boolean {
+    return !this.closedBy;
+  }
+
+  /** What was last received, with no claim that it is fresh. For reports, never for a verdict. */
+  get last(): Frame {
+    return this.framebuffer.snapshot();
+  }
+
+  get isSettled(): boolean {
+    return performance.now() - this.motion.quietSince >= this.quietMs;
+  }
+
+  /** Whether more than a caret or an animation has moved since the last input. */
+  get reacted(): boolean {
+    return this.motion.quietSince > this.lastInput;
+  }
+
+  noteInput(): void {
+    this.lastInput = performance.now();
+    this.motion.noteInput(this.lastInput);
+  }
+
+  /** Resolves once the server has shown, as far as it can, that it is alive and has read all that was sent. */
+  async confirmAlive(progress: Progress): Promise<void> {
+    if (this.answersProbes && !(await this.probe(this.connection.patienceMs, progress)))
+      throw new DeskhandError('VNC_TIMEOUT', 'The VNC server no longer answers. The desktop may be frozen.');
+    if (this.closedBy) throw this.closedBy;
+  }
+
+  /** A fresh frame: an update has come since the last input, or a quiet period has passed on a live connection. */
+  async capture(progress: Progress): Promise<Frame> {
+    await this.until(() => this.lastChange > this.lastInput, this.lastInput + this.quietMs - performance.now(), progress);
+    if (performance.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
+    await this.whenComplete(progress);
+    return this.framebuffer.snapshot();
+  }
+
+  /** A fresh frame once the screen has stopped reacting. */
+  async settle(progress: Progress, quietMs = this.quietMs): Promise<SettledFrame> {
+    const giveUpAt = performance.now() + RESTLESS_MS + quietMs;
+    for (;;) {
+      const frame = await this.capture(progress);
+      const now = performance.now();
+      const remaining = this.motion.quietSince + quietMs - now;
+      if (remaining <= 0) return { frame, animations: this.motion.animations(frame, now) };
+      if (now > giveUpAt) return { frame, animations: [whole(frame)] };
+      await this.until(() => false, remaining, progress);
+    }
+  }
+
+  /** Whether the screen came to differ from `frame` within `ms`. */
+  changesFrom(frame: Frame, ms: number, progress: Progress): Promise<boolean> {
+    const since = this.lastChange;
+    return this.last === frame ? this.until(() => this.lastChange > since, ms, progress) : Promise.resolve(true);
+  }
+
+  /** Keeps every frame from now on, until the feed is closed. */
+  keepFrames(): FrameFeed {
+    const feed: FrameFeed = new FrameFeed(this.last, () => this.feeds.delete(feed));
+    this.feeds.add(feed);
+    return feed;
+  }
+
+  private apply(changes: Change[]): void {
+    const patches = this.framebuffer.apply(changes);
+    if (changes.some((change) => change.kind === 'pixels' && change.at.x === 0 && change.at.y === 0)) this.probesAnswered++;
+    if (patches.length > 0 && this.framebuffer.complete) {
+      this.lastChange = performance.now();
+      this.motion.record(patches.map(regionOf), this.lastChange);
+      for (const feed of this.feeds) feed.add(patches, this.size, this.lastChange);
+    }
+    this.wake();
+  }
+
+  /** A server handles messages in order, so the answer to a request for one pixel shows that it has read the rest. */
+  private async probe(ms: number, progress: Progress): Promise<boolean> {
+    const answered = this.probesAnswered;
+    for (let waited = 0; waited < ms; waited += PROBE_RETRY_MS) {
+      await progress.race(this.connection.send(updateRequest(PROBE, false)));
+      if (await this.until(() => this.probesAnswered > answered, PROBE_RETRY_MS, progress)) return true;
+    }
+    return false;
+  }
+
+  private async whenComplete(progress: Progress): Promise<void> {
+    const patienceMs = this.connection.patienceMs * (this.connection.isApple ? 6 : 1);
+    for (let round = 0; !(await this.until(() => this.framebuffer.complete, 1000, progress)); round++) {
+      if (round * 1000 >= patienceMs)
+        throw new DeskhandError('VNC_TIMEOUT', `The VNC server sent no picture within ${formatDuration(patienceMs)}.`);
+      await progress.race(this.connection.send(updateRequest(whole(this.size), false)));
+      // Apple's server answers only after a repaint, which a moving pointer causes.
+      await progress.race(this.connection.send(pointerEvent({ x: this.size.width - 2 - (round % 2), y: this.size.height >> 1 }, 0)));
+    }
+  }
+
+  private async until(holds: () => boolean, ms: number, progress: Progress): Promise<boolean> {
+    const deadline = performance.now() + ms;
+    for (;;) {
+      if (this.closedBy) throw this.closedBy;
+      progress.signal.throwIfAborted();
+      const remaining = deadline - performance.now();
+      if (holds() || remaining <= 0) return holds();
+      let wake = (): void => undefined;
+      const woken = new Promise<void>((resolve) => this.waiters.add((wake = resolve)));
+      const timer = setTimeout(wake, Math.ceil(remaining));
+      await progress.race(woken).finally(() => {
+        clearTimeout(timer);
+        this.waiters.delete(wake);
+      });
+    }
+  }
+
+  private wake(): void {
+    for (const wake of this.waiters) wake();
+  }
+}

@@ -1,0 +1,62 @@
+import { unescape } from 'node:querystring';
+import type { Size } from '../core/geometry.ts';
+import * as s from './shapes.ts';
+import { parseTree } from './yaml-tree.ts';
+
+export interface VncUrl {
+  host: string;
+  port: number;
+  password?: string;
+}
+
+export type DesktopConfig =
+  | { provider: 'local'; display: Size }
+  | { provider: 'lume'; base: string; bootTimeoutMs: number }
+  | { provider: 'vnc'; url: VncUrl; os?: 'macos' | 'linux' };
+
+export const VNC_URL_FORM = 'vnc://:password@host:port';
+
+/** The password runs to the last "@", so it may hold any character, escaped or not. */
+export function parseVncUrl(text: string): VncUrl | undefined {
+  const [, password, host, port = '5900'] = /^vnc:\/\/(?:[^:@]*(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
+  if (!host || Number(port) < 1 || Number(port) > 65_535) return undefined;
+  return { host: host.replace(/^\[|\]$/g, ''), port: Number(port), password: password ? unescape(password) : undefined };
+}
+
+const display = s.scalar('a size such as 1280x800', { type: 'string' }, (value): Size | undefined => {
+  const [width = 0, height = 0] = (/^(\d+) ?[x×] ?(\d+)$/i.exec(value)?.slice(1) ?? []).map(Number);
+  return Math.min(width, height) >= 200 && Math.max(width, height) <= 8192 ? { width, height } : undefined;
+});
+
+// The usual message would show the value, and with it the password.
+const url = s.refine(s.text, (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`));
+
+const KEYS_OF = { local: ['display'], lume: ['base', 'bootTimeout'], vnc: ['url', 'os'] };
+
+export const desktopShape = s.refine(
+  s.object(
+    {
+      version: s.version,
+      provider: s.choice('lume', 'local', 'vnc'),
+      base: s.described('lume: the VM to clone', s.name),
+      bootTimeout: s.duration,
+      display: s.described('local: the screen size', display),
+      url,
+      os: s.choice('macos', 'linux'),
+    },
+    'provider',
+  ),
+  (fields, tree): DesktopConfig => {
+    const { provider } = fields;
+    const stray = Object.keys(fields).find((key) => !['version', 'provider', ...KEYS_OF[provider]].includes(key));
+    if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(' and ')}, not "${stray}".`);
+    const missing = (key: string): never => s.refuse(tree, `The ${provider} provider needs "${key}". Add it.`);
+    if (provider === 'local') return { provider, display: fields.display ?? { width: 1280, height: 800 } };
+    if (provider === 'lume') return { provider, base: fields.base ?? missing('base'), bootTimeoutMs: fields.bootTimeout ?? 300_000 };
+    return { provider, url: fields.url ?? missing('url'), os: fields.os };
+  },
+);
+
+export function parseDesktopConfig(source: string, path: string): DesktopConfig {
+  return desktopShape.read(parseTree(source, path), 'A desktop');
+}

@@ -1,0 +1,95 @@
+import { basename } from 'node:path';
+import type { SourcePosition } from '../core/errors.ts';
+import type { Region } from '../core/geometry.ts';
+import { slug } from '../core/names.ts';
+import * as s from './shapes.ts';
+import { stepReference as step, variableName } from './step-shape.ts';
+import type { Step } from './step.ts';
+import { parseTree } from './yaml-tree.ts';
+
+export interface Test {
+  name: string;
+  position: SourcePosition;
+  steps: Step[];
+  timeoutMs?: number;
+}
+
+export interface Window {
+  apps?: string[];
+  region?: Region;
+}
+
+/** What the navigator may spend on one goal. */
+export interface Budget {
+  actions: number;
+  timeMs: number;
+}
+
+export const HOOKS = ['beforeAll', 'before', 'after', 'afterAll'] as const;
+export type Hook = (typeof HOOKS)[number];
+
+export interface Suite extends Record<Hook, Step[]> {
+  file: string;
+  service: string;
+  vars: Map<string, string>;
+  secrets: string[];
+  window: Window;
+  /** For each step that has none of its own. */
+  timeoutMs: number;
+  budget: Budget;
+  heal: boolean;
+  tests: Test[];
+}
+
+export const SUITE_SUFFIX = /\.suite\.ya?ml$/i;
+
+const test = s.refine(
+  s.object({ name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration) }, 'name', 'steps'),
+  ({ name, steps, timeout }, { position }): Test => ({ name, steps, position, timeoutMs: timeout }),
+);
+
+export const suiteShape = s.object(
+  {
+    version: s.version,
+    service: s.described('Names playbooks/SERVICE.yaml and baselines/SERVICE/', s.name),
+    vars: s.dictionary(variableName, s.anyText),
+    secrets: s.described('Environment variables, filled in only at the keyboard', s.list(variableName)),
+    window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
+    timeout: s.described('For each step', s.duration),
+    budget: s.described('What the navigator may spend on one goal', s.object({ actions: s.number(1, 500), time: s.duration })),
+    heal: s.flag,
+    beforeAll: s.list(step),
+    before: s.list(step),
+    after: s.list(step),
+    afterAll: s.list(step),
+    tests: s.list(test, 1),
+  },
+  'tests',
+);
+
+export function parseSuite(source: string, path: string): Suite {
+  const tree = parseTree(source, path);
+  const fields = suiteShape.read(tree, 'A suite');
+  const { tests, vars = new Map<string, string>(), secrets = [] } = fields;
+  const names = new Set<string>();
+  for (const each of tests) {
+    if (names.has(each.name)) s.refuse(each, `Two tests are named "${each.name}". Results and baselines go by name, so rename one.`);
+    names.add(each.name);
+  }
+  for (const secret of secrets) if (vars.has(secret)) s.refuse(tree, `${secret} is under both "vars" and "secrets". Remove it from "vars".`);
+  return {
+    file: tree.position.file,
+    service: fields.service ?? slug(basename(path).replace(SUITE_SUFFIX, '')),
+    vars,
+    secrets,
+    window: fields.window ?? {},
+    timeoutMs: fields.timeout ?? 10_000,
+    budget: { actions: fields.budget?.actions ?? 25, timeMs: fields.budget?.time ?? 600_000 },
+    heal: fields.heal ?? true,
+    beforeAll: fields.beforeAll ?? [],
+    before: fields.before ?? [],
+    after: fields.after ?? [],
+    afterAll: fields.afterAll ?? [],
+    tests,
+  };
+}

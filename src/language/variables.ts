@@ -1,0 +1,81 @@
+import { DeskhandError } from '../core/errors.ts';
+import { didYouMean } from '../core/names.ts';
+
+/** `written` text may press Enter and Tab. A variable's `value` is only ever text. */
+export type Piece = { kind: 'written' | 'value'; text: string } | { kind: 'secret'; name: string };
+
+export const BUILT_IN = ['run.id', 'test.id'];
+const REFERENCE = /(\$\$\{|\$\{[^{}\n]*\}?)/;
+
+export function variablesIn(template: string): string[] {
+  return split(template).flatMap((part) => (typeof part === 'string' ? [] : [part.name]));
+}
+
+export function escapeTemplate(text: string): string {
+  return text.replaceAll('${', () => '$${');
+}
+
+function split(template: string): (string | { name: string })[] {
+  return template.split(REFERENCE).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return part === '$${' ? '${' : { name: part.endsWith('}') ? part.slice(2, -1).trim() : part };
+  });
+}
+
+export function unknownVariable(name: string, known: Iterable<string>): string {
+  if (name.startsWith('${')) return `"${name}" has no closing brace. Write $\${ for a literal \${.`;
+  return `Unknown variable \${${name}}.${didYouMean(name, known) || ' List it under "vars" or "secrets", or write $${ for a literal ${.'}`;
+}
+
+/** The variables that a step can name. Filling happens once: a value is never looked into. */
+export class Scope {
+  private constructor(private readonly values: ReadonlyMap<string, Piece[]>) {}
+
+  static of(vars: Iterable<[string, string]>, secrets: readonly string[] = []): Scope {
+    const values = [...vars].map(([name, text]): [string, Piece[]] => [name, [{ kind: 'value', text }]]);
+    return new Scope(new Map([...values, ...secrets.map((name): [string, Piece[]] => [name, [{ kind: 'secret', name }]])]));
+  }
+
+  /** The scope inside `use: { with }`. */
+  with(templates: ReadonlyMap<string, string>): Scope {
+    const asValue = (piece: Piece): Piece => (piece.kind === 'secret' ? piece : { kind: 'value', text: piece.text });
+    const added = [...templates].map(([name, template]): [string, Piece[]] => [name, this.pieces(template).map(asValue)]);
+    return new Scope(new Map([...this.values, ...added]));
+  }
+
+  pieces(template: string): Piece[] {
+    return split(template).flatMap((part): Piece[] => {
+      if (typeof part === 'string') return part ? [{ kind: 'written', text: part }] : [];
+      const value = this.values.get(part.name);
+      if (!value) throw new DeskhandError('BAD_FILE', unknownVariable(part.name, this.values.keys()));
+      return value;
+    });
+  }
+
+  /** A secret stays `${NAME}`. */
+  readonly fill = (template: string): string =>
+    this.pieces(template).map((piece) => (piece.kind === 'secret' ? `\${${piece.name}}` : piece.text)).join('');
+
+  secretsIn(template: string): string[] {
+    return this.pieces(template).flatMap((piece) => (piece.kind === 'secret' ? [piece.name] : []));
+  }
+
+  /**
+   * Turns text that a model typed or the reader saw back into a template, for the variables that `goal` names.
+   * A value counts only as whole words, so a quantity of 1 leaves "10" alone.
+   */
+  unfill(text: string, goal: string): string {
+    const byValue = new Map(variablesIn(goal).map((name) => [this.fill(`\${${name}}`), name]));
+    const values = [...byValue.keys()].filter((value) => value.trim()).sort((a, b) => b.length - a.length);
+    if (values.length === 0) return escapeTemplate(text);
+    const patterns = values.map((value) => {
+      const [before, after] = [/^[\p{L}\p{N}]/u.test(value), /[\p{L}\p{N}]$/u.test(value)];
+      const literal = value.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
+      return `${before ? '(?<![\\p{L}\\p{N}])' : ''}${literal}${after ? '(?![\\p{L}\\p{N}])' : ''}`;
+    });
+    const parts = text.split(new RegExp(`(${patterns.join('|')})`, 'u'));
+    // "$${" is the escape, so a value straight after a dollar sign has to stay a literal.
+    const isReference = (index: number): boolean => index % 2 === 1 && !parts[index - 1]!.endsWith('$');
+    return parts.map((part, index) => (isReference(index) ? `\${${byValue.get(part)!}}` : escapeTemplate(part))).join('');
+  }
+}

@@ -1,0 +1,74 @@
+import { intersection, whole, type Point, type Region, type Size } from '../core/geometry.ts';
+
+/** Opaque RGBA pixels. A frame is never changed once it has been handed out. */
+export interface Frame extends Size {
+  readonly data: Uint8Array;
+}
+
+export const MAX_SIDE = 8192;
+export const OPAQUE = 0xff000000;
+
+export function blankFrame({ width, height }: Size): Frame {
+  const frame = { width, height, data: new Uint8Array(width * height * 4) };
+  pixelsOf(frame).fill(OPAQUE);
+  return frame;
+}
+
+export function cloneFrame({ width, height, data }: Frame): Frame {
+  return { width, height, data: new Uint8Array(data) };
+}
+
+/** One number a pixel, red in the lowest byte. */
+export function pixelsOf({ data }: Frame): Uint32Array {
+  return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+}
+
+/** The largest difference in any one channel. */
+export function colourDistance(a: number, b: number): number {
+  return Math.max(
+    Math.abs((a & 255) - (b & 255)),
+    Math.abs(((a >>> 8) & 255) - ((b >>> 8) & 255)),
+    Math.abs(((a >>> 16) & 255) - ((b >>> 16) & 255)),
+  );
+}
+
+export function crop(frame: Frame, region: Region): Frame {
+  const { x, y, width, height } = intersection(region, whole(frame));
+  const data = new Uint8Array(width * height * 4);
+  for (let row = 0; row < height; row++) {
+    const start = ((y + row) * frame.width + x) * 4;
+    data.set(frame.data.subarray(start, start + width * 4), row * width * 4);
+  }
+  return { width, height, data };
+}
+
+export function paste(target: Frame, source: Frame, at: Point): void {
+  const stride = source.width * 4;
+  if (source.width === target.width) return target.data.set(source.data, at.y * stride);
+  for (let row = 0; row < source.height; row++)
+    target.data.set(source.data.subarray(row * stride, (row + 1) * stride), ((at.y + row) * target.width + at.x) * 4);
+}
+
+export function countPixelsNear(frame: Frame, region: Region, colour: number, tolerance: number): number {
+  let count = 0;
+  for (const pixel of pixelsOf(crop(frame, region))) if (colourDistance(pixel, colour) <= tolerance) count++;
+  return count;
+}
+
+/** A copy with a two-pixel box around each region. */
+export function outlined(frame: Frame, regions: readonly Region[], colour: number): Frame {
+  const copy = cloneFrame(frame);
+  const pixels = pixelsOf(copy);
+  for (const { x, y, width, height } of regions) {
+    const sides = [
+      { x: x - 2, y: y - 2, width: width + 4, height: 2 },
+      { x: x - 2, y: y + height, width: width + 4, height: 2 },
+      { x: x - 2, y, width: 2, height },
+      { x: x + width, y, width: 2, height },
+    ];
+    for (const side of sides.map((each) => intersection(each, whole(frame))))
+      for (let row = side.y; row < side.y + side.height; row++)
+        pixels.fill(colour | OPAQUE, row * frame.width + side.x, row * frame.width + side.x + side.width);
+  }
+  return copy;
+}

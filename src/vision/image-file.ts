@@ -1,0 +1,40 @@
+import sharp, { type Sharp } from 'sharp';
+import { DeskhandError, messageOf } from '../core/errors.ts';
+import type { Size } from '../core/geometry.ts';
+import { MAX_SIDE, type Frame } from './frame.ts';
+
+// Its cache would serve a file's old pixels after a rewrite.
+sharp.cache(false);
+
+export async function loadImage(source: string | Uint8Array): Promise<Frame> {
+  try {
+    const image = sharp(source, { limitInputPixels: MAX_SIDE * MAX_SIDE });
+    return await toFrame(image.flatten({ background: 'white' }).toColourspace('srgb'));
+  } catch (error) {
+    const name = typeof source === 'string' ? source : 'The data';
+    const remedy = `Give a PNG of at most ${MAX_SIDE}x${MAX_SIDE} pixels.`;
+    throw new DeskhandError('BAD_FILE', `${name} cannot be read as an image (${messageOf(error)}). ${remedy}`);
+  }
+}
+
+export function encodePng(frame: Frame): Promise<Buffer> {
+  return fromFrame(frame).removeAlpha().png().toBuffer();
+}
+
+export function resize(frame: Frame, { width, height }: Size): Promise<Frame> {
+  return toFrame(fromFrame(frame).removeAlpha().resize(width, height, { fit: 'fill' }));
+}
+
+export function scale(frame: Frame, factor: number): Promise<Frame> {
+  const side = (length: number): number => Math.max(1, Math.round(length * factor));
+  return resize(frame, { width: side(frame.width), height: side(frame.height) });
+}
+
+function fromFrame({ data, width, height }: Frame): Sharp {
+  return sharp(data, { raw: { width, height, channels: 4 } });
+}
+
+async function toFrame(image: Sharp): Promise<Frame> {
+  const { data, info } = await image.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { width: info.width, height: info.height, data };
+}

@@ -1,0 +1,76 @@
+import { grow, type Region } from '../core/geometry.ts';
+import { colourDistance, crop, pixelsOf, type Frame } from './frame.ts';
+
+/** A line of text with its colours taken out: 0 is background and 255 the strongest ink. */
+export interface Ink {
+  width: number;
+  height: number;
+  strength: Uint8Array;
+  background: number;
+  /** How far the ink stands out from the background, out of 255. */
+  contrast: number;
+}
+
+export function inkOf(frame: Frame, region: Region): Ink {
+  const image = crop(frame, region);
+  const pixels = pixelsOf(image);
+  const surroundings = commonestOnBorder(crop(frame, grow(region, 1)));
+  const plate = plateColour(image, surroundings);
+  const background = plate ?? surroundings;
+  const levels = Float32Array.from(pixels, (pixel) => distance(pixel, background));
+  if (plate !== undefined) clearOutsidePlate(levels, image.width);
+  const contrast = levels.toSorted()[Math.floor(levels.length * 0.98)] ?? 0;
+  const strength = Uint8Array.from(levels, (level) => Math.min(255, (level * 255) / Math.max(1, contrast)));
+  return { width: image.width, height: image.height, strength, background, contrast };
+}
+
+/** A small badge hugs its text so closely that the two come as one shape. Its fill is then the background. */
+function plateColour(image: Frame, surroundings: number): number | undefined {
+  const { width, height } = image;
+  if (height < 12 || width < 0.85 * height) return undefined;
+  const pixels = pixelsOf(image);
+  const fill = pixels[2 * width + (width >> 1)]!;
+  if (colourDistance(fill, surroundings) < 20) return undefined;
+  const share = (stretch: Uint32Array): number => stretch.filter((pixel) => pixel === fill).length / stretch.length;
+  const row = (y: number): Uint32Array => pixels.subarray(y * width, (y + 1) * width);
+  return share(pixels) > 0.4 && share(row(2)) > 0.55 && share(row(height - 2)) > 0.55 ? fill : undefined;
+}
+
+function clearOutsidePlate(levels: Float32Array, width: number): void {
+  for (let start = 0; start < levels.length; start += width) {
+    const row = levels.subarray(start, start + width);
+    row.fill(0, row.lastIndexOf(0) + 1).fill(0, 0, row.indexOf(0));
+  }
+}
+
+/** Averages the channels, which undoes the colour fringes of sub-pixel smoothing. */
+function distance(a: number, b: number): number {
+  const channel = (shift: number): number => Math.abs(((a >>> shift) & 255) - ((b >>> shift) & 255));
+  return 0.3 * channel(0) + 0.5 * channel(8) + 0.2 * channel(16);
+}
+
+export function commonestOnBorder(image: Frame): number {
+  const { width, height } = image;
+  const pixels = pixelsOf(image);
+  const border: number[] = [];
+  for (let x = 0; x < width; x++) border.push(pixels[x]!, pixels[(height - 1) * width + x]!);
+  for (let y = 0; y < height; y++) border.push(pixels[y * width]!, pixels[y * width + width - 1]!);
+  const counts = new Map<number, number>();
+  for (const pixel of border) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+  const favourites = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 4);
+  // On a gradient no single colour is common, so neighbours vote too.
+  const votes = (colour: number): number => border.filter((pixel) => colourDistance(pixel, colour) < 12).length;
+  return favourites.map(([colour]) => colour).reduce((a, b) => (votes(b) > votes(a) ? b : a), favourites[0]?.[0] ?? 0);
+}
+
+/** The longest stretch of columns with no ink between `from` and `to`. */
+export function widestGap({ width, height, strength }: Ink, from: number, to: number): number {
+  let [widest, current] = [0, 0];
+  for (let x = Math.max(0, from); x < Math.min(width, to); x++) {
+    let y = 0;
+    while (y < height * 0.75 && strength[y * width + x]! < 128) y++;
+    current = y < height * 0.75 ? 0 : current + 1;
+    widest = Math.max(widest, current);
+  }
+  return widest;
+}

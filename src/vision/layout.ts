@@ -1,0 +1,95 @@
+import { bottom, encloses, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
+import type { Frame } from './frame.ts';
+import { density, findShapes, isBox, withoutStraightLines, type Shape } from './shapes.ts';
+
+/** What can be told about a screen without reading it. */
+export interface Layout {
+  /** Stretches of text, or icons, with no wide gap inside. */
+  lines: Region[];
+  /** Outlines of fields, buttons, checkboxes and panels. */
+  boxes: Region[];
+  /** Horizontal lines: table rules, and fields that have only an underline. */
+  rules: Region[];
+}
+
+/** The weakest edge that counts, out of 255. `faint` is at the limit of what a person can make out. */
+const MIN_CONTRAST = { normal: 22, faint: 6 };
+export type Sensitivity = keyof typeof MIN_CONTRAST;
+
+const TALLEST_TEXT = 110;
+const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame, Layout>() };
+
+export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Layout {
+  let layout = layouts[sensitivity].get(frame);
+  if (!layout) layouts[sensitivity].set(frame, (layout = analyse(findShapes(frame, MIN_CONTRAST[sensitivity]))));
+  return layout;
+}
+
+function analyse(shapes: Shape[]): Layout {
+  const marks: Region[] = [];
+  const boxes: Region[] = [];
+  const rules: Region[] = [];
+  for (const shape of shapes) {
+    const region = { x: shape.x, y: shape.y, width: shape.width, height: shape.height };
+    if (shape.height <= 5 && shape.width >= 36) rules.push(region);
+    else if (shape.height >= 24 && shape.width <= shape.height / 5) continue;
+    else if (isBox(shape)) {
+      boxes.push(region);
+      if (shape.width > 2 * shape.height) marks.push(...lettersTouching(shape));
+      else if (shape.height < 26) marks.push(region);
+    } else if (shape.height > TALLEST_TEXT || (shape.height > 20 && shape.width > 40 && density(shape) < 0.2))
+      marks.push(...lettersTouching(shape));
+    else marks.push(region);
+  }
+  const words = join(marks, (a, b) => inOneLine(a, b, 0.3));
+  const lines = join(words, (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes));
+  return { lines: lines.filter((line) => line.height >= 6 && line.width >= 3), boxes, rules };
+}
+
+function lettersTouching(border: Shape): Region[] {
+  return withoutStraightLines(border)
+    .filter((piece) => piece.height >= 7 && piece.height < 40 && piece.width >= 4 && density(piece) > 0.5)
+    .map(({ x, y, width, height }) => ({ x, y, width, height }));
+}
+
+function inOneLine(a: Region, b: Region, widestGap: number): boolean {
+  const [small, large] = a.height < b.height ? [a, b] : [b, a];
+  const space = -overlapX(a, b);
+  // Dots, accents and commas sit above or below the letters that they belong to.
+  if (small.height <= Math.max(5, 0.36 * large.height) && small.width <= 1.5 * large.height && large.height < 70) {
+    if (space < 0) return overlapY(a, b) >= -Math.max(1, 0.15 * large.height) && (small.y < large.y || overlapY(a, b) > 0);
+    return overlapY(a, b) >= 0 && space <= widestGap * large.height;
+  }
+  if (large.height > 2.1 * small.height) return encloses(large, small) && large.height < 70 && small.width > 0.25 * large.width;
+  return overlapY(a, b) >= 0.6 * small.height && space <= widestGap * Math.min(large.height, 1.4 * small.height);
+}
+
+/** An icon that is taller than its label would make the recogniser misjudge the size of the letters. */
+function isIconBeside(a: Region, b: Region): boolean {
+  const [text, icon] = a.height < b.height ? [a, b] : [b, a];
+  const squarish = icon.width > 0.7 * icon.height && icon.width < 1.5 * icon.height;
+  return squarish && text.width > 2 * text.height && icon.y < text.y && bottom(icon) > bottom(text);
+}
+
+function separated(a: Region, b: Region, boxes: Region[]): boolean {
+  return boxes.some((box) => encloses(box, a) !== encloses(box, b));
+}
+
+/** Sweeps left to right, and repeats because a grown region can reach one that its parts could not. */
+function join(regions: Region[], belongTogether: (a: Region, b: Region) => boolean): Region[] {
+  const done: Region[] = [];
+  let open: Region[] = [];
+  for (let region of regions.toSorted((a, b) => a.x - b.x)) {
+    const stillOpen: Region[] = [];
+    for (const other of open) {
+      if (right(other) + TALLEST_TEXT < region.x) done.push(other);
+      else if (other.y < bottom(region) + 12 && region.y < bottom(other) + 12 && belongTogether(other, region))
+        region = union(other, region);
+      else stillOpen.push(other);
+    }
+    open = stillOpen;
+    open.push(region);
+  }
+  done.push(...open);
+  return done.length < regions.length ? join(done, belongTogether) : done;
+}

@@ -1,0 +1,77 @@
+import { availableParallelism } from 'node:os';
+import { grow, type Region } from '../../core/geometry.ts';
+import { fingerprint } from '../../core/names.ts';
+import { crop, type Frame } from '../frame.ts';
+import { inkOf, widestGap } from '../ink.ts';
+import { Ocr, type Look, type Word } from './ocr.ts';
+
+export const LOOKS: readonly Look[] = [
+  { height: 32, stretch: 1 },
+  { height: 40, stretch: 1.25 },
+  { height: 26, stretch: 1.1 },
+  { height: 48, stretch: 0.9 },
+];
+
+/** The English model knows no accents but é. These know the letters listed. */
+const ALPHABETS = { eng: 'é', deu: 'äöüß', fra: 'àâçéèêëîïôùûüœ', spa: 'áéíóúüñ', por: 'áàâãçéêíóôõú' };
+export type Language = keyof typeof ALPHABETS;
+
+const REMEMBERED_READINGS = 20_000;
+
+export function languageFor(text: string): Language {
+  const letters = [...text.normalize('NFC').toLowerCase()];
+  const known = (language: Language): number => letters.filter((letter) => ALPHABETS[language].includes(letter)).length;
+  return (Object.keys(ALPHABETS) as Language[]).reduce((best, language) => (known(language) > known(best) ? language : best));
+}
+
+const digests = new WeakMap<Region, string>();
+
+/** Identifies a line of a frame's layout by its exact pixels. */
+export function digestOf(frame: Frame, line: Region): string {
+  let digest = digests.get(line);
+  if (!digest) digests.set(line, (digest = `${line.width}x${line.height}-${fingerprint(crop(frame, grow(line, 1)).data, 16)}`));
+  return digest;
+}
+
+/** Reads single lines and remembers them by their pixels, so that only what changed on a screen is read again. */
+export class LineReader {
+  readonly threads = Math.min(4, availableParallelism());
+  private readonly engines = new Map<Language, Ocr>();
+  private readonly readings = new Map<string, Promise<Word[]>>();
+
+  read(frame: Frame, line: Region, look = 0, language: Language = 'eng'): Promise<Word[]> {
+    const key = `${digestOf(frame, line)} ${look} ${language}`;
+    const reading = this.readings.get(key) ?? this.recognise(frame, line, LOOKS[look]!, language);
+    this.readings.delete(key);
+    this.readings.set(key, reading);
+    if (this.readings.size > REMEMBERED_READINGS) this.readings.delete(this.readings.keys().next().value!);
+    return reading;
+  }
+
+  warmUp(): void {
+    this.engine('eng').warmUp();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.engines.values()].map((engine) => engine.close()));
+  }
+
+  private async recognise(frame: Frame, line: Region, look: Look, language: Language): Promise<Word[]> {
+    const ink = inkOf(frame, line);
+    const words: Word[] = [];
+    for (const word of await this.engine(language).read(ink, look)) {
+      const last = words.at(-1);
+      // A space is real only if the ink has one: "$1 64.50" must not offer "64.50" as a word.
+      if (last && widestGap(ink, last.end - 3, word.start + 3) < 0.13 * ink.height && word.start >= last.end - 1)
+        Object.assign(last, { text: last.text + word.text, end: word.end, confidence: Math.min(last.confidence, word.confidence) });
+      else words.push(word);
+    }
+    return words;
+  }
+
+  private engine(language: Language): Ocr {
+    let engine = this.engines.get(language);
+    if (!engine) this.engines.set(language, (engine = new Ocr(language, language === 'eng' ? this.threads : 1)));
+    return engine;
+  }
+}

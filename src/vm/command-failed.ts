@@ -1,0 +1,6 @@
+import { DeskhandError } from '../core/errors.ts';
+
+export function commandFailed(what: string, exitCode: number, output: string): DeskhandError {
+  const outcome = exitCode < 0 ? 'could not run' : `exited with ${exitCode}`;
+  return new DeskhandError('COMMAND_FAILED', `${what} ${outcome}${output ? `:\n${output}` : '.'}`);
+}

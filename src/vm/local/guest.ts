@@ -1,0 +1,116 @@
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
+import type { Progress } from '../../core/progress.ts';
+import type { Foreground, Guest } from '../../desktop/desktop.ts';
+import { commandFailed } from '../command-failed.ts';
+import { browserCommand } from './browser.ts';
+import type { Session } from './session.ts';
+
+interface ManagedWindow {
+  id: number;
+  pid: string;
+  classes: string[];
+}
+
+const POLL_MS = 25;
+const KEYMAP_NOTICED_MS = 1000;
+/** A launcher may exit at once and leave the window to a process that was already running. */
+const WINDOW_AFTER_EXIT_MS = 3000;
+
+export class LocalGuest implements Guest {
+  private readonly browserWindows = new Map<string, number>();
+  private lastOpened: number | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  /** A new window each time, so that no step can act on the page that was there before. */
+  async openUrl(url: string, progress: Progress): Promise<void> {
+    const window = await this.startWithWindow(...(await browserCommand(this.session, url)), progress);
+    const site = URL.canParse(url) ? new URL(url).origin : url;
+    const replaced = this.browserWindows.get(site);
+    this.browserWindows.set(site, window);
+    if (replaced) await this.session.ask('wmctrl', ['-i', '-c', String(replaced)], progress);
+  }
+
+  openFile(hostPath: string, progress: Progress): Promise<void> {
+    return this.openUrl(pathToFileURL(hostPath).href, progress);
+  }
+
+  async launch(app: string, args: string[], progress: Progress): Promise<void> {
+    await this.startWithWindow(app, args, progress);
+  }
+
+  async shell(command: string, progress: Progress): Promise<void> {
+    const child = this.session.processes.start('/bin/sh', ['-c', command]);
+    const code = await progress.race(child.exited).catch(async (error: unknown) => {
+      await this.session.processes.stop(child);
+      throw error;
+    });
+    if (code !== 0) throw commandFailed('The command', code, child.output());
+  }
+
+  async prepareKeys(characters: string[], progress: Progress): Promise<void> {
+    // Nothing on screen shows when apps have fetched the new keymap.
+    if (await this.session.keymap.ensure(characters, progress)) await progress.pause(KEYMAP_NOTICED_MS);
+  }
+
+  async activate(app: string | undefined, progress: Progress): Promise<void> {
+    const windows = await this.windows(progress);
+    const window = windows.findLast(({ id, classes }) => (app ? classes.some((name) => name.toLowerCase() === app.toLowerCase()) : id === this.lastOpened));
+    if (!window) throw new DeskhandError('COMMAND_FAILED', `${app ?? 'The app'} has no window to bring to the front.`);
+    await this.session.ask('xdotool', ['windowactivate', '--sync', String(window.id)], progress);
+  }
+
+  async foreground(_screen: Region, progress: Progress): Promise<Foreground | undefined> {
+    const [active, windows] = await Promise.all([this.activeWindow(progress), this.windows(progress)]);
+    const front = windows.find(({ id }) => id === active);
+    if (!front) return undefined;
+    const [program, ofProcess] = await Promise.all([
+      readFile(`/proc/${front.pid}/comm`, 'utf8').catch(() => ''),
+      this.session.ask('xdotool', ['search', '--onlyvisible', '--pid', front.pid], progress),
+    ]);
+    const ids = new Set([String(front.id), ...(ofProcess?.split('\n') ?? [])]);
+    const bounds = await Promise.all([...ids].map((id) => this.boundsOf(id, progress)));
+    return { names: [...front.classes, program.trim()].filter(Boolean), windows: bounds.filter((each) => each !== undefined) };
+  }
+
+  private async boundsOf(id: string, progress: Progress): Promise<Region | undefined> {
+    const info = await this.session.ask('xwininfo', ['-id', id], progress);
+    const field = (name: string): number => Number(new RegExp(`${name}: +(-?\\d+)`).exec(info ?? '')?.[1]);
+    return info ? { x: field('Absolute upper-left X'), y: field('Absolute upper-left Y'), width: field('Width'), height: field('Height') } : undefined;
+  }
+
+  private async startWithWindow(program: string, args: string[], progress: Progress): Promise<number> {
+    const before = new Set((await this.windows(progress)).map(({ id }) => id));
+    const child = this.session.processes.start(program, args);
+    let exit: { code: number; at: number } | undefined;
+    void child.exited.then((code) => (exit = { code, at: performance.now() }));
+    for (;;) {
+      const fresh = (await this.windows(progress)).find(({ id }) => !before.has(id));
+      if (fresh) {
+        await this.session.ask('wmctrl', ['-i', '-a', String(fresh.id)], progress);
+        return (this.lastOpened = fresh.id);
+      }
+      if (exit && exit.code !== 0) throw commandFailed(program, exit.code, child.output());
+      if (exit && before.size > 0 && performance.now() - exit.at > WINDOW_AFTER_EXIT_MS) return (this.lastOpened = await this.activeWindow(progress));
+      await progress.pause(POLL_MS);
+    }
+  }
+
+  private async activeWindow(progress: Progress): Promise<number> {
+    return Number(await this.session.ask('xdotool', ['getactivewindow'], progress));
+  }
+
+  private async windows(progress: Progress): Promise<ManagedWindow[]> {
+    for (let attempt = 0; attempt < 3; attempt++) {
+      // wmctrl fails when there is no window yet, and when one closes while it is listing them.
+      const listing = await this.session.ask('wmctrl', ['-l', '-p', '-x'], progress);
+      if (listing === undefined) continue;
+      const rows = listing.split('\n').filter(Boolean).map((row) => row.split(/\s+/));
+      return rows.map(([id, , pid = '', classes = '']) => ({ id: Number(id), pid, classes: classes.split('.') }));
+    }
+    return [];
+  }
+}

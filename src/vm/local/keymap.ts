@@ -1,0 +1,43 @@
+import { DeskhandError } from '../../core/errors.ts';
+import type { Progress } from '../../core/progress.ts';
+import { keysymOf } from '../../desktop/keyboard.ts';
+
+/** The media keys, less those that stand for modifiers. */
+const SPARE_KEYCODES = Array.from({ length: 120 }, (_, index) => 136 + index).filter((code) => code < 203 || code > 207);
+export const LATIN_1 = Array.from({ length: 95 }, (_, index) => String.fromCharCode(0xa1 + index));
+
+/**
+ * Gives characters a key before they are typed. TigerVNC would do that at the key press itself, but Chromium
+ * learns of the change too late and drops the character.
+ */
+export class Keymap {
+  /** Least recently used first. */
+  private readonly keycodes = new Map<string, number>();
+
+  constructor(private readonly xmodmap: (script: string, progress: Progress) => Promise<boolean>) {}
+
+  /** Whether the keymap had to change. */
+  async ensure(characters: readonly string[], progress: Progress): Promise<boolean> {
+    const wanted = [...new Set(characters)].sort((a, b) => Number(this.keycodes.has(b)) - Number(this.keycodes.has(a)));
+    if (wanted.length > SPARE_KEYCODES.length)
+      throw new DeskhandError('CANNOT_TYPE', `One text may hold ${SPARE_KEYCODES.length} different characters outside ASCII. Type it in several steps.`);
+    const script: string[] = [];
+    for (const character of wanted) {
+      const known = this.keycodes.get(character);
+      const keycode = known ?? SPARE_KEYCODES[this.keycodes.size] ?? this.evictOldest();
+      this.keycodes.delete(character);
+      this.keycodes.set(character, keycode);
+      const keysym = `0x${keysymOf(character).toString(16)}`;
+      if (!known) script.push(`keycode ${keycode} = ${keysym} ${keysym}\n`);
+    }
+    if (script.length > 0 && !(await this.xmodmap(script.join(''), progress)))
+      throw new DeskhandError('DESKTOP_UNAVAILABLE', 'xmodmap could not change the keymap of the local desktop.');
+    return script.length > 0;
+  }
+
+  private evictOldest(): number {
+    const [character, keycode] = this.keycodes.entries().next().value!;
+    this.keycodes.delete(character);
+    return keycode;
+  }
+}

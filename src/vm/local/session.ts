@@ -1,0 +1,122 @@
+import { createCipheriv, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { execa } from 'execa';
+import { DeskhandError } from '../../core/errors.ts';
+import type { Size } from '../../core/geometry.ts';
+import { packagePath } from '../../core/package.ts';
+import type { Progress } from '../../core/progress.ts';
+import type { VncAddress } from '../../desktop/rfb/connection.ts';
+import { findProgram, freePort, randomVncPassword } from '../host.ts';
+import { Processes } from '../processes.ts';
+import { Keymap, LATIN_1 } from './keymap.ts';
+
+const PASSED_ON = /^(PATH|USER|LOGNAME|SHELL|TZ|GTK_THEME|(https?|no)_proxy)$/i;
+
+export function requireProgram(...names: string[]): string {
+  const found = findProgram(...names);
+  if (found) return found;
+  const remedy = `On Debian or Ubuntu, run: bash ${packagePath('vm/setup-linux.sh')}`;
+  throw new DeskhandError('DESKTOP_UNAVAILABLE', `The local desktop needs ${names[0]}, which is not on PATH. ${remedy}`);
+}
+
+/** A TigerVNC display with a window manager and a home folder of its own. */
+export class Session {
+  readonly processes: Processes;
+  readonly env: NodeJS.ProcessEnv;
+  readonly keymap = new Keymap(async (script, progress) => (await this.ask('xmodmap', ['-'], progress, script)) !== undefined);
+
+  private constructor(
+    readonly folder: string,
+    readonly address: VncAddress & { password: string },
+  ) {
+    const home = join(folder, 'home');
+    // Apps get none of the run's secrets, and no way to reach the user's own desktop.
+    this.env = {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+      HOME: home,
+      XAUTHORITY: join(folder, 'xauthority'),
+      XDG_RUNTIME_DIR: folder,
+      TMPDIR: folder,
+      LANG: 'C.UTF-8',
+      DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+      GSETTINGS_BACKEND: 'keyfile',
+      NO_AT_BRIDGE: '1',
+    };
+    this.processes = new Processes({ env: this.env, cwd: home });
+  }
+
+  static async start(size: Size, progress: Progress): Promise<Session> {
+    const server = requireProgram('Xtigervnc', 'Xvnc');
+    for (const program of ['openbox', 'xdotool', 'wmctrl', 'xwininfo', 'xmodmap', 'xsetroot']) requireProgram(program);
+    const address = { host: '127.0.0.1', port: await freePort(), password: randomVncPassword() };
+    const session = new Session(await mkdtemp(join(tmpdir(), 'deskhand-')), address);
+    try {
+      const late = (): DeskhandError => new DeskhandError('DESKTOP_UNAVAILABLE', 'The local desktop did not start within 30 s.');
+      await progress.within(30_000, late, (limited) => session.boot(server, size, limited));
+      return session;
+    } catch (error) {
+      await session.stop();
+      throw error;
+    }
+  }
+
+  /** What an X tool prints, or undefined if it fails. */
+  async ask(program: string, args: string[], progress: Progress, input = ''): Promise<string | undefined> {
+    const options = { input, env: this.env, extendEnv: false, reject: false, cancelSignal: progress.signal, timeout: 10_000 };
+    const { failed, stdout } = await execa(program, args, options);
+    progress.signal.throwIfAborted();
+    return failed ? undefined : stdout;
+  }
+
+  async stop(): Promise<void> {
+    await this.processes.stopAll();
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async boot(server: string, size: Size, progress: Progress): Promise<void> {
+    const passwordFile = join(this.folder, 'passwd');
+    await mkdir(this.env.HOME!);
+    await writeFile(passwordFile, obfuscate(this.address.password));
+    await writeFile(this.env.XAUTHORITY!, xauthority());
+    const settings = {
+      displayfd: 3,
+      auth: this.env.XAUTHORITY,
+      nolisten: 'tcp',
+      geometry: `${size.width}x${size.height}`,
+      depth: 24,
+      rfbport: this.address.port,
+      SecurityTypes: 'VncAuth',
+      PasswordFile: passwordFile,
+      // If Deskhand is killed outright, the server ends by itself and takes its apps along.
+      MaxDisconnectionTime: 30,
+    };
+    const args = [...Object.entries(settings).flatMap(([name, value]) => [`-${name}`, String(value)]), '-localhost', '-noreset', '-SendCutText=0'];
+    const display = this.processes.start(server, args, ['ignore', 'pipe', 'pipe', 'pipe']);
+    const died = display.exited.then(() => {
+      throw new DeskhandError('DESKTOP_UNAVAILABLE', `TigerVNC stopped while starting:\n${display.output()}`);
+    });
+    const [number] = (await progress.race(Promise.race([once(display.process.stdio[3] as Readable, 'data'), died]))) as [Buffer];
+    this.env.DISPLAY = `:${number.toString().trim()}`;
+
+    await this.keymap.ensure(LATIN_1, progress);
+    this.processes.start('openbox', ['--sm-disable', '--config-file', packagePath('vm/openbox.xml')]);
+    while ((await this.ask('wmctrl', ['-m'], progress)) === undefined) await progress.pause(20);
+    await this.ask('xsetroot', ['-solid', '#3d4c5c'], progress);
+  }
+}
+
+/** The format of a VNC password file: DES under a key that every server knows. */
+function obfuscate(password: string): Buffer {
+  const cipher = createCipheriv('des-ede3', Buffer.from('e84ad660c4721ae0'.repeat(3), 'hex'), null);
+  return cipher.setAutoPadding(false).update(Buffer.from(password));
+}
+
+/** One cookie for any address and display, which keeps the host's other users out. */
+function xauthority(): Buffer {
+  const scheme = 'MIT-MAGIC-COOKIE-1';
+  return Buffer.concat([Buffer.of(255, 255, 0, 0, 0, 0, 0, scheme.length), Buffer.from(scheme), Buffer.of(0, 16), randomBytes(16)]);
+}

@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
+import type { Progress } from '../../core/progress.ts';
+import { quoteForShell, shellLine } from '../../core/shell.ts';
+import type { Foreground, Guest } from '../../desktop/desktop.ts';
+import { commandFailed } from '../command-failed.ts';
+import { lumeFailed, type Lume } from './cli.ts';
+
+const SSH_NOT_READY = /has no IP address|SSH is not available/;
+const SSH_BROKEN = /SSH authentication failed|SSH operation timed out|^Error: (VM '.*' not found|.*not running)/m;
+/** Fits in one command line once it is in base64. */
+const BYTES_PER_COMMAND = 48 * 1024;
+
+// The window list gives owners and bounds without the Accessibility permission that System Events needs.
+const FOREGROUND_SCRIPT = `
+ObjC.import('AppKit'); ObjC.import('CoreGraphics');
+const app = $.NSWorkspace.sharedWorkspace.frontmostApplication;
+const all = ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo($.kCGWindowListOptionOnScreenOnly, 0)));
+const bounds = all.filter((w) => w.kCGWindowOwnerPID === app.processIdentifier).map((w) => w.kCGWindowBounds);
+JSON.stringify({ name: app.localizedName.js, points: $.NSScreen.mainScreen.frame.size.width, bounds })`;
+const MENU_BAR_POINTS = 30;
+
+interface ForegroundReply {
+  name: string;
+  points: number;
+  bounds: { X: number; Y: number; Width: number; Height: number }[];
+}
+
+/** Guest commands for macOS, over `lume ssh`. */
+export class LumeGuest implements Guest {
+  private lastOpened: string | undefined;
+
+  constructor(
+    private readonly lume: Lume,
+    private readonly vm: string,
+  ) {}
+
+  async openUrl(url: string, progress: Progress): Promise<void> {
+    await this.run(shellLine('open', url), progress);
+    this.lastOpened = 'Safari';
+  }
+
+  /** The guest cannot see the host's files, so this one file is copied in. */
+  async openFile(hostPath: string, progress: Progress): Promise<void> {
+    const path = `/tmp/deskhand-${basename(hostPath)}`;
+    const content = await readFile(hostPath);
+    for (let start = 0; start === 0 || start < content.length; start += BYTES_PER_COMMAND) {
+      const part = content.subarray(start, start + BYTES_PER_COMMAND).toString('base64');
+      await this.run(`printf %s '${part}' | base64 --decode ${start === 0 ? '>' : '>>'} ${quoteForShell(path)}`, progress);
+    }
+    await this.openUrl(path, progress);
+  }
+
+  async launch(app: string, args: string[], progress: Progress): Promise<void> {
+    await this.run(shellLine('open', '-a', app, ...args), progress);
+    this.lastOpened = app;
+  }
+
+  async shell(command: string, progress: Progress): Promise<void> {
+    await this.run(command, progress);
+  }
+
+  async activate(app: string | undefined, progress: Progress): Promise<void> {
+    const name = app ?? this.lastOpened;
+    if (!name) throw new DeskhandError('COMMAND_FAILED', 'No app has been opened or launched that could be brought to the front.');
+    const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
+    await this.run(shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name), progress);
+  }
+
+  async foreground(screen: Region, progress: Progress): Promise<Foreground> {
+    const reply = await this.run(shellLine('osascript', '-l', 'JavaScript', '-e', FOREGROUND_SCRIPT), progress);
+    const { name, points, bounds } = JSON.parse(reply) as ForegroundReply;
+    const pixels = (value: number): number => Math.round((value * screen.width) / points);
+    const windows = bounds.map(({ X, Y, Width, Height }) => ({ x: pixels(X), y: pixels(Y), width: pixels(Width), height: pixels(Height) }));
+    return { names: [name], windows: [...windows, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
+  }
+
+  async setClipboard(text: string, progress: Progress): Promise<void> {
+    await this.run(`printf %s ${quoteForShell(text)} | LANG=en_US.UTF-8 pbcopy`, progress);
+  }
+
+  private async run(command: string, progress: Progress): Promise<string> {
+    for (;;) {
+      // Lume joins its arguments with spaces and no quoting, so the command goes as one.
+      const { exitCode, output, log } = await this.lume.call(['ssh', this.vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`], progress);
+      if (exitCode === 0) return output;
+      if (SSH_BROKEN.test(log)) throw lumeFailed('ssh', log);
+      if (!SSH_NOT_READY.test(log)) throw commandFailed('The command', exitCode, output);
+      // The command did not start, so it is safe to send again.
+      await progress.pause(500);
+    }
+  }
+}
