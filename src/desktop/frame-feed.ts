@@ -5,17 +5,24 @@ import type { Patch } from './framebuffer.ts';
 /** A state of the screen that has since been replaced. */
 export interface PastFrame {
   frame: Frame;
+  time: number;
   shownMs: number;
 }
 
-/** Anything shown for less than this is a step of a repaint. A long animation is still sampled. */
+interface Update {
+  time: number;
+  patches: Patch[];
+  size: Size;
+}
+
+/** Anything shown for less than this is a step of a repaint. A fade or an animation is still sampled. */
 const SHORTEST_SHOWING_MS = 60;
-const SAMPLE_EVERY_MS = 150;
+const SAMPLE_EVERY_MS = 120;
 const MAX_BYTES = 96 * 2 ** 20;
 
-/** Keeps what the screen showed while its reader was busy. It stores patches, so a toast costs only its own pixels. */
+/** Keeps what the screen showed while the reader or a model was busy. It stores patches, so a toast costs only its own pixels. */
 export class FrameFeed {
-  private readonly updates: { time: number; patches: Patch[]; size: Size }[] = [];
+  private readonly updates: Update[] = [];
   private bytes = 0;
 
   constructor(
@@ -23,37 +30,43 @@ export class FrameFeed {
     private readonly unsubscribe: () => void,
   ) {}
 
-  add(patches: Patch[], size: Size, time: number): void {
-    this.updates.push({ time, patches, size });
-    this.bytes += bytesOf(patches);
-    if (this.bytes > MAX_BYTES) this.advance(Math.ceil(this.updates.length / 4));
+  add(update: Update): void {
+    this.updates.push(update);
+    this.bytes += bytesOf([update]);
+    if (this.bytes <= MAX_BYTES) return;
+    const oldest = this.updates.splice(0, Math.ceil(this.updates.length / 4));
+    this.base = applied(this.base, oldest);
+    this.bytes -= bytesOf(oldest);
   }
 
-  /** The oldest state not yet handed out. The present one is left to the screen, which knows whether it is fresh. */
-  next(): PastFrame | undefined {
-    for (let index = 0; index + 1 < this.updates.length; index++) {
-      const { time } = this.updates[index]!;
-      const shownMs = this.updates[index + 1]!.time - time;
-      if (shownMs >= SHORTEST_SHOWING_MS || time - this.updates[0]!.time >= SAMPLE_EVERY_MS)
-        return { frame: this.advance(index + 1), shownMs };
+  /** The states that were still showing after `time`, oldest first. The present one is left to the screen, which knows if it is fresh. */
+  *since(time: number): Generator<PastFrame> {
+    const updates = [...this.updates];
+    let [frame, done] = [this.base, 0];
+    for (let index = 0; index + 1 < updates.length; index++) {
+      const update = updates[index]!;
+      const shownMs = updates[index + 1]!.time - update.time;
+      if (update.time + shownMs <= time || (shownMs < SHORTEST_SHOWING_MS && update.time - updates[done]!.time < SAMPLE_EVERY_MS)) continue;
+      frame = applied(frame, updates.slice(done, (done = index + 1)));
+      yield { frame, time: update.time, shownMs };
     }
-    return undefined;
   }
 
   close(): void {
     this.unsubscribe();
     this.updates.length = 0;
   }
-
-  private advance(count: number): Frame {
-    let frame = cloneFrame(this.base);
-    for (const { patches, size } of this.updates.splice(0, count)) {
-      if (!sameSize(size, frame)) frame = blankFrame(size);
-      for (const { image, at } of patches) paste(frame, image, at);
-      this.bytes -= bytesOf(patches);
-    }
-    return (this.base = frame);
-  }
 }
 
-const bytesOf = (patches: Patch[]): number => patches.reduce((sum, { image }) => sum + image.data.length, 0);
+function applied(base: Frame, updates: Update[]): Frame {
+  let frame = cloneFrame(base);
+  for (const { patches, size } of updates) {
+    if (!sameSize(size, frame)) frame = blankFrame(size);
+    for (const { image, at } of patches) paste(frame, image, at);
+  }
+  return frame;
+}
+
+function bytesOf(updates: Update[]): number {
+  return updates.flatMap(({ patches }) => patches).reduce((sum, { image }) => sum + image.data.length, 0);
+}

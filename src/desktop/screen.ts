@@ -128,7 +128,7 @@ export class Screen {
     if (patches.length > 0 && this.framebuffer.complete) {
       this.lastChange = performance.now();
       this.motion.record(patches.map(regionOf), this.lastChange);
-      for (const feed of this.feeds) feed.add(patches, this.size, this.lastChange);
+      for (const feed of this.feeds) feed.add({ patches, size: this.size, time: this.lastChange });
     }
     this.wake();
   }

@@ -9,6 +9,8 @@ export interface Ink {
   background: number;
   /** How far the ink stands out from the background, out of 255. */
   contrast: number;
+  /** The pixel that stands out most. */
+  colour: number;
 }
 
 export function inkOf(frame: Frame, region: Region): Ink {
@@ -17,11 +19,17 @@ export function inkOf(frame: Frame, region: Region): Ink {
   const surroundings = commonestOnBorder(crop(frame, grow(region, 1)));
   const plate = plateColour(image, surroundings);
   const background = plate ?? surroundings;
-  const levels = Float32Array.from(pixels, (pixel) => distance(pixel, background));
+  const levels = new Uint8Array(pixels.length);
+  for (let index = 0; index < pixels.length; index++) levels[index] = inkDistance(pixels[index]!, background);
   if (plate !== undefined) clearOutsidePlate(levels, image.width);
   const contrast = levels.toSorted()[Math.floor(levels.length * 0.98)] ?? 0;
-  const strength = Uint8Array.from(levels, (level) => Math.min(255, (level * 255) / Math.max(1, contrast)));
-  return { width: image.width, height: image.height, strength, background, contrast };
+  const strength = levels.map((level) => Math.min(255, (level * 255) / Math.max(1, contrast)));
+  const colour = pixels[levels.indexOf(contrast)] ?? background;
+  return { width: image.width, height: image.height, strength, background, contrast, colour };
+}
+
+export function isLightOnDark({ colour, background }: Ink): boolean {
+  return inkDistance(colour, 0) > inkDistance(background, 0);
 }
 
 /** A small badge hugs its text so closely that the two come as one shape. Its fill is then the background. */
@@ -36,7 +44,7 @@ function plateColour(image: Frame, surroundings: number): number | undefined {
   return share(pixels) > 0.4 && share(row(2)) > 0.55 && share(row(height - 2)) > 0.55 ? fill : undefined;
 }
 
-function clearOutsidePlate(levels: Float32Array, width: number): void {
+function clearOutsidePlate(levels: Uint8Array, width: number): void {
   for (let start = 0; start < levels.length; start += width) {
     const row = levels.subarray(start, start + width);
     row.fill(0, row.lastIndexOf(0) + 1).fill(0, 0, row.indexOf(0));
@@ -44,12 +52,13 @@ function clearOutsidePlate(levels: Float32Array, width: number): void {
 }
 
 /** Averages the channels, which undoes the colour fringes of sub-pixel smoothing. */
-function distance(a: number, b: number): number {
-  const channel = (shift: number): number => Math.abs(((a >>> shift) & 255) - ((b >>> shift) & 255));
-  return 0.3 * channel(0) + 0.5 * channel(8) + 0.2 * channel(16);
+export function inkDistance(a: number, b: number): number {
+  const red = Math.abs((a & 255) - (b & 255));
+  const green = Math.abs(((a >>> 8) & 255) - ((b >>> 8) & 255));
+  return (3 * red + 5 * green + 2 * Math.abs(((a >>> 16) & 255) - ((b >>> 16) & 255))) / 10;
 }
 
-export function commonestOnBorder(image: Frame): number {
+function commonestOnBorder(image: Frame): number {
   const { width, height } = image;
   const pixels = pixelsOf(image);
   const border: number[] = [];

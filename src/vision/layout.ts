@@ -6,6 +6,8 @@ import { density, findShapes, isBox, withoutStraightLines, type Shape } from './
 export interface Layout {
   /** Stretches of text, or icons, with no wide gap inside. */
   lines: Region[];
+  /** The pieces that lines are made of: letters, words, icons. */
+  marks: Region[];
   /** Outlines of fields, buttons, checkboxes and panels. */
   boxes: Region[];
   /** Horizontal lines: table rules, and fields that have only an underline. */
@@ -43,7 +45,7 @@ function analyse(shapes: Shape[]): Layout {
   }
   const words = join(marks, (a, b) => inOneLine(a, b, 0.3));
   const lines = join(words, (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes));
-  return { lines: lines.filter((line) => line.height >= 6 && line.width >= 3), boxes, rules };
+  return { lines: lines.filter((line) => line.height >= 6 && line.width >= 3), marks, boxes, rules };
 }
 
 function lettersTouching(border: Shape): Region[] {

@@ -32,6 +32,7 @@ export interface ReadLine {
   box: Region;
   text: string;
   confidence: number;
+  words: { text: string; box: Region }[];
 }
 
 interface PlacedWord {
@@ -82,7 +83,7 @@ export class Reader {
       const words = (await this.wordsOf(frame, [box], 0, 'eng')).filter((word, index) => index > 0 || !isIcon(word, true));
       if (words.length === 0) return;
       const confidence = Math.min(...words.map((word) => word.confidence));
-      read.push({ box, text: words.map((word) => word.text).join(' '), confidence });
+      read.push({ box, text: words.map((word) => word.text).join(' '), confidence, words });
     });
     return read.sort((a, b) => readingOrder(a.box, b.box));
   }

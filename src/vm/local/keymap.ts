@@ -2,9 +2,10 @@ import { DeskhandError } from '../../core/errors.ts';
 import type { Progress } from '../../core/progress.ts';
 import { keysymOf } from '../../desktop/keyboard.ts';
 
-/** The media keys, less those that stand for modifiers. */
-const SPARE_KEYCODES = Array.from({ length: 120 }, (_, index) => 136 + index).filter((code) => code < 203 || code > 207);
-export const LATIN_1 = Array.from({ length: 95 }, (_, index) => String.fromCharCode(0xa1 + index));
+/** Modifiers, and the keys that Chromium acts on whatever they type: Back, Reload, Search and the like. */
+const TAKEN = [163, 164, 166, 167, 171, 172, 173, 174, 180, 181, 203, 204, 205, 206, 207, 225];
+const SPARE_KEYCODES = Array.from({ length: 110 }, (_, index) => 146 + index).filter((code) => !TAKEN.includes(code));
+export const LATIN_1 = Array.from({ length: 64 }, (_, index) => String.fromCharCode(0xc0 + index));
 
 /**
  * Gives characters a key before they are typed. TigerVNC would do that at the key press itself, but Chromium

@@ -1,0 +1,35 @@
+import { DeskhandError } from '../../core/errors.ts';
+import type { RoleConfig } from '../../language/models-config.ts';
+import type { Chat } from './chat.ts';
+import { guardedFetch } from './local-only.ts';
+
+/** The same on every call, because a change makes Ollama load the model again. Its default of 4096 is too small for two images. */
+const CONTEXT_TOKENS = 8192;
+
+export function ollamaChat(config: RoleConfig): Chat {
+  let knownLocal = false;
+  return async ({ messages, maxTokens, schema }, progress) => {
+    const { Ollama } = await import('ollama/browser');
+    const client = new Ollama({ host: config.url.href, fetch: guardedFetch(config, progress) });
+    if (!knownLocal) {
+      // Any name can be a stub for a remote model. A server that knows no such name will say so to the chat call.
+      const details: object = await client.show({ model: config.model }).catch((error: unknown) => {
+        if ((error as { status_code?: number }).status_code === 404) return {};
+        throw error;
+      });
+      if ('remote_host' in details && details.remote_host)
+        throw new DeskhandError('MODEL_FORBIDDEN', `${config.model} is a stub for a remote model. Choose a local one.`, config.position);
+      knownLocal = true;
+    }
+    const request = {
+      model: config.model,
+      messages: messages.map(({ role, text, images }) => ({ role, content: text, images: images?.map((image) => image.toString('base64')) })),
+      format: schema,
+      // Otherwise the oldest messages, which hold the instructions, are dropped without a word.
+      truncate: false,
+      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: maxTokens },
+    };
+    const reply = await client.chat({ ...request, stream: false });
+    return { text: reply.message.content, complete: reply.done && reply.done_reason !== 'length' };
+  };
+}

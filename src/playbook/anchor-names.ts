@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import { fingerprint, slug } from '../core/names.ts';
+import type { Playbook } from '../language/playbook.ts';
+import { describeTarget } from '../language/step-text.ts';
+import { targetsOf, type Step, type Target } from '../language/step.ts';
+import { HOOKS, type Suite } from '../language/suite.ts';
+
+/** Each written target has an anchor of its own: the same word on another screen may be another control. */
+export type AnchorNames = Map<Target, string>;
+
+export function anchorNamesInSuite(suite: Suite): AnchorNames {
+  const file = basename(suite.file);
+  return new Map([
+    ...HOOKS.flatMap((hook) => namesIn([file, 'hook', hook], suite[hook])),
+    ...suite.tests.flatMap((test) => namesIn([file, test.name], test.steps)),
+  ]);
+}
+
+export function anchorNamesInPlaybook({ flows, interruptions }: Playbook): AnchorNames {
+  return new Map([...namesIn(['interruptions'], interruptions), ...[...flows.values()].flatMap((flow) => namesIn(['flow', flow.name], flow.steps))]);
+}
+
+export function targetFingerprint(target: Target): string {
+  return fingerprint(describeTarget(target));
+}
+
+export function imageName(target: Target, identity: unknown): string {
+  return `${slug(target.text ?? target.label ?? target.looks ?? '', 'control').slice(0, 32).replace(/-$/, '')}-${fingerprint(identity)}.png`;
+}
+
+function namesIn(owner: string[], steps: readonly Step[]): [Target, string][] {
+  const seen = new Map<string, number>();
+  return steps
+    .flatMap(({ action, checks }) => [
+      ...(action ? targetsOf(action).map((target) => ({ target, use: 'target' })) : []),
+      ...checks.flatMap((check) => (check.kind === 'see' ? [{ target: check.query, use: 'see' }] : [])),
+    ])
+    .map(({ target, use }) => {
+      const key = `${use} ${describeTarget(target)}`;
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      return [target, imageName(target, [owner, key, seen.get(key)])];
+    });
+}

@@ -1,0 +1,38 @@
+import { fingerprint } from '../core/names.ts';
+import { goalKey, type Flow } from '../language/playbook.ts';
+import { stepLines } from '../language/step-text.ts';
+
+export interface Score {
+  confidence: number;
+  streak: number;
+}
+
+export const NEW_FLOW: Score = { confidence: 0.5, streak: 1 };
+const REPLAY_FROM = 0.3;
+const FULL_STREAK = 3;
+
+export function scoreOf({ confidence = NEW_FLOW.confidence, streak = 0 }: Flow): Score {
+  return { confidence, streak };
+}
+
+export function afterRun({ confidence, streak }: Score, success: boolean): Score {
+  const rounded = (value: number): number => Math.min(1, Math.max(0, Math.round(value * 100) / 100));
+  if (!success) return { confidence: rounded(confidence - 0.2), streak: 0 };
+  return { confidence: rounded(confidence + (streak + 1 >= FULL_STREAK ? 0.15 : 0)), streak: Math.min(FULL_STREAK, streak + 1) };
+}
+
+/** Comments, quoting and layout do not change it. `folder` holds the playbook. */
+export function flowFingerprint(flow: Pick<Flow, 'goal' | 'steps'>, folder: string): string {
+  return linesFingerprint(flow.goal, flow.steps.map((step) => stepLines(step, folder)));
+}
+
+export function linesFingerprint(goal: string, steps: readonly string[][]): string {
+  // The letter keeps YAML readers from taking it for a number.
+  return `h${fingerprint([goalKey(goal), steps], 7)}`;
+}
+
+/** Otherwise the flow is only a hint to the navigator. */
+export function isReplayed(flow: Flow, folder: string, run: { frozen: boolean; hasNavigator: boolean }): boolean {
+  const editedByAPerson = flow.ran !== flowFingerprint(flow, folder);
+  return scoreOf(flow).confidence >= REPLAY_FROM || flow.locked === true || editedByAPerson || run.frozen || !run.hasNavigator;
+}

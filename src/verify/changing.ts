@@ -1,0 +1,103 @@
+import { area, encloses, grow, intersection, mergeRegions, overlaps, right, sameRow, sameSize, union, whole, type Region } from '../core/geometry.ts';
+import { differences, FAINT } from '../vision/difference.ts';
+import type { Frame } from '../vision/frame.ts';
+import { inkOf } from '../vision/ink.ts';
+import { layoutOf } from '../vision/layout.ts';
+import { withoutCursors } from './cursors.ts';
+import { keepsItsLook } from './line-look.ts';
+
+/** A verified frame. */
+export interface Sample {
+  frame: Frame;
+  /** Frames of one run may be steps of one repaint, so they teach nothing about each other. */
+  run: string;
+  /** Where the proof was seen. No change here is ever tolerated. */
+  evidence: Region[];
+  animations: Region[];
+}
+
+/** A place where verified frames differ from each other. A line may change its words; a block may change altogether. */
+export interface Changing {
+  kind: 'line' | 'block';
+  region: Region;
+}
+
+export interface Learnt {
+  changing: Changing[];
+  evidence: Region[];
+}
+
+/** Frames that differ in more than this are different states of the app, not one state with a clock on it. */
+const MAX_CHANGING_SHARE = 0.12;
+
+/** What may change around each sample, going by the other samples of the same state. */
+export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, Learnt> {
+  const learnt = new Map(samples.map((sample): [S, Learnt] => [sample, { changing: [], evidence: [...sample.evidence] }]));
+  const variantOf = new Map(samples.map((sample) => [sample, [sample]]));
+  const found = new Map(samples.map((sample): [S, Changing[]] => [sample, []]));
+  samples.forEach((a, index) => {
+    for (const b of samples.slice(0, index)) {
+      const changing = a.run !== b.run && sameSize(a.frame, b.frame) && changingBetween(a, b);
+      if (!changing) continue;
+      found.get(a)!.push(...changing);
+      const joined = [...new Set([...variantOf.get(a)!, ...variantOf.get(b)!])];
+      for (const sample of joined) variantOf.set(sample, joined);
+    }
+  });
+  for (const sample of samples) {
+    const variant = variantOf.get(sample)!;
+    const changing = withoutRepeats(variant.flatMap((each) => found.get(each)!));
+    if (isModest(changing, sample.frame)) learnt.set(sample, { changing, evidence: variant.flatMap((each) => each.evidence) });
+  }
+  return learnt;
+}
+
+function changingBetween(a: Sample, b: Sample): Changing[] | undefined {
+  const raw = withoutCursors(differences(a.frame, b.frame), a.frame, b.frame);
+  if (!isModest(raw.map((region) => ({ region })), a.frame)) return undefined;
+  const grown = raw.flatMap((region) => growToItsPlace(region, a, b) ?? []);
+  return isModest(grown, a.frame) ? grown : undefined;
+}
+
+function withoutRepeats(changing: Changing[]): Changing[] {
+  const largestFirst = changing.toSorted((a, b) => area(b.region) - area(a.region));
+  return largestFirst.filter((each, index) => !largestFirst.slice(0, index).some((other) => encloses(other.region, each.region)));
+}
+
+function isModest(changing: readonly { region: Region }[], frame: Frame): boolean {
+  return mergeRegions(changing.map(({ region }) => region)).reduce((sum, region) => sum + area(region), 0) <= MAX_CHANGING_SHARE * area(frame);
+}
+
+function growToItsPlace(difference: Region, a: Sample, b: Sample): Changing | undefined {
+  const animation = [...a.animations, ...b.animations].find((region) => overlaps(region, difference));
+  if (animation) return { kind: 'block', region: grow(union(animation, difference), 2) };
+
+  const layouts = [layoutOf(a.frame), layoutOf(b.frame)];
+  const lines = layouts.map((layout) => layout.lines.filter((line) => overlaps(line, difference)));
+  const text = lines.flat().reduce(union, difference);
+  const tallest = Math.max(0, ...lines.flat().map((line) => line.height));
+  if (lines.every((each) => each.length > 0) && text.height <= 1.5 * tallest + 2 && keepsItsLook(text, a.frame, b.frame)) {
+    // A checkbox or an icon is as tall as it is wide. If it differs, that is a state of the app and no clock.
+    if (text.width < 1.3 * text.height && !isPlainInk(a.frame, text)) return undefined;
+    return { kind: 'line', region: withRoomToGrow(text, layouts.flatMap((layout) => layout.lines), a.frame) };
+  }
+  // Something that is in one frame and not in the other is a message, and its place stays watched.
+  if (![a, b].every(({ frame }) => inkOf(frame, grow(difference, 2)).contrast > FAINT)) return undefined;
+  const frames = layouts.flatMap((layout) => layout.boxes).filter((box) => overlaps(box, difference) && area(union(box, difference)) < 6 * area(difference));
+  return { kind: 'block', region: grow(frames.reduce(union, difference), 2) };
+}
+
+/** Tomorrow's text may be longer at either end. It gets room up to its neighbours. */
+function withRoomToGrow(text: Region, lines: Region[], frame: Frame): Region {
+  const room = Math.round(Math.max(2.5 * text.height, 0.3 * text.width));
+  const neighbours = lines.filter((line) => sameRow(line, text) && !overlaps(line, text));
+  const start = Math.max(text.x - room, ...neighbours.filter((line) => line.x < text.x).map((line) => right(line) + 1));
+  const end = Math.min(right(text) + room, ...neighbours.filter((line) => line.x > text.x).map((line) => line.x - 1));
+  // Letters with and without ascenders and descenders differ in height.
+  return intersection(grow({ ...text, x: start, width: Math.max(end - start, text.width) }, 0, Math.ceil(0.3 * text.height)), whole(frame));
+}
+
+function isPlainInk(frame: Frame, region: Region): boolean {
+  const { strength } = inkOf(frame, region);
+  return region.width < 0.9 * region.height && strength.filter((level) => level > 128).length < 0.45 * strength.length;
+}

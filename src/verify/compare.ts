@@ -1,0 +1,74 @@
+import { area, formatRegion, overlaps, sameSize, type Region } from '../core/geometry.ts';
+import { count } from '../core/names.ts';
+import { differences } from '../vision/difference.ts';
+import type { Frame } from '../vision/frame.ts';
+import { learnChanging, type Learnt, type Sample } from './changing.ts';
+import { withoutCursors } from './cursors.ts';
+import { histogramOverlap } from './histogram.ts';
+import { keepsItsLook } from './line-look.ts';
+
+export type Comparison<S> =
+  | { kind: 'match'; sample: S; reason: string }
+  | { kind: 'differs'; regions: Region[]; reason: string }
+  | { kind: 'no-baseline'; reason: string };
+
+/** What a person wrote beside `expect`. */
+export interface Focus {
+  within?: Region;
+  ignore?: readonly Region[];
+}
+
+/** Below this share of common colours, the frames are not worth comparing pixel by pixel. */
+const MIN_OVERLAP = 0.6;
+
+/** The model-free tier: the histogram can rule a sample out, and only the comparison of regions can pass a frame. */
+export class Comparer<S extends Sample> {
+  readonly learnt: Map<S, Learnt>;
+
+  constructor(
+    samples: readonly S[],
+    private readonly focus: Focus = {},
+  ) {
+    this.learnt = learnChanging(samples.toReversed());
+  }
+
+  /** `excused` gives the regions of a sample that something else has vouched for, or undefined to leave the sample out. */
+  compare(frame: Frame, excused: (sample: S) => Region[] | undefined = () => []): Comparison<S> {
+    if (this.learnt.size === 0) return { kind: 'no-baseline', reason: 'there is no baseline' };
+    let closest: Region[] | undefined;
+    let reason = `no baseline has the size ${frame.width}x${frame.height}`;
+    for (const [sample, learnt] of this.learnt) {
+      if (!sameSize(sample.frame, frame)) continue;
+      const vouched = excused(sample);
+      const wholeScreen = !this.focus.within && !this.focus.ignore?.length;
+      if (!vouched || (wholeScreen && histogramOverlap(sample.frame, frame) < MIN_OVERLAP)) {
+        reason = vouched ? 'its colours rule out every baseline (histogram)' : 'no baseline applies to it';
+        continue;
+      }
+      const regions = this.differencesFrom(sample, learnt, frame, vouched);
+      if (regions.length === 0) return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
+      if (!closest || totalArea(regions) < totalArea(closest)) closest = regions;
+    }
+    if (!closest) return { kind: 'differs', regions: [], reason };
+    const shown = closest.toSorted((a, b) => area(b) - area(a)).slice(0, 4).map(formatRegion).join(', ');
+    return { kind: 'differs', regions: closest, reason: `differs from the closest baseline in ${count(closest.length, 'region')}: ${shown}` };
+  }
+
+  private differencesFrom(sample: S, { changing, evidence }: Learnt, frame: Frame, vouched: Region[]): Region[] {
+    const { within } = this.focus;
+    const ignored = [...(this.focus.ignore ?? []), ...vouched];
+    // "within" names the evidence, so nothing learnt applies there.
+    const tolerated = within ? [] : changing;
+    const layers = [
+      { regions: tolerated.map(({ region }) => region), count: false },
+      { regions: evidence, count: true },
+      { regions: ignored, count: false },
+    ];
+    const regions = withoutCursors(differences(sample.frame, frame, { within, layers }), sample.frame, frame);
+    if (regions.length > 0) return regions;
+    const lines = tolerated.filter(({ kind, region }) => kind === 'line' && !ignored.some((each) => overlaps(each, region)));
+    return lines.map(({ region }) => region).filter((region) => !keepsItsLook(region, sample.frame, frame));
+  }
+}
+
+const totalArea = (regions: Region[]): number => regions.reduce((sum, region) => sum + area(region), 0);

@@ -1,0 +1,76 @@
+import { mergeRegions, overlapX, overlapY, union, whole, intersection, type Region } from '../core/geometry.ts';
+import { colourDistance, pixelsOf, type Frame } from './frame.ts';
+
+/** A colour profile or gamma setting moves a channel by a few levels. More than this is something else. */
+export const FAINT = 12;
+const CELL = 8;
+const MAX_REGIONS = 200;
+
+export interface DifferenceOptions {
+  within?: Region;
+  /** Laid over each other in order. A pixel counts unless the last layer that covers it says otherwise. */
+  layers?: readonly { regions: readonly Region[]; count: boolean }[];
+}
+
+/** The tight bounds of each patch of pixels in which two frames of one size differ. */
+export function differences(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions = {}): Region[] {
+  const { x: left, y: top, width, height } = intersection(within ?? whole(a), whole(a));
+  const [first, second] = [pixelsOf(a), pixelsOf(b)];
+  const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length)) as [Buffer, Buffer];
+  const skipped = new Uint8Array(a.width);
+  const patches = new Patches();
+  for (let y = top; y < top + height && a !== b; y++) {
+    const row = y * a.width;
+    const [start, end] = [(row + left) * 4, (row + left + width) * 4];
+    if (bytesA.compare(bytesB, start, end, start, end) === 0) continue;
+    skipped.fill(0);
+    for (const { regions, count } of layers)
+      for (const each of regions) if (y >= each.y && y < each.y + each.height) skipped.fill(count ? 0 : 1, Math.max(0, each.x), Math.max(0, each.x + each.width));
+    let [runStart, runEnd] = [-1, -1];
+    let [lastA, lastB, lastDiffers] = [0, 0, false];
+    for (let x = left; x < left + width; x++) {
+      const pixelA = first[row + x]!;
+      const pixelB = second[row + x]!;
+      if (pixelA === pixelB) continue;
+      // Screens are mostly flat, so the last answer usually still holds.
+      if (pixelA !== lastA || pixelB !== lastB) {
+        lastA = pixelA;
+        lastB = pixelB;
+        lastDiffers = colourDistance(pixelA, pixelB) > FAINT;
+      }
+      if (!lastDiffers || skipped[x]) continue;
+      if (runStart >= 0 && x - runEnd > CELL) {
+        patches.add({ x: runStart, y, width: runEnd - runStart, height: 1 });
+        runStart = -1;
+      }
+      if (runStart < 0) runStart = x;
+      runEnd = x + 1;
+    }
+    if (runStart >= 0) patches.add({ x: runStart, y, width: runEnd - runStart, height: 1 });
+  }
+  return patches.all();
+}
+
+/** Gathers runs of pixels, given top to bottom, into regions. */
+class Patches {
+  private open: Region[] = [];
+  private readonly closed: Region[] = [];
+  private row = 0;
+
+  add(run: Region): void {
+    if (run.y !== this.row) {
+      this.row = run.y;
+      const isOver = (region: Region): boolean => overlapY(region, run) < -3;
+      this.closed.push(...this.open.filter(isOver));
+      this.open = this.open.filter((region) => !isOver(region));
+    }
+    for (let index = this.open.length - 1; index >= 0; index--)
+      if (overlapX(this.open[index]!, run) >= -CELL) run = union(run, this.open.splice(index, 1)[0]!);
+    this.open.push(run);
+  }
+
+  all(): Region[] {
+    const regions = [...this.closed, ...this.open];
+    return regions.length > MAX_REGIONS ? [regions.reduce(union)] : mergeRegions(regions);
+  }
+}
