@@ -3,7 +3,9 @@ import { chromium } from 'playwright-core';
 import { loadImage } from '../../src/vision/image-file.ts';
 
 export function launchBrowser() {
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome']).toString().trim();
+  const executablePath = execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome'])
+    .toString()
+    .trim();
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
   return chromium.launch({ executablePath, args });
 }
@@ -28,7 +30,9 @@ export function boxesOf(page, selector) {
       .map(({ element, box }) => ({
         id: element.dataset.id,
         text: element.textContent.trim(),
-        box: Object.fromEntries(['x', 'y', 'width', 'height'].map((key) => [key, Math.round(box[key] * devicePixelRatio)])),
+        box: Object.fromEntries(
+          ['x', 'y', 'width', 'height'].map((key) => [key, Math.round(box[key] * devicePixelRatio)]),
+        ),
       })),
   );
 }

@@ -1,12 +1,28 @@
 import { seeded } from './random.ts';
 
-export const FONTS = ['Liberation Sans', 'DejaVu Sans', 'Inter', 'Roboto', 'Open Sans', 'Liberation Serif', 'Cantarell', 'DejaVu Sans Mono'];
+export const FONTS = [
+  'Liberation Sans',
+  'DejaVu Sans',
+  'Inter',
+  'Roboto',
+  'Open Sans',
+  'Liberation Serif',
+  'Cantarell',
+  'DejaVu Sans Mono',
+];
 const ACCENTS = ['#0b62d6', '#1a7f37', '#b42318', '#6f42c1', '#0e7490'];
-const SECTIONS = 'Overview,Orders,Customers,Shipping,Returns,Billing,Reports,Team members,Integrations,Audit log,Warehouse,Price lists'.split(',');
-const ACTIONS = 'Publish,Export CSV,Archive,Add note,Duplicate,Send reminder,Approve,Print label,Refund,Assign owner'.split(',');
+const SECTIONS =
+  'Overview,Orders,Customers,Shipping,Returns,Billing,Reports,Team members,Integrations,Audit log,Warehouse,Price lists'.split(
+    ',',
+  );
+const ACTIONS =
+  'Publish,Export CSV,Archive,Add note,Duplicate,Send reminder,Approve,Print label,Refund,Assign owner'.split(',');
 const FIELDS = 'Full name,Email address,Postcode,Reference,Phone,Company,Due date,Quantity'.split(',');
 const OPTIONS = 'Notify the owner,Gift wrap,Express delivery,Keep a copy,Tax exempt'.split(',');
-const NAMES = 'Acme Corp,Globex,Initech,Umbrella,Hooli,Vandelay,Stark Supply,Wayne Foods,Tyrell,Cyberdyne,Wonka Works,Soylent'.split(',');
+const NAMES =
+  'Acme Corp,Globex,Initech,Umbrella,Hooli,Vandelay,Stark Supply,Wayne Foods,Tyrell,Cyberdyne,Wonka Works,Soylent'.split(
+    ',',
+  );
 const STATES = ['Paid', 'Draft', 'Overdue', 'Sent', 'Unpaid'];
 const ICONS = {
   gear: '<circle cx="10" cy="10" r="6.5" stroke-dasharray="3 2.1" stroke-width="3.5"/><circle cx="10" cy="10" r="4"/>',
@@ -32,14 +48,23 @@ export function describeApp(seed) {
     title: random.pick(['Open invoices', 'Recent activity', 'Pending payouts', 'Account summary']),
     sections: random.shuffle(SECTIONS).slice(0, 6),
     actions: random.shuffle(ACTIONS).slice(0, 4),
-    fields: random.shuffle(FIELDS).slice(0, 3).map((label) => ({ label, value: `${random.int(1000, 99999)}` })),
-    options: random.shuffle(OPTIONS).slice(0, 2).map((label) => ({ label, checked: random.next() < 0.5 })),
-    rows: random.shuffle(NAMES).slice(0, 6).map((name) => ({
-      name,
-      number: `INV-${random.int(1000, 9999)}`,
-      amount: `$${random.int(10, 999)}.${random.int(10, 99)}`,
-      state: random.pick(STATES),
-    })),
+    fields: random
+      .shuffle(FIELDS)
+      .slice(0, 3)
+      .map((label) => ({ label, value: `${random.int(1000, 99999)}` })),
+    options: random
+      .shuffle(OPTIONS)
+      .slice(0, 2)
+      .map((label) => ({ label, checked: random.next() < 0.5 })),
+    rows: random
+      .shuffle(NAMES)
+      .slice(0, 6)
+      .map((name) => ({
+        name,
+        number: `INV-${random.int(1000, 9999)}`,
+        amount: `$${random.int(10, 999)}.${random.int(10, 99)}`,
+        state: random.pick(STATES),
+      })),
     ambient: ambientFor(seed),
   };
 }
@@ -51,7 +76,10 @@ export function ambientFor(seed) {
   return {
     clock: `${random.pick(['Mon', 'Tue', 'Wed', 'Thu', 'Fri'])} ${two(23)}:${two(59)}`,
     stamp: `Last refreshed ${random.int(2, 59)} ${random.pick(['seconds', 'minutes'])} ago`,
-    advert: { text: random.pick(['Go Premium', 'Meet us in Lisbon', 'New: dark mode', 'Refer a friend']), hue: random.int(0, 359) },
+    advert: {
+      text: random.pick(['Go Premium', 'Meet us in Lisbon', 'New: dark mode', 'Refer a friend']),
+      hue: random.int(0, 359),
+    },
   };
 }
 

@@ -3,13 +3,26 @@ import { distance } from 'fastest-levenshtein';
 
 /** A file name made from any text. Different texts can share one, so pair it with `fingerprint` where that matters. */
 export function slug(text: string, fallback = 'unnamed'): string {
-  const words = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words =
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
   return words.join('-').slice(0, 48).replace(/-$/, '') || fallback;
 }
 
 export function fingerprint(value: unknown, length = 8): string {
   const content = value instanceof Uint8Array ? value : JSON.stringify(value);
   return createHash('sha256').update(content).digest('hex').slice(0, length);
+}
+
+/** Digits that the reader gets right: it can take two alike in a row for one, so there are none. */
+export function legibleNumber(seed: unknown, length: number): string {
+  let digit = 0;
+  return [...Buffer.from(fingerprint(seed, 2 * length), 'hex')]
+    .map((byte) => (digit = (digit + 1 + (byte % 9)) % 10))
+    .join('');
 }
 
 /** A sentence to append to an error, or nothing when no known name is close. */

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { DeskhandError } from './errors.ts';
 
 /** Holds secret values. Only the keyboard calls `reveal`; all text that leaves a run goes through `scrub`. */
@@ -25,7 +26,18 @@ export class Secrets {
     return longestFirst.reduce((clean, [name, value]) => clean.split(value).join(`\${${name}}`), text);
   }
 
-  occurIn(text: string): boolean {
-    return this.scrub(text) !== text;
+  /** Whether text that was read off the screen could be a secret, or part of one, allowing for misread letters. */
+  resemble(text: string): boolean {
+    const read = text.toLowerCase().replace(/\s/g, '');
+    return [...this.#values.values()].some((value) => {
+      const secret = value.toLowerCase().replace(/\s/g, '');
+      const stretches = Array.from({ length: Math.max(1, read.length - secret.length + 1) }, (_, at) =>
+        read.slice(at, at + secret.length),
+      );
+      return (
+        (read.length >= 6 && secret.includes(read)) ||
+        stretches.some((stretch) => distance(stretch, secret) <= secret.length / 4)
+      );
+    });
   }
 }

@@ -42,12 +42,21 @@ export interface DesktopOptions extends ConnectionOptions {
   release?: () => Promise<void>;
 }
 
-export async function connectDesktop(address: VncAddress, progress: Progress, options: DesktopOptions = {}): Promise<Desktop> {
+export async function connectDesktop(
+  address: VncAddress,
+  progress: Progress,
+  options: DesktopOptions = {},
+): Promise<Desktop> {
   const connection = await RfbConnection.open(address, progress, options);
   try {
     const screen = await Screen.of(connection, progress);
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
-    const input = new Input(connection, screen, connection.isApple ? appleKeyboard : standardKeyboard(os), options.guest);
+    const input = new Input(
+      connection,
+      screen,
+      connection.isApple ? appleKeyboard : standardKeyboard(os),
+      options.guest,
+    );
     const close = (): Promise<void> => connection.close().then(options.release);
     return { os, screen, input, guest: options.guest, close };
   } catch (error) {

@@ -46,7 +46,11 @@ export class FrameFeed {
     for (let index = 0; index + 1 < updates.length; index++) {
       const update = updates[index]!;
       const shownMs = updates[index + 1]!.time - update.time;
-      if (update.time + shownMs <= time || (shownMs < SHORTEST_SHOWING_MS && update.time - updates[done]!.time < SAMPLE_EVERY_MS)) continue;
+      if (
+        update.time + shownMs <= time ||
+        (shownMs < SHORTEST_SHOWING_MS && update.time - updates[done]!.time < SAMPLE_EVERY_MS)
+      )
+        continue;
       frame = applied(frame, updates.slice(done, (done = index + 1)));
       yield { frame, time: update.time, shownMs };
     }

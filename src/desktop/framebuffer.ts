@@ -42,16 +42,27 @@ export class Framebuffer {
     for (const change of changes) {
       if (change.kind === 'resize') {
         if (sameSize(change.size, this.canvas)) continue;
-        [this.canvas, this.pixelsOwed, this.lent, patches] = [blankFrame(change.size), area(change.size), undefined, []];
+        [this.canvas, this.pixelsOwed, this.lent, patches] = [
+          blankFrame(change.size),
+          area(change.size),
+          undefined,
+          [],
+        ];
         continue;
       }
-      const { at, image } = change.kind === 'pixels' ? change : { at: change.to, image: crop(this.canvas, { ...change.to, ...change.from }) };
+      const { at, image } =
+        change.kind === 'pixels'
+          ? change
+          : { at: change.to, image: crop(this.canvas, { ...change.to, ...change.from }) };
       this.pixelsOwed -= area(image);
       const changed = this.changedPart(image, at);
       if (!changed) continue;
       paste(this.canvas, image, at);
       this.lent = undefined;
-      patches.push({ at: { x: at.x + changed.x, y: at.y + changed.y }, image: sameSize(changed, image) ? image : crop(image, changed) });
+      patches.push({
+        at: { x: at.x + changed.x, y: at.y + changed.y },
+        image: sameSize(changed, image) ? image : crop(image, changed),
+      });
     }
     return !wasComplete && this.complete ? [{ at: { x: 0, y: 0 }, image: this.snapshot() }] : patches;
   }

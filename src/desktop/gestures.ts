@@ -46,7 +46,8 @@ export class EventWriter {
       { message: pointerEvent(at, mask), release: pointerEvent(at, 0), pauseMs: pace.button },
       { message: pointerEvent(at, 0), pauseMs: 0 },
     ];
-    const repeat = (times: number, events: InputEvent[]): InputEvent[] => Array.from({ length: times }, () => events).flat();
+    const repeat = (times: number, events: InputEvent[]): InputEvent[] =>
+      Array.from({ length: times }, () => events).flat();
     switch (gesture.kind) {
       case 'move':
         return [move(gesture.at)];
@@ -60,14 +61,20 @@ export class EventWriter {
         }));
         // Drop targets notice a drag only when it moves within them.
         const linger = [{ ...to, y: Math.max(0, to.y - 1) }, to];
-        const pulls = [...path, ...linger].map((at) => ({ message: pointerEvent(at, BUTTONS.left), pauseMs: pace.drag }));
+        const pulls = [...path, ...linger].map((at) => ({
+          message: pointerEvent(at, BUTTONS.left),
+          pauseMs: pace.drag,
+        }));
         return [move(from), { ...pulls[0]!, release: pointerEvent(to, 0) }, ...pulls.slice(1), move(to)];
       }
       case 'scroll': {
         const { at, direction, notches } = gesture;
         if (!this.isApple) return [move(at), ...repeat(notches, tap(at, WHEEL[direction]))];
         // The wheel does nothing on Apple's server.
-        return [move(at), ...repeat(notches * ARROWS_PER_NOTCH, this.strike(this.keyboard.chord({ modifiers: [], key: direction })))];
+        return [
+          move(at),
+          ...repeat(notches * ARROWS_PER_NOTCH, this.strike(this.keyboard.chord({ modifiers: [], key: direction }))),
+        ];
       }
       case 'press':
         return this.strike(this.keyboard.chord(gesture.chord), gesture.chord.modifiers.length > 0 ? pace.chord : 0);
@@ -77,8 +84,14 @@ export class EventWriter {
   strike(stroke: Stroke, holdMs = 0): InputEvent[] {
     const afterLast = (index: number, ms: number): number => (index === stroke.length - 1 ? ms : 0);
     return [
-      ...stroke.map((keysym, index) => ({ message: keyEvent(keysym, true), release: keyEvent(keysym, false), pauseMs: afterLast(index, holdMs) })),
-      ...stroke.toReversed().map((keysym, index) => ({ message: keyEvent(keysym, false), pauseMs: afterLast(index, this.pace.key) })),
+      ...stroke.map((keysym, index) => ({
+        message: keyEvent(keysym, true),
+        release: keyEvent(keysym, false),
+        pauseMs: afterLast(index, holdMs),
+      })),
+      ...stroke
+        .toReversed()
+        .map((keysym, index) => ({ message: keyEvent(keysym, false), pauseMs: afterLast(index, this.pace.key) })),
     ];
   }
 }

@@ -8,8 +8,7 @@ import type { Screen } from './screen.ts';
 
 /** RFB acknowledges nothing, so `executed` means written on a connection that then proved alive. */
 export type Receipt =
-  | { status: 'executed' }
-  | { status: 'not_executed' | 'partially_executed' | 'outcome_uncertain'; cause: unknown };
+  { status: 'executed' } | { status: 'not_executed' | 'partially_executed' | 'outcome_uncertain'; cause: unknown };
 
 type Send = (events: InputEvent[]) => Promise<void>;
 
@@ -47,7 +46,9 @@ export class Input {
       await this.prepare(gestures, progress);
       await this.screen.confirmAlive(progress);
       for (const gesture of gestures)
-        await (gesture.kind === 'type' ? this.type(gesture.text.normalize('NFC'), send, progress) : send(this.writer.eventsFor(gesture)));
+        await (gesture.kind === 'type'
+          ? this.type(gesture.text.normalize('NFC'), send, progress)
+          : send(this.writer.eventsFor(gesture)));
       status = 'outcome_uncertain';
       await this.screen.confirmAlive(progress);
       return { status: 'executed' };
@@ -62,10 +63,15 @@ export class Input {
     const typed = gestures.filter((gesture) => gesture.kind === 'type');
     for (const { text, secret } of typed) {
       if (this.hasKeysFor(text) || (!secret && this.guest?.setClipboard)) continue;
-      const reason = secret ? 'a secret must not enter the clipboard' : 'this desktop has no guest commands to paste with';
+      const reason = secret
+        ? 'a secret must not enter the clipboard'
+        : 'this desktop has no guest commands to paste with';
       throw new DeskhandError('CANNOT_TYPE', `This VNC server has keys for ASCII only, and ${reason}.`);
     }
-    await this.guest?.prepareKeys?.(typed.flatMap(({ text }) => [...text.normalize('NFC')].filter(isBeyondAscii)), progress);
+    await this.guest?.prepareKeys?.(
+      typed.flatMap(({ text }) => [...text.normalize('NFC')].filter(isBeyondAscii)),
+      progress,
+    );
   }
 
   private async type(text: string, send: Send, progress: Progress): Promise<void> {
@@ -76,7 +82,8 @@ export class Input {
       return send(this.writer.eventsFor({ kind: 'press', chord: { modifiers: ['mod'], key: 'v' } }));
     }
     for (const character of text)
-      if (!(await this.introduce(character, send, progress))) await send(this.writer.strike(this.keyboard.character(character)!));
+      if (!(await this.introduce(character, send, progress)))
+        await send(this.writer.strike(this.keyboard.character(character)!));
   }
 
   /**
@@ -84,10 +91,18 @@ export class Input {
    * press is made with Control down, which text fields ignore. A terminal types it all the same: then this is true.
    */
   private async introduce(character: string, send: Send, progress: Progress): Promise<boolean> {
-    if (!this.connection.isXServer || this.guest?.prepareKeys || !isBeyondAscii(character) || this.introduced.has(character)) return false;
+    if (
+      !this.connection.isXServer ||
+      this.guest?.prepareKeys ||
+      !isBeyondAscii(character) ||
+      this.introduced.has(character)
+    )
+      return false;
     this.introduced.add(character);
     await this.screen.settle(progress, NEW_KEY_QUIET_MS);
-    await send(this.writer.strike([...this.keyboard.chord({ modifiers: ['ctrl'] }), ...this.keyboard.character(character)!]));
+    await send(
+      this.writer.strike([...this.keyboard.chord({ modifiers: ['ctrl'] }), ...this.keyboard.character(character)!]),
+    );
     await this.screen.settle(progress, NEW_KEY_QUIET_MS);
     return this.screen.reacted;
   }

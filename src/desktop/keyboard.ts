@@ -18,9 +18,12 @@ const UNSHIFTED = "`1234567890-=[]\\;',./";
 
 /** X servers look a keysym up in their keymap. Shift is held where a US keyboard needs it, as a person would. */
 export function standardKeyboard(os: GuestOs): Keyboard {
-  return keyboard({ shift: SHIFT, ctrl: CONTROL, alt: ALT, cmd: SUPER, mod: os === 'macos' ? SUPER : CONTROL }, (character) => {
-    return baseKey(character) === character ? [keysymOf(character)] : [SHIFT, keysymOf(character)];
-  });
+  return keyboard(
+    { shift: SHIFT, ctrl: CONTROL, alt: ALT, cmd: SUPER, mod: os === 'macos' ? SUPER : CONTROL },
+    (character) => {
+      return baseKey(character) === character ? [keysymOf(character)] : [SHIFT, keysymOf(character)];
+    },
+  );
 }
 
 export function keysymOf(character: string): number {
@@ -29,11 +32,14 @@ export function keysymOf(character: string): number {
 }
 
 /** Apple's server takes a keysym for a physical key of the US layout, reads Alt as Command and Meta as Option. */
-export const appleKeyboard: Keyboard = keyboard({ shift: SHIFT, ctrl: CONTROL, alt: META, cmd: ALT, mod: ALT }, (character) => {
-  if (!/^[ -~]$/.test(character)) return undefined;
-  const base = baseKey(character);
-  return base === character ? [base.charCodeAt(0)] : [SHIFT, base.charCodeAt(0)];
-});
+export const appleKeyboard: Keyboard = keyboard(
+  { shift: SHIFT, ctrl: CONTROL, alt: META, cmd: ALT, mod: ALT },
+  (character) => {
+    if (!/^[ -~]$/.test(character)) return undefined;
+    const base = baseKey(character);
+    return base === character ? [base.charCodeAt(0)] : [SHIFT, base.charCodeAt(0)];
+  },
+);
 
 function keyboard(modifierKeysyms: Record<Modifier, number>, character: Keyboard['character']): Keyboard {
   return {

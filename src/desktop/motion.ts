@@ -30,7 +30,9 @@ export class Motion {
       this.lastNews = now;
       const touching = this.activities.filter((activity) => overlaps(grow(activity.region, 24), region));
       // A repaint much larger than the activity that it covers is an event of its own.
-      const continued = touching.filter((activity) => area(region) < 30 * area(activity.region) && area(activity.region) < 30 * area(region));
+      const continued = touching.filter(
+        (activity) => area(region) < 30 * area(activity.region) && area(activity.region) < 30 * area(region),
+      );
       this.activities = this.activities.filter((activity) => !continued.includes(activity));
       this.activities.push({
         region: mergeRegions([region, ...continued.map((activity) => activity.region)], Infinity)[0]!,

@@ -67,8 +67,9 @@ export class Screen {
     return this.framebuffer.snapshot();
   }
 
-  get isSettled(): boolean {
-    return performance.now() - this.motion.quietSince >= this.quietMs;
+  /** The time of the last input, or of the last change that was neither a caret nor an animation. */
+  get quietSince(): number {
+    return this.motion.quietSince;
   }
 
   /** Whether more than a caret or an animation has moved since the last input. */
@@ -90,7 +91,11 @@ export class Screen {
 
   /** A fresh frame: an update has come since the last input, or a quiet period has passed on a live connection. */
   async capture(progress: Progress): Promise<Frame> {
-    await this.until(() => this.lastChange > this.lastInput, this.lastInput + this.quietMs - performance.now(), progress);
+    await this.until(
+      () => this.lastChange > this.lastInput,
+      this.lastInput + this.quietMs - performance.now(),
+      progress,
+    );
     if (performance.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
     await this.whenComplete(progress);
     return this.framebuffer.snapshot();
@@ -124,7 +129,8 @@ export class Screen {
 
   private apply(changes: Change[]): void {
     const patches = this.framebuffer.apply(changes);
-    if (changes.some((change) => change.kind === 'pixels' && change.at.x === 0 && change.at.y === 0)) this.probesAnswered++;
+    if (changes.some((change) => change.kind === 'pixels' && change.at.x === 0 && change.at.y === 0))
+      this.probesAnswered++;
     if (patches.length > 0 && this.framebuffer.complete) {
       this.lastChange = performance.now();
       this.motion.record(patches.map(regionOf), this.lastChange);
@@ -150,7 +156,9 @@ export class Screen {
         throw new DeskhandError('VNC_TIMEOUT', `The VNC server sent no picture within ${formatDuration(patienceMs)}.`);
       await progress.race(this.connection.send(updateRequest(whole(this.size), false)));
       // Apple's server answers only after a repaint, which a moving pointer causes.
-      await progress.race(this.connection.send(pointerEvent({ x: this.size.width - 2 - (round % 2), y: this.size.height >> 1 }, 0)));
+      await progress.race(
+        this.connection.send(pointerEvent({ x: this.size.width - 2 - (round % 2), y: this.size.height >> 1 }, 0)),
+      );
     }
   }
 

@@ -18,9 +18,14 @@ export const VNC_URL_FORM = 'vnc://:password@host:port';
 
 /** The password runs to the last "@", so it may hold any character, escaped or not. */
 export function parseVncUrl(text: string): VncUrl | undefined {
-  const [, password, host, port = '5900'] = /^vnc:\/\/(?:[^:@]*(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
+  const [, password, host, port = '5900'] =
+    /^vnc:\/\/(?:[^:@]*(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
   if (!host || Number(port) < 1 || Number(port) > 65_535) return undefined;
-  return { host: host.replace(/^\[|\]$/g, ''), port: Number(port), password: password ? unescape(password) : undefined };
+  return {
+    host: host.replace(/^\[|\]$/g, ''),
+    port: Number(port),
+    password: password ? unescape(password) : undefined,
+  };
 }
 
 const display = s.scalar('a size such as 1280x800', { type: 'string' }, (value): Size | undefined => {
@@ -29,7 +34,10 @@ const display = s.scalar('a size such as 1280x800', { type: 'string' }, (value):
 });
 
 // The usual message would show the value, and with it the password.
-const url = s.refine(s.text, (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`));
+const url = s.refine(
+  s.text,
+  (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`),
+);
 
 const KEYS_OF = { local: ['display'], lume: ['base', 'bootTimeout'], vnc: ['url', 'os'] };
 
@@ -52,11 +60,17 @@ export const desktopShape = s.refine(
     if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(' and ')}, not "${stray}".`);
     const missing = (key: string): never => s.refuse(tree, `The ${provider} provider needs "${key}". Add it.`);
     if (provider === 'local') return { provider, display: fields.display ?? { width: 1280, height: 800 } };
-    if (provider === 'lume') return { provider, base: fields.base ?? missing('base'), bootTimeoutMs: fields.bootTimeout ?? 300_000 };
+    if (provider === 'lume')
+      return { provider, base: fields.base ?? missing('base'), bootTimeoutMs: fields.bootTimeout ?? 300_000 };
     return { provider, url: fields.url ?? missing('url'), os: fields.os };
   },
 );
 
 export function parseDesktopConfig(source: string, path: string): DesktopConfig {
   return desktopShape.read(parseTree(source, path), 'A desktop');
+}
+
+/** Undefined where only the server can tell. */
+export function osOf(config: DesktopConfig): 'macos' | 'linux' | undefined {
+  return config.provider === 'vnc' ? config.os : config.provider === 'lume' ? 'macos' : 'linux';
 }

@@ -15,7 +15,10 @@ const role = s.refine(
       url,
       model: s.text,
       dialect: s.described('How the navigator writes its actions', s.choice('ui-tars-1.5', 'ui-tars-1.0')),
-      apiKeyEnv: s.described('The environment variable that holds the key', s.matching('the name of an environment variable', /^[A-Za-z_]\w*$/)),
+      apiKeyEnv: s.described(
+        'The environment variable that holds the key',
+        s.matching('the name of an environment variable', /^[A-Za-z_]\w*$/),
+      ),
       maxWidth: s.described('Screenshots are scaled down to this width', s.number(224, 8192)),
       timeout: s.described('For one call', s.duration),
     },

@@ -61,7 +61,10 @@ const flow = s.refine(
 const interruption = s.refine(step, (each) =>
   each.condition && each.action && each.action.kind !== 'do'
     ? each
-    : s.refuse(each, 'An interruption needs "if" and a plain action, such as { if: { see: We use cookies }, click: Reject }.'),
+    : s.refuse(
+        each,
+        'An interruption needs "if" and a plain action, such as { if: { see: We use cookies }, click: Reject }.',
+      ),
 );
 
 export const playbookShape = s.object({
@@ -77,17 +80,28 @@ export const playbookShape = s.object({
 
 /** Goals are the same whatever their spacing, and the case of their first letter. */
 export function goalKey(goal: string): string {
-  return goal.trim().replace(/\s+/g, ' ').replace(/^./, (first) => first.toLowerCase());
+  return goal
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/^./, (first) => first.toLowerCase());
 }
 
 export function parsePlaybook(source: string, path: string): Playbook {
   const tree = parseTree(source, path);
   const fields = tree.kind === 'empty' ? {} : playbookShape.read(tree, 'A playbook');
-  const { enter = 'enter', notes = [], heal = true, escalate = {}, interruptions = [], flows = new Map<string, Flow>() } = fields;
+  const {
+    enter = 'enter',
+    notes = [],
+    heal = true,
+    escalate = {},
+    interruptions = [],
+    flows = new Map<string, Flow>(),
+  } = fields;
   const byGoal = new Map<string, Flow>();
   for (const each of flows.values()) {
     const twin = byGoal.get(goalKey(each.goal));
-    if (twin) s.refuse(each, `The flows "${twin.name}" and "${each.name}" have the same goal. Remove one, or change its goal.`);
+    if (twin)
+      s.refuse(each, `The flows "${twin.name}" and "${each.name}" have the same goal. Remove one, or change its goal.`);
     byGoal.set(goalKey(each.goal), each);
   }
   return { enter, notes, heal, escalate, interruptions, flows };

@@ -13,20 +13,30 @@ export interface Shape<T> {
 
 export type ValueOf<S> = S extends Shape<infer T> ? T : never;
 type Fields = Record<string, Shape<unknown>>;
-type Read<F extends Fields, R extends keyof F> = { [K in R]: ValueOf<F[K]> } & { [K in Exclude<keyof F, R>]?: ValueOf<F[K]> };
+type Read<F extends Fields, R extends keyof F> = { [K in R]: ValueOf<F[K]> } & {
+  [K in Exclude<keyof F, R>]?: ValueOf<F[K]>;
+};
 
 export function refuse(where: { position: SourcePosition }, problem: string): never {
   throw new DeskhandError('BAD_FILE', problem, where.position);
 }
 
 function expected(tree: Tree, key: string, what: string): never {
-  const found = { empty: 'nothing', list: 'a list', map: 'keys and values', text: tree.kind === 'text' ? JSON.stringify(tree.text) : '' };
+  const found = {
+    empty: 'nothing',
+    list: 'a list',
+    map: 'keys and values',
+    text: tree.kind === 'text' ? JSON.stringify(tree.text) : '',
+  };
   const hint = what === 'a text' && tree.kind !== 'empty' ? ' If that is the text, put it in quotes.' : '';
   return refuse(tree, `"${key}" needs ${what}, but has ${found[tree.kind]}.${hint}`);
 }
 
 export function scalar<T>(what: string, schema: JsonSchema, parse: (text: string) => T | undefined): Shape<T> {
-  return { schema, read: (tree, key) => (tree.kind === 'text' ? parse(tree.text) : undefined) ?? expected(tree, key, what) };
+  return {
+    schema,
+    read: (tree, key) => (tree.kind === 'text' ? parse(tree.text) : undefined) ?? expected(tree, key, what),
+  };
 }
 
 const ANY_SCALAR = { type: ['string', 'number', 'boolean'] };
@@ -46,20 +56,30 @@ export function number(min: number, max: number, type: 'integer' | 'number' = 'i
 }
 
 export function choice<const T extends string>(...options: T[]): Shape<T> {
-  return scalar(`one of ${options.join(', ')}`, { enum: options }, (value) => options.find((option) => option === value.trim().toLowerCase()));
+  return scalar(`one of ${options.join(', ')}`, { enum: options }, (value) =>
+    options.find((option) => option === value.trim().toLowerCase()),
+  );
 }
 
 export function matching(what: string, pattern: RegExp): Shape<string> {
-  return scalar(what, { type: 'string', pattern: pattern.source }, (value) => (pattern.test(value) ? value : undefined));
+  return scalar(what, { type: 'string', pattern: pattern.source }, (value) =>
+    pattern.test(value) ? value : undefined,
+  );
 }
 
-export const duration = scalar('a time of up to a day with its unit, such as 500ms, 20s or 2m', { type: 'string' }, (value) => {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|sec|m|min|h)$/.exec(value.trim().toLowerCase()) ?? [];
-  const ms = Number(amount) * ({ ms: 1, s: 1000, sec: 1000, m: 60_000, min: 60_000, h: 3_600_000 }[unit] ?? NaN);
-  return ms > 0 && ms <= 86_400_000 ? ms : undefined;
-});
+export const duration = scalar(
+  'a time of up to a day with its unit, such as 500ms, 20s or 2m',
+  { type: 'string' },
+  (value) => {
+    const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|sec|m|min|h)$/.exec(value.trim().toLowerCase()) ?? [];
+    const ms = Number(amount) * ({ ms: 1, s: 1000, sec: 1000, m: 60_000, min: 60_000, h: 3_600_000 }[unit] ?? NaN);
+    return ms > 0 && ms <= 86_400_000 ? ms : undefined;
+  },
+);
 
-export const version = scalar('1 (a higher version needs a newer Deskhand)', { const: 1 }, (value) => (Number(value) === 1 ? 1 : undefined));
+export const version = scalar('1 (a higher version needs a newer Deskhand)', { const: 1 }, (value) =>
+  Number(value) === 1 ? 1 : undefined,
+);
 
 /** Also a file name. */
 export const name = matching('a name of letters, digits, "-", "_" and "."', /^[A-Za-z0-9][\w.-]{0,63}$/);
@@ -68,8 +88,14 @@ export function list<T>(item: Shape<T>, minItems = 0): Shape<T[]> {
   return {
     schema: { type: minItems ? 'array' : ['array', 'null'], items: item.schema, minItems },
     read(tree, key) {
-      const items = tree.kind === 'list' ? tree.items : tree.kind === 'empty' ? [] : expected(tree, key, 'a list, each item after "- "');
-      if (items.length < minItems) refuse(tree, `"${key}" is empty. Give it at least ${minItems === 1 ? 'one item' : `${minItems} items`}.`);
+      const items =
+        tree.kind === 'list'
+          ? tree.items
+          : tree.kind === 'empty'
+            ? []
+            : expected(tree, key, 'a list, each item after "- "');
+      if (items.length < minItems)
+        refuse(tree, `"${key}" is empty. Give it at least ${minItems === 1 ? 'one item' : `${minItems} items`}.`);
       return items.map((each) => item.read(each, key));
     },
   };
@@ -87,7 +113,8 @@ export function dictionary<T>(keys: Shape<string>, value: Shape<T>): Shape<Map<s
   return {
     schema: { type: ['object', 'null'], additionalProperties: value.schema },
     read(tree, key) {
-      const entries = tree.kind === 'map' ? tree.entries : tree.kind === 'empty' ? [] : expected(tree, key, 'names and values');
+      const entries =
+        tree.kind === 'map' ? tree.entries : tree.kind === 'empty' ? [] : expected(tree, key, 'names and values');
       return new Map(
         entries.map((entry) => [
           keys.read({ kind: 'text', text: entry.key, quoted: true, position: entry.position }, key),
@@ -98,18 +125,33 @@ export function dictionary<T>(keys: Shape<string>, value: Shape<T>): Shape<Map<s
   };
 }
 
-export function object<F extends Fields, R extends keyof F & string = never>(fields: F, ...required: R[]): Shape<Read<F, R>> {
+export function object<F extends Fields, R extends keyof F & string = never>(
+  fields: F,
+  ...required: R[]
+): Shape<Read<F, R>> {
   const known = Object.keys(fields);
   const properties = Object.fromEntries(known.map((key) => [key, fields[key]!.schema]));
   return {
     schema: { type: 'object', properties, required, additionalProperties: false },
     read(tree, key) {
-      if (tree.kind !== 'map') return expected(tree, key, `keys such as ${known.filter((each) => each !== 'version').slice(0, 4).join(', ')}`);
+      if (tree.kind !== 'map')
+        return expected(
+          tree,
+          key,
+          `keys such as ${known
+            .filter((each) => each !== 'version')
+            .slice(0, 4)
+            .join(', ')}`,
+        );
       const result: Record<string, unknown> = {};
       for (const entry of tree.entries) {
         if (!Object.hasOwn(fields, entry.key)) {
-          const comma = entry.value.kind === 'empty' ? ' If it is part of a text that holds a comma, put that text in quotes.' : '';
-          refuse(entry, `Unknown key "${entry.key}".${didYouMean(entry.key, known) || comma || ` Known here: ${known.join(', ')}.`}`);
+          const comma =
+            entry.value.kind === 'empty' ? ' If it is part of a text that holds a comma, put that text in quotes.' : '';
+          refuse(
+            entry,
+            `Unknown key "${entry.key}".${didYouMean(entry.key, known) || comma || ` Known here: ${known.join(', ')}.`}`,
+          );
         }
         result[entry.key] = fields[entry.key]!.read(entry.value, entry.key);
       }
@@ -139,12 +181,18 @@ function numbers(form: string, length: number): Shape<number[]> {
   const items = list(number(0, 65_535));
   return {
     schema: { ...items.schema, type: 'array', minItems: length, maxItems: length },
-    read: (tree, key) => (tree.kind === 'list' && tree.items.length === length ? items.read(tree, key) : expected(tree, key, form)),
+    read: (tree, key) =>
+      tree.kind === 'list' && tree.items.length === length ? items.read(tree, key) : expected(tree, key, form),
   };
 }
 
 export const point = refine(numbers('[x, y]', 2), ([x = 0, y = 0]): Point => ({ x, y }));
 
-export const region = refine(numbers('[x, y, width, height]', 4), ([x = 0, y = 0, width = 0, height = 0], tree): Region => {
-  return width > 0 && height > 0 ? { x, y, width, height } : refuse(tree, 'A region is [x, y, width, height], and its size cannot be 0.');
-});
+export const region = refine(
+  numbers('[x, y, width, height]', 4),
+  ([x = 0, y = 0, width = 0, height = 0], tree): Region => {
+    return width > 0 && height > 0
+      ? { x, y, width, height }
+      : refuse(tree, 'A region is [x, y, width, height], and its size cannot be 0.');
+  },
+);

@@ -19,12 +19,16 @@ const image = s.refine(s.text, (path, tree) => resolve(dirname(tree.position.fil
 
 const target: s.Shape<Target> = s.shortOr(
   textOnly,
-  s.refine(s.object({ text: s.text, label: s.text, looks: s.text, image, at: s.point, ...narrowing }), (value, tree) => {
-    const ways = (['text', 'label', 'looks', 'at'] as const).filter((key) => key in value);
-    if (ways.length > 1 || (ways.length === 0 && !value.image)) s.refuse(tree, 'A target needs exactly one of text, label, looks, image and at.');
-    if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
-    return value;
-  }),
+  s.refine(
+    s.object({ text: s.text, label: s.text, looks: s.text, image, at: s.point, ...narrowing }),
+    (value, tree) => {
+      const ways = (['text', 'label', 'looks', 'at'] as const).filter((key) => key in value);
+      if (ways.length > 1 || (ways.length === 0 && !value.image))
+        s.refuse(tree, 'A target needs exactly one of text, label, looks, image and at.');
+      if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
+      return value;
+    },
+  ),
 );
 
 const pointer = (kind: PointerKind): s.Shape<Action> => s.refine(target, (value) => ({ kind, target: value }));
@@ -33,7 +37,10 @@ const flowName = s.matching('FLOW or SERVICE/FLOW', /^([A-Za-z0-9][\w.-]*\/)?[^/
 export const variableName = s.matching('names of letters, digits, "_" and "-"', /^[A-Za-z_][\w-]*$/);
 
 const actions = {
-  do: s.described('A goal: replayed from the playbook, or worked out by the navigator', s.refine(s.text, (goal): Action => ({ kind: 'do', goal }))),
+  do: s.described(
+    'A goal: replayed from the playbook, or worked out by the navigator',
+    s.refine(s.text, (goal): Action => ({ kind: 'do', goal })),
+  ),
   click: pointer('click'),
   doubleClick: pointer('doubleClick'),
   rightClick: pointer('rightClick'),
@@ -41,7 +48,10 @@ const actions = {
   drag: s.refine(s.object({ from: target, to: target }, 'from', 'to'), (ends): Action => ({ kind: 'drag', ...ends })),
   scroll: s.refine(
     s.shortOr(direction, s.object({ direction, until: query, over: target, amount: s.number(1, 100) })),
-    (value): Action => (typeof value === 'string' ? { kind: 'scroll', direction: value } : { kind: 'scroll', direction: 'down', ...value }),
+    (value): Action =>
+      typeof value === 'string'
+        ? { kind: 'scroll', direction: value }
+        : { kind: 'scroll', direction: 'down', ...value },
   ),
   type: s.described(
     'Text to type. A final newline presses Enter',
@@ -60,16 +70,26 @@ const actions = {
       return typeof chord === 'string' ? s.refuse(tree, chord) : { kind: 'press', chord };
     }),
   ),
-  open: s.described('A URL, or the path of a page beside this file', s.refine(s.text, (url): Action => ({ kind: 'open', url }))),
+  open: s.described(
+    'A URL, or the path of a page beside this file',
+    s.refine(s.text, (url): Action => ({ kind: 'open', url })),
+  ),
   launch: s.refine(s.shortOr(s.text, s.object({ app: s.text, args: s.list(s.anyText) }, 'app')), (value): Action => {
     return typeof value === 'string' ? { kind: 'launch', app: value } : { kind: 'launch', ...value };
   }),
-  shell: s.described('A command for the guest. A non-zero exit fails', s.refine(s.text, (command): Action => ({ kind: 'shell', command }))),
-  use: s.refine(s.shortOr(flowName, s.object({ flow: flowName, with: s.dictionary(variableName, s.anyText) }, 'flow')), (value): Action => {
-    const { flow: path, with: values = new Map<string, string>() } = typeof value === 'string' ? { flow: value, with: undefined } : value;
-    const [flow = '', service] = path.split('/').reverse();
-    return { kind: 'use', service, flow, with: values };
-  }),
+  shell: s.described(
+    'A command for the guest. A non-zero exit fails',
+    s.refine(s.text, (command): Action => ({ kind: 'shell', command })),
+  ),
+  use: s.refine(
+    s.shortOr(flowName, s.object({ flow: flowName, with: s.dictionary(variableName, s.anyText) }, 'flow')),
+    (value): Action => {
+      const { flow: path, with: values = new Map<string, string>() } =
+        typeof value === 'string' ? { flow: value, with: undefined } : value;
+      const [flow = '', service] = path.split('/').reverse();
+      return { kind: 'use', service, flow, with: values };
+    },
+  ),
 };
 
 const color = s.matching('a colour such as "#1a7f37", in quotes', /^#?([0-9a-fA-F]{3}){1,2}$/);
@@ -77,17 +97,30 @@ const checks = {
   see: s.described('Text that must be on screen', s.oneOrMore(query)),
   notSee: s.described('Text that must not be on screen', s.oneOrMore(query)),
   appears: s.described('Text that was not there before the action', s.oneOrMore(query)),
-  pixels: s.object({ region: s.region, color, atLeast: s.number(1, 100_000_000), tolerance: s.number(0, 128) }, 'region', 'color', 'atLeast'),
+  pixels: s.object(
+    { region: s.region, color, atLeast: s.number(1, 100_000_000), tolerance: s.number(0, 128) },
+    'region',
+    'color',
+    'atLeast',
+  ),
   expect: s.described('A statement, decided by the baseline or the verifier', s.text),
   within: s.described('For expect: the only region that counts', s.region),
   ignore: s.described('For expect: regions that may change', s.list(s.region)),
 };
 
-function readChecks(fields: Partial<{ [K in keyof typeof checks]: s.ValueOf<(typeof checks)[K]> }>, tree: Tree): Check[] {
+function readChecks(
+  fields: Partial<{ [K in keyof typeof checks]: s.ValueOf<(typeof checks)[K]> }>,
+  tree: Tree,
+): Check[] {
   const { pixels, expect: statement, within, ignore } = fields;
   if (!statement && (within ?? ignore))
-    s.refuse(tree, 'Beside a step, "within" and "ignore" belong to "expect". Narrow a text with { text: ..., within: ... }.');
-  const texts = (['see', 'appears', 'notSee'] as const).flatMap((kind) => (fields[kind] ?? []).map((each): Check => ({ kind, query: each })));
+    s.refuse(
+      tree,
+      'Beside a step, "within" and "ignore" belong to "expect". Narrow a text with { text: ..., within: ... }.',
+    );
+  const texts = (['see', 'appears', 'notSee'] as const).flatMap((kind) =>
+    (fields[kind] ?? []).map((each): Check => ({ kind, query: each })),
+  );
   return [
     ...texts,
     ...(pixels ? [{ kind: 'pixels' as const, tolerance: 24, ...pixels }] : []),
@@ -104,7 +137,10 @@ const condition = s.shortOr(
   }),
 );
 
-export const enterMode = s.described('escape_enter closes an autocomplete list first', s.choice('enter', 'escape_enter'));
+export const enterMode = s.described(
+  'escape_enter closes an autocomplete list first',
+  s.choice('enter', 'escape_enter'),
+);
 
 const options = {
   if: condition,
@@ -117,10 +153,12 @@ const options = {
 
 export const step: s.Shape<Step> = s.refine(s.object({ ...actions, ...checks, ...options }), (fields, tree) => {
   const given = (Object.keys(actions) as (keyof typeof actions)[]).filter((key) => key in fields);
-  if (given.length > 1) s.refuse(tree, `A step has one action, but this has ${given.join(' and ')}. Start a new step with "- ".`);
+  if (given.length > 1)
+    s.refuse(tree, `A step has one action, but this has ${given.join(' and ')}. Start a new step with "- ".`);
   const action = given[0] && fields[given[0]];
   const read = readChecks(fields, tree);
-  if (!action && read.length === 0) s.refuse(tree, 'This step has neither an action nor a check. Is it indented as you meant?');
+  if (!action && read.length === 0)
+    s.refuse(tree, 'This step has neither an action nor a check. Is it indented as you meant?');
   if (!action && fields.irreversible) s.refuse(tree, '"irreversible" belongs on the step that has the action.');
   if (fields.if && fields.unless) s.refuse(tree, 'A step takes "if" or "unless", not both.');
   const conditional = fields.if ?? fields.unless;

@@ -14,7 +14,12 @@ export function stepLines(step: Written, folder?: string): string[] {
     ...(condition && { [condition.wanted ? 'if' : 'unless']: checksData(condition.checks) }),
     ...(action && { [action.kind]: actionData(action, folder) }),
     ...checksData(step.checks),
-    ...{ irreversible, enter, heal, timeout: timeoutMs && (timeoutMs % 1000 ? `${timeoutMs}ms` : `${timeoutMs / 1000}s`) },
+    ...{
+      irreversible,
+      enter,
+      heal,
+      timeout: timeoutMs && (timeoutMs % 1000 ? `${timeoutMs}ms` : `${timeoutMs / 1000}s`),
+    },
   };
   return Object.entries(data).flatMap(([key, value]) => (value === undefined ? [] : [`${key}: ${inlineYaml(value)}`]));
 }
@@ -35,7 +40,12 @@ export function describeTarget(target: Target): string {
 export function inlineYaml(value: unknown): string {
   const document = new Document(value, { flow: true, aliasDuplicateObjects: false });
   visit(document, (_, node) => {
-    if (isScalar(node) && typeof node.value === 'string' && /[\p{Cc}\u2028\u2029\uFEFF#\\]|^(---|\.\.\.)/u.test(node.value)) node.type = 'QUOTE_DOUBLE';
+    if (
+      isScalar(node) &&
+      typeof node.value === 'string' &&
+      /[\p{Cc}\u2028\u2029\uFEFF#\\]|^(---|\.\.\.)/u.test(node.value)
+    )
+      node.type = 'QUOTE_DOUBLE';
   });
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, blockQuote: false }).trim();
 }
@@ -45,8 +55,25 @@ const regionData = ({ x, y, width, height }: Region): number[] => [x, y, width, 
 function targetData(target: Target, folder?: string): unknown {
   const { text, label, looks, at, row, column, near, within, nth, exact, image } = target;
   const alone = !(text ?? label ?? looks);
-  const path = image && (folder ?? alone) ? relative(folder ?? '.', image).split(sep).join('/') : undefined;
-  const data = { text, label, looks, at: at && [at.x, at.y], row, column, near, within: typeof within === 'object' ? regionData(within) : within, nth, exact, image: path };
+  const path =
+    image && (folder ?? alone)
+      ? relative(folder ?? '.', image)
+          .split(sep)
+          .join('/')
+      : undefined;
+  const data = {
+    text,
+    label,
+    looks,
+    at: at && [at.x, at.y],
+    row,
+    column,
+    near,
+    within: typeof within === 'object' ? regionData(within) : within,
+    nth,
+    exact,
+    image: path,
+  };
   return text !== undefined && Object.values(data).filter((value) => value !== undefined).length === 1 ? text : data;
 }
 
@@ -86,8 +113,15 @@ function checksData(checks: Check[]): Data {
       const ignore = check.ignore.length > 0 ? check.ignore.map(regionData) : undefined;
       Object.assign(data, { expect: check.statement, within: check.within && regionData(check.within), ignore });
     } else if (check.kind === 'pixels') {
-      data.pixels = { region: regionData(check.region), color: check.color, atLeast: check.atLeast, tolerance: check.tolerance };
-    } else data[check.kind] = check.kind in data ? [data[check.kind], targetData(check.query)].flat() : targetData(check.query);
+      data.pixels = {
+        region: regionData(check.region),
+        color: check.color,
+        atLeast: check.atLeast,
+        tolerance: check.tolerance,
+      };
+    } else
+      data[check.kind] =
+        check.kind in data ? [data[check.kind], targetData(check.query)].flat() : targetData(check.query);
   }
   return data;
 }

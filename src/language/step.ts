@@ -44,9 +44,7 @@ export type InputAction =
   | { kind: 'press'; chord: Chord };
 
 export type GuestAction =
-  | { kind: 'open'; url: string }
-  | { kind: 'launch'; app: string; args?: string[] }
-  | { kind: 'shell'; command: string };
+  { kind: 'open'; url: string } | { kind: 'launch'; app: string; args?: string[] } | { kind: 'shell'; command: string };
 
 export type Action =
   | InputAction

@@ -31,6 +31,8 @@ export type Hook = (typeof HOOKS)[number];
 export interface Suite extends Record<Hook, Step[]> {
   file: string;
   service: string;
+  /** Its tests are skipped on a desktop that is known to run another system. */
+  os?: 'macos' | 'linux';
   vars: Map<string, string>;
   secrets: string[];
   window: Window;
@@ -38,13 +40,19 @@ export interface Suite extends Record<Hook, Step[]> {
   timeoutMs: number;
   budget: Budget;
   heal: boolean;
+  /** How often the desktop is replaced. */
+  isolation: 'suite' | 'test';
   tests: Test[];
 }
 
 export const SUITE_SUFFIX = /\.suite\.ya?ml$/i;
 
 const test = s.refine(
-  s.object({ name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration) }, 'name', 'steps'),
+  s.object(
+    { name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration) },
+    'name',
+    'steps',
+  ),
   ({ name, steps, timeout }, { position }): Test => ({ name, steps, position, timeoutMs: timeout }),
 );
 
@@ -52,12 +60,17 @@ export const suiteShape = s.object(
   {
     version: s.version,
     service: s.described('Names playbooks/SERVICE.yaml and baselines/SERVICE/', s.name),
+    os: s.described('Skip this suite on any other guest', s.choice('macos', 'linux')),
     vars: s.dictionary(variableName, s.anyText),
     secrets: s.described('Environment variables, filled in only at the keyboard', s.list(variableName)),
     window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
     timeout: s.described('For each step', s.duration),
-    budget: s.described('What the navigator may spend on one goal', s.object({ actions: s.number(1, 500), time: s.duration })),
+    budget: s.described(
+      'What the navigator may spend on one goal',
+      s.object({ actions: s.number(1, 500), time: s.duration }),
+    ),
     heal: s.flag,
+    isolation: s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test')),
     beforeAll: s.list(step),
     before: s.list(step),
     after: s.list(step),
@@ -73,23 +86,31 @@ export function parseSuite(source: string, path: string): Suite {
   const { tests, vars = new Map<string, string>(), secrets = [] } = fields;
   const names = new Set<string>();
   for (const each of tests) {
-    if (names.has(each.name)) s.refuse(each, `Two tests are named "${each.name}". Results and baselines go by name, so rename one.`);
+    if (names.has(each.name))
+      s.refuse(each, `Two tests are named "${each.name}". Results and baselines go by name, so rename one.`);
     names.add(each.name);
   }
-  for (const secret of secrets) if (vars.has(secret)) s.refuse(tree, `${secret} is under both "vars" and "secrets". Remove it from "vars".`);
+  for (const secret of secrets)
+    if (vars.has(secret)) s.refuse(tree, `${secret} is under both "vars" and "secrets". Remove it from "vars".`);
   return {
     file: tree.position.file,
     service: fields.service ?? slug(basename(path).replace(SUITE_SUFFIX, '')),
+    os: fields.os,
     vars,
     secrets,
     window: fields.window ?? {},
     timeoutMs: fields.timeout ?? 10_000,
     budget: { actions: fields.budget?.actions ?? 25, timeMs: fields.budget?.time ?? 600_000 },
     heal: fields.heal ?? true,
+    isolation: fields.isolation ?? 'suite',
     beforeAll: fields.beforeAll ?? [],
     before: fields.before ?? [],
     after: fields.after ?? [],
     afterAll: fields.afterAll ?? [],
     tests,
   };
+}
+
+export function stepsOfSuite(suite: Suite): Step[] {
+  return [...HOOKS.flatMap((hook) => suite[hook]), ...suite.tests.flatMap((test) => test.steps)];
 }

@@ -33,14 +33,27 @@ export class Scope {
 
   static of(vars: Iterable<[string, string]>, secrets: readonly string[] = []): Scope {
     const values = [...vars].map(([name, text]): [string, Piece[]] => [name, [{ kind: 'value', text }]]);
-    return new Scope(new Map([...values, ...secrets.map((name): [string, Piece[]] => [name, [{ kind: 'secret', name }]])]));
+    return new Scope(
+      new Map([...values, ...secrets.map((name): [string, Piece[]] => [name, [{ kind: 'secret', name }]])]),
+    );
   }
 
   /** The scope inside `use: { with }`. */
   with(templates: ReadonlyMap<string, string>): Scope {
     const asValue = (piece: Piece): Piece => (piece.kind === 'secret' ? piece : { kind: 'value', text: piece.text });
-    const added = [...templates].map(([name, template]): [string, Piece[]] => [name, this.pieces(template).map(asValue)]);
+    const added = [...templates].map(([name, template]): [string, Piece[]] => [
+      name,
+      this.pieces(template).map(asValue),
+    ]);
     return new Scope(new Map([...this.values, ...added]));
+  }
+
+  /** The same for two scopes in which the same steps are valid. */
+  get signature(): string {
+    return [...this.values]
+      .map(([name, pieces]) => name + (pieces.some(({ kind }) => kind === 'secret') ? '!' : ''))
+      .sort()
+      .join();
   }
 
   pieces(template: string): Piece[] {
@@ -54,7 +67,9 @@ export class Scope {
 
   /** A secret stays `${NAME}`. */
   readonly fill = (template: string): string =>
-    this.pieces(template).map((piece) => (piece.kind === 'secret' ? `\${${piece.name}}` : piece.text)).join('');
+    this.pieces(template)
+      .map((piece) => (piece.kind === 'secret' ? `\${${piece.name}}` : piece.text))
+      .join('');
 
   secretsIn(template: string): string[] {
     return this.pieces(template).flatMap((piece) => (piece.kind === 'secret' ? [piece.name] : []));
@@ -76,6 +91,8 @@ export class Scope {
     const parts = text.split(new RegExp(`(${patterns.join('|')})`, 'u'));
     // "$${" is the escape, so a value straight after a dollar sign has to stay a literal.
     const isReference = (index: number): boolean => index % 2 === 1 && !parts[index - 1]!.endsWith('$');
-    return parts.map((part, index) => (isReference(index) ? `\${${byValue.get(part)!}}` : escapeTemplate(part))).join('');
+    return parts
+      .map((part, index) => (isReference(index) ? `\${${byValue.get(part)!}}` : escapeTemplate(part)))
+      .join('');
   }
 }

@@ -1,5 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document, type ParsedNode, type Scalar } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Document,
+  type ParsedNode,
+  type Scalar,
+} from 'yaml';
 import { DeskhandError, messageOf, type SourcePosition } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 
@@ -47,41 +57,68 @@ export function parseTree(source: string, path: string): Tree {
   // The parser counts a byte order mark as indentation.
   const text = source.replace(/^\uFEFF/, '');
   const document = parseYaml(text, lines);
-  const at = (offset: number): SourcePosition => ({ file, line: Math.max(1, lines.linePos(offset).line), column: lines.linePos(offset).col });
+  const at = (offset: number): SourcePosition => ({
+    file,
+    line: Math.max(1, lines.linePos(offset).line),
+    column: lines.linePos(offset).col,
+  });
   const refuse = (offset: number, problem: string): never => {
     throw new DeskhandError('BAD_FILE', problem, at(offset));
   };
   const [problem] = [...document.errors, ...document.warnings];
-  if (problem) refuse(problem.pos[0], `${problem.message.replace(/[.;].*/s, '')}. ${remedyFor(problem.code, lineAround(text, problem.pos[0]))}`);
+  if (problem)
+    refuse(
+      problem.pos[0],
+      `${problem.message.replace(/[.;].*/s, '')}. ${remedyFor(problem.code, lineAround(text, problem.pos[0]))}`,
+    );
 
   let values = 0;
   const anchors = new Map<string, ParsedNode>();
   const convert = (node: ParsedNode | null, offset: number, depth: number, copy: boolean): Tree => {
     const start = node?.range[0] ?? offset;
-    if (depth > MAX_DEPTH) refuse(start, `This is nested more than ${MAX_DEPTH} levels deep, or an alias contains itself.`);
-    if (++values > MAX_VALUES) refuse(start, `This file expands to more than ${MAX_VALUES} values. Use fewer aliases, or split it.`);
+    if (depth > MAX_DEPTH)
+      refuse(start, `This is nested more than ${MAX_DEPTH} levels deep, or an alias contains itself.`);
+    if (++values > MAX_VALUES)
+      refuse(start, `This file expands to more than ${MAX_VALUES} values. Use fewer aliases, or split it.`);
     const position = at(start);
     if (isAlias(node)) {
-      const target = anchors.get(node.source) ?? refuse(start, `No anchor is named &${node.source}. Quote a text that begins with *.`);
+      const target =
+        anchors.get(node.source) ??
+        refuse(start, `No anchor is named &${node.source}. Quote a text that begins with *.`);
       return convert(target, start, depth + 1, true);
     }
     if (node?.anchor && !copy) anchors.set(node.anchor, node);
-    if (isSeq(node)) return { kind: 'list', position, items: node.items.map((item) => convert(item, start, depth + 1, copy)) };
+    if (isSeq(node))
+      return { kind: 'list', position, items: node.items.map((item) => convert(item, start, depth + 1, copy)) };
     if (isMap(node)) {
       const entries = new Map<string, Entry>();
       const merged: Entry[] = [];
       for (const { key, value } of node.items) {
-        if (!isScalar(key)) return refuse(start, 'A key must be plain text. Quote a text that holds braces or brackets.');
-        const entry = { key: String(key.value), position: at(key.range[0]), value: convert(value, key.range[1], depth + 1, copy) };
-        if (entries.has(entry.key)) refuse(key.range[0], `"${entry.key}" is given twice. Start a new step with "- ", or give a list.`);
+        if (!isScalar(key))
+          return refuse(start, 'A key must be plain text. Quote a text that holds braces or brackets.');
+        const entry = {
+          key: String(key.value),
+          position: at(key.range[0]),
+          value: convert(value, key.range[1], depth + 1, copy),
+        };
+        if (entries.has(entry.key))
+          refuse(key.range[0], `"${entry.key}" is given twice. Start a new step with "- ", or give a list.`);
         if (entry.key === '<<' && entry.value.kind === 'map') merged.push(...entry.value.entries);
         else entries.set(entry.key, entry);
       }
-      return { kind: 'map', position, entries: [...merged.filter(({ key }) => !entries.has(key)), ...entries.values()] };
+      return {
+        kind: 'map',
+        position,
+        entries: [...merged.filter(({ key }) => !entries.has(key)), ...entries.values()],
+      };
     }
     if (!isScalar(node)) return { kind: 'empty', position };
     const cutOff = textCutOffByComment(node, text);
-    if (cutOff) refuse(start, `"#" starts a comment and cuts this value short. Write ${JSON.stringify(cutOff)}, or put a space after "#".`);
+    if (cutOff)
+      refuse(
+        start,
+        `"#" starts a comment and cuts this value short. Write ${JSON.stringify(cutOff)}, or put a space after "#".`,
+      );
     if (node.type === 'PLAIN' && node.source === '') return { kind: 'empty', position };
     return { kind: 'text', position, text: node.source, quoted: node.type !== 'PLAIN' };
   };
@@ -91,7 +128,9 @@ export function parseTree(source: string, path: string): Tree {
 /** `# a remark` is a comment. `#42` and `# 42` are more likely the rest of the value. */
 function textCutOffByComment(node: Scalar.Parsed, source: string): string | undefined {
   if (node.type !== 'PLAIN') return undefined;
-  const rest = /^[ \t]*#(?:[^\s#][^\r\n]*| ?\d+[ \t]*(?=\r?\n|$))/.exec(source.slice(node.range[1], node.range[1] + 200))?.[0];
+  const rest = /^[ \t]*#(?:[^\s#][^\r\n]*| ?\d+[ \t]*(?=\r?\n|$))/.exec(
+    source.slice(node.range[1], node.range[1] + 200),
+  )?.[0];
   return rest && (node.source + rest).trim();
 }
 

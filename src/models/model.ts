@@ -3,7 +3,7 @@ import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import type { Chat, ChatReply, ChatRequest } from './servers/chat.ts';
-import { requireAllowed } from './servers/local-only.ts';
+import { requireAllowedModels } from './servers/local-only.ts';
 import { ollamaChat } from './servers/ollama.ts';
 import { openAiChat } from './servers/openai.ts';
 
@@ -30,11 +30,14 @@ export class Model {
     const { url, model, timeout = DEFAULT_TIMEOUT_MS } = this.config;
     const unavailable = (problem: string): DeskhandError =>
       new DeskhandError('MODEL_UNAVAILABLE', `The ${this.role} (${model} at ${url.origin}) ${problem}`);
-    const late = (): DeskhandError => unavailable(`did not answer within ${formatDuration(timeout)}. Raise its "timeout".`);
+    const late = (): DeskhandError =>
+      unavailable(`did not answer within ${formatDuration(timeout)}. Raise its "timeout".`);
     const messages = request.messages.map((message) => ({ ...message, text: this.secrets.scrub(message.text) }));
     this.calls++;
     try {
-      const reply = await progress.within(timeout, late, (limited) => limited.race(this.chat({ ...request, messages }, limited)));
+      const reply = await progress.within(timeout, late, (limited) =>
+        limited.race(this.chat({ ...request, messages }, limited)),
+      );
       return { ...reply, text: this.secrets.scrub(reply.text) };
     } catch (error) {
       if (error instanceof DeskhandError) throw error;
@@ -44,13 +47,11 @@ export class Model {
   }
 }
 
-export function requireAllowedModels(config: ModelsConfig): void {
-  for (const role of ROLES) if (config[role]) requireAllowed(config[role], config.allowedHosts ?? []);
-}
-
 export function createModels(config: ModelsConfig, secrets: Secrets): Models {
   requireAllowedModels(config);
-  return Object.fromEntries(ROLES.flatMap((role) => (config[role] ? [[role, new Model(role, config[role], secrets)]] : [])));
+  return Object.fromEntries(
+    ROLES.flatMap((role) => (config[role] ? [[role, new Model(role, config[role], secrets)]] : [])),
+  );
 }
 
 export function callsOf(models: Models, before?: ModelCalls): ModelCalls {

@@ -17,17 +17,39 @@ export interface Answer extends Proposal {
   reply: string;
 }
 
-export function nextMoves(model: Model, instruction: string, turns: readonly Turn[], frame: Frame, os: GuestOs, progress: Progress): Promise<Answer> {
-  return ask(model, frame, (dialect, screenshot) => dialect.navigate(instruction, turns.slice(-REMEMBERED_TURNS), screenshot, os), progress);
+export function nextMoves(
+  model: Model,
+  instruction: string,
+  turns: readonly Turn[],
+  frame: Frame,
+  os: GuestOs,
+  progress: Progress,
+): Promise<Answer> {
+  return ask(
+    model,
+    frame,
+    (dialect, screenshot) => dialect.navigate(instruction, turns.slice(-REMEMBERED_TURNS), screenshot, os),
+    progress,
+  );
 }
 
 /** Undefined when the navigator does not see the thing. */
-export async function pointAt(model: Model, description: string, frame: Frame, progress: Progress): Promise<Point | undefined> {
+export async function pointAt(
+  model: Model,
+  description: string,
+  frame: Frame,
+  progress: Progress,
+): Promise<Point | undefined> {
   const { moves } = await ask(model, frame, (dialect, screenshot) => dialect.ground(description, screenshot), progress);
   return moves[0] && 'at' in moves[0] ? moves[0].at : undefined;
 }
 
-async function ask(model: Model, frame: Frame, write: (dialect: Dialect, screenshot: Buffer) => Message[], progress: Progress): Promise<Answer> {
+async function ask(
+  model: Model,
+  frame: Frame,
+  write: (dialect: Dialect, screenshot: Buffer) => Message[],
+  progress: Progress,
+): Promise<Answer> {
   const dialect = DIALECTS[model.config.dialect ?? 'ui-tars-1.5'];
   const size = dialect.imageSize(frame, model.config.maxWidth);
   const messages = write(dialect, await encodePng(await resize(frame, size)));
@@ -35,10 +57,17 @@ async function ask(model: Model, frame: Frame, write: (dialect: Dialect, screens
   for (let asked = 1; ; asked++) {
     const { text, complete } = await model.ask({ messages, maxTokens: MAX_TOKENS }, progress);
     const parsed = complete ? dialect.parse(text) : 'it was cut off';
-    if (typeof parsed !== 'string') return { reply: text, thought: parsed.thought, moves: parsed.moves.map((move) => place(move, onScreen)) };
+    if (typeof parsed !== 'string')
+      return { reply: text, thought: parsed.thought, moves: parsed.moves.map((move) => place(move, onScreen)) };
     if (asked === 2)
-      throw new DeskhandError('MODEL_REPLY_UNUSABLE', `The navigator's reply is unusable, twice over: ${parsed}. Check its "dialect". It said:\n${text.slice(0, 600)}`);
-    messages.push({ role: 'assistant', text }, { role: 'user', text: `That reply is unusable: ${parsed}. Answer again in the output format.` });
+      throw new DeskhandError(
+        'MODEL_REPLY_UNUSABLE',
+        `The navigator's reply is unusable, twice over: ${parsed}. Check its "dialect". It said:\n${text.slice(0, 600)}`,
+      );
+    messages.push(
+      { role: 'assistant', text },
+      { role: 'user', text: `That reply is unusable: ${parsed}. Answer again in the output format.` },
+    );
   }
 }
 

@@ -28,11 +28,21 @@ const INSTRUCTIONS = `You turn the log of a successful UI task into a flow that 
 "notes": up to three short facts about this app that would help with other tasks. Often empty.`;
 
 /** Undefined for a reply that is not of the required form. */
-export async function summarise(model: Model, { goal, variables, steps }: StepLog, progress: Progress): Promise<Summary | undefined> {
-  const log = steps.map(({ text, thought }, index) => `${index + 1}. ${text}${thought ? `\n   Thought: ${thought.slice(0, 300)}` : ''}`);
+export async function summarise(
+  model: Model,
+  { goal, variables, steps }: StepLog,
+  progress: Progress,
+): Promise<Summary | undefined> {
+  const log = steps.map(
+    ({ text, thought }, index) => `${index + 1}. ${text}${thought ? `\n   Thought: ${thought.slice(0, 300)}` : ''}`,
+  );
   const messages = [
     { role: 'system' as const, text: INSTRUCTIONS },
     { role: 'user' as const, text: `Goal: ${goal}\nVariables: ${JSON.stringify(variables)}\nLog:\n${log.join('\n')}` },
   ];
-  return tolerant.safeParse(jsonIn(await model.ask({ messages, maxTokens: 700, schema: z.toJSONSchema(summary, { target: 'draft-7' }) }, progress))).data;
+  return tolerant.safeParse(
+    jsonIn(
+      await model.ask({ messages, maxTokens: 700, schema: z.toJSONSchema(summary, { target: 'draft-7' }) }, progress),
+    ),
+  ).data;
 }

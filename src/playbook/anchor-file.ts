@@ -28,7 +28,10 @@ const HEADER_BYTES = 33;
 /** The label travels inside the PNG, so that the two cannot be merged, copied or deleted apart. */
 export async function encodeAnchor(image: Anchor['image'], label: AnchorLabel): Promise<Buffer> {
   const png = await encodePng(image);
-  const ascii = JSON.stringify(label).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const ascii = JSON.stringify(label).replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
   const body = Buffer.from(`tEXt${KEYWORD}\0${ascii}`, 'latin1');
   const chunk = Buffer.alloc(body.length + 8);
   chunk.writeUInt32BE(body.length - 4);

@@ -17,7 +17,10 @@ export function anchorNamesInSuite(suite: Suite): AnchorNames {
 }
 
 export function anchorNamesInPlaybook({ flows, interruptions }: Playbook): AnchorNames {
-  return new Map([...namesIn(['interruptions'], interruptions), ...[...flows.values()].flatMap((flow) => namesIn(['flow', flow.name], flow.steps))]);
+  return new Map([
+    ...namesIn(['interruptions'], interruptions),
+    ...[...flows.values()].flatMap((flow) => namesIn(['flow', flow.name], flow.steps)),
+  ]);
 }
 
 export function targetFingerprint(target: Target): string {
@@ -25,7 +28,9 @@ export function targetFingerprint(target: Target): string {
 }
 
 export function imageName(target: Target, identity: unknown): string {
-  return `${slug(target.text ?? target.label ?? target.looks ?? '', 'control').slice(0, 32).replace(/-$/, '')}-${fingerprint(identity)}.png`;
+  return `${slug(target.text ?? target.label ?? target.looks ?? '', 'control')
+    .slice(0, 32)
+    .replace(/-$/, '')}-${fingerprint(identity)}.png`;
 }
 
 function namesIn(owner: string[], steps: readonly Step[]): [Target, string][] {

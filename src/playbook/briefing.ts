@@ -24,9 +24,17 @@ export function briefing(playbook: Playbook, goal: string, hint?: Flow): string 
 }
 
 function wordsOf(goal: string): string[] {
-  return goal.replace(/\$\{[^}]*\}/g, '').toLowerCase().match(/[\p{L}\p{N}]{4,}/gu)?.map((word) => word.replace(/s$/, '')) ?? [];
+  return (
+    goal
+      .replace(/\$\{[^}]*\}/g, '')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{4,}/gu)
+      ?.map((word) => word.replace(/s$/, '')) ?? []
+  );
 }
 
 function outline({ steps }: Flow): string {
-  return steps.flatMap(({ action }) => (action && !isGuestAction(action) ? [describeStep({ action, checks: [] })] : [])).join('; ');
+  return steps
+    .flatMap(({ action }) => (action && !isGuestAction(action) ? [describeStep({ action, checks: [] })] : []))
+    .join('; ');
 }

@@ -12,21 +12,36 @@ const MAX_NOTES = 3;
 const MAX_NOTE_LENGTH = 200;
 
 /** Has the reasoner edit a step log. Undefined when its reply is unusable: the log is then written as it is. */
-export async function condense(reasoner: Model, discovery: Discovery, progress: Progress): Promise<Discovery['edited']> {
+export async function condense(
+  reasoner: Model,
+  discovery: Discovery,
+  progress: Progress,
+): Promise<Discovery['edited']> {
   const { goal, variables, log } = discovery;
-  const summary = await summarise(reasoner, { goal, variables, steps: log.map(({ lines, thought }) => ({ text: lines.join(', '), thought })) }, progress);
+  const summary = await summarise(
+    reasoner,
+    { goal, variables, steps: log.map(({ lines, thought }) => ({ text: lines.join(', '), thought })) },
+    progress,
+  );
   return summary && checkAgainstLog(summary, discovery);
 }
 
-export function checkAgainstLog({ name, kind, keep, typed = [], notes = [] }: Summary, discovery: Discovery): Discovery['edited'] {
+export function checkAgainstLog(
+  { name, kind, keep, typed = [], notes = [] }: Summary,
+  discovery: Discovery,
+): Discovery['edited'] {
   const { log, goal } = discovery;
   const inOrder = keep.every((number, index) => number > (keep[index - 1] ?? 0) && number <= log.length);
   if (keep.length === 0 || !inOrder) return undefined;
-  const steps = keep.map((number) => retyped(log[number - 1]!.lines, typed.find(({ step }) => step === number)?.text, discovery));
+  const steps = keep.map((number) =>
+    retyped(log[number - 1]!.lines, typed.find(({ step }) => step === number)?.text, discovery),
+  );
   // A flow that no longer uses one of the goal's values would do the same thing whatever it is asked.
   const uses = (lines: string[][]): string[] => variablesIn(lines.flat().join('\n'));
   if (!uses(log.map(({ lines }) => lines)).every((variable) => uses(steps).includes(variable))) return undefined;
-  const usable = notes.map((note) => note.replace(/\s+/g, ' ').trim()).filter((note) => note && note.length <= MAX_NOTE_LENGTH);
+  const usable = notes
+    .map((note) => note.replace(/\s+/g, ' ').trim())
+    .filter((note) => note && note.length <= MAX_NOTE_LENGTH);
   return { name: slug(name, slug(goal)), kind, steps, notes: usable.slice(0, MAX_NOTES) };
 }
 
@@ -37,6 +52,9 @@ function retyped(lines: string[], template: string | undefined, { variables }: D
   if (step.action?.kind !== 'type') return lines;
   const scope = Scope.of(Object.entries(variables));
   const named = [template, step.action.text].map(variablesIn) as [string[], string[]];
-  const sound = named.flat().every((name) => name in variables) && named[0].length >= named[1].length && scope.fill(template) === scope.fill(step.action.text);
+  const sound =
+    named.flat().every((name) => name in variables) &&
+    named[0].length >= named[1].length &&
+    scope.fill(template) === scope.fill(step.action.text);
   return sound ? stepLines({ ...step, action: { kind: 'type', text: template } }) : lines;
 }

@@ -18,12 +18,18 @@ export function scoreOf({ confidence = NEW_FLOW.confidence, streak = 0 }: Flow):
 export function afterRun({ confidence, streak }: Score, success: boolean): Score {
   const rounded = (value: number): number => Math.min(1, Math.max(0, Math.round(value * 100) / 100));
   if (!success) return { confidence: rounded(confidence - 0.2), streak: 0 };
-  return { confidence: rounded(confidence + (streak + 1 >= FULL_STREAK ? 0.15 : 0)), streak: Math.min(FULL_STREAK, streak + 1) };
+  return {
+    confidence: rounded(confidence + (streak + 1 >= FULL_STREAK ? 0.15 : 0)),
+    streak: Math.min(FULL_STREAK, streak + 1),
+  };
 }
 
 /** Comments, quoting and layout do not change it. `folder` holds the playbook. */
 export function flowFingerprint(flow: Pick<Flow, 'goal' | 'steps'>, folder: string): string {
-  return linesFingerprint(flow.goal, flow.steps.map((step) => stepLines(step, folder)));
+  return linesFingerprint(
+    flow.goal,
+    flow.steps.map((step) => stepLines(step, folder)),
+  );
 }
 
 export function linesFingerprint(goal: string, steps: readonly string[][]): string {
@@ -34,5 +40,11 @@ export function linesFingerprint(goal: string, steps: readonly string[][]): stri
 /** Otherwise the flow is only a hint to the navigator. */
 export function isReplayed(flow: Flow, folder: string, run: { frozen: boolean; hasNavigator: boolean }): boolean {
   const editedByAPerson = flow.ran !== flowFingerprint(flow, folder);
-  return scoreOf(flow).confidence >= REPLAY_FROM || flow.locked === true || editedByAPerson || run.frozen || !run.hasNavigator;
+  return (
+    scoreOf(flow).confidence >= REPLAY_FROM ||
+    flow.locked === true ||
+    editedByAPerson ||
+    run.frozen ||
+    !run.hasNavigator
+  );
 }

@@ -3,7 +3,7 @@ import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { DeskhandError } from '../core/errors.ts';
-import { displayPath, unlessMissing } from '../core/files.ts';
+import { displayPath } from '../core/files.ts';
 import { outcomeSchema, type Outcome } from './outcomes.ts';
 
 const entrySchema = z.object({ version: z.literal(1) }).and(
@@ -22,18 +22,24 @@ export class Journal {
   constructor(readonly path: string) {}
 
   static async inFolder(folder: string): Promise<string[]> {
-    const names = (await unlessMissing(readdir(folder))) ?? [];
-    return names.filter((name) => name.endsWith('.jsonl')).sort().map((name) => join(folder, name));
+    const names = await readdir(folder).catch(() => []);
+    return names
+      .filter((name) => name.endsWith('.jsonl'))
+      .sort()
+      .map((name) => join(folder, name));
   }
 
   static async open(path: string): Promise<Journal> {
     const journal = new Journal(path);
     // What follows the last line end was cut short by a kill.
-    (await readFile(path, 'utf8')).split('\n').slice(0, -1).forEach((line, index) => {
-      const entry = parseEntry(line, { file: displayPath(path), line: index + 1, column: 1 });
-      if (entry && 'outcome' in entry) journal.outcomes.push(entry.outcome);
-      else if (entry) journal.overwritten.set(entry.writing, entry.over);
-    });
+    (await readFile(path, 'utf8'))
+      .split('\n')
+      .slice(0, -1)
+      .forEach((line, index) => {
+        const entry = parseEntry(line, { file: displayPath(path), line: index + 1, column: 1 });
+        if (entry && 'outcome' in entry) journal.outcomes.push(entry.outcome);
+        else if (entry) journal.overwritten.set(entry.writing, entry.over);
+      });
     return journal;
   }
 
@@ -71,6 +77,11 @@ function parseEntry(line: string, position: DeskhandError['position']): z.infer<
     return undefined;
   }
   const entry = entrySchema.safeParse(data).data;
-  if (!entry) throw new DeskhandError('BAD_FILE', 'This is not a journal entry of version 1. Update Deskhand, or delete the file.', position);
+  if (!entry)
+    throw new DeskhandError(
+      'BAD_FILE',
+      'This is not a journal entry of version 1. Update Deskhand, or delete the file.',
+      position,
+    );
   return entry;
 }

@@ -23,7 +23,14 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     log: z.array(z.object({ lines: stepLines, thought: z.string() })),
     images,
     /** The reasoner's work, once it has been checked against the log. */
-    edited: z.object({ name: z.string(), kind: z.enum(FLOW_KINDS).optional(), steps: z.array(stepLines), notes: z.array(z.string()) }).optional(),
+    edited: z
+      .object({
+        name: z.string(),
+        kind: z.enum(FLOW_KINDS).optional(),
+        steps: z.array(stepLines),
+        notes: z.array(z.string()),
+      })
+      .optional(),
   }),
 ]);
 

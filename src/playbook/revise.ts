@@ -33,7 +33,10 @@ const MAX_NOTES = 30;
 export function revise(source: string, path: string, service: string, outcomes: readonly Outcome[]): Revision {
   const playbook = parsePlaybook(source, path);
   const remarks: string[] = [];
-  const changes = [...changesToFlows(playbook, dirname(path), outcomes, remarks), ...newFlows(playbook, dirname(path), outcomes, remarks)];
+  const changes = [
+    ...changesToFlows(playbook, dirname(path), outcomes, remarks),
+    ...newFlows(playbook, dirname(path), outcomes, remarks),
+  ];
   const attempt = (text: string, some: Change[]): string | undefined => spliceChecked(text, path, service, some);
   // A change that cannot be spliced safely, as into a flow that is a YAML alias, must not hold back the others.
   let revised = attempt(source, changes);
@@ -42,17 +45,27 @@ export function revise(source: string, path: string, service: string, outcomes: 
     revised = source;
     made = changes.filter((change) => {
       const next = attempt(revised!, [change]);
-      if (next === undefined) remarks.push(`${change.name}: not updated, because that would change what shares its YAML anchor or alias`);
+      if (next === undefined)
+        remarks.push(`${change.name}: not updated, because that would change what shares its YAML anchor or alias`);
       revised = next ?? revised;
       return next !== undefined;
     });
   }
   const anchors = outcomes.flatMap((outcome) => (outcome.kind === 'anchored' ? [outcome] : []));
   const images = Object.fromEntries([...anchors, ...made].flatMap((each) => Object.entries(each.images ?? {})));
-  return { source: revised, images, remarks: [...made.flatMap(({ name, remark }) => (remark ? [`${name}: ${remark}`] : [])), ...remarks] };
+  return {
+    source: revised,
+    images,
+    remarks: [...made.flatMap(({ name, remark }) => (remark ? [`${name}: ${remark}`] : [])), ...remarks],
+  };
 }
 
-function* changesToFlows(playbook: Playbook, folder: string, outcomes: readonly Outcome[], remarks: string[]): Generator<Change> {
+function* changesToFlows(
+  playbook: Playbook,
+  folder: string,
+  outcomes: readonly Outcome[],
+  remarks: string[],
+): Generator<Change> {
   const runs = outcomes.filter((outcome) => outcome.kind === 'replayed' || outcome.kind === 'healed');
   for (const name of new Set(runs.map(({ flow }) => flow))) {
     const flow = playbook.flows.get(name);
@@ -72,16 +85,36 @@ function* changesToFlows(playbook: Playbook, folder: string, outcomes: readonly 
       continue;
     }
     const score = afterRun(before, !failed && !repair);
-    const moved = score.confidence === before.confidence ? undefined : `confidence ${before.confidence} -> ${score.confidence}`;
+    const moved =
+      score.confidence === before.confidence ? undefined : `confidence ${before.confidence} -> ${score.confidence}`;
     const mayRestore = failed && !flow.locked && flow.ran === flowFingerprint(flow, folder);
-    if (mayRestore && flow.fullLog) yield { ...unchanged, steps: lines(flow.fullLog), score, remark: 'its shortened steps failed, so the full log is back' };
-    else yield { ...unchanged, score, fullLog: failed && flow.fullLog ? lines(flow.fullLog) : undefined, remark: repair ? 'needs a repair, but is locked' : moved };
+    if (mayRestore && flow.fullLog)
+      yield {
+        ...unchanged,
+        steps: lines(flow.fullLog),
+        score,
+        remark: 'its shortened steps failed, so the full log is back',
+      };
+    else
+      yield {
+        ...unchanged,
+        score,
+        fullLog: failed && flow.fullLog ? lines(flow.fullLog) : undefined,
+        remark: repair ? 'needs a repair, but is locked' : moved,
+      };
   }
 }
 
-function* newFlows(playbook: Playbook, folder: string, outcomes: readonly Outcome[], remarks: string[]): Generator<Change> {
+function* newFlows(
+  playbook: Playbook,
+  folder: string,
+  outcomes: readonly Outcome[],
+  remarks: string[],
+): Generator<Change> {
   const names = new Set(playbook.flows.keys());
-  const discoveries = new Map(outcomes.flatMap((each): [string, Discovery][] => (each.kind === 'discovered' ? [[goalKey(each.goal), each]] : [])));
+  const discoveries = new Map(
+    outcomes.flatMap((each): [string, Discovery][] => (each.kind === 'discovered' ? [[goalKey(each.goal), each]] : [])),
+  );
   for (const { goal, replaces, log, edited, images } of discoveries.values()) {
     const existing = flowForGoal(playbook, goal);
     if (existing && (existing.locked || replaces !== flowFingerprint(existing, folder))) {
@@ -95,7 +128,17 @@ function* newFlows(playbook: Playbook, folder: string, outcomes: readonly Outcom
     const all = log.map(({ lines }) => lines);
     const steps = edited?.steps ?? all;
     const fullLog = steps.length < all.length ? all : undefined;
-    yield { name, goal, steps, fullLog, images, score: NEW_FLOW, kind: edited?.kind ?? 'execution', notes: edited?.notes, remark: existing ? 'learnt anew' : 'learnt' };
+    yield {
+      name,
+      goal,
+      steps,
+      fullLog,
+      images,
+      score: NEW_FLOW,
+      kind: edited?.kind ?? 'execution',
+      notes: edited?.notes,
+      remark: existing ? 'learnt anew' : 'learnt',
+    };
   }
 }
 
@@ -105,11 +148,14 @@ function spliceChecked(source: string, path: string, service: string, changes: C
   const folder = dirname(path);
   const state = (flow: Flow): string => JSON.stringify([flowFingerprint(flow, folder), scoreOf(flow)]);
   const wanted = new Map([...before.flows].map(([name, flow]) => [name, state(flow)]));
-  for (const { name, goal, steps, score } of changes) wanted.set(name, JSON.stringify([linesFingerprint(goal, steps), score]));
+  for (const { name, goal, steps, score } of changes)
+    wanted.set(name, JSON.stringify([linesFingerprint(goal, steps), score]));
   try {
     const revised = splice(source, before, folder, service, changes);
     const { flows } = parsePlaybook(revised, path);
-    return flows.size === wanted.size && [...flows].every(([name, flow]) => wanted.get(name) === state(flow)) ? revised : undefined;
+    return flows.size === wanted.size && [...flows].every(([name, flow]) => wanted.get(name) === state(flow))
+      ? revised
+      : undefined;
   } catch {
     return undefined;
   }
@@ -120,29 +166,47 @@ function splice(source: string, playbook: Playbook, folder: string, service: str
   const editor = new YamlEditor(source);
   const { root } = editor;
   const flows = editor.mapAt(root, 'flows');
-  if (!root) for (const [key, value] of [['version', '1'], ['service', inlineYaml(service)]] as const) editor.set(root, key, value);
+  if (!root)
+    for (const [key, value] of [
+      ['version', '1'],
+      ['service', inlineYaml(service)],
+    ] as const)
+      editor.set(root, key, value);
 
   const added: [string, Block][] = [];
   for (const { name, goal, kind = '', score, steps, fullLog } of changes) {
-    const scalars = Object.entries({ confidence: String(score.confidence), streak: String(score.streak), ran: linesFingerprint(goal, steps) });
+    const scalars = Object.entries({
+      confidence: String(score.confidence),
+      streak: String(score.streak),
+      ran: linesFingerprint(goal, steps),
+    });
     const flow = playbook.flows.get(name);
     if (!flow) {
       const log: [string, Block][] = fullLog ? [['fullLog', { items: fullLog }]] : [];
-      added.push([inlineYaml(name), { entries: [['kind', kind], ['goal', inlineYaml(goal)], ...scalars, ['steps', { items: steps }], ...log] }]);
+      added.push([
+        inlineYaml(name),
+        { entries: [['kind', kind], ['goal', inlineYaml(goal)], ...scalars, ['steps', { items: steps }], ...log] },
+      ]);
       continue;
     }
     const node = editor.mapAt(flows, name);
     if (!node) throw new Error('The flow is an alias.');
-    for (const [key, value] of scalars) if (String(flow[key as 'confidence' | 'streak' | 'ran']) !== value) editor.set(node, key, value, 'steps');
+    for (const [key, value] of scalars)
+      if (String(flow[key as 'confidence' | 'streak' | 'ran']) !== value) editor.set(node, key, value, 'steps');
     const lines = (list: Step[] = []): string[][] => list.map((step) => stepLines(step, folder));
-    if (flowFingerprint(flow, folder) !== linesFingerprint(goal, steps)) editor.editList(node, 'steps', lines(flow.steps), steps);
+    if (flowFingerprint(flow, folder) !== linesFingerprint(goal, steps))
+      editor.editList(node, 'steps', lines(flow.steps), steps);
     if (fullLog) editor.editList(node, 'fullLog', lines(flow.fullLog), fullLog);
     else editor.remove(node, 'fullLog');
   }
 
-  const notes = [...new Set([...playbook.notes, ...changes.flatMap((change) => change.notes ?? [])])].slice(0, MAX_NOTES);
+  const notes = [...new Set([...playbook.notes, ...changes.flatMap((change) => change.notes ?? [])])].slice(
+    0,
+    MAX_NOTES,
+  );
   const asItems = (texts: string[]): string[][] => texts.map((text) => [inlineYaml(text)]);
-  if (notes.length > playbook.notes.length) editor.editList(root, 'notes', asItems(playbook.notes), asItems(notes), 'flows');
+  if (notes.length > playbook.notes.length)
+    editor.editList(root, 'notes', asItems(playbook.notes), asItems(notes), 'flows');
   if (flows?.items.length) for (const [name, block] of added) editor.set(flows, name, block);
   else if (added.length > 0) editor.set(root, 'flows', { entries: added });
   return editor.toString();

@@ -23,12 +23,19 @@ export class PlaybookStore {
 
   load(service: string): Promise<Playbook> {
     let playbook = this.loaded.get(service);
-    if (!playbook) this.loaded.set(service, (playbook = this.sourceOf(service).then((source) => parsePlaybook(source, this.pathOf(service)))));
+    if (!playbook)
+      this.loaded.set(
+        service,
+        (playbook = this.sourceOf(service).then((source) => parsePlaybook(source, this.pathOf(service)))),
+      );
     return playbook;
   }
 
   async services(): Promise<string[]> {
     const names = (await unlessMissing(readdir(this.folder))) ?? [];
-    return names.filter((name) => /^[^.].*\.ya?ml$/.test(name)).map((name) => name.replace(/\.ya?ml$/, '')).sort();
+    return names
+      .filter((name) => /^[^.].*\.ya?ml$/.test(name))
+      .map((name) => name.replace(/\.ya?ml$/, ''))
+      .sort();
   }
 }

@@ -37,7 +37,11 @@ export class YamlEditor {
     const colon = this.source.indexOf(':', entry.key.range[1]) + 1;
     if (typeof value === 'string' || map.flow) {
       const empty = !entry.value || entry.value.range[0] === entry.value.range[1];
-      return this.splice(empty ? colon : entry.value!.range[0], empty ? colon : this.endOf(entry.value!), (empty ? ' ' : '') + inline(value));
+      return this.splice(
+        empty ? colon : entry.value!.range[0],
+        empty ? colon : this.endOf(entry.value!),
+        (empty ? ' ' : '') + inline(value),
+      );
     }
     // What follows on the key's line, such as a comment, stays there.
     const end = entry.value ? Math.max(colon, this.endOf(entry.value)) : colon;
@@ -102,10 +106,17 @@ export class YamlEditor {
     const end = previous && this.endOf(previous.value ?? previous.key);
     if (map.flow) {
       const at = end ?? map.range[0] + 1;
-      return this.splice(at, at, `${previous ? ',' : ''} ${key}: ${inline(value)}${!previous && map.items.length > 0 ? ',' : ''}`);
+      return this.splice(
+        at,
+        at,
+        `${previous ? ',' : ''} ${key}: ${inline(value)}${!previous && map.items.length > 0 ? ',' : ''}`,
+      );
     }
     const first = map.items[0]!.key.range[0];
-    this.insertLines(end === undefined ? this.lineStart(first) : this.afterLine(end), indented(entryLines(key, value), this.columnOf(first)));
+    this.insertLines(
+      end === undefined ? this.lineStart(first) : this.afterLine(end),
+      indented(entryLines(key, value), this.columnOf(first)),
+    );
   }
 
   /** Where a node's own text ends. The parser's range for a block also takes in the comments that follow it. */

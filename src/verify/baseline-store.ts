@@ -9,7 +9,7 @@ import type { Frame } from '../vision/frame.ts';
 import { encodePng, loadImage } from '../vision/image-file.ts';
 import { regionSchema } from '../vision/targets/anchor.ts';
 
-export const baselineKeySchema = z.object({
+const baselineKeySchema = z.object({
   service: z.string().regex(/^[A-Za-z0-9][\w.-]*$/),
   test: z.string(),
   /** With its variables unfilled. */
@@ -35,6 +35,9 @@ const recordSchema = z.object({
   valueLines: z.array(z.object({ box: regionSchema, text: z.string() })),
 });
 const indexSchema = z.object({ version: z.literal(1), key: baselineKeySchema, samples: z.array(recordSchema) });
+
+/** What results.json holds about a screen that a person may approve. */
+export const candidateSchema = z.object({ key: baselineKeySchema, sample: recordSchema.omit({ file: true }) });
 
 export type SampleRecord = z.infer<typeof recordSchema>;
 export type BaselineSample = SampleRecord & { frame: Frame };
@@ -63,13 +66,16 @@ export class BaselineStore {
     const folder = this.folderOf(key);
     // Deleting a picture is a fair way to withdraw it.
     const present = ((await readBaseline(folder))?.samples ?? []).filter(({ file }) => existsSync(join(folder, file)));
-    return Promise.all(present.map(async (record) => ({ ...record, frame: await loadImage(join(folder, record.file)) })));
+    return Promise.all(
+      present.map(async (record) => ({ ...record, frame: await loadImage(join(folder, record.file)) })),
+    );
   }
 
   async list(): Promise<Baseline[]> {
     const paths = (await unlessMissing(readdir(this.root, { recursive: true }))) ?? [];
     const baselines: Baseline[] = [];
-    for (const path of paths.filter((each) => each.endsWith(`/${INDEX}`)).sort()) baselines.push((await readBaseline(join(this.root, path, '..')))!);
+    for (const path of paths.filter((each) => each.endsWith(`/${INDEX}`)).sort())
+      baselines.push((await readBaseline(join(this.root, path, '..')))!);
     return baselines;
   }
 
@@ -87,7 +93,8 @@ export class BaselineStore {
       }
       if (samples.length === 0) return rm(folder, { recursive: true, force: true });
       await saveFile(join(folder, INDEX), `${formatIndex({ version: 1, key, samples })}\n`);
-      for (const { file } of before) if (!samples.some((sample) => sample.file === file)) await rm(join(folder, file), { force: true });
+      for (const { file } of before)
+        if (!samples.some((sample) => sample.file === file)) await rm(join(folder, file), { force: true });
     });
   }
 }

@@ -1,4 +1,17 @@
-import { area, encloses, grow, intersection, mergeRegions, overlaps, right, sameRow, sameSize, union, whole, type Region } from '../core/geometry.ts';
+import {
+  area,
+  encloses,
+  grow,
+  intersection,
+  mergeRegions,
+  overlaps,
+  right,
+  sameRow,
+  sameSize,
+  union,
+  whole,
+  type Region,
+} from '../core/geometry.ts';
 import { differences, FAINT } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
@@ -32,7 +45,9 @@ const MAX_CHANGING_SHARE = 0.12;
 
 /** What may change around each sample, going by the other samples of the same state. */
 export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, Learnt> {
-  const learnt = new Map(samples.map((sample): [S, Learnt] => [sample, { changing: [], evidence: [...sample.evidence] }]));
+  const learnt = new Map(
+    samples.map((sample): [S, Learnt] => [sample, { changing: [], evidence: [...sample.evidence] }]),
+  );
   const variantOf = new Map(samples.map((sample) => [sample, [sample]]));
   const found = new Map(samples.map((sample): [S, Changing[]] => [sample, []]));
   samples.forEach((a, index) => {
@@ -47,25 +62,37 @@ export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, L
   for (const sample of samples) {
     const variant = variantOf.get(sample)!;
     const changing = withoutRepeats(variant.flatMap((each) => found.get(each)!));
-    if (isModest(changing, sample.frame)) learnt.set(sample, { changing, evidence: variant.flatMap((each) => each.evidence) });
+    if (isModest(changing, sample.frame))
+      learnt.set(sample, { changing, evidence: variant.flatMap((each) => each.evidence) });
   }
   return learnt;
 }
 
 function changingBetween(a: Sample, b: Sample): Changing[] | undefined {
   const raw = withoutCursors(differences(a.frame, b.frame), a.frame, b.frame);
-  if (!isModest(raw.map((region) => ({ region })), a.frame)) return undefined;
+  if (
+    !isModest(
+      raw.map((region) => ({ region })),
+      a.frame,
+    )
+  )
+    return undefined;
   const grown = raw.flatMap((region) => growToItsPlace(region, a, b) ?? []);
   return isModest(grown, a.frame) ? grown : undefined;
 }
 
 function withoutRepeats(changing: Changing[]): Changing[] {
   const largestFirst = changing.toSorted((a, b) => area(b.region) - area(a.region));
-  return largestFirst.filter((each, index) => !largestFirst.slice(0, index).some((other) => encloses(other.region, each.region)));
+  return largestFirst.filter(
+    (each, index) => !largestFirst.slice(0, index).some((other) => encloses(other.region, each.region)),
+  );
 }
 
 function isModest(changing: readonly { region: Region }[], frame: Frame): boolean {
-  return mergeRegions(changing.map(({ region }) => region)).reduce((sum, region) => sum + area(region), 0) <= MAX_CHANGING_SHARE * area(frame);
+  return (
+    mergeRegions(changing.map(({ region }) => region)).reduce((sum, region) => sum + area(region), 0) <=
+    MAX_CHANGING_SHARE * area(frame)
+  );
 }
 
 function growToItsPlace(difference: Region, a: Sample, b: Sample): Changing | undefined {
@@ -76,14 +103,27 @@ function growToItsPlace(difference: Region, a: Sample, b: Sample): Changing | un
   const lines = layouts.map((layout) => layout.lines.filter((line) => overlaps(line, difference)));
   const text = lines.flat().reduce(union, difference);
   const tallest = Math.max(0, ...lines.flat().map((line) => line.height));
-  if (lines.every((each) => each.length > 0) && text.height <= 1.5 * tallest + 2 && keepsItsLook(text, a.frame, b.frame)) {
+  if (
+    lines.every((each) => each.length > 0) &&
+    text.height <= 1.5 * tallest + 2 &&
+    keepsItsLook(text, a.frame, b.frame)
+  ) {
     // A checkbox or an icon is as tall as it is wide. If it differs, that is a state of the app and no clock.
     if (text.width < 1.3 * text.height && !isPlainInk(a.frame, text)) return undefined;
-    return { kind: 'line', region: withRoomToGrow(text, layouts.flatMap((layout) => layout.lines), a.frame) };
+    return {
+      kind: 'line',
+      region: withRoomToGrow(
+        text,
+        layouts.flatMap((layout) => layout.lines),
+        a.frame,
+      ),
+    };
   }
   // Something that is in one frame and not in the other is a message, and its place stays watched.
   if (![a, b].every(({ frame }) => inkOf(frame, grow(difference, 2)).contrast > FAINT)) return undefined;
-  const frames = layouts.flatMap((layout) => layout.boxes).filter((box) => overlaps(box, difference) && area(union(box, difference)) < 6 * area(difference));
+  const frames = layouts
+    .flatMap((layout) => layout.boxes)
+    .filter((box) => overlaps(box, difference) && area(union(box, difference)) < 6 * area(difference));
   return { kind: 'block', region: grow(frames.reduce(union, difference), 2) };
 }
 
@@ -94,7 +134,10 @@ function withRoomToGrow(text: Region, lines: Region[], frame: Frame): Region {
   const start = Math.max(text.x - room, ...neighbours.filter((line) => line.x < text.x).map((line) => right(line) + 1));
   const end = Math.min(right(text) + room, ...neighbours.filter((line) => line.x > text.x).map((line) => line.x - 1));
   // Letters with and without ascenders and descenders differ in height.
-  return intersection(grow({ ...text, x: start, width: Math.max(end - start, text.width) }, 0, Math.ceil(0.3 * text.height)), whole(frame));
+  return intersection(
+    grow({ ...text, x: start, width: Math.max(end - start, text.width) }, 0, Math.ceil(0.3 * text.height)),
+    whole(frame),
+  );
 }
 
 function isPlainInk(frame: Frame, region: Region): boolean {

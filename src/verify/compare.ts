@@ -46,12 +46,21 @@ export class Comparer<S extends Sample> {
         continue;
       }
       const regions = this.differencesFrom(sample, learnt, frame, vouched);
-      if (regions.length === 0) return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
+      if (regions.length === 0)
+        return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
       if (!closest || totalArea(regions) < totalArea(closest)) closest = regions;
     }
     if (!closest) return { kind: 'differs', regions: [], reason };
-    const shown = closest.toSorted((a, b) => area(b) - area(a)).slice(0, 4).map(formatRegion).join(', ');
-    return { kind: 'differs', regions: closest, reason: `differs from the closest baseline in ${count(closest.length, 'region')}: ${shown}` };
+    const shown = closest
+      .toSorted((a, b) => area(b) - area(a))
+      .slice(0, 4)
+      .map(formatRegion)
+      .join(', ');
+    return {
+      kind: 'differs',
+      regions: closest,
+      reason: `differs from the closest baseline in ${count(closest.length, 'region')}: ${shown}`,
+    };
   }
 
   private differencesFrom(sample: S, { changing, evidence }: Learnt, frame: Frame, vouched: Region[]): Region[] {
@@ -66,7 +75,9 @@ export class Comparer<S extends Sample> {
     ];
     const regions = withoutCursors(differences(sample.frame, frame, { within, layers }), sample.frame, frame);
     if (regions.length > 0) return regions;
-    const lines = tolerated.filter(({ kind, region }) => kind === 'line' && !ignored.some((each) => overlaps(each, region)));
+    const lines = tolerated.filter(
+      ({ kind, region }) => kind === 'line' && !ignored.some((each) => overlaps(each, region)),
+    );
     return lines.map(({ region }) => region).filter((region) => !keepsItsLook(region, sample.frame, frame));
   }
 }

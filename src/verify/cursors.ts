@@ -6,7 +6,10 @@ import { inkOf } from '../vision/ink.ts';
 /** Drops the differences that are a text caret or the arrow pointer. Each frame can have one of each. */
 export function withoutCursors(regions: readonly Region[], a: Frame, b: Frame): Region[] {
   const rest = [...regions];
-  for (const [shown, other] of [[a, b], [b, a]] as const)
+  for (const [shown, other] of [
+    [a, b],
+    [b, a],
+  ] as const)
     for (const isCursor of [isCaret, isArrow]) {
       const index = rest.findIndex((region) => isCursor(region, shown, other));
       if (index >= 0) rest.splice(index, 1);
@@ -19,18 +22,28 @@ const scaleOf = (frame: Frame): number => (frame.width > 2000 ? 2 : 1);
 /** A thin, even bar. A letter l is one too, but it stops at the baseline and a caret goes below. */
 function isCaret(region: Region, shown: Frame, other: Frame): boolean {
   const { width, height } = region;
-  if (height < 13 || height > 48 * scaleOf(shown) || width > Math.max(2 * scaleOf(shown), Math.min(4, height / 14))) return false;
+  if (height < 13 || height > 48 * scaleOf(shown) || width > Math.max(2 * scaleOf(shown), Math.min(4, height / 14)))
+    return false;
   if (!encloses(whole(shown), grow(region, 1))) return false;
   const column = (x: number): Uint32Array => pixelsOf(crop(shown, { ...region, x, width: 1 }));
   const colour = pixelsOf(crop(shown, region))[0]!;
-  const share = (pixels: Uint32Array): number => pixels.filter((pixel) => colourDistance(pixel, colour) <= FAINT).length / pixels.length;
+  const share = (pixels: Uint32Array): number =>
+    pixels.filter((pixel) => colourDistance(pixel, colour) <= FAINT).length / pixels.length;
   // A bar that continues sideways is the end of a progress bar, or part of a border.
-  if (share(pixelsOf(crop(shown, region))) < 1 || share(column(region.x - 1)) > 0.8 || share(column(right(region))) > 0.8) return false;
+  if (
+    share(pixelsOf(crop(shown, region))) < 1 ||
+    share(column(region.x - 1)) > 0.8 ||
+    share(column(right(region))) > 0.8
+  )
+    return false;
 
   const beside = intersection(grow(region, 3 * height, 0), whole(other));
   const ink = inkOf(other, beside);
   if (ink.contrast < 30) return true;
-  const inked = Array.from({ length: ink.height }, (_, y) => ink.strength.subarray(y * ink.width, (y + 1) * ink.width).filter((level) => level > 128).length);
+  const inked = Array.from(
+    { length: ink.height },
+    (_, y) => ink.strength.subarray(y * ink.width, (y + 1) * ink.width).filter((level) => level > 128).length,
+  );
   // The border of the field runs the whole height, and is no letter.
   const letters = inked.map((amount) => amount - Math.min(...inked));
   const baseline = beside.y + letters.findLastIndex((amount) => amount > 0.3 * Math.max(...letters)) + 1;
@@ -45,14 +58,21 @@ function isArrow(region: Region, shown: Frame, other: Frame): boolean {
   const slack = 1 + height / 9;
   let [changed, coloured, stark] = [0, 0, 0];
   for (let y = 0; y < height; y++) {
-    const columns = Array.from({ length: width }, (_, x) => x).filter((x) => colourDistance(pixels[y * width + x]!, under[y * width + x]!) > FAINT);
+    const columns = Array.from({ length: width }, (_, x) => x).filter(
+      (x) => colourDistance(pixels[y * width + x]!, under[y * width + x]!) > FAINT,
+    );
     for (const pixel of columns.map((x) => pixels[y * width + x]!)) {
       changed++;
       if (colourDistance(pixel, (pixel & 255) * 0x010101) > 40) coloured++;
       if (colourDistance(pixel, 0) < 70 || colourDistance(pixel, 0xffffff) < 40) stark++;
     }
     const [first, last] = [columns[0] ?? Infinity, columns.at(-1) ?? -Infinity];
-    if (y > 0.1 * height && y < 0.55 * height && (first > slack || last > 1.1 * y + slack || last < 0.7 * y - slack / 2)) return false;
+    if (
+      y > 0.1 * height &&
+      y < 0.55 * height &&
+      (first > slack || last > 1.1 * y + slack || last < 0.7 * y - slack / 2)
+    )
+      return false;
     // The tail, which a plain triangle does not have.
     if (y === Math.floor(0.92 * height) && first < 0.25 * width) return false;
   }

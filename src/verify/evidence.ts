@@ -14,7 +14,11 @@ export interface Claim {
 }
 
 /** Finds the parts of a verified frame that the claim rests on. */
-export async function evidenceFor(view: View, claim: Claim, named: Region[]): Promise<Pick<SampleRecord, 'evidence' | 'values' | 'valueLines'>> {
+export async function evidenceFor(
+  view: View,
+  claim: Claim,
+  named: Region[],
+): Promise<Pick<SampleRecord, 'evidence' | 'values' | 'valueLines'>> {
   const find = async (texts: string[]): Promise<Region[]> => {
     const seen = await Promise.all(texts.filter((text) => text.trim()).map((text) => sightingsOf(view, { text })));
     return seen.flat().flatMap(({ lines }) => lines);
@@ -26,7 +30,9 @@ export async function evidenceFor(view: View, claim: Claim, named: Region[]): Pr
   if (named.length + quoted.length === 0) {
     // With nothing better to go by, any line that shares a word with the statement may be its evidence.
     const keywords = keywordsOf(claim.statement);
-    evidence.push(...lines.filter(({ text }) => keywordsOf(text).some((word) => keywords.includes(word))).map(({ box }) => box));
+    evidence.push(
+      ...lines.filter(({ text }) => keywordsOf(text).some((word) => keywords.includes(word))).map(({ box }) => box),
+    );
   }
   const valueLines = lines.filter(({ box }) => showingValues.includes(box)).map(({ box, text }) => ({ box, text }));
   return { evidence: evidence.map((region) => grow(region, 2)), values: claim.values, valueLines };
@@ -37,13 +43,18 @@ export async function evidenceFor(view: View, claim: Claim, named: Region[]): Pr
  * Undefined if it cannot: the sample then says nothing about this claim.
  */
 export async function confirmValues(view: View, claim: Claim, sample: BaselineSample): Promise<Region[] | undefined> {
-  const changes = Object.entries(claim.values).map(([name, now]) => ({ then: sample.values[name] ?? '', now })).filter(({ then, now }) => then !== now);
+  const changes = Object.entries(claim.values)
+    .map(([name, now]) => ({ then: sample.values[name] ?? '', now }))
+    .filter(({ then, now }) => then !== now);
   if (changes.some(({ then }) => !then || !sample.valueLines.some(({ text }) => text.includes(then)))) return undefined;
   const vouched: Region[] = [];
   for (const { box, text } of sample.valueLines) {
     const expected = changes.reduce((line, { then, now }) => line.replaceAll(then, () => now), text);
     if (expected === text) continue;
-    const seen = await sightingsOf({ ...view, bounds: grow(box, Math.max(box.width, 200), 2) }, { text: expected, exact: true });
+    const seen = await sightingsOf(
+      { ...view, bounds: grow(box, Math.max(box.width, 200), 2) },
+      { text: expected, exact: true },
+    );
     const line = seen.flatMap(({ lines }) => lines).find((each) => overlaps(each, box));
     if (!line || !keepsItsLook(union(line, box), sample.frame, view.frame)) return undefined;
     vouched.push(grow(union(line, box), 2));

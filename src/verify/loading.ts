@@ -2,13 +2,15 @@ import { bottom, centre, contains, grow, overlaps, type Region } from '../core/g
 import { inkOf } from '../vision/ink.ts';
 import type { View } from '../vision/targets/narrow.ts';
 
-const LOADING_TEXT = /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting)(\W*$|[^.…]{0,30}(\.\.|…))/i;
+const LOADING_TEXT =
+  /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting)(\W*$|[^.…]{0,30}(\.\.|…))/i;
 const ADDRESS = /:\/\/|about:|localhost|\w\.\w+(:\d+|\/|$)|^File\b.*\//;
 
 /** What on the screen says that the app is not ready, if anything does. */
 export async function signOfLoading(view: View, animations: readonly Region[]): Promise<string | undefined> {
   const middle = middleOf(view.bounds, 0.15, 0.15);
-  if (animations.some((region) => contains(middle, centre(region)) && isSpinner(view, region))) return 'a spinner is turning';
+  if (animations.some((region) => contains(middle, centre(region)) && isSpinner(view, region)))
+    return 'a spinner is turning';
   const lines = await view.reader.read(view.frame, view.bounds, view.progress);
   const notice = lines.find(({ text }) => LOADING_TEXT.test(text));
   return notice && `it says "${notice.text}"`;
@@ -21,23 +23,41 @@ export async function signOfLoading(view: View, animations: readonly Region[]): 
 export async function fullnessOf(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
   const { frame, bounds } = view;
   const isScreenful = bounds.height > 0.6 * frame.height;
-  const lines = (await view.reader.read(frame, bounds, view.progress)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
-  const addressBar = lines.findLast(({ text, box }) => isScreenful && box.y < bounds.y + 0.12 * bounds.height && ADDRESS.test(text));
-  const page = lines.filter(({ box }) => !isScreenful || (contains(middleOf(bounds, 0, 0.04, 0.03), centre(box)) && box.y > (addressBar ? bottom(addressBar.box) : 0)));
+  const lines = (await view.reader.read(frame, bounds, view.progress)).filter(({ text }) =>
+    /[\p{L}\p{N}]{2}/u.test(text),
+  );
+  const addressBar = lines.findLast(
+    ({ text, box }) => isScreenful && box.y < bounds.y + 0.12 * bounds.height && ADDRESS.test(text),
+  );
+  const page = lines.filter(
+    ({ box }) =>
+      !isScreenful ||
+      (contains(middleOf(bounds, 0, 0.04, 0.03), centre(box)) && box.y > (addressBar ? bottom(addressBar.box) : 0)),
+  );
   if (page.length === 0) return 'blank';
   if (!isScreenful || page.some(({ box }) => overlaps(middleOf(bounds, 0.22, 0.1, 0.19), box))) return 'full';
   return page.length >= 10 ? 'shell' : 'sparse';
 }
 
 function middleOf({ x, y, width, height }: Region, side: number, foot: number, head = foot): Region {
-  return { x: x + side * width, y: y + head * height, width: (1 - 2 * side) * width, height: (1 - head - foot) * height };
+  return {
+    x: x + side * width,
+    y: y + head * height,
+    width: (1 - 2 * side) * width,
+    height: (1 - head - foot) * height,
+  };
 }
 
 /** Small, round and hollow. */
 function isSpinner({ frame }: View, region: Region): boolean {
   const { width, height } = region;
-  if (Math.max(width, height) > 0.2 * frame.height || Math.abs(width - height) > 0.25 * width || width < 10) return false;
+  if (Math.max(width, height) > 0.2 * frame.height || Math.abs(width - height) > 0.25 * width || width < 10)
+    return false;
   const ink = inkOf(frame, grow(region, 2));
-  const core = [0.42, 0.5, 0.58].flatMap((down) => [0.42, 0.5, 0.58].map((across) => ink.strength[Math.floor(down * ink.height) * ink.width + Math.floor(across * ink.width)]!));
+  const core = [0.42, 0.5, 0.58].flatMap((down) =>
+    [0.42, 0.5, 0.58].map(
+      (across) => ink.strength[Math.floor(down * ink.height) * ink.width + Math.floor(across * ink.width)]!,
+    ),
+  );
   return core.every((level) => level < 64);
 }

@@ -9,7 +9,12 @@ import { sightingsOf } from './text-checks.ts';
 export type Opinion = { holds: true; observed: string; regions: Region[] } | { holds: false; reason: string };
 
 /** The top tier. It passes a frame only if the reader finds what is quoted, and two differently framed looks agree. */
-export async function askVerifier(verifier: Model, view: View, claim: Claim, differing: readonly Region[]): Promise<Opinion> {
+export async function askVerifier(
+  verifier: Model,
+  view: View,
+  claim: Claim,
+  differing: readonly Region[],
+): Promise<Opinion> {
   const contradiction = await contradictionOfQuotes(view, claim);
   if (contradiction) return { holds: false, reason: contradiction };
 
@@ -18,16 +23,26 @@ export async function askVerifier(verifier: Model, view: View, claim: Claim, dif
   const detail = claim.within ?? legiblePart(differing, area(frame));
   const first = await judge(verifier, { statement, frame, detail, framing: 'plain' }, progress);
   if (first.verdict !== 'pass') return { holds: false, reason: describe(first) };
-  const second = await judge(verifier, { statement, frame, detail: first.region ?? detail, framing: 'sceptical' }, progress);
-  if (second.verdict !== 'pass') return { holds: false, reason: `The verifier passed it at first, but not on a second look. ${describe(second)}` };
-  return { holds: true, observed: first.observed, regions: [first.region, second.region].filter((region) => region !== undefined) };
+  const second = await judge(
+    verifier,
+    { statement, frame, detail: first.region ?? detail, framing: 'sceptical' },
+    progress,
+  );
+  if (second.verdict !== 'pass')
+    return { holds: false, reason: `The verifier passed it at first, but not on a second look. ${describe(second)}` };
+  return {
+    holds: true,
+    observed: first.observed,
+    regions: [first.region, second.region].filter((region) => region !== undefined),
+  };
 }
 
 export async function contradictionOfQuotes(view: View, claim: Claim): Promise<string | undefined> {
   for (const { text, shown } of quotationsIn(claim.statement)) {
     if (shown === undefined) continue;
     const found = (await sightingsOf(view, { text, within: claim.within }, {})).length > 0;
-    if (found !== shown) return `The reader ${found ? 'finds' : 'does not find'} "${text}" on screen, so the statement cannot hold.`;
+    if (found !== shown)
+      return `The reader ${found ? 'finds' : 'does not find'} "${text}" on screen, so the statement cannot hold.`;
   }
   return undefined;
 }
@@ -35,7 +50,10 @@ export async function contradictionOfQuotes(view: View, claim: Claim): Promise<s
 /** As many of the differences as fit in a crop that is still legible, the largest first. */
 function legiblePart(regions: readonly Region[], screenArea: number): Region | undefined {
   const [largest, ...rest] = regions.toSorted((a, b) => area(b) - area(a));
-  return largest && rest.reduce((part, region) => (area(union(part, region)) < screenArea / 4 ? union(part, region) : part), largest);
+  return (
+    largest &&
+    rest.reduce((part, region) => (area(union(part, region)) < screenArea / 4 ? union(part, region) : part), largest)
+  );
 }
 
 function describe({ verdict, observed }: Verdict): string {

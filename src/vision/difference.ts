@@ -16,7 +16,10 @@ export interface DifferenceOptions {
 export function differences(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions = {}): Region[] {
   const { x: left, y: top, width, height } = intersection(within ?? whole(a), whole(a));
   const [first, second] = [pixelsOf(a), pixelsOf(b)];
-  const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length)) as [Buffer, Buffer];
+  const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length)) as [
+    Buffer,
+    Buffer,
+  ];
   const skipped = new Uint8Array(a.width);
   const patches = new Patches();
   for (let y = top; y < top + height && a !== b; y++) {
@@ -25,7 +28,9 @@ export function differences(a: Frame, b: Frame, { within, layers = [] }: Differe
     if (bytesA.compare(bytesB, start, end, start, end) === 0) continue;
     skipped.fill(0);
     for (const { regions, count } of layers)
-      for (const each of regions) if (y >= each.y && y < each.y + each.height) skipped.fill(count ? 0 : 1, Math.max(0, each.x), Math.max(0, each.x + each.width));
+      for (const each of regions)
+        if (y >= each.y && y < each.y + each.height)
+          skipped.fill(count ? 0 : 1, Math.max(0, each.x), Math.max(0, each.x + each.width));
     let [runStart, runEnd] = [-1, -1];
     let [lastA, lastB, lastDiffers] = [0, 0, false];
     for (let x = left; x < left + width; x++) {

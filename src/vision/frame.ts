@@ -1,4 +1,4 @@
-import { intersection, whole, type Point, type Region, type Size } from '../core/geometry.ts';
+import { encloses, intersection, whole, type Point, type Region, type Size } from '../core/geometry.ts';
 
 /** Opaque RGBA pixels. A frame is never changed once it has been handed out. */
 export interface Frame extends Size {
@@ -47,6 +47,14 @@ export function paste(target: Frame, source: Frame, at: Point): void {
   if (source.width === target.width) return target.data.set(source.data, at.y * stride);
   for (let row = 0; row < source.height; row++)
     target.data.set(source.data.subarray(row * stride, (row + 1) * stride), ((at.y + row) * target.width + at.x) * 4);
+}
+
+/** Black outside `region`. */
+export function masked(frame: Frame, region: Region): Frame {
+  if (encloses(region, whole(frame))) return frame;
+  const [result, kept] = [blankFrame(frame), intersection(region, whole(frame))];
+  paste(result, crop(frame, kept), kept);
+  return result;
 }
 
 export function countPixelsNear(frame: Frame, region: Region, colour: number, tolerance: number): number {

@@ -59,10 +59,12 @@ function inOneLine(a: Region, b: Region, widestGap: number): boolean {
   const space = -overlapX(a, b);
   // Dots, accents and commas sit above or below the letters that they belong to.
   if (small.height <= Math.max(5, 0.36 * large.height) && small.width <= 1.5 * large.height && large.height < 70) {
-    if (space < 0) return overlapY(a, b) >= -Math.max(1, 0.15 * large.height) && (small.y < large.y || overlapY(a, b) > 0);
+    if (space < 0)
+      return overlapY(a, b) >= -Math.max(1, 0.15 * large.height) && (small.y < large.y || overlapY(a, b) > 0);
     return overlapY(a, b) >= 0 && space <= widestGap * large.height;
   }
-  if (large.height > 2.1 * small.height) return encloses(large, small) && large.height < 70 && small.width > 0.25 * large.width;
+  if (large.height > 2.1 * small.height)
+    return encloses(large, small) && large.height < 70 && small.width > 0.25 * large.width;
   return overlapY(a, b) >= 0.6 * small.height && space <= widestGap * Math.min(large.height, 1.4 * small.height);
 }
 

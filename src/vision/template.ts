@@ -10,12 +10,14 @@ const MAX_COPIES = 500;
 export function findCopies(frame: Frame, template: Frame, within: Region): Region[] {
   const area = intersection(within, whole(frame));
   const [screen, wanted] = [pixelsOf(frame), pixelsOf(template)];
-  const offsetOf = (index: number): number => Math.floor(index / template.width) * frame.width + (index % template.width);
+  const offsetOf = (index: number): number =>
+    Math.floor(index / template.width) * frame.width + (index % template.width);
   // The rarest colours come first, so that nearly every position is ruled out by one comparison.
   const probes = distinctivePixels(wanted).map((index) => ({ offset: offsetOf(index), colour: wanted[index]! }));
   const allowedMisses = Math.floor(wanted.length / 2000);
   const matchesAt = (origin: number): boolean => {
-    for (const { offset, colour } of probes) if (colourDistance(screen[origin + offset]!, colour) > TOLERANCE) return false;
+    for (const { offset, colour } of probes)
+      if (colourDistance(screen[origin + offset]!, colour) > TOLERANCE) return false;
     let misses = 0;
     for (let index = 0; index < wanted.length && misses <= allowedMisses; index++)
       if (colourDistance(screen[origin + offsetOf(index)]!, wanted[index]!) > TOLERANCE) misses++;
@@ -36,7 +38,10 @@ function distinctivePixels(pixels: Uint32Array): number[] {
   const stride = Math.max(1, Math.floor(pixels.length / 4000));
   const sampled = Array.from({ length: Math.ceil(pixels.length / stride) }, (_, index) => index * stride);
   sampled.sort((a, b) => colourDistance(pixels[b]!, pixels[0]!) - colourDistance(pixels[a]!, pixels[0]!));
-  return Array.from({ length: PROBES }, (_, rank) => sampled[Math.floor((((rank * 7) % PROBES) * sampled.length) / PROBES)]!);
+  return Array.from(
+    { length: PROBES },
+    (_, rank) => sampled[Math.floor((((rank * 7) % PROBES) * sampled.length) / PROBES)]!,
+  );
 }
 
 const GRID = 10;
@@ -47,7 +52,10 @@ export function formDistance(a: Ink, b: Ink): number {
   if (Math.abs(Math.log(first.aspect / second.aspect)) > 0.16) return 1;
   const differences = first.cells.map((cell, index) => Math.abs(cell - second.cells[index]!));
   // The largest differences count, not the mean: two icons may differ in one stroke.
-  return differences.sort((x, y) => y - x).slice(0, 6).reduce((sum, each) => sum + each / 6, 0);
+  return differences
+    .sort((x, y) => y - x)
+    .slice(0, 6)
+    .reduce((sum, each) => sum + each / 6, 0);
 }
 
 /** The ink spread over a small grid that is centred on it and scaled to its spread. */
@@ -55,10 +63,19 @@ function coarseForm({ width, height, strength }: Ink): { cells: number[]; aspect
   let [mass, sumX, sumY, squareX, squareY] = [1e-9, 0, 0, 0, 0];
   strength.forEach((ink, index) => {
     const [x, y] = [index % width, Math.floor(index / width)];
-    [mass, sumX, sumY, squareX, squareY] = [mass + ink, sumX + ink * x, sumY + ink * y, squareX + ink * x * x, squareY + ink * y * y];
+    [mass, sumX, sumY, squareX, squareY] = [
+      mass + ink,
+      sumX + ink * x,
+      sumY + ink * y,
+      squareX + ink * x * x,
+      squareY + ink * y * y,
+    ];
   });
   const [meanX, meanY] = [sumX / mass, sumY / mass];
-  const [spreadX, spreadY] = [Math.sqrt(squareX / mass - meanX ** 2 + 0.1), Math.sqrt(squareY / mass - meanY ** 2 + 0.1)];
+  const [spreadX, spreadY] = [
+    Math.sqrt(squareX / mass - meanX ** 2 + 0.1),
+    Math.sqrt(squareY / mass - meanY ** 2 + 0.1),
+  ];
   const cells = new Array<number>(GRID * GRID).fill(0);
   strength.forEach((ink, index) => {
     if (!ink) return;

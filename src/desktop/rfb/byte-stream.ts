@@ -16,7 +16,9 @@ export class ByteStream {
       this.lastDataAt = performance.now();
       this.wake?.();
     });
-    socket.on('error', (error) => this.fail(new DeskhandError('VNC_CLOSED', `The VNC connection broke: ${error.message}.`)));
+    socket.on('error', (error) =>
+      this.fail(new DeskhandError('VNC_CLOSED', `The VNC connection broke: ${error.message}.`)),
+    );
     socket.on('close', () => this.fail(new DeskhandError('VNC_CLOSED', 'The VNC server closed the connection.')));
   }
 
@@ -28,7 +30,7 @@ export class ByteStream {
     // Its own memory, so that pixels can be viewed as aligned 32-bit words.
     const result = Buffer.allocUnsafeSlow(length);
     let used = 0;
-    for (let filled = 0; filled < length; ) {
+    for (let filled = 0; filled < length;) {
       const chunk = this.chunks[used]!;
       const copied = chunk.copy(result, filled);
       filled += copied;
@@ -59,7 +61,9 @@ export class ByteStream {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       this.socket.write(bytes, (error) =>
-        error ? reject(this.failure ?? new DeskhandError('VNC_CLOSED', `The VNC connection broke: ${error.message}.`)) : resolve(),
+        error
+          ? reject(this.failure ?? new DeskhandError('VNC_CLOSED', `The VNC connection broke: ${error.message}.`))
+          : resolve(),
       );
     });
   }

@@ -55,19 +55,37 @@ export class RfbConnection {
   static async open(address: VncAddress, progress: Progress, options: ConnectionOptions = {}): Promise<RfbConnection> {
     const { apple = false, patienceMs = 10_000 } = options;
     const where = `${address.host}:${address.port}`;
-    const socket = connect({ host: address.host, port: address.port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 5000 });
+    const socket = connect({
+      host: address.host,
+      port: address.port,
+      noDelay: true,
+      keepAlive: true,
+      keepAliveInitialDelay: 5000,
+    });
     const stream = new ByteStream(socket);
     const silent = (): DeskhandError =>
-      new DeskhandError('VNC_TIMEOUT', `No VNC handshake from ${where} within ${formatDuration(patienceMs)}. Check the address.`);
+      new DeskhandError(
+        'VNC_TIMEOUT',
+        `No VNC handshake from ${where} within ${formatDuration(patienceMs)}. Check the address.`,
+      );
     try {
       return await progress.within(patienceMs, silent, async (limited) => {
         await limited.race(
           once(socket, 'connect').catch((error: unknown) => {
             const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-            throw new DeskhandError('VNC_UNREACHABLE', `No VNC server at ${where} (${cause}). Start it, or check the address.`);
+            throw new DeskhandError(
+              'VNC_UNREACHABLE',
+              `No VNC server at ${where} (${cause}). Start it, or check the address.`,
+            );
           }),
         );
-        return new RfbConnection(socket, stream, await limited.race(handshake(stream, address.password)), patienceMs, apple);
+        return new RfbConnection(
+          socket,
+          stream,
+          await limited.race(handshake(stream, address.password)),
+          patienceMs,
+          apple,
+        );
       });
     } catch (error) {
       socket.destroy();

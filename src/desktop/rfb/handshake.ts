@@ -19,12 +19,18 @@ export async function handshake(stream: ByteStream, password: string | undefined
   const security = await agreeSecurity(stream, minor, password);
   if (security === SECURITY.password) {
     if (password === undefined)
-      throw new DeskhandError('VNC_AUTH_FAILED', 'The VNC server wants a password. Give it as vnc://:PASSWORD@host:port.');
+      throw new DeskhandError(
+        'VNC_AUTH_FAILED',
+        'The VNC server wants a password. Give it as vnc://:PASSWORD@host:port.',
+      );
     await stream.write(answerChallenge(await stream.read(16), password));
   }
   if ((security === SECURITY.password || minor === 8) && (await stream.u32()) !== 0) {
     const reason = minor === 8 ? ` (${await readText(stream).catch(() => 'no reason given')})` : '';
-    throw new DeskhandError('VNC_AUTH_FAILED', `The VNC server refused the password${reason}. Check the one in the URL.`);
+    throw new DeskhandError(
+      'VNC_AUTH_FAILED',
+      `The VNC server refused the password${reason}. Check the one in the URL.`,
+    );
   }
   const shared = 1;
   await stream.write(Buffer.of(shared));
@@ -41,7 +47,8 @@ export function checkedSize(size: Size): Size {
 async function agreeVersion(stream: ByteStream): Promise<3 | 7 | 8> {
   const greeting = (await stream.read(12)).toString('latin1');
   const [, major, offered] = (/^RFB (\d{3})\.(\d{3})\n$/.exec(greeting) ?? []).map(Number);
-  if (!major || offered === undefined) throw protocolError(`${JSON.stringify(greeting)}, which is no VNC greeting. Check the port`);
+  if (!major || offered === undefined)
+    throw protocolError(`${JSON.stringify(greeting)}, which is no VNC greeting. Check the port`);
   const minor = major > 3 || offered >= 8 ? 8 : offered === 7 ? 7 : 3;
   await stream.write(Buffer.from(`RFB 003.00${minor}\n`));
   return minor;
@@ -63,7 +70,10 @@ async function agreeSecurity(stream: ByteStream, minor: number, password: string
 }
 
 async function readText(stream: ByteStream): Promise<string> {
-  return (await stream.counted('a text', MAX_TEXT)).toString().replace(/\p{Cc}/gu, ' ').trim();
+  return (await stream.counted('a text', MAX_TEXT))
+    .toString()
+    .replace(/\p{Cc}/gu, ' ')
+    .trim();
 }
 
 export function answerChallenge(challenge: Buffer, password: string): Buffer {

@@ -17,7 +17,12 @@ const MAX_CURSOR_SIDE = 1024;
 const MAX_SCREENS_PER_UPDATE = 8;
 
 /** Reads the message that begins with `type`. Only an update yields changes; the others are read and dropped. */
-export async function readMessage(stream: ByteStream, type: number, size: Size, format: PixelFormat): Promise<Change[] | undefined> {
+export async function readMessage(
+  stream: ByteStream,
+  type: number,
+  size: Size,
+  format: PixelFormat,
+): Promise<Change[] | undefined> {
   switch (type) {
     case MESSAGE.update:
       return readUpdate(stream, size, format);

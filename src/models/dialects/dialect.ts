@@ -43,6 +43,7 @@ export interface Dialect {
 }
 
 export function toScreen({ across, down }: ModelPoint, extent: Size, screen: Size): Point {
-  const scaled = (value: number, from: number, to: number): number => (value === from ? to - 1 : Math.round((value * to) / from));
+  const scaled = (value: number, from: number, to: number): number =>
+    value === from ? to - 1 : Math.round((value * to) / from);
   return { x: scaled(across, extent.width, screen.width), y: scaled(down, extent.height, screen.height) };
 }

@@ -52,11 +52,23 @@ const shared: Omit<Dialect, 'extent'> = {
       { role: 'assistant', text: reply.replace(/_box='(\(\d+, ?\d+\))'/g, "_box='<|box_start|>$1<|box_end|>'") },
       { role: 'user', text: remark ?? 'Done.' },
     ]);
-    const messages: Message[] = [{ role: 'user', text: prompt('Thought: ...\nAction: ...', ACTIONS, notes, instruction) }, ...history];
+    const messages: Message[] = [
+      { role: 'user', text: prompt('Thought: ...\nAction: ...', ACTIONS, notes, instruction) },
+      ...history,
+    ];
     return [...messages.slice(0, -1), { ...messages.at(-1)!, images: [screenshot] }];
   },
   ground: (description, screenshot) => [
-    { role: 'user', text: prompt('Action: ...', `click(start_box=${BOX})\ncall_user() # It is not on the screen.`, [], `Click ${description}`), images: [screenshot] },
+    {
+      role: 'user',
+      text: prompt(
+        'Action: ...',
+        `click(start_box=${BOX})\ncall_user() # It is not on the screen.`,
+        [],
+        `Click ${description}`,
+      ),
+      images: [screenshot],
+    },
   ],
 };
 

@@ -18,12 +18,20 @@ export function ollamaChat(config: RoleConfig): Chat {
         throw error;
       });
       if ('remote_host' in details && details.remote_host)
-        throw new DeskhandError('MODEL_FORBIDDEN', `${config.model} is a stub for a remote model. Choose a local one.`, config.position);
+        throw new DeskhandError(
+          'MODEL_FORBIDDEN',
+          `${config.model} is a stub for a remote model. Choose a local one.`,
+          config.position,
+        );
       knownLocal = true;
     }
     const request = {
       model: config.model,
-      messages: messages.map(({ role, text, images }) => ({ role, content: text, images: images?.map((image) => image.toString('base64')) })),
+      messages: messages.map(({ role, text, images }) => ({
+        role,
+        content: text,
+        images: images?.map((image) => image.toString('base64')),
+      })),
       format: schema,
       // Otherwise the oldest messages, which hold the instructions, are dropped without a word.
       truncate: false,

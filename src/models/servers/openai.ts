@@ -4,7 +4,9 @@ import type { Chat, Message } from './chat.ts';
 import { guardedFetch } from './local-only.ts';
 
 const completion = z.object({
-  choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.string().nullish() })).min(1),
+  choices: z
+    .array(z.object({ message: z.object({ content: z.string().nullish() }), finish_reason: z.string().nullish() }))
+    .min(1),
 });
 
 /** mlx-vlm, LM Studio, llama-server and their kin. */
@@ -31,6 +33,9 @@ export function openAiChat(config: RoleConfig): Chat {
 
 function contentOf({ text, images = [] }: Message): unknown {
   if (images.length === 0) return text;
-  const pictures = images.map((image) => ({ type: 'image_url', image_url: { url: `data:image/png;base64,${image.toString('base64')}` } }));
+  const pictures = images.map((image) => ({
+    type: 'image_url',
+    image_url: { url: `data:image/png;base64,${image.toString('base64')}` },
+  }));
   return [...(text ? [{ type: 'text', text }] : []), ...pictures];
 }

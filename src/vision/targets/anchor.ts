@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { centre, contains, gap, grow, intersection, overlaps, whole, type Point, type Region } from '../../core/geometry.ts';
+import {
+  centre,
+  contains,
+  gap,
+  grow,
+  intersection,
+  overlaps,
+  whole,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
 import { crop, type Frame } from '../frame.ts';
 import { inkOf, isLightOnDark } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
@@ -69,11 +79,16 @@ export function recognise(frame: Frame, sighting: Sighting, bounds: Region): Reg
   const [first, ...others] = sighting.lines;
   if (!first) return [];
   const { lines } = layoutOf(frame);
-  const shows = (line: Region, digest: string): boolean => digest.startsWith(`${line.width}x${line.height}-`) && digestOf(frame, line) === digest;
+  const shows = (line: Region, digest: string): boolean =>
+    digest.startsWith(`${line.width}x${line.height}-`) && digestOf(frame, line) === digest;
   return lines
     .filter((line) => shows(line, first.digest))
     .map((line) => ({ x: line.x - first.x, y: line.y - first.y }))
-    .filter((shift) => others.every(({ x, y, digest }) => lines.some((line) => line.x === x + shift.x && line.y === y + shift.y && shows(line, digest))))
+    .filter((shift) =>
+      others.every(({ x, y, digest }) =>
+        lines.some((line) => line.x === x + shift.x && line.y === y + shift.y && shows(line, digest)),
+      ),
+    )
     .map((shift) => ({ ...sighting.box, x: sighting.box.x + shift.x, y: sighting.box.y + shift.y }))
     .filter((box) => contains(bounds, centre(box)));
 }
@@ -102,7 +117,10 @@ export function isVeiled(frame: Frame, sighting: Sighting): boolean {
 export function pointFor(box: Region, sighting: Sighting | undefined): Point {
   if (!sighting?.point) return centre(box);
   const [then, now, scale] = [centre(sighting.box), centre(box), box.height / sighting.box.height];
-  return { x: Math.round(now.x + (sighting.point.x - then.x) * scale), y: Math.round(now.y + (sighting.point.y - then.y) * scale) };
+  return {
+    x: Math.round(now.x + (sighting.point.x - then.x) * scale),
+    y: Math.round(now.y + (sighting.point.y - then.y) * scale),
+  };
 }
 
 function appearanceOf(frame: Frame, { x, y, width, height }: Region): Appearance {

@@ -1,4 +1,17 @@
-import { area, bottom, centre, encloses, gap, grow, overlapX, overlapY, right, sameRow, type Point, type Region } from '../../core/geometry.ts';
+import {
+  area,
+  bottom,
+  centre,
+  encloses,
+  gap,
+  grow,
+  overlapX,
+  overlapY,
+  right,
+  sameRow,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
 
@@ -17,17 +30,30 @@ export function fieldOf(frame: Frame, label: Region): Field | undefined {
   if (around) return textField(around);
 
   const toggles = layoutOf(frame, 'faint').marks.filter((mark) => isToggle(mark, unit));
-  const toggle = toggles.find((mark) => sameRow(mark, label) && right(mark) <= label.x + 1 && gap(mark, label) < 1.3 * unit);
-  const isClear = (between: Region): boolean => !lines.some((line) => overlapX(line, between) > 2 && overlapY(line, between) > 2);
+  const toggle = toggles.find(
+    (mark) => sameRow(mark, label) && right(mark) <= label.x + 1 && gap(mark, label) < 1.3 * unit,
+  );
+  const isClear = (between: Region): boolean =>
+    !lines.some((line) => overlapX(line, between) > 2 && overlapY(line, between) > 2);
   const beside = inputs
     .filter((box) => box.x >= right(label) && overlapY(box, label) >= 0.7 * label.height)
     .filter((box) => isClear({ ...label, x: right(label) + unit, width: box.x - right(label) - unit }))
     .map((box) => ({ box, cost: (box.x - right(label)) / 6 }));
   const below = inputs
-    .filter((box) => box.y >= bottom(label) - 2 && box.y - bottom(label) < 2.2 * unit && overlapX(box, label) > 0 && label.x - box.x < 3 * unit)
-    .map((box) => ({ box, cost: box.y - bottom(label) + Math.abs(box.x - label.x) / 2 + (isClaimed(box, label, lines) ? 100 * unit : 0) }));
+    .filter(
+      (box) =>
+        box.y >= bottom(label) - 2 &&
+        box.y - bottom(label) < 2.2 * unit &&
+        overlapX(box, label) > 0 &&
+        label.x - box.x < 3 * unit,
+    )
+    .map((box) => ({
+      box,
+      cost: box.y - bottom(label) + Math.abs(box.x - label.x) / 2 + (isClaimed(box, label, lines) ? 100 * unit : 0),
+    }));
   const [best] = [...beside, ...below].sort((a, b) => a.cost - b.cost);
-  if (toggle && (!best || best.cost > unit || isSquareOutline(frame, toggle))) return { box: toggle, point: centre(toggle) };
+  if (toggle && (!best || best.cost > unit || isSquareOutline(frame, toggle)))
+    return { box: toggle, point: centre(toggle) };
   return best && textField(best.box);
 }
 
@@ -35,10 +61,21 @@ export function fieldOf(frame: Frame, label: Region): Field | undefined {
 export function inputsOn(frame: Frame, unit: number): Region[] {
   const { boxes, rules } = layoutOf(frame, 'faint');
   const { lines } = layoutOf(frame);
-  const outlined = boxes.filter((box) => box.height >= 1.2 * unit && box.width >= 2.5 * unit && box.height < 0.6 * frame.height);
-  const innermost = outlined.filter((box) => !outlined.some((other) => other !== box && encloses(box, other) && area(other) > 0.1 * area(box)));
-  const underlined = rules.filter((rule) => rule.width >= 5 * unit).map((rule) => ({ ...rule, y: rule.y - 2 * unit, height: 2 * unit }));
-  return [...innermost, ...underlined.filter((box) => !innermost.some((other) => overlapX(other, box) > 0 && overlapY(grow(other, 2), box) > 0))].filter((box) => {
+  const outlined = boxes.filter(
+    (box) => box.height >= 1.2 * unit && box.width >= 2.5 * unit && box.height < 0.6 * frame.height,
+  );
+  const innermost = outlined.filter(
+    (box) => !outlined.some((other) => other !== box && encloses(box, other) && area(other) > 0.1 * area(box)),
+  );
+  const underlined = rules
+    .filter((rule) => rule.width >= 5 * unit)
+    .map((rule) => ({ ...rule, y: rule.y - 2 * unit, height: 2 * unit }));
+  return [
+    ...innermost,
+    ...underlined.filter(
+      (box) => !innermost.some((other) => overlapX(other, box) > 0 && overlapY(grow(other, 2), box) > 0),
+    ),
+  ].filter((box) => {
     const inside = lines.filter((line) => encloses(grow(box, 1), line));
     return inside.length !== 1 || !isCentred(inside[0]!, box);
   });
@@ -48,11 +85,18 @@ export function isCentred(text: Region, box: Region): boolean {
   return Math.abs(centre(text).x - centre(box).x) <= 3 + box.width * 0.02;
 }
 
-const isLeftAligned = (text: Region, box: Region): boolean => text.x - box.x < 3.5 * text.height && !isCentred(text, box);
+const isLeftAligned = (text: Region, box: Region): boolean =>
+  text.x - box.x < 3.5 * text.height && !isCentred(text, box);
 
 /** Another text stands right before this box, so the box is that text's field. */
 function isClaimed(box: Region, label: Region, lines: Region[]): boolean {
-  return lines.some((line) => sameRow(line, box) && right(line) <= box.x && box.x - right(line) < 2 * label.height && line.width > 2 * line.height);
+  return lines.some(
+    (line) =>
+      sameRow(line, box) &&
+      right(line) <= box.x &&
+      box.x - right(line) < 2 * label.height &&
+      line.width > 2 * line.height,
+  );
 }
 
 function isToggle(mark: Region, unit: number): boolean {

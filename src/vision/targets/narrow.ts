@@ -1,4 +1,16 @@
-import { area, centre, contains, encloses, gap, grow, intersection, overlaps, overlapX, sameRow, type Region } from '../../core/geometry.ts';
+import {
+  area,
+  centre,
+  contains,
+  encloses,
+  gap,
+  grow,
+  intersection,
+  overlaps,
+  overlapX,
+  sameRow,
+  type Region,
+} from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Narrowing } from '../../language/step.ts';
 import type { Frame } from '../frame.ts';
@@ -28,13 +40,21 @@ export function isNarrowed(narrowing: Narrowing): boolean {
 }
 
 /** Finds the texts that a target is narrowed by. Those in `mustBeWhole` do not match part of a longer text. */
-export async function findLandmarks(view: View, narrowing: Narrowing, strictness: Strictness, mustBeWhole: readonly Landmark[] = []): Promise<Landmarks> {
+export async function findLandmarks(
+  view: View,
+  narrowing: Narrowing,
+  strictness: Strictness,
+  mustBeWhole: readonly Landmark[] = [],
+): Promise<Landmarks> {
   const landmarks: Landmarks = {};
   for (const key of LANDMARKS) {
     const text = narrowing[key];
     if (typeof text !== 'string') continue;
     const matches = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
-    landmarks[key] = strictness === 'lookalike' ? matches : bestOf(matches.filter((match) => match.whole || !mustBeWhole.includes(key)));
+    landmarks[key] =
+      strictness === 'lookalike'
+        ? matches
+        : bestOf(matches.filter((match) => match.whole || !mustBeWhole.includes(key)));
   }
   return landmarks;
 }
@@ -45,13 +65,18 @@ export function missingLandmark(narrowing: Narrowing, landmarks: Landmarks): str
 }
 
 /** `nth` is left to the caller, which may want to rank the candidates first. */
-export function narrow<T extends { box: Region }>(frame: Frame, candidates: readonly T[], { row, column, near, within }: Landmarks): T[] {
+export function narrow<T extends { box: Region }>(
+  frame: Frame,
+  candidates: readonly T[],
+  { row, column, near, within }: Landmarks,
+): T[] {
   let kept = [...candidates];
   if (within) kept = within.flatMap(({ box }) => inSmallestPanel(frame, box, kept));
   if (row) kept = kept.filter(({ box }) => row.some((mark) => inRow(frame, box, mark.box)));
   if (column) kept = kept.filter(({ box }) => column.some((mark) => inColumn(frame, box, mark.lines[0]!)));
   if (near) {
-    const distance = ({ box }: T): number => Math.min(...near.map((mark) => (overlaps(mark.box, box) ? Infinity : gap(mark.box, box))));
+    const distance = ({ box }: T): number =>
+      Math.min(...near.map((mark) => (overlaps(mark.box, box) ? Infinity : gap(mark.box, box))));
     const nearest = Math.min(...kept.map(distance));
     kept = kept.filter((each) => distance(each) <= nearest * 1.1 + 2 && distance(each) < Infinity);
   }
@@ -74,8 +99,13 @@ function inRow(frame: Frame, box: Region, mark: Region): boolean {
 /** Below the heading, and closer to it than to the headings beside it. */
 function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   if (centre(box).y <= heading.y + heading.height) return false;
-  const others = layoutOf(frame).lines.filter((line) => sameRow(line, heading) && !overlaps(line, heading) && line.width > line.height);
-  return overlapX(heading, box) > -6 * heading.height && others.every((other) => overlapX(other, box) < overlapX(heading, box));
+  const others = layoutOf(frame).lines.filter(
+    (line) => sameRow(line, heading) && !overlaps(line, heading) && line.width > line.height,
+  );
+  return (
+    overlapX(heading, box) > -6 * heading.height &&
+    others.every((other) => overlapX(other, box) < overlapX(heading, box))
+  );
 }
 
 function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {

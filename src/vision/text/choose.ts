@@ -4,12 +4,19 @@ import type { TextMatch } from './reader.ts';
 const PALE = 0.66;
 
 /** The matches that a person would mean: the whole label before part of one, the same case, and full strength. */
-export function bestOf(matches: readonly TextMatch[], strength: 'strongest' | 'any strength' = 'strongest'): TextMatch[] {
+export function bestOf(
+  matches: readonly TextMatch[],
+  strength: 'strongest' | 'any strength' = 'strongest',
+): TextMatch[] {
   const prefer = (among: readonly TextMatch[], test: (match: TextMatch) => boolean): TextMatch[] =>
     among.some(test) ? among.filter(test) : [...among];
-  const spelt = prefer(prefer(matches, (match) => match.whole), (match) => match.exactCase);
+  const spelt = prefer(
+    prefer(matches, (match) => match.whole),
+    (match) => match.exactCase,
+  );
   const strongest = Math.max(...spelt.map((match) => match.contrast));
   return spelt.filter((match) => strength === 'any strength' || match.contrast >= PALE * strongest);
 }
 
-export const hasBest = (matches: readonly TextMatch[]): boolean => matches.some((match) => match.whole && match.exactCase);
+export const hasBest = (matches: readonly TextMatch[]): boolean =>
+  matches.some((match) => match.whole && match.exactCase);

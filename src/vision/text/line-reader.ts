@@ -21,7 +21,9 @@ const REMEMBERED_READINGS = 20_000;
 export function languageFor(text: string): Language {
   const letters = [...text.normalize('NFC').toLowerCase()];
   const known = (language: Language): number => letters.filter((letter) => ALPHABETS[language].includes(letter)).length;
-  return (Object.keys(ALPHABETS) as Language[]).reduce((best, language) => (known(language) > known(best) ? language : best));
+  return (Object.keys(ALPHABETS) as Language[]).reduce((best, language) =>
+    known(language) > known(best) ? language : best,
+  );
 }
 
 const digests = new WeakMap<Region, string>();
@@ -29,7 +31,8 @@ const digests = new WeakMap<Region, string>();
 /** Identifies a line of a frame's layout by its exact pixels. */
 export function digestOf(frame: Frame, line: Region): string {
   let digest = digests.get(line);
-  if (!digest) digests.set(line, (digest = `${line.width}x${line.height}-${fingerprint(crop(frame, grow(line, 1)).data, 16)}`));
+  if (!digest)
+    digests.set(line, (digest = `${line.width}x${line.height}-${fingerprint(crop(frame, grow(line, 1)).data, 16)}`));
   return digest;
 }
 
@@ -63,7 +66,11 @@ export class LineReader {
       const last = words.at(-1);
       // A space is real only if the ink has one: "$1 64.50" must not offer "64.50" as a word.
       if (last && widestGap(ink, last.end - 3, word.start + 3) < 0.13 * ink.height && word.start >= last.end - 1)
-        Object.assign(last, { text: last.text + word.text, end: word.end, confidence: Math.min(last.confidence, word.confidence) });
+        Object.assign(last, {
+          text: last.text + word.text,
+          end: word.end,
+          confidence: Math.min(last.confidence, word.confidence),
+        });
       else words.push(word);
     }
     return words;

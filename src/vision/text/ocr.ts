@@ -40,7 +40,8 @@ export class Ocr {
     const worker = await this.take();
     try {
       const { data } = await (await worker.ready).recognize(image, {}, { text: false, tsv: true });
-      const column = (x: number): number => Math.min(ink.width, Math.max(0, Math.round(((x - MARGIN) * ink.width) / width)));
+      const column = (x: number): number =>
+        Math.min(ink.width, Math.max(0, Math.round(((x - MARGIN) * ink.width) / width)));
       return (data.tsv ?? '').split('\n').flatMap((row) => {
         const [level, , , , , , left, , span, , confidence, text] = row.split('\t');
         if (level !== '5' || !text?.trim()) return [];
@@ -85,7 +86,11 @@ export class Ocr {
 async function startWorker(language: string): Promise<Worker> {
   const { createWorker, OEM } = await import('tesseract.js');
   const manifest = createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}/package.json`);
-  const options = { langPath: join(dirname(manifest), '4.0.0_best_int'), cacheMethod: 'none', errorHandler: () => undefined };
+  const options = {
+    langPath: join(dirname(manifest), '4.0.0_best_int'),
+    cacheMethod: 'none',
+    errorHandler: () => undefined,
+  };
   // A dictionary would correct the very misspelling that a check must notice.
   const noDictionary = { load_system_dawg: '0', load_freq_dawg: '0' };
   const worker = await createWorker(language, OEM.LSTM_ONLY, options, noDictionary);

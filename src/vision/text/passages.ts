@@ -2,7 +2,9 @@ import { bottom, overlapX, right, sameRow, type Region } from '../../core/geomet
 
 /** The line that carries on where `line` ends: after a wide space, or wrapped below it. */
 export function continuationOf(line: Region, lines: readonly Region[]): Region | undefined {
-  const alike = lines.filter((other) => other !== line && Math.max(other.height / line.height, line.height / other.height) < 1.8);
+  const alike = lines.filter(
+    (other) => other !== line && Math.max(other.height / line.height, line.height / other.height) < 1.8,
+  );
   const beside = alike
     .filter((other) => sameRow(line, other) && other.x >= right(line) - 1)
     .sort((a, b) => a.x - b.x)

@@ -80,7 +80,9 @@ export class Reader {
     const read: ReadLine[] = [];
     const lines = layoutOf(frame).lines.filter((line) => overlaps(line, region));
     await this.inTurns(lines, progress, async (box) => {
-      const words = (await this.wordsOf(frame, [box], 0, 'eng')).filter((word, index) => index > 0 || !isIcon(word, true));
+      const words = (await this.wordsOf(frame, [box], 0, 'eng')).filter(
+        (word, index) => index > 0 || !isIcon(word, true),
+      );
       if (words.length === 0) return;
       const confidence = Math.min(...words.map((word) => word.confidence));
       read.push({ box, text: words.map((word) => word.text).join(' '), confidence, words });
@@ -108,11 +110,14 @@ export class Reader {
   /** `start`, and as many of the lines that continue it as the phrase could reach into. */
   private async passageFrom(frame: Frame, start: Region, lines: Region[], phrase: Phrase): Promise<Region[]> {
     const passage = [start];
-    for (let letters = 0; letters < phrase.length && /\S\s+\S/.test(phrase.text); ) {
+    for (let letters = 0; letters < phrase.length && /\S\s+\S/.test(phrase.text);) {
       const next = continuationOf(passage.at(-1)!, lines);
       if (!next || passage.includes(next)) break;
       passage.push(next);
-      letters += Math.max(1, (await this.lineReader.read(frame, next)).reduce((sum, word) => sum + word.text.length, 0));
+      letters += Math.max(
+        1,
+        (await this.lineReader.read(frame, next)).reduce((sum, word) => sum + word.text.length, 0),
+      );
     }
     return passage;
   }
@@ -159,7 +164,12 @@ export class Reader {
 }
 
 /** Lines about as long as the phrase come first, then longer ones, and last whatever a phrase could run on from. */
-function* batches(frame: Frame, lines: Region[], phrase: Phrase, search: Search): Generator<{ lines: Region[]; followOn: boolean }> {
+function* batches(
+  frame: Frame,
+  lines: Region[],
+  phrase: Phrase,
+  search: Search,
+): Generator<{ lines: Region[]; followOn: boolean }> {
   const longEnough = lines.filter((line) => line.width / line.height >= 0.2 * phrase.length);
   const fits = (line: Region): boolean => line.width / line.height <= 1.15 * phrase.text.length + 3;
   const before = search.changedSince;
@@ -191,5 +201,7 @@ function describe(frame: Frame, words: PlacedWord[], span: Span, text: string): 
 function isIcon({ text, confidence }: PlacedWord, leading: boolean): boolean {
   if (!/[\p{L}\p{N}]/u.test(text)) return true;
   if (/^\d+\.?$/.test(text) && confidence >= 60) return false;
-  return leading ? /^[B-HJ-Z]$/.test(text) || (text.length <= 3 && confidence < 80) : text.length === 1 && confidence < 60;
+  return leading
+    ? /^[B-HJ-Z]$/.test(text) || (text.length <= 3 && confidence < 80)
+    : text.length === 1 && confidence < 60;
 }

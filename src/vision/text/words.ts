@@ -58,7 +58,9 @@ export class Phrase {
 
   /** An amount may be named without its currency or percent sign, but never without its minus. */
   private isSpeltBy(spelling: string): boolean {
-    return spelling === this.wanted || (/^[\d.,]+$/.test(this.wanted) && spelling.replace(CURRENCY, '') === this.wanted);
+    return (
+      spelling === this.wanted || (/^[\d.,]+$/.test(this.wanted) && spelling.replace(CURRENCY, '') === this.wanted)
+    );
   }
 
   private eachStretch(words: readonly string[], visit: (spelling: string, span: Span) => void): void {
@@ -74,7 +76,8 @@ export class Phrase {
 
   private tokenise(words: readonly string[]): Token[] {
     const symbolsOnly = !/[\p{L}\p{N}]/u.test(this.text);
-    const breaks = this.strictness === 'lookalike' ? /\s+|(?<!\d)[/:=_.-]|[/:=_.-](?=\p{L})/u : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
+    const breaks =
+      this.strictness === 'lookalike' ? /\s+|(?<!\d)[/:=_.-]|[/:=_.-](?=\p{L})/u : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
     return words.flatMap((text, word) =>
       unify(text)
         .split(symbolsOnly ? /\s+/ : breaks)
@@ -97,14 +100,25 @@ export function withoutAccents(text: string): string {
 }
 
 function unify(text: string): string {
-  return text.normalize('NFKC').replace(/[‘’`´]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―−]/g, '-');
+  return text
+    .normalize('NFKC')
+    .replace(/[‘’`´]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐-―−]/g, '-');
 }
 
 function trimPunctuation(piece: string): string {
-  return /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?[\p{Sc}%]?|^[\p{Sc}%]$/u.exec(piece)?.[0] ?? '';
+  return (
+    /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?[\p{Sc}%]?|^[\p{Sc}%]$/u.exec(
+      piece,
+    )?.[0] ?? ''
+  );
 }
 
 /** The recogniser adds and drops spaces, so they are kept only where they change a number: "1 2" is not "12". */
 function spell(tokens: readonly Token[]): string {
-  return tokens.reduce((text, { core }) => (/\d$/.test(text) && /^\d/.test(core) ? `${text} ${core}` : text + core), '');
+  return tokens.reduce(
+    (text, { core }) => (/\d$/.test(text) && /^\d/.test(core) ? `${text} ${core}` : text + core),
+    '',
+  );
 }

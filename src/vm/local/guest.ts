@@ -58,7 +58,9 @@ export class LocalGuest implements Guest {
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
     const windows = await this.windows(progress);
-    const window = windows.findLast(({ id, classes }) => (app ? classes.some((name) => name.toLowerCase() === app.toLowerCase()) : id === this.lastOpened));
+    const window = windows.findLast(({ id, classes }) =>
+      app ? classes.some((name) => name.toLowerCase() === app.toLowerCase()) : id === this.lastOpened,
+    );
     if (!window) throw new DeskhandError('COMMAND_FAILED', `${app ?? 'The app'} has no window to bring to the front.`);
     await this.session.ask('xdotool', ['windowactivate', '--sync', String(window.id)], progress);
   }
@@ -73,13 +75,23 @@ export class LocalGuest implements Guest {
     ]);
     const ids = new Set([String(front.id), ...(ofProcess?.split('\n') ?? [])]);
     const bounds = await Promise.all([...ids].map((id) => this.boundsOf(id, progress)));
-    return { names: [...front.classes, program.trim()].filter(Boolean), windows: bounds.filter((each) => each !== undefined) };
+    return {
+      names: [...front.classes, program.trim()].filter(Boolean),
+      windows: bounds.filter((each) => each !== undefined),
+    };
   }
 
   private async boundsOf(id: string, progress: Progress): Promise<Region | undefined> {
     const info = await this.session.ask('xwininfo', ['-id', id], progress);
     const field = (name: string): number => Number(new RegExp(`${name}: +(-?\\d+)`).exec(info ?? '')?.[1]);
-    return info ? { x: field('Absolute upper-left X'), y: field('Absolute upper-left Y'), width: field('Width'), height: field('Height') } : undefined;
+    return info
+      ? {
+          x: field('Absolute upper-left X'),
+          y: field('Absolute upper-left Y'),
+          width: field('Width'),
+          height: field('Height'),
+        }
+      : undefined;
   }
 
   private async startWithWindow(program: string, args: string[], progress: Progress): Promise<number> {
@@ -94,7 +106,8 @@ export class LocalGuest implements Guest {
         return (this.lastOpened = fresh.id);
       }
       if (exit && exit.code !== 0) throw commandFailed(program, exit.code, child.output());
-      if (exit && before.size > 0 && performance.now() - exit.at > WINDOW_AFTER_EXIT_MS) return (this.lastOpened = await this.activeWindow(progress));
+      if (exit && before.size > 0 && performance.now() - exit.at > WINDOW_AFTER_EXIT_MS)
+        return (this.lastOpened = await this.activeWindow(progress));
       await progress.pause(POLL_MS);
     }
   }
@@ -108,7 +121,10 @@ export class LocalGuest implements Guest {
       // wmctrl fails when there is no window yet, and when one closes while it is listing them.
       const listing = await this.session.ask('wmctrl', ['-l', '-p', '-x'], progress);
       if (listing === undefined) continue;
-      const rows = listing.split('\n').filter(Boolean).map((row) => row.split(/\s+/));
+      const rows = listing
+        .split('\n')
+        .filter(Boolean)
+        .map((row) => row.split(/\s+/));
       return rows.map(([id, , pid = '', classes = '']) => ({ id: Number(id), pid, classes: classes.split('.') }));
     }
     return [];

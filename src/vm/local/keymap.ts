@@ -21,7 +21,10 @@ export class Keymap {
   async ensure(characters: readonly string[], progress: Progress): Promise<boolean> {
     const wanted = [...new Set(characters)].sort((a, b) => Number(this.keycodes.has(b)) - Number(this.keycodes.has(a)));
     if (wanted.length > SPARE_KEYCODES.length)
-      throw new DeskhandError('CANNOT_TYPE', `One text may hold ${SPARE_KEYCODES.length} different characters outside ASCII. Type it in several steps.`);
+      throw new DeskhandError(
+        'CANNOT_TYPE',
+        `One text may hold ${SPARE_KEYCODES.length} different characters outside ASCII. Type it in several steps.`,
+      );
     const script: string[] = [];
     for (const character of wanted) {
       const known = this.keycodes.get(character);

@@ -20,14 +20,19 @@ export function requireProgram(...names: string[]): string {
   const found = findProgram(...names);
   if (found) return found;
   const remedy = `On Debian or Ubuntu, run: bash ${packagePath('vm/setup-linux.sh')}`;
-  throw new DeskhandError('DESKTOP_UNAVAILABLE', `The local desktop needs ${names[0]}, which is not on PATH. ${remedy}`);
+  throw new DeskhandError(
+    'DESKTOP_UNAVAILABLE',
+    `The local desktop needs ${names[0]}, which is not on PATH. ${remedy}`,
+  );
 }
 
 /** A TigerVNC display with a window manager and a home folder of its own. */
 export class Session {
   readonly processes: Processes;
   readonly env: NodeJS.ProcessEnv;
-  readonly keymap = new Keymap(async (script, progress) => (await this.ask('xmodmap', ['-'], progress, script)) !== undefined);
+  readonly keymap = new Keymap(
+    async (script, progress) => (await this.ask('xmodmap', ['-'], progress, script)) !== undefined,
+  );
 
   private constructor(
     readonly folder: string,
@@ -55,7 +60,8 @@ export class Session {
     const address = { host: '127.0.0.1', port: await freePort(), password: randomVncPassword() };
     const session = new Session(await mkdtemp(join(tmpdir(), 'deskhand-')), address);
     try {
-      const late = (): DeskhandError => new DeskhandError('DESKTOP_UNAVAILABLE', 'The local desktop did not start within 30 s.');
+      const late = (): DeskhandError =>
+        new DeskhandError('DESKTOP_UNAVAILABLE', 'The local desktop did not start within 30 s.');
       await progress.within(30_000, late, (limited) => session.boot(server, size, limited));
       return session;
     } catch (error) {
@@ -66,7 +72,14 @@ export class Session {
 
   /** What an X tool prints, or undefined if it fails. */
   async ask(program: string, args: string[], progress: Progress, input = ''): Promise<string | undefined> {
-    const options = { input, env: this.env, extendEnv: false, reject: false, cancelSignal: progress.signal, timeout: 10_000 };
+    const options = {
+      input,
+      env: this.env,
+      extendEnv: false,
+      reject: false,
+      cancelSignal: progress.signal,
+      timeout: 10_000,
+    };
     const { failed, stdout } = await execa(program, args, options);
     progress.signal.throwIfAborted();
     return failed ? undefined : stdout;
@@ -94,12 +107,19 @@ export class Session {
       // If Deskhand is killed outright, the server ends by itself and takes its apps along.
       MaxDisconnectionTime: 30,
     };
-    const args = [...Object.entries(settings).flatMap(([name, value]) => [`-${name}`, String(value)]), '-localhost', '-noreset', '-SendCutText=0'];
+    const args = [
+      ...Object.entries(settings).flatMap(([name, value]) => [`-${name}`, String(value)]),
+      '-localhost',
+      '-noreset',
+      '-SendCutText=0',
+    ];
     const display = this.processes.start(server, args, ['ignore', 'pipe', 'pipe', 'pipe']);
     const died = display.exited.then(() => {
       throw new DeskhandError('DESKTOP_UNAVAILABLE', `TigerVNC stopped while starting:\n${display.output()}`);
     });
-    const [number] = (await progress.race(Promise.race([once(display.process.stdio[3] as Readable, 'data'), died]))) as [Buffer];
+    const [number] = (await progress.race(
+      Promise.race([once(display.process.stdio[3] as Readable, 'data'), died]),
+    )) as [Buffer];
     this.env.DISPLAY = `:${number.toString().trim()}`;
 
     await this.keymap.ensure(LATIN_1, progress);
@@ -118,5 +138,10 @@ function obfuscate(password: string): Buffer {
 /** One cookie for any address and display, which keeps the host's other users out. */
 function xauthority(): Buffer {
   const scheme = 'MIT-MAGIC-COOKIE-1';
-  return Buffer.concat([Buffer.of(255, 255, 0, 0, 0, 0, 0, scheme.length), Buffer.from(scheme), Buffer.of(0, 16), randomBytes(16)]);
+  return Buffer.concat([
+    Buffer.of(255, 255, 0, 0, 0, 0, 0, scheme.length),
+    Buffer.from(scheme),
+    Buffer.of(0, 16),
+    randomBytes(16),
+  ]);
 }

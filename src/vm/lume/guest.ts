@@ -48,7 +48,10 @@ export class LumeGuest implements Guest {
     const content = await readFile(hostPath);
     for (let start = 0; start === 0 || start < content.length; start += BYTES_PER_COMMAND) {
       const part = content.subarray(start, start + BYTES_PER_COMMAND).toString('base64');
-      await this.run(`printf %s '${part}' | base64 --decode ${start === 0 ? '>' : '>>'} ${quoteForShell(path)}`, progress);
+      await this.run(
+        `printf %s '${part}' | base64 --decode ${start === 0 ? '>' : '>>'} ${quoteForShell(path)}`,
+        progress,
+      );
     }
     await this.openUrl(path, progress);
   }
@@ -64,7 +67,11 @@ export class LumeGuest implements Guest {
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
     const name = app ?? this.lastOpened;
-    if (!name) throw new DeskhandError('COMMAND_FAILED', 'No app has been opened or launched that could be brought to the front.');
+    if (!name)
+      throw new DeskhandError(
+        'COMMAND_FAILED',
+        'No app has been opened or launched that could be brought to the front.',
+      );
     const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
     await this.run(shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name), progress);
   }
@@ -73,7 +80,12 @@ export class LumeGuest implements Guest {
     const reply = await this.run(shellLine('osascript', '-l', 'JavaScript', '-e', FOREGROUND_SCRIPT), progress);
     const { name, points, bounds } = JSON.parse(reply) as ForegroundReply;
     const pixels = (value: number): number => Math.round((value * screen.width) / points);
-    const windows = bounds.map(({ X, Y, Width, Height }) => ({ x: pixels(X), y: pixels(Y), width: pixels(Width), height: pixels(Height) }));
+    const windows = bounds.map(({ X, Y, Width, Height }) => ({
+      x: pixels(X),
+      y: pixels(Y),
+      width: pixels(Width),
+      height: pixels(Height),
+    }));
     return { names: [name], windows: [...windows, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
   }
 
@@ -84,7 +96,10 @@ export class LumeGuest implements Guest {
   private async run(command: string, progress: Progress): Promise<string> {
     for (;;) {
       // Lume joins its arguments with spaces and no quoting, so the command goes as one.
-      const { exitCode, output, log } = await this.lume.call(['ssh', this.vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`], progress);
+      const { exitCode, output, log } = await this.lume.call(
+        ['ssh', this.vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`],
+        progress,
+      );
       if (exitCode === 0) return output;
       if (SSH_BROKEN.test(log)) throw lumeFailed('ssh', log);
       if (!SSH_NOT_READY.test(log)) throw commandFailed('The command', exitCode, output);

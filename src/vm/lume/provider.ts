@@ -13,7 +13,11 @@ import { LumeGuest } from './guest.ts';
 const POLL_MS = 500;
 
 /** Clones the base VM, runs the clone and connects once. Closing the desktop stops and deletes the clone. */
-export async function startLume(config: DesktopConfig & { provider: 'lume' }, env: NodeJS.ProcessEnv, progress: Progress): Promise<Desktop> {
+export async function startLume(
+  config: DesktopConfig & { provider: 'lume' },
+  env: NodeJS.ProcessEnv,
+  progress: Progress,
+): Promise<Desktop> {
   if (!findProgram('lume')) throw new DeskhandError('DESKTOP_UNAVAILABLE', `"lume" is not on PATH. ${SETUP_REMEDY}`);
   const lume = new Lume({ ...env, LUME_TELEMETRY_ENABLED: 'false', LUME_UPDATE_CHECK: 'false' });
   const name = `deskhand-run-${process.pid}-${randomBytes(3).toString('hex')}`;
@@ -21,7 +25,8 @@ export async function startLume(config: DesktopConfig & { provider: 'lume' }, en
   const release = async (): Promise<void> => {
     // "lume stop" only sends this signal too, and can pick the wrong process.
     await processes.stopAll('SIGINT', 10_000);
-    const stuck = (): DeskhandError => new DeskhandError('DESKTOP_UNAVAILABLE', `Could not delete the VM. Run: lume delete ${name} --force`);
+    const stuck = (): DeskhandError =>
+      new DeskhandError('DESKTOP_UNAVAILABLE', `Could not delete the VM. Run: lume delete ${name} --force`);
     await new Progress().within(60_000, stuck, async (limited) => {
       const { exitCode, log } = await lume.call(['delete', name, '--force'], limited);
       if (exitCode !== 0 && !log.includes('not found')) throw stuck();
@@ -30,14 +35,22 @@ export async function startLume(config: DesktopConfig & { provider: 'lume' }, en
 
   let desktop: Desktop | undefined;
   const late = (): DeskhandError =>
-    new DeskhandError('DESKTOP_UNAVAILABLE', `The VM showed no desktop within ${formatDuration(config.bootTimeoutMs)}. Raise bootTimeout, or look at it with: lume run ${config.base}`);
+    new DeskhandError(
+      'DESKTOP_UNAVAILABLE',
+      `The VM showed no desktop within ${formatDuration(config.bootTimeoutMs)}. Raise bootTimeout, or look at it with: lume run ${config.base}`,
+    );
   try {
     return await progress.within(config.bootTimeoutMs, late, async (limited) => {
       await lume.run(['clone', config.base, name], limited);
       const vm = processes.start('lume', ['run', name, '--no-display', '--vnc-password', randomVncPassword()]);
       const died = vm.exited.then(() => Promise.reject(lumeFailed('run', vm.output())));
       const address = await Promise.race([vncAddress(lume, name, () => vm.process.exitCode === null, limited), died]);
-      desktop = await connectDesktop(address ?? (await died), limited, { apple: true, os: 'macos', guest: new LumeGuest(lume, name), release });
+      desktop = await connectDesktop(address ?? (await died), limited, {
+        apple: true,
+        os: 'macos',
+        guest: new LumeGuest(lume, name),
+        release,
+      });
       await Promise.race([waitForDesktop(desktop, lume, name, limited), died]);
       return desktop;
     });
@@ -48,7 +61,12 @@ export async function startLume(config: DesktopConfig & { provider: 'lume' }, en
 }
 
 /** Asks Lume, never the port: a connection that comes and goes can kill the VM. */
-async function vncAddress(lume: Lume, name: string, isRunning: () => boolean, progress: Progress): Promise<VncUrl | undefined> {
+async function vncAddress(
+  lume: Lume,
+  name: string,
+  isRunning: () => boolean,
+  progress: Progress,
+): Promise<VncUrl | undefined> {
   while (isRunning()) {
     await progress.pause(POLL_MS);
     const { status, vncUrl } = await lume.get(name, progress);

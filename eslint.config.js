@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import typescript from 'typescript-eslint';
+
+/** A folder of src/ may import only from those after it. */
+const LAYERS = [
+  'cli',
+  'report',
+  'runner',
+  'agent',
+  'verify',
+  'playbook',
+  'models',
+  'vm',
+  'desktop',
+  'vision',
+  'language',
+  'core',
+];
+
+const layering = LAYERS.slice(1).map((layer, index) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^(\\.\\./)+(${LAYERS.slice(0, index + 1).join('|')})/`,
+            message: 'Imports point down the layers, never up.',
+          },
+        ],
+      },
+    ],
+  },
+}));
+
+export default typescript.config(
+  { ignores: ['dist', 'deskhand-demo', 'deskhand-results'] },
+  js.configs.recommended,
+  { languageOptions: { globals: { process: 'readonly', console: 'readonly' } } },
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  ...layering,
+);

@@ -1,0 +1,6 @@
+# Each role is optional, and its server is first contacted when a step needs it.
+version: 1
+navigator: { api: openai, url: 'http://127.0.0.1:8080/v1', model: UI-TARS-1.5-7B, dialect: ui-tars-1.5 }
+verifier: { api: ollama, url: 'http://127.0.0.1:11434', model: 'qwen3-vl:8b-instruct' }
+reasoner: { api: ollama, url: 'http://127.0.0.1:11434', model: 'gemma3:12b' }
+allowedHosts: [] # any host but loopback must be listed

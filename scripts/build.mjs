@@ -1,0 +1,15 @@
+// Compiles src/ to dist/, and writes the JSON Schemas from the same definitions that the parsers use.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+
+rmSync('dist', { recursive: true, force: true });
+execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc'), '--noCheck'], {
+  stdio: 'inherit',
+});
+chmodSync('dist/cli/main.js', 0o755);
+
+const { SCHEMAS } = await import('../dist/language/schemas.js');
+mkdirSync('schemas', { recursive: true });
+for (const [name, schema] of Object.entries(SCHEMAS))
+  writeFileSync(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Gets a fresh clone ready: npm packages, the build, and a desktop. It skips whatever is already there.
+# With --tests it adds what only the tests need, and with --bench what only the benchmarks need.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [ ! -f node_modules/.package-lock.json ] || [ package-lock.json -nt node_modules/.package-lock.json ]; then
+  npm ci --ignore-scripts --no-audit --no-fund
+fi
+node scripts/build.mjs
+
+case "$(uname -s) ${1:-}" in
+  'Darwin ') bash vm/setup-macos.sh ;;
+  Darwin*) echo 'On a Mac, the tests that need a Linux desktop are left out.' ;;
+  *--tests) bash vm/setup-linux.sh mousepad x11vnc xvfb xterm ;;
+  *--bench) bash vm/setup-linux.sh mousepad gtk-3-examples galculator fonts-inter fonts-roboto-unhinted fonts-open-sans fonts-cantarell ;;
+  *) bash vm/setup-linux.sh mousepad ;;
+esac

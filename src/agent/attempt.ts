@@ -1,0 +1,91 @@
+import type { Point } from '../core/geometry.ts';
+import type { FrameFeed } from '../desktop/frame-feed.ts';
+import type { Screen } from '../desktop/screen.ts';
+import type { Action } from '../language/step.ts';
+import type { Outcome } from '../playbook/outcomes.ts';
+import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
+import type { Frame } from '../vision/frame.ts';
+import { Claims, type Claim } from './proof.ts';
+import { Trace, type StepEvent } from './trace.ts';
+
+/** The time from one action to the next, which is what checks are about. */
+export interface Moment {
+  action: Action['kind'];
+  /** The screen before the step, or before the whole flow. */
+  before: Frame;
+  /** The screen before the very last key or click. Text that was there then is no toast. */
+  justBefore: Frame;
+  feed: FrameFeed;
+  /** Frames that were gone by this time are out of reach, so that checks hold in the order of their steps. */
+  since: number;
+  proven: boolean;
+}
+
+export type Lesson = { outcome: Outcome } | { key: BaselineKey; sample: NewSample };
+
+const REMEMBERED_POINTS = 3;
+
+/** The state of one try at one test. */
+export class Attempt {
+  readonly trace: Trace;
+  readonly claims = new Claims();
+  moment: Moment | undefined;
+  sentIrreversible = false;
+  /** The last places where the pointer was put. */
+  touched: Point[] = [];
+  /** What to record if the test fails now: the flows that are running, or whose checks are. */
+  readonly atStake = new Set<{ failure: Outcome; ended: boolean }>();
+  private readonly lessons: { lesson: Lesson; needs: Claim[] }[] = [];
+  private readonly statements = new Map<string, number>();
+
+  constructor(
+    private readonly screen: Screen,
+    emit: (event: StepEvent) => void,
+  ) {
+    this.trace = new Trace(screen, emit);
+  }
+
+  /** What came before can be neither proven nor blamed from here on. */
+  turnPage(when: 'next action' | 'end of test'): void {
+    this.claims.close(when);
+    for (const flow of this.atStake) if (flow.ended) this.atStake.delete(flow);
+  }
+
+  beginMoment(action: Moment['action'], before: Frame, justBefore = before): void {
+    this.moment?.feed.close();
+    this.moment = {
+      action,
+      before,
+      justBefore,
+      feed: this.screen.keepFrames(),
+      since: performance.now(),
+      proven: false,
+    };
+  }
+
+  touch(point: Point): void {
+    this.touched = [...this.touched, point].slice(-REMEMBERED_POINTS);
+  }
+
+  /** Kept only if the test ends green, with every one of `needs` proven. */
+  learn(lesson: Lesson, ...needs: Claim[]): void {
+    this.lessons.push({ lesson, needs });
+  }
+
+  get provenLessons(): Lesson[] {
+    return this.lessons.filter(({ needs }) => needs.every((claim) => claim.proven)).map(({ lesson }) => lesson);
+  }
+
+  /** 1 for the first time that a test makes a statement. */
+  occurrenceOf(owner: string, statement: string): number {
+    return (this.statements.get(JSON.stringify([owner, statement])) ?? 0) + 1;
+  }
+
+  countStatement(owner: string, statement: string): void {
+    this.statements.set(JSON.stringify([owner, statement]), this.occurrenceOf(owner, statement));
+  }
+
+  end(): void {
+    this.moment?.feed.close();
+  }
+}

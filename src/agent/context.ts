@@ -1,0 +1,62 @@
+import type { Progress } from '../core/progress.ts';
+import type { Secrets } from '../core/secrets.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { Playbook } from '../language/playbook.ts';
+import type { Suite } from '../language/suite.ts';
+import type { Scope } from '../language/variables.ts';
+import type { Model, Models } from '../models/model.ts';
+import type { AnchorNames } from '../playbook/anchor-names.ts';
+import type { Memory } from '../playbook/memory.ts';
+import type { BaselineStore } from '../verify/baseline-store.ts';
+import type { Reader } from '../vision/text/reader.ts';
+import type { Attempt } from './attempt.ts';
+import type { StepRecord } from './trace.ts';
+
+/** What the person who started the run allows. Nothing in a playbook, a reply or a screen can change it. */
+export interface Policy {
+  readonly runId: string;
+  readonly frozen: boolean;
+  readonly allowIrreversible: boolean;
+  readonly reverify: boolean;
+}
+
+/** What all the tests of a run share. */
+export interface Tools {
+  reader: Reader;
+  models: Models;
+  secrets: Secrets;
+  memory: Memory;
+  baselines: BaselineStore;
+  policy: Policy;
+}
+
+/** Where a step runs. A flow's steps get a copy with its own service, scope and anchors. */
+export interface Context extends Tools {
+  desktop: Desktop;
+  suite: Suite;
+  attempt: Attempt;
+  /** The test or hook that baselines are filed under. */
+  owner: string;
+  service: string;
+  playbook: Playbook;
+  anchorNames: AnchorNames;
+  scope: Scope;
+  timeoutMs: number;
+  heal: boolean;
+  /** After any input from here, nothing heals or retries. */
+  irreversible?: boolean;
+  progress: Progress;
+  /** The step that is running, once there is one. */
+  record?: StepRecord;
+  /** Input that only clears a dialog away is not the action that checks are about. */
+  aside?: boolean;
+  /** Runs the service's `interruptions`. True if one of them acted. */
+  clearWay?: () => Promise<boolean>;
+}
+
+export type StepContext = Context & { record: StepRecord };
+
+/** The navigator, if it may step in to repair or recover. */
+export function healerOf({ models, heal, attempt }: Context): Model | undefined {
+  return heal && !attempt.sentIrreversible ? models.navigator : undefined;
+}

@@ -1,0 +1,131 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { contains, grow } from '../../core/geometry.ts';
+import { describeStep } from '../../language/step-text.ts';
+import { isGuestAction, targetsOf, type Step } from '../../language/step.ts';
+import type { Flow } from '../../language/playbook.ts';
+import type { Model } from '../../models/model.ts';
+import { briefing } from '../../playbook/briefing.ts';
+import { hadEffect } from '../../verify/effect.ts';
+import { StepChecks } from '../checks/step-checks.ts';
+import type { StepContext } from '../context.ts';
+import { refuse } from '../gate.ts';
+import { finalize, type Trail } from '../loop/finalize.ts';
+import { navigate } from '../loop/navigate.ts';
+import { freshState, type Task } from '../loop/task.ts';
+import { perceive } from '../perceive.ts';
+import { isShowing, type TargetNotFound } from '../targets.ts';
+
+export interface Repair {
+  /** How many of the flow's steps the navigator took over. With none, it only cleared the way. */
+  replaced: number;
+  /** Missing if what it did cannot be replayed by sight. */
+  written?: { steps: Step[]; images: Trail['images'] };
+}
+
+/** Has the navigator carry on from the step at `index`, whose target is missing, up to the flow's next check. */
+export async function heal(
+  context: StepContext,
+  navigator: Model,
+  flow: Flow,
+  index: number,
+  missing: TargetNotFound,
+): Promise<Repair> {
+  await requireWorkingApp(context, missing);
+  const rest = flow.steps.slice(index);
+  const { stretch, singleAction } = stretchOf(rest);
+  const last = stretch.at(-1)!;
+  const checks = new StepChecks({ ...context, timeoutMs: last.timeoutMs ?? context.timeoutMs }, last.checks);
+  const endsWithCheck =
+    last.checks.length > 0 && last.checks.every(({ kind }) => kind !== 'expect') && !(await checks.holdNow());
+  const start = await perceive(context);
+  let wayCleared = false;
+  const task: Task = {
+    goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
+    instruction: instructionFor(context, flow, index, stretch),
+    budget: context.suite.budget,
+    enter: rest[0]!.enter ?? context.playbook.enter,
+    async vet(move, sight) {
+      if (singleAction && move.kind !== rest[0]!.action!.kind)
+        refuse('healing', 'In this part of the flow the navigator may only replace the missing target.');
+      const guarded = rest.flatMap(({ irreversible, action }) => (irreversible && action ? targetsOf(action) : []));
+      for (const target of guarded) {
+        const found = await isShowing(context, sight, target);
+        if (
+          found &&
+          'at' in move &&
+          move.at &&
+          contains(grow(found.box, 2 * found.box.height, found.box.height), move.at)
+        )
+          refuse('healing', 'The navigator aimed at the target of an irreversible step.');
+      }
+    },
+    async isDone(sight, log) {
+      wayCleared = log.length === 1 && !!(await isShowing(context, sight, missing.target));
+      return wayCleared || (singleAction ? log.length > 0 : endsWithCheck && checks.holdNow());
+    },
+  };
+  const state = freshState();
+  await navigate(context, navigator, task, state);
+  if (state.log.length === 0) throw missing;
+
+  const trail = await finalize(context, task.goal, state.log, describeStep(rest[0]!));
+  const steps = trail?.steps.map(({ action, checks: own }): Step => {
+    // Steps that the navigator repeated keep the form that a person gave them.
+    const same = stretch
+      .slice(1)
+      .find(
+        (old) =>
+          old.action && describeStep({ action: old.action, checks: [] }) === describeStep({ action, checks: [] }),
+      );
+    return { ...(same ?? { position: last.position, action }), checks: own };
+  });
+  if (wayCleared) return { replaced: 0, written: steps && trail && { steps, images: trail.images } };
+  if (context.attempt.moment) context.attempt.moment.before = start.frame;
+  await checks.await();
+  if (!steps || !trail) return { replaced: stretch.length };
+  const closing = last.action ? [{ ...last, action: steps.pop()!.action }] : [last];
+  return { replaced: stretch.length, written: { steps: [...steps, ...closing], images: trail.images } };
+}
+
+/** If the last click did nothing, the target is missing because the app is broken, and a way around would hide that. */
+async function requireWorkingApp(context: StepContext, missing: TargetNotFound): Promise<void> {
+  const { moment, touched } = context.attempt;
+  if (!moment || moment.proven || !['click', 'doubleClick', 'rightClick', 'press'].includes(moment.action)) return;
+  const { frame, animations } = await perceive(context);
+  if (hadEffect(moment.justBefore, frame, touched, animations)) return;
+  const error = new DeskhandError(
+    'TARGET_NOT_FOUND',
+    `${missing.message}\nThe ${moment.action} before it was delivered and had no effect. That is a failure of the app, so it is not healed.`,
+  );
+  throw context.attempt.trace.blame(error, context.attempt.trace.sceneOf(missing)!);
+}
+
+/** A model never takes over a check, a guest command, a condition or an irreversible step, nor goes near the last. */
+function stretchOf(rest: Step[]): { stretch: Step[]; singleAction: boolean } {
+  const end = rest.findIndex(({ checks }) => checks.length > 0);
+  const stretch = end < 0 ? rest : rest.slice(0, end + 1);
+  const isPlain = ({ action, condition, heal: allowed }: Step): boolean =>
+    !condition &&
+    allowed !== false &&
+    (!action || !(isGuestAction(action) || action.kind === 'use' || action.kind === 'do'));
+  const singleAction = !stretch.every(isPlain) || rest.some(({ irreversible }) => irreversible);
+  return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
+}
+
+function instructionFor({ scope, playbook }: StepContext, flow: Flow, index: number, stretch: Step[]): string {
+  const outline = (steps: Step[]): string =>
+    steps
+      .flatMap(({ action }) =>
+        action && !isGuestAction(action) ? [scope.fill(describeStep({ action, checks: [] }))] : [],
+      )
+      .join('; ');
+  const done = outline(flow.steps.slice(0, index));
+  return [
+    scope.fill(flow.goal),
+    done && `Already done, and not to be repeated: ${done}`,
+    `The app has changed, and the target of the next step is not on screen. Do what these steps were meant to do, and no more: ${outline(stretch)}`,
+    briefing({ ...playbook, flows: new Map() }, flow.goal),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,146 @@
+import { DeskhandError } from '../core/errors.ts';
+import { centre, formatPoint, grow, overlaps, type Point, type Region } from '../core/geometry.ts';
+import { formatDuration } from '../core/progress.ts';
+import { mapTexts, textsOf, type Target } from '../language/step.ts';
+import { variablesIn } from '../language/variables.ts';
+import { pointAt } from '../models/navigator.ts';
+import { changesBetween, shareOf } from '../verify/effect.ts';
+import type { Frame } from '../vision/frame.ts';
+import { identify, type Clues } from '../vision/targets/identify.ts';
+import { describeAmbiguity, locate, type Found, type Location } from '../vision/targets/locate.ts';
+import type { View } from '../vision/targets/narrow.ts';
+import { recall, remember, rememberReading, type Recalled } from './anchors.ts';
+import { healerOf, type Context, type StepContext } from './context.ts';
+import { refuse } from './gate.ts';
+import { perceive, type Sight } from './perceive.ts';
+import { waitFor } from './wait.ts';
+
+export interface Aim {
+  point: Point;
+  sight: Sight;
+}
+
+/** Carries what recovery needs to know about the miss. */
+export class TargetNotFound extends DeskhandError {
+  constructor(
+    message: string,
+    readonly target: Target,
+    readonly veiled = false,
+  ) {
+    super('TARGET_NOT_FOUND', message);
+  }
+}
+
+/** A page that is being replaced can show a text twice for a while. */
+const AMBIGUOUS_FOR_MS = 1000;
+const MAX_GROUNDINGS = 3;
+
+/** Waits for a target: by its anchor, then by the reader, and for `looks` at last by the navigator. */
+export async function findTarget(context: StepContext, target: Target): Promise<Aim> {
+  const anchor = await recall(context, target);
+  if (target.looks !== undefined && !anchor) return ground(context, target);
+
+  const answer = await waitFor<{ kind: 'hit'; found: Found }>(context, context.timeoutMs, async (look) => {
+    const location = await locateWritten(context, look, target, anchor);
+    if (location.kind === 'missing') return { ...location, kind: 'miss' };
+    if (location.kind === 'ambiguous') return look.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(location.points);
+    const moved = !target.at && hasMoved(look, context.desktop.screen.last, location.box);
+    return (moved ? look.unlessStill(0) : undefined) ?? { kind: 'hit', found: location };
+  });
+  const { sight } = answer;
+  if (answer.kind === 'hit') {
+    const { by, point, seen } = answer.found;
+    if (seen) await rememberReading(context, target, anchor, sight.frame, seen);
+    context.record.targets.push({ by, point });
+    return { point, sight };
+  }
+  if (sight.obstacle) refuse('window', sight.obstacle);
+  const { veiled } = answer;
+  if (target.looks !== undefined && !target.image && !veiled && healerOf(context)) {
+    const aim = await ground(context, target);
+    context.attempt.trace.heal('Its anchor was not on screen, so the navigator found it anew.');
+    return aim;
+  }
+  const hint =
+    answer.reason ?? (await closestTo(context, sight, context.scope.fill(target.text ?? target.label ?? '')));
+  const what = answer.reason || target.looks || !(target.text ?? target.label) ? 'Not found' : 'No such text on screen';
+  throw new TargetNotFound(`${what} after ${formatDuration(context.timeoutMs)}. ${hint}`.trim(), target, veiled);
+}
+
+/** Whether a target can be found on this very frame. */
+export async function isShowing(context: Context, view: View, target: Target): Promise<Found | undefined> {
+  const location = await locateWritten(context, view, target, await recall(context, target));
+  return location.kind === 'found' ? location : undefined;
+}
+
+export async function closestTo(
+  { secrets }: Context,
+  { reader, frame, bounds, progress }: View,
+  text: string,
+): Promise<string> {
+  const line = text ? await reader.closest(frame, text, bounds, progress) : undefined;
+  return line && !secrets.resemble(line.text)
+    ? `Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.`
+    : '';
+}
+
+/** Whether what was decided on `sight` is out of date, because the target changed or something large came up. */
+export function hasMoved(sight: Sight, now: Frame, box: Region): boolean {
+  const changes = changesBetween(sight.frame, now, sight.animations);
+  return changes.some((region) => overlaps(region, grow(box, 2))) || shareOf(changes, now) > 0.2;
+}
+
+/** What `identify` needs to describe a control for a goal or description that may name variables. */
+export function cluesFor({ scope, secrets }: Context, template: string, description: string): Clues {
+  const values = variablesIn(template)
+    .filter((name) => scope.secretsIn(`\${${name}}`).length === 0)
+    .map((name) => scope.fill(`\${${name}}`));
+  return { values: values.filter((value) => value.trim()), isPrivate: (text) => secrets.resemble(text), description };
+}
+
+function locateWritten(
+  { scope }: Context,
+  view: View,
+  target: Target,
+  anchor: Recalled | undefined,
+): Promise<Location> {
+  const means = anchor?.label?.means;
+  return locate(view, mapTexts(means ? { within: target.within, ...means } : target, scope.fill), anchor);
+}
+
+function ambiguous(points: Point[]): never {
+  throw new DeskhandError('TARGET_AMBIGUOUS', describeAmbiguity(points));
+}
+
+async function ground(context: StepContext, target: Target): Promise<Aim> {
+  const { models, scope, progress } = context;
+  if (!models.navigator)
+    throw new DeskhandError(
+      'MODEL_MISSING',
+      'This target has no anchor yet, and there is no navigator to find it. Add one to models.config.yaml, or use text, label or image.',
+    );
+  const { looks, row, near } = mapTexts(target, scope.fill);
+  const description = [looks, row && `in the row of "${row}"`, near && `near "${near}"`].filter(Boolean).join(' ');
+  const deadline = performance.now() + context.timeoutMs;
+  for (let asked = 0; asked < MAX_GROUNDINGS; asked++) {
+    const sight = await perceive(context, 500);
+    const point = await pointAt(models.navigator, description, sight.frame, progress);
+    if (!point && !(await context.desktop.screen.changesFrom(sight.frame, deadline - performance.now(), progress)))
+      break;
+    if (!point) continue;
+    const template = textsOf(target).join(' ');
+    const identity = await identify(sight, point, cluesFor(context, template, description));
+    const now = await perceive(context);
+    if (hasMoved(sight, now.frame, grow({ ...point, width: 1, height: 1 }, 12))) continue;
+    if (identity)
+      await remember(
+        context,
+        target,
+        identity.anchor,
+        mapTexts(identity.target, (text) => scope.unfill(text, template)),
+      );
+    context.record.targets.push({ by: 'navigator', point });
+    return { point, sight: now };
+  }
+  throw new TargetNotFound('The navigator does not find it on screen.', target);
+}

@@ -1,0 +1,98 @@
+import { asDeskhandError, type DeskhandError, type SourcePosition } from '../core/errors.ts';
+import type { Point, Region } from '../core/geometry.ts';
+import type { Screen } from '../desktop/screen.ts';
+import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
+import type { Frame } from '../vision/frame.ts';
+
+export interface StepRecord {
+  /** As it is written, with its variables unfilled. */
+  text: string;
+  position: SourcePosition;
+  hook?: string;
+  status: 'passed' | 'healed' | 'skipped' | 'failed';
+  durationMs: number;
+  targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point }[];
+  checks: { text: string; by: 'anchor' | 'reader' | 'pixels' | 'baseline' | 'verifier'; turnedTrue: boolean }[];
+  thought?: string;
+  notes: string[];
+  warnings: string[];
+  /** The steps of its flow, or the navigator's actions. */
+  steps: StepRecord[];
+}
+
+export type StepEvent =
+  | { kind: 'step-started' | 'step-ended'; step: StepRecord; depth: number }
+  | { kind: 'warning'; step: StepRecord; text: string };
+
+/** Where an error struck, and what the screen showed. */
+export interface Scene {
+  step: StepRecord;
+  frame: Frame;
+  /** For `expect`: how the frame differs from its closest baseline, and what `baseline approve` would store. */
+  differences?: Region[];
+  candidate?: { key: BaselineKey; sample: Omit<NewSample, 'frame'> };
+}
+
+/** The account of one attempt, step by step. */
+export class Trace {
+  readonly steps: StepRecord[] = [];
+  healed = false;
+  private readonly open: StepRecord[] = [];
+  private readonly scenes = new WeakMap<DeskhandError, Scene>();
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly emit: (event: StepEvent) => void,
+  ) {}
+
+  async step<T>(
+    about: Pick<StepRecord, 'text' | 'position' | 'hook' | 'thought'>,
+    work: (record: StepRecord) => Promise<T>,
+  ): Promise<T> {
+    const step: StepRecord = {
+      ...about,
+      status: 'passed',
+      durationMs: 0,
+      targets: [],
+      checks: [],
+      notes: [],
+      warnings: [],
+      steps: [],
+    };
+    (this.open.at(-1)?.steps ?? this.steps).push(step);
+    const [depth, start] = [this.open.push(step) - 1, performance.now()];
+    this.emit({ kind: 'step-started', step, depth });
+    try {
+      return await work(step);
+    } catch (error) {
+      step.status = 'failed';
+      throw this.blame(asDeskhandError(error), { step, frame: this.screen.last });
+    } finally {
+      this.open.pop();
+      step.durationMs = Math.round(performance.now() - start);
+      this.emit({ kind: 'step-ended', step, depth });
+    }
+  }
+
+  /** The first scene given for an error stands: it is the innermost. */
+  blame(error: DeskhandError, scene: Scene): DeskhandError {
+    if (!this.scenes.has(error)) this.scenes.set(error, scene);
+    return error;
+  }
+
+  sceneOf(error: DeskhandError): Scene | undefined {
+    return this.scenes.get(error);
+  }
+
+  /** Marks the running step, those around it and the test as healed. */
+  heal(how: string): void {
+    this.healed = true;
+    this.open.at(-1)?.notes.push(how);
+    for (const step of this.open) step.status = 'healed';
+  }
+
+  warn(step: StepRecord, text: string): void {
+    step.warnings.push(text);
+    if (!this.open.includes(step)) this.emit({ kind: 'warning', step, text });
+  }
+}

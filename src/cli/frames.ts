@@ -1,0 +1,49 @@
+import { formatPoint, whole } from '../core/geometry.ts';
+import { Progress } from '../core/progress.ts';
+import { Comparer } from '../verify/compare.ts';
+import { loadImage } from '../vision/image-file.ts';
+import { describeAmbiguity, locate } from '../vision/targets/locate.ts';
+import { Reader } from '../vision/text/reader.ts';
+import { printJson, printTable } from './print.ts';
+
+export async function locateTexts(file: string, texts: string[], { json }: { json?: boolean }): Promise<void> {
+  const frame = await loadImage(file);
+  const view = { frame, bounds: whole(frame), reader: new Reader(), progress: new Progress() };
+  const results = [];
+  try {
+    for (const text of texts) {
+      const location = text.trim() ? await locate(view, { text }) : { kind: 'missing' as const };
+      if (location.kind === 'found') results.push({ text, found: true as const, ...location.point });
+      else
+        results.push({
+          text,
+          found: false as const,
+          x: null,
+          y: null,
+          reason: location.kind === 'ambiguous' ? describeAmbiguity(location.points) : 'No such text.',
+        });
+    }
+  } finally {
+    await view.reader.close();
+  }
+  if (json) printJson(results);
+  else printTable(results.map((result) => [result.text, result.found ? formatPoint(result) : result.reason]));
+}
+
+export async function compareFrames(
+  files: string[],
+  { baseline, json }: { baseline: string[]; json?: boolean },
+): Promise<void> {
+  // Each baseline frame counts as verified in a run of its own.
+  const samples = await Promise.all(
+    baseline.map(async (run) => ({ frame: await loadImage(run), run, evidence: [], animations: [] })),
+  );
+  const comparer = new Comparer(samples);
+  const results = [];
+  for (const file of files) {
+    const { kind, reason } = comparer.compare(await loadImage(file));
+    results.push({ file, match: kind === 'match', reason });
+  }
+  if (json) printJson(results);
+  else printTable(results.map(({ file, match, reason }) => [file, match ? 'match' : 'no match', reason]));
+}

@@ -1,0 +1,126 @@
+import { basename } from 'node:path';
+import { Attempt } from '../agent/attempt.ts';
+import type { Context, Tools } from '../agent/context.ts';
+import { runStep } from '../agent/steps.ts';
+import type { StepEvent } from '../agent/trace.ts';
+import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { formatDuration, type Progress } from '../core/progress.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { Hook, Suite } from '../language/suite.ts';
+import { Scope } from '../language/variables.ts';
+import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
+import type { Outcome } from '../playbook/outcomes.ts';
+import type { PlannedTest } from './plan.ts';
+import { everyStep } from './results.ts';
+
+export interface Setting {
+  tools: Tools;
+  desktop: Desktop;
+  vars: ReadonlyMap<string, string>;
+  progress: Progress;
+  emit: (event: StepEvent) => void;
+}
+
+/** What baselines made in a hook are filed under. */
+export const ownerOfHook = (suite: Suite, hook: Hook): string => `${hook} in ${basename(suite.file)}`;
+
+/** One try at one test, with its hooks. It keeps the first error, and throws none. */
+export class TestAttempt {
+  readonly state: Attempt;
+  error: DeskhandError | undefined;
+  failedHook: Hook | undefined;
+  /** The flows that the error counts against. */
+  blamed: Outcome[] = [];
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly planned: PlannedTest,
+  ) {
+    this.state = new Attempt(setting.desktop.screen, setting.emit);
+  }
+
+  async run(isFirstOnDesktop: boolean): Promise<void> {
+    const { test } = this.planned;
+    const { progress } = this.setting;
+    if (isFirstOnDesktop) await this.hook('beforeAll', progress);
+    if (this.error) return;
+    const body = async (limited: Progress): Promise<void> => {
+      await this.hook('before', limited);
+      if (!this.error) await this.guarded(undefined, () => this.steps(limited));
+    };
+    const late = (): DeskhandError =>
+      new DeskhandError('TIMEOUT', `The test did not end within its timeout of ${formatDuration(test.timeoutMs!)}.`);
+    await (test.timeoutMs
+      ? this.guarded(undefined, () => progress.within(test.timeoutMs!, late, body))
+      : body(progress));
+    await this.cleanUp('after');
+  }
+
+  /** Runs after a failure too, as long as there is a desktop to run it on. */
+  async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
+    const { desktop, progress } = this.setting;
+    if (desktop.screen.alive && !progress.signal.aborted) await this.hook(hook, progress);
+    await this.guarded(hook, () => Promise.resolve(this.state.turnPage('end of test')));
+  }
+
+  private async steps(progress: Progress): Promise<void> {
+    const { test } = this.planned;
+    const context = await this.contextFor(test.name, progress);
+    const first = this.state.trace.steps.length;
+    for (const step of test.steps) await runStep(context, step);
+    this.state.turnPage('end of test');
+    if (everyStep(this.state.trace.steps.slice(first)).every(({ checks }) => checks.length === 0))
+      throw new DeskhandError(
+        'NO_PROOF',
+        'Every step with a check was skipped, so nothing shows that the app works. Add a check that always runs.',
+        test.position,
+      );
+  }
+
+  private hook(hook: Hook, progress: Progress): Promise<void> {
+    const { suite } = this.planned;
+    return this.guarded(hook, async () => {
+      const context = await this.contextFor(ownerOfHook(suite, hook), progress);
+      for (const step of suite[hook]) await runStep(context, step, hook);
+    });
+  }
+
+  private async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<void> {
+    const { state } = this;
+    try {
+      await work();
+    } catch (thrown) {
+      const error = asDeskhandError(thrown);
+      const step = state.trace.sceneOf(error)?.step;
+      if (this.error && step) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
+      this.error ??= error;
+      this.failedHook ??= hook;
+      if (error.fault === 'failed') this.blamed.push(...[...state.atStake].map(({ failure }) => failure));
+      state.atStake.clear();
+      state.claims.abandon();
+    }
+  }
+
+  private async contextFor(owner: string, progress: Progress): Promise<Context> {
+    const { tools, desktop, vars } = this.setting;
+    const { suite, id } = this.planned;
+    const { service, timeoutMs } = suite;
+    const playbook = await tools.memory.store.load(service);
+    const scope = Scope.of([...suite.vars, ...vars, ['run.id', tools.policy.runId], ['test.id', id]], suite.secrets);
+    const heal = suite.heal && playbook.heal;
+    return {
+      ...tools,
+      desktop,
+      suite,
+      attempt: this.state,
+      owner,
+      service,
+      playbook,
+      anchorNames: anchorNamesInSuite(suite),
+      scope,
+      timeoutMs,
+      heal,
+      progress,
+    };
+  }
+}

@@ -1,0 +1,100 @@
+import { rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { hasCode, messageOf } from '../core/errors.ts';
+import { unlessMissing } from '../core/files.ts';
+import type { Progress } from '../core/progress.ts';
+import { isRunning } from '../vm/host.ts';
+import type { Model } from '../models/model.ts';
+import { condense } from '../playbook/condense.ts';
+import { Journal } from '../playbook/journal.ts';
+import type { Memory } from '../playbook/memory.ts';
+import type { Discovery } from '../playbook/outcomes.ts';
+import type { PlaybookStore } from '../playbook/store.ts';
+import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
+import type { BaselineStore } from '../verify/baseline-store.ts';
+import type { TestAttempt } from './attempt.ts';
+import type { RunOptions } from './plan.ts';
+import type { TestResult } from './results.ts';
+
+/** Under --out: what a run has yet to write, and what a frozen run leaves for review. */
+export const JOURNALS = 'journal';
+export const REPAIRS = 'repairs';
+
+/** Takes in what each attempt taught, and writes it to the playbooks when the tests are over. */
+export class Learning {
+  baselinesAdded = 0;
+  private readonly journal: Journal;
+  private readonly discoveries = new Map<Discovery, TestResult>();
+  private anyHealed = false;
+
+  constructor(
+    private readonly options: Pick<RunOptions, 'out' | 'frozen'>,
+    runId: string,
+    private readonly memory: Memory,
+    private readonly baselines: BaselineStore,
+  ) {
+    this.journal = new Journal(
+      join(options.out, options.frozen ? REPAIRS : JOURNALS, `${Date.now()}-${runId}.${process.pid}.jsonl`),
+    );
+  }
+
+  async take({ state, error, blamed }: TestAttempt, test: TestResult): Promise<void> {
+    const { frozen } = this.options;
+    if (error) return blamed.forEach((outcome) => frozen || this.journal.add(outcome));
+    this.anyHealed ||= state.trace.healed;
+    for (const lesson of state.provenLessons) {
+      if ('sample' in lesson) {
+        if (frozen) continue;
+        await this.baselines.change(lesson.key, { add: lesson.sample });
+        this.baselinesAdded++;
+        continue;
+      }
+      const { outcome } = lesson;
+      if (!frozen || outcome.kind !== 'replayed') this.journal.add(outcome);
+      if (outcome.kind === 'discovered') this.discoveries.set(outcome, test);
+      await this.memory.learn(outcome);
+    }
+  }
+
+  /** The reasoner is loaded only now, so that it costs one swap of models. Returns what to warn of. */
+  async consultReasoner(reasoner: Model, progress: Progress): Promise<string[]> {
+    const warnings: string[] = [];
+    for (const [discovery, test] of this.discoveries) {
+      const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
+      try {
+        test.modelCalls.reasoner++;
+        const edited = await condense(reasoner, discovery, progress);
+        if (edited) this.journal.add({ ...discovery, edited });
+        else warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
+      } catch (error) {
+        if (hasCode(error, 'MODEL_FORBIDDEN', 'BAD_OPTION')) throw error;
+        return [...warnings, `${messageOf(error)} ${asLogged}`];
+      }
+    }
+    return warnings;
+  }
+
+  async finish(): Promise<PlaybookUpdate[]> {
+    const { journal, memory } = this;
+    if (!this.options.frozen) return writeBack(memory.store, journal);
+    if (this.anyHealed || this.discoveries.size > 0) return preview(memory.store, journal.outcomes);
+    // Anchors alone are a speed-up, and not worth a review.
+    await journal.remove();
+    return [];
+  }
+}
+
+/** Writes what runs that were killed had learnt. */
+export async function applyOrphans(out: string, store: PlaybookStore): Promise<PlaybookUpdate[]> {
+  const updates: PlaybookUpdate[] = [];
+  for (const path of await Journal.inFolder(join(out, JOURNALS))) {
+    const [stem, pid] = basename(path).split('.');
+    // In a container, each run can have the same process id.
+    if (Number(pid) !== process.pid && isRunning(Number(pid))) continue;
+    // Of two runs that start together, only one wins the rename.
+    const own = join(dirname(path), `${stem}.${process.pid}.jsonl`);
+    if (await unlessMissing(rename(path, own).then(() => true)))
+      updates.push(...(await writeBack(store, await Journal.open(own))));
+  }
+  return updates;
+}

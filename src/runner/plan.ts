@@ -1,0 +1,113 @@
+import { resolve, sep } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
+import { didYouMean, legibleNumber } from '../core/names.ts';
+import { Secrets } from '../core/secrets.ts';
+import type { DesktopConfig } from '../language/desktop-config.ts';
+import type { ModelsConfig } from '../language/models-config.ts';
+import type { Suite, Test } from '../language/suite.ts';
+import { PlaybookStore } from '../playbook/store.ts';
+import {
+  findSuites,
+  loadDesktopConfig,
+  loadModelsConfig,
+  loadSuite,
+  PLAYBOOKS,
+  type DesktopChoice,
+} from './project.ts';
+import { Validator } from './validate.ts';
+
+export interface RunOptions extends DesktopChoice {
+  paths: string[];
+  models?: string;
+  vars: Map<string, string>;
+  out: string;
+  grep?: string;
+  retries: number;
+  frozen: boolean;
+  failOn: ('healed' | 'flaky')[];
+  allowIrreversible: boolean;
+  reverify: boolean;
+}
+
+export interface PlannedTest {
+  /** The same in every run and on every machine. */
+  id: string;
+  suite: Suite;
+  test: Test;
+}
+
+export interface Plan {
+  tests: PlannedTest[];
+  desktop: DesktopConfig;
+  models: ModelsConfig;
+  playbooks: PlaybookStore;
+  secrets: Secrets;
+  /** The environment without the secrets, for the programs that a desktop needs. */
+  env: NodeJS.ProcessEnv;
+}
+
+/** Reads and checks everything that a run needs, before it touches a desktop. Returns every mistake that it finds. */
+export async function planRun(options: RunOptions): Promise<Plan | DeskhandError[]> {
+  const playbooks = new PlaybookStore(resolve(PLAYBOOKS));
+  const validator = new Validator(playbooks, 'optional');
+  const desktop = await validator.attempt(() => loadDesktopConfig(options));
+  const models = await validator.attempt(() => loadModelsConfig(options.models));
+  const suites: Suite[] = [];
+  for (const file of (await validator.attempt(() => findSuites(options.paths))) ?? [])
+    await validator.attempt(async () => suites.push(await loadSuite(file)));
+  if (validator.problems.length > 0 || !desktop || !models) return validator.problems;
+
+  const tests = suites.flatMap((suite) =>
+    suite.tests
+      .filter(matching(options.grep))
+      .map((test) => ({ id: legibleNumber([suite.file.split(sep), test.name], 8), suite, test })),
+  );
+  if (tests.length === 0)
+    return [
+      new DeskhandError(
+        'NO_TESTS',
+        suites.length > 0
+          ? `No test's name matches --grep ${options.grep}.`
+          : `There is no *.suite.yaml under ${options.paths.join(', ')}. "deskhand init" writes one.`,
+      ),
+    ];
+  const chosen = [...new Set(tests.map(({ suite }) => suite))];
+  for (const suite of chosen) await validator.suite(suite, options.vars);
+  const names = new Set(chosen.flatMap((suite) => suite.secrets));
+  const secrets = await validator.attempt(() => new Secrets(names, process.env));
+  const problems = [...validator.problems, ...unusableVars(options.vars, suites, validator.variablesUsed)];
+  if (desktop.provider === 'vnc' && validator.firstGuestCommand) {
+    const problem =
+      'This needs commands in the guest (open, launch, shell, activate or window.apps), and a plain VNC desktop has none. Use --vm, or start the app beforehand.';
+    problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
+  }
+  if (options.reverify && !models.verifier)
+    problems.push(new DeskhandError('MODEL_MISSING', '--reverify needs a verifier. Add one to models.config.yaml.'));
+  if (problems.length > 0 || !secrets) return problems;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !names.has(name)));
+  return { tests, desktop, models, playbooks, secrets, env };
+}
+
+/** As plain text in any letter case, or as a regular expression. */
+function matching(grep: string | undefined): (test: Test) => boolean {
+  if (grep === undefined) return () => true;
+  const hasText = ({ name }: Test): boolean => name.toLowerCase().includes(grep.toLowerCase());
+  try {
+    const pattern = new RegExp(grep, 'i');
+    return (test) => hasText(test) || pattern.test(test.name);
+  } catch {
+    return hasText;
+  }
+}
+
+/** A misspelt --var would leave the default in place, and the run green for the wrong data. */
+function unusableVars(vars: ReadonlyMap<string, string>, suites: Suite[], used: ReadonlySet<string>): DeskhandError[] {
+  const known = new Set([...used, ...suites.flatMap((suite) => [...suite.vars.keys()])]);
+  return [...vars.keys()].flatMap((name) => {
+    if (suites.some(({ secrets }) => secrets.includes(name)))
+      return [new DeskhandError('BAD_OPTION', `${name} is a secret. Give it in the environment, not with --var.`)];
+    return known.has(name)
+      ? []
+      : [new DeskhandError('BAD_OPTION', `No suite has the variable "${name}" of --var.${didYouMean(name, known)}`)];
+  });
+}

@@ -1,0 +1,35 @@
+import { readFile, rm, rmdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { DeskhandError, messageOf } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import type { RunResult } from './results.ts';
+
+export const RESULTS_FILE = 'results.json';
+export const JUNIT_FILE = 'junit.xml';
+export const REPORT_FILE = 'report.html';
+export const SCREENSHOT_PATH = /^[a-z0-9-]+\/step-[\w-]+\.png$/;
+
+export async function readResults(out: string): Promise<RunResult> {
+  const path = join(out, RESULTS_FILE);
+  try {
+    const results = JSON.parse(await readFile(path, 'utf8')) as Partial<RunResult>;
+    if (results.version !== 1 || !Array.isArray(results.tests)) throw new Error('it is not of version 1');
+    return results as RunResult;
+  } catch (error) {
+    throw new DeskhandError(
+      'BAD_FILE',
+      `Cannot read the results in ${displayPath(path)}: ${messageOf(error)}. Give the folder that a run had as --out.`,
+    );
+  }
+}
+
+/** So that yesterday's green results cannot outlive a run that is killed. It removes only what those results name. */
+export async function removeResults(out: string): Promise<void> {
+  const old = await readResults(out).catch(() => undefined);
+  const screenshots = old?.tests.flatMap(({ attempts }) => attempts.map(({ error }) => error?.screenshot ?? '')) ?? [];
+  for (const path of screenshots.filter((each) => SCREENSHOT_PATH.test(each))) {
+    await rm(join(out, path), { force: true });
+    await rmdir(dirname(join(out, path))).catch(() => undefined);
+  }
+  for (const file of [RESULTS_FILE, JUNIT_FILE, REPORT_FILE]) await rm(join(out, file), { force: true });
+}

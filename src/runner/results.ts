@@ -1,0 +1,105 @@
+import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
+import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
+import type { Region } from '../core/geometry.ts';
+import type { ModelCalls } from '../models/model.ts';
+import type { PlaybookUpdate } from '../playbook/write-back.ts';
+
+export const STATUSES = ['passed', 'healed', 'flaky', 'failed', 'blocked', 'uncertain', 'error', 'skipped'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface Failure {
+  code: ErrorCode;
+  fault: Fault;
+  message: string;
+  position?: SourcePosition;
+  /** The step that failed, as it is written. */
+  step?: string;
+  /** Relative to results.json. */
+  screenshot?: string;
+  differences?: Region[];
+  candidate?: Scene['candidate'];
+}
+
+export interface AttemptResult {
+  status: Status;
+  durationMs: number;
+  steps: StepRecord[];
+  error?: Failure;
+}
+
+export interface TestResult {
+  id: string;
+  file: string;
+  line: number;
+  name: string;
+  service: string;
+  status: Status;
+  durationMs: number;
+  modelCalls: ModelCalls;
+  attempts: AttemptResult[];
+}
+
+/** Everything that a run has to say. The terminal and every file are made from it. */
+export interface RunResult {
+  version: 1;
+  runId: string;
+  startedAt: string;
+  durationMs: number;
+  exitCode: number;
+  interrupted: boolean;
+  frozen: boolean;
+  failOn: Status[];
+  tests: TestResult[];
+  /** What was written to playbooks, or with --frozen what would be. */
+  playbooks: PlaybookUpdate[];
+  baselinesAdded: number;
+  /** What went wrong outside any test. */
+  errors: Failure[];
+  warnings: string[];
+}
+
+export type RunEvent =
+  | StepEvent
+  | { kind: 'desktop-starting' }
+  | { kind: 'test-started'; file: string; name: string; attempt: number }
+  | { kind: 'test-ended'; test: TestResult };
+
+const STATUS_OF_FAULT: Record<Fault, Status> = {
+  config: 'error',
+  infrastructure: 'error',
+  failed: 'failed',
+  blocked: 'blocked',
+  uncertain: 'uncertain',
+};
+const INTERRUPTED = 130;
+
+export const statusOf = ({ fault }: { fault: Fault }): Status => STATUS_OF_FAULT[fault];
+export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';
+export const failureOf = ({ attempts }: TestResult): Failure | undefined => attempts.at(-1)?.error;
+export const totalCalls = ({ navigator, verifier, reasoner }: ModelCalls): number => navigator + verifier + reasoner;
+
+export function asFailure({ code, fault, message, position }: DeskhandError): Failure {
+  return { code, fault, message, position };
+}
+
+/** A flaky test can have been healed as well. */
+export function breaksFailOn(test: TestResult, failOn: readonly Status[]): boolean {
+  return isGreen(test.status) && (failOn.includes(test.status) || failOn.includes(test.attempts.at(-1)!.status));
+}
+
+export function exitCodeOf({
+  tests,
+  errors,
+  failOn,
+  interrupted,
+}: Pick<RunResult, 'tests' | 'errors' | 'failOn' | 'interrupted'>): number {
+  const faults = [...errors, ...tests.flatMap((test) => failureOf(test) ?? [])].map(({ fault }) => fault);
+  if (interrupted) return INTERRUPTED;
+  if (faults.includes('config') || (faults.length === 0 && tests.every(({ status }) => status === 'skipped'))) return 2;
+  if (faults.some((fault) => fault !== 'infrastructure') || tests.some((test) => breaksFailOn(test, failOn))) return 1;
+  return faults.length > 0 ? 3 : 0;
+}
+
+export function everyStep(steps: readonly StepRecord[]): StepRecord[] {
+  return steps.flatMap((step) => [step, ...everyStep(step.steps)]);
+}

@@ -1,0 +1,83 @@
+import { readdir } from 'node:fs/promises';
+import { basename, join, resolve, sep } from 'node:path';
+import { unlessMissing } from '../core/files.ts';
+import type { Playbook } from '../language/playbook.ts';
+import { targetsOf, type Step } from '../language/step.ts';
+import { HOOKS, stepsOfSuite, type Suite } from '../language/suite.ts';
+import { decodeAnchor } from '../playbook/anchor-file.ts';
+import { anchorNamesInPlaybook, anchorNamesInSuite } from '../playbook/anchor-names.ts';
+import { PlaybookStore } from '../playbook/store.ts';
+import type { Baseline } from '../verify/baseline-store.ts';
+import { DeskhandError } from '../core/errors.ts';
+import { ownerOfHook } from './attempt.ts';
+import { findSuites, loadSuite, PLAYBOOKS } from './project.ts';
+
+interface Sources {
+  suites: Suite[];
+  playbooks: Playbook[];
+  flowSteps: Step[];
+}
+
+/** Rejects if any file does not parse: what that file names would look unused. */
+async function readSources(paths: readonly string[]): Promise<Sources> {
+  const store = new PlaybookStore(resolve(PLAYBOOKS));
+  const suites = await Promise.all((await findSuites(paths)).map(loadSuite));
+  const playbooks = await Promise.all((await store.services()).map((service) => store.load(service)));
+  const flowSteps = playbooks.flatMap(({ flows, interruptions }) => [
+    ...interruptions,
+    ...[...flows.values()].flatMap(({ steps, fullLog = [] }) => [...steps, ...fullLog]),
+  ]);
+  return { suites, playbooks, flowSteps };
+}
+
+/** The anchors that Deskhand cut and no step names any more. An image that a person put there is never among them. */
+export async function unusedImages(paths: readonly string[]): Promise<string[]> {
+  const { suites, playbooks, flowSteps } = await readSources(paths);
+  const named = new Set(
+    [...suites.flatMap(stepsOfSuite), ...flowSteps].flatMap(({ action }) =>
+      action ? targetsOf(action).map(({ image }) => image) : [],
+    ),
+  );
+  const implied = new Set(
+    [...suites.map(anchorNamesInSuite), ...playbooks.map(anchorNamesInPlaybook)].flatMap((names) => [
+      ...names.values(),
+    ]),
+  );
+  const folder = resolve(PLAYBOOKS);
+  const images = ((await unlessMissing(readdir(folder, { recursive: true }))) ?? [])
+    .filter((path) => /\.png$/i.test(path))
+    .sort();
+  const unused: string[] = [];
+  for (const path of images) {
+    const isImplied = path.split(sep)[1] === 'anchors' && (implied.has(basename(path)) || suites.length === 0);
+    if (isImplied || named.has(join(folder, path))) continue;
+    if ((await decodeAnchor(join(folder, path)).catch(() => undefined))?.label) unused.push(join(folder, path));
+  }
+  return unused;
+}
+
+/** The baselines whose test or statement has gone. */
+export async function unusedBaselines(paths: readonly string[], baselines: readonly Baseline[]): Promise<Baseline[]> {
+  const { suites, flowSteps } = await readSources(paths);
+  if (suites.length === 0)
+    throw new DeskhandError(
+      'NO_TESTS',
+      `There is no suite under ${paths.join(', ')}, so every baseline would look unused. Name the folders that hold the suites.`,
+    );
+  const states = (steps: Step[], statement: string): boolean =>
+    steps.some(({ checks, condition }) =>
+      [...checks, ...(condition?.checks ?? [])].some(
+        (check) => check.kind === 'expect' && check.statement === statement,
+      ),
+    );
+  return baselines.filter(({ key }) => {
+    const owners = suites
+      .filter(({ service }) => service === key.service)
+      .flatMap((suite) => [
+        ...suite.tests,
+        ...HOOKS.map((hook) => ({ name: ownerOfHook(suite, hook), steps: suite[hook] })),
+      ])
+      .filter(({ name }) => name === key.test);
+    return !owners.some(({ steps }) => states([...steps, ...flowSteps], key.statement));
+  });
+}
