@@ -36,6 +36,3 @@ export function boxesOf(page, selector) {
       })),
   );
 }
-
-export const rate = (part, total) => `${part} of ${total} (${((100 * part) / total).toFixed(1)}%)`;
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

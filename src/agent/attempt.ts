@@ -1,5 +1,5 @@
 import type { Point } from '../core/geometry.ts';
-import type { FrameFeed } from '../desktop/frame-feed.ts';
+import type { FrameFeed, PastFrame } from '../desktop/frame-feed.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { Action } from '../language/step.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
@@ -61,6 +61,16 @@ export class Attempt {
       since: performance.now(),
       proven: false,
     };
+  }
+
+  /** The frames that came and went since the action, after `time`. What a page flashes while it opens is no message. */
+  pastFrames(time = 0): Iterable<PastFrame> {
+    const { moment } = this;
+    return !moment || this.justOpened ? [] : moment.feed.since(Math.max(moment.since, time));
+  }
+
+  get justOpened(): boolean {
+    return this.moment?.action === 'open' || this.moment?.action === 'launch';
   }
 
   touch(point: Point): void {

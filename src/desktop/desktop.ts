@@ -2,6 +2,7 @@ import type { Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { Input } from './input.ts';
 import { appleKeyboard, standardKeyboard, type GuestOs } from './keyboard.ts';
+import { pointerEvent } from './rfb/client-messages.ts';
 import { RfbConnection, type ConnectionOptions, type VncAddress } from './rfb/connection.ts';
 import { Screen } from './screen.ts';
 
@@ -50,6 +51,8 @@ export async function connectDesktop(
   const connection = await RfbConnection.open(address, progress, options);
   try {
     const screen = await Screen.of(connection, progress);
+    // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
+    if (connection.isXServer) await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
     const input = new Input(
       connection,

@@ -90,7 +90,10 @@ export class TestAttempt {
     try {
       await work();
     } catch (thrown) {
-      const error = asDeskhandError(thrown);
+      let error = asDeskhandError(thrown);
+      // Whatever failed as the desktop died says nothing about the app.
+      if (error.fault === 'failed' && !this.setting.desktop.screen.alive)
+        error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
       const step = state.trace.sceneOf(error)?.step;
       if (this.error && step) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
       this.error ??= error;

@@ -1,4 +1,4 @@
-import { bottom, encloses, grow, intersection, right, whole, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, intersection, right, union, whole, type Region } from '../core/geometry.ts';
 import { FAINT } from '../vision/difference.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
@@ -10,13 +10,14 @@ export function withoutCursors(regions: readonly Region[], a: Frame, b: Frame): 
     [a, b],
     [b, a],
   ] as const)
-    for (const isCursor of [isCaret, isArrow]) {
+    for (const isCursor of [isCaret, isPointer]) {
       const index = rest.findIndex((region) => isCursor(region, shown, other));
       if (index >= 0) rest.splice(index, 1);
     }
   return rest;
 }
 
+const SHADOW = 90;
 const scaleOf = (frame: Frame): number => (frame.width > 2000 ? 2 : 1);
 
 /** A thin, even bar. A letter l is one too, but it stops at the baseline and a caret goes below. */
@@ -50,8 +51,24 @@ function isCaret(region: Region, shown: Frame, other: Frame): boolean {
   return bottom(region) > baseline;
 }
 
+/** An arrow, perhaps with a soft shadow around it that blurs its form. */
+function isPointer(region: Region, shown: Frame, other: Frame): boolean {
+  if (region.height > 40 * scaleOf(shown) || region.width > region.height) return false;
+  if (isArrow(region, shown, other, FAINT)) return true;
+  const [pixels, under] = [pixelsOf(crop(shown, region)), pixelsOf(crop(other, region))];
+  const spots = [...pixels.keys()].filter((index) => colourDistance(pixels[index]!, under[index]!) > SHADOW);
+  const spotAt = (index: number): Region => ({
+    x: region.x + (index % region.width),
+    y: region.y + Math.floor(index / region.width),
+    width: 1,
+    height: 1,
+  });
+  const body = spots.length > 0 ? spots.map(spotAt).reduce(union) : undefined;
+  return !!body && encloses(grow(body, body.height / 3), region) && isArrow(body, shown, other, SHADOW);
+}
+
 /** Black and white, with its tip at the top left, a straight left side and a slanting right one. */
-function isArrow(region: Region, shown: Frame, other: Frame): boolean {
+function isArrow(region: Region, shown: Frame, other: Frame, threshold: number): boolean {
   const { width, height } = region;
   if (height < 13 || height > 34 * scaleOf(shown) || width < 0.5 * height || width > 0.85 * height) return false;
   const [pixels, under] = [pixelsOf(crop(shown, region)), pixelsOf(crop(other, region))];
@@ -59,7 +76,7 @@ function isArrow(region: Region, shown: Frame, other: Frame): boolean {
   let [changed, coloured, stark] = [0, 0, 0];
   for (let y = 0; y < height; y++) {
     const columns = Array.from({ length: width }, (_, x) => x).filter(
-      (x) => colourDistance(pixels[y * width + x]!, under[y * width + x]!) > FAINT,
+      (x) => colourDistance(pixels[y * width + x]!, under[y * width + x]!) > threshold,
     );
     for (const pixel of columns.map((x) => pixels[y * width + x]!)) {
       changed++;
@@ -74,7 +91,7 @@ function isArrow(region: Region, shown: Frame, other: Frame): boolean {
     )
       return false;
     // The tail, which a plain triangle does not have.
-    if (y === Math.floor(0.92 * height) && first < 0.25 * width) return false;
+    if (y === height - 1 && first < 0.25 * width) return false;
   }
-  return coloured < 0.35 * changed && stark > 0.3 * changed;
+  return coloured < 0.35 * changed && stark > 0.25 * changed;
 }

@@ -134,7 +134,7 @@ export class Expectation implements Watcher {
   private async toasts(look: Look): Promise<PastFrame[]> {
     const { moment } = this.context.attempt;
     let longest: PastFrame[] = [];
-    for (const past of moment?.feed.since(moment.since) ?? []) {
+    for (const past of this.context.attempt.pastFrames()) {
       if (longest.length === MAX_TOASTS && past.shownMs <= longest.at(-1)!.shownMs) continue;
       const view = inWindow(look, past.frame);
       if (!isToast(moment!.justBefore, view.frame, look.frame) || (await signOfLoading(view, []))) continue;
@@ -144,9 +144,8 @@ export class Expectation implements Watcher {
   }
 
   private async toastInBaseline(look: Look, baseline: Baseline): Promise<Pass | undefined> {
-    const { moment } = this.context.attempt;
-    if (!moment || !baseline.samples.some(({ transient }) => transient)) return undefined;
-    for (const { frame, time, shownMs } of moment.feed.since(Math.max(moment.since, this.pastComparedUntil))) {
+    if (!baseline.samples.some(({ transient }) => transient)) return undefined;
+    for (const { frame, time, shownMs } of this.context.attempt.pastFrames(this.pastComparedUntil)) {
       const view = inWindow(look, frame);
       if ((await baseline.compare(view, 'past')).kind === 'match') return this.pass('baseline', view, undefined, time);
       this.pastComparedUntil = time + shownMs;

@@ -106,7 +106,7 @@ function pastSearch({ attempt }: Context, query: TextQuery): (view: View) => Pro
   let searchedUntil = 0;
   return async (view) => {
     const { moment } = attempt;
-    for (const { frame, time, shownMs } of moment?.feed.since(Math.max(moment.since, searchedUntil)) ?? []) {
+    for (const { frame, time, shownMs } of attempt.pastFrames(searchedUntil)) {
       const past = { ...view, frame };
       const isNew = async (earlier: Frame): Promise<Seen | undefined> => newSighting(past, earlier, query);
       if ((await isNew(moment!.justBefore)) && (await isNew(moment!.before)))

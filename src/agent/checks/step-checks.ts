@@ -46,9 +46,7 @@ export class StepChecks {
           const unsettled =
             held && moment && !provenAlready && finding.shownAt === undefined ? look.unlessStill(STILL_MS) : undefined;
           // A page that was opened anew is new, even if it looks like the one before it.
-          return (
-            unsettled ?? { ...finding, turnedTrue: !held || moment?.action === 'open' || moment?.action === 'launch' }
-          );
+          return unsettled ?? { ...finding, turnedTrue: !held || attempt.justOpened };
         },
       );
       if (answer.kind === 'hit') {

@@ -84,7 +84,11 @@ async function deliver(
       : shareOf(changesBetween(sight.frame, now.frame, now.animations), now.frame) > 0.2;
   if (stale) return false;
   await context.attempt.trace.step(
-    { text: describeStep({ action, checks: [] }), position: context.record.position, thought },
+    {
+      text: points.length > 0 ? action.kind : describeStep({ action, checks: [] }),
+      position: context.record.position,
+      thought,
+    },
     async (record) => {
       record.targets.push(...points.map((point) => ({ by: 'navigator' as const, point })));
       const permit = gate(intent, now, context.secrets);

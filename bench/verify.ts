@@ -1,0 +1,74 @@
+// The model-free tier of `expect`, beside a histogram rule and pixelmatch on the same frames.
+import pixelmatch from 'pixelmatch';
+import { Comparer } from '../src/verify/compare.ts';
+import { histogramOverlap } from '../src/verify/histogram.ts';
+import { knownScenes } from './lib/known-screens.ts';
+import { nativeScenes, webScenes } from './lib/scenes.ts';
+import { median, Tally } from './lib/tally.ts';
+
+const comparerOf = (good) =>
+  new Comparer(good.map((frame, run) => ({ frame, run: `${run}`, evidence: [], animations: [] })));
+const differingPixels = (a, b) => pixelmatch(a.data, b.data, undefined, a.width, a.height, { threshold: 0.2 });
+
+export async function run(folder) {
+  const tally = new Tally();
+  const sets = {
+    'given folder': knownScenes(folder),
+    'generated pages': webScenes(Array.from({ length: 22 }, (_, index) => 301 + index)),
+    'GTK apps': nativeScenes(),
+  };
+  for (const [set, scenes] of Object.entries(sets))
+    for await (const { name, good, cases } of scenes) {
+      const comparer = comparerOf(good);
+      for (const { kind, same, moved, frame } of cases) {
+        const row = `${set}: ${moved ? 'moved window' : same ? 'same state' : 'faults'} that match`;
+        const { kind: outcome, reason } = comparer.compare(frame);
+        const fewest = Math.min(...good.map((each) => differingPixels(each, frame)));
+        tally.count(
+          row,
+          'Deskhand',
+          outcome === 'match',
+          (outcome === 'match') !== same && `${name}, ${kind}: ${reason}`,
+        );
+        tally.count(
+          row,
+          'histogram 0.85',
+          good.some((each) => histogramOverlap(each, frame) >= 0.85),
+        );
+        tally.count(row, 'pixelmatch 0', fewest === 0);
+        tally.count(row, 'pixelmatch 1%', fewest <= 0.01 * frame.width * frame.height);
+      }
+    }
+  tally.print();
+  await speed();
+}
+
+/** Both judge a frame that they have not seen against the same three baseline frames, and stop at a match. */
+async function speed() {
+  const times = {};
+  const time = (row, column, work) => {
+    const start = performance.now();
+    work();
+    ((times[row] ??= {})[column] ??= []).push(performance.now() - start);
+  };
+  for await (const { good, cases } of webScenes([331, 332, 333], { width: 1920, height: 1080, scale: 1 })) {
+    const comparer = comparerOf(good);
+    for (const { same, moved, frame } of cases)
+      for (const row of [same && !moved ? 'same state' : 'differs', 'all']) {
+        time(row, 'Deskhand', () => comparer.compare({ ...frame }));
+        time(row, 'pixelmatch', () => good.some((each) => differingPixels(each, frame) === 0));
+        time(row, 'pixelmatch, one baseline', () => differingPixels(good[0], frame));
+      }
+  }
+  console.log('Milliseconds for one 1080p decision, median (mean):');
+  const shown = (list) =>
+    `${median(list).toFixed(1)} (${(list.reduce((sum, each) => sum + each) / list.length).toFixed(1)})`;
+  console.table(
+    Object.fromEntries(
+      Object.entries(times).map(([row, cells]) => [
+        row,
+        Object.fromEntries(Object.entries(cells).map(([column, list]) => [column, shown(list)])),
+      ]),
+    ),
+  );
+}

@@ -1,0 +1,39 @@
+import fc from 'fast-check';
+
+const AWKWARD = [
+  ...'#:,-[]{}"\'\\$&*!|>%@` <',
+  '${a}',
+  '$${',
+  '$(id)',
+  ': ',
+  ' #1',
+  '007',
+  'null',
+  'é',
+  '😀',
+  'a',
+  'Save',
+  '&lt;',
+  ']]>',
+  '---',
+];
+
+/** Text made of what YAML, shells, templates and markup give a meaning to. */
+export const anyText = fc.array(fc.constantFrom(...AWKWARD), { maxLength: 6 }).map((parts) => parts.join(''));
+export const someText = anyText.filter((text) => text.trim() !== '');
+
+const query = fc.record(
+  { text: someText, row: someText, nth: fc.integer({ min: 1, max: 9 }) },
+  { requiredKeys: ['text'], noNullPrototype: true },
+);
+const action = fc.oneof(
+  query.map((target) => ({ kind: 'click', target })),
+  someText.map((label) => ({ kind: 'doubleClick', target: { label } })),
+  fc.tuple(someText, fc.constantFrom('', '\n')).map((parts) => ({ kind: 'type', text: parts.join('') })),
+  fc
+    .constantFrom('s', ',', '#', 'plus', 'escape')
+    .map((key) => ({ kind: 'press', chord: { modifiers: ['mod'], key } })),
+);
+export const steps = fc
+  .tuple(action, fc.array(query, { maxLength: 2 }))
+  .map(([each, seen]) => ({ action: each, checks: seen.map((one) => ({ kind: 'see', query: one })) }));
