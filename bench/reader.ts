@@ -67,7 +67,11 @@ export async function run(folder) {
         const labels = (await app.widgets()).filter(
           ({ role, text, box }) => WITH_TEXT.includes(role) && /\p{L}{2}/u.test(text) && box.width > 1.3 * box.height,
         );
-        await measure('GTK apps', frame, once(labels));
+        // An open menu covers what is under it, and gtk3-demo repeats its title in texts that it does not report.
+        const visible = once(labels).filter(
+          ({ role, text }) => (!keys || role.includes('menu')) && text !== 'Application Class',
+        );
+        await measure('GTK apps', frame, visible);
       });
   await reader.close();
   tally.print();

@@ -1,5 +1,7 @@
 import {
   area,
+  centre,
+  contains,
   encloses,
   grow,
   intersection,
@@ -83,9 +85,11 @@ function changingBetween(a: Sample, b: Sample): Changing[] | undefined {
 
 function withoutRepeats(changing: Changing[]): Changing[] {
   const largestFirst = changing.toSorted((a, b) => area(b.region) - area(a.region));
-  return largestFirst.filter(
-    (each, index) => !largestFirst.slice(0, index).some((other) => encloses(other.region, each.region)),
-  );
+  // Two adverts can happen to differ in their words alone.
+  const covers = (other: Changing, each: Changing): boolean =>
+    encloses(other.region, each.region) ||
+    (other.kind === 'block' && each.kind === 'line' && contains(other.region, centre(each.region)));
+  return largestFirst.filter((each, index) => !largestFirst.slice(0, index).some((other) => covers(other, each)));
 }
 
 function isModest(changing: readonly { region: Region }[], frame: Frame): boolean {

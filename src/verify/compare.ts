@@ -2,10 +2,10 @@ import { area, formatRegion, overlaps, sameSize, type Region } from '../core/geo
 import { count } from '../core/names.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
-import { learnChanging, type Learnt, type Sample } from './changing.ts';
+import { learnChanging, type Changing, type Learnt, type Sample } from './changing.ts';
 import { withoutCursors } from './cursors.ts';
 import { histogramOverlap } from './histogram.ts';
-import { keepsItsLook } from './line-look.ts';
+import { isEmpty, keepsItsLook } from './line-look.ts';
 
 export type Comparison<S> =
   | { kind: 'match'; sample: S; reason: string }
@@ -75,10 +75,12 @@ export class Comparer<S extends Sample> {
     ];
     const regions = withoutCursors(differences(sample.frame, frame, { within, layers }), sample.frame, frame);
     if (regions.length > 0) return regions;
-    const lines = tolerated.filter(
-      ({ kind, region }) => kind === 'line' && !ignored.some((each) => overlaps(each, region)),
-    );
-    return lines.map(({ region }) => region).filter((region) => !keepsItsLook(region, sample.frame, frame));
+    const watched = tolerated.filter(({ region }) => !ignored.some((each) => overlaps(each, region)));
+    const isAmiss = ({ kind, region }: Changing): boolean =>
+      kind === 'line'
+        ? !keepsItsLook(region, sample.frame, frame)
+        : isEmpty(frame, region) && !isEmpty(sample.frame, region);
+    return watched.filter(isAmiss).map(({ region }) => region);
   }
 }
 

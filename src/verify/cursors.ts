@@ -84,11 +84,7 @@ function isArrow(region: Region, shown: Frame, other: Frame, threshold: number):
       if (colourDistance(pixel, 0) < 70 || colourDistance(pixel, 0xffffff) < 40) stark++;
     }
     const [first, last] = [columns[0] ?? Infinity, columns.at(-1) ?? -Infinity];
-    if (
-      y > 0.1 * height &&
-      y < 0.55 * height &&
-      (first > slack || last > 1.1 * y + slack || last < 0.7 * y - slack / 2)
-    )
+    if (y > 0.1 * height && y < 0.5 * height && (first > slack || last > 1.1 * y + slack || last < 0.7 * y - slack / 2))
       return false;
     // The tail, which a plain triangle does not have.
     if (y === height - 1 && first < 0.25 * width) return false;

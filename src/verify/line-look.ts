@@ -20,6 +20,11 @@ export function keepsItsLook(region: Region, sample: Frame, frame: Frame): boole
   );
 }
 
+export function isEmpty(frame: Frame, region: Region): boolean {
+  const pixels = pixelsOf(crop(frame, region));
+  return pixels.every((pixel) => colourDistance(pixel, pixels[0]!) <= FAINT);
+}
+
 function lookOf(frame: Frame, region: Region): Look {
   const pixels = pixelsOf(crop(frame, region));
   // The majority vote of Boyer and Moore: most of a line of text is background.

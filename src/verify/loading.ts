@@ -1,4 +1,5 @@
 import { bottom, centre, contains, grow, overlaps, type Region } from '../core/geometry.ts';
+import { colourDistance } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
 import type { View } from '../vision/targets/narrow.ts';
 
@@ -36,16 +37,15 @@ export async function fullnessOf(view: View): Promise<'blank' | 'shell' | 'spars
   );
   if (page.length === 0) return 'blank';
   if (!isScreenful || page.some(({ box }) => overlaps(middleOf(bounds, 0.22, 0.1, 0.19), box))) return 'full';
-  return page.length >= 10 ? 'shell' : 'sparse';
+  // Menus have a panel of their own, where a short page stands on the same ground as the empty middle.
+  const ground = inkOf(frame, middleOf(bounds, 0.4, 0.4)).background;
+  const onPanels = page.every(({ box }) => colourDistance(inkOf(frame, box).background, ground) > 4);
+  return page.length >= (onPanels ? 4 : 10) ? 'shell' : 'sparse';
 }
 
 function middleOf({ x, y, width, height }: Region, side: number, foot: number, head = foot): Region {
-  return {
-    x: x + side * width,
-    y: y + head * height,
-    width: (1 - 2 * side) * width,
-    height: (1 - head - foot) * height,
-  };
+  const [across, down] = [Math.round(side * width), Math.round(head * height)];
+  return { x: x + across, y: y + down, width: width - 2 * across, height: height - down - Math.round(foot * height) };
 }
 
 /** Small, round and hollow. */

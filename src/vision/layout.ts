@@ -1,5 +1,6 @@
 import { bottom, encloses, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
 import type { Frame } from './frame.ts';
+import { inkOf } from './ink.ts';
 import { density, findShapes, isBox, withoutStraightLines, type Shape } from './shapes.ts';
 
 /** What can be told about a screen without reading it. */
@@ -23,34 +24,56 @@ const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame
 
 export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Layout {
   let layout = layouts[sensitivity].get(frame);
-  if (!layout) layouts[sensitivity].set(frame, (layout = analyse(findShapes(frame, MIN_CONTRAST[sensitivity]))));
+  if (!layout) layouts[sensitivity].set(frame, (layout = analyse(frame, sensitivity)));
   return layout;
 }
 
-function analyse(shapes: Shape[]): Layout {
+function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   const marks: Region[] = [];
   const boxes: Region[] = [];
   const rules: Region[] = [];
-  for (const shape of shapes) {
+  const bars: Region[] = [];
+  for (const shape of findShapes(frame, MIN_CONTRAST[sensitivity])) {
     const region = { x: shape.x, y: shape.y, width: shape.width, height: shape.height };
     if (shape.height <= 5 && shape.width >= 36) rules.push(region);
-    else if (shape.height >= 24 && shape.width <= shape.height / 5) continue;
+    else if (shape.height >= 24 && shape.width <= shape.height / 5) bars.push(region);
     else if (isBox(shape)) {
       boxes.push(region);
       if (shape.width > 2 * shape.height) marks.push(...lettersTouching(shape));
       else if (shape.height < 26) marks.push(region);
     } else if (shape.height > TALLEST_TEXT || (shape.height > 20 && shape.width > 40 && density(shape) < 0.2))
       marks.push(...lettersTouching(shape));
-    else marks.push(region);
+    else if (sensitivity === 'faint' || !isPieceOfBorder(frame, shape)) marks.push(region);
   }
+  marks.push(...bars.filter((bar) => isLetter(bar, marks)));
   const words = join(marks, (a, b) => inOneLine(a, b, 0.3));
   const lines = join(words, (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes));
   return { lines: lines.filter((line) => line.height >= 6 && line.width >= 3), marks, boxes, rules };
 }
 
+/** In large text, l and I are bars too. Unlike a caret or a border, they stand on the baseline of the letters beside them. */
+function isLetter(bar: Region, marks: Region[]): boolean {
+  const sharesBaseline = (mark: Region): boolean =>
+    Math.abs(bottom(mark) - bottom(bar)) <= 1 + bar.height / 25 && mark.height > 0.6 * bar.height;
+  return (
+    bar.height <= TALLEST_TEXT && marks.some((mark) => overlapX(mark, bar) > -0.8 * bar.height && sharesBaseline(mark))
+  );
+}
+
+/** The round corners of a pale outline fall apart into arcs. Letters as pale as that are denser. */
+function isPieceOfBorder(frame: Frame, shape: Shape): boolean {
+  return shape.height >= 6 && shape.width >= 6 && density(shape) < 0.42 && inkOf(frame, shape).contrast < 50;
+}
+
 function lettersTouching(border: Shape): Region[] {
   return withoutStraightLines(border)
-    .filter((piece) => piece.height >= 7 && piece.height < 40 && piece.width >= 4 && density(piece) > 0.5)
+    .filter(
+      (piece) =>
+        piece.height >= 7 &&
+        piece.height < 40 &&
+        piece.width >= 4 &&
+        density(piece) > (piece.width > 2.5 * piece.height ? 0.35 : 0.5),
+    )
     .map(({ x, y, width, height }) => ({ x, y, width, height }));
 }
 

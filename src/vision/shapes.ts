@@ -94,7 +94,8 @@ export function density(shape: Shape): number {
 
 /** What is left of a border once its straight lines are gone: the letters that touched it, and its corners. */
 export function withoutStraightLines(shape: Shape): Shape[] {
-  const short = shape.runs.filter((run) => run.end - run.start < 28);
+  // The letters of a word can run together, but not for as long as the side of a wide frame.
+  const short = shape.runs.filter((run) => run.end - run.start < Math.min(70, Math.max(28, shape.width / 3)));
   const columnLength = new Map<number, { firstRow: number; lastRow: number }>();
   const columnsOf = short.map((run) =>
     Array.from({ length: run.end - run.start }, (_, offset) => {

@@ -59,7 +59,7 @@ export function formDistance(a: Ink, b: Ink): number {
 }
 
 /** The ink spread over a small grid that is centred on it and scaled to its spread. */
-function coarseForm({ width, height, strength }: Ink): { cells: number[]; aspect: number } {
+function coarseForm({ width, strength }: Ink): { cells: number[]; aspect: number } {
   let [mass, sumX, sumY, squareX, squareY] = [1e-9, 0, 0, 0, 0];
   strength.forEach((ink, index) => {
     const [x, y] = [index % width, Math.floor(index / width)];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   centre,
   contains,
+  encloses,
   gap,
   grow,
   intersection,
@@ -48,7 +49,9 @@ export interface Seen {
   point?: Point;
 }
 
-const NEIGHBOURS = 10;
+const NEAR_NEIGHBOURS = 6;
+/** A dialog can cover all the near ones. */
+const FAR_NEIGHBOURS = 8;
 const MARGIN = 3;
 /** A disabled control keeps at most about two thirds of its contrast, and a dialog's backdrop about half. */
 const FADED = 0.7;
@@ -57,10 +60,13 @@ const FADED_IN_NEW_THEME = 0.5;
 
 export function anchorFor(frame: Frame, seen: Seen): Required<Anchor> {
   const cut = intersection(grow(seen.box, MARGIN), whole(frame));
-  const neighbours = layoutOf(frame)
+  const nearestFirst = layoutOf(frame)
     .lines.filter((line) => !overlaps(line, seen.box))
-    .sort((a, b) => gap(a, seen.box) - gap(b, seen.box))
-    .slice(0, NEIGHBOURS);
+    .sort((a, b) => gap(a, seen.box) - gap(b, seen.box));
+  const stride = Math.ceil((nearestFirst.length - NEAR_NEIGHBOURS) / FAR_NEIGHBOURS);
+  const neighbours = nearestFirst.filter(
+    (_, rank) => rank < NEAR_NEIGHBOURS || (rank - NEAR_NEIGHBOURS) % stride === 0,
+  );
   return {
     image: crop(frame, cut),
     sighting: {
@@ -99,18 +105,32 @@ export function hasFaded(frame: Frame, box: Region, sighting: Sighting): boolean
   return now.contrast < sighting.contrast * (now.light === sighting.light ? FADED : FADED_IN_NEW_THEME);
 }
 
-/** Whether the control's surroundings have been dimmed. Whatever has its name now is then part of a dialog. */
-export function isVeiled(frame: Frame, sighting: Sighting): boolean {
-  const ratios = [sighting, ...sighting.neighbours]
-    .filter(({ box }) => contains(whole(frame), { x: box.x + box.width, y: box.y + box.height }))
-    .flatMap((then) => {
-      const now = appearanceOf(frame, then.box);
-      return now.light === then.light && now.contrast > 8 ? [now.contrast / then.contrast] : [];
-    });
-  const faded = ratios.filter((ratio) => ratio < FADED).sort();
-  // A backdrop dims everything by the same amount; other content that has moved there does not.
-  const alike = faded.filter((ratio) => Math.abs(ratio - faded[faded.length >> 1]!) < 0.05);
-  return alike.length >= 2 && alike.length > ratios.length - faded.length;
+/**
+ * Whether the control's surroundings have been dimmed. Whatever has its name now is then part of a dialog.
+ * `at` is where the control may be by now.
+ */
+export function isVeiled(frame: Frame, sighting: Sighting, at: Point = sighting.box): boolean {
+  const others = [sighting, ...sighting.neighbours].map((then, rank) => {
+    const box = { ...then.box, x: then.box.x + at.x - sighting.box.x, y: then.box.y + at.y - sighting.box.y };
+    const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
+    return {
+      box,
+      isNear: rank <= NEAR_NEIGHBOURS,
+      ratio: now && now.contrast > 8 ? now.contrast / then.contrast : NaN,
+    };
+  });
+  if (others.filter(({ ratio }) => ratio < FADED).length < 2) return false;
+  // Where something else has moved to, its contrast says nothing.
+  const { lines } = layoutOf(frame, 'faint');
+  const standing = others.filter(({ box }) =>
+    lines.some((line) => encloses(grow(line, 2), box) && encloses(grow(box, 3), line)),
+  );
+  const faded = standing.filter(({ ratio }) => ratio < FADED).sort((a, b) => a.ratio - b.ratio);
+  // A backdrop dims everything by the same amount; a new theme does not.
+  const alike = faded.filter(({ ratio }) => Math.abs(ratio - faded[faded.length >> 1]!.ratio) < 0.05);
+  return (
+    alike.length >= 2 && alike.length > 2 * standing.filter(({ ratio, isNear }) => isNear && ratio >= FADED).length
+  );
 }
 
 /** Where to click now that the sighted control is at `box`. */

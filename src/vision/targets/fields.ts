@@ -29,7 +29,8 @@ export function fieldOf(frame: Frame, label: Region): Field | undefined {
   const around = inputs.find((box) => encloses(box, label) && box.height < 4.5 * unit && isLeftAligned(label, box));
   if (around) return textField(around);
 
-  const toggles = layoutOf(frame, 'faint').marks.filter((mark) => isToggle(mark, unit));
+  const faint = layoutOf(frame, 'faint');
+  const toggles = [...faint.boxes, ...faint.marks].filter((mark) => isToggle(mark, unit));
   const toggle = toggles.find(
     (mark) => sameRow(mark, label) && right(mark) <= label.x + 1 && gap(mark, label) < 1.3 * unit,
   );
@@ -76,7 +77,9 @@ export function inputsOn(frame: Frame, unit: number): Region[] {
       (box) => !innermost.some((other) => overlapX(other, box) > 0 && overlapY(grow(other, 2), box) > 0),
     ),
   ].filter((box) => {
-    const inside = lines.filter((line) => encloses(grow(box, 1), line));
+    const within = lines.filter((line) => encloses(grow(box, 1), line));
+    // A button may have an icon or a round corner beside its one label.
+    const inside = within.length > 1 ? within.filter((line) => line.width > 1.5 * line.height) : within;
     return inside.length !== 1 || !isCentred(inside[0]!, box);
   });
 }

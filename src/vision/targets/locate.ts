@@ -46,13 +46,13 @@ export interface Remembered extends Anchor {
 }
 
 const SAME_FORM = 0.2;
+const VEILED: Location = { kind: 'missing', veiled: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
 /** Finds a target whose variables are filled in: by its anchor's pixels if that is sure, and otherwise by reading. */
 export async function locate(view: View, target: Target, anchor?: Remembered): Promise<Location> {
   if (target.at) return { kind: 'found', point: target.at, box: { ...target.at, width: 1, height: 1 }, by: 'position' };
   const sighting = anchor?.sighting;
-  if (sighting && isVeiled(view.frame, sighting))
-    return { kind: 'missing', veiled: true, reason: 'The screen is dimmed, as if by a dialog.' };
+  if (sighting && isVeiled(view.frame, sighting)) return VEILED;
 
   const text = target.text ?? target.label;
   if (text !== undefined && sighting && anchor.sameValues && target.nth === undefined) {
@@ -93,6 +93,8 @@ async function byText(
     enough: isNarrowed(target) || target.label ? undefined : hasBest,
   } as const;
   const spelt = await view.reader.find(frame, text, search, view.progress);
+  if (sighting && spelt.some(({ box }) => hasFaded(frame, box, sighting) && isVeiled(frame, sighting, box)))
+    return VEILED;
   const mustBeWhole = target.exact ?? sighting?.whole.includes('text');
   const placed = narrow(
     frame,

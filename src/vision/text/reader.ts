@@ -1,6 +1,6 @@
 import { centre, contains, overlaps, overlapX, readingOrder, type Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
-import type { Frame } from '../frame.ts';
+import { colourDistance, type Frame } from '../frame.ts';
 import { inkOf } from '../ink.ts';
 import { layoutOf, type Sensitivity } from '../layout.ts';
 import { digestOf, languageFor, LineReader, LOOKS, type Language } from './line-reader.ts';
@@ -15,6 +15,7 @@ export interface TextMatch {
   /** Nothing else stands on those lines, bar an icon. */
   whole: boolean;
   exactCase: boolean;
+  /** In the channel where it is greatest, so that a blue link is as strong as black text. */
   contrast: number;
 }
 
@@ -188,12 +189,13 @@ function describe(frame: Frame, words: PlacedWord[], span: Span, text: string): 
   const [first, last] = [matched[0]!, matched.findLast((word) => word.line === lines[0])!];
   const box = { ...first.box, width: Math.max(1, last.box.x + last.box.width - first.box.x) };
   const others = words.filter((word) => lines.includes(word.line) && !matched.includes(word));
+  const ink = inkOf(frame, box);
   return {
     box,
     lines,
     whole: others.every((word) => isIcon(word, word === words[0])),
     exactCase: new Phrase(text, 'exact').spansIn(matched.map((word) => word.text)).length > 0,
-    contrast: inkOf(frame, box).contrast,
+    contrast: colourDistance(ink.colour, ink.background),
   };
 }
 
