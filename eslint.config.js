@@ -4,6 +4,7 @@ import typescript from 'typescript-eslint';
 /** A folder of src/ may import only from those after it. */
 const LAYERS = [
   'cli',
+  'doctor',
   'report',
   'runner',
   'agent',
@@ -37,7 +38,13 @@ const layering = LAYERS.slice(1).map((layer, index) => ({
 export default typescript.config(
   { ignores: ['dist', 'deskhand-demo', 'deskhand-results'] },
   js.configs.recommended,
-  { languageOptions: { globals: { process: 'readonly', console: 'readonly' } } },
+  {
+    languageOptions: {
+      globals: Object.fromEntries(
+        ['process', 'console', 'Buffer', 'URL', 'performance', 'setInterval'].map((name) => [name, 'readonly']),
+      ),
+    },
+  },
   { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['src/**/*.ts'],

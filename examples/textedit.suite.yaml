@@ -5,8 +5,8 @@ os: macos
 tests:
   - name: saves a note in TextEdit
     steps:
-      - shell: echo Orders > /tmp/note.txt
-      - launch: { app: TextEdit, args: [/tmp/note.txt] }
+      - shell: echo Orders > note.txt
+      - launch: { app: TextEdit, args: [note.txt] }
         see: Orders
         timeout: 30s
       - press: mod+a
@@ -14,4 +14,4 @@ tests:
         see: table ${run.id}
       - press: mod+s
       # The file on disk is the judge.
-      - shell: until grep -q "table ${run.id}" /tmp/note.txt; do sleep 0.2; done
+      - shell: until grep -q "table ${run.id}" note.txt; do sleep 0.2; done

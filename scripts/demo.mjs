@@ -1,12 +1,9 @@
 // Runs the examples twice in a new project with no models: cold, then from what the first run stored.
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 
 const project = 'deskhand-demo';
-// Lume's installer puts it here.
-const env = { ...process.env, PATH: [process.env.PATH, join(homedir(), '.local/bin')].join(delimiter) };
 
 rmSync(project, { recursive: true, force: true });
 for (const file of [
@@ -22,7 +19,6 @@ for (const title of ['First run, which reads the screen and stores anchors', 'Se
   console.log(`\n=== ${title} ===\n`);
   const { status } = spawnSync(process.execPath, [resolve('dist/cli/main.js'), 'run', '.', ...process.argv.slice(2)], {
     cwd: project,
-    env,
     stdio: 'inherit',
   });
   if (status !== 0) process.exit(status ?? 1);

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { displayPath, saveFile } from '../core/files.ts';
-import { packagePath } from '../core/package.ts';
-import { DEFAULT_OUT } from './options.ts';
+import { DEFAULT_OUT, packagePath } from '../core/package.ts';
 
 /** Never overwrites a file. */
 export async function init(folder: string): Promise<void> {

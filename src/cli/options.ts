@@ -1,7 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
 
-export const DEFAULT_OUT = 'deskhand-results';
-
 export function withDesktop(command: Command): Command {
   return command
     .option('--vm <name>', 'the desktop in vm/NAME.yaml (default: macos on a Mac, else linux)')
@@ -33,3 +31,14 @@ export function failOn(text: string, earlier: ('healed' | 'flaky')[] = []): ('he
 }
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export function shard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = (/^(\d{1,3})\/(\d{1,3})$/.exec(text)?.slice(1) ?? []).map(Number);
+  if (index < 1 || index > count) throw new InvalidArgumentError('Write it as I/N, with I from 1 to N, such as 2/4.');
+  return { index, count };
+}
+
+/** A command's code is loaded when it runs, which keeps the others quick. */
+export function lazily<M, K extends keyof M>(load: () => Promise<M>, name: K): (...args: unknown[]) => Promise<void> {
+  return async (...args) => ((await load())[name] as (...given: unknown[]) => Promise<void>)(...args);
+}

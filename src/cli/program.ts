@@ -1,17 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { packagePath } from '../core/package.ts';
-import { DEFAULT_OUT, failOn, repeated, variable, wholeNumber, withDesktop } from './options.ts';
+import { DEFAULT_OUT, manifest } from '../core/package.ts';
+import { addDesktopCommands } from './desktop-commands.ts';
+import { addLearningCommands } from './learning-commands.ts';
+import { failOn, lazily, repeated, shard, variable, wholeNumber, withDesktop } from './options.ts';
 
-const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
-  version: string;
-  description: string;
-};
-
-/** A command's code is loaded when it runs, which keeps the others quick. */
-function lazily<M, K extends keyof M>(load: () => Promise<M>, name: K): (...args: unknown[]) => Promise<void> {
-  return async (...args) => ((await load())[name] as (...given: unknown[]) => Promise<void>)(...args);
-}
+const { version, description } = manifest();
 
 export const program = new Command('deskhand').description(description).version(version).exitOverride();
 
@@ -29,11 +22,21 @@ withDesktop(
   .option('--out <dir>', 'where results go', DEFAULT_OUT)
   .option('--grep <pattern>', 'only tests whose name matches')
   .option('--retries <n>', 'try a failed test again, on a clean desktop', wholeNumber(0, 100), 0)
+  .option('--workers <n>', 'run tests on this many desktops at once', wholeNumber(1, 64), 1)
+  .option('--shard <i/n>', 'run one part of the tests; "merge" joins the parts', shard)
+  .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
   .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)
   .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
   .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false)
   .action(lazily(() => import('./run.ts'), 'run'));
+
+program
+  .command('merge')
+  .description('join the results of shards, and take in what they learnt')
+  .argument('<dirs...>', "the shards' --out folders, or a folder of them")
+  .option('--out <dir>', 'where the joined results go', DEFAULT_OUT)
+  .action(lazily(() => import('./run.ts'), 'merge'));
 
 program
   .command('check')
@@ -65,57 +68,5 @@ program
   .option('--json', 'print JSON')
   .action(lazily(frames, 'compareFrames'));
 
-const playbooks = (): Promise<typeof import('./playbook.ts')> => import('./playbook.ts');
-const playbook = program.command('playbook').description('list flows, take in repairs, prune images');
-playbook
-  .command('list', { isDefault: true })
-  .description('list flows with their confidence')
-  .argument('[service]')
-  .option('--json', 'print JSON')
-  .action(lazily(playbooks, 'list'));
-playbook
-  .command('apply')
-  .description('take in the repairs that a --frozen run saved')
-  .argument('[dir]', "that run's --out", DEFAULT_OUT)
-  .option('--dry-run', 'show the diff, and change nothing')
-  .action(lazily(playbooks, 'apply'));
-playbook
-  .command('prune')
-  .description('delete anchor images that no step uses')
-  .argument('[paths...]', 'where all the suites are', ['.'])
-  .option('--dry-run', 'list them, and delete nothing')
-  .action(lazily(playbooks, 'prune'));
-
-const baselines = (): Promise<typeof import('./baseline.ts')> => import('./baseline.ts');
-const baseline = program.command('baseline').description('list, show, approve, remove and prune baselines');
-baseline
-  .command('list', { isDefault: true })
-  .description('list baselines with their ids')
-  .argument('[filter]', 'an id, or part of a service, test or statement')
-  .option('--json', 'print JSON')
-  .action(lazily(baselines, 'list'));
-baseline
-  .command('show')
-  .description("draw a baseline's frames with what may change and where the evidence is")
-  .argument('<filter>', 'an id, or part of a service, test or statement')
-  .option('--out <dir>', 'where the pictures go', DEFAULT_OUT)
-  .action(lazily(baselines, 'show'));
-baseline
-  .command('approve')
-  .description('add the screen of a failed expect to its baseline')
-  .argument('[test]', "part of the test's name, or its id; needed if several failed")
-  .option('--all', 'approve every one')
-  .option('--out <dir>', "the run's --out", DEFAULT_OUT)
-  .action(lazily(baselines, 'approve'));
-baseline
-  .command('remove')
-  .description('delete a baseline, or one frame of it')
-  .argument('<filter>', "an id, a frame's file name, or part of a service, test or statement")
-  .option('--all', 'remove every one that matches')
-  .action(lazily(baselines, 'remove'));
-baseline
-  .command('prune')
-  .description('delete baselines whose test or statement has gone')
-  .argument('[paths...]', 'where all the suites are', ['.'])
-  .option('--dry-run', 'list them, and delete nothing')
-  .action(lazily(baselines, 'prune'));
+addLearningCommands(program);
+addDesktopCommands(program);

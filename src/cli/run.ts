@@ -1,6 +1,5 @@
-import { writeReports } from '../report/files.ts';
-import { printable, Terminal } from '../report/terminal.ts';
-import { describeFailure } from '../report/wording.ts';
+import { Terminal } from '../report/terminal.ts';
+import { mergeShards } from '../runner/merge.ts';
 import type { RunOptions } from '../runner/plan.ts';
 import { runSuites } from '../runner/run.ts';
 import { interruptibleProgress } from './interrupt.ts';
@@ -15,9 +14,11 @@ export async function run(
   { var: vars = new Map<string, string>(), failOn = [], ...flags }: Flags,
 ): Promise<void> {
   const terminal = new Terminal(process.stdout, flags.out);
-  const result = await runSuites({ ...flags, paths, vars, failOn }, interruptibleProgress(), terminal.show);
-  await writeReports(result, flags.out);
-  terminal.summarise(result);
-  for (const error of result.errors) console.error(printable(describeFailure(error)));
-  process.exitCode = result.exitCode;
+  process.exitCode = await terminal.conclude(
+    await runSuites({ ...flags, paths, vars, failOn }, interruptibleProgress(), terminal.show),
+  );
+}
+
+export async function merge(paths: string[], { out }: { out: string }): Promise<void> {
+  process.exitCode = await new Terminal(process.stdout, out).conclude(await mergeShards(paths, out));
 }

@@ -33,6 +33,10 @@ export function didYouMean(name: string, known: Iterable<string>): string {
   return best && best.edits <= Math.max(2, name.length / 3) ? ` Did you mean "${best.candidate}"?` : '';
 }
 
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\]|::1)$/.test(host);
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -8,10 +8,14 @@ import { Screen } from './screen.ts';
 
 export interface Desktop {
   readonly os: GuestOs;
+  /** For a holder to pass input on, and for the doctor. A test's input goes through `input`. */
+  readonly connection: RfbConnection;
   readonly screen: Screen;
   readonly input: Input;
   /** Missing where Deskhand has the screen and nothing else. */
   readonly guest: Guest | undefined;
+  /** It was there before this command and stays after it, so closing it would not clean it. */
+  readonly borrowed: boolean;
   close(): Promise<void>;
 }
 
@@ -39,6 +43,7 @@ export interface Foreground {
 export interface DesktopOptions extends ConnectionOptions {
   os?: GuestOs;
   guest?: Guest;
+  borrowed?: boolean;
   /** Stops whatever the provider started. */
   release?: () => Promise<void>;
 }
@@ -52,7 +57,7 @@ export async function connectDesktop(
   try {
     const screen = await Screen.of(connection, progress);
     // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
-    if (connection.isXServer) await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
+    if (connection.kind === 'x') await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
     const input = new Input(
       connection,
@@ -61,7 +66,7 @@ export async function connectDesktop(
       options.guest,
     );
     const close = (): Promise<void> => connection.close().then(options.release);
-    return { os, screen, input, guest: options.guest, close };
+    return { os, connection, screen, input, guest: options.guest, borrowed: options.borrowed ?? false, close };
   } catch (error) {
     await connection.close();
     throw error;

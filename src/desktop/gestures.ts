@@ -26,7 +26,6 @@ const PACES = {
 const BUTTONS = { left: 1, middle: 2, right: 4 };
 const WHEEL = { up: 8, down: 16, left: 32, right: 64 };
 const DRAG_STEPS = 8;
-const ARROWS_PER_NOTCH = 3;
 
 /** Spells gestures as RFB events, at the pace that the server needs. */
 export class EventWriter {
@@ -34,7 +33,7 @@ export class EventWriter {
 
   constructor(
     private readonly keyboard: Keyboard,
-    private readonly isApple: boolean,
+    isApple: boolean,
   ) {
     this.pace = isApple ? PACES.apple : PACES.standard;
   }
@@ -67,15 +66,8 @@ export class EventWriter {
         }));
         return [move(from), { ...pulls[0]!, release: pointerEvent(to, 0) }, ...pulls.slice(1), move(to)];
       }
-      case 'scroll': {
-        const { at, direction, notches } = gesture;
-        if (!this.isApple) return [move(at), ...repeat(notches, tap(at, WHEEL[direction]))];
-        // The wheel does nothing on Apple's server.
-        return [
-          move(at),
-          ...repeat(notches * ARROWS_PER_NOTCH, this.strike(this.keyboard.chord({ modifiers: [], key: direction }))),
-        ];
-      }
+      case 'scroll':
+        return [move(gesture.at), ...repeat(gesture.notches, tap(gesture.at, WHEEL[gesture.direction]))];
       case 'press':
         return this.strike(this.keyboard.chord(gesture.chord), gesture.chord.modifiers.length > 0 ? pace.chord : 0);
     }

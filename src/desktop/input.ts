@@ -1,10 +1,12 @@
 import { DeskhandError } from '../core/errors.ts';
+import { sameSize, union } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import { differences } from '../vision/difference.ts';
 import type { Guest } from './desktop.ts';
 import { EventWriter, type Gesture, type InputEvent } from './gestures.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { RfbConnection } from './rfb/connection.ts';
-import type { Screen } from './screen.ts';
+import type { Screen, SettledFrame } from './screen.ts';
 
 /** RFB acknowledges nothing, so `executed` means written on a connection that then proved alive. */
 export type Receipt =
@@ -13,9 +15,12 @@ export type Receipt =
 type Send = (events: InputEvent[]) => Promise<void>;
 
 const NEW_KEY_QUIET_MS = 400;
+const ARROWS_PER_NOTCH = 3;
 
 /** Delivers gestures and says how far they got. */
 export class Input {
+  /** Undefined until it is known. */
+  scrollsBy: 'wheel' | 'keys' | undefined;
   private readonly writer: EventWriter;
   private readonly introduced = new Set<string>();
 
@@ -26,6 +31,7 @@ export class Input {
     private readonly guest: Guest | undefined,
   ) {
     this.writer = new EventWriter(keyboard, connection.isApple);
+    this.scrollsBy = connection.kind === 'virtualization' ? undefined : 'wheel';
   }
 
   async perform(gestures: readonly Gesture[], progress: Progress): Promise<Receipt> {
@@ -45,10 +51,13 @@ export class Input {
     try {
       await this.prepare(gestures, progress);
       await this.screen.confirmAlive(progress);
-      for (const gesture of gestures)
-        await (gesture.kind === 'type'
-          ? this.type(gesture.text.normalize('NFC'), send, progress)
-          : send(this.writer.eventsFor(gesture)));
+      for (const gesture of gestures) {
+        if (gesture.kind === 'type') await this.type(gesture.text.normalize('NFC'), send, progress);
+        else
+          await (gesture.kind === 'scroll'
+            ? this.scroll(gesture, send, progress)
+            : send(this.writer.eventsFor(gesture)));
+      }
       status = 'outcome_uncertain';
       await this.screen.confirmAlive(progress);
       return { status: 'executed' };
@@ -74,6 +83,27 @@ export class Input {
     );
   }
 
+  /** On some versions of Apple's server the wheel does nothing. Whichever of wheel and keys first has an effect is kept to. */
+  private async scroll(gesture: Gesture & { kind: 'scroll' }, send: Send, progress: Progress): Promise<void> {
+    const move = this.writer.eventsFor({ kind: 'move', at: gesture.at });
+    const arrow = this.writer.eventsFor({ kind: 'press', chord: { modifiers: [], key: gesture.direction } });
+    const ways = {
+      wheel: this.writer.eventsFor(gesture),
+      keys: [...move, ...Array.from({ length: gesture.notches * ARROWS_PER_NOTCH }, () => arrow).flat()],
+    };
+    if (this.scrollsBy) return send(ways[this.scrollsBy]);
+    // What lights up under the pointer must not pass for scrolling.
+    await send(move);
+    for (const way of ['wheel', 'keys'] as const) {
+      const before = await this.screen.settle(progress);
+      await send(ways[way]);
+      const after = await this.screen.settle(progress);
+      if (!hasScrolled(before, after)) continue;
+      this.scrollsBy = way;
+      return;
+    }
+  }
+
   private async type(text: string, send: Send, progress: Progress): Promise<void> {
     if (!this.hasKeysFor(text)) {
       // The app may not have fetched the last paste yet.
@@ -92,7 +122,7 @@ export class Input {
    */
   private async introduce(character: string, send: Send, progress: Progress): Promise<boolean> {
     if (
-      !this.connection.isXServer ||
+      this.connection.kind !== 'x' ||
       this.guest?.prepareKeys ||
       !isBeyondAscii(character) ||
       this.introduced.has(character)
@@ -113,3 +143,11 @@ export class Input {
 }
 
 const isBeyondAscii = (character: string): boolean => character > '~';
+
+/** More than a clock or a caret has changed. */
+function hasScrolled(before: SettledFrame, after: SettledFrame): boolean {
+  const changed = sameSize(before.frame, after.frame)
+    ? differences(before.frame, after.frame, { layers: [{ regions: after.animations, count: false }] })
+    : [];
+  return changed.length > 0 && changed.reduce(union).height > after.frame.height / 16;
+}

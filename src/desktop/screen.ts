@@ -27,6 +27,7 @@ export class Screen {
   private readonly framebuffer: Framebuffer;
   private readonly motion = new Motion();
   private readonly feeds = new Set<FrameFeed>();
+  private readonly watchers = new Set<(changed: Region[]) => void>();
   private readonly waiters = new Set<() => void>();
   private closedBy: DeskhandError | undefined;
   private answersProbes = false;
@@ -127,6 +128,12 @@ export class Screen {
     return feed;
   }
 
+  /** Tells `watcher` what each update changes. Returns how to stop. */
+  watch(watcher: (changed: Region[]) => void): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+
   private apply(changes: Change[]): void {
     const patches = this.framebuffer.apply(changes);
     if (changes.some((change) => change.kind === 'pixels' && change.at.x === 0 && change.at.y === 0))
@@ -135,6 +142,7 @@ export class Screen {
       this.lastChange = performance.now();
       this.motion.record(patches.map(regionOf), this.lastChange);
       for (const feed of this.feeds) feed.add({ patches, size: this.size, time: this.lastChange });
+      for (const watcher of this.watchers) watcher(patches.map(regionOf));
     }
     this.wake();
   }

@@ -6,24 +6,35 @@ import { parseTree } from './yaml-tree.ts';
 export interface VncUrl {
   host: string;
   port: number;
+  user?: string;
   password?: string;
 }
 
 export type DesktopConfig =
   | { provider: 'local'; display: Size }
-  | { provider: 'lume'; base: string; bootTimeoutMs: number }
-  | { provider: 'vnc'; url: VncUrl; os?: 'macos' | 'linux' };
+  | {
+      provider: 'lume';
+      base: string;
+      bootTimeoutMs: number;
+      image: string;
+      display: Size;
+      cpus?: number;
+      memoryGb?: number;
+    }
+  | { provider: 'vnc'; url: VncUrl; os?: 'macos' | 'linux'; compress?: boolean };
+export type LumeConfig = Extract<DesktopConfig, { provider: 'lume' }>;
 
-export const VNC_URL_FORM = 'vnc://:password@host:port';
+export const VNC_URL_FORM = 'vnc://[user]:password@host:port';
 
 /** The password runs to the last "@", so it may hold any character, escaped or not. */
 export function parseVncUrl(text: string): VncUrl | undefined {
-  const [, password, host, port = '5900'] =
-    /^vnc:\/\/(?:[^:@]*(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
+  const [, user, password, host, port = '5900'] =
+    /^vnc:\/\/(?:([^:@]*)(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
   if (!host || Number(port) < 1 || Number(port) > 65_535) return undefined;
   return {
     host: host.replace(/^\[|\]$/g, ''),
     port: Number(port),
+    user: user ? unescape(user) : undefined,
     password: password ? unescape(password) : undefined,
   };
 }
@@ -39,7 +50,12 @@ const url = s.refine(
   (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`),
 );
 
-const KEYS_OF = { local: ['display'], lume: ['base', 'bootTimeout'], vnc: ['url', 'os'] };
+const KEYS_OF = {
+  local: ['display'],
+  lume: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout'],
+  vnc: ['url', 'os', 'compress'],
+};
+const DEFAULT_IMAGE = 'macos-tahoe-cua:26.5.2';
 
 export const desktopShape = s.refine(
   s.object(
@@ -48,21 +64,33 @@ export const desktopShape = s.refine(
       provider: s.choice('lume', 'local', 'vnc'),
       base: s.described('lume: the VM to clone', s.name),
       bootTimeout: s.duration,
-      display: s.described('local: the screen size', display),
+      image: s.described('lume: what "vm setup" pulls as the base', s.matching('IMAGE:TAG', /^\w[\w./-]*:\w[\w.-]*$/)),
+      cpus: s.number(2, 64),
+      memoryGb: s.number(4, 512),
+      display: s.described('The screen size', display),
+      compress: s.described('vnc: prefer ZRLE. By default, for any host but this one', s.flag),
       url,
       os: s.choice('macos', 'linux'),
     },
     'provider',
   ),
   (fields, tree): DesktopConfig => {
-    const { provider } = fields;
+    const { provider, cpus, memoryGb, image = DEFAULT_IMAGE, display: size = { width: 1280, height: 800 } } = fields;
     const stray = Object.keys(fields).find((key) => !['version', 'provider', ...KEYS_OF[provider]].includes(key));
-    if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(' and ')}, not "${stray}".`);
+    if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(', ')}, not "${stray}".`);
     const missing = (key: string): never => s.refuse(tree, `The ${provider} provider needs "${key}". Add it.`);
-    if (provider === 'local') return { provider, display: fields.display ?? { width: 1280, height: 800 } };
+    if (provider === 'local') return { provider, display: size };
     if (provider === 'lume')
-      return { provider, base: fields.base ?? missing('base'), bootTimeoutMs: fields.bootTimeout ?? 300_000 };
-    return { provider, url: fields.url ?? missing('url'), os: fields.os };
+      return {
+        provider,
+        base: fields.base ?? missing('base'),
+        bootTimeoutMs: fields.bootTimeout ?? 300_000,
+        image,
+        display: size,
+        cpus,
+        memoryGb,
+      };
+    return { provider, url: fields.url ?? missing('url'), os: fields.os, compress: fields.compress };
   },
 );
 

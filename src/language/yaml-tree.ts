@@ -65,6 +65,12 @@ export function parseTree(source: string, path: string): Tree {
   const refuse = (offset: number, problem: string): never => {
     throw new DeskhandError('BAD_FILE', problem, at(offset));
   };
+  // The parser would read such a file as one line, and after a leading "#" as empty.
+  if (/\r(?!\r*\n)./s.test(text))
+    refuse(
+      text.search(/\r(?!\r*\n)/),
+      'This line ends with a carriage return alone. Save the file with LF or CRLF line ends.',
+    );
   const [problem] = [...document.errors, ...document.warnings];
   if (problem)
     refuse(
@@ -141,6 +147,7 @@ function lineAround(source: string, offset: number): string {
 function remedyFor(code: string, line: string): string {
   if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
   if (code === 'MULTIPLE_DOCS') return 'Remove the second "---".';
+  if (line.startsWith('```')) return 'Remove the Markdown fence.';
   if (line.includes('\0')) return 'Save this file as UTF-8.';
   if (line.includes('\u00a0')) return 'This line holds a no-break space. Replace it with a plain one.';
   if (/[[{].*\$\{/.test(line)) return 'Inside { } or [ ], a text with a variable needs quotes: "${name}".';

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../core/files.ts';
@@ -12,8 +12,13 @@ export class PlaybookStore {
   constructor(readonly folder: string) {}
 
   pathOf(service: string): string {
-    const short = join(this.folder, `${service}.yml`);
-    return existsSync(short) ? short : join(this.folder, `${service}.yaml`);
+    const usual = join(this.folder, `${service}.yaml`);
+    if (existsSync(usual) || !existsSync(this.folder)) return usual;
+    // Letter case does not count on a Mac, so it must not on Linux.
+    const other = readdirSync(this.folder).find(
+      (name) => name.toLowerCase().replace(/\.ya?ml$/, '/') === `${service.toLowerCase()}/`,
+    );
+    return other ? join(this.folder, other) : usual;
   }
 
   /** Empty for a service that has no playbook yet. */

@@ -6,6 +6,7 @@ import { count } from '../core/names.ts';
 import { formatDuration } from '../core/progress.ts';
 import { REPORT_FILE } from '../runner/results-file.ts';
 import { breaksFailOn, failureOf, isGreen, type RunEvent, type RunResult, type Status } from '../runner/results.ts';
+import { writeReports } from './files.ts';
 import { describeCalls, describeFailure, describeMeans, describeRun, describeUpdate } from './wording.ts';
 
 type Colour = 'green' | 'yellow' | 'red' | 'dim' | 'bold';
@@ -25,8 +26,8 @@ export class Terminal {
 
   readonly show = (event: RunEvent): void => {
     switch (event.kind) {
-      case 'desktop-starting':
-        return this.line(0, ['Starting a desktop', 'dim']);
+      case 'notice':
+        return this.line(0, [event.text, 'dim']);
       case 'test-started':
         if (event.file !== this.file) this.line(0, [(this.file = event.file), 'bold']);
         return this.line(1, [event.name], [event.attempt > 1 ? `attempt ${event.attempt}` : '', 'yellow']);
@@ -48,7 +49,7 @@ export class Terminal {
     }
   };
 
-  summarise(result: RunResult): void {
+  private summarise(result: RunResult): void {
     const { tests, playbooks, frozen, failOn } = result;
     const told = new Set<string>();
     for (const test of tests) {
@@ -69,10 +70,22 @@ export class Terminal {
     }
     if (frozen && playbooks.length > 0)
       this.line(0, [`To take that in after review, run: deskhand playbook apply ${displayPath(this.out)}`]);
+    if (result.shard)
+      this.line(0, [
+        `Shard ${result.shard.index}/${result.shard.count}. To take in what the shards learnt, run: deskhand merge DIR...`,
+      ]);
     if (result.baselinesAdded > 0) this.line(0, [`baselines: ${count(result.baselinesAdded, 'new frame')}`]);
     if (tests.length === 0) return;
     this.line(0, [describeRun(result), result.exitCode === 0 ? 'green' : 'red']);
     this.line(0, [`Report: ${displayPath(join(this.out, REPORT_FILE))}`, 'dim']);
+  }
+
+  /** The end of a run or a merge. Returns the exit code. */
+  async conclude(result: RunResult): Promise<number> {
+    await writeReports(result, this.out);
+    this.summarise(result);
+    for (const error of result.errors) console.error(printable(describeFailure(error)));
+    return result.exitCode;
   }
 
   private step(step: StepRecord, depth: number): void {
@@ -93,6 +106,6 @@ export class Terminal {
 }
 
 /** Text from a screen, a model or a command must not steer the terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }

@@ -11,31 +11,37 @@ import type { Memory } from '../playbook/memory.ts';
 import type { Discovery } from '../playbook/outcomes.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
-import type { BaselineStore } from '../verify/baseline-store.ts';
+import { BaselineStore } from '../verify/baseline-store.ts';
 import type { TestAttempt } from './attempt.ts';
 import type { RunOptions } from './plan.ts';
+import { BASELINES } from './project.ts';
 import type { TestResult } from './results.ts';
 
-/** Under --out: what a run has yet to write, and what a frozen run leaves for review. */
+/** Under --out: what a run has yet to write, what a frozen run leaves for review, and what a shard leaves for "merge". */
 export const JOURNALS = 'journal';
 export const REPAIRS = 'repairs';
+export const LEARNT = 'shard-learnt';
+
+export const journalPath = (out: string, folder: string, runId: string): string =>
+  join(out, folder, `${Date.now()}-${runId}.${process.pid}.jsonl`);
 
 /** Takes in what each attempt taught, and writes it to the playbooks when the tests are over. */
 export class Learning {
   baselinesAdded = 0;
   private readonly journal: Journal;
+  private readonly baselines: BaselineStore;
   private readonly discoveries = new Map<Discovery, TestResult>();
   private anyHealed = false;
 
   constructor(
-    private readonly options: Pick<RunOptions, 'out' | 'frozen'>,
+    private readonly options: Pick<RunOptions, 'out' | 'frozen' | 'shard'>,
     runId: string,
     private readonly memory: Memory,
-    private readonly baselines: BaselineStore,
+    baselines: BaselineStore,
   ) {
-    this.journal = new Journal(
-      join(options.out, options.frozen ? REPAIRS : JOURNALS, `${Date.now()}-${runId}.${process.pid}.jsonl`),
-    );
+    const { out, shard, frozen } = options;
+    this.baselines = shard ? new BaselineStore(join(out, LEARNT, BASELINES)) : baselines;
+    this.journal = new Journal(journalPath(out, shard ? LEARNT : frozen ? REPAIRS : JOURNALS, runId));
   }
 
   async take({ state, error, blamed }: TestAttempt, test: TestResult): Promise<void> {
@@ -46,7 +52,7 @@ export class Learning {
       if ('sample' in lesson) {
         if (frozen) continue;
         await this.baselines.change(lesson.key, { add: lesson.sample });
-        this.baselinesAdded++;
+        if (!this.options.shard) this.baselinesAdded++;
         continue;
       }
       const { outcome } = lesson;
@@ -76,8 +82,9 @@ export class Learning {
 
   async finish(): Promise<PlaybookUpdate[]> {
     const { journal, memory } = this;
-    if (!this.options.frozen) return writeBack(memory.store, journal);
-    if (this.anyHealed || this.discoveries.size > 0) return preview(memory.store, journal.outcomes);
+    const { frozen, shard } = this.options;
+    if (!frozen || this.anyHealed || this.discoveries.size > 0)
+      return shard ? [] : frozen ? preview(memory.store, journal.outcomes) : writeBack(memory.store, journal);
     // Anchors alone are a speed-up, and not worth a review.
     await journal.remove();
     return [];

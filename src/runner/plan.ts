@@ -1,11 +1,13 @@
 import { resolve, sep } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
 import { didYouMean, legibleNumber } from '../core/names.ts';
 import { Secrets } from '../core/secrets.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import type { Suite, Test } from '../language/suite.ts';
 import { PlaybookStore } from '../playbook/store.ts';
+import { findKept, keyOf } from '../vm/kept/state.ts';
 import {
   findSuites,
   loadDesktopConfig,
@@ -14,6 +16,8 @@ import {
   PLAYBOOKS,
   type DesktopChoice,
 } from './project.ts';
+import type { RunResult } from './results.ts';
+import { dealShard, readTimes, type Shard } from './shards.ts';
 import { Validator } from './validate.ts';
 
 export interface RunOptions extends DesktopChoice {
@@ -23,6 +27,9 @@ export interface RunOptions extends DesktopChoice {
   out: string;
   grep?: string;
   retries: number;
+  workers: number;
+  shard?: Shard;
+  times?: string;
   frozen: boolean;
   failOn: ('healed' | 'flaky')[];
   allowIrreversible: boolean;
@@ -38,7 +45,9 @@ export interface PlannedTest {
 
 export interface Plan {
   tests: PlannedTest[];
+  shard: RunResult['shard'];
   desktop: DesktopConfig;
+  isKept: boolean;
   models: ModelsConfig;
   playbooks: PlaybookStore;
   secrets: Secrets;
@@ -83,9 +92,28 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   }
   if (options.reverify && !models.verifier)
     problems.push(new DeskhandError('MODEL_MISSING', '--reverify needs a verifier. Add one to models.config.yaml.'));
+  if (options.reverify && options.shard)
+    problems.push(
+      new DeskhandError(
+        'BAD_OPTION',
+        'A shard changes no baseline, so it cannot drop one. Run --reverify without --shard.',
+      ),
+    );
   if (problems.length > 0 || !secrets) return problems;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !names.has(name)));
-  return { tests, desktop, models, playbooks, secrets, env };
+  const { shard } = options;
+  const dealt = shard && dealShard(tests, await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
+  const isKept = !!(await findKept(keyOf(desktop)));
+  return {
+    tests: dealt?.tests ?? tests,
+    shard: shard && { ...shard, split: dealt!.split },
+    desktop,
+    isKept,
+    models,
+    playbooks,
+    secrets,
+    env,
+  };
 }
 
 /** As plain text in any letter case, or as a regular expression. */

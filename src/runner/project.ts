@@ -17,6 +17,8 @@ export const BASELINES = 'baselines';
 export const DESKTOPS = 'vm';
 export const MODELS_FILES = ['models.config.yaml', 'models.config.yml'];
 
+export const DEFAULT_DESKTOP = process.platform === 'darwin' ? 'macos' : 'linux';
+
 export interface DesktopChoice {
   vm?: string;
   vnc?: string;
@@ -60,8 +62,8 @@ export async function loadDesktopConfig({ vm, vnc }: DesktopChoice): Promise<Des
     if (!url) throw new DeskhandError('BAD_OPTION', `--vnc needs the form ${VNC_URL_FORM}.`);
     return { provider: 'vnc', url };
   }
-  const name = vm ?? (process.platform === 'darwin' ? 'macos' : 'linux');
-  const known = new Map([...(await desktopFiles(packagePath(DESKTOPS))), ...(await desktopFiles(DESKTOPS))]);
+  const name = vm ?? DEFAULT_DESKTOP;
+  const known = await knownDesktops();
   const path = known.get(name) ?? (/\.ya?ml$/i.test(name) ? name : undefined);
   if (!path)
     throw new DeskhandError(
@@ -69,6 +71,11 @@ export async function loadDesktopConfig({ vm, vnc }: DesktopChoice): Promise<Des
       `There is no ${DESKTOPS}/${name}.yaml.${didYouMean(name, known.keys()) || ` Known desktops: ${[...known.keys()].join(', ')}.`}`,
     );
   return parseDesktopConfig(await readSource(path), path);
+}
+
+/** The project's own, over the built-in ones. */
+export async function knownDesktops(): Promise<Map<string, string>> {
+  return new Map([...(await desktopFiles(packagePath(DESKTOPS))), ...(await desktopFiles(DESKTOPS))]);
 }
 
 export async function desktopFiles(folder: string): Promise<Map<string, string>> {

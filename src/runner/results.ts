@@ -49,6 +49,8 @@ export interface RunResult {
   interrupted: boolean;
   frozen: boolean;
   failOn: Status[];
+  /** `split` is a fingerprint of how the tests were divided. */
+  shard?: { index: number; count: number; split: string };
   tests: TestResult[];
   /** What was written to playbooks, or with --frozen what would be. */
   playbooks: PlaybookUpdate[];
@@ -60,7 +62,7 @@ export interface RunResult {
 
 export type RunEvent =
   | StepEvent
-  | { kind: 'desktop-starting' }
+  | { kind: 'notice'; text: string }
   | { kind: 'test-started'; file: string; name: string; attempt: number }
   | { kind: 'test-ended'; test: TestResult };
 

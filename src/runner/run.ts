@@ -1,20 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { legibleNumber } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { createModels } from '../models/model.ts';
+import { osOf } from '../language/desktop-config.ts';
+import { callsOf, createModels } from '../models/model.ts';
 import { Memory } from '../playbook/memory.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
 import { Reader } from '../vision/text/reader.ts';
-import { applyOrphans, Learning } from './learning.ts';
+import { capacityOf } from '../vm/start.ts';
+import { applyOrphans, Learning, LEARNT } from './learning.ts';
 import { planRun, type Plan, type PlannedTest, type RunOptions } from './plan.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
+import { Queue } from './queue.ts';
 import { removeResults } from './results-file.ts';
-import { asFailure, exitCodeOf, type RunEvent, type RunResult } from './results.ts';
-import { Worker } from './worker.ts';
+import { asFailure, exitCodeOf, type RunEvent, type RunResult, type TestResult } from './results.ts';
+import { recordTimes } from './shards.ts';
+import { Worker, type Run } from './worker.ts';
 
 /** Runs suites and writes what they taught. Whatever goes wrong once `out` exists is in the result. */
 export async function runSuites(
@@ -42,10 +46,16 @@ export async function runSuites(
     ...{ tests: [], playbooks: [], baselinesAdded: 0, errors: [], warnings: [] },
   };
   try {
-    if (!frozen) result.playbooks.push(...(await applyOrphans(out, new PlaybookStore(resolve(PLAYBOOKS)))));
+    if (options.shard) await rm(join(out, LEARNT), { recursive: true, force: true });
+    else if (!frozen) result.playbooks.push(...(await applyOrphans(out, new PlaybookStore(resolve(PLAYBOOKS)))));
     const plan = await planRun(options);
     if (Array.isArray(plan)) result.errors.push(...plan.map(asFailure));
-    else await carryOut(plan, options, result, progress, emit);
+    else {
+      result.shard = plan.shard;
+      if (plan.tests.length === 0)
+        throw new DeskhandError('NO_TESTS', 'There are more shards than tests, and this one has none.');
+      await carryOut(plan, options, result, progress, emit);
+    }
   } catch (error) {
     result.errors.push(asFailure(asDeskhandError(error)));
   }
@@ -63,40 +73,90 @@ async function carryOut(
 ): Promise<void> {
   const { runId, warnings } = result;
   const { frozen, allowIrreversible, reverify } = options;
+  const results = new Map(plan.tests.map((planned) => [planned, skipped(planned)]));
+  result.tests = [...results.values()];
+  const os = osOf(plan.desktop);
+  const runnable = plan.tests.filter(({ suite }) => !os || (suite.os ?? os) === os);
+
   const [reader, memory, baselines] = [new Reader(), new Memory(plan.playbooks), new BaselineStore(resolve(BASELINES))];
   const learning = new Learning(options, runId, memory, baselines);
-  const models = createModels(plan.models, plan.secrets);
+  const run: Run = {
+    options,
+    plan,
+    queue: new Queue(runnable),
+    results,
+    broken: new Map(),
+    workers: new Set(),
+    learning,
+    progress,
+    warnings,
+  };
   const tools = {
     reader,
     memory,
     baselines,
-    models,
     secrets: plan.secrets,
     policy: { runId, frozen, allowIrreversible, reverify },
   };
-  const worker = new Worker({ options, plan, learning, progress, warnings, emit }, tools);
+  const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
+  // Each has models of its own, so that a call counts for the test that made it.
+  const workers = Array.from(
+    { length: count },
+    () =>
+      new Worker(
+        run,
+        { ...tools, models: createModels(plan.models, plan.secrets) },
+        count > 1 ? inOnePiece(emit) : emit,
+      ),
+  );
   reader.warmUp();
-  try {
-    for (const batch of batchesOf(plan.tests)) result.tests.push(...(await worker.runBatch(batch)));
-  } finally {
-    await Promise.all([worker.close(), reader.close()]);
-  }
+  const ends = await Promise.allSettled(workers.map((worker) => worker.work()));
+  await reader.close();
+  for (const end of ends) if (end.status === 'rejected') result.errors.push(asFailure(asDeskhandError(end.reason)));
+
   result.baselinesAdded = learning.baselinesAdded;
   try {
-    if (models.reasoner && !progress.signal.aborted)
-      warnings.push(...(await learning.consultReasoner(models.reasoner, progress)));
+    const { reasoner } = createModels(plan.models, plan.secrets);
+    if (reasoner && !progress.signal.aborted) warnings.push(...(await learning.consultReasoner(reasoner, progress)));
   } finally {
     result.playbooks.push(...(await learning.finish()));
   }
+  // Shards must all go by the same times, so only "merge" records theirs.
+  if (!options.shard) await recordTimes(options.out, result.tests);
 }
 
-/** The tests that share a desktop. */
-function batchesOf(tests: readonly PlannedTest[]): PlannedTest[][] {
-  const batches: PlannedTest[][] = [];
-  for (const planned of tests) {
-    const last = batches.at(-1);
-    if (last?.[0]!.suite === planned.suite && planned.suite.isolation === 'suite') last.push(planned);
-    else batches.push([planned]);
-  }
-  return batches;
+function skipped({ id, suite, test }: PlannedTest): TestResult {
+  return {
+    id,
+    file: suite.file,
+    line: test.position.line,
+    name: test.name,
+    service: suite.service,
+    status: 'skipped',
+    durationMs: 0,
+    modelCalls: callsOf({}),
+    attempts: [],
+  };
+}
+
+async function workerCount(
+  wanted: number,
+  plan: Plan,
+  progress: Progress,
+  emit: (event: RunEvent) => void,
+): Promise<number> {
+  if (wanted <= 1) return 1;
+  const { desktops, because } = await capacityOf(plan.desktop, plan.env, progress);
+  if (desktops < wanted) emit({ kind: 'notice', text: `Using ${desktops} of ${wanted} workers: ${because}` });
+  return Math.min(wanted, desktops);
+}
+
+/** Holds a test's events back until it ends, so that those of several workers do not mix. */
+function inOnePiece(emit: (event: RunEvent) => void): (event: RunEvent) => void {
+  const held: RunEvent[] = [];
+  return (event) => {
+    if (event.kind === 'notice') return emit(event);
+    held.push(event);
+    if (event.kind === 'test-ended') held.splice(0).forEach(emit);
+  };
 }

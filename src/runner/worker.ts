@@ -3,22 +3,29 @@ import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import { osOf } from '../language/desktop-config.ts';
+import type { Suite } from '../language/suite.ts';
 import { callsOf } from '../models/model.ts';
-import { startDesktop } from '../vm/start.ts';
+import { openDesktop } from '../vm/start.ts';
 import { notRun, resultOf, scrubbed } from './attempt-result.ts';
 import { TestAttempt } from './attempt.ts';
 import type { Learning } from './learning.ts';
 import type { Plan, PlannedTest, RunOptions } from './plan.ts';
-import { isGreen, type AttemptResult, type RunEvent, type TestResult } from './results.ts';
+import type { Queue } from './queue.ts';
+import { isGreen, type RunEvent, type TestResult } from './results.ts';
 
+/** What the workers of one run share. */
 export interface Run {
   options: RunOptions;
   plan: Plan;
+  queue: Queue;
+  results: Map<PlannedTest, TestResult>;
+  /** The suites whose beforeAll has failed, and how. */
+  broken: Map<Suite, DeskhandError>;
+  /** Those that are still taking tests. */
+  workers: Set<Worker>;
   learning: Learning;
   progress: Progress;
   warnings: string[];
-  emit(event: RunEvent): void;
 }
 
 /** Runs tests one after another, on one desktop at a time. */
@@ -27,122 +34,136 @@ export class Worker {
   /** Whether the suite's beforeAll has run on the desktop. */
   private prepared = false;
   private startFailure: DeskhandError | undefined;
+  /** The next test of the same suite, once it has been taken. Knowing that there is none lets afterAll run. */
+  private upcoming: PlannedTest | undefined;
 
   constructor(
     private readonly run: Run,
     private readonly tools: Tools,
-  ) {}
+    private readonly emit: (event: RunEvent) => void,
+  ) {
+    run.workers.add(this);
+  }
 
-  /** `batch` holds tests of one suite, which share a desktop while it stays sound. */
-  async runBatch(batch: readonly PlannedTest[]): Promise<TestResult[]> {
-    const results: TestResult[] = [];
-    const suiteState: { broken?: DeskhandError } = {};
-    for (const planned of batch) {
-      const { id, suite, test } = planned;
-      const result: TestResult = {
-        id,
-        file: suite.file,
-        line: test.position.line,
-        name: test.name,
-        service: suite.service,
-        status: 'skipped',
-        durationMs: 0,
-        modelCalls: callsOf({}),
-        attempts: [],
-      };
-      results.push(result);
-      if (this.run.progress.signal.aborted || (suite.os && suite.os !== (osOf(this.run.plan.desktop) ?? suite.os)))
-        continue;
-      const calls = callsOf(this.tools.models);
-      await this.runTest(planned, result, planned === batch.at(-1), suiteState);
-      const last = result.attempts.at(-1)!;
-      result.status = isGreen(last.status) && result.attempts.length > 1 ? 'flaky' : last.status;
-      result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
-      result.modelCalls = callsOf(this.tools.models, calls);
-      this.run.emit({ kind: 'test-ended', test: result });
+  async work(): Promise<void> {
+    const { queue, progress, workers, warnings, broken } = this.run;
+    try {
+      for (let planned; !progress.signal.aborted && (planned = this.upcoming ?? queue.take());) {
+        this.upcoming = undefined;
+        const desktop = broken.get(planned.suite) ?? (await this.readyDesktop());
+        if (this.startFailure && workers.size > 1 && !progress.signal.aborted) {
+          warnings.push(`A worker got no desktop, and left its tests to the others. ${this.startFailure.message}`);
+          return queue.putBack(planned);
+        }
+        await this.runTest(planned, desktop);
+      }
+    } finally {
+      workers.delete(this);
+      await this.close();
     }
-    return results;
   }
 
-  async close(): Promise<void> {
-    const { desktop } = this;
-    [this.desktop, this.prepared] = [undefined, false];
-    await desktop?.close().catch((error: unknown) => this.run.warnings.push(messageOf(error)));
+  private async runTest(planned: PlannedTest, first: Desktop | DeskhandError): Promise<void> {
+    const result = this.run.results.get(planned)!;
+    const calls = callsOf(this.tools.models);
+    for (let desktop = first, number = 1; ; desktop = await this.readyDesktop(), number++) {
+      this.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
+      if (!(desktop instanceof DeskhandError)) {
+        if (await this.attempt(planned, result, desktop)) continue;
+      } else if (number === 1 || result.attempts.at(-1)!.status === 'error')
+        result.attempts.push(notRun(desktop, this.run.plan.secrets));
+      // A retry that got no desktop must not turn a failure of the app into one of the infrastructure.
+      else this.run.warnings.push(`"${result.name}" could not be tried again. ${desktop.message}`);
+      break;
+    }
+    const last = result.attempts.at(-1)!;
+    result.status = isGreen(last.status) && result.attempts.length > 1 ? 'flaky' : last.status;
+    result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
+    result.modelCalls = callsOf(this.tools.models, calls);
+    this.emit({ kind: 'test-ended', test: result });
   }
 
-  private async runTest(
-    planned: PlannedTest,
-    result: TestResult,
-    isLast: boolean,
-    suiteState: { broken?: DeskhandError },
-  ): Promise<void> {
-    const { options, plan, learning, progress } = this.run;
-    for (let number = 1; ; number++) {
-      const desktop = suiteState.broken ?? (await this.readyDesktop());
-      this.run.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
-      if (desktop instanceof DeskhandError) return void result.attempts.push(notRun(desktop, plan.secrets));
+  /** Returns whether to try again. */
+  private async attempt(planned: PlannedTest, result: TestResult, desktop: Desktop): Promise<boolean> {
+    const { options, plan, learning, progress, queue, broken } = this.run;
+    const { suite } = planned;
+    const [start, number] = [performance.now(), result.attempts.length + 1];
+    const attempt = new TestAttempt(
+      { tools: this.tools, desktop, vars: options.vars, progress, emit: this.emitScrubbed },
+      planned,
+    );
+    await attempt.run(!this.prepared);
+    this.prepared = true;
 
-      const start = performance.now();
-      const emit = (event: StepEvent): void =>
-        this.run.emit({
-          ...event,
-          step: scrubbed(event.step, plan.secrets),
-          ...(event.kind === 'warning' && { text: plan.secrets.scrub(event.text) }),
-        });
-      const attempt = new TestAttempt({ tools: this.tools, desktop, vars: options.vars, progress, emit }, planned);
-      await attempt.run(!this.prepared);
-      this.prepared = true;
-      const willRetry = (): boolean => number <= options.retries && mayRetry(attempt) && !progress.signal.aborted;
-      const isSpoilt =
-        !!attempt.failedHook ||
-        attempt.error?.fault === 'uncertain' ||
-        !desktop.screen.alive ||
-        attempt.error?.code === 'VNC_TIMEOUT';
-      const leaving = isLast || isSpoilt || willRetry();
-      if (leaving) await attempt.cleanUp('afterAll');
-      attempt.state.end();
+    const willRetry = (): boolean => number <= options.retries && mayRetry(attempt) && !progress.signal.aborted;
+    const mayBeFrozen = (): boolean =>
+      attempt.error?.code === 'VNC_TIMEOUT' || attempt.error?.code === 'INPUT_UNCERTAIN';
+    const isSpoilt = !!attempt.failedHook || mayBeFrozen() || !desktop.screen.alive;
+    const leaving = isSpoilt || willRetry() || suite.isolation === 'test' || !(this.upcoming ??= queue.takeFrom(suite));
+    if (leaving) await attempt.cleanUp('afterAll');
+    attempt.state.end();
 
-      const durationMs = Math.round(performance.now() - start);
-      const outcome: AttemptResult = await resultOf(attempt, {
-        planned,
-        number,
-        durationMs,
-        lastFrame: desktop.screen.last,
-        out: options.out,
-        secrets: plan.secrets,
-      });
-      result.attempts.push(outcome);
-      await learning.take(attempt, result);
-      if (leaving) await this.leaveDesktop(attempt.error);
-      if (willRetry()) continue;
-      // A login that fails would fail for every test, and could lock the account.
-      if (attempt.failedHook === 'beforeAll' && attempt.error!.fault !== 'infrastructure')
-        suiteState.broken = new DeskhandError(
+    const durationMs = Math.round(performance.now() - start);
+    const outcome = await resultOf(attempt, {
+      planned,
+      number,
+      durationMs,
+      lastFrame: desktop.screen.last,
+      out: options.out,
+      secrets: plan.secrets,
+    });
+    result.attempts.push(outcome);
+    await learning.take(attempt, result);
+    if (leaving) this.prepared = false;
+    // Connecting again would not make a borrowed desktop any cleaner, and can crash Apple's server.
+    if (leaving && (!desktop.borrowed || mayBeFrozen())) await this.close();
+    if (willRetry()) return true;
+    // A login that fails would fail for every test, and could lock the account.
+    if (attempt.failedHook === 'beforeAll' && attempt.error!.fault !== 'infrastructure')
+      broken.set(
+        suite,
+        new DeskhandError(
           attempt.error!.code,
           `Not run, because beforeAll failed. ${attempt.error!.message}`,
           outcome.error!.position,
-        );
-      return;
-    }
+        ),
+      );
+    return false;
   }
 
+  private readonly emitScrubbed = (event: StepEvent): void => {
+    const { secrets } = this.run.plan;
+    this.emit({
+      ...event,
+      step: scrubbed(event.step, secrets),
+      ...(event.kind === 'warning' && { text: secrets.scrub(event.text) }),
+    });
+  };
+
   private async readyDesktop(): Promise<Desktop | DeskhandError> {
+    const { plan, progress } = this.run;
     if (this.desktop?.screen.alive) return this.desktop;
     if (this.startFailure) return this.startFailure;
     await this.close();
-    this.run.emit({ kind: 'desktop-starting' });
+    this.emit({
+      kind: 'notice',
+      text: plan.isKept
+        ? 'Using the desktop that "vm start" keeps, as it was left'
+        : plan.desktop.provider === 'vnc'
+          ? 'Connecting'
+          : 'Starting a desktop',
+    });
     try {
-      return (this.desktop = await startDesktop(this.run.plan.desktop, this.run.plan.env, this.run.progress));
+      return (this.desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress));
     } catch (error) {
       return (this.startFailure = asDeskhandError(error));
     }
   }
 
-  /** Connecting again would not make a desktop of someone else's any cleaner, and can crash Apple's server. */
-  private async leaveDesktop(error: DeskhandError | undefined): Promise<void> {
-    this.prepared = false;
-    const mayBeFrozen = error?.code === 'VNC_TIMEOUT' || error?.code === 'INPUT_UNCERTAIN';
-    if (this.run.plan.desktop.provider !== 'vnc' || mayBeFrozen) await this.close();
+  private async close(): Promise<void> {
+    const { desktop } = this;
+    [this.desktop, this.prepared] = [undefined, false];
+    await desktop?.close().catch((error: unknown) => this.run.warnings.push(messageOf(error)));
   }
 }
 

@@ -1,21 +1,36 @@
 import type { Progress } from '../core/progress.ts';
 import { connectDesktop, type Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
+import { attach } from './kept/keep.ts';
+import { findKept, keyOf } from './kept/state.ts';
 import { LocalGuest } from './local/guest.ts';
 import { Session } from './local/session.ts';
-import { startLume } from './lume/provider.ts';
+import { Lume } from './lume/cli.ts';
+import { freeSlots, startClone } from './lume/provider.ts';
 
-/** `env` is what a provider's programs may see. It must hold no secret. */
+/** The desktop that "vm start" keeps, or else a new one. `env` is what a provider's programs may see: it must hold no secret. */
+export async function openDesktop(
+  config: DesktopConfig,
+  env: NodeJS.ProcessEnv,
+  purpose: 'drive' | 'look',
+  progress: Progress,
+): Promise<Desktop> {
+  const kept = await findKept(keyOf(config));
+  return kept ? attach(kept, purpose, progress) : startDesktop(config, env, progress);
+}
+
 export async function startDesktop(
   config: DesktopConfig,
   env: NodeJS.ProcessEnv,
   progress: Progress,
 ): Promise<Desktop> {
-  if (config.provider === 'vnc') return connectDesktop(config.url, progress, { os: config.os });
-  if (config.provider === 'lume') return startLume(config, env, progress);
+  if (config.provider === 'vnc')
+    return connectDesktop(config.url, progress, { os: config.os, compress: config.compress, borrowed: true });
+  if (config.provider === 'lume') return (await startClone(new Lume(env), config, progress)).desktop;
   const session = await Session.start(config.display, progress);
   try {
     return await connectDesktop(session.address, progress, {
+      kind: 'x',
       guest: new LocalGuest(session),
       release: () => session.stop(),
     });
@@ -23,4 +38,21 @@ export async function startDesktop(
     await session.stop();
     throw error;
   }
+}
+
+/** How many of this desktop can run at once, and why no more. */
+export async function capacityOf(
+  config: DesktopConfig,
+  env: NodeJS.ProcessEnv,
+  progress: Progress,
+): Promise<{ desktops: number; because: string }> {
+  if (await findKept(keyOf(config))) return { desktops: 1, because: 'the desktop is the one that "vm start" keeps' };
+  if (config.provider === 'vnc') return { desktops: 1, because: 'a VNC address is one desktop' };
+  if (config.provider === 'local') return { desktops: Infinity, because: '' };
+  // With none free, or no answer, starting one gives the better message.
+  const slots = await freeSlots(new Lume(env), progress).catch(() => 0);
+  return {
+    desktops: Math.max(1, slots),
+    because: 'macOS runs two guests at most, counting those that are running already',
+  };
 }

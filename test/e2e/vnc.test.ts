@@ -13,8 +13,8 @@ import { startVncServer } from '../support/x-server.ts';
 const progress = new Progress();
 const eventually = (value) => expect.poll(value, { timeout: 60_000 });
 
-async function connected(address) {
-  const desktop = await connectDesktop(address, progress);
+async function connected(address, options) {
+  const desktop = await connectDesktop(address, progress, options);
   onTestFinished(() => desktop.close());
   return desktop;
 }
@@ -54,6 +54,20 @@ describe.each(['TigerVNC', 'x11vnc'])('against %s', (kind) => {
       }
     },
   );
+
+  test('ZRLE gives the same picture as raw pixels, update after update', async () => {
+    const server = await startVncServer(kind);
+    const [raw, packed] = [await connected(server.address), await connected(server.address, { compress: true })];
+    const agree = async () =>
+      Buffer.compare((await raw.screen.capture(progress)).data, (await packed.screen.capture(progress)).data);
+    for (const app of [['xterm', '-e', 'ls --color /; cat'], ['mousepad']]) {
+      const before = (await raw.screen.settle(progress)).frame;
+      server.run(...app);
+      await eventually(() => raw.screen.last !== before).toBe(true);
+      await raw.screen.settle(progress, 500);
+      await eventually(agree).toBe(0);
+    }
+  });
 
   test('a suite types into an editor through --vnc, and the saved file is exact', async () => {
     const server = await startVncServer(kind, 'sesame');

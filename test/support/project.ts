@@ -18,6 +18,7 @@ export function temporaryFolder() {
 /** A user's project in a temporary folder, and the real CLI to run in it. A file given as an object is written as YAML. */
 export function makeProject(files = {}, env = {}) {
   const folder = temporaryFolder();
+  env = { DESKHAND_HOME: temporaryFolder(), ...env };
   const project = {
     folder,
     write(path, content) {

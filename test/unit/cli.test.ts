@@ -65,7 +65,7 @@ describe('run', () => {
     [['--var', 'custmer=x'], /Did you mean "customer"/],
     [['--retries', 'many'], /whole number/],
     [['--vm', 'linx'], /Did you mean "linux"/],
-    [['--vnc', 'localhost:5901'], /vnc:\/\/:password@host:port/],
+    [['--vnc', 'localhost:5901'], /--vnc needs the form/],
     [['--reverify'], /needs a verifier/],
     [['missing.suite.yaml'], /no file or folder/],
   ])('with %j exits with 2 before it starts a desktop', async (flags, message) => {

@@ -11,6 +11,7 @@ import { ByteStream } from '../../src/desktop/rfb/byte-stream.ts';
 import { answerChallenge } from '../../src/desktop/rfb/handshake.ts';
 import { BGRX } from '../../src/desktop/rfb/pixel-format.ts';
 import { readMessage } from '../../src/desktop/rfb/server-messages.ts';
+import { ZrleDecoder } from '../../src/desktop/rfb/zrle.ts';
 import { counted, greeting, listen, rectangle, solid, u32, update } from '../support/rfb-server.ts';
 
 const [RED, BLUE] = [
@@ -30,14 +31,14 @@ const SESSION = Buffer.concat([
 ]);
 
 async function decode(chunks) {
-  const socket = new PassThrough();
+  const [socket, zrle] = [new PassThrough(), new ZrleDecoder()];
   const [stream, framebuffer] = [new ByteStream(socket), new Framebuffer({ width: 2, height: 2 })];
   void (async () => {
     for (const chunk of chunks) await nextTurn(socket.write(chunk));
     socket.end();
   })();
   try {
-    for (;;) framebuffer.apply((await readMessage(stream, await stream.u8(), framebuffer.size, BGRX)) ?? []);
+    for (;;) framebuffer.apply((await readMessage(stream, await stream.u8(), framebuffer.size, BGRX, zrle)) ?? []);
   } catch (error) {
     return { code: error.code, pixels: [...framebuffer.snapshot().data] };
   }

@@ -25,6 +25,12 @@ export function keyEvent(keysym: number, down: boolean): Buffer {
   return message;
 }
 
+export function cutText(text: string): Buffer {
+  const message = Buffer.concat([Buffer.of(6, ...Buffer.alloc(7)), Buffer.from(text, 'latin1')]);
+  message.writeUInt32BE(text.length, 4);
+  return message;
+}
+
 export function pointerEvent({ x, y }: Point, buttons: number): Buffer {
   const message = Buffer.of(5, buttons, ...Buffer.alloc(4));
   message.writeUInt16BE(x, 2);

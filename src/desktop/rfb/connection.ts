@@ -2,22 +2,28 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { asDeskhandError, DeskhandError, messageOf } from '../../core/errors.ts';
 import { whole, type Size } from '../../core/geometry.ts';
+import { isLoopback } from '../../core/names.ts';
 import { formatDuration, type Progress } from '../../core/progress.ts';
 import { ByteStream } from './byte-stream.ts';
 import { setEncodings, setPixelFormat, updateRequest } from './client-messages.ts';
-import { handshake, type ServerInfo } from './handshake.ts';
-import { BGRX } from './pixel-format.ts';
+import { handshake, type Credentials, type ServerInfo } from './handshake.ts';
+import { BGRX, type PixelFormat } from './pixel-format.ts';
 import { ENCODING, readMessage, type Change } from './server-messages.ts';
+import { ZrleDecoder } from './zrle.ts';
 
-export interface VncAddress {
+export interface VncAddress extends Credentials {
   host: string;
   port: number;
-  password?: string;
 }
 
+/** `virtualization` is the server of Apple's that Lume uses. `x` is any that serves an X display. */
+export type ServerKind = 'virtualization' | 'screen-sharing' | 'x' | 'other';
+
 export interface ConnectionOptions {
-  /** Known to be Apple's server, whatever name it gives. */
-  apple?: boolean;
+  /** What the server is known to be, whatever name it gives. */
+  kind?: ServerKind;
+  /** Whether to prefer ZRLE to raw pixels. By default, for any host but this one. */
+  compress?: boolean;
   /** How long the server may stay silent when it owes an answer. */
   patienceMs?: number;
 }
@@ -29,31 +35,33 @@ export interface UpdateListener {
 
 // Apple's server kills the VM unless DesktopSize is offered. Its list is the one that Lume's own client sends.
 const APPLE_ENCODINGS = [ENCODING.raw, ENCODING.desktopSize, ENCODING.cursor, ENCODING.lastRect];
-const ENCODINGS = [ENCODING.copyRect, ...APPLE_ENCODINGS];
+const PSEUDO_ENCODINGS = APPLE_ENCODINGS.slice(1);
 const APPLE_DESKTOP_NAME = 'Virtualization';
 
 /** One RFB connection, which asks for the next update as soon as it has the last. */
 export class RfbConnection {
-  readonly isApple: boolean;
-  /** Going by its name, which for an X server is "user@host" or "host:1". */
-  readonly isXServer: boolean;
+  readonly kind: ServerKind;
   size: Size;
   private inMessage = false;
+  private readonly zrle = new ZrleDecoder();
 
   private constructor(
     private readonly socket: Socket,
     private readonly stream: ByteStream,
     private readonly server: ServerInfo,
     readonly patienceMs: number,
-    apple: boolean,
+    private readonly options: ConnectionOptions,
   ) {
     this.size = server.size;
-    this.isApple = apple || server.name === APPLE_DESKTOP_NAME;
-    this.isXServer = !this.isApple && /\S@\S|:\d+\b|^x11$/i.test(server.name);
+    this.kind = options.kind ?? kindOf(server);
+  }
+
+  get isApple(): boolean {
+    return this.kind === 'virtualization' || this.kind === 'screen-sharing';
   }
 
   static async open(address: VncAddress, progress: Progress, options: ConnectionOptions = {}): Promise<RfbConnection> {
-    const { apple = false, patienceMs = 10_000 } = options;
+    const { patienceMs = 10_000 } = options;
     const where = `${address.host}:${address.port}`;
     const socket = connect({
       host: address.host,
@@ -79,13 +87,7 @@ export class RfbConnection {
             );
           }),
         );
-        return new RfbConnection(
-          socket,
-          stream,
-          await limited.race(handshake(stream, address.password)),
-          patienceMs,
-          apple,
-        );
+        return new RfbConnection(socket, stream, await limited.race(handshake(stream, address)), patienceMs, options);
       });
     } catch (error) {
       socket.destroy();
@@ -97,6 +99,7 @@ export class RfbConnection {
     const watchdog = setInterval(() => this.giveUpIfSilent(), Math.min(500, this.patienceMs / 2)).unref();
     this.receive(listener).catch((error: unknown) => {
       clearInterval(watchdog);
+      this.zrle.close();
       this.stream.fail(asDeskhandError(error));
       listener.closed(asDeskhandError(error));
     });
@@ -115,16 +118,12 @@ export class RfbConnection {
   }
 
   private async receive(listener: UpdateListener): Promise<never> {
-    // SetPixelFormat has made Apple's server drop the connection, so it is sent only where it must be.
-    if (!this.server.format && !this.isApple) await this.send(setPixelFormat());
-    // Apple's server has been seen to misstate its format; its pixels are always B, G, R.
-    const format = this.isApple ? BGRX : (this.server.format ?? BGRX);
-    await this.send(setEncodings(this.isApple ? APPLE_ENCODINGS : ENCODINGS));
+    const format = await this.negotiate();
     await this.send(updateRequest(whole(this.size), false));
     for (;;) {
       const type = await this.stream.u8();
       this.inMessage = true;
-      const changes = await readMessage(this.stream, type, this.size, format);
+      const changes = await readMessage(this.stream, type, this.size, format, this.zrle);
       this.inMessage = false;
       if (!changes) continue;
       const resized = changes.findLast((change) => change.kind === 'resize');
@@ -135,9 +134,28 @@ export class RfbConnection {
     }
   }
 
+  private async negotiate(): Promise<PixelFormat> {
+    // SetPixelFormat has made this server drop the connection. It has also misstated its format, which is always B, G, R.
+    if (this.kind === 'virtualization') return this.send(setEncodings(APPLE_ENCODINGS)).then(() => BGRX);
+    const compress = this.options.compress ?? !isLoopback(this.socket.remoteAddress ?? '');
+    // Servers disagree on how ZRLE packs a pixel whose depth is 32.
+    const format = compress && this.server.format?.depth !== 24 ? undefined : this.server.format;
+    if (!format) await this.send(setPixelFormat());
+    const pixels = compress ? [ENCODING.zrle, ENCODING.raw] : [ENCODING.raw, ENCODING.zrle];
+    await this.send(setEncodings([...pixels, ENCODING.copyRect, ...PSEUDO_ENCODINGS]));
+    return format ?? BGRX;
+  }
+
   private giveUpIfSilent(): void {
     if (!this.inMessage || performance.now() - this.stream.lastDataAt < this.patienceMs) return;
     const message = `The VNC server stopped in the middle of a message ${formatDuration(this.patienceMs)} ago.`;
     this.stream.fail(new DeskhandError('VNC_TIMEOUT', message));
   }
+}
+
+function kindOf({ name, isScreenSharing }: ServerInfo): ServerKind {
+  if (name === APPLE_DESKTOP_NAME) return 'virtualization';
+  if (isScreenSharing) return 'screen-sharing';
+  // An X server's name is "user@host" or "host:1".
+  return /\S@\S|:\d+\b|^x11$/i.test(name) ? 'x' : 'other';
 }

@@ -2,6 +2,7 @@ import { createCipheriv } from 'node:crypto';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
 import { MAX_SIDE } from '../../vision/frame.ts';
+import { logInToMac } from './mac-login.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
 import { parsePixelFormat, type PixelFormat } from './pixel-format.ts';
 
@@ -9,15 +10,31 @@ export interface ServerInfo {
   name: string;
   size: Size;
   format: PixelFormat | undefined;
+  /** macOS Screen Sharing, which greets with a version of its own. */
+  isScreenSharing: boolean;
 }
 
-const SECURITY = { invalid: 0, none: 1, password: 2 };
+export interface Credentials {
+  user?: string;
+  password?: string;
+}
+
+const SECURITY = { invalid: 0, none: 1, password: 2, apple: 30 };
+const SCREEN_SHARING = 889;
 const MAX_TEXT = 65_536;
 
-export async function handshake(stream: ByteStream, password: string | undefined): Promise<ServerInfo> {
-  const minor = await agreeVersion(stream);
-  const security = await agreeSecurity(stream, minor, password);
-  if (security === SECURITY.password) {
+export async function handshake(stream: ByteStream, credentials: Credentials): Promise<ServerInfo> {
+  const { minor, offered } = await agreeVersion(stream);
+  const security = await agreeSecurity(stream, minor, credentials);
+  const { user, password } = credentials;
+  if (security === SECURITY.apple) {
+    if (!user || !password)
+      throw new DeskhandError(
+        'VNC_AUTH_FAILED',
+        'Screen Sharing wants a macOS account. Give it as vnc://USER:PASSWORD@host:port.',
+      );
+    await logInToMac(stream, user, password);
+  } else if (security === SECURITY.password) {
     if (password === undefined)
       throw new DeskhandError(
         'VNC_AUTH_FAILED',
@@ -25,8 +42,10 @@ export async function handshake(stream: ByteStream, password: string | undefined
       );
     await stream.write(answerChallenge(await stream.read(16), password));
   }
-  if ((security === SECURITY.password || minor === 8) && (await stream.u32()) !== 0) {
-    const reason = minor === 8 ? ` (${await readText(stream).catch(() => 'no reason given')})` : '';
+  if ((security !== SECURITY.none || minor === 8) && (await stream.u32()) !== 0) {
+    // Screen Sharing may send no reason, and keep the connection open.
+    const reason =
+      minor === 8 && offered !== SCREEN_SHARING ? ` (${await readText(stream).catch(() => 'no reason given')})` : '';
     throw new DeskhandError(
       'VNC_AUTH_FAILED',
       `The VNC server refused the password${reason}. Check the one in the URL.`,
@@ -36,7 +55,12 @@ export async function handshake(stream: ByteStream, password: string | undefined
   await stream.write(Buffer.of(shared));
   const init = await stream.read(20);
   const size = checkedSize({ width: init.readUInt16BE(0), height: init.readUInt16BE(2) });
-  return { size, format: parsePixelFormat(init.subarray(4)), name: await readText(stream) };
+  return {
+    size,
+    format: parsePixelFormat(init.subarray(4)),
+    name: await readText(stream),
+    isScreenSharing: offered === SCREEN_SHARING,
+  };
 }
 
 export function checkedSize(size: Size): Size {
@@ -44,21 +68,22 @@ export function checkedSize(size: Size): Size {
   throw protocolError(`a screen size of ${size.width}x${size.height}; each side must be 1 to ${MAX_SIDE}`);
 }
 
-async function agreeVersion(stream: ByteStream): Promise<3 | 7 | 8> {
+async function agreeVersion(stream: ByteStream): Promise<{ minor: number; offered: number }> {
   const greeting = (await stream.read(12)).toString('latin1');
   const [, major, offered] = (/^RFB (\d{3})\.(\d{3})\n$/.exec(greeting) ?? []).map(Number);
   if (!major || offered === undefined)
     throw protocolError(`${JSON.stringify(greeting)}, which is no VNC greeting. Check the port`);
   const minor = major > 3 || offered >= 8 ? 8 : offered === 7 ? 7 : 3;
   await stream.write(Buffer.from(`RFB 003.00${minor}\n`));
-  return minor;
+  return { minor, offered };
 }
 
-async function agreeSecurity(stream: ByteStream, minor: number, password: string | undefined): Promise<number> {
+async function agreeSecurity(stream: ByteStream, minor: number, { user, password }: Credentials): Promise<number> {
   const offered = minor === 3 ? [await stream.u32()] : [...(await stream.read(await stream.u8()))];
   if (offered.length === 0 || offered[0] === SECURITY.invalid)
     throw new DeskhandError('VNC_AUTH_FAILED', `The VNC server refused the connection: ${await readText(stream)}.`);
-  const preferred = password === undefined ? [SECURITY.none, SECURITY.password] : [SECURITY.password, SECURITY.none];
+  const usual = password === undefined ? [SECURITY.none, SECURITY.password] : [SECURITY.password, SECURITY.none];
+  const preferred = user ? [SECURITY.apple, ...usual] : [...usual, SECURITY.apple];
   const chosen = preferred.find((type) => offered.includes(type));
   if (chosen === undefined)
     throw new DeskhandError(

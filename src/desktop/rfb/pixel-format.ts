@@ -5,18 +5,19 @@ export interface PixelFormat {
   red: number;
   green: number;
   blue: number;
+  depth: number;
 }
 
-export const BGRX: PixelFormat = { red: 16, green: 8, blue: 0 };
+export const BGRX: PixelFormat = { red: 16, green: 8, blue: 0, depth: 24 };
 
 /** Undefined for a format that is not 32-bit true colour, which the server must then be asked to change. */
 export function parsePixelFormat(bytes: Buffer): PixelFormat | undefined {
-  const [bitsPerPixel, , bigEndian, trueColour] = bytes;
+  const [bitsPerPixel, depth = 0, bigEndian, trueColour] = bytes;
   const shifts = [...bytes.subarray(10, 13)];
   const usable = bitsPerPixel === 32 && trueColour && [4, 6, 8].every((at) => bytes.readUInt16BE(at) === 255);
   if (!usable || shifts.some((shift) => shift % 8 !== 0 || shift > 24)) return undefined;
   const [red = 0, green = 0, blue = 0] = shifts.map((shift) => (bigEndian ? 24 - shift : shift));
-  return { red, green, blue };
+  return { red, green, blue, depth };
 }
 
 /** Converts in place. */

@@ -3,8 +3,9 @@ import type { Frame } from '../../vision/frame.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
 import { checkedSize } from './handshake.ts';
 import { toRgba, type PixelFormat } from './pixel-format.ts';
+import type { ZrleDecoder } from './zrle.ts';
 
-export const ENCODING = { raw: 0, copyRect: 1, desktopSize: -223, lastRect: -224, cursor: -239 };
+export const ENCODING = { raw: 0, copyRect: 1, zrle: 16, desktopSize: -223, lastRect: -224, cursor: -239 };
 
 export type Change =
   | { kind: 'pixels'; at: Point; image: Frame }
@@ -22,10 +23,11 @@ export async function readMessage(
   type: number,
   size: Size,
   format: PixelFormat,
+  zrle: ZrleDecoder,
 ): Promise<Change[] | undefined> {
   switch (type) {
     case MESSAGE.update:
-      return readUpdate(stream, size, format);
+      return readUpdate(stream, size, format, zrle);
     case MESSAGE.colourMap:
       await stream.read(6 * (await stream.read(5)).readUInt16BE(3));
       return undefined;
@@ -41,7 +43,7 @@ export async function readMessage(
   }
 }
 
-async function readUpdate(stream: ByteStream, size: Size, format: PixelFormat): Promise<Change[]> {
+async function readUpdate(stream: ByteStream, size: Size, format: PixelFormat, zrle: ZrleDecoder): Promise<Change[]> {
   const changes: Change[] = [];
   let pixelsRead = 0;
   for (let left = (await stream.read(3)).readUInt16BE(1); left > 0; left--) {
@@ -50,11 +52,14 @@ async function readUpdate(stream: ByteStream, size: Size, format: PixelFormat): 
     const region = { x, y, width, height };
     const encoding = header.readInt32BE(8);
     if (encoding === ENCODING.lastRect) break;
-    if (encoding === ENCODING.raw) {
+    if (encoding === ENCODING.raw || encoding === ENCODING.zrle) {
       requireOnScreen(region, size);
       if ((pixelsRead += area(region)) > MAX_SCREENS_PER_UPDATE * area(size))
         throw protocolError(`an update larger than ${MAX_SCREENS_PER_UPDATE} screens`);
-      const data = toRgba(await stream.read(4 * area(region)), format);
+      const data = toRgba(
+        await (encoding === ENCODING.raw ? stream.read(4 * area(region)) : zrle.read(stream, region, format)),
+        format,
+      );
       changes.push({ kind: 'pixels', at: { x, y }, image: { width, height, data } });
     } else if (encoding === ENCODING.copyRect) {
       const source = await stream.read(4);

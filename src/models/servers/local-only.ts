@@ -1,8 +1,7 @@
 import { DeskhandError } from '../../core/errors.ts';
+import { isLoopback } from '../../core/names.ts';
 import type { Progress } from '../../core/progress.ts';
 import { ROLES, type ModelsConfig, type RoleConfig } from '../../language/models-config.ts';
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** Refuses a model that would take screenshots off this machine, unless its host is listed. */
 export function requireAllowedModels(config: ModelsConfig): void {
@@ -11,7 +10,7 @@ export function requireAllowedModels(config: ModelsConfig): void {
 
 function requireAllowed({ url, model, position }: RoleConfig, allowedHosts: readonly string[]): void {
   const listed = allowedHosts.some((host) => [url.hostname, url.host].includes(host.toLowerCase()));
-  if (!listed && !LOOPBACK.test(url.hostname))
+  if (!listed && !isLoopback(url.hostname))
     throw new DeskhandError(
       'MODEL_FORBIDDEN',
       `${url.hostname} is not this machine. To send screenshots there, list it under allowedHosts.`,

@@ -1,4 +1,6 @@
+import type { Ollama, ShowResponse } from 'ollama/browser';
 import { DeskhandError } from '../../core/errors.ts';
+import type { Progress } from '../../core/progress.ts';
 import type { RoleConfig } from '../../language/models-config.ts';
 import type { Chat } from './chat.ts';
 import { guardedFetch } from './local-only.ts';
@@ -6,25 +8,28 @@ import { guardedFetch } from './local-only.ts';
 /** The same on every call, because a change makes Ollama load the model again. Its default of 4096 is too small for two images. */
 const CONTEXT_TOKENS = 8192;
 
+export async function ollamaClient(config: RoleConfig, progress: Progress): Promise<Ollama> {
+  const { Ollama } = await import('ollama/browser');
+  return new Ollama({ host: config.url.href, fetch: guardedFetch(config, progress) });
+}
+
+/** Any name can be a stub for a remote model, which is refused. Undefined if the server knows no such name. */
+export async function showLocal(client: Ollama, { model, position }: RoleConfig): Promise<ShowResponse | undefined> {
+  const details = await client.show({ model }).catch((error: unknown) => {
+    if ((error as { status_code?: number }).status_code !== 404) throw error;
+    return undefined;
+  });
+  if (details && 'remote_host' in details && details.remote_host)
+    throw new DeskhandError('MODEL_FORBIDDEN', `${model} is a stub for a remote model. Choose a local one.`, position);
+  return details;
+}
+
 export function ollamaChat(config: RoleConfig): Chat {
   let knownLocal = false;
   return async ({ messages, maxTokens, schema }, progress) => {
-    const { Ollama } = await import('ollama/browser');
-    const client = new Ollama({ host: config.url.href, fetch: guardedFetch(config, progress) });
-    if (!knownLocal) {
-      // Any name can be a stub for a remote model. A server that knows no such name will say so to the chat call.
-      const details: object = await client.show({ model: config.model }).catch((error: unknown) => {
-        if ((error as { status_code?: number }).status_code === 404) return {};
-        throw error;
-      });
-      if ('remote_host' in details && details.remote_host)
-        throw new DeskhandError(
-          'MODEL_FORBIDDEN',
-          `${config.model} is a stub for a remote model. Choose a local one.`,
-          config.position,
-        );
-      knownLocal = true;
-    }
+    const client = await ollamaClient(config, progress);
+    if (!knownLocal) await showLocal(client, config);
+    knownLocal = true;
     const request = {
       model: config.model,
       messages: messages.map(({ role, text, images }) => ({

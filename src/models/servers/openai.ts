@@ -9,11 +9,14 @@ const completion = z.object({
     .min(1),
 });
 
+export function baseUrlOf({ url }: RoleConfig): string {
+  return url.pathname === '/' ? `${url.origin}/v1` : url.href.replace(/\/$/, '');
+}
+
 /** mlx-vlm, LM Studio, llama-server and their kin. */
 export function openAiChat(config: RoleConfig): Chat {
-  const base = config.url.pathname === '/' ? `${config.url.origin}/v1` : config.url.href.replace(/\/$/, '');
   return async ({ messages, maxTokens, schema }, progress) => {
-    const response = await guardedFetch(config, progress)(`${base}/chat/completions`, {
+    const response = await guardedFetch(config, progress)(`${baseUrlOf(config)}/chat/completions`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({

@@ -30,9 +30,11 @@ const PREFERENCES = {
   browser: { enable_spellchecking: false },
 };
 
+export const requireBrowser = (): string => requireProgram('chromium', 'chromium-browser', 'google-chrome');
+
 /** The command that shows `url` in a new Chromium window, in a profile that lasts as long as the session. */
 export async function browserCommand(session: Session, url: string): Promise<[string, string[]]> {
-  const program = requireProgram('chromium', 'chromium-browser', 'google-chrome');
+  const program = requireBrowser();
   const profile = join(session.folder, 'browser');
   if (!existsSync(profile)) await saveFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
   // Chromium will not start as root with its sandbox on.

@@ -17,13 +17,19 @@ import { Keymap, LATIN_1 } from './keymap.ts';
 const PASSED_ON = /^(PATH|USER|LOGNAME|SHELL|TZ|GTK_THEME|(https?|no)_proxy)$/i;
 
 export function requireProgram(...names: string[]): string {
-  const found = findProgram(...names);
+  const found = findProgram(names);
   if (found) return found;
-  const remedy = `On Debian or Ubuntu, run: bash ${packagePath('vm/setup-linux.sh')}`;
+  const remedy = 'On Debian or Ubuntu, run: deskhand vm setup';
   throw new DeskhandError(
     'DESKTOP_UNAVAILABLE',
     `The local desktop needs ${names[0]}, which is not on PATH. ${remedy}`,
   );
+}
+
+/** Returns the path of the server. */
+export function requireDesktopPrograms(): string {
+  for (const program of ['openbox', 'xdotool', 'wmctrl', 'xwininfo', 'xmodmap', 'xsetroot']) requireProgram(program);
+  return requireProgram('Xtigervnc', 'Xvnc');
 }
 
 /** A TigerVNC display with a window manager and a home folder of its own. */
@@ -55,8 +61,7 @@ export class Session {
   }
 
   static async start(size: Size, progress: Progress): Promise<Session> {
-    const server = requireProgram('Xtigervnc', 'Xvnc');
-    for (const program of ['openbox', 'xdotool', 'wmctrl', 'xwininfo', 'xmodmap', 'xsetroot']) requireProgram(program);
+    const server = requireDesktopPrograms();
     const address = { host: '127.0.0.1', port: await freePort(), password: randomVncPassword() };
     const session = new Session(await mkdtemp(join(tmpdir(), 'deskhand-')), address);
     try {

@@ -1,32 +1,53 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { DeskhandError } from '../../core/errors.ts';
-import { packagePath } from '../../core/package.ts';
 import type { Progress } from '../../core/progress.ts';
+import { quoteForShell } from '../../core/shell.ts';
+import { findProgram } from '../host.ts';
+import { lumeFailed, SETUP } from './errors.ts';
 
-const details = z
-  .array(z.object({ status: z.string(), vncUrl: z.string().nullish(), sshAvailable: z.boolean().nullish() }))
-  .min(1);
-export type VmDetails = z.infer<typeof details>[number];
+const details = z.object({
+  name: z.string().default(''),
+  os: z.string().default('macOS'),
+  status: z.string(),
+  display: z.string().nullish(),
+  memorySize: z.number().nullish(),
+  vncUrl: z.string().nullish(),
+});
+export type VmDetails = z.infer<typeof details>;
 
-export const SETUP_REMEDY = `Run: bash ${packagePath('vm/setup-macos.sh')}`;
+export interface Outcome {
+  exitCode: number;
+  /** Without Lume's log lines, which it writes to standard output. */
+  output: string;
+  log: string;
+}
+
+/** Apple allows no more macOS guests than this on one host. */
+export const MAX_GUESTS = 2;
 const LOG_LINE = /^\[\d{4}-\d\d-\d\dT[^\]]*\] [A-Z]+:.*$/gm;
-const REMEDIES: [string, string][] = [
-  ['Virtual machine not found', `The base VM is missing. ${SETUP_REMEDY}`],
-  [
-    'maximum supported number of active virtual machines',
-    'macOS runs two guests at most. Stop one with "lume stop NAME".',
-  ],
-  ['already running', 'Stop the base VM with "lume stop NAME": only a stopped VM can be cloned.'],
-];
+const QUERY_MS = 60_000;
 
-/** Drives the `lume` program. */
+/** Drives the `lume` program, with its telemetry off. */
 export class Lume {
-  constructor(readonly env: NodeJS.ProcessEnv) {}
+  readonly env: NodeJS.ProcessEnv;
 
-  /** Lume logs to standard output, errors included, so the log lines are taken out of `output`. */
-  async call(args: string[], progress: Progress): Promise<{ exitCode: number; output: string; log: string }> {
-    const options = {
+  constructor(env: NodeJS.ProcessEnv) {
+    // Its installer puts it in a folder that a CI runner's PATH often lacks.
+    const PATH = [env.PATH, join(homedir(), '.local/bin')].join(delimiter);
+    this.env = { ...env, PATH, LUME_TELEMETRY_ENABLED: 'false', LUME_UPDATE_CHECK: 'false' };
+  }
+
+  get isInstalled(): boolean {
+    return !!findProgram(['lume'], this.env.PATH);
+  }
+
+  /** `show` gets its output as it comes. */
+  async call(args: string[], progress: Progress, show?: (text: string) => void): Promise<Outcome> {
+    if (!this.isInstalled) throw new DeskhandError('DESKTOP_UNAVAILABLE', `"lume" is not on PATH. ${SETUP}`);
+    const child = execa('lume', args, {
       env: this.env,
       extendEnv: false,
       reject: false,
@@ -34,37 +55,56 @@ export class Lume {
       stdin: 'ignore',
       detached: true,
       cancelSignal: progress.signal,
-    } as const;
-    const { exitCode = -1, all: log } = await execa('lume', args, options);
+    });
+    if (show)
+      child.all.on('data', (chunk: Buffer) => show(chunk.toString().replace(/^.*(vnc:\/\/|password).*$/gim, '')));
+    const { exitCode = -1, all: log } = await child;
     progress.signal.throwIfAborted();
     return { exitCode, output: log.replace(LOG_LINE, '').trim(), log };
   }
 
-  async run(args: string[], progress: Progress): Promise<string> {
-    const { exitCode, output, log } = await this.call(args, progress);
+  async run(args: string[], progress: Progress, show?: (text: string) => void): Promise<string> {
+    const { exitCode, output, log } = await this.call(args, progress, show);
     if (exitCode !== 0) throw lumeFailed(args[0]!, log);
     return output;
   }
 
-  async get(name: string, progress: Progress): Promise<VmDetails> {
-    const output = await this.run(['get', name, '--format', 'json'], progress);
+  /** Lume joins its arguments with spaces and no quoting, so the command goes as one. */
+  ssh(vm: string, command: string, progress: Progress): Promise<Outcome> {
+    return this.call(['ssh', vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`], progress);
+  }
+
+  /** Undefined if there is no such VM. */
+  async get(name: string, progress: Progress): Promise<VmDetails | undefined> {
+    return (await this.query(['get', name], progress))[0];
+  }
+
+  async list(progress: Progress): Promise<VmDetails[]> {
+    // It has been seen to list a VM twice.
+    return [...new Map((await this.query(['ls'], progress)).map((vm) => [vm.name, vm])).values()];
+  }
+
+  async runningGuests(progress: Progress): Promise<string[]> {
+    return (await this.list(progress))
+      .filter(({ os, status }) => status === 'running' && os.toLowerCase() === 'macos')
+      .map(({ name }) => name);
+  }
+
+  private async query(args: string[], progress: Progress): Promise<VmDetails[]> {
+    const late = (): DeskhandError =>
+      new DeskhandError('DESKTOP_UNAVAILABLE', `"lume ${args[0]}" did not answer within a minute.`);
+    const { exitCode, output, log } = await progress.within(QUERY_MS, late, (limited) =>
+      this.call([...args, '--format', 'json'], limited),
+    );
+    if (exitCode !== 0 && args[0] === 'get' && log.includes('Virtual machine not found')) return [];
+    if (exitCode !== 0) throw lumeFailed(args[0]!, log);
     try {
-      return details.parse(JSON.parse(output.slice(output.search(/^\[/m), output.lastIndexOf(']') + 1)))[0]!;
+      return z.array(details).parse(JSON.parse(output.slice(output.search(/^\[/m), output.lastIndexOf(']') + 1)));
     } catch {
       throw new DeskhandError(
         'DESKTOP_UNAVAILABLE',
-        '"lume get" did not print the details of a VM. Deskhand needs Lume 0.3.1 or later.',
+        `"lume ${args[0]}" did not print a list of VMs. Deskhand needs Lume 0.3.12 or later.`,
       );
     }
   }
-}
-
-/** Only errors are passed on: Lume logs the VNC password at INFO. */
-export function lumeFailed(command: string, log: string): DeskhandError {
-  const errors = log.split('\n').filter((line) => line.trim() && !/\] (INFO|DEBUG):|vnc:\/\/|password/i.test(line));
-  const remedy = REMEDIES.find(([fragment]) => log.includes(fragment))?.[1];
-  return new DeskhandError(
-    'DESKTOP_UNAVAILABLE',
-    [`"lume ${command}" failed.`, ...errors.slice(-5), ...(remedy ? [remedy] : [])].join('\n'),
-  );
 }

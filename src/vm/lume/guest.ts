@@ -6,9 +6,10 @@ import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
 import type { Foreground, Guest } from '../../desktop/desktop.ts';
 import { commandFailed } from '../command-failed.ts';
-import { lumeFailed, type Lume } from './cli.ts';
+import type { Lume } from './cli.ts';
+import { lumeFailed } from './errors.ts';
 
-const SSH_NOT_READY = /has no IP address|SSH is not available/;
+export const SSH_NOT_READY = /has no IP address|SSH is not available/;
 const SSH_BROKEN = /SSH authentication failed|SSH operation timed out|^Error: (VM '.*' not found|.*not running)/m;
 /** Fits in one command line once it is in base64. */
 const BYTES_PER_COMMAND = 48 * 1024;
@@ -44,7 +45,8 @@ export class LumeGuest implements Guest {
 
   /** The guest cannot see the host's files, so this one file is copied in. */
   async openFile(hostPath: string, progress: Progress): Promise<void> {
-    const path = `/tmp/deskhand-${basename(hostPath)}`;
+    // Commands start in the guest's home folder.
+    const path = `./deskhand-${basename(hostPath)}`;
     const content = await readFile(hostPath);
     for (let start = 0; start === 0 || start < content.length; start += BYTES_PER_COMMAND) {
       const part = content.subarray(start, start + BYTES_PER_COMMAND).toString('base64');
@@ -57,7 +59,12 @@ export class LumeGuest implements Guest {
   }
 
   async launch(app: string, args: string[], progress: Progress): Promise<void> {
-    await this.run(shellLine('open', '-a', app, ...args), progress);
+    // From the first option on, arguments are the app's. "open" would take them for its own.
+    const firstOption = args.findIndex((arg) => arg.startsWith('-'));
+    await this.run(
+      shellLine('open', '-a', app, ...(firstOption < 0 ? args : args.toSpliced(firstOption, 0, '--args'))),
+      progress,
+    );
     this.lastOpened = app;
   }
 
@@ -95,11 +102,7 @@ export class LumeGuest implements Guest {
 
   private async run(command: string, progress: Progress): Promise<string> {
     for (;;) {
-      // Lume joins its arguments with spaces and no quoting, so the command goes as one.
-      const { exitCode, output, log } = await this.lume.call(
-        ['ssh', this.vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`],
-        progress,
-      );
+      const { exitCode, output, log } = await this.lume.ssh(this.vm, command, progress);
       if (exitCode === 0) return output;
       if (SSH_BROKEN.test(log)) throw lumeFailed('ssh', log);
       if (!SSH_NOT_READY.test(log)) throw commandFailed('The command', exitCode, output);

@@ -1,0 +1,96 @@
+# Copy this to .github/workflows/nightly.yml in a project that has Deskhand among its dependencies.
+# Each Mac needs "deskhand vm setup" once, its model servers running, and a runner in a logged-in session.
+name: Nightly
+
+on:
+  schedule:
+    - cron: '17 2 * * *'
+  workflow_dispatch:
+
+concurrency: nightly
+permissions:
+  contents: read
+
+jobs:
+  # Every shard must go by the same times, so they are fetched once.
+  times:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/cache/restore@v4
+        with: { path: deskhand-results/times.json, key: 'times-${{ github.run_id }}', restore-keys: times- }
+      - run: |
+          mkdir -p deskhand-results
+          [ -e deskhand-results/times.json ] || echo '{ "version": 1, "tests": [] }' > deskhand-results/times.json
+      - uses: actions/upload-artifact@v4
+        with: { name: times, path: deskhand-results/times.json, overwrite: true }
+
+  test:
+    needs: times
+    runs-on: [self-hosted, macOS, ARM64]
+    timeout-minutes: 240
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2] # one for each Mac
+    steps:
+      - uses: actions/checkout@v4
+        with: { persist-credentials: false }
+      - uses: actions/setup-node@v4
+        with: { node-version: 22 }
+      - run: npm ci
+      - uses: actions/download-artifact@v4
+        with: { name: times }
+      - run: npx --no-install deskhand doctor
+        continue-on-error: true
+      # Give the suites' secrets to this step, under "env".
+      - run: npx --no-install deskhand run . --shard ${{ matrix.shard }}/${{ strategy.job-total }} --times times.json --workers 2 --retries 1 --out shard
+        # The merge decides whether the night is green, and notices a shard that is missing.
+        continue-on-error: true
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with: { name: 'shard-${{ matrix.shard }}', path: shard, overwrite: true }
+
+  report:
+    needs: test
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with: { node-version: 22 }
+      - run: npm ci
+      - uses: actions/download-artifact@v4
+        with: { pattern: shard-*, path: '${{ runner.temp }}/shards' }
+      - name: Merge the shards
+        shell: bash
+        run: npx --no-install deskhand merge "$RUNNER_TEMP/shards" 2>&1 | tee "$RUNNER_TEMP/summary.txt"
+      - name: Summarise
+        if: ${{ !cancelled() }}
+        run: sed 's/^/    /' "$RUNNER_TEMP/summary.txt" >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with: { name: report, path: deskhand-results, overwrite: true }
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() && hashFiles('deskhand-results/times.json') != '' }}
+        with: { path: deskhand-results/times.json, key: 'times-${{ github.run_id }}' }
+      - name: Offer what was learnt as a pull request
+        if: ${{ !cancelled() }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
+        run: |
+          mkdir -p playbooks baselines
+          git add playbooks baselines
+          git diff --cached --quiet && exit 0
+          git switch -C deskhand/nightly
+          git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' commit -m 'Update playbooks and baselines'
+          git push --force origin deskhand/nightly
+          body="Repairs, scores and baselines from $RUN_URL. Check that each repair follows a change in the app, and does not hide a fault."
+          if [ -n "$(gh pr list --head deskhand/nightly --json number --jq '.[].number')" ]; then
+            gh pr edit deskhand/nightly --body "$body"
+          else
+            gh pr create --head deskhand/nightly --title 'Update playbooks and baselines' --body "$body"
+          fi

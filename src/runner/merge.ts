@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
+import { displayPath, saveFile, unlessMissing } from '../core/files.ts';
+import { Journal } from '../playbook/journal.ts';
+import { PlaybookStore } from '../playbook/store.ts';
+import { preview, writeBack } from '../playbook/write-back.ts';
+import { BaselineStore } from '../verify/baseline-store.ts';
+import { applyOrphans, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
+import { BASELINES, PLAYBOOKS } from './project.ts';
+import { readResults, removeResults, RESULTS_FILE, SCREENSHOT_PATH } from './results-file.ts';
+import { asFailure, exitCodeOf, type RunResult } from './results.ts';
+import { recordTimes } from './shards.ts';
+
+interface Part {
+  folder: string;
+  result: RunResult & Required<Pick<RunResult, 'shard'>>;
+}
+
+/** Joins the results of shards, and takes in what they learnt. With a shard missing it takes in nothing, so it can be run again. */
+export async function mergeShards(paths: readonly string[], out: string): Promise<RunResult> {
+  const parts = (await partsUnder(paths)).sort((a, b) => a.result.shard.index - b.result.shard.index);
+  if (parts.length === 0)
+    throw new DeskhandError(
+      'BAD_OPTION',
+      `There are no results of a shard under ${paths.join(', ')}. Give the --out folders of runs with --shard.`,
+    );
+  if (parts.some(({ folder }) => folder === resolve(out)))
+    throw new DeskhandError('BAD_OPTION', `${out} holds a shard's own results. Give --out another folder.`);
+  await removeResults(out);
+  const results = parts.map(({ result }) => result);
+  const gaps = gapsIn(parts);
+  const merged: RunResult = {
+    ...results[0]!,
+    shard: undefined,
+    startedAt: results.map(({ startedAt }) => startedAt).sort()[0]!,
+    durationMs: Math.max(...results.map(({ durationMs }) => durationMs)),
+    interrupted: false,
+    frozen: results.some(({ frozen }) => frozen),
+    failOn: [...new Set(results.flatMap(({ failOn }) => failOn))],
+    tests: results.flatMap(({ tests }) => tests).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+    playbooks: [],
+    baselinesAdded: 0,
+    // More shards than tests leaves some with none.
+    errors: [
+      ...gaps.map(asFailure),
+      ...results.flatMap(({ errors }) => errors).filter(({ code }) => code !== 'NO_TESTS'),
+    ],
+    warnings: results.flatMap(({ warnings }) => warnings),
+  };
+  for (const { folder, result } of parts)
+    for (const path of result.tests.flatMap(({ attempts }) => attempts.map(({ error }) => error?.screenshot ?? ''))) {
+      const picture = SCREENSHOT_PATH.test(path) ? await unlessMissing(readFile(join(folder, path))) : undefined;
+      if (picture) await saveFile(join(out, path), picture);
+    }
+  if (gaps.length === 0) {
+    await recordTimes(out, merged.tests);
+    await takeIn(parts, merged, out);
+  }
+  return { ...merged, exitCode: exitCodeOf(merged) };
+}
+
+/** Each path is a shard's folder, its results.json, or a folder of shards' folders. */
+async function partsUnder(paths: readonly string[]): Promise<Part[]> {
+  const parts = new Map<string, Part>();
+  for (const path of paths.map((each) => resolve(each.replace(/results\.json$/, '') || '.'))) {
+    const children = await readdir(path).catch(() => []);
+    for (const folder of [path, ...children.map((child) => join(path, child))].filter((each) =>
+      existsSync(join(each, RESULTS_FILE)),
+    )) {
+      const { shard, ...result } = await readResults(folder);
+      if (shard) parts.set(folder, { folder, result: { ...result, shard } });
+    }
+  }
+  return [...parts.values()];
+}
+
+function gapsIn(parts: Part[]): DeskhandError[] {
+  const { count, split } = parts[0]!.result.shard;
+  const problems = Array.from({ length: count }, (_, at) => {
+    const own = parts.filter(({ result }) => result.shard.index === at + 1);
+    if (own.length > 1)
+      return `is given twice, in ${own.map(({ folder }) => displayPath(folder)).join(' and ')}. Leave one out.`;
+    return own.length === 0
+      ? 'is missing. Run it, then merge again.'
+      : own[0]!.result.interrupted && 'was interrupted. Run it again, then merge.';
+  }).flatMap((problem, at) => (problem ? [`Shard ${at + 1}/${count} ${problem}`] : []));
+  if (parts.some(({ result: { shard } }) => shard.count !== count || shard.split !== split))
+    problems.push(
+      'The shards divided the tests differently, so some may not have run. Give each the same suites, --grep, --times and number of shards.',
+    );
+  return problems.map((problem) => new DeskhandError('BAD_OPTION', problem));
+}
+
+/** One journal for them all, so that a score moves once. Their own are then removed, so that it cannot move twice. */
+async function takeIn(parts: Part[], merged: RunResult, out: string): Promise<void> {
+  const [playbooks, baselines] = [new PlaybookStore(resolve(PLAYBOOKS)), new BaselineStore(resolve(BASELINES))];
+  if (!merged.frozen) merged.playbooks.push(...(await applyOrphans(out, playbooks)));
+  const journal = new Journal(journalPath(out, merged.frozen ? REPAIRS : JOURNALS, merged.runId));
+  for (const { folder } of parts) {
+    const learnt = new BaselineStore(join(folder, LEARNT, BASELINES));
+    for (const { key } of merged.frozen ? [] : await learnt.list())
+      for (const sample of await learnt.load(key)) {
+        await baselines.change(key, { add: sample });
+        merged.baselinesAdded++;
+      }
+    for (const path of await Journal.inFolder(join(folder, LEARNT)))
+      for (const outcome of (await Journal.open(path)).outcomes) journal.add(outcome);
+    await rm(join(folder, LEARNT), { recursive: true, force: true });
+  }
+  merged.playbooks.push(
+    ...(await (merged.frozen ? preview(playbooks, journal.outcomes) : writeBack(playbooks, journal))),
+  );
+}

@@ -1,0 +1,51 @@
+// The program behind "deskhand vm start". It has the desktop's one VNC connection, until it is told to stop.
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { asDeskhandError, DeskhandError } from '../../core/errors.ts';
+import { Progress } from '../../core/progress.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import { identityOf, randomVncPassword } from '../host.ts';
+import { startDesktop } from '../start.ts';
+import type { Order, Report } from './keep.ts';
+import { startRelay } from './relay.ts';
+import { methodsOf, serveGuest } from './remote-guest.ts';
+import { forgetKept, keptPath, keyOf, saveKept } from './state.ts';
+
+const controller = new AbortController();
+const stop = (): void => controller.abort(new DeskhandError('INTERRUPTED', 'The desktop was stopped.'));
+process.on('SIGTERM', stop).on('SIGINT', stop).on('disconnect', stop);
+const progress = new Progress(controller.signal);
+const report = (message: Report): Promise<unknown> => new Promise((resolve) => process.send!(message, resolve));
+
+const [{ name, config }] = (await once(process, 'message')) as [Order];
+const key = keyOf(config);
+let desktop: Desktop | undefined;
+try {
+  desktop = await startDesktop(config, process.env, progress);
+  const { os, guest, connection, screen } = desktop;
+  await forgetKept(key);
+  const password = randomVncPassword();
+  const { port } = (await startRelay(desktop, password)).address() as AddressInfo;
+  await serveGuest(guest, keptPath(key, 'sock'));
+  await saveKept({
+    version: 1,
+    key,
+    name,
+    pid: process.pid,
+    identity: await identityOf(process.pid),
+    port,
+    password,
+    os,
+    kind: connection.kind,
+    guestMethods: methodsOf(guest),
+  });
+  process.off('disconnect', stop);
+  await report({});
+  while (screen.alive) await progress.pause(250);
+} catch (thrown) {
+  const { code, message } = asDeskhandError(thrown);
+  if (process.connected) await report({ error: { code, message } });
+}
+await desktop?.close().catch((error: unknown) => console.error(error));
+await forgetKept(key);
+process.exit();

@@ -1,0 +1,49 @@
+import { DeskhandError } from '../../core/errors.ts';
+
+export const SETUP = 'Run: deskhand vm setup';
+export const OPEN_TO_THE_NETWORK =
+  "Apple's VNC server listens on every network interface, behind a password of eight characters. Keep this Mac behind a firewall.";
+export const NO_ADDRESS =
+  'If the VM never gets an address, allow Local Network access for the app that started Deskhand, under Privacy & Security.';
+
+const REMEDIES: [RegExp, string][] = [
+  [
+    /maximum supported number of active virtual machines/,
+    'macOS runs two guests at most. "deskhand vm list" shows what is running. If nothing is, restart the Mac: it can lose count.',
+  ],
+  [/Virtual machine not found|VM '.*' not found/, `The VM is missing. ${SETUP}`],
+  [
+    /already running|the VM is running/,
+    'Stop that VM with "lume stop NAME". If that exits with 130 and the VM lives on, end its "lume run" process.',
+  ],
+  [
+    /not running/,
+    'The VM has stopped. A client that connects to its VNC port can crash it, so keep viewers and port scanners away.',
+  ],
+  [/still being provisioned/, 'Wait until "lume create" has finished.'],
+  [
+    /not initialized|already exists/,
+    'A pull that failed, as on a full disk, leaves part of a VM. Remove it with "lume delete NAME --force", or delete its folder under ~/.lume.',
+  ],
+  [/Could not bind to VNC port/, 'Another program has that port. Run again.'],
+  [/has no IP address/, NO_ADDRESS],
+  [/SSH is not available/, 'Switch on Remote Login in the base VM, or run: lume setup NAME'],
+  [/SSH authentication failed/, 'Deskhand logs in as lume, with the password lume. Give the base VM that account.'],
+  [/SSH operation timed out/, 'The guest is overloaded or frozen. Give it more memory, or use fewer --workers.'],
+  [/Invalid image format/, 'Write "image" as NAME:TAG.'],
+  [/No space left/i, 'The disk is full. Free some space, as with "lume prune".'],
+  [/keychain/i, 'Unlock the login keychain: security unlock-keychain login.keychain'],
+  [/Unknown option/, 'This Lume is too old. Deskhand needs 0.3.12 or later.'],
+];
+
+/** Only errors are passed on: Lume logs the VNC password at INFO. */
+export function lumeFailed(command: string, log: string): DeskhandError {
+  const errors = log
+    .split('\n')
+    .filter((line) => line.trim() && !/\] (INFO|DEBUG):|vnc:\/\/|password[ =:]+\w/i.test(line));
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(log))?.[1];
+  return new DeskhandError(
+    'DESKTOP_UNAVAILABLE',
+    [`"lume ${command}" failed.`, ...errors.slice(-5), ...(remedy ? [remedy] : [])].join('\n'),
+  );
+}
