@@ -24,7 +24,7 @@ export async function run() {
     !(await doubtOfAbsence(view, { text })) &&
     !(await signOfLoading(view, [])) &&
     !['blank', 'shell'].includes(await fullnessOf(view));
-  for (let seed = 201; seed <= 216; seed++) {
+  for (let seed = 1201; seed <= 1216; seed++) {
     const page = await openPage(browser, { scale: seed % 8 === 0 ? 2 : 1 });
     const app = describeApp(seed);
     const show = async (html) => {

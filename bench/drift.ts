@@ -83,8 +83,7 @@ export async function run() {
     await page.close();
     return shown;
   }
-  const first = Number(process.env.SEED ?? 401);
-  for (let seed = first; seed < first + 10; seed++) {
+  for (let seed = 1401; seed <= 1410; seed++) {
     const app = describeApp(seed);
     const { view, boxes } = await show(app);
     const learnt = [];

@@ -45,7 +45,7 @@ export async function run(folder) {
   for await (const { good, labels } of knownScenes(folder)) await measure('given folder', good[0], labels);
 
   const browser = await launchBrowser();
-  for (let seed = 101; seed <= 124; seed++) {
+  for (let seed = 1101; seed <= 1124; seed++) {
     const page = await openPage(browser, { scale: seed % 6 === 0 ? 2 : 1 });
     await page.setContent(renderApp(describeApp(seed)));
     await measure('generated pages', await capture(page), once(await boxesOf(page, '.label')));

@@ -14,7 +14,7 @@ export async function run(folder) {
   const tally = new Tally();
   const sets = {
     'given folder': knownScenes(folder),
-    'generated pages': webScenes(Array.from({ length: 22 }, (_, index) => 301 + index)),
+    'generated pages': webScenes(Array.from({ length: 22 }, (_, index) => 1301 + index)),
     'GTK apps': nativeScenes(),
   };
   for (const [set, scenes] of Object.entries(sets))

@@ -19,6 +19,8 @@ export function temporaryFolder() {
 export function makeProject(files = {}, env = {}) {
   const folder = temporaryFolder();
   env = { DESKHAND_HOME: temporaryFolder(), ...env };
+  const running = [];
+  onTestFinished(() => Promise.all(running.map((child) => child.kill('SIGINT') && child)));
   const project = {
     folder,
     write(path, content) {
@@ -40,7 +42,11 @@ export function makeProject(files = {}, env = {}) {
       return Object.fromEntries(paths.sort().map((path) => [relative(folder, path), readFileSync(path, 'latin1')]));
     },
     learnt: () => project.snapshot('playbooks', 'baselines'),
-    start: (...args) => execa(process.execPath, [CLI, ...args], { cwd: folder, env, reject: false, all: true }),
+    start(...args) {
+      const child = execa(process.execPath, [CLI, ...args], { cwd: folder, env, reject: false, all: true });
+      running.push(child);
+      return child;
+    },
     async cli(...args) {
       const { exitCode, all, stdout } = await project.start(...args);
       return { exitCode, output: all, stdout };

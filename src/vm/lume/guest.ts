@@ -80,12 +80,13 @@ export class LumeGuest implements Guest {
         'No app has been opened or launched that could be brought to the front.',
       );
     const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
-    await this.run(shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name), progress);
+    await this.runBriefly(shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name), progress);
   }
 
   async foreground(screen: Region, progress: Progress): Promise<Foreground> {
-    const reply = await this.run(shellLine('osascript', '-l', 'JavaScript', '-e', FOREGROUND_SCRIPT), progress);
-    const { name, points, bounds } = JSON.parse(reply) as ForegroundReply;
+    const reply = await this.runBriefly(shellLine('osascript', '-l', 'JavaScript', '-e', FOREGROUND_SCRIPT), progress);
+    // Warnings come on the same stream, before the answer.
+    const { name, points, bounds } = JSON.parse(reply.slice(reply.lastIndexOf('{"name"'))) as ForegroundReply;
     const pixels = (value: number): number => Math.round((value * screen.width) / points);
     const windows = bounds.map(({ X, Y, Width, Height }) => ({
       x: pixels(X),
@@ -97,7 +98,17 @@ export class LumeGuest implements Guest {
   }
 
   async setClipboard(text: string, progress: Progress): Promise<void> {
-    await this.run(`printf %s ${quoteForShell(text)} | LANG=en_US.UTF-8 pbcopy`, progress);
+    await this.runBriefly(`printf %s ${quoteForShell(text)} | LANG=en_US.UTF-8 pbcopy`, progress);
+  }
+
+  /** For Deskhand's own commands, which no step's timeout covers. */
+  private runBriefly(command: string, progress: Progress): Promise<string> {
+    const late = (): DeskhandError =>
+      new DeskhandError(
+        'DESKTOP_UNAVAILABLE',
+        'The guest did not answer a command within 30 s. It may be asking for a permission: look with "deskhand vm start" and "vm view".',
+      );
+    return progress.within(30_000, late, (limited) => this.run(command, limited));
   }
 
   private async run(command: string, progress: Progress): Promise<string> {
