@@ -4,6 +4,7 @@ import type { Screen } from '../desktop/screen.ts';
 import type { Action } from '../language/step.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
+import { hadEffect } from '../verify/effect.ts';
 import type { Frame } from '../vision/frame.ts';
 import { Claims, type Claim } from './proof.ts';
 import { Trace, type StepEvent } from './trace.ts';
@@ -11,8 +12,10 @@ import { Trace, type StepEvent } from './trace.ts';
 /** The time from one action to the next, which is what checks are about. */
 export interface Moment {
   action: Action['kind'];
-  /** The screen before the step, or before the whole flow. */
+  /** The screen before the step. */
   before: Frame;
+  /** Set once a flow has ended: to the checks that follow, all of it is one action. */
+  flowStart?: Frame;
   /** The screen before the very last key or click. Text that was there then is no toast. */
   justBefore: Frame;
   feed: FrameFeed;
@@ -31,6 +34,10 @@ export class Attempt {
   readonly claims = new Claims();
   moment: Moment | undefined;
   sentIrreversible = false;
+  /** Passed checks that a person wrote for the test, in it or in a flow that it uses by name. */
+  ownChecks = 0;
+  /** What the last step, or flow, typed. */
+  typed: string[] = [];
   /** The last places where the pointer was put. */
   touched: Point[] = [];
   /** What to record if the test fails now: the flows that are running, or whose checks are. */
@@ -67,6 +74,22 @@ export class Attempt {
   pastFrames(time = 0): Iterable<PastFrame> {
     const { moment } = this;
     return !moment || this.justOpened ? [] : moment.feed.since(Math.max(moment.since, time));
+  }
+
+  /** The frame that `now` is compared with. If a flow's last click did nothing, what the flow did earlier proves nothing. */
+  frameBefore(now: Frame): Frame | undefined {
+    const { moment } = this;
+    if (!moment?.flowStart) return moment?.before;
+    return moment.action === 'click' && !hadEffect(moment.before, now, this.touched) ? moment.before : moment.flowStart;
+  }
+
+  /** The screen before the last key or click, if `text` may have stood there merely because it had been typed. */
+  echoOf(text: string): Frame | undefined {
+    const { moment } = this;
+    const wasTyped = this.typed.some((each) => each.toLowerCase().includes(text.toLowerCase()));
+    return wasTyped && moment && (moment.flowStart ?? moment.before) !== moment.justBefore
+      ? moment.justBefore
+      : undefined;
   }
 
   get justOpened(): boolean {

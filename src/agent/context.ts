@@ -2,6 +2,7 @@ import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Playbook } from '../language/playbook.ts';
+import type { Target } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
 import type { Scope } from '../language/variables.ts';
 import type { Model, Models } from '../models/model.ts';
@@ -45,6 +46,10 @@ export interface Context extends Tools {
   heal: boolean;
   /** After any input from here, nothing heals or retries. */
   irreversible?: boolean;
+  /** Inside the flow of a `do:`, which can be learnt anew. */
+  inGoal?: boolean;
+  /** The targets of irreversible steps that are still to come. */
+  reserved: Target[];
   progress: Progress;
   /** The step that is running, once there is one. */
   record?: StepRecord;

@@ -8,6 +8,8 @@ import { pointsOf, type Permit } from './gate.ts';
 export async function execute(context: Context, { intent, batches }: Permit, before: Frame): Promise<void> {
   const { desktop, attempt, progress } = context;
   if (!context.aside) attempt.turnPage('next action');
+  if (intent.kind === 'type')
+    attempt.typed.push(intent.pieces.map((piece) => (piece.kind === 'secret' ? '' : piece.text)).join(''));
   for (const point of pointsOf(intent)) attempt.touch(point);
   for (const [index, batch] of batches.entries()) {
     const receipt = await (async (): Promise<Receipt> => {

@@ -30,6 +30,7 @@ export function runStep(outer: Context, step: Step, hook?: string): Promise<void
       return checks.markDone();
     }
     const { action } = step;
+    if (action && !outer.record) context.attempt.typed = [];
     if (step.irreversible && !context.policy.allowIrreversible)
       refuse('irreversible', 'This step cannot be undone. Run with --allow-irreversible to permit it.');
     const awaitChecks = (): Promise<void> => {
@@ -65,5 +66,5 @@ function demandProof({ attempt, record, desktop }: StepContext): void {
     );
     throw attempt.trace.blame(error, { step: record, frame: desktop.screen.last });
   };
-  attempt.claims.add(new Claim('strict', attempt.moment?.before, unproven));
+  attempt.claims.add(new Claim('strict', attempt.moment?.flowStart ? undefined : attempt.moment?.before, unproven));
 }

@@ -1,11 +1,11 @@
 import { DeskhandError } from '../core/errors.ts';
-import { centre, formatPoint, grow, overlaps, type Point, type Region } from '../core/geometry.ts';
+import { centre, contains, formatPoint, grow, overlaps, type Point, type Region } from '../core/geometry.ts';
 import { formatDuration } from '../core/progress.ts';
 import { mapTexts, textsOf, type Target } from '../language/step.ts';
 import { variablesIn } from '../language/variables.ts';
 import { pointAt } from '../models/navigator.ts';
-import { changesBetween, shareOf } from '../verify/effect.ts';
-import type { Frame } from '../vision/frame.ts';
+import { changesBetween, hadEffect, shareOf } from '../verify/effect.ts';
+import { masked, type Frame } from '../vision/frame.ts';
 import { identify, type Clues } from '../vision/targets/identify.ts';
 import { describeAmbiguity, locate, type Found, type Location } from '../vision/targets/locate.ts';
 import type { View } from '../vision/targets/narrow.ts';
@@ -13,6 +13,7 @@ import { recall, remember, rememberReading, type Recalled } from './anchors.ts';
 import { healerOf, type Context, type StepContext } from './context.ts';
 import { refuse } from './gate.ts';
 import { perceive, type Sight } from './perceive.ts';
+import type { StepRecord } from './trace.ts';
 import { waitFor } from './wait.ts';
 
 export interface Aim {
@@ -57,6 +58,7 @@ export async function findTarget(context: StepContext, target: Target): Promise<
   if (sight.obstacle) refuse('window', sight.obstacle);
   const { veiled } = answer;
   if (target.looks !== undefined && !target.image && !veiled && healerOf(context)) {
+    await requireWorkingApp(context, 'Its anchor is not on screen.', context.record);
     const aim = await ground(context, target);
     context.attempt.trace.heal('Its anchor was not on screen, so the navigator found it anew.');
     return aim;
@@ -65,6 +67,37 @@ export async function findTarget(context: StepContext, target: Target): Promise<
     answer.reason ?? (await closestTo(context, sight, context.scope.fill(target.text ?? target.label ?? '')));
   const what = answer.reason || target.looks || !(target.text ?? target.label) ? 'Not found' : 'No such text on screen';
   throw new TargetNotFound(`${what} after ${formatDuration(context.timeoutMs)}. ${hint}`.trim(), target, veiled);
+}
+
+/** If the last click or key did nothing, a target is missing because the app is broken, and a way around would hide that. */
+export async function requireWorkingApp(context: StepContext, problem: string, step: StepRecord): Promise<void> {
+  const { moment, touched, trace } = context.attempt;
+  const wasEnter = moment?.action === 'type' && moment.justBefore !== moment.before;
+  if (
+    !moment ||
+    moment.proven ||
+    !(wasEnter || ['click', 'doubleClick', 'rightClick', 'press'].includes(moment.action))
+  )
+    return;
+  const { frame, animations } = await perceive(context);
+  if (hadEffect(moment.justBefore, frame, touched, animations)) return;
+  const verdict = `The ${wasEnter ? 'Enter' : moment.action} before it was delivered and had no effect. That is a failure of the app, so it is not healed.`;
+  throw trace.blame(new DeskhandError('TARGET_NOT_FOUND', `${problem}\n${verdict}`), { step, frame });
+}
+
+/** Whether `point` is on the target of an irreversible step that is still to come. */
+export async function isReserved({ reserved }: Context, view: View, point: Point): Promise<boolean> {
+  for (const target of reserved) {
+    const location = await locate(view, target);
+    const places =
+      location.kind === 'found'
+        ? [location.box]
+        : location.kind === 'ambiguous'
+          ? location.points.map((each) => grow({ ...each, width: 1, height: 1 }, 8))
+          : [];
+    if (places.some((box) => contains(grow(box, 1.5 * box.height, box.height), point))) return true;
+  }
+  return false;
 }
 
 /** Whether a target can be found on this very frame. */
@@ -124,10 +157,13 @@ async function ground(context: StepContext, target: Target): Promise<Aim> {
   const deadline = performance.now() + context.timeoutMs;
   for (let asked = 0; asked < MAX_GROUNDINGS; asked++) {
     const sight = await perceive(context, 500);
-    const point = await pointAt(models.navigator, description, sight.frame, progress);
+    if (sight.obstacle) refuse('window', sight.obstacle);
+    const point = await pointAt(models.navigator, description, masked(sight.frame, sight.bounds), progress);
     if (!point && !(await context.desktop.screen.changesFrom(sight.frame, deadline - performance.now(), progress)))
       break;
     if (!point) continue;
+    if (!context.irreversible && (await isReserved(context, sight, point)))
+      refuse('irreversible', 'The navigator aimed at the target of an irreversible step.');
     const template = textsOf(target).join(' ');
     const identity = await identify(sight, point, cluesFor(context, template, description));
     const now = await perceive(context);

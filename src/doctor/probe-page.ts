@@ -24,7 +24,7 @@ export type PageState = z.infer<typeof stateSchema>;
 /** As in vm/probe.html, in CSS pixels. */
 const CODE = { columns: 128, rows: 32, cell: 4, border: 8 };
 const CODE_WIDTH = CODE.columns * CODE.cell + 2 * CODE.border;
-export const PAGE = packagePath('vm/probe.html');
+const PAGE = packagePath('vm/probe.html');
 
 /** A page in the guest that draws what it has received as a block of bits, so that no text reader comes between. */
 export class ProbePage {

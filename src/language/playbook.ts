@@ -59,7 +59,7 @@ const flow = s.refine(
 );
 
 const interruption = s.refine(step, (each) =>
-  each.condition && each.action && each.action.kind !== 'do'
+  each.condition && each.action && each.action.kind !== 'do' && each.action.kind !== 'use'
     ? each
     : s.refuse(
         each,

@@ -32,8 +32,7 @@ export type Check =
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
   | { kind: 'expect'; statement: string; within?: Region; ignore: Region[] };
 
-export const POINTER_ACTIONS = ['click', 'doubleClick', 'rightClick', 'hover'] as const;
-export type PointerKind = (typeof POINTER_ACTIONS)[number];
+export type PointerKind = 'click' | 'doubleClick' | 'rightClick' | 'hover';
 
 /** The actions that are nothing but keyboard and pointer. Only these can be proposed by a model, or learnt. */
 export type InputAction =

@@ -22,7 +22,7 @@ function split(template: string): (string | { name: string })[] {
   });
 }
 
-export function unknownVariable(name: string, known: Iterable<string>): string {
+function unknownVariable(name: string, known: Iterable<string>): string {
   if (name.startsWith('${')) return `"${name}" has no closing brace. Write $\${ for a literal \${.`;
   return `Unknown variable \${${name}}.${didYouMean(name, known) || ' List it under "vars" or "secrets", or write $${ for a literal ${.'}`;
 }

@@ -8,7 +8,7 @@ export interface Score {
 }
 
 export const NEW_FLOW: Score = { confidence: 0.5, streak: 1 };
-const REPLAY_FROM = 0.3;
+export const REPLAY_FROM = 0.3;
 const FULL_STREAK = 3;
 
 export function scoreOf({ confidence = NEW_FLOW.confidence, streak = 0 }: Flow): Score {
@@ -40,7 +40,12 @@ export function linesFingerprint(goal: string, steps: readonly string[][]): stri
 /** Otherwise the flow is only a hint to the navigator. */
 export function isReplayed(flow: Flow, folder: string, run: { frozen: boolean; hasNavigator: boolean }): boolean {
   const editedByAPerson = flow.ran !== flowFingerprint(flow, folder);
+  // As a hint, an irreversible step would lose its guard. One may also lie in a flow that this one calls.
+  const isGuarded = flow.steps.some(
+    ({ action, irreversible }) => irreversible || action?.kind === 'use' || action?.kind === 'do',
+  );
   return (
+    isGuarded ||
     scoreOf(flow).confidence >= REPLAY_FROM ||
     flow.locked === true ||
     editedByAPerson ||

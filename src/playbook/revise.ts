@@ -3,7 +3,15 @@ import { slug } from '../core/names.ts';
 import { flowForGoal, goalKey, parsePlaybook, type Flow, type Playbook } from '../language/playbook.ts';
 import { inlineYaml, stepLines } from '../language/step-text.ts';
 import type { Step } from '../language/step.ts';
-import { afterRun, flowFingerprint, linesFingerprint, NEW_FLOW, scoreOf, type Score } from './confidence.ts';
+import {
+  afterRun,
+  flowFingerprint,
+  linesFingerprint,
+  NEW_FLOW,
+  REPLAY_FROM,
+  scoreOf,
+  type Score,
+} from './confidence.ts';
 import type { Discovery, Outcome } from './outcomes.ts';
 import { YamlEditor, type Block } from './yaml-editor.ts';
 
@@ -21,6 +29,7 @@ interface Change {
   score: Score;
   steps: string[][];
   fullLog?: string[][];
+  staysEdited?: boolean;
   kind?: string;
   images?: Record<string, string>;
   notes?: string[];
@@ -87,7 +96,8 @@ function* changesToFlows(
     const score = afterRun(before, !failed && !repair);
     const moved =
       score.confidence === before.confidence ? undefined : `confidence ${before.confidence} -> ${score.confidence}`;
-    const mayRestore = failed && !flow.locked && flow.ran === flowFingerprint(flow, folder);
+    const isAsItRan = flow.ran === flowFingerprint(flow, folder);
+    const mayRestore = failed && !flow.locked && isAsItRan;
     if (mayRestore && flow.fullLog)
       yield {
         ...unchanged,
@@ -99,7 +109,9 @@ function* changesToFlows(
       yield {
         ...unchanged,
         score,
-        fullLog: failed && flow.fullLog ? lines(flow.fullLog) : undefined,
+        fullLog: failed && isAsItRan && flow.fullLog ? lines(flow.fullLog) : undefined,
+        // A correction that works must not become a hint, and be learnt over, before its score has caught up.
+        staysEdited: !failed && !isAsItRan && score.confidence < REPLAY_FROM,
         remark: repair ? 'needs a repair, but is locked' : moved,
       };
   }
@@ -174,11 +186,11 @@ function splice(source: string, playbook: Playbook, folder: string, service: str
       editor.set(root, key, value);
 
   const added: [string, Block][] = [];
-  for (const { name, goal, kind = '', score, steps, fullLog } of changes) {
+  for (const { name, goal, kind = '', score, steps, fullLog, staysEdited } of changes) {
     const scalars = Object.entries({
       confidence: String(score.confidence),
       streak: String(score.streak),
-      ran: linesFingerprint(goal, steps),
+      ...(!staysEdited && { ran: linesFingerprint(goal, steps) }),
     });
     const flow = playbook.flows.get(name);
     if (!flow) {

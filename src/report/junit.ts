@@ -73,8 +73,8 @@ function addTest(suite: Element, test: TestResult, verdict: Verdict): void {
       type: test.status,
       message: `The test is ${test.status}, which --fail-on does not allow.`,
     });
-  for (const { error } of test.attempts.slice(0, -1))
-    if (error) addFailure(element, failure ? 'rerunFailure' : 'flakyFailure', error);
+  for (const { error } of test.attempts)
+    if (error && error !== failure) addFailure(element, failure ? 'rerunFailure' : 'flakyFailure', error);
   const warnings = everyStep(test.attempts.at(-1)?.steps ?? []).flatMap((step) =>
     step.warnings.map((warning) => `Warning, for ${step.text}: ${warning}`),
   );

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { Attempt } from '../agent/attempt.ts';
 import type { Context, Tools } from '../agent/context.ts';
+import { followedBy } from '../agent/flows/irreversible.ts';
 import { runStep } from '../agent/steps.ts';
 import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
@@ -11,7 +12,6 @@ import { Scope } from '../language/variables.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { PlannedTest } from './plan.ts';
-import { everyStep } from './results.ts';
 
 export interface Setting {
   tools: Tools;
@@ -66,10 +66,11 @@ export class TestAttempt {
   private async steps(progress: Progress): Promise<void> {
     const { test } = this.planned;
     const context = await this.contextFor(test.name, progress);
-    const first = this.state.trace.steps.length;
-    for (const step of test.steps) await runStep(context, step);
+    const checksBefore = this.state.ownChecks;
+    for (const [index, step] of test.steps.entries())
+      await runStep(await followedBy(context, test.steps.slice(index + 1)), step);
     this.state.turnPage('end of test');
-    if (everyStep(this.state.trace.steps.slice(first)).every(({ checks }) => checks.length === 0))
+    if (this.state.ownChecks === checksBefore)
       throw new DeskhandError(
         'NO_PROOF',
         'Every step with a check was skipped, so nothing shows that the app works. Add a check that always runs.',
@@ -123,6 +124,7 @@ export class TestAttempt {
       scope,
       timeoutMs,
       heal,
+      reserved: [],
       progress,
     };
   }

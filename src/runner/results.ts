@@ -77,8 +77,15 @@ const INTERRUPTED = 130;
 
 export const statusOf = ({ fault }: { fault: Fault }): Status => STATUS_OF_FAULT[fault];
 export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';
-export const failureOf = ({ attempts }: TestResult): Failure | undefined => attempts.at(-1)?.error;
-export const totalCalls = ({ navigator, verifier, reasoner }: ModelCalls): number => navigator + verifier + reasoner;
+export const failureOf = (test: TestResult): Failure | undefined => decidingAttempt(test)?.error;
+
+/** The last, unless that is a retry which the infrastructure spoilt: it must not hide the failure before it. */
+export function decidingAttempt({ attempts }: TestResult): AttemptResult | undefined {
+  const last = attempts.at(-1);
+  return last?.error?.fault === 'infrastructure'
+    ? (attempts.findLast(({ status }) => status === 'failed') ?? last)
+    : last;
+}
 
 export function asFailure({ code, fault, message, position }: DeskhandError): Failure {
   return { code, fault, message, position };

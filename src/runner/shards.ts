@@ -13,7 +13,7 @@ export interface Shard {
   count: number;
 }
 
-export const TIMES_FILE = 'times.json';
+const TIMES_FILE = 'times.json';
 const timesSchema = z.object({
   version: z.literal(1),
   tests: z.array(z.object({ id: z.string(), durationMs: z.number().nonnegative() })),

@@ -11,7 +11,7 @@ import { TestAttempt } from './attempt.ts';
 import type { Learning } from './learning.ts';
 import type { Plan, PlannedTest, RunOptions } from './plan.ts';
 import type { Queue } from './queue.ts';
-import { isGreen, type RunEvent, type TestResult } from './results.ts';
+import { decidingAttempt, isGreen, type RunEvent, type TestResult } from './results.ts';
 
 /** What the workers of one run share. */
 export interface Run {
@@ -28,11 +28,15 @@ export interface Run {
   warnings: string[];
 }
 
+const STARTS_IN_A_ROW = 3;
+
 /** Runs tests one after another, on one desktop at a time. */
 export class Worker {
   private desktop: Desktop | undefined;
   /** Whether the suite's beforeAll has run on the desktop. */
   private prepared = false;
+  /** A desktop that has never started will not start for the next test either. One that has gets more tries. */
+  private startsLeft = 1;
   private startFailure: DeskhandError | undefined;
   /** The next test of the same suite, once it has been taken. Knowing that there is none lets afterAll run. */
   private upcoming: PlannedTest | undefined;
@@ -70,14 +74,13 @@ export class Worker {
       this.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
       if (!(desktop instanceof DeskhandError)) {
         if (await this.attempt(planned, result, desktop)) continue;
-      } else if (number === 1 || result.attempts.at(-1)!.status === 'error')
-        result.attempts.push(notRun(desktop, this.run.plan.secrets));
-      // A retry that got no desktop must not turn a failure of the app into one of the infrastructure.
-      else this.run.warnings.push(`"${result.name}" could not be tried again. ${desktop.message}`);
-      break;
+        break;
+      }
+      result.attempts.push(notRun(desktop, this.run.plan.secrets));
+      if (desktop !== this.startFailure || this.startsLeft <= 0 || number > this.run.options.retries) break;
     }
-    const last = result.attempts.at(-1)!;
-    result.status = isGreen(last.status) && result.attempts.length > 1 ? 'flaky' : last.status;
+    const { status } = decidingAttempt(result)!;
+    result.status = isGreen(status) && result.attempts.length > 1 ? 'flaky' : status;
     result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
     result.modelCalls = callsOf(this.tools.models, calls);
     this.emit({ kind: 'test-ended', test: result });
@@ -143,7 +146,8 @@ export class Worker {
   private async readyDesktop(): Promise<Desktop | DeskhandError> {
     const { plan, progress } = this.run;
     if (this.desktop?.screen.alive) return this.desktop;
-    if (this.startFailure) return this.startFailure;
+    if (this.startFailure && this.startsLeft <= 0) return this.startFailure;
+    this.startFailure = undefined;
     await this.close();
     this.emit({
       kind: 'notice',
@@ -154,8 +158,11 @@ export class Worker {
           : 'Starting a desktop',
     });
     try {
-      return (this.desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress));
+      this.desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress);
+      this.startsLeft = STARTS_IN_A_ROW;
+      return this.desktop;
     } catch (error) {
+      this.startsLeft--;
       return (this.startFailure = asDeskhandError(error));
     }
   }

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export interface Child {
@@ -25,6 +26,8 @@ export class Processes {
     // Detached, a Ctrl-C at the terminal reaches Deskhand alone, which still needs the screen for its results.
     const child = spawn(command, args, { ...this.options, stdio, detached: true });
     const group = child.pid;
+    // A daemon that has left the group keeps these pipes open, and must not keep Deskhand running.
+    child.on('exit', () => child.stdio.forEach((pipe) => (pipe as Socket | null)?.unref()));
     let output = '';
     const keep = (chunk: Buffer | string): string => (output = (output + chunk.toString()).slice(-KEPT_OUTPUT));
     child.stdout?.on('data', keep);

@@ -223,3 +223,26 @@ test('a model server that is down is an error of the infrastructure, and costs t
   expect(project.yaml('playbooks/app.yaml')).toEqual(playbook);
   expect(project.read('deskhand-results/junit.xml')).toContain('<error type="MODEL_UNAVAILABLE"');
 });
+
+test('what a flow did before its dead last click neither appears nor proves anything', async () => {
+  const { app, project } = await setUp({ page: ledger({ deadSave: true }), roles: [] });
+  const step = { do: CREATE_FLOW.goal, timeout: '3s' };
+  const tests = { typed: [{ ...step, appears: '${customer}' }], opened: [{ ...step, see: 'Details' }] };
+  project.write('app.suite.yaml', suiteFor(app.url, tests, { vars: { customer: 'Acme' } }));
+  project.write('playbooks/app.yaml', { flows: { create: CREATE_FLOW } });
+  const run = await project.run();
+  expect(run.statuses, run.output).toEqual(['failed', 'passed']);
+  expect(run.output).toContain('proves nothing');
+  expect(Object.keys(project.learnt())).toEqual(['playbooks/app.yaml']);
+});
+
+test('the navigator may not click the target of an irreversible step that lies ahead', async () => {
+  const steps = [
+    { do: 'Fill in the form', see: 'Details' },
+    { click: 'Save', irreversible: true, see: 'Invoice stored' },
+  ];
+  const { app, models, project } = await setUp({ steps });
+  models.moves = [...CREATE_MOVES];
+  expect(await project.run('--allow-irreversible')).toMatchObject({ statuses: ['blocked'] });
+  expect(app.events).toEqual([]);
+});

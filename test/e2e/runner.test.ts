@@ -27,7 +27,7 @@ test('hooks run in order and after a failure, values reach the shell as text, an
     vars: { odd: `$(touch ${project.folder}/pwned); "it's"` },
     ...Object.fromEntries(['beforeAll', 'before', 'after', 'afterAll'].map((hook) => [hook, [log(hook)]])),
     tests: [
-      { name: 'steady', steps: [log('${odd}'), { shell: 'touch ~/dirty' }, EDITOR] },
+      { name: 'steady', steps: [log('${odd}'), { shell: 'touch ~/dirty; setsid xprop -root -spy &' }, EDITOR] },
       { name: 'needs a <clean> & "new" desktop', steps: [{ shell: 'test ! -e ~/dirty' }, EDITOR] },
     ],
   });

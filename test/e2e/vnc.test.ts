@@ -108,6 +108,21 @@ test('after a window has moved and the screen has been resized, the picture equa
   await eventually(() => screen.capture(progress).catch((error) => error.code)).toBe('VNC_CLOSED');
 });
 
+test('input that is cut off makes the test uncertain, and is not retried', async () => {
+  const server = await startVncServer('TigerVNC');
+  let keys = 0;
+  const { port } = await listen((client) => {
+    const upstream = connect(server.address.port, server.address.host).on('error', () => undefined);
+    upstream.pipe(client).pipe(upstream);
+    client.on('data', (data) => data.includes(Buffer.of(4, 1, 0, 0, 0, 0, 0, 0x7a)) && ++keys && client.destroy());
+  });
+  const run = await makeProject({
+    'a.suite.yaml': { tests: [{ name: 'cut', steps: [{ type: 'abz\n', see: 'Sent' }] }] },
+  }).run('--vnc', `vnc://127.0.0.1:${port}`, '--retries', '2');
+  expect(run, run.output).toMatchObject({ exitCode: 1, statuses: ['uncertain'] });
+  expect(keys).toBe(1);
+});
+
 test.each(['#ffffff', '#202020', '#0b62d6'])(
   'a pointer that the server draws on %s does not spoil a baseline',
   async (colour) => {

@@ -108,6 +108,13 @@ describe('local means local', () => {
   });
 });
 
+test('a model that cannot see is refused before it is asked about a screen', async () => {
+  const url = await serve((_, response) => response.end('{"capabilities":["completion"]}'));
+  await expect(
+    pointAt(modelFor({ url }), 'it', blankFrame({ width: 1280, height: 800 }), new Progress()),
+  ).rejects.toThrow('cannot see images');
+});
+
 test.each(['ollama', 'openai'])('a call to a silent %s server ends at its deadline', async (api) => {
   const url = await serve(() => undefined);
   await expect(modelFor({ api, url, timeout: '200ms' }).ask(HELLO, new Progress())).rejects.toMatchObject({

@@ -48,6 +48,7 @@ test('2 outranks 1, and 1 outranks 3', () => {
     [testWith('uncertain', 'uncertain')],
   ];
   expect(runs.map((tests) => exitCodeOf(runOf(tests)))).toEqual([0, 3, 1, 2, 2, 1]);
+  expect(exitCodeOf(runOf([{ ...failed, attempts: [...failed.attempts, ...down.attempts] }]))).toBe(1);
   expect(exitCodeOf(runOf([healed], ['healed']))).toBe(1);
 });
 

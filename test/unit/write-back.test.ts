@@ -154,6 +154,22 @@ describe('write-back', () => {
     );
   });
 
+  test('never restores the full log over a correction, and keeps replaying one that works', () => {
+    const edited = { name: 'short', steps: [['click: B']], notes: [] };
+    let source = revised('', discovered('Go', [['click: A'], ['click: B']], { edited })).replace(
+      'click: B',
+      'click: C',
+    );
+    for (const success of [false, false]) source = revised(source, replayed(source, 'short', success));
+    expect(flowsIn(source).get('short')).toMatchObject({
+      confidence: 0.1,
+      steps: [{ action: { target: { text: 'C' } } }],
+    });
+    source = source.replace('click: C', 'click: D');
+    source = revised(source, replayed(source, 'short', true));
+    expect(isReplayed(flowsIn(source).get('short'), FOLDER, { frozen: false, hasNavigator: true })).toBe(true);
+  });
+
   test('brings the full log back when the shortened flow fails', () => {
     const edited = { name: 'short', steps: [['click: B']], notes: [] };
     const source = revised('', discovered('Go', [['click: A'], ['click: B']], { edited }));

@@ -123,7 +123,7 @@ export class Expectation implements Watcher {
       ({ frame }) => changesBetween(frame, view.frame, [...view.animations, ...this.check.ignore]).length === 0,
     );
     if (known || !mayAsk) return known?.opinion;
-    const before = this.context.attempt.moment?.before;
+    const before = this.context.attempt.frameBefore(view.frame);
     const detail =
       this.differing.length > 0 || !before ? this.differing : changesBetween(inWindow(view, before).frame, view.frame);
     const opinion = await askVerifier(verifier, view, this.claim, detail);

@@ -12,6 +12,21 @@ import { miss } from '../wait.ts';
 import type { Pass, Watcher } from './watcher.ts';
 
 export function watchSee(context: Context, written: TextQuery): Watcher {
+  const watcher = watchText(context, written);
+  return {
+    ...watcher,
+    async judge(look) {
+      const finding = await watcher.judge(look);
+      const query = mapTexts(written, context.scope.fill);
+      const echo = context.attempt.echoOf(query.text);
+      if (finding.kind !== 'hit' || finding.shownAt !== undefined || !echo) return finding;
+      // Text that only stands where it was typed does not show that Enter or Save did anything.
+      return { ...finding, heldIn: async (earlier) => !(await newSighting(look, earlier, query, echo)) };
+    },
+  };
+}
+
+function watchText(context: Context, written: TextQuery): Watcher {
   const query = mapTexts(written, context.scope.fill);
   const changesEveryRun = textsOf(written)
     .flatMap(variablesIn)
@@ -67,9 +82,8 @@ export function watchAppears(context: Context, written: TextQuery): Watcher {
   let first: Frame | undefined;
   return {
     async judge(look) {
-      const { moment } = context.attempt;
-      const before = moment?.before ?? (first ??= look.frame);
-      const seen = await newSighting(look, before, query, moment?.action === 'type' ? moment.justBefore : undefined);
+      const before = context.attempt.frameBefore(look.frame) ?? (first ??= look.frame);
+      const seen = await newSighting(look, before, query, context.attempt.echoOf(query.text));
       if (!seen) return (await inPast(look)) ?? miss();
       return {
         kind: 'hit',
@@ -109,7 +123,7 @@ function pastSearch({ attempt }: Context, query: TextQuery): (view: View) => Pro
     for (const { frame, time, shownMs } of attempt.pastFrames(searchedUntil)) {
       const past = { ...view, frame };
       const isNew = async (earlier: Frame): Promise<Seen | undefined> => newSighting(past, earlier, query);
-      if ((await isNew(moment!.justBefore)) && (await isNew(moment!.before)))
+      if ((await isNew(moment!.justBefore)) && (await isNew(moment!.flowStart ?? moment!.before)))
         return { kind: 'hit', by: 'reader', shownAt: time, heldIn: async (earlier) => !(await isNew(earlier)) };
       searchedUntil = time + shownMs;
     }

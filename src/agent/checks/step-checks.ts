@@ -42,7 +42,7 @@ export class StepChecks {
         async (look) => {
           const finding = await watcher.judge(look);
           if (finding.kind !== 'hit') return finding;
-          const held = !moment || (await finding.heldIn(moment.before, attempt.claims.waiting));
+          const held = !moment || (await finding.heldIn(attempt.frameBefore(look.frame)!, attempt.claims.waiting));
           const unsettled =
             held && moment && !provenAlready && finding.shownAt === undefined ? look.unlessStill(STILL_MS) : undefined;
           // A page that was opened anew is new, even if it looks like the one before it.
@@ -60,6 +60,7 @@ export class StepChecks {
     }
     this.markDone();
     if (passes.length === 0) return;
+    if (!this.context.aside && !this.context.inGoal) attempt.ownChecks++;
 
     const proven = !moment || moment.proven || passes.some(({ turnedTrue }) => turnedTrue);
     if (moment) Object.assign(moment, { proven, since: Math.max(moment.since, ...passes.map(({ time }) => time)) });

@@ -42,11 +42,7 @@ export async function pursue(
   let success: Claim | undefined;
   if (trusted) {
     record.notes.push(`Replayed the flow "${flow.name}".`);
-    success = await replay(
-      step.enter ? { ...context, playbook: { ...playbook, enter: step.enter } } : context,
-      flow,
-      run,
-    );
+    success = await replay({ ...context, inGoal: true, playbook: { ...playbook, enter: task.enter } }, flow, run);
   } else if (navigator) await navigate(context, navigator, task, state);
   else {
     const goals = [...playbook.flows.values()].map((each) => each.goal);
@@ -96,19 +92,18 @@ export async function useFlow(outer: StepContext, action: Action & { kind: 'use'
 }
 
 async function startOfFlow(context: StepContext): Promise<Frame> {
-  context.attempt.turnPage('next action');
+  const { attempt } = context;
+  attempt.turnPage('next action');
   const { frame } = await perceive(context);
-  context.attempt.beginMoment('do', frame);
+  // Until the flow has sent input of its own, the last input is still the one that may have had no effect.
+  const { action = 'do', justBefore = frame } =
+    attempt.moment?.proven === false && !attempt.justOpened ? attempt.moment : {};
+  attempt.beginMoment(action, frame, justBefore);
   return frame;
 }
 
-/** To the checks that follow, the whole flow is one action. */
 function endOfFlow({ attempt }: StepContext, start: Frame): void {
-  Object.assign(attempt.moment!, {
-    before: start,
-    proven: false,
-    action: attempt.moment!.action === 'type' ? 'type' : 'do',
-  });
+  Object.assign(attempt.moment!, { flowStart: start, proven: false });
 }
 
 async function learnFlow(

@@ -1,11 +1,8 @@
-import { DeskhandError } from '../../core/errors.ts';
-import { contains, grow } from '../../core/geometry.ts';
 import { describeStep } from '../../language/step-text.ts';
-import { isGuestAction, targetsOf, type Step } from '../../language/step.ts';
+import { isGuestAction, type Step } from '../../language/step.ts';
 import type { Flow } from '../../language/playbook.ts';
 import type { Model } from '../../models/model.ts';
 import { briefing } from '../../playbook/briefing.ts';
-import { hadEffect } from '../../verify/effect.ts';
 import { StepChecks } from '../checks/step-checks.ts';
 import type { StepContext } from '../context.ts';
 import { refuse } from '../gate.ts';
@@ -13,7 +10,9 @@ import { finalize, type Trail } from '../loop/finalize.ts';
 import { navigate } from '../loop/navigate.ts';
 import { freshState, type Task } from '../loop/task.ts';
 import { perceive } from '../perceive.ts';
-import { isShowing, type TargetNotFound } from '../targets.ts';
+import { isShowing, requireWorkingApp, type TargetNotFound } from '../targets.ts';
+import { isDismissal } from './dismiss.ts';
+import { irreversibleIn } from './irreversible.ts';
 
 export interface Repair {
   /** How many of the flow's steps the navigator took over. With none, it only cleared the way. */
@@ -30,15 +29,15 @@ export async function heal(
   index: number,
   missing: TargetNotFound,
 ): Promise<Repair> {
-  await requireWorkingApp(context, missing);
+  await requireWorkingApp(context, missing.message, context.attempt.trace.sceneOf(missing)!.step);
   const rest = flow.steps.slice(index);
-  const { stretch, singleAction } = stretchOf(rest);
+  const { stretch, singleAction } = stretchOf(rest, (await irreversibleIn(context, rest)).length > 0);
   const last = stretch.at(-1)!;
   const checks = new StepChecks({ ...context, timeoutMs: last.timeoutMs ?? context.timeoutMs }, last.checks);
   const endsWithCheck =
     last.checks.length > 0 && last.checks.every(({ kind }) => kind !== 'expect') && !(await checks.holdNow());
   const start = await perceive(context);
-  let wayCleared = false;
+  let [onlyCleared, wayCleared] = [true, false];
   const task: Task = {
     goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
     instruction: instructionFor(context, flow, index, stretch),
@@ -47,20 +46,11 @@ export async function heal(
     async vet(move, sight) {
       if (singleAction && move.kind !== rest[0]!.action!.kind)
         refuse('healing', 'In this part of the flow the navigator may only replace the missing target.');
-      const guarded = rest.flatMap(({ irreversible, action }) => (irreversible && action ? targetsOf(action) : []));
-      for (const target of guarded) {
-        const found = await isShowing(context, sight, target);
-        if (
-          found &&
-          'at' in move &&
-          move.at &&
-          contains(grow(found.box, 2 * found.box.height, found.box.height), move.at)
-        )
-          refuse('healing', 'The navigator aimed at the target of an irreversible step.');
-      }
+      // The same label on the next page is no sign that something was merely in the way.
+      onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, sight));
     },
     async isDone(sight, log) {
-      wayCleared = log.length === 1 && !!(await isShowing(context, sight, missing.target));
+      wayCleared = onlyCleared && !!(await isShowing(context, sight, missing.target));
       return wayCleared || (singleAction ? log.length > 0 : endsWithCheck && checks.holdNow());
     },
   };
@@ -80,35 +70,22 @@ export async function heal(
     return { ...(same ?? { position: last.position, action }), checks: own };
   });
   if (wayCleared) return { replaced: 0, written: steps && trail && { steps, images: trail.images } };
-  if (context.attempt.moment) context.attempt.moment.before = start.frame;
+  if (context.attempt.moment) context.attempt.moment.flowStart = start.frame;
   await checks.await();
   if (!steps || !trail) return { replaced: stretch.length };
   const closing = last.action ? [{ ...last, action: steps.pop()!.action }] : [last];
   return { replaced: stretch.length, written: { steps: [...steps, ...closing], images: trail.images } };
 }
 
-/** If the last click did nothing, the target is missing because the app is broken, and a way around would hide that. */
-async function requireWorkingApp(context: StepContext, missing: TargetNotFound): Promise<void> {
-  const { moment, touched } = context.attempt;
-  if (!moment || moment.proven || !['click', 'doubleClick', 'rightClick', 'press'].includes(moment.action)) return;
-  const { frame, animations } = await perceive(context);
-  if (hadEffect(moment.justBefore, frame, touched, animations)) return;
-  const error = new DeskhandError(
-    'TARGET_NOT_FOUND',
-    `${missing.message}\nThe ${moment.action} before it was delivered and had no effect. That is a failure of the app, so it is not healed.`,
-  );
-  throw context.attempt.trace.blame(error, context.attempt.trace.sceneOf(missing)!);
-}
-
 /** A model never takes over a check, a guest command, a condition or an irreversible step, nor goes near the last. */
-function stretchOf(rest: Step[]): { stretch: Step[]; singleAction: boolean } {
+function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; singleAction: boolean } {
   const end = rest.findIndex(({ checks }) => checks.length > 0);
   const stretch = end < 0 ? rest : rest.slice(0, end + 1);
   const isPlain = ({ action, condition, heal: allowed }: Step): boolean =>
     !condition &&
     allowed !== false &&
     (!action || !(isGuestAction(action) || action.kind === 'use' || action.kind === 'do'));
-  const singleAction = !stretch.every(isPlain) || rest.some(({ irreversible }) => irreversible);
+  const singleAction = !stretch.every(isPlain) || nearIrreversible;
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 

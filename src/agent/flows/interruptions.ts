@@ -1,8 +1,10 @@
+import { DeskhandError } from '../../core/errors.ts';
 import { describeStep } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import { StepChecks } from '../checks/step-checks.ts';
 import type { Context, StepContext } from '../context.ts';
+import { TargetNotFound } from '../targets.ts';
 
 /** One that comes back more often than this within a step is not being cleared. */
 const MAX_TIMES = 2;
@@ -29,7 +31,12 @@ export function wayClearer(
       if ((await new StepChecks(aside, checks).holdNow()) !== wanted) continue;
       times.set(step, (times.get(step) ?? 0) + 1);
       context.record.notes.push(`Cleared an interruption with ${describeStep(step)}.`);
-      await run(aside, { ...step, condition: undefined });
+      await run(aside, { ...step, condition: undefined }).catch((error: unknown) => {
+        // Its missing target must not be healed as the step's own, whose input may have been sent.
+        if (!(error instanceof TargetNotFound)) throw error;
+        const { trace } = context.attempt;
+        throw trace.blame(new DeskhandError(error.code, error.message), trace.sceneOf(error)!);
+      });
       return true;
     }
     return false;

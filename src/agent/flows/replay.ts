@@ -8,6 +8,7 @@ import { healerOf, type Context, type StepContext } from '../context.ts';
 import { Claim } from '../proof.ts';
 import { TargetNotFound } from '../targets.ts';
 import { heal, type Repair } from './heal.ts';
+import { followedBy } from './irreversible.ts';
 
 export type RunStep = (context: Context, step: Step) => Promise<void>;
 
@@ -24,7 +25,7 @@ export async function replay(outer: StepContext, flow: KnownFlow, run: RunStep):
   for (let index = 0, healedAt = -1; index < flow.steps.length;) {
     const step = flow.steps[index]!;
     try {
-      await run(context, step);
+      await run(await followedBy(context, flow.steps.slice(index + 1)), step);
       steps.push(step);
       index++;
     } catch (error) {
@@ -32,7 +33,13 @@ export async function replay(outer: StepContext, flow: KnownFlow, run: RunStep):
       const isOwnTarget = error instanceof TargetNotFound && step.action?.kind !== 'use' && step.action?.kind !== 'do';
       if (!isOwnTarget || error.veiled || !navigator || step.heal === false || step.irreversible || healedAt === index)
         throw error;
-      const repair = await heal(context, navigator, flow, (healedAt = index), error);
+      const repair = await heal(
+        await followedBy(context, flow.steps.slice(index + 1)),
+        navigator,
+        flow,
+        (healedAt = index),
+        error,
+      );
       attempt.trace.heal(`The target of step ${index + 1} was not found, so the navigator took over.`);
       repairs.push({ ...repair, claim: claimOnLastAction(attempt) });
       steps.push(...(repair.written?.steps ?? []));

@@ -7,9 +7,9 @@ import type { Model } from '../../models/model.ts';
 import { changesBetween, shareOf } from '../../verify/effect.ts';
 import type { StepContext } from '../context.ts';
 import { execute } from '../execute.ts';
-import { gate, pointsOf } from '../gate.ts';
+import { gate, pointsOf, refuse } from '../gate.ts';
 import { perceive, type Sight } from '../perceive.ts';
-import { hasMoved } from '../targets.ts';
+import { hasMoved, isReserved } from '../targets.ts';
 import { audit, charge } from './audit.ts';
 import { interpret, propose } from './propose.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
@@ -92,6 +92,9 @@ async function deliver(
     async (record) => {
       record.targets.push(...points.map((point) => ({ by: 'navigator' as const, point })));
       const permit = gate(intent, now, context.secrets);
+      if (move.kind === 'click' || move.kind === 'doubleClick')
+        if (!context.irreversible && (await isReserved(context, now, move.at)))
+          refuse('irreversible', 'The navigator aimed at the target of an irreversible step.');
       await task.vet?.(move, now);
       await execute(context, permit, now.frame);
     },

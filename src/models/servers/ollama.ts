@@ -25,11 +25,17 @@ export async function showLocal(client: Ollama, { model, position }: RoleConfig)
 }
 
 export function ollamaChat(config: RoleConfig): Chat {
-  let knownLocal = false;
+  let known: { details: ShowResponse | undefined } | undefined;
   return async ({ messages, maxTokens, schema }, progress) => {
     const client = await ollamaClient(config, progress);
-    if (!knownLocal) await showLocal(client, config);
-    knownLocal = true;
+    known ??= { details: await showLocal(client, config) };
+    // Ollama drops the images without a word, and the model then judges a screen that it has not seen.
+    if (messages.some(({ images }) => images?.length) && known.details?.capabilities?.includes('vision') === false)
+      throw new DeskhandError(
+        'MODEL_MISSING',
+        `${config.model} cannot see images. Choose a vision model.`,
+        config.position,
+      );
     const request = {
       model: config.model,
       messages: messages.map(({ role, text, images }) => ({

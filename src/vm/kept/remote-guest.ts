@@ -27,7 +27,7 @@ interface Reply {
   error?: { code: ErrorCode; message: string };
 }
 
-export const methodsOf = (guest: Guest | undefined): string[] => METHODS.filter((method) => guest?.[method]);
+export const methodsOf = (guest: Guest | undefined): string[] => METHODS.filter((method) => guest && method in guest);
 
 /** Lets other commands use the holder's guest, so that the apps they start outlive them. */
 export async function serveGuest(guest: Guest | undefined, path: string): Promise<Server> {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, hasCode } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
@@ -9,8 +9,11 @@ import { commandFailed } from '../command-failed.ts';
 import type { Lume } from './cli.ts';
 import { lumeFailed } from './errors.ts';
 
-export const SSH_NOT_READY = /has no IP address|SSH is not available/;
-const SSH_BROKEN = /SSH authentication failed|SSH operation timed out|^Error: (VM '.*' not found|.*not running)/m;
+export const SSH_NOT_READY = /^Error: .*(has no IP address|SSH is not available)/m;
+const SSH_BROKEN =
+  /^Error: (.*SSH (authentication failed|operation timed out)|VM '.*' not found|(VM|Virtual machine).*not running)/m;
+/** With less time than this left, another try would end as a timeout, and be blamed on the app. */
+const SSH_CALL_MS = 5000;
 /** Fits in one command line once it is in base64. */
 const BYTES_PER_COMMAND = 48 * 1024;
 
@@ -118,7 +121,10 @@ export class LumeGuest implements Guest {
       if (SSH_BROKEN.test(log)) throw lumeFailed('ssh', log);
       if (!SSH_NOT_READY.test(log)) throw commandFailed('The command', exitCode, output);
       // The command did not start, so it is safe to send again.
-      await progress.pause(500);
+      await progress.pause(500).catch((error: unknown) => {
+        throw hasCode(error, 'INTERRUPTED') ? error : lumeFailed('ssh', log);
+      });
+      if (progress.remainingMs < SSH_CALL_MS) throw lumeFailed('ssh', log);
     }
   }
 }

@@ -1,0 +1,147 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
+import { ambientFor, describeApp, renderApp } from '../../bench/lib/pages.ts';
+import { viewOf } from '../../bench/lib/tally.ts';
+import { centre, contains } from '../../src/core/geometry.ts';
+import { Comparer } from '../../src/verify/compare.ts';
+import { sightingsOf } from '../../src/verify/text-checks.ts';
+import { encodePng } from '../../src/vision/image-file.ts';
+import { identify } from '../../src/vision/targets/identify.ts';
+import { locate } from '../../src/vision/targets/locate.ts';
+import { Reader } from '../../src/vision/text/reader.ts';
+import { makeProject } from '../support/project.ts';
+
+const APP = describeApp(8);
+const reader = new Reader();
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => Promise.all([browser.close(), reader.close()]));
+
+async function show(app, scale) {
+  const page = await openPage(browser, { scale });
+  await page.setContent(typeof app === 'string' ? app : renderApp(app));
+  const shown = {
+    ...viewOf(await capture(page), reader),
+    boxes: Object.fromEntries((await boxesOf(page, '[data-id]')).map(({ id, box }) => [id, box])),
+  };
+  await page.close();
+  return shown;
+}
+const visit = (number, more = {}) => show({ ...APP, ambient: ambientFor(number), ...more });
+const withAmount = (amount) => ({ rows: APP.rows.with(0, { ...APP.rows[0], amount }) });
+
+test('locate and compare answer from the command line', async () => {
+  const shots = {
+    a: await visit(1),
+    b: await visit(2),
+    c: await visit(3),
+    same: await visit(4),
+    fault: await visit(4, withAmount('$1.00')),
+    dark: await visit(4, { dark: !APP.dark }),
+  };
+  const project = makeProject(
+    Object.fromEntries(
+      await Promise.all(Object.entries(shots).map(async ([name, { frame }]) => [name, await encodePng(frame)])),
+    ),
+  );
+  const [found, twins, absent] = JSON.parse(
+    (await project.cli('locate', 'a', APP.actions[0], 'Edit', 'Nowhere', '--json')).stdout,
+  );
+  expect(contains(shots.a.boxes[APP.actions[0]], found)).toBe(true);
+  expect([found.found, twins.found, absent.found]).toEqual([true, false, false]);
+  const judged = JSON.parse(
+    (
+      await project.cli(
+        'compare',
+        '--baseline',
+        'a',
+        '--baseline',
+        'b',
+        '--baseline',
+        'c',
+        'same',
+        'fault',
+        'dark',
+        '--json',
+      )
+    ).stdout,
+  );
+  expect(judged).toMatchObject([
+    { file: 'same', match: true },
+    { match: false },
+    { match: false, reason: expect.stringContaining('histogram') },
+  ]);
+});
+
+test('what changes is learnt only between runs, never at the evidence, and not over most of the screen', async () => {
+  const [first, second, third] = await Promise.all(
+    ['$11.00', '$25.00', '$38.00'].map(async (amount) => (await visit(1, withAmount(amount))).frame),
+  );
+  const matches = (frames, { runs = ['1', '2'], evidence = [], focus } = {}) =>
+    new Comparer(
+      frames.map((frame, index) => ({ frame, run: runs[index], evidence, animations: [] })),
+      focus,
+    ).compare(third).kind === 'match';
+  const table = { x: 0, y: 60, width: 1120, height: 300 };
+  expect(matches([first, second])).toBe(true);
+  expect(matches([first, second], { runs: ['1', '1'] })).toBe(false);
+  expect(matches([first, second], { evidence: [table] })).toBe(false);
+  expect(matches([first, second], { focus: { within: table } })).toBe(false);
+  expect(matches([first, (await visit(1, { banner: 'Notice' })).frame])).toBe(false);
+  expect(matches([first], { focus: { ignore: [table] } })).toBe(true);
+});
+
+test('thin letters count in large text, and a blue link is the twin of a black heading', async () => {
+  const view = await show(
+    '<body style="font:15px Liberation Sans"><h1>Fill all bills</h1><p>Export</p><p style="color:#0d6efd">Export</p>',
+    2,
+  );
+  expect(await sightingsOf(view, { text: 'Fill all bills' })).toHaveLength(1);
+  expect(await locate(view, { text: 'Export' })).toMatchObject({ kind: 'ambiguous' });
+});
+
+describe('a learnt target', () => {
+  const ids = [APP.actions[0], `edit ${APP.rows[1].name}`, `bin ${APP.rows[1].name}`];
+  let learnt;
+  beforeAll(async () => {
+    const view = await show(APP);
+    learnt = await Promise.all(
+      ids.map((id) =>
+        identify(view, centre(view.boxes[id]), { values: [], isPrivate: () => false, description: 'the icon' }),
+      ),
+    );
+  });
+  const locateAll = (view) =>
+    Promise.all(learnt.map(({ target, anchor }) => locate(view, target, { ...anchor, sameValues: true })));
+
+  test.each([
+    ['a banner and other rows', { banner: 'Notice', rows: APP.rows.toReversed() }],
+    ['another theme and font', { dark: !APP.dark, font: 'DejaVu Sans' }],
+  ])('is found after %s', async (_, change) => {
+    const view = await show({ ...APP, ...change });
+    expect((await locateAll(view)).map(({ point }, index) => point && contains(view.boxes[ids[index]], point))).toEqual(
+      [true, true, true],
+    );
+  });
+
+  test.each([
+    [
+      'disabled, or in a row that has gone',
+      { rows: APP.rows.slice(0, 1), overlay: '<style>button{opacity:.5}</style>' },
+    ],
+    [
+      'under a dialog with a button of its name',
+      {
+        overlay: `<div style="position:fixed;inset:0;background:#0008"><button class="filled" style="margin:300px 600px">${APP.actions[0]}</button></div>`,
+      },
+    ],
+  ])('is not found when it is %s', async (_, change) => {
+    expect((await locateAll(await show({ ...APP, ...change }))).map(({ kind }) => kind)).toEqual([
+      'missing',
+      'missing',
+      'missing',
+    ]);
+  });
+});
