@@ -6,6 +6,7 @@ import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { THEMES, withNativeApp } from './lib/native.ts';
 import { describeApp, renderApp } from './lib/pages.ts';
+import { renderPlainPage } from './lib/plain-pages.ts';
 import { median, Tally, viewOf } from './lib/tally.ts';
 
 const WITH_TEXT = [
@@ -49,6 +50,12 @@ export async function run(folder) {
     const page = await openPage(browser, { scale: seed % 6 === 0 ? 2 : 1 });
     await page.setContent(renderApp(describeApp(seed)));
     await measure('generated pages', await capture(page), once(await boxesOf(page, '.label')));
+    await page.close();
+  }
+  for (let seed = 1; seed <= 16; seed++) {
+    const page = await openPage(browser, { scale: seed % 8 === 0 ? 2 : 1 });
+    await page.setContent(renderPlainPage(seed));
+    await measure('unstyled pages', await capture(page), once(await boxesOf(page, '.label')));
     await page.close();
   }
   await browser.close();

@@ -5,7 +5,8 @@ import { mapTexts, textsOf, type Target } from '../language/step.ts';
 import { variablesIn } from '../language/variables.ts';
 import { pointAt } from '../models/navigator.ts';
 import { changesBetween, hadEffect, shareOf } from '../verify/effect.ts';
-import { masked, type Frame } from '../vision/frame.ts';
+import { colourDistance, masked, type Frame } from '../vision/frame.ts';
+import { inkOf } from '../vision/ink.ts';
 import { identify, type Clues } from '../vision/targets/identify.ts';
 import { describeAmbiguity, locate, type Found, type Location } from '../vision/targets/locate.ts';
 import type { View } from '../vision/targets/narrow.ts';
@@ -14,7 +15,7 @@ import { healerOf, type Context, type StepContext } from './context.ts';
 import { refuse } from './gate.ts';
 import { perceive, type Sight } from './perceive.ts';
 import type { StepRecord } from './trace.ts';
-import { waitFor } from './wait.ts';
+import { miss, waitFor } from './wait.ts';
 
 export interface Aim {
   point: Point;
@@ -45,12 +46,18 @@ export async function findTarget(context: StepContext, target: Target): Promise<
     const location = await locateWritten(context, look, target, anchor);
     if (location.kind === 'missing') return { ...location, kind: 'miss' };
     if (location.kind === 'ambiguous') return look.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(location.points);
+    if (!anchor && !look.isLast && location.seen && looksDisabled(look.frame, location.seen.box)) return miss();
     const moved = !target.at && hasMoved(look, context.desktop.screen.last, location.box);
     return (moved ? look.unlessStill(0) : undefined) ?? { kind: 'hit', found: location };
   });
   const { sight } = answer;
   if (answer.kind === 'hit') {
     const { by, point, seen } = answer.found;
+    if (seen && !anchor && target.row && !seen.whole.includes('row'))
+      context.attempt.trace.warn(
+        context.record,
+        'The "row" text is only part of a longer one. If that could be another row, add "exact: true".',
+      );
     if (seen) await rememberReading(context, target, anchor, sight.frame, seen);
     context.record.targets.push({ by, point });
     return { point, sight };
@@ -139,6 +146,12 @@ function locateWritten(
 ): Promise<Location> {
   const means = anchor?.label?.means;
   return locate(view, mapTexts(means ? { within: target.within, ...means } : target, scope.fill), anchor);
+}
+
+/** With no anchor to compare with, pale text may be disabled or merely pale. So it is waited for, and then clicked all the same. */
+function looksDisabled(frame: Frame, box: Region): boolean {
+  const { colour, background } = inkOf(frame, box);
+  return colourDistance(colour, background) < 95;
 }
 
 function ambiguous(points: Point[]): never {

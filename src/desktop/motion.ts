@@ -4,6 +4,7 @@ import { area, encloses, grow, mergeRegions, overlaps, type Region, type Size } 
 const ANIMATION_MS = 1200;
 /** A pause this long ends an animation. */
 const PAUSE_MS = 700;
+const ARRIVAL_MS = 300;
 
 interface Activity {
   region: Region;
@@ -34,9 +35,12 @@ export class Motion {
         (activity) => area(region) < 30 * area(activity.region) && area(activity.region) < 30 * area(region),
       );
       this.activities = this.activities.filter((activity) => !continued.includes(activity));
+      const since = Math.min(now, ...continued.map((activity) => activity.since));
+      // What changed beside a spinner as it appeared, such as its caption, is no part of it.
+      const earlier = now - since < ARRIVAL_MS ? [] : continued.map((activity) => activity.region);
       this.activities.push({
-        region: mergeRegions([region, ...continued.map((activity) => activity.region)], Infinity)[0]!,
-        since: Math.min(now, ...continued.map((activity) => activity.since)),
+        region: mergeRegions([region, ...earlier], Infinity)[0]!,
+        since,
         last: now,
         updates: 1 + Math.max(0, ...continued.map((activity) => activity.updates)),
       });

@@ -3,7 +3,9 @@ import type { StepRecord } from '../agent/trace.ts';
 import type { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
 import { slug } from '../core/names.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
 import type { Secrets } from '../core/secrets.ts';
+import { quoteForShell } from '../core/shell.ts';
 import type { Frame } from '../vision/frame.ts';
 import { encodePng } from '../vision/image-file.ts';
 import type { TestAttempt } from './attempt.ts';
@@ -35,9 +37,12 @@ export async function resultOf(
     position: error.position ?? scene?.step.position ?? planned.test.position,
     step: scene && secrets.scrub(scene.step.text),
   };
+  // The message for a screen that can be approved ends with the command to do so.
   const failure = {
     ...asFailure(error),
-    message: secrets.scrub(error.message),
+    message:
+      secrets.scrub(error.message) +
+      (scene?.candidate ? ` ${planned.id}${out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`}` : ''),
     ...where,
     screenshot,
     differences: scene?.differences,

@@ -5,6 +5,8 @@ import type { View } from '../vision/targets/narrow.ts';
 
 const LOADING_TEXT =
   /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting)(\W*$|[^.…]{0,30}(\.\.|…))/i;
+const BROWSER_ERROR =
+  /^(This (page isn.t working|site can.t be reached)|HTTP ERROR \d{3}|Aw, Snap|Safari Can.t (Open|Find|Connect)|(50\d )?(Internal Server Error|Bad Gateway|Service Unavailable)$)/i;
 const ADDRESS = /:\/\/|about:|localhost|\w\.\w+(:\d+|\/|$)|^File\b.*\//;
 
 /** What on the screen says that the app is not ready, if anything does. */
@@ -12,9 +14,18 @@ export async function signOfLoading(view: View, animations: readonly Region[]): 
   const middle = middleOf(view.bounds, 0.15, 0.15);
   if (animations.some((region) => contains(middle, centre(region)) && isSpinner(view, region)))
     return 'a spinner is turning';
+  const inTab = (region: Region): boolean =>
+    bottom(region) < 0.06 * view.frame.height && region.x < 0.8 * view.frame.width;
+  if (animations.some(inTab)) return "the browser's tab has a spinner";
   const lines = await view.reader.read(view.frame, view.bounds, view.progress);
   const notice = lines.find(({ text }) => LOADING_TEXT.test(text));
   return notice && `it says "${notice.text}"`;
+}
+
+/** What the page says, if it is one that a browser shows in place of the app. */
+export async function browserError(view: View): Promise<string | undefined> {
+  return (await view.reader.read(view.frame, view.bounds, view.progress)).find(({ text }) => BROWSER_ERROR.test(text))
+    ?.text;
 }
 
 /**

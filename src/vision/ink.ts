@@ -72,6 +72,23 @@ function commonestOnBorder(image: Frame): number {
   return favourites.map(([colour]) => colour).reduce((a, b) => (votes(b) > votes(a) ? b : a), favourites[0]?.[0] ?? 0);
 }
 
+/** The recogniser takes a link's underline for part of its letters. */
+export function withoutUnderline(ink: Ink): Ink {
+  const { width, height } = ink;
+  const strength = ink.strength.slice();
+  for (let y = Math.floor(0.7 * height); y < height; y++) {
+    const row = strength.subarray(y * width, (y + 1) * width);
+    for (let x = 0, start = 0; x <= width; x++) {
+      if (x < width && row[x]! > 100) continue;
+      // An underline is of one strength, where feet that run together are not.
+      if (x - start >= 1.2 * height && new Set(row.subarray(start + 3, x - 3)).size <= 1 + (x - start) / 20)
+        row.fill(0, start, x);
+      start = x + 1;
+    }
+  }
+  return { ...ink, strength };
+}
+
 /** The longest stretch of columns with no ink between `from` and `to`. */
 export function widestGap({ width, height, strength }: Ink, from: number, to: number): number {
   let [widest, current] = [0, 0];

@@ -1,7 +1,7 @@
-import { bottom, encloses, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
 import type { Frame } from './frame.ts';
 import { inkOf } from './ink.ts';
-import { density, findShapes, isBox, withoutStraightLines, type Shape } from './shapes.ts';
+import { density, findShapes, hasDivider, isBox, withoutStraightLines, type Shape } from './shapes.ts';
 
 /** What can be told about a screen without reading it. */
 export interface Layout {
@@ -33,21 +33,32 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   const boxes: Region[] = [];
   const rules: Region[] = [];
   const bars: Region[] = [];
-  for (const shape of findShapes(frame, MIN_CONTRAST[sensitivity])) {
+  const shapes = findShapes(frame, MIN_CONTRAST[sensitivity]);
+  for (const shape of shapes) {
     const region = { x: shape.x, y: shape.y, width: shape.width, height: shape.height };
     if (shape.height <= 5 && shape.width >= 36) rules.push(region);
     else if (shape.height >= 24 && shape.width <= shape.height / 5) bars.push(region);
     else if (isBox(shape)) {
       boxes.push(region);
-      if (shape.width > 2 * shape.height) marks.push(...lettersTouching(shape));
-      else if (shape.height < 26) marks.push(region);
-    } else if (shape.height > TALLEST_TEXT || (shape.height > 20 && shape.width > 40 && density(shape) < 0.2))
-      marks.push(...lettersTouching(shape));
+      // A small one is a checkbox, an icon or a hollow word, unless it is a button with a label of its own inside.
+      const isSmall = shape.height < 26 && shape.width <= 2 * shape.height;
+      const touching = isSmall && shape.height < 19 ? [] : lettersTouching(frame, shape);
+      const hasLabel =
+        isSmall && shape.height >= 19 && [...touching, ...shapes].some((other) => isLabelIn(shape, other));
+      marks.push(...(isSmall && !hasLabel ? [region] : touching));
+    } else if (
+      shape.height > TALLEST_TEXT ||
+      (shape.height > 20 && shape.width > 40 && density(shape) < (shape.width > 1.3 * shape.height ? 0.2 : 0.09))
+    )
+      marks.push(...lettersTouching(frame, shape));
     else if (sensitivity === 'faint' || !isPieceOfBorder(frame, shape)) marks.push(region);
   }
   marks.push(...bars.filter((bar) => isLetter(bar, marks)));
-  const words = join(marks, (a, b) => inOneLine(a, b, 0.3));
-  const lines = join(words, (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes));
+  const words = join(marks, (a, b) => inOneLine(a, b, 0.3) && !isDivided(frame, a, b));
+  const lines = join(
+    words,
+    (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes) && !isDivided(frame, a, b),
+  );
   return { lines: lines.filter((line) => line.height >= 6 && line.width >= 3), marks, boxes, rules };
 }
 
@@ -65,14 +76,18 @@ function isPieceOfBorder(frame: Frame, shape: Shape): boolean {
   return shape.height >= 6 && shape.width >= 6 && density(shape) < 0.42 && inkOf(frame, shape).contrast < 50;
 }
 
-function lettersTouching(border: Shape): Region[] {
-  return withoutStraightLines(border)
+function isLabelIn(box: Shape, other: Region): boolean {
+  return encloses(grow(box, -1), other) && other.height >= 0.3 * box.height;
+}
+
+function lettersTouching(frame: Frame, border: Shape): Region[] {
+  return withoutStraightLines(frame, border)
     .filter(
       (piece) =>
         piece.height >= 7 &&
         piece.height < 40 &&
         piece.width >= 4 &&
-        density(piece) > (piece.width > 2.5 * piece.height ? 0.35 : 0.5),
+        density(piece) > (piece.width > 1.5 * piece.height ? 0.35 : 0.5),
     )
     .map(({ x, y, width, height }) => ({ x, y, width, height }));
 }
@@ -96,6 +111,11 @@ function isIconBeside(a: Region, b: Region): boolean {
   const [text, icon] = a.height < b.height ? [a, b] : [b, a];
   const squarish = icon.width > 0.7 * icon.height && icon.width < 1.5 * icon.height;
   return squarish && text.width > 2 * text.height && icon.y < text.y && bottom(icon) > bottom(text);
+}
+
+function isDivided(frame: Frame, a: Region, b: Region): boolean {
+  const both = grow(union(a, b), 0, 2);
+  return overlapX(a, b) < 0 && hasDivider(frame, { ...both, x: Math.min(right(a), right(b)), width: -overlapX(a, b) });
 }
 
 function separated(a: Region, b: Region, boxes: Region[]): boolean {

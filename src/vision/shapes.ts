@@ -92,29 +92,59 @@ export function density(shape: Shape): number {
   return shape.runs.reduce((sum, run) => sum + run.end - run.start, 0) / (shape.width * shape.height);
 }
 
-/** What is left of a border once its straight lines are gone: the letters that touched it, and its corners. */
-export function withoutStraightLines(shape: Shape): Shape[] {
-  // The letters of a word can run together, but not for as long as the side of a wide frame.
-  const short = shape.runs.filter((run) => run.end - run.start < Math.min(70, Math.max(28, shape.width / 3)));
-  const columnLength = new Map<number, { firstRow: number; lastRow: number }>();
-  const columnsOf = short.map((run) =>
-    Array.from({ length: run.end - run.start }, (_, offset) => {
-      let column = columnLength.get(run.start + offset);
-      if (!column || column.lastRow < run.y - 1)
-        columnLength.set(run.start + offset, (column = { firstRow: run.y, lastRow: run.y }));
-      column.lastRow = run.y;
-      return column;
-    }),
-  );
-  const longest = Math.min(28, 0.6 * shape.height);
+/** No letter of a size that touches its border has an edge that runs on unchanged for this long. */
+const STRAIGHT = { across: 14, down: 17 };
+/** A border with a gradient does change, but is longer than any word or letter. */
+const LONG = { across: 90, down: 30 };
+
+/** What is left of a border or a grid once its straight lines are gone: the letters that touched it, and its corners. */
+export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
+  const pixels = pixelsOf(frame);
+  const isStraight = (at: number, along: number, beside: number, length: number): boolean => {
+    const [pixel, other] = [pixels[at]!, pixels[at + beside]!];
+    let found = pixel === other ? -Infinity : 1;
+    for (const step of [along, -along])
+      for (
+        let next = at + step;
+        found > 0 && found < length && pixels[next] === pixel && pixels[next + beside] === other;
+        next += step
+      )
+        found++;
+    return found >= length;
+  };
+  const columns: { length: number; lastRow: number }[] = [];
+  const spots: { x: number; y: number; column: { length: number } }[] = [];
+  for (const { y, start, end } of shape.runs)
+    for (let x = start; x < end; x++) {
+      const column =
+        columns[x - shape.x]?.lastRow === y - 1
+          ? columns[x - shape.x]!
+          : (columns[x - shape.x] = { length: 0, lastRow: y });
+      [column.length, column.lastRow] = [column.length + 1, y];
+      const at = y * frame.width + x;
+      if (end - start < LONG.across || pixels[at] !== pixels[at + 1])
+        if (!isStraight(at, 1, frame.width, STRAIGHT.across) && !isStraight(at, frame.width, 1, STRAIGHT.down))
+          spots.push({ x, y, column });
+    }
+  const longest = Math.min(LONG.down, Math.max(STRAIGHT.down, 0.6 * shape.height));
   const rest: Run[] = [];
-  short.forEach(({ y, start }, index) =>
-    columnsOf[index]!.forEach((column, offset) => {
-      if (column.lastRow - column.firstRow >= longest) return;
-      const last = rest.at(-1);
-      if (last?.y === y && last.end === start + offset) last.end++;
-      else rest.push({ y, start: start + offset, end: start + offset + 1 });
-    }),
-  );
+  for (const { x, y } of spots.filter(({ column }) => column.length < longest)) {
+    const last = rest.at(-1);
+    if (last?.y === y && last.end === x) last.end++;
+    else rest.push({ y, start: x, end: x + 1 });
+  }
   return connect(rest);
+}
+
+/** Whether an upright line, such as the side of a table cell, runs all the way down `region`. */
+export function hasDivider(frame: Frame, { x, y, width, height }: Region): boolean {
+  const pixels = pixelsOf(frame);
+  for (let at = y * frame.width + x; at < y * frame.width + x + width; at++) {
+    // Where it crosses a level line, it has no edge of its own.
+    let gaps = 0;
+    for (let row = 0; row < height && gaps <= 2; row++)
+      if (colourDistance(pixels[at + row * frame.width] ?? 0, pixels[at + row * frame.width + 1] ?? 0) < 22) gaps++;
+    if (gaps <= 2) return true;
+  }
+  return false;
 }

@@ -102,6 +102,25 @@ test('thin letters count in large text, and a blue link is the twin of a black h
   expect(await locate(view, { text: 'Export' })).toMatchObject({ kind: 'ambiguous' });
 });
 
+test("a browser's default controls and tables are read, and each label gets its own control", async () => {
+  const view =
+    await show(`<h1>Login</h1>${['Go', 'Buy', 'OK', 'Log in', '7'].map((text) => `<button data-id="${text}">${text}</button>`).join(' ')}
+    <table border=1><tr><th>Name<th><span data-id="Qty">Qty</span><th><span data-id="Status">Status</span>
+    <tr><td><span data-id="Acme Labs">Acme Labs</span><td>12<td><span data-id="Closed">Closed</span><tr><td>Globex<td>4<td><span data-id="Open">Open</span></table>
+    <p>Newsletter <input type=checkbox data-id="Newsletter"> Offers <input type=checkbox data-id="Offers"><p>Yes <input type=radio data-id="Yes"> No <input type=radio data-id="No">
+    <p>Plan: <input type=radio data-id="Free"> Free <input type=radio data-id="Pro"> Pro<p>Size <select data-id="Size"><option>S</select>`);
+  const targets = [
+    ...['Go', 'Buy', 'OK', 'Log in', '7', 'Qty', 'Status', 'Acme Labs', 'Closed', 'Open'].map((text) => ({ text })),
+    ...['Newsletter', 'Offers', 'Yes', 'No', 'Free', 'Pro', 'Size'].map((label) => ({ label })),
+  ];
+  const missed = [];
+  for (const target of targets)
+    if (!contains(view.boxes[target.text ?? target.label], (await locate(view, target)).point ?? { x: -1, y: -1 }))
+      missed.push(target);
+  expect(missed).toEqual([]);
+  expect(await locate(view, { text: 'Closed', row: 'Acme', exact: true })).toMatchObject({ kind: 'missing' });
+});
+
 describe('a learnt target', () => {
   const ids = [APP.actions[0], `edit ${APP.rows[1].name}`, `bin ${APP.rows[1].name}`];
   let learnt;

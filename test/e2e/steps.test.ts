@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, ledger, startApp } from '../support/app.ts';
+import { serve } from '../support/http.ts';
 import { makeProject, suiteFor } from '../support/project.ts';
 
 async function runOn(page, tests, { suite = {}, files = {}, flags = [] } = {}) {
@@ -93,12 +94,14 @@ test('twins are an error that shows both, a typo gets the closest text, and a la
   expect(run.app.events).toEqual(['late', 'edit Initech', 'edit Globex']);
 });
 
-test('notSee does not pass on a blank page, a loading page, faint text or an error that is about to show', async () => {
+test('notSee does not pass on a blank page, a loading or crashed page, faint text or an error that is about to show', async () => {
   const pages = {
     '/blank': '',
     '/loading': '<h1>Reports</h1><p>Loading…</p>',
     '/faint': '<h1>Reports</h1><p>All of last week</p><p style="color:#e2e3e6">Error in row 7</p>',
     '/late': `<h1>Reports</h1><p id="out">All of last week</p><button onclick="setTimeout(() => $('out').textContent = 'Error in row 7', 200)">Refresh</button>`,
+    '/crashed': '<h1>502 Bad Gateway</h1><p>The upstream did not answer</p>',
+    '/fetching': `<h1>Reports</h1><p>All of last week</p><img src="${await serve(() => undefined)}">`,
     '/fine': '<h1>Reports</h1><p>All of last week</p><p>No errors</p>',
   };
   const app = await startApp((path) => pages[path]);
@@ -111,7 +114,7 @@ test('notSee does not pass on a blank page, a loading page, faint text or an err
       before: [],
     }),
   }).run();
-  expect(run.statuses, run.output).toEqual(['failed', 'failed', 'failed', 'failed', 'passed']);
+  expect(run.statuses, run.output).toEqual(['failed', 'failed', 'failed', 'failed', 'failed', 'failed', 'passed']);
 });
 
 test('conditions choose steps, use hands values to a flow, and a test whose checks were all skipped fails', async () => {

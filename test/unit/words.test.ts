@@ -7,6 +7,8 @@ const matches = (wanted, screen) => new Phrase(wanted, 'exact').spansIn(screen.s
 test.each([
   ['$64.50', 'Total: $64.50.'],
   ['64.50', 'Total $64.50'],
+  ['64.50', 'Acme - 64.50'],
+  ['Delta: - 30', 'Delta: -30'],
   ['Saved', '(Saved!)'],
   ['Order #42', 'Your Order #42 has shipped'],
 ])('%j matches %j', (wanted, screen) => {
@@ -19,6 +21,8 @@ test.each([
   ['64.50', '$1,064.50'],
   ['$64.50', '-$64.50'],
   ['$64.50', '€64.50'],
+  ['64.50', '- 64.50'],
+  ['Delta: 30', 'Delta: − 30'],
   ['64', '64.50'],
   ['12', '1 2'],
   ['Saved', 'Unsaved'],

@@ -1,5 +1,5 @@
 import { mapTexts, type TextQuery } from '../../language/step.ts';
-import { fullnessOf, signOfLoading } from '../../verify/loading.ts';
+import { browserError, fullnessOf, signOfLoading } from '../../verify/loading.ts';
 import { doubtOfAbsence, sightingsOf } from '../../verify/text-checks.ts';
 import type { Context } from '../context.ts';
 import { miss } from '../wait.ts';
@@ -17,6 +17,8 @@ export function watchNotSee(context: Context, written: TextQuery, hasWitness: bo
       if (doubt) return miss(doubt);
       const loading = await signOfLoading(look, look.animations);
       if (loading) return miss(`The screen is still loading (${loading}), so the absence of a text shows nothing.`);
+      const error = hasWitness ? undefined : await browserError(look);
+      if (error) return miss(`The page says "${error}", so the absence of a text shows nothing.`);
       const fullness = await fullnessOf(look);
       if ((fullness === 'blank' || fullness === 'shell') && !hasWitness)
         return miss(

@@ -31,9 +31,9 @@ export function fieldOf(frame: Frame, label: Region): Field | undefined {
 
   const faint = layoutOf(frame, 'faint');
   const toggles = [...faint.boxes, ...faint.marks].filter((mark) => isToggle(mark, unit));
-  const toggle = toggles.find(
-    (mark) => sameRow(mark, label) && right(mark) <= label.x + 1 && gap(mark, label) < 1.3 * unit,
-  );
+  const toggle =
+    toggleAfter(faint.marks, label, unit) ??
+    toggles.find((mark) => sameRow(mark, label) && right(mark) <= label.x + 1 && gap(mark, label) < 1.3 * unit);
   const isClear = (between: Region): boolean =>
     !lines.some((line) => overlapX(line, between) > 2 && overlapY(line, between) > 2);
   const beside = inputs
@@ -55,7 +55,32 @@ export function fieldOf(frame: Frame, label: Region): Field | undefined {
   const [best] = [...beside, ...below].sort((a, b) => a.cost - b.cost);
   if (toggle && (!best || best.cost > unit || isSquareOutline(frame, toggle)))
     return { box: toggle, point: centre(toggle) };
-  return best && textField(best.box);
+  if (best) return textField(best.box);
+  // A narrow drop-down list looks just like a button.
+  const narrow = faint.boxes.find(
+    (box) =>
+      sameRow(box, label) &&
+      box.x >= right(label) &&
+      box.width < 4 * unit &&
+      isClear({ ...label, x: right(label), width: box.x - right(label) }) &&
+      gap(box, label) < 12 * unit,
+  );
+  return narrow && { box: narrow, point: centre(narrow) };
+}
+
+/** In "Yes ○ No ○" each label comes before its control. Only the end of the row tells that from "○ Yes ○ No". */
+function toggleAfter(marks: Region[], label: Region, unit: number): Region | undefined {
+  const inRow = marks.filter((mark) => sameRow(mark, label));
+  const row: Region[] = [];
+  for (const mark of inRow.filter((each) => each.x >= right(label) - 1).sort((a, b) => a.x - b.x))
+    if (gap(mark, row.at(-1) ?? label) < 1.5 * unit && !row.some((other) => encloses(other, mark))) row.push(mark);
+  // A capital O is round too, but has a letter close by.
+  const isControl = (mark: Region | undefined): boolean =>
+    !!mark &&
+    isToggle(mark, unit) &&
+    mark.height >= 13 &&
+    inRow.every((other) => overlapX(other, mark) > 0 || gap(other, mark) > 0.2 * unit);
+  return isControl(row[0]) && isControl(row.at(-1)) ? row[0] : undefined;
 }
 
 /** Boxes that could take typing. A button is a box too, but its text is centred. */

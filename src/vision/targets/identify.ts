@@ -128,7 +128,17 @@ function textsFor(line: ReadLine, point: Point, clues: Clues): string[] {
 }
 
 function* narrowings(frame: Frame, box: Region, texts: ReadLine[], clues: Clues, way: Target): Generator<Narrowing> {
-  const others = texts.filter((line) => !overlaps(line.box, box)).sort((a, b) => gap(a.box, box) - gap(b.box, box));
+  const inputs = inputsOn(frame, 12);
+  // What is in a field was typed there, and is no name for what stands beside it.
+  const others = texts
+    .filter(
+      (line) =>
+        !inputs.some(
+          (input) => encloses(input, line.box) && input.height < 4 * line.box.height && !encloses(input, box),
+        ),
+    )
+    .filter((line) => !overlaps(line.box, box))
+    .sort((a, b) => gap(a.box, box) - gap(b.box, box));
   const row = others.filter((line) => sameRow(line.box, box));
   const named = (line: ReadLine): string[] => clues.values.filter((value) => ` ${line.text} `.includes(` ${value} `));
   // Even a control that is alone today belongs to its row: tomorrow the only row may be someone else's.

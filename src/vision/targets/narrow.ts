@@ -42,7 +42,7 @@ export function isNarrowed(narrowing: Narrowing): boolean {
 /** Finds the texts that a target is narrowed by. Those in `mustBeWhole` do not match part of a longer text. */
 export async function findLandmarks(
   view: View,
-  narrowing: Narrowing,
+  narrowing: Narrowing & { exact?: boolean },
   strictness: Strictness,
   mustBeWhole: readonly Landmark[] = [],
 ): Promise<Landmarks> {
@@ -54,7 +54,7 @@ export async function findLandmarks(
     landmarks[key] =
       strictness === 'lookalike'
         ? matches
-        : bestOf(matches.filter((match) => match.whole || !mustBeWhole.includes(key)));
+        : bestOf(matches.filter((match) => match.whole || !(narrowing.exact || mustBeWhole.includes(key))));
   }
   return landmarks;
 }

@@ -10,13 +10,14 @@ export function bestOf(
 ): TextMatch[] {
   const prefer = (among: readonly TextMatch[], test: (match: TextMatch) => boolean): TextMatch[] =>
     among.some(test) ? among.filter(test) : [...among];
-  const spelt = prefer(
+  const cased = prefer(
     prefer(matches, (match) => match.whole),
     (match) => match.exactCase,
   );
+  const spelt = prefer(cased, (match) => match.exactSpacing);
   const strongest = Math.max(...spelt.map((match) => match.contrast));
   return spelt.filter((match) => strength === 'any strength' || match.contrast >= PALE * strongest);
 }
 
 export const hasBest = (matches: readonly TextMatch[]): boolean =>
-  matches.some((match) => match.whole && match.exactCase);
+  matches.some((match) => match.whole && match.exactCase && match.exactSpacing);

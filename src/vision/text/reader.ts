@@ -15,6 +15,8 @@ export interface TextMatch {
   /** Nothing else stands on those lines, bar an icon. */
   whole: boolean;
   exactCase: boolean;
+  /** It has as many words as the text: "Log in" is not "Login", if there are both. */
+  exactSpacing: boolean;
   /** In the channel where it is greatest, so that a blue link is as strong as black text. */
   contrast: number;
 }
@@ -145,6 +147,7 @@ export class Reader {
         else {
           known.votes++;
           known.match.exactCase ||= match.exactCase;
+          known.match.exactSpacing ||= match.exactSpacing;
           known.match.whole ||= match.whole;
         }
       }
@@ -195,6 +198,7 @@ function describe(frame: Frame, words: PlacedWord[], span: Span, text: string): 
     lines,
     whole: others.every((word) => isIcon(word, word === words[0])),
     exactCase: new Phrase(text, 'exact').spansIn(matched.map((word) => word.text)).length > 0,
+    exactSpacing: matched.length === text.trim().split(/\s+/).length,
     contrast: colourDistance(ink.colour, ink.background),
   };
 }

@@ -20,7 +20,7 @@ interface Token {
 const CURRENCY = /^\p{Sc}|[\p{Sc}%]$/gu;
 const LOOKALIKES: [RegExp, string][] = [
   [/[0q]/g, 'o'],
-  [/[1i!]/g, 'l'],
+  [/[1ij!]/g, 'l'],
   [/rn/g, 'm'],
   [/vv/g, 'w'],
 ];
@@ -34,7 +34,7 @@ export class Phrase {
     readonly text: string,
     private readonly strictness: Strictness,
   ) {
-    this.wanted = spell(this.tokenise([text]));
+    this.wanted = spell(this.tokenise(text.trim().split(/\s+/)));
     this.length = this.wanted.length;
   }
 
@@ -79,7 +79,7 @@ export class Phrase {
     const breaks =
       this.strictness === 'lookalike' ? /\s+|(?<!\d)[/:=_.-]|[/:=_.-](?=\p{L})/u : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
     return words.flatMap((text, word) =>
-      unify(text)
+      ((isNegated(words, word) ? '-' : '') + unify(text))
         .split(symbolsOnly ? /\s+/ : breaks)
         .map((piece) => ({ core: this.fold(symbolsOnly ? piece : trimPunctuation(piece)), word }))
         .filter(({ core }) => core),
@@ -93,6 +93,12 @@ export class Phrase {
     if (this.strictness === 'label') return plain;
     return LOOKALIKES.reduce((text, [pattern, stand]) => text.replace(pattern, stand), plain);
   }
+}
+
+/** A dash that stands apart is a minus after a colon, or before an amount that has the line to itself. Elsewhere it separates. */
+function isNegated(words: readonly string[], index: number): boolean {
+  if (unify(words[index - 1] ?? '') !== '-' || !/^\p{Sc}?\d/u.test(words[index]!)) return false;
+  return index === 1 ? words.length === 2 : words[index - 2]!.endsWith(':');
 }
 
 function withoutAccents(text: string): string {
