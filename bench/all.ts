@@ -1,12 +1,20 @@
-// npm run bench [-- NAME [FOLDER]]. FOLDER holds further screens with known answers; docs/benchmarks.md gives its format.
+// npm run bench [-- NAME [FOLDER] [--models FILE] [--sample N]]. docs/benchmarks.md says what each means.
 import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 
-const BENCHMARKS = ['reader', 'checks', 'verify', 'drift'];
-const [name, folder] = process.argv.slice(2);
+const WITHOUT_MODELS = ['reader', 'checks', 'verify', 'drift', 'miniwob'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'models'];
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { models: { type: 'string' }, sample: { type: 'string' } },
+});
+const [name, folder] = positionals;
 if (name && !BENCHMARKS.includes(name)) throw new Error(`The benchmarks are ${BENCHMARKS.join(', ')}.`);
+const options = { folder, models: values.models && resolve(values.models), sample: values.sample && +values.sample };
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
-for (const each of name ? [name] : BENCHMARKS) {
+for (const each of name ? [name] : options.models ? ['models', 'miniwob'] : WITHOUT_MODELS) {
   console.log(`\n== ${each} ==`);
-  await (await import(`./${each}.ts`)).run(folder);
+  await (await import(`./${each}.ts`)).run(options);
 }

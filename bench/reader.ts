@@ -22,7 +22,7 @@ const WITH_TEXT = [
   'table column header',
 ];
 
-export async function run(folder) {
+export async function run({ folder }) {
   const [reader, tally, firstReads] = [new Reader(), new Tally(), []];
   async function measure(set, frame, labels) {
     for (const [index, { text, box }] of labels.entries()) {

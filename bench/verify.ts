@@ -10,7 +10,7 @@ const comparerOf = (good) =>
   new Comparer(good.map((frame, run) => ({ frame, run: `${run}`, evidence: [], animations: [] })));
 const differingPixels = (a, b) => pixelmatch(a.data, b.data, undefined, a.width, a.height, { threshold: 0.2 });
 
-export async function run(folder) {
+export async function run({ folder }) {
   const tally = new Tally();
   const sets = {
     'given folder': knownScenes(folder),

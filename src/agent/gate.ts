@@ -29,7 +29,9 @@ const MAX_TEXT_LENGTH = 2000;
 const CLICKS = {
   click: { button: 'left', count: 1 },
   doubleClick: { button: 'left', count: 2 },
+  tripleClick: { button: 'left', count: 3 },
   rightClick: { button: 'right', count: 1 },
+  middleClick: { button: 'middle', count: 1 },
 } as const;
 
 export function refuse(rule: string, problem: string): never {

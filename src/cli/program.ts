@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { DEFAULT_OUT, manifest } from '../core/package.ts';
 import { addDesktopCommands } from './desktop-commands.ts';
 import { addLearningCommands } from './learning-commands.ts';
+import { addModelCommands } from './model-commands.ts';
 import { failOn, lazily, repeated, shard, variable, wholeNumber, withDesktop } from './options.ts';
 
 const { version, description } = manifest();
@@ -70,3 +71,4 @@ program
 
 addLearningCommands(program);
 addDesktopCommands(program);
+addModelCommands(program);

@@ -7,6 +7,7 @@ const FAULTS = {
   NO_TESTS: 'config',
   MODEL_FORBIDDEN: 'config',
   MODEL_MISSING: 'config',
+  MODEL_UNSUITABLE: 'config',
   GUEST_COMMANDS_MISSING: 'config',
   TARGET_NOT_FOUND: 'failed',
   TARGET_AMBIGUOUS: 'failed',

@@ -40,3 +40,6 @@ export function isLoopback(host: string): boolean {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
+
+export const GB = 2 ** 30;
+export const gigabytes = (bytes: number): string => `${Number((bytes / GB).toFixed(1))} GB`;

@@ -3,7 +3,7 @@ import type { Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
-import { openDesktop } from '../vm/start.ts';
+import { memoryOf, openDesktop } from '../vm/start.ts';
 import { note, ok, type Checkup } from './finding.ts';
 import { checkHost } from './host.ts';
 import { checkLive } from './live.ts';
@@ -20,14 +20,14 @@ export interface DoctorOptions extends DesktopChoice {
 
 export async function examine(checkup: Checkup, options: DoctorOptions, progress: Progress): Promise<void> {
   const config = await loadDesktopConfig(options);
-  const desktopBytes = await checkHost(checkup, config, progress);
+  await checkHost(checkup, config, progress);
   const canStart = checkup.findings.every(({ status }) => status !== 'fail');
   let models: ModelsConfig = {};
   await checkup.check('models', 'configuration', async () => {
     models = await loadModelsConfig(options.models);
     return ok(Object.keys(models).length > 0 ? 'valid, and sends nothing to a host that it does not list' : 'none');
   });
-  await checkModelsAndMemory(checkup, models, desktopBytes, progress);
+  await checkModelsAndMemory(checkup, models, await memoryOf(config, process.env, progress), progress);
 
   const live = options.desktop ?? options.risky ?? false;
   if (!canStart || !(live || config.provider === 'vnc')) return;

@@ -15,7 +15,6 @@ export const ok = (detail: string): Result => ({ status: 'ok', detail });
 export const note = (detail: string): Result => ({ status: 'note', detail });
 export const warn = (detail: string, remedy: string): Result => ({ status: 'warn', detail, remedy });
 export const fail = (detail: string, remedy: string): Result => ({ status: 'fail', detail, remedy });
-export const gigabytes = (bytes: number): string => `${Number((bytes / 2 ** 30).toFixed(1))} GB`;
 
 /** Collects findings. A check that throws has failed, and the others still run. */
 export class Checkup {

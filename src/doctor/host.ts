@@ -1,6 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { availableParallelism, homedir, release } from 'node:os';
 import { execa } from 'execa';
+import { GB, gigabytes } from '../core/names.ts';
 import { manifest } from '../core/package.ts';
 import type { Progress } from '../core/progress.ts';
 import type { DesktopConfig, LumeConfig } from '../language/desktop-config.ts';
@@ -11,9 +12,9 @@ import { Lume, MAX_GUESTS } from '../vm/lume/cli.ts';
 import { Clone } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK, SETUP } from '../vm/lume/errors.ts';
 import { requireBase } from '../vm/lume/provider.ts';
-import { fail, gigabytes, note, ok, warn, type Checkup } from './finding.ts';
+import { fail, note, ok, warn, type Checkup } from './finding.ts';
 
-const DISK_WANTED = { lume: 30 * 2 ** 30, local: 2 ** 30, vnc: 2 ** 30 };
+const DISK_WANTED = { lume: 30 * GB, local: GB, vnc: GB };
 const OLDEST_LUME = '0.3.12';
 const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
 const outputOf = async (program: string, ...args: string[]): Promise<string | undefined> => {
@@ -21,8 +22,8 @@ const outputOf = async (program: string, ...args: string[]): Promise<string | un
   return failed ? undefined : all;
 };
 
-/** Checks what can be checked without starting a desktop. Returns how much memory one of them takes. */
-export async function checkHost(checkup: Checkup, config: DesktopConfig, progress: Progress): Promise<number> {
+/** Checks what can be checked without starting a desktop. */
+export async function checkHost(checkup: Checkup, config: DesktopConfig, progress: Progress): Promise<void> {
   await checkup.check('host', 'versions', () => {
     const detail = `Deskhand ${manifest().version}, Node ${process.versions.node}, ${process.platform} ${release()} on ${process.arch}, ${availableParallelism()} cores`;
     return isBefore(process.versions.node, '20.19') ? fail(detail, 'Install Node 20.19 or later.') : ok(detail);
@@ -42,15 +43,14 @@ export async function checkHost(checkup: Checkup, config: DesktopConfig, progres
       ),
     );
   if (config.provider === 'lume') return checkLume(checkup, config, progress);
-  if (config.provider === 'vnc') return 0;
+  if (config.provider === 'vnc') return;
   await checkup.check('vnc', 'server', () =>
     ok(`${requireDesktopPrograms()}, on loopback with a new password for each run`),
   );
   await checkup.check('vm', 'browser', () => ok(requireBrowser()));
-  return 2 ** 30;
 }
 
-async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progress): Promise<number> {
+async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progress): Promise<void> {
   const lume = new Lume(process.env);
   await checkMac(checkup, lume.isInstalled);
   const installed = await checkup.check('lume', 'program', async () => {
@@ -60,13 +60,11 @@ async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progres
       return fail(`Lume ${version}`, `Deskhand needs ${OLDEST_LUME} or later. Run: lume update --apply`);
     return ok(`Lume ${version ?? 'of an unknown version'}, run with telemetry off`);
   });
-  let memory = (config.memoryGb ?? 8) * 2 ** 30;
-  if (!installed) return memory;
+  if (!installed) return;
   await checkup.check('vm', 'base', async () => {
     const { display, memorySize } = await requireBase(lume, config, progress);
-    memory = memorySize ?? memory;
     const [detail, wanted] = [
-      `${config.base}, ${display}, ${gigabytes(memory)}`,
+      [config.base, display, memorySize && gigabytes(memorySize)].filter(Boolean).join(', '),
       `${config.display.width}x${config.display.height}`,
     ];
     return display === wanted ? ok(detail) : warn(`${detail}, but its definition says ${wanted}`, SETUP);
@@ -86,7 +84,6 @@ async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progres
       : warn(`Killed runs left ${left.join(', ')}.`, 'The next run deletes them, and so does: deskhand vm stop');
   });
   await checkup.check('vnc', 'exposure', () => note(OPEN_TO_THE_NETWORK));
-  return memory;
 }
 
 async function checkMac(checkup: Checkup, hasLume: boolean): Promise<void> {

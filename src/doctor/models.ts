@@ -1,18 +1,15 @@
-import { totalmem } from 'node:os';
+import { gigabytes } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { ROLES, type ModelsConfig, type Role } from '../language/models-config.ts';
-import { inspectModel } from '../models/inspect.ts';
-import { fail, gigabytes, note, ok, warn, type Checkup } from './finding.ts';
+import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
+import { inspectModel, type Inspection } from '../models/inspect.ts';
+import { HOST_RESERVE, hostBytes, planMemory, roomForModels, runsHere, tenantsOf, type Tenant } from '../models/memory/plan.ts';
+import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 
-const WITHOUT: Record<Role, string> = {
+export const WITHOUT: Record<Role, string> = {
   navigator: 'None. "do" needs a flow, and nothing heals.',
   verifier: 'None. "expect" needs an approved baseline.',
   reasoner: 'None. Flows are written as they were logged.',
 };
-/** For the host's own system and Deskhand. */
-const RESERVE = 4 * 2 ** 30;
-/** A server that does not say is taken to hold a model of 7 billion weights at 8 bits. */
-const USUAL_SIZE = 8 * 2 ** 30;
 
 export async function checkModelsAndMemory(
   checkup: Checkup,
@@ -20,36 +17,44 @@ export async function checkModelsAndMemory(
   desktopBytes: number,
   progress: Progress,
 ): Promise<void> {
-  const sizes: Partial<Record<Role, number>> = {};
+  const inspections: Partial<Record<Role, Inspection>> = {};
   for (const role of ROLES)
     await checkup.check('models', role, async () => {
       const own = config[role];
-      if (!own) return note(WITHOUT[role]);
-      const where = `${own.model} at ${own.url.origin}`;
-      const { present, others, bytes, capabilities } = await inspectModel(own, progress);
-      sizes[role] = bytes ?? USUAL_SIZE;
-      if (!present && own.api === 'ollama') return fail(`There is no ${where}.`, `Run: ollama pull ${own.model}`);
-      // Some of these servers load a model when it is asked for, and others ignore the name.
-      if (!present)
-        return warn(
-          `${where} is not among those that the server lists: ${others.join(', ') || 'none'}.`,
-          'Check the name, unless the server loads models on demand.',
-        );
-      if (role !== 'reasoner' && capabilities && !capabilities.includes('vision'))
-        return fail(`${where} cannot see images.`, 'Choose a vision model.');
-      if (capabilities?.includes('thinking'))
-        return warn(
-          `${where} thinks first, and may use up its tokens before it answers.`,
-          'Choose its "instruct" build.',
-        );
-      return ok(bytes ? `${where}, ${gigabytes(bytes)}` : where);
+      return own ? judge(role, own, (inspections[role] = await inspectModel(own, progress))) : note(WITHOUT[role]);
     });
+  const room = roomForModels(config, desktopBytes);
+  const { resident, sharing, peakBytes } = planMemory(tenantsOf(config, inspections), room);
   await checkup.check('memory', 'fit', () => {
-    // The reasoner runs after the tests, in the verifier's place.
-    const models = (sizes.navigator ?? 0) + Math.max(sizes.verifier ?? 0, sizes.reasoner ?? 0);
-    const detail = `${gigabytes(totalmem())} in all: ${gigabytes(desktopBytes)} for a desktop, ${gigabytes(models)} for models, ${gigabytes(RESERVE)} for the host`;
-    return desktopBytes + models + RESERVE <= totalmem()
-      ? ok(detail)
-      : warn(detail, 'Choose smaller models, or give the VM less with "memoryGb".');
+    const detail = `${gigabytes(hostBytes(config))} in all: ${gigabytes(desktopBytes)} for a desktop, ${gigabytes(peakBytes)} for models, ${gigabytes(HOST_RESERVE)} for the host`;
+    return peakBytes <= room ? ok(detail) : warn(detail, 'Choose smaller models, or give the VM less with "memoryGb".');
   });
+  if (resident.length + sharing.length === 0) return;
+  const names = (tenants: Tenant[]): string =>
+    tenants.map(({ roles, bytes }) => `${roles.join(' and ')} (${gigabytes(bytes)})`).join(', ');
+  const plan = [resident.length > 0 && `Stay loaded: ${names(resident)}.`, sharing.length > 0 && `Take turns: ${names(sharing)}.`];
+  await checkup.check('memory', 'plan', () => note(plan.filter(Boolean).join(' ')));
+}
+
+function judge(role: Role, own: RoleConfig, inspection: Inspection): Result {
+  const { isOllama, present, others, bytes, loadedBytes, capabilities } = inspection;
+  const where = `${own.model} at ${own.url.origin}`;
+  if (!present && isOllama) return fail(`There is no ${where}.`, 'Run: deskhand models pull');
+  // Some of these servers load a model when it is asked for, and others ignore the name.
+  if (!present)
+    return warn(
+      `${where} is not among those that the server lists: ${others.join(', ') || 'none'}.`,
+      'Check the name, unless the server loads models on demand.',
+    );
+  if (role !== 'reasoner' && capabilities?.includes('vision') === false)
+    return fail(`${where} cannot see images.`, 'Choose a vision model.');
+  if (isOllama && own.api === 'openai')
+    return warn(`${where} is Ollama, whose context and memory cannot be set over this API.`, 'Set "api: ollama".');
+  const facts = [
+    where,
+    runsHere(own) ? bytes && gigabytes(bytes) : 'off this machine',
+    loadedBytes && 'loaded',
+    capabilities?.includes('thinking') && 'asked not to think first',
+  ];
+  return ok(facts.filter(Boolean).join(', '));
 }

@@ -43,7 +43,9 @@ const actions = {
   ),
   click: pointer('click'),
   doubleClick: pointer('doubleClick'),
+  tripleClick: pointer('tripleClick'),
   rightClick: pointer('rightClick'),
+  middleClick: pointer('middleClick'),
   hover: pointer('hover'),
   drag: s.refine(s.object({ from: target, to: target }, 'from', 'to'), (ends): Action => ({ kind: 'drag', ...ends })),
   scroll: s.refine(

@@ -32,7 +32,7 @@ export type Check =
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
   | { kind: 'expect'; statement: string; within?: Region; ignore: Region[] };
 
-export type PointerKind = 'click' | 'doubleClick' | 'rightClick' | 'hover';
+export type PointerKind = 'click' | 'doubleClick' | 'tripleClick' | 'rightClick' | 'middleClick' | 'hover';
 
 /** The actions that are nothing but keyboard and pointer. Only these can be proposed by a model, or learnt. */
 export type InputAction =

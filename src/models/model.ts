@@ -2,55 +2,78 @@ import { DeskhandError, messageOf } from '../core/errors.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
-import type { Chat, ChatReply, ChatRequest } from './servers/chat.ts';
+import type { Schedule } from './memory/schedule.ts';
+import type { Chat, ChatReply, ChatRequest, ServerReply, Tokens } from './servers/chat.ts';
 import { requireAllowedModels } from './servers/local-only.ts';
-import { ollamaChat } from './servers/ollama.ts';
+import { ollamaChat, statusOf } from './servers/ollama.ts';
 import { openAiChat } from './servers/openai.ts';
+import { onlyThinks, unsuitableFor } from './servers/unsuitable.ts';
 
 export type Models = Partial<Record<Role, Model>>;
 export type ModelCalls = Record<Role, number>;
 
-/** Just under the five minutes after which Node's fetch gives up with an unhelpful error. */
-const DEFAULT_TIMEOUT_MS = 290_000;
+const DEFAULT_TIMEOUT_MS = 300_000;
 
 /** One role's model. Its server is first contacted by the first call. */
 export class Model {
   calls = 0;
+  wasUnavailable = false;
+  readonly tokens: Tokens = { input: 0, output: 0 };
   private readonly chat: Chat;
 
   constructor(
     readonly role: Role,
     readonly config: RoleConfig,
     private readonly secrets: Secrets,
+    private readonly schedule?: Schedule,
   ) {
     this.chat = config.api === 'ollama' ? ollamaChat(config) : openAiChat(config);
   }
 
   async ask(request: ChatRequest, progress: Progress): Promise<ChatReply> {
-    const { url, model, timeout = DEFAULT_TIMEOUT_MS } = this.config;
-    const unavailable = (problem: string): DeskhandError =>
-      new DeskhandError('MODEL_UNAVAILABLE', `The ${this.role} (${model} at ${url.origin}) ${problem}`);
+    const { timeout = DEFAULT_TIMEOUT_MS } = this.config;
     const late = (): DeskhandError =>
-      unavailable(`did not answer within ${formatDuration(timeout)}. Raise its "timeout".`);
+      this.unavailable(`did not answer within ${formatDuration(timeout)}. Raise its "timeout".`);
     const messages = request.messages.map((message) => ({ ...message, text: this.secrets.scrub(message.text) }));
+    const call = (): Promise<ServerReply> =>
+      progress.within(timeout, late, (limited) => limited.race(this.chat({ ...request, messages }, limited)));
     this.calls++;
-    try {
-      const reply = await progress.within(timeout, late, (limited) =>
-        limited.race(this.chat({ ...request, messages }, limited)),
-      );
-      return { ...reply, text: this.secrets.scrub(reply.text) };
-    } catch (error) {
-      if (error instanceof DeskhandError) throw error;
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      throw unavailable(`failed: ${messageOf(cause)}. Check that its server runs and has this model.`);
-    }
+    const reply = await (this.schedule?.withRoomFor(this.role, progress, call) ?? call()).catch((error: unknown) => {
+      throw error instanceof DeskhandError ? error : this.explain(error);
+    });
+    const { flaw, tokens } = reply;
+    this.tokens.input += tokens?.input ?? 0;
+    this.tokens.output += tokens?.output ?? 0;
+    return { text: this.secrets.scrub(this.answerIn(reply, request)), flaw, tokens };
+  }
+
+  private answerIn({ text, thinking, flaw }: ServerReply, { schema }: ChatRequest): string {
+    if (text.trim() || !thinking?.trim()) return text;
+    // Under a schema, Ollama files a thinking model's whole answer as its thoughts.
+    if (schema && jsonIn({ text: thinking, flaw }) !== undefined) return thinking;
+    throw onlyThinks(this.config);
+  }
+
+  private explain(error: unknown): DeskhandError {
+    const { api, apiKeyEnv } = this.config;
+    const said = this.secrets.scrub(messageOf(error instanceof Error && error.cause ? error.cause : error));
+    // A gateway may quote the key that it refuses.
+    const cause = apiKeyEnv ? said.replaceAll(process.env[apiKeyEnv]!, `\${${apiKeyEnv}}`) : said;
+    const remedy = `Run: deskhand models ${api === 'ollama' && statusOf(error) === 404 ? 'pull' : 'status'}`;
+    return unsuitableFor(this.config, cause) ?? this.unavailable(`failed: ${cause}. ${remedy}`);
+  }
+
+  private unavailable(problem: string): DeskhandError {
+    const { url, model } = this.config;
+    this.wasUnavailable = true;
+    return new DeskhandError('MODEL_UNAVAILABLE', `The ${this.role} (${model} at ${url.origin}) ${problem}`);
   }
 }
 
-export function createModels(config: ModelsConfig, secrets: Secrets): Models {
+export function createModels(config: ModelsConfig, secrets: Secrets, schedule?: Schedule): Models {
   requireAllowedModels(config);
   return Object.fromEntries(
-    ROLES.flatMap((role) => (config[role] ? [[role, new Model(role, config[role], secrets)]] : [])),
+    ROLES.flatMap((role) => (config[role] ? [[role, new Model(role, config[role], secrets, schedule)]] : [])),
   );
 }
 
@@ -59,10 +82,16 @@ export function callsOf(models: Models, before?: ModelCalls): ModelCalls {
   return { navigator: made('navigator'), verifier: made('verifier'), reasoner: made('reasoner') };
 }
 
+export function tokensOf(models: Models, before?: Tokens): Tokens {
+  const used = (kind: keyof Tokens): number =>
+    Object.values(models).reduce((sum, { tokens }) => sum + tokens[kind], 0) - (before?.[kind] ?? 0);
+  return { input: used('input'), output: used('output') };
+}
+
 /** The JSON in a reply, which some models put in a code fence even under a schema. */
-export function jsonIn({ text, complete }: ChatReply): unknown {
+export function jsonIn({ text, flaw }: ChatReply): unknown {
   try {
-    return complete ? JSON.parse(text.replace(/^\s*(<think>.*?<\/think>)?\s*(```(json)?)?|```\s*$/gs, '')) : undefined;
+    return flaw ? undefined : JSON.parse(text.replace(/^\s*(<think>.*?<\/think>)?\s*(```(json)?)?|```\s*$/gs, ''));
   } catch {
     return undefined;
   }

@@ -4,33 +4,37 @@ import type { Progress } from '../core/progress.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
 import type { Frame } from '../vision/frame.ts';
 import { encodePng, resize } from '../vision/image-file.ts';
-import { toScreen, type Dialect, type ModelPoint, type Move, type Proposal, type Turn } from './dialects/dialect.ts';
-import { uiTars10, uiTars15 } from './dialects/ui-tars.ts';
+import { dialectOf } from './dialects/choose.ts';
+import type { Dialect, ModelMove, Move, Proposal, Turn } from './dialects/dialect.ts';
+import { extentOf, imageSize, toScreen, type ModelPoint, type Screenshot } from './dialects/grid.ts';
 import type { Model } from './model.ts';
-import type { Message } from './servers/chat.ts';
+import type { Prompt } from './servers/chat.ts';
 
-const DIALECTS = { 'ui-tars-1.5': uiTars15, 'ui-tars-1.0': uiTars10 };
-const MAX_TOKENS = 600;
-const REMEMBERED_TURNS = 15;
+export const NAVIGATOR_TOKENS = 600;
+/** With the instructions and a screenshot, this much history fits the context. */
+const HISTORY = { turns: 15, characters: 9000 };
 
 export interface Answer extends Proposal {
   reply: string;
 }
 
+export interface Situation {
+  instruction: string;
+  turns: readonly Turn[];
+  os: GuestOs;
+  /** Where the pointer was last put. */
+  pointer?: Point;
+}
+
 export function nextMoves(
   model: Model,
-  instruction: string,
-  turns: readonly Turn[],
+  { instruction, turns, os, pointer }: Situation,
   frame: Frame,
-  os: GuestOs,
   progress: Progress,
 ): Promise<Answer> {
-  return ask(
-    model,
-    frame,
-    (dialect, screenshot) => dialect.navigate(instruction, turns.slice(-REMEMBERED_TURNS), screenshot, os),
-    progress,
-  );
+  const history = turns.slice(-HISTORY.turns);
+  while (history.length > 1 && JSON.stringify(history).length > HISTORY.characters) history.shift();
+  return ask(model, frame, (dialect, screenshot) => dialect.navigate(instruction, history, screenshot, os), progress, pointer);
 }
 
 /** Undefined when the navigator does not see the thing. */
@@ -41,38 +45,56 @@ export async function pointAt(
   progress: Progress,
 ): Promise<Point | undefined> {
   const { moves } = await ask(model, frame, (dialect, screenshot) => dialect.ground(description, screenshot), progress);
-  return moves[0] && 'at' in moves[0] ? moves[0].at : undefined;
+  return moves[0] && 'at' in moves[0] && moves[0].kind !== 'scroll' ? moves[0].at : undefined;
+}
+
+export async function screenshotFor({ grid }: Dialect, frame: Frame, maxWidth?: number): Promise<Screenshot> {
+  const size = imageSize(grid, frame, maxWidth);
+  return { png: await encodePng(await resize(frame, size)), extent: extentOf(grid, size) };
 }
 
 async function ask(
   model: Model,
   frame: Frame,
-  write: (dialect: Dialect, screenshot: Buffer) => Message[],
+  write: (dialect: Dialect, screenshot: Screenshot) => Prompt,
   progress: Progress,
+  pointer?: Point,
 ): Promise<Answer> {
-  const dialect = DIALECTS[model.config.dialect ?? 'ui-tars-1.5'];
-  const size = dialect.imageSize(frame, model.config.maxWidth);
-  const messages = write(dialect, await encodePng(await resize(frame, size)));
-  const onScreen = (point: ModelPoint): Point => toScreen(point, dialect.extent(size), frame);
+  const dialect = dialectOf(model.config);
+  const screenshot = await screenshotFor(dialect, frame, model.config.maxWidth);
+  const { messages, tool } = write(dialect, screenshot);
+  const read = (text: string): Proposal | string => {
+    const parsed = dialect.parse(text);
+    if (typeof parsed === 'string') return parsed;
+    const moves = place(parsed.moves, (point) => toScreen(point, screenshot.extent, frame), pointer);
+    return moves ? { thought: parsed.thought, moves } : 'a drag starts at the pointer, so move the pointer first';
+  };
   for (let asked = 1; ; asked++) {
-    const { text, complete } = await model.ask({ messages, maxTokens: MAX_TOKENS }, progress);
-    const parsed = complete ? dialect.parse(text) : 'it was cut off';
-    if (typeof parsed !== 'string')
-      return { reply: text, thought: parsed.thought, moves: parsed.moves.map((move) => place(move, onScreen)) };
+    const { text, flaw } = await model.ask({ messages, tool, maxTokens: NAVIGATOR_TOKENS }, progress);
+    const proposal = flaw ?? read(text);
+    if (typeof proposal !== 'string') return { reply: text, ...proposal };
     if (asked === 2)
       throw new DeskhandError(
         'MODEL_REPLY_UNUSABLE',
-        `The navigator's reply is unusable, twice over: ${parsed}. Check its "dialect". It said:\n${text.slice(0, 600)}`,
+        `The navigator's reply is unusable, twice over: ${proposal}. Check its dialect with: deskhand models test\nIt said: ${text.trim().slice(0, 600) || '(nothing)'}`,
       );
     messages.push(
       { role: 'assistant', text },
-      { role: 'user', text: `That reply is unusable: ${parsed}. Answer again in the output format.` },
+      { role: 'user', text: `That reply is unusable: ${proposal}. Answer again in the output format.` },
     );
   }
 }
 
-function place(move: Move<ModelPoint>, onScreen: (point: ModelPoint) => Point): Move {
-  if (move.kind === 'drag') return { ...move, from: onScreen(move.from), to: onScreen(move.to) };
-  if (move.kind === 'scroll') return { ...move, at: move.at && onScreen(move.at) };
-  return 'at' in move ? { ...move, at: onScreen(move.at) } : move;
+/** Undefined if a drag has nowhere to start from. */
+function place(named: ModelMove[], onScreen: (point: ModelPoint) => Point, pointer?: Point): Move[] | undefined {
+  const moves: Move[] = [];
+  for (const move of named) {
+    if (move.kind === 'drag' || move.kind === 'pull') {
+      const from = move.kind === 'drag' ? onScreen(move.from) : pointer;
+      if (!from) return undefined;
+      moves.push({ kind: 'drag', from, to: (pointer = onScreen(move.to)) });
+    } else if (move.kind === 'scroll') moves.push({ ...move, at: move.at && onScreen(move.at) });
+    else moves.push('at' in move ? { ...move, at: (pointer = onScreen(move.at)) } : move);
+  }
+  return moves;
 }

@@ -106,6 +106,6 @@ export class Terminal {
 }
 
 /** Text from a screen, a model or a command must not steer the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }

@@ -33,13 +33,15 @@ export function describeCalls(tests: readonly TestResult[]): string {
   return made.length > 0 ? `${total} (${made.map(({ role, calls }) => `${role} ${calls}`).join(', ')})` : total;
 }
 
-export function describeRun({ tests, durationMs, interrupted }: RunResult): string {
+export function describeRun({ tests, durationMs, interrupted, modelLoads }: RunResult): string {
   const tally = STATUSES.map((status) => ({
     status,
     amount: tests.filter((test) => test.status === status).length,
   })).filter(({ amount }) => amount > 0);
   const outcome = tally.map(({ status, amount }) => `${amount} ${status}`).join(', ') || 'No test ran';
-  return `${interrupted ? 'Interrupted: ' : ''}${outcome} in ${formatDuration(durationMs)}, ${describeCalls(tests)}`;
+  const swaps = modelLoads.filter(({ unloaded }) => unloaded.length > 0).length;
+  const models = [describeCalls(tests), ...(swaps > 0 ? [count(swaps, 'model swap')] : [])];
+  return `${interrupted ? 'Interrupted: ' : ''}${outcome} in ${formatDuration(durationMs)}, ${models.join(', ')}`;
 }
 
 /** Empty if nothing is worth a line. */

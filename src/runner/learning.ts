@@ -4,7 +4,7 @@ import { hasCode, messageOf } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
 import { isRunning } from '../vm/host.ts';
-import type { Model } from '../models/model.ts';
+import { tokensOf, type Model } from '../models/model.ts';
 import { condense } from '../playbook/condense.ts';
 import { Journal } from '../playbook/journal.ts';
 import type { Memory } from '../playbook/memory.ts';
@@ -69,7 +69,9 @@ export class Learning {
       const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
       try {
         test.modelCalls.reasoner++;
+        const before = tokensOf({ reasoner }, test.tokens);
         const edited = await condense(reasoner, discovery, progress);
+        test.tokens = tokensOf({ reasoner }, before);
         if (edited) this.journal.add({ ...discovery, edited });
         else warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
       } catch (error) {

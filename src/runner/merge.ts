@@ -42,6 +42,7 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     tests: results.flatMap(({ tests }) => tests).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
     playbooks: [],
     baselinesAdded: 0,
+    modelLoads: results.flatMap(({ modelLoads }) => modelLoads),
     // More shards than tests leaves some with none.
     errors: [
       ...gaps.map(asFailure),

@@ -1,7 +1,9 @@
 import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
+import type { ModelLoad } from '../models/memory/schedule.ts';
 import type { ModelCalls } from '../models/model.ts';
+import type { Tokens } from '../models/servers/chat.ts';
 import type { PlaybookUpdate } from '../playbook/write-back.ts';
 
 export const STATUSES = ['passed', 'healed', 'flaky', 'failed', 'blocked', 'uncertain', 'error', 'skipped'] as const;
@@ -36,6 +38,8 @@ export interface TestResult {
   status: Status;
   durationMs: number;
   modelCalls: ModelCalls;
+  /** As the servers counted them. */
+  tokens: Tokens;
   attempts: AttemptResult[];
 }
 
@@ -55,6 +59,7 @@ export interface RunResult {
   /** What was written to playbooks, or with --frozen what would be. */
   playbooks: PlaybookUpdate[];
   baselinesAdded: number;
+  modelLoads: ModelLoad[];
   /** What went wrong outside any test. */
   errors: Failure[];
   warnings: string[];

@@ -5,12 +5,13 @@ import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { legibleNumber } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import { osOf } from '../language/desktop-config.ts';
-import { callsOf, createModels } from '../models/model.ts';
+import { Schedule, type ModelLoad } from '../models/memory/schedule.ts';
+import { callsOf, createModels, tokensOf } from '../models/model.ts';
 import { Memory } from '../playbook/memory.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
 import { Reader } from '../vision/text/reader.ts';
-import { capacityOf } from '../vm/start.ts';
+import { capacityOf, memoryOf } from '../vm/start.ts';
 import { applyOrphans, Learning, LEARNT } from './learning.ts';
 import { planRun, type Plan, type PlannedTest, type RunOptions } from './plan.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
@@ -43,7 +44,7 @@ export async function runSuites(
       frozen,
       failOn,
     },
-    ...{ tests: [], playbooks: [], baselinesAdded: 0, errors: [], warnings: [] },
+    ...{ tests: [], playbooks: [], baselinesAdded: 0, modelLoads: [], errors: [], warnings: [] },
   };
   try {
     if (options.shard) await rm(join(out, LEARNT), { recursive: true, force: true });
@@ -99,13 +100,17 @@ async function carryOut(
     policy: { runId, frozen, allowIrreversible, reverify },
   };
   const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
+  // The desktops' room stays set aside after the tests, since what is loaded then is still loaded for the next run.
+  const desktopBytes = async (): Promise<number> => count * (await memoryOf(plan.desktop, plan.env, progress));
+  const schedule = new Schedule(plan.models, desktopBytes, (load) => emit({ kind: 'notice', text: describeLoad(load) }));
+  result.modelLoads = schedule.loads;
   // Each has models of its own, so that a call counts for the test that made it.
   const workers = Array.from(
     { length: count },
     () =>
       new Worker(
         run,
-        { ...tools, models: createModels(plan.models, plan.secrets) },
+        { ...tools, models: createModels(plan.models, plan.secrets, schedule) },
         count > 1 ? inOnePiece(emit) : emit,
       ),
   );
@@ -116,13 +121,17 @@ async function carryOut(
 
   result.baselinesAdded = learning.baselinesAdded;
   try {
-    const { reasoner } = createModels(plan.models, plan.secrets);
+    const { reasoner } = createModels(plan.models, plan.secrets, schedule);
     if (reasoner && !progress.signal.aborted) warnings.push(...(await learning.consultReasoner(reasoner, progress)));
   } finally {
     result.playbooks.push(...(await learning.finish()));
   }
   // Shards must all go by the same times, so only "merge" records theirs.
   if (!options.shard) await recordTimes(options.out, result.tests);
+}
+
+function describeLoad({ role, model, unloaded }: ModelLoad): string {
+  return `Loaded the ${role}, ${model}${unloaded.length > 0 ? `, in place of ${unloaded.join(' and ')}` : ''}`;
 }
 
 function skipped({ id, suite, test }: PlannedTest): TestResult {
@@ -135,6 +144,7 @@ function skipped({ id, suite, test }: PlannedTest): TestResult {
     status: 'skipped',
     durationMs: 0,
     modelCalls: callsOf({}),
+    tokens: tokensOf({}),
     attempts: [],
   };
 }

@@ -4,7 +4,7 @@ import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Suite } from '../language/suite.ts';
-import { callsOf } from '../models/model.ts';
+import { callsOf, tokensOf } from '../models/model.ts';
 import { openDesktop } from '../vm/start.ts';
 import { notRun, resultOf, scrubbed } from './attempt-result.ts';
 import { TestAttempt } from './attempt.ts';
@@ -69,7 +69,7 @@ export class Worker {
 
   private async runTest(planned: PlannedTest, first: Desktop | DeskhandError): Promise<void> {
     const result = this.run.results.get(planned)!;
-    const calls = callsOf(this.tools.models);
+    const [calls, tokens] = [callsOf(this.tools.models), tokensOf(this.tools.models)];
     for (let desktop = first, number = 1; ; desktop = await this.readyDesktop(), number++) {
       this.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
       if (!(desktop instanceof DeskhandError)) {
@@ -83,6 +83,7 @@ export class Worker {
     result.status = isGreen(status) && result.attempts.length > 1 ? 'flaky' : status;
     result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
     result.modelCalls = callsOf(this.tools.models, calls);
+    result.tokens = tokensOf(this.tools.models, tokens);
     this.emit({ kind: 'test-ended', test: result });
   }
 

@@ -1,3 +1,4 @@
+import { GB } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import { connectDesktop, type Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
@@ -6,7 +7,7 @@ import { findKept, keyOf } from './kept/state.ts';
 import { LocalGuest } from './local/guest.ts';
 import { Session } from './local/session.ts';
 import { Lume } from './lume/cli.ts';
-import { freeSlots, startClone } from './lume/provider.ts';
+import { freeSlots, requireBase, startClone } from './lume/provider.ts';
 
 /** The desktop that "vm start" keeps, or else a new one. `env` is what a provider's programs may see: it must hold no secret. */
 export async function openDesktop(
@@ -55,4 +56,11 @@ export async function capacityOf(
     desktops: Math.max(1, slots),
     because: 'macOS runs two guests at most, counting those that are running already',
   };
+}
+
+/** How much of this machine's memory one desktop takes. */
+export async function memoryOf(config: DesktopConfig, env: NodeJS.ProcessEnv, progress: Progress): Promise<number> {
+  if (config.provider !== 'lume') return config.provider === 'local' ? GB : 0;
+  const base = await requireBase(new Lume(env), config, progress).catch(() => undefined);
+  return base?.memorySize ?? (config.memoryGb ?? 8) * GB;
 }

@@ -92,7 +92,7 @@ async function deliver(
     async (record) => {
       record.targets.push(...points.map((point) => ({ by: 'navigator' as const, point })));
       const permit = gate(intent, now, context.secrets);
-      if (move.kind === 'click' || move.kind === 'doubleClick')
+      if ('at' in move && move.kind !== 'hover' && move.kind !== 'scroll')
         if (!context.irreversible && (await isReserved(context, now, move.at)))
           refuse('irreversible', 'The navigator aimed at the target of an irreversible step.');
       await task.vet?.(move, now);

@@ -11,14 +11,15 @@ import type { Sight } from '../perceive.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 
 export function propose(
-  { desktop, progress }: Context,
+  { desktop, progress, attempt }: Context,
   navigator: Model,
   task: Task,
   state: LoopState,
   sight: Sight,
 ): Promise<Answer> {
   if (sight.obstacle) refuse('window', sight.obstacle);
-  return nextMoves(navigator, task.instruction, state.turns, masked(sight.frame, sight.bounds), desktop.os, progress);
+  const situation = { instruction: task.instruction, turns: state.turns, os: desktop.os, pointer: attempt.touched.at(-1) };
+  return nextMoves(navigator, situation, masked(sight.frame, sight.bounds), progress);
 }
 
 /** A move as the gate takes it, and as a playbook would write it. */

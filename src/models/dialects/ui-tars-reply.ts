@@ -1,45 +1,45 @@
-import { parseChord } from '../../core/keys.ts';
-import type { PointerKind } from '../../language/step.ts';
-import type { ModelPoint, Move, Proposal } from './dialect.ts';
+import { movesOf, pointIn, POINTER_NAMES, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
+import type { ModelMove, Proposal } from './dialect.ts';
 
-type Arguments = Map<string, string>;
-
-const POINTER_NAMES = new Map<string, PointerKind>([
-  ...['click', 'left_click', 'left_single'].map((name) => [name, 'click'] as const),
-  ...['left_double', 'double_click'].map((name) => [name, 'doubleClick'] as const),
-  ...['right_single', 'right_click'].map((name) => [name, 'rightClick'] as const),
-  ...['hover', 'mouse_move'].map((name) => [name, 'hover'] as const),
-]);
 const ARGUMENT = /\s*,?\s*(\w+)\s*=\s*/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', "'": "'", '"': '"', '\\': '\\' };
+const OPENING = /^(?:(?!Action\s*[:：]\s*\w+\().)*?<(Output|computer_env|answer|seed:tool_call)\w*>/s;
+const CLOSING = /(\s*(<\/(Output|computer_env|answer)>|\[EOS\]|```))+\s*$/;
+const LABELS = /^\s*(Thought|Reflection|Action_Summary)\s*[:：]|<\/?([Tt]hought|think|Output|computer_env|answer|seed:\w+)\w*>|```|\[EOS\]/gm;
 
 /** Reads left to right, so that typed text may itself hold "Action:", quotes or "point=". */
-export function parseUiTarsReply(reply: string): Proposal<ModelPoint> | string {
-  const text = reply.replace(/\[EOS\]\s*$/, '').trim();
+export function parseUiTarsReply(reply: string): Proposal<ModelMove> | string {
+  const whole = reply.trim().replace(CLOSING, '');
+  // What a model drafts while it thinks is not its answer.
+  const [thinking = ''] = /^<(think|Thought)\w*>.*?<\/\1\w*>/s.exec(whole) ?? [];
+  const answer = whole.slice(thinking.length).trimStart();
+  const [opening = '', envelope] = (/^\w+\(/.test(answer) ? undefined : OPENING.exec(answer)) ?? [];
+  const text = answer.slice(opening.length).trim();
   const start =
     /^(?=\w+\()|(?:^|\n)[ \t]*Action\s*[:：]\s*`*\s*(?=\w+\()/.exec(text) ??
     /Action\s*[:：]\s*(?=\w+\()|\n(?=\w+\([^\n]*$)/.exec(text);
-  if (!start) return 'it holds no action';
-  const thought = text
-    .slice(0, start.index)
-    .replace(/^(Thought|Reflection|Action_Summary)\s*[:：]/gm, '')
-    .trim();
-  const moves: Move<ModelPoint>[] = [];
-  let rest = text.slice(start.index + start[0].length);
-  for (let call; (call = /^\s*(?:Action\s*[:：]\s*)?(\w+)\(/.exec(rest));) {
-    const { values, length } = readArguments(rest.slice(call[0].length));
-    const made = toMoves(call[1]!, values);
-    if (typeof made === 'string') return made;
-    moves.push(...made);
-    rest = rest.slice(call[0].length + length);
-  }
-  return { thought, moves };
+  const isTagged = envelope === 'seed:tool_call';
+  const thought = `${thinking}\n${opening}\n${isTagged ? '' : text.slice(0, start?.index)}`.replace(LABELS, '').trim();
+  if (envelope === 'answer' && !start) return { thought, moves: [{ kind: 'finished' }] };
+  const calls = isTagged ? taggedCalls(text) : start ? readCalls(text.slice(start.index + start[0].length)) : [];
+  const moves = movesOf(calls, toMoves);
+  return typeof moves === 'string' ? moves : { thought, moves };
 }
 
-function readArguments(source: string): { values: Arguments; length: number } {
-  const values: Arguments = new Map();
+function readCalls(source: string): Call[] {
+  const calls: Call[] = [];
+  for (let call, rest = source; (call = /^\s*(?:Action\s*[:：]\s*)?(\w+)\(/.exec(rest)); ) {
+    const { values, length } = readArguments(rest.slice(call[0].length));
+    calls.push({ name: call[1]!, values });
+    rest = rest.slice(call[0].length + length);
+  }
+  return calls;
+}
+
+function readArguments(source: string): { values: Call['values']; length: number } {
+  const values: Call['values'] = new Map();
   let at = 0;
-  for (let name; (ARGUMENT.lastIndex = at), (name = ARGUMENT.exec(source));) {
+  for (let name; (ARGUMENT.lastIndex = at), (name = ARGUMENT.exec(source)); ) {
     at += name[0].length;
     const quote = /['"]/.exec(source[at] ?? '')?.[0];
     // A quote closes the value only before another argument or the end of the call: models leave apostrophes bare.
@@ -57,11 +57,13 @@ function readArguments(source: string): { values: Arguments; length: number } {
   return { values, length: at + (/^\s*\)/.exec(source.slice(at))?.[0].length ?? 0) };
 }
 
-function toMoves(name: string, values: Arguments): Move<ModelPoint>[] | string {
+function toMoves({ name, values }: Call): ModelMove[] | string {
   const first = (...keys: string[]): string | undefined => keys.map((key) => values.get(key)).find((value) => value);
   const [at, to] = [pointIn(first('start_box', 'point', 'start_point')), pointIn(first('end_box', 'end_point'))];
+  const text = first('content', 'text');
   const pointer = POINTER_NAMES.get(name);
   if (pointer) return (at ?? to) ? [{ kind: pointer, at: (at ?? to)! }] : `${name} has no coordinates`;
+  if (name === 'select' && at && text && !to) return typingOf(`${text}\n`, at);
   switch (name) {
     case 'drag':
     case 'left_click_drag':
@@ -73,40 +75,29 @@ function toMoves(name: string, values: Arguments): Move<ModelPoint>[] | string {
       );
       return direction ? [{ kind: 'scroll', direction, at }] : 'scroll has no direction';
     }
-    case 'type': {
-      const text = first('content', 'text');
-      return text ? [...(at ? [{ kind: 'click' as const, at }] : []), { kind: 'type', text }] : 'type has no content';
-    }
+    case 'type':
+      return typingOf(text, at);
     case 'hotkey':
-    case 'press': {
-      const keys = (first('key', 'hotkey') ?? '').trim().replace(/page (up|down)/i, 'page$1');
-      const chord = parseChord(
-        keys.includes('+') && !keys.includes(' ')
-          ? keys
-          : keys
-              .split(/\s+\+\s+|\s+/)
-              .map((key) => (key === '+' ? 'plus' : key))
-              .join('+'),
-      );
-      return typeof chord === 'string' ? chord : [{ kind: 'press', chord }];
+    case 'press':
+    case 'keydown': {
+      const keys = (first('key', 'hotkey') ?? '').trim().replace(/(page|arrow) (?=\w)/gi, '$1');
+      return pressOf(keys.split(/\s+\+\s+|\s+/));
     }
+    // No key is ever left down: it came up as it was pressed.
+    case 'release':
+    case 'keyup':
     case 'wait':
+      return [{ kind: 'wait' }];
     case 'finished':
-      return [{ kind: name }];
+      return [{ kind: 'finished' }];
     case 'call_user':
       return [{ kind: 'give-up' }];
+    case 'long_press':
+    case 'open_app':
+    case 'press_home':
+    case 'press_back':
+      return `${name} is for phones, and this is a desktop`;
     default:
       return `${name} is not one of the actions`;
   }
-}
-
-/** Two numbers, or the middle of four, in any of the brackets and tags that models use. */
-function pointIn(value: string | undefined): ModelPoint | undefined {
-  const bare = value?.replace(/<[^<>]*>/g, ' ') ?? '';
-  if (/[^\d\s.,()[\]-]/.test(bare)) return undefined;
-  const numbers = (bare.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
-  const [left = 0, top = 0, right = left, bottom = top] = numbers;
-  return numbers.length === 2 || numbers.length === 4
-    ? { across: (left + right) / 2, down: (top + bottom) / 2 }
-    : undefined;
 }

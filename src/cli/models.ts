@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { DeskhandError } from '../core/errors.ts';
+import { saveFile } from '../core/files.ts';
+import { gigabytes } from '../core/names.ts';
+import type { Progress } from '../core/progress.ts';
+import { Secrets } from '../core/secrets.ts';
+import { tryModels } from '../doctor/model-trials.ts';
+import { checkModelsAndMemory } from '../doctor/models.ts';
+import { parseModelsConfig, ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
+import { readSource } from '../language/yaml-tree.ts';
+import { inspectModel } from '../models/inspect.ts';
+import { Schedule } from '../models/memory/schedule.ts';
+import { createModels } from '../models/model.ts';
+import { presetFor, presetSource, type Preset } from '../models/presets.ts';
+import { pullModel, type PullProgress } from '../models/pull.ts';
+import { loadDesktopConfig, loadModelsConfig, MODELS_FILES, type DesktopChoice } from '../runner/project.ts';
+import { memoryOf } from '../vm/start.ts';
+import { withCheckup } from './checkup.ts';
+import { interruptibleProgress } from './interrupt.ts';
+
+interface Flags extends DesktopChoice {
+  models?: string;
+  json?: boolean;
+}
+
+const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[role]);
+const NO_ROLES = 'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
+
+export async function status(flags: Flags): Promise<void> {
+  const [config, progress] = [await loadModelsConfig(flags.models), interruptibleProgress()];
+  const desktopBytes = await memoryOf(await loadDesktopConfig(flags), process.env, progress);
+  await withCheckup(flags.json, hasRoles(config) ? 'To try them out, run: deskhand models test' : NO_ROLES, (checkup) =>
+    checkModelsAndMemory(checkup, config, desktopBytes, progress),
+  );
+}
+
+export async function test(roles: Role[], flags: Flags): Promise<void> {
+  const config = await loadModelsConfig(flags.models);
+  if (!hasRoles(config)) throw new DeskhandError('MODEL_MISSING', NO_ROLES);
+  const models = createModels(config, new Secrets([], {}), new Schedule(config, () => Promise.resolve(0)));
+  if (!flags.json) console.log('Asking questions whose answers are known. A model has to load first.');
+  await withCheckup(flags.json, '', (checkup) => tryModels(checkup, models, roles, interruptibleProgress()));
+  // The server did its part.
+  if (process.exitCode === 3 && !Object.values(models).some(({ wasUnavailable }) => wasUnavailable)) process.exitCode = 1;
+}
+
+export async function pull({ models: given, preset }: Flags & { preset?: string }): Promise<void> {
+  const path = given ?? MODELS_FILES.find((file) => existsSync(file)) ?? MODELS_FILES[0]!;
+  const isConfigured = existsSync(path) && hasRoles(await loadModelsConfig(path));
+  if (isConfigured && preset)
+    throw new DeskhandError('BAD_OPTION', `${path} names models already. Remove them, or give --models a new file.`);
+  if (!isConfigured) await writePreset(path, preset ? (Number(preset) as Preset) : presetFor());
+  const [config, progress] = [await loadModelsConfig(path), interruptibleProgress()];
+  for (const role of ROLES) if (config[role]) await provide(role, config[role], progress);
+  console.log(`\nNext: deskhand models test${given ? ` --models ${given}` : ''}`);
+}
+
+/** A file that names no model keeps all that it holds. */
+async function writePreset(path: string, preset: Preset): Promise<void> {
+  const [source, own] = [await presetSource(preset), existsSync(path) ? await readSource(path) : ''];
+  const joined = own.trim() ? `${own.trimEnd()}\n\n${source.replace(/^version:.*\n/m, '')}` : source;
+  parseModelsConfig(joined, path);
+  await saveFile(path, joined);
+  console.log(`Wrote ${path}:\n${source.replace(/^(?=.)/gm, '  ')}`);
+}
+
+async function provide(role: Role, config: RoleConfig, progress: Progress): Promise<void> {
+  const label = `${role}: ${config.model}`;
+  if (config.api === 'openai')
+    return console.log(`${label} is for its own server to get. Start that at ${config.url.origin}, with this model.`);
+  if (!(await inspectModel(config, progress)).present) await pullModel(config, progress, progressLines(label));
+  console.log(`${label} is there.`);
+}
+
+/** A line for each stage and each twentieth of the download, which reads the same in a terminal and a CI log. */
+function progressLines(label: string): (state: PullProgress) => void {
+  let last: string | undefined;
+  return ({ status, completed, total }) => {
+    const share = status === 'downloading' && total > 0 ? 5 * Math.floor((20 * completed) / total) : undefined;
+    const line = `${label}, ${status}${share === undefined ? '' : ` ${share}% of ${gigabytes(total)}`}`;
+    if (line !== last) console.log((last = line));
+  };
+}
