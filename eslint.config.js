@@ -5,6 +5,7 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   'cli',
   'doctor',
+  'eval',
   'report',
   'runner',
   'agent',

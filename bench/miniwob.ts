@@ -25,7 +25,10 @@ async function scriptedNavigator(site, folder) {
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
-  writeFileSync(navigator.file, stringify({ navigator: { api: 'openai', url, model: 'script', dialect: 'ui-tars-1.0' } }));
+  writeFileSync(
+    navigator.file,
+    stringify({ navigator: { api: 'openai', url, model: 'script', dialect: 'ui-tars-1.0' } }),
+  );
   return navigator;
 }
 

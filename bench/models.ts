@@ -15,7 +15,8 @@ import { median, Tally, viewOf } from './lib/tally.ts';
 
 /** A true and a false statement about a page. None quotes a text, or the reader would decide it. */
 const STATEMENTS = [
-  ({ rows: [row] }, isTrue) => `The invoice of ${row.name} is ${isTrue ? row.state : row.state === 'Paid' ? 'Void' : 'Paid'}`,
+  ({ rows: [row] }, isTrue) =>
+    `The invoice of ${row.name} is ${isTrue ? row.state : row.state === 'Paid' ? 'Void' : 'Paid'}`,
   ({ rows: [, row] }, isTrue) =>
     `The total for ${row.name} is ${row.amount.replace(/\d$/, (digit) => (isTrue ? digit : (+digit + 5) % 10))}`,
   ({ options: [box] }, isTrue) => `The checkbox ${box.label} is ${box.checked === isTrue ? 'ticked' : 'empty'}`,
@@ -56,7 +57,12 @@ async function grounding(navigator, labels) {
     });
     times.push((performance.now() - start) / (navigator.calls - calls));
     const isHit = !!point && contains(box, point);
-    tally.count(navigator.config.model, 'hit', isHit, !isHit && `"${text}": ${point?.message ?? JSON.stringify(point)}`);
+    tally.count(
+      navigator.config.model,
+      'hit',
+      isHit,
+      !isHit && `"${text}": ${point?.message ?? JSON.stringify(point)}`,
+    );
     tally.count(navigator.config.model, 'unusable reply', point instanceof Error);
   }
   tally.print();

@@ -41,7 +41,8 @@ export async function test(roles: Role[], flags: Flags): Promise<void> {
   if (!flags.json) console.log('Asking questions whose answers are known. A model has to load first.');
   await withCheckup(flags.json, '', (checkup) => tryModels(checkup, models, roles, interruptibleProgress()));
   // The server did its part.
-  if (process.exitCode === 3 && !Object.values(models).some(({ wasUnavailable }) => wasUnavailable)) process.exitCode = 1;
+  if (process.exitCode === 3 && !Object.values(models).some(({ wasUnavailable }) => wasUnavailable))
+    process.exitCode = 1;
 }
 
 export async function pull({ models: given, preset }: Flags & { preset?: string }): Promise<void> {

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { DEFAULT_OUT, manifest } from '../core/package.ts';
 import { addDesktopCommands } from './desktop-commands.ts';
+import { addEvidenceCommands } from './evidence-commands.ts';
 import { addLearningCommands } from './learning-commands.ts';
 import { addModelCommands } from './model-commands.ts';
 import { failOn, lazily, repeated, shard, variable, wholeNumber, withDesktop } from './options.ts';
@@ -72,3 +73,4 @@ program
 addLearningCommands(program);
 addDesktopCommands(program);
 addModelCommands(program);
+addEvidenceCommands(program);

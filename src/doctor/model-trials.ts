@@ -92,7 +92,8 @@ async function tryNavigator(model: Model, frame: Frame, progress: Progress): Pro
   const hits = hitsOf(replies, config, config);
   const detail = `hit ${hits} of ${TARGETS.length} targets as ${config.dialect ?? 'ui-tars-1.5'}.`;
   if (hits === TARGETS.length) return ok(detail);
-  if (hits === TARGETS.length - 1) return warn(detail, 'If it misses in runs too, try a larger or less quantised model.');
+  if (hits === TARGETS.length - 1)
+    return warn(detail, 'If it misses in runs too, try a larger or less quantised model.');
 
   // Some models answer only the prompt that they were trained on.
   const other = CHOICES[config.dialect === 'computer-use' ? 0 : 2]!;
@@ -115,7 +116,8 @@ async function tryVerifier(model: Model, frame: Frame, progress: Progress): Prom
   let passedFalse = false;
   for (const [statement, isTrue] of STATEMENTS) {
     const { verdict } = await judge(model, { statement, frame, framing: 'plain' }, progress);
-    if (verdict !== (isTrue ? 'pass' : 'fail')) wrong.push(`"${statement}" is ${isTrue}, and its answer was: ${verdict}.`);
+    if (verdict !== (isTrue ? 'pass' : 'fail'))
+      wrong.push(`"${statement}" is ${isTrue}, and its answer was: ${verdict}.`);
     passedFalse ||= verdict === 'pass' && !isTrue;
   }
   const detail = `judged ${STATEMENTS.length - wrong.length} of ${STATEMENTS.length} statements rightly.`;
@@ -126,6 +128,8 @@ async function tryVerifier(model: Model, frame: Frame, progress: Progress): Prom
 async function tryReasoner(model: Model, _: Frame, progress: Progress): Promise<Result> {
   const summary = await summarise(model, STEP_LOG, progress);
   if (summary?.keep.join() === '1,2,3,4') return ok(`kept every step of a flow, and named it "${summary.name}".`);
-  const detail = summary ? `kept steps [${summary.keep.join(', ')}] of a flow that needs all four.` : 'gave no usable answer.';
+  const detail = summary
+    ? `kept steps [${summary.keep.join(', ')}] of a flow that needs all four.`
+    : 'gave no usable answer.';
   return fail(detail, 'Choose a stronger model, or remove the role: flows are then written as they were logged.');
 }

@@ -2,7 +2,15 @@ import { gigabytes } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import { inspectModel, type Inspection } from '../models/inspect.ts';
-import { HOST_RESERVE, hostBytes, planMemory, roomForModels, runsHere, tenantsOf, type Tenant } from '../models/memory/plan.ts';
+import {
+  HOST_RESERVE,
+  hostBytes,
+  planMemory,
+  roomForModels,
+  runsHere,
+  tenantsOf,
+  type Tenant,
+} from '../models/memory/plan.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 
 export const WITHOUT: Record<Role, string> = {
@@ -32,7 +40,10 @@ export async function checkModelsAndMemory(
   if (resident.length + sharing.length === 0) return;
   const names = (tenants: Tenant[]): string =>
     tenants.map(({ roles, bytes }) => `${roles.join(' and ')} (${gigabytes(bytes)})`).join(', ');
-  const plan = [resident.length > 0 && `Stay loaded: ${names(resident)}.`, sharing.length > 0 && `Take turns: ${names(sharing)}.`];
+  const plan = [
+    resident.length > 0 && `Stay loaded: ${names(resident)}.`,
+    sharing.length > 0 && `Take turns: ${names(sharing)}.`,
+  ];
   await checkup.check('memory', 'plan', () => note(plan.filter(Boolean).join(' ')));
 }
 

@@ -9,7 +9,9 @@ const url = s.refine(
     /^https?:\/\//i.test(value) && URL.canParse(value) ? new URL(value) : undefined,
   ),
   (value, tree) =>
-    value.username || value.password ? s.refuse(tree, 'A URL must hold no password. Name a key with "apiKeyEnv".') : value,
+    value.username || value.password
+      ? s.refuse(tree, 'A URL must hold no password. Name a key with "apiKeyEnv".')
+      : value,
 );
 
 const role = s.refine(
@@ -18,8 +20,14 @@ const role = s.refine(
       api: s.choice('ollama', 'openai'),
       url,
       model: s.text,
-      dialect: s.described('How the navigator writes its actions', s.choice('ui-tars-1.5', 'ui-tars-1.0', 'computer-use')),
-      coordinates: s.described('With computer-use: "pixels" for Qwen2.5-VL and its kin', s.choice('thousandths', 'pixels')),
+      dialect: s.described(
+        'How the navigator writes its actions',
+        s.choice('ui-tars-1.5', 'ui-tars-1.0', 'computer-use'),
+      ),
+      coordinates: s.described(
+        'With computer-use: "pixels" for Qwen2.5-VL and its kin',
+        s.choice('thousandths', 'pixels'),
+      ),
       apiKeyEnv: s.described(
         'The environment variable that holds the key',
         s.matching('the name of an environment variable', /^[A-Za-z_]\w*$/),

@@ -34,7 +34,13 @@ export function nextMoves(
 ): Promise<Answer> {
   const history = turns.slice(-HISTORY.turns);
   while (history.length > 1 && JSON.stringify(history).length > HISTORY.characters) history.shift();
-  return ask(model, frame, (dialect, screenshot) => dialect.navigate(instruction, history, screenshot, os), progress, pointer);
+  return ask(
+    model,
+    frame,
+    (dialect, screenshot) => dialect.navigate(instruction, history, screenshot, os),
+    progress,
+    pointer,
+  );
 }
 
 /** Undefined when the navigator does not see the thing. */

@@ -25,13 +25,17 @@ export async function pullModel(
       `Ollama could not pull ${config.model}: ${cause}. Check the name and the network, then pull again.`,
     );
   const patiently = <T>(work: Promise<T>): Promise<T> =>
-    progress.within(SILENCE_MS, () => failed(`it was silent for ${formatDuration(SILENCE_MS)}`), (limited) => limited.race(work));
+    progress.within(
+      SILENCE_MS,
+      () => failed(`it was silent for ${formatDuration(SILENCE_MS)}`),
+      (limited) => limited.race(work),
+    );
   const client = await ollamaClient(config, progress);
   const layers = new Map<string, { completed: number; total: number }>();
   const sum = (key: 'completed' | 'total'): number => [...layers.values()].reduce((all, layer) => all + layer[key], 0);
   try {
     const lines = (await patiently(client.pull({ model: config.model, stream: true })))[Symbol.asyncIterator]();
-    for (let line; !(line = await patiently(lines.next())).done; ) {
+    for (let line; !(line = await patiently(lines.next())).done;) {
       const { status, digest, total = 0, completed = 0 } = line.value;
       if (digest) layers.set(digest, { completed, total });
       show({ status: digest ? 'downloading' : status, completed: sum('completed'), total: sum('total') });

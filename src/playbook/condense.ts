@@ -32,7 +32,8 @@ export function checkAgainstLog(
 ): Discovery['edited'] {
   const { log, goal } = discovery;
   const inOrder = keep.every((number, index) => number > (keep[index - 1] ?? 0) && number <= log.length);
-  if (keep.length === 0 || !inOrder) return undefined;
+  // The check turned true after the last step, so nothing shows that the flow would work without it.
+  if (keep.at(-1) !== log.length || !inOrder) return undefined;
   const steps = keep.map((number) =>
     retyped(log[number - 1]!.lines, typed.find(({ step }) => step === number)?.text, discovery),
   );

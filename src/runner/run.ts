@@ -102,7 +102,9 @@ async function carryOut(
   const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
   // The desktops' room stays set aside after the tests, since what is loaded then is still loaded for the next run.
   const desktopBytes = async (): Promise<number> => count * (await memoryOf(plan.desktop, plan.env, progress));
-  const schedule = new Schedule(plan.models, desktopBytes, (load) => emit({ kind: 'notice', text: describeLoad(load) }));
+  const schedule = new Schedule(plan.models, desktopBytes, (load) =>
+    emit({ kind: 'notice', text: describeLoad(load) }),
+  );
   result.modelLoads = schedule.loads;
   // Each has models of its own, so that a call counts for the test that made it.
   const workers = Array.from(

@@ -26,6 +26,7 @@ export async function startModels(app, api = 'ollama') {
   };
   const url = await serve(async ({ path, body }, response) => {
     response.setHeader('content-type', 'application/json');
+    if (body === undefined) return response.writeHead(404).end('{}');
     if (path === '/api/show') return response.end('{"capabilities":["completion","vision"]}');
     const parts = body.messages.flatMap(({ content, images = [] }) => [
       ...(Array.isArray(content) ? content : [{ text: content }]),

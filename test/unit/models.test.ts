@@ -1,123 +1,97 @@
-import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { DeskhandError } from '../../src/core/errors.ts';
 import { Progress } from '../../src/core/progress.ts';
-import { Secrets } from '../../src/core/secrets.ts';
-import { parseModelsConfig } from '../../src/language/models-config.ts';
-import { parseUiTarsReply } from '../../src/models/dialects/ui-tars-reply.ts';
-import { createModels } from '../../src/models/model.ts';
-import { pointAt } from '../../src/models/navigator.ts';
+import { judge } from '../../src/models/verifier.ts';
 import { blankFrame } from '../../src/vision/frame.ts';
 import { serve } from '../support/http.ts';
+import { modelFor, scriptedOllama } from '../support/ollama.ts';
 
-const modelFor = (role, more = {}) =>
-  createModels(
-    parseModelsConfig(
-      JSON.stringify({ navigator: { api: 'ollama', model: 'm', ...role }, ...more }),
-      'models.config.yaml',
-    ),
-    new Secrets([], {}),
-  ).navigator;
 const HELLO = { messages: [{ role: 'user', text: 'Hello' }], maxTokens: 5 };
-
-describe('a UI-TARS reply', () => {
-  test.each([
-    "Thought: Go.\nAction: click(start_box='(412,236)')",
-    "Action: click(start_box='<|box_start|>(412, 236)<|box_end|>')[EOS]",
-    "Reflection: Hm.\nAction_Summary: Go.\nAction：click(start_box='[400, 220, 424, 252]')",
-    "click(point='<point>412 236</point>')",
-    "Action: left_single(start_box='<bbox>400 220 424 252</bbox>'",
-    "1. First, look.\nclick(point='<point>412 236</point>",
-  ])('%j is a click', (reply) => {
-    expect(parseUiTarsReply(reply).moves).toEqual([{ kind: 'click', at: { across: 412, down: 236 } }]);
-  });
-
-  test.each([
-    'I am done.',
-    "Action: click(start_box='')",
-    "Action: click(start_box='(x1,y1)')",
-    "Action: shell(command='ls')",
-    "Action: hotkey(key='hyper q')",
-  ])('%j is unusable', (reply) => {
-    expect(parseUiTarsReply(reply)).toBeTypeOf('string');
-  });
-
-  test('types any text unchanged', () => {
-    const texts = fc
-      .array(fc.constantFrom("'", '"', '\\', '\n', 'Action: ', "point='(1,2)'", ')', ', ', 'a', '\n\n'), {
-        minLength: 1,
-      })
-      .map((parts) => parts.join(''));
-    fc.assert(
-      fc.property(texts, (text) => {
-        const escaped = text.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n');
-        expect(parseUiTarsReply(`Thought: Type.\nAction: type(content='${escaped}')`).moves).toEqual([
-          { kind: 'type', text },
-        ]);
-      }),
-    );
-  });
-});
-
-test.each([
-  [1024, 768],
-  [1280, 800],
-  [1920, 1080],
-  [2880, 1800],
-])('at %ix%i no server resizes the image again, and a click lands within 2 px', async (width, height) => {
-  const wanted = { x: Math.round(0.9 * width), y: Math.round(0.9 * height) };
-  let size;
-  const url = await serve(({ body }, response) => {
-    const png = Buffer.from(body.messages?.[0].images[0] ?? '', 'base64');
-    size = body.messages && [png.readUInt32BE(16), png.readUInt32BE(20)];
-    response.end(
-      JSON.stringify({
-        done: true,
-        message: { content: `click(start_box='(${size?.map((side) => Math.round(0.9 * side))})')` },
-      }),
-    );
-  });
-  const point = await pointAt(modelFor({ url }), 'it', blankFrame({ width, height }), new Progress());
-  expect(Math.max(Math.abs(point.x - wanted.x), Math.abs(point.y - wanted.y))).toBeLessThanOrEqual(2);
-  expect([size[0] % 28, size[1] % 28, size[0] * size[1] >= 802_816, size[0] * size[1] <= 1_003_520]).toEqual([
-    0,
-    0,
-    true,
-    true,
-  ]);
-});
+const PASS = '{"observed":"It is.","verdict":"pass"}';
+const APIS = ['ollama', 'openai'];
+const hello = (role, more) => modelFor(role, more).ask(HELLO, new Progress());
+const verdictOf = async (role) => {
+  const question = { statement: 'It is', frame: blankFrame({ width: 320, height: 200 }), framing: 'plain' };
+  return (await judge(modelFor(role), question, new Progress())).verdict;
+};
 
 describe('local means local', () => {
   test('a host off this machine must be listed, and a cloud tag is refused', () => {
     expect(() => modelFor({ url: 'http://127.0.0.1.models.invalid' })).toThrow(/allowedHosts/);
     expect(modelFor({ url: 'http://models.invalid' }, { allowedHosts: ['models.invalid'] })).toBeDefined();
-    expect(() => modelFor({ url: 'http://127.0.0.1', model: 'qwen3-vl:235b-Cloud' })).toThrow(/cloud model/);
+    for (const model of ['qwen3-vl:235b-Cloud', 'glm:cloud'])
+      expect(() => modelFor({ url: 'http://127.0.0.1', model })).toThrow(/cloud model/);
   });
 
-  test('a remote stub gets no prompt, and a redirect is not followed', async () => {
+  test.each(APIS)('over %s, a remote stub gets no prompt until it is listed by name', async (api) => {
+    const { url, chats } = await scriptedOllama(() => 'Hi', { m: { remote_host: 'https://models.invalid' } });
+    await expect(hello({ api, url }, { allowedRemoteModels: ['other'] })).rejects.toMatchObject({
+      code: 'MODEL_FORBIDDEN',
+    });
+    expect(chats).toEqual([]);
+    expect(await hello({ api, url }, { allowedRemoteModels: ['m'] })).toMatchObject({ text: 'Hi' });
+  });
+
+  test.each(APIS)('over %s, a redirect is not followed', async (api) => {
     const paths = [];
     const url = await serve(({ path }, response) => {
       paths.push(path);
-      if (path === '/api/show') response.end('{"remote_host":"https://models.invalid"}');
-      else response.writeHead(307, { location: '/elsewhere' }).end();
+      response.writeHead(307, { location: '/elsewhere' }).end();
     });
-    for (const api of ['ollama', 'openai'])
-      await expect(modelFor({ api, url }).ask(HELLO, new Progress())).rejects.toMatchObject({
-        code: 'MODEL_FORBIDDEN',
-      });
-    expect(paths).toEqual(['/api/show', '/v1/chat/completions']);
+    await expect(hello({ api, url })).rejects.toMatchObject({ code: 'MODEL_FORBIDDEN' });
+    expect(paths).not.toContain('/elsewhere');
+  });
+
+  test('a gateway gets its key and is told to store nothing, and an error does not show the key', async () => {
+    vi.stubEnv('GATEWAY_KEY', 'sesame');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { url, chats } = await scriptedOllama(() => ({ status: 401, error: 'sesame is no key' }));
+    await expect(hello({ api: 'openai', url, apiKeyEnv: 'GATEWAY_KEY' })).rejects.toThrow('${GATEWAY_KEY} is no key');
+    expect(chats).toMatchObject([{ store: false, headers: { authorization: 'Bearer sesame' } }]);
   });
 });
 
-test('a model that cannot see is refused before it is asked about a screen', async () => {
-  const url = await serve((_, response) => response.end('{"capabilities":["completion"]}'));
-  await expect(
-    pointAt(modelFor({ url }), 'it', blankFrame({ width: 1280, height: 800 }), new Progress()),
-  ).rejects.toThrow('cannot see images');
+test('Ollama is always asked for the same context, and never to truncate, think or unload', async () => {
+  const { url, chats } = await scriptedOllama(() => PASS);
+  await hello({ url });
+  await verdictOf({ url });
+  const fixed = { truncate: false, shift: false, think: false, keep_alive: '1h', options: { num_ctx: 8192 } };
+  expect(chats).toMatchObject([fixed, fixed]);
 });
 
-test.each(['ollama', 'openai'])('a call to a silent %s server ends at its deadline', async (api) => {
-  const url = await serve(() => undefined);
-  await expect(modelFor({ api, url, timeout: '200ms' }).ask(HELLO, new Progress())).rejects.toMatchObject({
-    code: 'MODEL_UNAVAILABLE',
-  });
+test.each([
+  ['ollama', { message: { content: PASS }, done: false }, 'malformed'],
+  ['ollama', { message: { content: PASS }, done: true, done_reason: 'length' }, 'malformed'],
+  ['ollama', { error: 'the runner has stopped' }, 'MODEL_UNAVAILABLE'],
+  ['ollama', { message: { content: '', thinking: PASS }, done: true }, 'pass'],
+  ['ollama', { message: { content: '', thinking: 'It may pass' }, done: true }, 'MODEL_UNSUITABLE'],
+  ['ollama', { status: 400, error: 'the input length exceeds the context length' }, 'MODEL_UNSUITABLE'],
+  ['openai', { choices: [{ message: { content: PASS }, finish_reason: 'length' }] }, 'malformed'],
+  ['openai', { choices: [{ message: { content: `\`\`\`json\n${PASS}\n\`\`\`` }, finish_reason: 'stop' }] }, 'pass'],
+  ['openai', { choices: [{ message: { content: null, reasoning_content: 'Hm' } }] }, 'MODEL_UNSUITABLE'],
+  ['openai', { error: 'No model is loaded' }, 'MODEL_UNAVAILABLE'],
+  ['openai', { status: 500, error: { message: 'image input is not supported' } }, 'MODEL_UNSUITABLE'],
+])('over %s, the answer %j ends as %s', async (api, answer, end) => {
+  const { url } = await scriptedOllama(() => answer);
+  expect(await verdictOf({ api, url }).catch(({ code }) => code)).toBe(end);
+});
+
+test.each(APIS)('over %s, a model that cannot see is refused before it is asked about a screen', async (api) => {
+  const { url, chats } = await scriptedOllama(() => PASS, { m: { capabilities: ['completion'] } });
+  await expect(verdictOf({ api, url })).rejects.toThrow('cannot see images');
+  expect(chats).toEqual([]);
+});
+
+test.each(APIS)('a call to a silent %s server ends at its deadline, or hangs up when it is cancelled', async (api) => {
+  const open = new Set();
+  const url = await serve((_, response) => open.add(response.on('close', () => open.delete(response))));
+  await expect(hello({ api, url, timeout: '200ms' })).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
+  await expect.poll(() => open.size, { timeout: 20_000 }).toBe(0);
+
+  const controller = new AbortController();
+  const asking = modelFor({ api, url }).ask(HELLO, new Progress(controller.signal));
+  await expect.poll(() => open.size, { timeout: 20_000 }).toBe(1);
+  controller.abort(new DeskhandError('INTERRUPTED', 'Stop.'));
+  await expect(asking).rejects.toMatchObject({ code: 'INTERRUPTED' });
+  await expect.poll(() => open.size, { timeout: 20_000 }).toBe(0);
 });

@@ -29,6 +29,7 @@ const runOf = (tests, failOn = []) => ({
   errors: [],
   warnings: [],
   playbooks: [],
+  modelLoads: [],
 });
 
 test('2 outranks 1, and 1 outranks 3', () => {

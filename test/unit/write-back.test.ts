@@ -191,8 +191,8 @@ describe('the reasoner', () => {
     ]);
   });
 
-  test.each([[[]], [[2, 4]], [[3, 2]], [[2, 2]], [[1]]])(
-    'cannot keep %j: it adds, reorders, repeats or loses a variable',
+  test.each([[[]], [[2, 4]], [[3, 2]], [[2, 2]], [[1, 3]], [[1, 2]]])(
+    'cannot keep %j: it adds, reorders, repeats, or loses a variable or the last step',
     (keep) => {
       expect(edit({ keep })).toBeUndefined();
     },

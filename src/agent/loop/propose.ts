@@ -18,7 +18,12 @@ export function propose(
   sight: Sight,
 ): Promise<Answer> {
   if (sight.obstacle) refuse('window', sight.obstacle);
-  const situation = { instruction: task.instruction, turns: state.turns, os: desktop.os, pointer: attempt.touched.at(-1) };
+  const situation = {
+    instruction: task.instruction,
+    turns: state.turns,
+    os: desktop.os,
+    pointer: attempt.touched.at(-1),
+  };
   return nextMoves(navigator, situation, masked(sight.frame, sight.bounds), progress);
 }
 

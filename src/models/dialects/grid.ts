@@ -32,7 +32,9 @@ export function imageSize({ patch, coordinates }: Grid, screen: Size, maxWidth =
   const untouched = sizes.filter((size) => area(size) >= MIN_TOKENS * patch * patch);
   // Some servers enlarge a smaller image. Thousandths stay true then, but every place in pixels would be wrong.
   const allowed = coordinates === 'pixels' && untouched.length > 0 ? untouched : sizes;
-  return allowed.findLast(({ width }) => width <= maxWidth) ?? allowed[0] ?? { width: patch, height: MAX_TOKENS * patch };
+  return (
+    allowed.findLast(({ width }) => width <= maxWidth) ?? allowed[0] ?? { width: patch, height: MAX_TOKENS * patch }
+  );
 }
 
 export function tokensIn({ width, height }: Size, patch: number): number {

@@ -5,7 +5,8 @@ const ARGUMENT = /\s*,?\s*(\w+)\s*=\s*/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', "'": "'", '"': '"', '\\': '\\' };
 const OPENING = /^(?:(?!Action\s*[:：]\s*\w+\().)*?<(Output|computer_env|answer|seed:tool_call)\w*>/s;
 const CLOSING = /(\s*(<\/(Output|computer_env|answer)>|\[EOS\]|```))+\s*$/;
-const LABELS = /^\s*(Thought|Reflection|Action_Summary)\s*[:：]|<\/?([Tt]hought|think|Output|computer_env|answer|seed:\w+)\w*>|```|\[EOS\]/gm;
+const LABELS =
+  /^\s*(Thought|Reflection|Action_Summary)\s*[:：]|<\/?([Tt]hought|think|Output|computer_env|answer|seed:\w+)\w*>|```|\[EOS\]/gm;
 
 /** Reads left to right, so that typed text may itself hold "Action:", quotes or "point=". */
 export function parseUiTarsReply(reply: string): Proposal<ModelMove> | string {
@@ -28,7 +29,7 @@ export function parseUiTarsReply(reply: string): Proposal<ModelMove> | string {
 
 function readCalls(source: string): Call[] {
   const calls: Call[] = [];
-  for (let call, rest = source; (call = /^\s*(?:Action\s*[:：]\s*)?(\w+)\(/.exec(rest)); ) {
+  for (let call, rest = source; (call = /^\s*(?:Action\s*[:：]\s*)?(\w+)\(/.exec(rest));) {
     const { values, length } = readArguments(rest.slice(call[0].length));
     calls.push({ name: call[1]!, values });
     rest = rest.slice(call[0].length + length);
@@ -39,7 +40,7 @@ function readCalls(source: string): Call[] {
 function readArguments(source: string): { values: Call['values']; length: number } {
   const values: Call['values'] = new Map();
   let at = 0;
-  for (let name; (ARGUMENT.lastIndex = at), (name = ARGUMENT.exec(source)); ) {
+  for (let name; (ARGUMENT.lastIndex = at), (name = ARGUMENT.exec(source));) {
     at += name[0].length;
     const quote = /['"]/.exec(source[at] ?? '')?.[0];
     // A quote closes the value only before another argument or the end of the call: models leave apostrophes bare.

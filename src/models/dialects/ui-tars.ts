@@ -42,7 +42,9 @@ export const uiTars15: Dialect = {
   },
   ground(description, { png }) {
     const actions = `click(start_box=${BOX})\ncall_user() # It is not on the screen.`;
-    return { messages: [{ role: 'user', text: prompt('Action: ...', actions, [], `Click ${description}`), images: [png] }] };
+    return {
+      messages: [{ role: 'user', text: prompt('Action: ...', actions, [], `Click ${description}`), images: [png] }],
+    };
   },
 };
 

@@ -17,7 +17,14 @@ const BAD_TOOL_CALL = /^EOF$|invalid character|unexpected end of JSON|XML syntax
 export async function ollamaClient(config: RoleConfig, progress: Progress): Promise<Ollama> {
   const { Ollama } = await import('ollama/browser');
   const host = config.url.href.replace(/\/(v1|api)\/?$/, '');
-  return new Ollama({ host, fetch: guardedFetch(config, progress) });
+  const guarded = guardedFetch(config, progress);
+  // Given an error that is not JSON, the library prints a line of its own to standard output.
+  const quietly: typeof fetch = async (...request) => {
+    const response = await guarded(...request);
+    if (response.ok || response.headers.get('content-type')?.includes('application/json')) return response;
+    return Response.json({ error: (await response.text()) || `HTTP ${response.status}` }, { status: response.status });
+  };
+  return new Ollama({ host, fetch: quietly });
 }
 
 export const statusOf = (error: unknown): number | undefined => (error as { status_code?: number }).status_code;

@@ -17,7 +17,9 @@ export function overflows({ model, position }: RoleConfig, remedy: string): Desk
 
 /** What a server's error says about the model, in the words of Ollama, llama-server or LM Studio. */
 export function unsuitableFor(config: RoleConfig, error: string): DeskhandError | undefined {
-  if (/image input is not supported|not support (images|vision|multimodal)|missing data required for image/i.test(error))
+  if (
+    /image input is not supported|not support (images|vision|multimodal)|missing data required for image/i.test(error)
+  )
     return cannotSee(config);
   if (!/(exceeds?|longer than|greater than|overflows?)\b.{0,40}context/i.test(error)) return undefined;
   const more = config.api === 'openai' ? 'Give its server a context of 8192 tokens, lower' : 'Lower';

@@ -1,0 +1,44 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import type { Progress } from '../core/progress.ts';
+import { Scope } from '../language/variables.ts';
+import { BaselineStore } from '../verify/baseline-store.ts';
+import { quotationsIn } from '../verify/statement.ts';
+import { loadImage } from '../vision/image-file.ts';
+import type { Reader } from '../vision/text/reader.ts';
+import type { Specimen } from './widths.ts';
+
+/** Below this the reader has likely taken an icon for letters. */
+const SURE = 85;
+
+/** The frames under `paths`, one at a time. `texts` are needed wherever they show. */
+export async function* specimensIn(
+  paths: readonly string[],
+  texts: readonly string[],
+  reader: Reader,
+  progress: Progress,
+): AsyncGenerator<Specimen> {
+  for (const path of paths) {
+    const entry = await stat(path).catch(() => undefined);
+    if (!entry)
+      throw new DeskhandError('BAD_OPTION', `There is no ${path}. Give baselines, recordings, or PNGs with --text.`);
+    if (entry.isFile()) yield { name: path, frame: await loadImage(path), texts: [...texts] };
+    else
+      for await (const each of ofBaselines(path, reader, progress)) yield { ...each, texts: [...each.texts, ...texts] };
+  }
+}
+
+async function* ofBaselines(root: string, reader: Reader, progress: Progress): AsyncGenerator<Specimen> {
+  for (const { folder, key, samples } of await new BaselineStore(root).list())
+    for (const { file, values, evidence } of samples) {
+      const frame = await loadImage(join(folder, file));
+      const quoted = quotationsIn(Scope.of(Object.entries(values)).fill(key.statement)).map(({ text }) => text);
+      const texts = [...quoted, ...Object.values(values)].filter((text) => text.trim());
+      for (const region of evidence)
+        for (const { text, confidence } of await reader.read(frame, region, progress))
+          if (confidence >= SURE) texts.push(text);
+      yield { name: displayPath(join(folder, file)), frame, texts };
+    }
+}
