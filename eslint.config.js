@@ -8,6 +8,7 @@ const LAYERS = [
   'eval',
   'report',
   'runner',
+  'recording',
   'agent',
   'verify',
   'playbook',

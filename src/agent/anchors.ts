@@ -2,7 +2,7 @@ import { join, relative, sep } from 'node:path';
 import { mapTexts, type Target } from '../language/step.ts';
 import { encodeAnchor, type AnchorLabel, type StoredAnchor } from '../playbook/anchor-file.ts';
 import { targetFingerprint } from '../playbook/anchor-names.ts';
-import type { Frame } from '../vision/frame.ts';
+import { blackedOut, crop, type Frame } from '../vision/frame.ts';
 import { anchorFor, type Anchor, type Seen } from '../vision/targets/anchor.ts';
 import type { Remembered } from '../vision/targets/locate.ts';
 import type { Context } from './context.ts';
@@ -33,13 +33,14 @@ export async function rememberReading(
     known?.sameValues &&
     seen.whole.includes('text') &&
     known.sighting?.lines[0]?.digest !== anchor.sighting.lines[0]?.digest;
-  if (!known || restyled) await remember(context, target, anchor, known?.label?.means);
+  if (!known || restyled) await remember(context, target, anchor, frame, known?.label?.means);
 }
 
 export async function remember(
   context: Context,
   target: Target,
   anchor: Required<Anchor>,
+  frame: Frame,
   means?: AnchorLabel['means'],
 ): Promise<void> {
   const { attempt, service, memory } = context;
@@ -47,7 +48,7 @@ export async function remember(
   const name = path && relative(memory.store.folder, path).split(sep).join('/');
   // Deskhand writes only under playbooks/.
   if (!name || !/^(?!.*\.\.)[A-Za-z0-9].*\.png$/i.test(name)) return;
-  const images = { [name]: await anchorImage(context, target, anchor, means) };
+  const images = { [name]: await anchorImage(context, target, anchor, frame, means) };
   attempt.learn({ outcome: { kind: 'anchored', service, images } }, attempt.claims.add(new Claim('patient')));
 }
 
@@ -55,7 +56,8 @@ export async function remember(
 export async function anchorImage(
   context: Context,
   target: Target,
-  { image, sighting }: Required<Anchor>,
+  { sighting }: Required<Anchor>,
+  frame: Frame,
   means?: AnchorLabel['means'],
 ): Promise<string> {
   const label = {
@@ -65,6 +67,7 @@ export async function anchorImage(
     means,
     sighting,
   } as const;
+  const image = crop(blackedOut(frame, await context.curtain.regionsIn(frame, sighting.cut)), sighting.cut);
   return (await encodeAnchor(image, label)).toString('base64');
 }
 

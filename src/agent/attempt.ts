@@ -1,11 +1,13 @@
 import type { Point } from '../core/geometry.ts';
 import type { FrameFeed, PastFrame } from '../desktop/frame-feed.ts';
+import type { Receipt } from '../desktop/input.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { Action } from '../language/step.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
 import { hadEffect } from '../verify/effect.ts';
 import type { Frame } from '../vision/frame.ts';
+import type { Witness } from './events.ts';
 import { Claims, type Claim } from './proof.ts';
 import { Trace, type StepEvent } from './trace.ts';
 
@@ -34,6 +36,8 @@ export class Attempt {
   readonly claims = new Claims();
   moment: Moment | undefined;
   sentIrreversible = false;
+  readonly receipts: Receipt['status'][] = [];
+  reconnects = 0;
   /** Passed checks that a person wrote for the test, in it or in a flow that it uses by name. */
   ownChecks = 0;
   /** What the last step, or flow, typed. */
@@ -48,6 +52,7 @@ export class Attempt {
   constructor(
     private readonly screen: Screen,
     emit: (event: StepEvent) => void,
+    readonly witness: Witness,
   ) {
     this.trace = new Trace(screen, emit);
   }

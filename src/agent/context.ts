@@ -8,9 +8,13 @@ import type { Scope } from '../language/variables.ts';
 import type { Model, Models } from '../models/model.ts';
 import type { AnchorNames } from '../playbook/anchor-names.ts';
 import type { Memory } from '../playbook/memory.ts';
+import type { Skills } from '../playbook/skills.ts';
 import type { BaselineStore } from '../verify/baseline-store.ts';
 import type { Reader } from '../vision/text/reader.ts';
 import type { Attempt } from './attempt.ts';
+import type { Curtain } from './curtain.ts';
+import { isInDoubt } from './ending.ts';
+import type { Pins } from './pins.ts';
 import type { StepRecord } from './trace.ts';
 
 /** What the person who started the run allows. Nothing in a playbook, a reply or a screen can change it. */
@@ -27,13 +31,20 @@ export interface Tools {
   models: Models;
   secrets: Secrets;
   memory: Memory;
+  skills: Skills;
   baselines: BaselineStore;
   policy: Policy;
 }
 
-/** Where a step runs. A flow's steps get a copy with its own service, scope and anchors. */
-export interface Context extends Tools {
+/** A desktop, and what is known about it from one test to the next. */
+export interface Station {
   desktop: Desktop;
+  pins: Pins;
+  curtain: Curtain;
+}
+
+/** Where a step runs. A flow's steps get a copy with its own service, scope and anchors. */
+export interface Context extends Tools, Station {
   suite: Suite;
   attempt: Attempt;
   /** The test or hook that baselines are filed under. */
@@ -44,6 +55,8 @@ export interface Context extends Tools {
   scope: Scope;
   timeoutMs: number;
   heal: boolean;
+  /** The skill's references that this step, or one around it, names. */
+  references: string[];
   /** After any input from here, nothing heals or retries. */
   irreversible?: boolean;
   /** Inside the flow of a `do:`, which can be learnt anew. */
@@ -55,13 +68,18 @@ export interface Context extends Tools {
   record?: StepRecord;
   /** Input that only clears a dialog away is not the action that checks are about. */
   aside?: boolean;
+  /** Checks pass over the frames that came and went. */
+  presentOnly?: boolean;
   /** Runs the service's `interruptions`. True if one of them acted. */
   clearWay?: () => Promise<boolean>;
 }
+
+/** What the navigator is given to read, beside its goal. */
+export const knowledgeOf = ({ skills, service, references }: Context): string => skills.knowledge(service, references);
 
 export type StepContext = Context & { record: StepRecord };
 
 /** The navigator, if it may step in to repair or recover. */
 export function healerOf({ models, heal, attempt }: Context): Model | undefined {
-  return heal && !attempt.sentIrreversible ? models.navigator : undefined;
+  return heal && !attempt.sentIrreversible && !attempt.receipts.some(isInDoubt) ? models.navigator : undefined;
 }

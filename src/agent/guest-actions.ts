@@ -27,6 +27,7 @@ export async function performInGuest(context: StepContext, action: GuestAction):
     attempt.beginMoment(action.kind, frame);
   }
   if (context.irreversible) attempt.sentIrreversible = true;
+  context.pins.open();
   const limitMs = action.kind === 'shell' ? context.timeoutMs : Math.max(context.timeoutMs, MIN_START_MS);
   const late = (): DeskhandError =>
     new DeskhandError(

@@ -3,45 +3,63 @@ import { formatDuration } from '../core/progress.ts';
 import { mapTexts, type EnterMode, type InputAction } from '../language/step.ts';
 import { changesBetween } from '../verify/effect.ts';
 import { sightingsOf } from '../verify/text-checks.ts';
+import type { Requirement } from './checks/requirement.ts';
 import type { StepContext } from './context.ts';
 import { execute } from './execute.ts';
-import { gate, type Intent } from './gate.ts';
+import { admit } from './gate/admit.ts';
+import { pointsOf, refuse, type Intent } from './gate/gate.ts';
 import type { Sight } from './perceive.ts';
-import { findTarget, TargetNotFound } from './targets.ts';
+import { findTarget, hasMovedAt, TargetNotFound } from './targets.ts';
 import { waitFor } from './wait.ts';
 
 export const NOTCHES = 3;
 /** A list that loads more at its end gets this long to do so. */
 const END_OF_LIST_MS = 1000;
 const MAX_SCROLLS = 200;
+const MAX_LOOKS = 3;
 
 /** Waits for the action's targets, then delivers it through the gate. */
-export async function performInput(context: StepContext, action: InputAction, enter: EnterMode): Promise<void> {
+export async function performInput(
+  context: StepContext,
+  action: InputAction,
+  enter: EnterMode,
+  requirement?: Requirement,
+): Promise<void> {
   while (await context.clearWay?.());
+  if (action.kind === 'scroll') return scroll(context, action);
+  for (let looks = 0; looks < MAX_LOOKS; looks++) {
+    const [intent, sight] = await aim(context, action, enter);
+    await requirement?.confirm();
+    const now = context.desktop.screen.last;
+    if (!requirement || !pointsOf(intent).some((point) => hasMovedAt(sight, now, point)))
+      return deliver(context, intent, sight);
+  }
+  refuse('requires', 'The target kept changing while that was checked.\nThe action was not sent.');
+}
+
+async function aim(
+  context: StepContext,
+  action: Exclude<InputAction, { kind: 'scroll' }>,
+  enter: EnterMode,
+): Promise<[Intent, Sight]> {
   switch (action.kind) {
     case 'type':
-      return deliver(
-        context,
-        { kind: 'type', pieces: context.scope.pieces(action.text), enter },
-        await inFront(context),
-      );
+      return [{ kind: 'type', pieces: context.scope.pieces(action.text), enter }, await inFront(context)];
     case 'press':
-      return deliver(context, action, await inFront(context));
-    case 'scroll':
-      return scroll(context, action);
+      return [action, await inFront(context)];
     case 'drag': {
       const [from, to] = [await findTarget(context, action.from), await findTarget(context, action.to)];
-      return deliver(context, { kind: 'drag', from: from.point, to: to.point }, to.sight);
+      return [{ kind: 'drag', from: from.point, to: to.point }, to.sight];
     }
     default: {
       const { point, sight } = await findTarget(context, action.target);
-      return deliver(context, { kind: action.kind, at: point }, sight);
+      return [{ kind: action.kind, at: point }, sight];
     }
   }
 }
 
 function deliver(context: StepContext, intent: Intent, sight: Sight): Promise<void> {
-  return execute(context, gate(intent, sight, context.secrets), sight.frame);
+  return execute(context, admit(context, intent, sight, 'person'), sight.frame);
 }
 
 /** A settled screen with one of the suite's apps in front. If none comes, the gate refuses. */

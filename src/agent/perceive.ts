@@ -1,37 +1,43 @@
 import { intersection, union, whole, type Region } from '../core/geometry.ts';
-import type { Frame } from '../vision/frame.ts';
+import { masked, type Frame } from '../vision/frame.ts';
 import type { View } from '../vision/targets/narrow.ts';
 import type { Context } from './context.ts';
+import { despiteCuts } from './reconnect.ts';
 
-/** A fresh, settled frame, and the part of it that the suite's `window` allows. */
-export interface Sight extends View {
-  time: number;
-  animations: Region[];
-  /** Where input may land. */
+/** Where input may land. */
+export interface Place {
   windows: Region[];
   /** Set while none of the suite's apps is in front. */
   obstacle?: string;
 }
 
+/** A fresh, settled frame, and the part of it that the suite's `window` allows. */
+export interface Sight extends View, Place {
+  time: number;
+  animations: Region[];
+}
+
 export async function perceive(context: Context, quietMs?: number): Promise<Sight> {
   const { desktop, reader, progress } = context;
-  const { frame, animations } = await desktop.screen.settle(progress, quietMs);
+  const { frame, animations } = await despiteCuts(context, () => desktop.screen.settle(progress, quietMs));
   const time = performance.now();
-  const { windows, obstacle } = await windowsOn(frame, context);
+  const { windows, obstacle } = await placeNow(context);
   return { frame, animations, time, windows, obstacle, bounds: windows.reduce(union), reader, progress };
 }
 
-async function windowsOn(
-  frame: Frame,
-  { suite, desktop, progress }: Context,
-): Promise<Pick<Sight, 'windows' | 'obstacle'>> {
-  const { apps, region } = suite.window;
-  const allowed = intersection(region ?? whole(frame), whole(frame));
+/** Asks the guest what is in front. */
+export async function placeNow({ suite, desktop, pins, progress }: Context): Promise<Place> {
+  const [{ apps, region }, screen] = [suite.window, whole(desktop.screen.size)];
+  const allowed = intersection(region ?? screen, screen);
   if (!apps) return { windows: [allowed] };
-  const front = await desktop.guest?.foreground(whole(frame), progress);
-  const isListed = front?.names.some((name) => apps.some((app) => app.toLowerCase() === name.toLowerCase()));
-  if (front?.windows.length && isListed)
-    return { windows: front.windows.map((window) => intersection(window, allowed)) };
-  const inFront = front ? [...new Set(front.names)].join(' or ') : 'No app';
-  return { windows: [allowed], obstacle: `${inFront} is in front, but "window" allows only ${apps.join(', ')}.` };
+  const front = await desktop.guest?.foreground(screen, progress);
+  const obstacle = pins.obstacle(apps, front);
+  return obstacle
+    ? { windows: [allowed], obstacle }
+    : { windows: front!.windows.map((each) => intersection(each, allowed)) };
+}
+
+/** What a model may be shown of a sight. */
+export function shownOf({ curtain }: Context, { frame, bounds }: View): Promise<Frame> {
+  return curtain.cover(masked(frame, bounds));
 }

@@ -5,15 +5,15 @@ import { mapTexts, textsOf, type Target } from '../language/step.ts';
 import { variablesIn } from '../language/variables.ts';
 import { pointAt } from '../models/navigator.ts';
 import { changesBetween, hadEffect, shareOf } from '../verify/effect.ts';
-import { colourDistance, masked, type Frame } from '../vision/frame.ts';
+import { colourDistance, type Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
 import { identify, type Clues } from '../vision/targets/identify.ts';
 import { describeAmbiguity, locate, type Found, type Location } from '../vision/targets/locate.ts';
 import type { View } from '../vision/targets/narrow.ts';
 import { recall, remember, rememberReading, type Recalled } from './anchors.ts';
 import { healerOf, type Context, type StepContext } from './context.ts';
-import { refuse } from './gate.ts';
-import { perceive, type Sight } from './perceive.ts';
+import { refuse } from './gate/gate.ts';
+import { perceive, shownOf, type Sight } from './perceive.ts';
 import type { StepRecord } from './trace.ts';
 import { miss, waitFor } from './wait.ts';
 
@@ -36,6 +36,7 @@ export class TargetNotFound extends DeskhandError {
 /** A page that is being replaced can show a text twice for a while. */
 const AMBIGUOUS_FOR_MS = 1000;
 const MAX_GROUNDINGS = 3;
+const AROUND_POINT = 12;
 
 /** Waits for a target: by its anchor, then by the reader, and for `looks` at last by the navigator. */
 export async function findTarget(context: StepContext, target: Target): Promise<Aim> {
@@ -130,6 +131,10 @@ export function hasMoved(sight: Sight, now: Frame, box: Region): boolean {
   return changes.some((region) => overlaps(region, grow(box, 2))) || shareOf(changes, now) > 0.2;
 }
 
+export function hasMovedAt(sight: Sight, now: Frame, point: Point): boolean {
+  return hasMoved(sight, now, grow({ ...point, width: 1, height: 1 }, AROUND_POINT));
+}
+
 /** What `identify` needs to describe a control for a goal or description that may name variables. */
 export function cluesFor({ scope, secrets }: Context, template: string, description: string): Clues {
   const values = variablesIn(template)
@@ -171,7 +176,8 @@ async function ground(context: StepContext, target: Target): Promise<Aim> {
   for (let asked = 0; asked < MAX_GROUNDINGS; asked++) {
     const sight = await perceive(context, 500);
     if (sight.obstacle) refuse('window', sight.obstacle);
-    const point = await pointAt(models.navigator, description, masked(sight.frame, sight.bounds), progress);
+    context.attempt.witness({ kind: 'sight', sight });
+    const point = await pointAt(models.navigator, description, await shownOf(context, sight), progress);
     if (!point && !(await context.desktop.screen.changesFrom(sight.frame, deadline - performance.now(), progress)))
       break;
     if (!point) continue;
@@ -180,12 +186,13 @@ async function ground(context: StepContext, target: Target): Promise<Aim> {
     const template = textsOf(target).join(' ');
     const identity = await identify(sight, point, cluesFor(context, template, description));
     const now = await perceive(context);
-    if (hasMoved(sight, now.frame, grow({ ...point, width: 1, height: 1 }, 12))) continue;
+    if (hasMovedAt(sight, now.frame, point)) continue;
     if (identity)
       await remember(
         context,
         target,
         identity.anchor,
+        sight.frame,
         mapTexts(identity.target, (text) => scope.unfill(text, template)),
       );
     context.record.targets.push({ by: 'navigator', point });

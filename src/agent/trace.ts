@@ -1,5 +1,6 @@
 import { asDeskhandError, type DeskhandError, type SourcePosition } from '../core/errors.ts';
 import type { Point, Region } from '../core/geometry.ts';
+import type { Receipt } from '../desktop/input.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
 import type { Frame } from '../vision/frame.ts';
@@ -13,6 +14,10 @@ export interface StepRecord {
   durationMs: number;
   targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point }[];
   checks: { text: string; by: 'anchor' | 'reader' | 'pixels' | 'baseline' | 'verifier'; turnedTrue: boolean }[];
+  /** One for each batch of input, and for each time that one was sent again. */
+  receipts: Receipt['status'][];
+  /** The flow that it replayed, and how far that was trusted then. */
+  flow?: { name: string; confidence: number };
   thought?: string;
   notes: string[];
   warnings: string[];
@@ -36,7 +41,8 @@ export interface Scene {
 /** The account of one attempt, step by step. */
 export class Trace {
   readonly steps: StepRecord[] = [];
-  healed = false;
+  /** How many repairs, recoveries and escalations there were. */
+  recoveries = 0;
   private readonly open: StepRecord[] = [];
   private readonly scenes = new WeakMap<DeskhandError, Scene>();
 
@@ -44,6 +50,14 @@ export class Trace {
     private readonly screen: Screen,
     private readonly emit: (event: StepEvent) => void,
   ) {}
+
+  get running(): StepRecord | undefined {
+    return this.open.at(-1);
+  }
+
+  get healed(): boolean {
+    return this.recoveries > 0;
+  }
 
   async step<T>(
     about: Pick<StepRecord, 'text' | 'position' | 'hook' | 'thought'>,
@@ -55,6 +69,7 @@ export class Trace {
       durationMs: 0,
       targets: [],
       checks: [],
+      receipts: [],
       notes: [],
       warnings: [],
       steps: [],
@@ -86,7 +101,7 @@ export class Trace {
 
   /** Marks the running step, those around it and the test as healed. */
   heal(how: string): void {
-    this.healed = true;
+    this.recoveries++;
     this.open.at(-1)?.notes.push(how);
     for (const step of this.open) step.status = 'healed';
   }

@@ -1,5 +1,6 @@
 import type { Context } from './context.ts';
 import { perceive, type Sight } from './perceive.ts';
+import { despiteCuts } from './reconnect.ts';
 
 export interface Miss {
   kind: 'miss';
@@ -54,11 +55,8 @@ export async function waitFor<T extends { kind: 'hit' }>(
       if (!sight.obstacle && (await context.clearWay?.())) continue;
       if (isLast) return { ...answer, sight };
     }
-    await screen.changesFrom(
-      sight.frame,
-      answer.kind === 'unsettled' ? answer.ms : deadline - performance.now(),
-      progress,
-    );
+    const waitMs = answer.kind === 'unsettled' ? answer.ms : deadline - performance.now();
+    await despiteCuts(context, () => screen.changesFrom(sight.frame, waitMs, progress));
     // Looking at every frame of an animation would starve the app of the processor.
     if (sight.animations.length > 0) await progress.pause(ANIMATED_PACE_MS);
   }

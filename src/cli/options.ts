@@ -1,9 +1,25 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { DEFAULT_OUT } from '../core/package.ts';
 
 export function withDesktop(command: Command): Command {
   return command
     .option('--vm <name>', 'the desktop in vm/NAME.yaml (default: macos on a Mac, else linux)')
     .option('--vnc <url>', 'a desktop that is already running: vnc://[user]:password@host:port');
+}
+
+/** What "run" and "eval" share. */
+export function withRunOptions(command: Command): Command {
+  return withDesktop(command)
+    .option('--models <file>', 'the models to use (default: models.config.yaml, if there is one)')
+    .option('--var <name=value>', 'set a variable; repeatable', variable)
+    .option('--out <dir>', 'where results go', DEFAULT_OUT)
+    .option('--grep <pattern>', 'only tests whose name matches')
+    .option('--retries <n>', 'try a failed test again, on a clean desktop', wholeNumber(0, 100), 0)
+    .option('--workers <n>', 'run tests on this many desktops at once', wholeNumber(1, 64), 1)
+    .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
+    .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
+    .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false)
+    .option('--no-screenshots', 'keep no frame for the report');
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

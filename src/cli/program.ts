@@ -4,7 +4,7 @@ import { addDesktopCommands } from './desktop-commands.ts';
 import { addEvidenceCommands } from './evidence-commands.ts';
 import { addLearningCommands } from './learning-commands.ts';
 import { addModelCommands } from './model-commands.ts';
-import { failOn, lazily, repeated, shard, variable, wholeNumber, withDesktop } from './options.ts';
+import { failOn, lazily, repeated, shard, variable, withDesktop, withRunOptions } from './options.ts';
 
 const { version, description } = manifest();
 
@@ -16,21 +16,13 @@ program
   .argument('[folder]', 'where to write them', '.')
   .action(lazily(() => import('./init.ts'), 'init'));
 
-withDesktop(
+withRunOptions(
   program.command('run').description('run suites').argument('[paths...]', 'suites, or folders of *.suite.yaml', ['.']),
 )
-  .option('--models <file>', 'the models to use (default: models.config.yaml, if there is one)')
-  .option('--var <name=value>', 'set a variable; repeatable', variable)
-  .option('--out <dir>', 'where results go', DEFAULT_OUT)
-  .option('--grep <pattern>', 'only tests whose name matches')
-  .option('--retries <n>', 'try a failed test again, on a clean desktop', wholeNumber(0, 100), 0)
-  .option('--workers <n>', 'run tests on this many desktops at once', wholeNumber(1, 64), 1)
   .option('--shard <i/n>', 'run one part of the tests; "merge" joins the parts', shard)
   .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
-  .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)
-  .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
-  .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false)
+  .option('--record', 'keep every frame, prompt and decision under --out', false)
   .action(lazily(() => import('./run.ts'), 'run'));
 
 program

@@ -4,18 +4,22 @@ import type { RunOptions } from '../runner/plan.ts';
 import { runSuites } from '../runner/run.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
-type Flags = Omit<RunOptions, 'paths' | 'vars' | 'failOn'> & {
+export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn'> & {
   var?: RunOptions['vars'];
   failOn?: RunOptions['failOn'];
 };
 
-export async function run(
+export function optionsOf(
   paths: string[],
-  { var: vars = new Map<string, string>(), failOn = [], ...flags }: Flags,
-): Promise<void> {
+  { var: vars = new Map<string, string>(), failOn = [], ...flags }: RunFlags,
+): RunOptions {
+  return { ...flags, paths, vars, failOn };
+}
+
+export async function run(paths: string[], flags: RunFlags): Promise<void> {
   const terminal = new Terminal(process.stdout, flags.out);
   process.exitCode = await terminal.conclude(
-    await runSuites({ ...flags, paths, vars, failOn }, interruptibleProgress(), terminal.show),
+    await runSuites(optionsOf(paths, flags), interruptibleProgress(), terminal.show),
   );
 }
 

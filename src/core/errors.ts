@@ -9,6 +9,7 @@ const FAULTS = {
   MODEL_MISSING: 'config',
   MODEL_UNSUITABLE: 'config',
   GUEST_COMMANDS_MISSING: 'config',
+  LOCK_BROKEN: 'config',
   TARGET_NOT_FOUND: 'failed',
   TARGET_AMBIGUOUS: 'failed',
   CHECK_FAILED: 'failed',

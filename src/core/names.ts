@@ -43,3 +43,6 @@ export function count(amount: number, noun: string): string {
 
 export const GB = 2 ** 30;
 export const gigabytes = (bytes: number): string => `${Number((bytes / GB).toFixed(1))} GB`;
+
+/** A regular expression's source that matches this text and nothing else. */
+export const literalPattern = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');

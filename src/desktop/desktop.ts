@@ -16,6 +16,8 @@ export interface Desktop {
   readonly guest: Guest | undefined;
   /** It was there before this command and stays after it, so closing it would not clean it. */
   readonly borrowed: boolean;
+  /** After the connection has closed: makes a new one, and lets go of any key that is down. False if that cannot be done. */
+  reconnect(progress: Progress): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -36,6 +38,7 @@ export interface Guest {
 export interface Foreground {
   /** The names that the app in front goes by. */
   names: string[];
+  pid: number;
   /** Its windows, dialogs and menus. */
   windows: Region[];
 }
@@ -59,14 +62,32 @@ export async function connectDesktop(
     // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
     if (connection.kind === 'x') await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
-    const input = new Input(
-      connection,
+    const input = new Input(screen, connection.isApple ? appleKeyboard : standardKeyboard(os), options.guest);
+    return {
+      os,
       screen,
-      connection.isApple ? appleKeyboard : standardKeyboard(os),
-      options.guest,
-    );
-    const close = (): Promise<void> => connection.close().then(options.release);
-    return { os, connection, screen, input, guest: options.guest, borrowed: options.borrowed ?? false, close };
+      input,
+      guest: options.guest,
+      borrowed: options.borrowed ?? false,
+      get connection() {
+        return screen.connection;
+      },
+      async reconnect(waiting) {
+        // A client that comes back after a broken connection can kill the VM.
+        if (connection.kind === 'virtualization') return false;
+        try {
+          await screen.connection.close();
+          await screen.attach(await RfbConnection.open(address, waiting, options), waiting);
+          await input.releaseAll();
+          await screen.confirmAlive(waiting);
+          return true;
+        } catch {
+          await screen.connection.close();
+          return false;
+        }
+      },
+      close: () => screen.connection.close().then(options.release),
+    };
   } catch (error) {
     await connection.close();
     throw error;

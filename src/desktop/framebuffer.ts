@@ -26,6 +26,12 @@ export class Framebuffer {
     return this.pixelsOwed <= 0;
   }
 
+  /** What is here may be out of date, and all of it is owed again. */
+  expire(size: Size): void {
+    this.apply([{ kind: 'resize', size }]);
+    this.pixelsOwed = area(size);
+  }
+
   get size(): Size {
     return { width: this.canvas.width, height: this.canvas.height };
   }

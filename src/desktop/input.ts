@@ -22,16 +22,26 @@ export class Input {
   /** Undefined until it is known. */
   scrollsBy: 'wheel' | 'keys' | undefined;
   private readonly writer: EventWriter;
+  /** What would undo each press since the last batch that is known to have arrived. */
+  private readonly inDoubt = new Map<string, Buffer>();
   private readonly introduced = new Set<string>();
 
   constructor(
-    private readonly connection: RfbConnection,
     private readonly screen: Screen,
     private readonly keyboard: Keyboard,
     private readonly guest: Guest | undefined,
   ) {
-    this.writer = new EventWriter(keyboard, connection.isApple);
-    this.scrollsBy = connection.kind === 'virtualization' ? undefined : 'wheel';
+    this.writer = new EventWriter(keyboard, this.connection.isApple);
+    this.scrollsBy = this.connection.kind === 'virtualization' ? undefined : 'wheel';
+  }
+
+  private get connection(): RfbConnection {
+    return this.screen.connection;
+  }
+
+  /** For a new connection, after a batch broke off. There is no telling which of its releases arrived. */
+  async releaseAll(): Promise<void> {
+    for (const release of [...this.inDoubt.values()].reverse()) await this.connection.send(release);
   }
 
   async perform(gestures: readonly Gesture[], progress: Progress): Promise<Receipt> {
@@ -41,6 +51,7 @@ export class Input {
       for (const { message, release, pauseMs } of events) {
         progress.signal.throwIfAborted();
         status = 'partially_executed';
+        if (release) this.inDoubt.set(release.toString('hex'), release);
         if (release) held.push(release);
         else if (held.at(-1)?.equals(message)) held.pop();
         this.screen.noteInput();
@@ -60,6 +71,7 @@ export class Input {
       }
       status = 'outcome_uncertain';
       await this.screen.confirmAlive(progress);
+      this.inDoubt.clear();
       return { status: 'executed' };
     } catch (cause) {
       for (const release of held.reverse()) this.connection.send(release).catch(() => undefined);

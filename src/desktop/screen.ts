@@ -35,9 +35,23 @@ export class Screen {
   private lastInput = 0;
   private lastChange = 0;
 
-  private constructor(private readonly connection: RfbConnection) {
+  private constructor(public connection: RfbConnection) {
     this.quietMs = connection.isApple ? 400 : 150;
     this.framebuffer = new Framebuffer(connection.size);
+  }
+
+  static async of(connection: RfbConnection, progress: Progress): Promise<Screen> {
+    const screen = new Screen(connection);
+    await screen.attach(connection, progress);
+    // Apple's server leaves requests unanswered on a still screen. Others get one chance to show that they do not.
+    if (!connection.isApple) screen.answersProbes = await screen.probe(LEARN_PROBE_MS, progress);
+    return screen;
+  }
+
+  /** Takes its picture from this connection from now on. The one before it has closed. */
+  attach(connection: RfbConnection, progress: Progress): Promise<void> {
+    [this.connection, this.closedBy] = [connection, undefined];
+    this.framebuffer.expire(connection.size);
     connection.listen({
       update: (changes) => this.apply(changes),
       closed: (error) => {
@@ -45,14 +59,7 @@ export class Screen {
         this.wake();
       },
     });
-  }
-
-  static async of(connection: RfbConnection, progress: Progress): Promise<Screen> {
-    const screen = new Screen(connection);
-    await screen.whenComplete(progress);
-    // Apple's server leaves requests unanswered on a still screen. Others get one chance to show that they do not.
-    if (!connection.isApple) screen.answersProbes = await screen.probe(LEARN_PROBE_MS, progress);
-    return screen;
+    return this.whenComplete(progress);
   }
 
   get size(): Size {

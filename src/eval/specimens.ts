@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
+import { textsOf } from '../language/step.ts';
 import { Scope } from '../language/variables.ts';
+import type { Question } from '../models/verifier.ts';
+import type { ConsultationInput } from '../recording/entries.ts';
+import { Recording, type Entry } from '../recording/format.ts';
+import type { CheckInput } from '../recording/recompute.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
 import { quotationsIn } from '../verify/statement.ts';
 import { loadImage } from '../vision/image-file.ts';
@@ -26,8 +31,29 @@ export async function* specimensIn(
       throw new DeskhandError('BAD_OPTION', `There is no ${path}. Give baselines, recordings, or PNGs with --text.`);
     if (entry.isFile()) yield { name: path, frame: await loadImage(path), texts: [...texts] };
     else
-      for await (const each of ofBaselines(path, reader, progress)) yield { ...each, texts: [...each.texts, ...texts] };
+      for (const source of [ofBaselines(path, reader, progress), ofRecordings(path)])
+        for await (const each of source) yield { ...each, texts: [...each.texts, ...texts] };
   }
+}
+
+async function* ofRecordings(root: string): AsyncGenerator<Specimen> {
+  for (const recording of await Recording.under([root])) {
+    const needs = new Map<string, string[]>();
+    for (const part of recording.manifest.parts)
+      for (const entry of await recording.entriesOf(part))
+        for (const image of entry.images) needs.set(image, [...(needs.get(image) ?? []), ...textsNeededBy(entry)]);
+    for (const [image, texts] of needs)
+      yield { name: displayPath(recording.pathOf(image)), frame: await recording.image(image), texts };
+  }
+}
+
+function textsNeededBy({ kind, input }: Entry): string[] {
+  if (kind === 'check') {
+    const { check } = input as CheckInput;
+    return check.kind === 'pixels' ? [] : textsOf(check.query);
+  }
+  const { kind: inquiry, asked } = input as ConsultationInput;
+  return inquiry === 'judge' ? quotationsIn((asked as Question).statement).map(({ text }) => text) : [];
 }
 
 async function* ofBaselines(root: string, reader: Reader, progress: Progress): AsyncGenerator<Specimen> {

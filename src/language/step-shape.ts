@@ -36,6 +36,11 @@ const direction = s.choice('up', 'down', 'left', 'right');
 const flowName = s.matching('FLOW or SERVICE/FLOW', /^([A-Za-z0-9][\w.-]*\/)?[^/]+$/);
 export const variableName = s.matching('names of letters, digits, "_" and "-"', /^[A-Za-z_][\w-]*$/);
 
+export const keys = s.refine(s.text, (text, tree) => {
+  const chord = parseChord(text);
+  return typeof chord === 'string' ? s.refuse(tree, chord) : chord;
+});
+
 const actions = {
   do: s.described(
     'A goal: replayed from the playbook, or worked out by the navigator',
@@ -67,10 +72,7 @@ const actions = {
   ),
   press: s.described(
     'A key or chord, such as escape or mod+s',
-    s.refine(s.text, (text, tree): Action => {
-      const chord = parseChord(text);
-      return typeof chord === 'string' ? s.refuse(tree, chord) : { kind: 'press', chord };
-    }),
+    s.refine(keys, (chord): Action => ({ kind: 'press', chord })),
   ),
   open: s.described(
     'A URL, or the path of a page beside this file',
@@ -147,6 +149,8 @@ export const enterMode = s.described(
 const options = {
   if: condition,
   unless: condition,
+  requires: s.described('Checks that must hold on a fresh frame just before the action', condition),
+  references: s.described("Files of the service's skill to show the navigator", s.oneOrMore(s.name)),
   timeout: s.duration,
   irreversible: s.described('Needs --allow-irreversible and a check that turns true', s.flag),
   enter: enterMode,
@@ -162,6 +166,7 @@ export const step: s.Shape<Step> = s.refine(s.object({ ...actions, ...checks, ..
   if (!action && read.length === 0)
     s.refuse(tree, 'This step has neither an action nor a check. Is it indented as you meant?');
   if (!action && fields.irreversible) s.refuse(tree, '"irreversible" belongs on the step that has the action.');
+  if (!action && fields.requires) s.refuse(tree, '"requires" belongs on the step that has the action.');
   if (fields.if && fields.unless) s.refuse(tree, 'A step takes "if" or "unless", not both.');
   const conditional = fields.if ?? fields.unless;
   return {
@@ -169,6 +174,8 @@ export const step: s.Shape<Step> = s.refine(s.object({ ...actions, ...checks, ..
     action,
     checks: read,
     condition: conditional && { checks: conditional, wanted: 'if' in fields },
+    requires: fields.requires,
+    references: fields.references,
     timeoutMs: fields.timeout,
     irreversible: fields.irreversible,
     enter: fields.enter,

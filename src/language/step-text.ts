@@ -9,11 +9,13 @@ type Written = Pick<Step, 'action' | 'checks'> & Partial<Step>;
 
 /** A step as a person would write it, one line a key. Image paths are relative to `folder`, or left out without one. */
 export function stepLines(step: Written, folder?: string): string[] {
-  const { action, condition, timeoutMs, irreversible, enter, heal } = step;
+  const { action, condition, requires, references, timeoutMs, irreversible, enter, heal } = step;
   const data = {
     ...(condition && { [condition.wanted ? 'if' : 'unless']: checksData(condition.checks) }),
     ...(action && { [action.kind]: actionData(action, folder) }),
+    ...(requires && { requires: checksData(requires) }),
     ...checksData(step.checks),
+    references,
     ...{
       irreversible,
       enter,

@@ -60,10 +60,18 @@ export interface Step {
   checks: Check[];
   /** `if` wants its checks to hold, and `unless` wants them not to. */
   condition?: { checks: Check[]; wanted: boolean };
+  requires?: Check[];
+  /** Names under skills/SERVICE/references. */
+  references?: string[];
   timeoutMs?: number;
   irreversible?: boolean;
   enter?: EnterMode;
   heal?: boolean;
+}
+
+/** All of a step's checks, those that guard it too. */
+export function checksOf({ checks, condition, requires = [] }: Step): Check[] {
+  return [...checks, ...(condition?.checks ?? []), ...requires];
 }
 
 export function isGuestAction(action: Action): action is GuestAction {

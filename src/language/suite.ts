@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import type { SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
+import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
 import * as s from './shapes.ts';
-import { stepReference as step, variableName } from './step-shape.ts';
+import { keys, stepReference as step, variableName } from './step-shape.ts';
 import type { Step } from './step.ts';
 import { parseTree } from './yaml-tree.ts';
 
@@ -19,11 +20,30 @@ export interface Window {
   region?: Region;
 }
 
-/** What the navigator may spend on one goal. */
 export interface Budget {
+  /** These two are what the navigator may spend on one goal. */
   actions: number;
   timeMs: number;
+  /** For one try at a test. */
+  modelCalls: number;
 }
+
+export type Button = 'left' | 'right' | 'middle';
+
+/** What the gate lets one action do. */
+export interface Limits {
+  /** Characters. */
+  text: number;
+  /** Notches of the wheel. */
+  scroll: number;
+  /** Actions in one reply of the navigator. */
+  batch: number;
+  /** Chords that are allowed although the gate would refuse them. */
+  keys: Chord[];
+  buttons?: Button[];
+}
+
+export const DEFAULT_LIMITS: Limits = { text: 2000, scroll: 50, batch: 8, keys: [] };
 
 export const HOOKS = ['beforeAll', 'before', 'after', 'afterAll'] as const;
 export type Hook = (typeof HOOKS)[number];
@@ -39,6 +59,10 @@ export interface Suite extends Record<Hook, Step[]> {
   /** For each step that has none of its own. */
   timeoutMs: number;
   budget: Budget;
+  limits: Limits;
+  /** Variables that are kept out of recordings. */
+  redact: string[];
+  screenshots: boolean;
   heal: boolean;
   /** How often the desktop is replaced. */
   isolation: 'suite' | 'test';
@@ -66,9 +90,21 @@ export const suiteShape = s.object(
     window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
     timeout: s.described('For each step', s.duration),
     budget: s.described(
-      'What the navigator may spend on one goal',
-      s.object({ actions: s.number(1, 500), time: s.duration }),
+      'Actions and time for each goal of the navigator, and model calls for each test',
+      s.object({ actions: s.number(1, 500), time: s.duration, modelCalls: s.number(0, 10_000) }),
     ),
+    limits: s.described(
+      'What the gate lets one action do',
+      s.object({
+        text: s.number(1, 100_000),
+        scroll: s.number(1, 100),
+        batch: s.number(1, 100),
+        keys: s.oneOrMore(keys),
+        buttons: s.oneOrMore(s.choice('left', 'right', 'middle')),
+      }),
+    ),
+    redact: s.described('Variables that are kept out of recordings', s.oneOrMore(variableName)),
+    screenshots: s.described('false: keep no frame for the report', s.flag),
     heal: s.flag,
     isolation: s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test')),
     beforeAll: s.list(step),
@@ -100,7 +136,14 @@ export function parseSuite(source: string, path: string): Suite {
     secrets,
     window: fields.window ?? {},
     timeoutMs: fields.timeout ?? 10_000,
-    budget: { actions: fields.budget?.actions ?? 25, timeMs: fields.budget?.time ?? 600_000 },
+    budget: {
+      actions: fields.budget?.actions ?? 25,
+      timeMs: fields.budget?.time ?? 600_000,
+      modelCalls: fields.budget?.modelCalls ?? 200,
+    },
+    limits: { ...DEFAULT_LIMITS, ...fields.limits },
+    redact: fields.redact ?? [],
+    screenshots: fields.screenshots ?? true,
     heal: fields.heal ?? true,
     isolation: fields.isolation ?? 'suite',
     beforeAll: fields.beforeAll ?? [],

@@ -1,5 +1,5 @@
 import { DeskhandError } from '../core/errors.ts';
-import { didYouMean } from '../core/names.ts';
+import { didYouMean, literalPattern } from '../core/names.ts';
 
 /** `written` text may press Enter and Tab. A variable's `value` is only ever text. */
 export type Piece = { kind: 'written' | 'value'; text: string } | { kind: 'secret'; name: string };
@@ -85,8 +85,7 @@ export class Scope {
     if (values.length === 0) return escapeTemplate(text);
     const patterns = values.map((value) => {
       const [before, after] = [/^[\p{L}\p{N}]/u.test(value), /[\p{L}\p{N}]$/u.test(value)];
-      const literal = value.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
-      return `${before ? '(?<![\\p{L}\\p{N}])' : ''}${literal}${after ? '(?![\\p{L}\\p{N}])' : ''}`;
+      return `${before ? '(?<![\\p{L}\\p{N}])' : ''}${literalPattern(value)}${after ? '(?![\\p{L}\\p{N}])' : ''}`;
     });
     const parts = text.split(new RegExp(`(${patterns.join('|')})`, 'u'));
     // "$${" is the escape, so a value straight after a dollar sign has to stay a literal.

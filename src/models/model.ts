@@ -1,7 +1,8 @@
-import { DeskhandError, messageOf } from '../core/errors.ts';
+import { DeskhandError, hasCode, messageOf } from '../core/errors.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
+import { settingsOf, type Consultation, type Inquiry, type Overseer } from './consultation.ts';
 import type { Schedule } from './memory/schedule.ts';
 import type { Chat, ChatReply, ChatRequest, ServerReply, Tokens } from './servers/chat.ts';
 import { requireAllowedModels } from './servers/local-only.ts';
@@ -19,15 +20,32 @@ export class Model {
   calls = 0;
   wasUnavailable = false;
   readonly tokens: Tokens = { input: 0, output: 0 };
-  private readonly chat: Chat;
+  overseer: Overseer | undefined;
+  private exchanges: Consultation['exchanges'] | undefined;
 
   constructor(
     readonly role: Role,
     readonly config: RoleConfig,
     private readonly secrets: Secrets,
     private readonly schedule?: Schedule,
-  ) {
-    this.chat = config.api === 'ollama' ? ollamaChat(config) : openAiChat(config);
+    private readonly chat: Chat = config.api === 'ollama' ? ollamaChat(config) : openAiChat(config),
+  ) {}
+
+  /** Runs the calls of one inquiry, and shows them to the overseer. One that the server failed has nothing to show. */
+  async consult<T>(inquiry: Inquiry, work: () => Promise<T>): Promise<T> {
+    const exchanges = (this.exchanges = []);
+    const show = (outcome: Consultation['outcome']): void =>
+      this.overseer?.witness({ role: this.role, settings: settingsOf(this.config), inquiry, exchanges, outcome });
+    try {
+      const answer = await work();
+      show({ answer });
+      return answer;
+    } catch (error) {
+      if (hasCode(error, 'MODEL_REPLY_UNUSABLE')) show({ unusable: error.message });
+      throw error;
+    } finally {
+      this.exchanges = undefined;
+    }
   }
 
   async ask(request: ChatRequest, progress: Progress): Promise<ChatReply> {
@@ -37,6 +55,7 @@ export class Model {
     const messages = request.messages.map((message) => ({ ...message, text: this.secrets.scrub(message.text) }));
     const call = (): Promise<ServerReply> =>
       progress.within(timeout, late, (limited) => limited.race(this.chat({ ...request, messages }, limited)));
+    this.overseer?.admit();
     this.calls++;
     const reply = await (this.schedule?.withRoomFor(this.role, progress, call) ?? call()).catch((error: unknown) => {
       throw error instanceof DeskhandError ? error : this.explain(error);
@@ -44,7 +63,9 @@ export class Model {
     const { flaw, tokens } = reply;
     this.tokens.input += tokens?.input ?? 0;
     this.tokens.output += tokens?.output ?? 0;
-    return { text: this.secrets.scrub(this.answerIn(reply, request)), flaw, tokens };
+    const answer = { text: this.secrets.scrub(this.answerIn(reply, request)), flaw, tokens };
+    this.exchanges?.push({ request: { ...request, messages }, reply: answer });
+    return answer;
   }
 
   private answerIn({ text, thinking, flaw }: ServerReply, { schema }: ChatRequest): string {

@@ -34,13 +34,10 @@ export function nextMoves(
 ): Promise<Answer> {
   const history = turns.slice(-HISTORY.turns);
   while (history.length > 1 && JSON.stringify(history).length > HISTORY.characters) history.shift();
-  return ask(
-    model,
-    frame,
-    (dialect, screenshot) => dialect.navigate(instruction, history, screenshot, os),
-    progress,
-    pointer,
-  );
+  const write = (dialect: Dialect, screenshot: Screenshot): Prompt =>
+    dialect.navigate(instruction, history, screenshot, os);
+  const asked = { instruction, turns: history, os, pointer };
+  return model.consult({ kind: 'navigate', asked, frame }, () => ask(model, frame, write, progress, pointer));
 }
 
 /** Undefined when the navigator does not see the thing. */
@@ -50,7 +47,9 @@ export async function pointAt(
   frame: Frame,
   progress: Progress,
 ): Promise<Point | undefined> {
-  const { moves } = await ask(model, frame, (dialect, screenshot) => dialect.ground(description, screenshot), progress);
+  const { moves } = await model.consult({ kind: 'point', asked: description, frame }, () =>
+    ask(model, frame, (dialect, screenshot) => dialect.ground(description, screenshot), progress),
+  );
   return moves[0] && 'at' in moves[0] && moves[0].kind !== 'scroll' ? moves[0].at : undefined;
 }
 

@@ -77,6 +77,7 @@ export class Terminal {
     if (result.baselinesAdded > 0) this.line(0, [`baselines: ${count(result.baselinesAdded, 'new frame')}`]);
     if (tests.length === 0) return;
     this.line(0, [describeRun(result), result.exitCode === 0 ? 'green' : 'red']);
+    if (result.recording) this.line(0, [`Recording: ${displayPath(join(this.out, result.recording))}`, 'dim']);
     this.line(0, [`Report: ${displayPath(join(this.out, REPORT_FILE))}`, 'dim']);
   }
 

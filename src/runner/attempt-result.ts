@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import type { Station } from '../agent/context.ts';
+import { conclude } from '../agent/ending.ts';
 import type { StepRecord } from '../agent/trace.ts';
 import type { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
@@ -6,49 +8,52 @@ import { slug } from '../core/names.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { quoteForShell } from '../core/shell.ts';
-import type { Frame } from '../vision/frame.ts';
 import { encodePng } from '../vision/image-file.ts';
 import type { TestAttempt } from './attempt.ts';
 import type { PlannedTest } from './plan.ts';
-import { asFailure, everyStep, statusOf, type AttemptResult } from './results.ts';
+import { asFailure, everyStep, statusOf, type AttemptResult, type Failure } from './results.ts';
 
 interface Details {
   planned: PlannedTest;
   number: number;
   durationMs: number;
-  lastFrame: Frame;
-  out: string;
+  station: Station;
+  /** Missing where no frame may be kept. */
+  out: string | undefined;
   secrets: Secrets;
 }
 
 /** An attempt as results.json shows it. A failure's screenshot is written under `out`. */
 export async function resultOf(
-  { state, error }: TestAttempt,
-  { planned, number, durationMs, lastFrame, out, secrets }: Details,
+  { state, error, ending }: TestAttempt,
+  { planned, number, durationMs, station, out, secrets }: Details,
 ): Promise<AttemptResult> {
   const steps = state.trace.steps.map((step) => scrubbed(step, secrets));
-  if (!error) return { status: state.trace.healed ? 'healed' : 'passed', durationMs, steps };
+  const result = { status: conclude(ending), durationMs, steps };
+  if (!error) return result;
 
   const scene = state.trace.sceneOf(error);
-  const index = state.trace.steps.findIndex((step) => scene && everyStep([step]).includes(scene.step));
-  const screenshot = `${slug(planned.test.name)}-${planned.id}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
-  await saveFile(join(out, screenshot), await encodePng(scene?.frame ?? lastFrame));
-  const where = {
+  const failure: Failure = {
+    ...asFailure(error),
+    message: secrets.scrub(error.message),
     position: error.position ?? scene?.step.position ?? planned.test.position,
     step: scene && secrets.scrub(scene.step.text),
   };
   // The message for a screen that can be approved ends with the command to do so.
-  const failure = {
-    ...asFailure(error),
-    message:
-      secrets.scrub(error.message) +
-      (scene?.candidate ? ` ${planned.id}${out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`}` : ''),
-    ...where,
-    screenshot,
-    differences: scene?.differences,
-    candidate: scene?.candidate,
-  };
-  return { status: statusOf(error), durationMs, steps, error: failure };
+  if (scene?.candidate)
+    failure.message +=
+      out === undefined
+        ? ', after a run that keeps screenshots'
+        : ` ${planned.id}${out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`}`;
+  if (out === undefined) return { ...result, error: failure };
+
+  const index = state.trace.steps.findIndex((step) => scene && everyStep([step]).includes(scene.step));
+  const screenshot = `${slug(planned.test.name)}-${planned.id}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
+  await saveFile(
+    join(out, screenshot),
+    await encodePng(await station.curtain.cover(scene?.frame ?? station.desktop.screen.last)),
+  );
+  return { ...result, error: { ...failure, screenshot, differences: scene?.differences, candidate: scene?.candidate } };
 }
 
 export function notRun(error: DeskhandError, secrets: Secrets): AttemptResult {

@@ -1,21 +1,25 @@
 import { basename } from 'node:path';
 import { Attempt } from '../agent/attempt.ts';
-import type { Context, Tools } from '../agent/context.ts';
+import type { Context, Station, Tools } from '../agent/context.ts';
+import type { Ending } from '../agent/ending.ts';
+import type { Witness } from '../agent/events.ts';
 import { followedBy } from '../agent/flows/irreversible.ts';
 import { runStep } from '../agent/steps.ts';
 import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { count } from '../core/names.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
-import type { Desktop } from '../desktop/desktop.ts';
 import type { Hook, Suite } from '../language/suite.ts';
 import { Scope } from '../language/variables.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
+import type { Recorder } from '../recording/recorder.ts';
 import type { PlannedTest } from './plan.ts';
 
 export interface Setting {
   tools: Tools;
-  desktop: Desktop;
+  station: Station;
+  recorder?: Recorder;
   vars: ReadonlyMap<string, string>;
   progress: Progress;
   emit: (event: StepEvent) => void;
@@ -29,6 +33,7 @@ export class TestAttempt {
   readonly state: Attempt;
   error: DeskhandError | undefined;
   failedHook: Hook | undefined;
+  modelCalls = 0;
   /** The flows that the error counts against. */
   blamed: Outcome[] = [];
 
@@ -36,7 +41,24 @@ export class TestAttempt {
     private readonly setting: Setting,
     private readonly planned: PlannedTest,
   ) {
-    this.state = new Attempt(setting.desktop.screen, setting.emit);
+    const { station, emit, recorder, tools } = setting;
+    const witness: Witness = (event) => recorder?.witness(event, this.state.trace.running?.text);
+    this.state = new Attempt(station.desktop.screen, emit, witness);
+    const { modelCalls } = planned.suite.budget;
+    const admit = (): void => {
+      if (this.modelCalls >= modelCalls)
+        throw new DeskhandError(
+          'BUDGET_SPENT',
+          `The test has used its budget of ${count(modelCalls, 'model call')}. Raise "budget.modelCalls" in the suite.`,
+        );
+      this.modelCalls++;
+    };
+    for (const model of Object.values(tools.models))
+      model.overseer = { admit, witness: (consultation) => witness({ kind: 'consultation', consultation }) };
+  }
+
+  get ending(): Ending {
+    return { fault: this.error?.fault, healed: this.state.trace.healed, receipts: this.state.receipts };
   }
 
   async run(isFirstOnDesktop: boolean): Promise<void> {
@@ -58,8 +80,8 @@ export class TestAttempt {
 
   /** Runs after a failure too, as long as there is a desktop to run it on. */
   async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
-    const { desktop, progress } = this.setting;
-    if (desktop.screen.alive && !progress.signal.aborted) await this.hook(hook, progress);
+    const { station, progress } = this.setting;
+    if (station.desktop.screen.alive && !progress.signal.aborted) await this.hook(hook, progress);
     await this.guarded(hook, () => Promise.resolve(this.state.turnPage('end of test')));
   }
 
@@ -93,11 +115,11 @@ export class TestAttempt {
     } catch (thrown) {
       let error = asDeskhandError(thrown);
       // Whatever failed as the desktop died says nothing about the app.
-      if (error.fault === 'failed' && !this.setting.desktop.screen.alive)
+      if (error.fault === 'failed' && !this.setting.station.desktop.screen.alive)
         error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
       const step = state.trace.sceneOf(error)?.step;
       if (this.error && step) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
-      this.error ??= error;
+      if (!this.error || error.code === 'INPUT_UNCERTAIN') this.error = error;
       this.failedHook ??= hook;
       if (error.fault === 'failed') this.blamed.push(...[...state.atStake].map(({ failure }) => failure));
       state.atStake.clear();
@@ -106,7 +128,7 @@ export class TestAttempt {
   }
 
   private async contextFor(owner: string, progress: Progress): Promise<Context> {
-    const { tools, desktop, vars } = this.setting;
+    const { tools, station, vars } = this.setting;
     const { suite, id } = this.planned;
     const { service, timeoutMs } = suite;
     const playbook = await tools.memory.store.load(service);
@@ -114,7 +136,7 @@ export class TestAttempt {
     const heal = suite.heal && playbook.heal;
     return {
       ...tools,
-      desktop,
+      ...station,
       suite,
       attempt: this.state,
       owner,
@@ -124,6 +146,7 @@ export class TestAttempt {
       scope,
       timeoutMs,
       heal,
+      references: [],
       reserved: [],
       progress,
     };

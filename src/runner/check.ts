@@ -25,6 +25,7 @@ export async function checkFiles(
 ): Promise<{ files: number; problems: DeskhandError[] }> {
   const store = new PlaybookStore(resolve(PLAYBOOKS));
   const validator = new Validator(store, 'required');
+  await validator.skills;
   const files = new Set(await findSuites(paths));
   if (paths.some((path) => statSync(path).isDirectory())) {
     const ofProject = [

@@ -34,6 +34,7 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
   const merged: RunResult = {
     ...results[0]!,
     shard: undefined,
+    recording: undefined,
     startedAt: results.map(({ startedAt }) => startedAt).sort()[0]!,
     durationMs: Math.max(...results.map(({ durationMs }) => durationMs)),
     interrupted: false,

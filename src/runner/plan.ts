@@ -1,11 +1,13 @@
 import { resolve, sep } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
-import { DEFAULT_OUT } from '../core/package.ts';
 import { didYouMean, legibleNumber } from '../core/names.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
 import { Secrets } from '../core/secrets.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import type { Suite, Test } from '../language/suite.ts';
+import { builtInPrompts } from '../models/prompts.ts';
+import type { Skills } from '../playbook/skills.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import {
@@ -34,6 +36,8 @@ export interface RunOptions extends DesktopChoice {
   failOn: ('healed' | 'flaky')[];
   allowIrreversible: boolean;
   reverify: boolean;
+  screenshots: boolean;
+  record: boolean;
 }
 
 export interface PlannedTest {
@@ -50,6 +54,7 @@ export interface Plan {
   isKept: boolean;
   models: ModelsConfig;
   playbooks: PlaybookStore;
+  skills: Skills;
   secrets: Secrets;
   /** The environment without the secrets, for the programs that a desktop needs. */
   env: NodeJS.ProcessEnv;
@@ -59,6 +64,7 @@ export interface Plan {
 export async function planRun(options: RunOptions): Promise<Plan | DeskhandError[]> {
   const playbooks = new PlaybookStore(resolve(PLAYBOOKS));
   const validator = new Validator(playbooks, 'optional');
+  await validator.attempt(builtInPrompts);
   const desktop = await validator.attempt(() => loadDesktopConfig(options));
   const models = await validator.attempt(() => loadModelsConfig(options.models));
   const suites: Suite[] = [];
@@ -111,6 +117,7 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
     isKept,
     models,
     playbooks,
+    skills: (await validator.skills)!,
     secrets,
     env,
   };

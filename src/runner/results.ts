@@ -1,3 +1,4 @@
+import { conclude } from '../agent/ending.ts';
 import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
@@ -60,6 +61,8 @@ export interface RunResult {
   playbooks: PlaybookUpdate[];
   baselinesAdded: number;
   modelLoads: ModelLoad[];
+  /** The folder of --record, relative to results.json. */
+  recording?: string;
   /** What went wrong outside any test. */
   errors: Failure[];
   warnings: string[];
@@ -71,16 +74,9 @@ export type RunEvent =
   | { kind: 'test-started'; file: string; name: string; attempt: number }
   | { kind: 'test-ended'; test: TestResult };
 
-const STATUS_OF_FAULT: Record<Fault, Status> = {
-  config: 'error',
-  infrastructure: 'error',
-  failed: 'failed',
-  blocked: 'blocked',
-  uncertain: 'uncertain',
-};
 const INTERRUPTED = 130;
 
-export const statusOf = ({ fault }: { fault: Fault }): Status => STATUS_OF_FAULT[fault];
+export const statusOf = ({ fault }: { fault: Fault }): Status => conclude({ fault, healed: false, receipts: [] });
 export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';
 export const failureOf = (test: TestResult): Failure | undefined => decidingAttempt(test)?.error;
 

@@ -6,9 +6,11 @@ import { legibleNumber } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import { osOf } from '../language/desktop-config.ts';
 import { Schedule, type ModelLoad } from '../models/memory/schedule.ts';
-import { callsOf, createModels, tokensOf } from '../models/model.ts';
+import { callsOf, createModels, tokensOf, type Model } from '../models/model.ts';
 import { Memory } from '../playbook/memory.ts';
 import { PlaybookStore } from '../playbook/store.ts';
+import { Recording, RECORDINGS } from '../recording/format.ts';
+import { Recorder } from '../recording/recorder.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
 import { Reader } from '../vision/text/reader.ts';
 import { capacityOf, memoryOf } from '../vm/start.ts';
@@ -19,6 +21,7 @@ import { Queue } from './queue.ts';
 import { removeResults } from './results-file.ts';
 import { asFailure, exitCodeOf, type RunEvent, type RunResult, type TestResult } from './results.ts';
 import { recordTimes } from './shards.ts';
+import { hiddenIn } from './trial.ts';
 import { Worker, type Run } from './worker.ts';
 
 /** Runs suites and writes what they taught. Whatever goes wrong once `out` exists is in the result. */
@@ -81,7 +84,11 @@ async function carryOut(
 
   const [reader, memory, baselines] = [new Reader(), new Memory(plan.playbooks), new BaselineStore(resolve(BASELINES))];
   const learning = new Learning(options, runId, memory, baselines);
+  const folder = `${RECORDINGS}/${runId}`;
+  const manifest = { version: 1 as const, runId, startedAt: result.startedAt, parts: [] };
+  const recording = options.record ? new Recording(join(options.out, folder), manifest) : undefined;
   const run: Run = {
+    recording,
     options,
     plan,
     queue: new Queue(runnable),
@@ -96,6 +103,7 @@ async function carryOut(
     reader,
     memory,
     baselines,
+    skills: plan.skills,
     secrets: plan.secrets,
     policy: { runId, frozen, allowIrreversible, reverify },
   };
@@ -124,12 +132,32 @@ async function carryOut(
   result.baselinesAdded = learning.baselinesAdded;
   try {
     const { reasoner } = createModels(plan.models, plan.secrets, schedule);
-    if (reasoner && !progress.signal.aborted) warnings.push(...(await learning.consultReasoner(reasoner, progress)));
+    if (reasoner && !progress.signal.aborted) await consultReasoner(run, reasoner);
   } finally {
+    if (manifest.parts.length > 0) result.recording = folder;
     result.playbooks.push(...(await learning.finish()));
   }
   // Shards must all go by the same times, so only "merge" records theirs.
   if (!options.shard) await recordTimes(options.out, result.tests);
+}
+
+async function consultReasoner(run: Run, reasoner: Model): Promise<void> {
+  const { recording, plan, learning, warnings, progress } = run;
+  const recorder =
+    recording &&
+    new Recorder(
+      recording,
+      hiddenIn(
+        run,
+        plan.tests.map(({ suite }) => suite),
+      ),
+    );
+  reasoner.overseer = {
+    admit: () => undefined,
+    witness: (consultation) => recorder?.witness({ kind: 'consultation', consultation }),
+  };
+  warnings.push(...(await learning.consultReasoner(reasoner, progress)));
+  await recorder?.finish('write-back.jsonl');
 }
 
 function describeLoad({ role, model, unloaded }: ModelLoad): string {

@@ -1,14 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
 import type { Playbook } from '../language/playbook.ts';
-import { targetsOf, type Step } from '../language/step.ts';
+import { checksOf, targetsOf, type Step } from '../language/step.ts';
 import { HOOKS, stepsOfSuite, type Suite } from '../language/suite.ts';
 import { decodeAnchor } from '../playbook/anchor-file.ts';
 import { anchorNamesInPlaybook, anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import type { Baseline } from '../verify/baseline-store.ts';
-import { DeskhandError } from '../core/errors.ts';
 import { ownerOfHook } from './attempt.ts';
 import { findSuites, loadSuite, PLAYBOOKS } from './project.ts';
 
@@ -65,11 +65,7 @@ export async function unusedBaselines(paths: readonly string[], baselines: reado
       `There is no suite under ${paths.join(', ')}, so every baseline would look unused. Name the folders that hold the suites.`,
     );
   const states = (steps: Step[], statement: string): boolean =>
-    steps.some(({ checks, condition }) =>
-      [...checks, ...(condition?.checks ?? [])].some(
-        (check) => check.kind === 'expect' && check.statement === statement,
-      ),
-    );
+    steps.flatMap(checksOf).some((check) => check.kind === 'expect' && check.statement === statement);
   return baselines.filter(({ key }) => {
     const owners = suites
       .filter(({ service }) => service === key.service)

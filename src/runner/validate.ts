@@ -4,9 +4,10 @@ import { displayPath } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
 import { pageToOpen } from '../language/commands.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
-import { isGuestAction, targetsOf, textsOf, type Action, type Check, type Step } from '../language/step.ts';
+import { checksOf, isGuestAction, targetsOf, textsOf, type Action, type Check, type Step } from '../language/step.ts';
 import { HOOKS, type Suite } from '../language/suite.ts';
 import { BUILT_IN, Scope, variablesIn } from '../language/variables.ts';
+import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
 
 interface Place {
@@ -25,6 +26,7 @@ export class Validator {
   /** Each flow that was reached, and the scopes that it has been walked in. */
   readonly reached = new Map<Flow, Map<string, boolean>>();
   firstGuestCommand: SourcePosition | undefined;
+  readonly skills = this.attempt(() => Skills.load());
 
   constructor(
     private readonly playbooks: PlaybookStore,
@@ -52,6 +54,14 @@ export class Validator {
   async suite(suite: Suite, overrides: ReadonlyMap<string, string>): Promise<void> {
     const place = { service: suite.service, scope: scopeOf([...suite.vars, ...overrides], suite.secrets), callers: [] };
     if (suite.window.apps) this.firstGuestCommand ??= { file: suite.file, line: 1, column: 1 };
+    const unknown = suite.redact.find(
+      (name) => !suite.vars.has(name) && !overrides.has(name) && !suite.secrets.includes(name),
+    );
+    if (unknown)
+      this.report(
+        { file: suite.file, line: 1, column: 1 },
+        `"redact" names ${unknown}, which is no variable.${didYouMean(unknown, suite.vars.keys())}`,
+      );
     await this.service(place);
     for (const hook of HOOKS) await this.steps(suite[hook], place);
     for (const test of suite.tests)
@@ -93,6 +103,9 @@ export class Validator {
     let hasCheck = false;
     for (const [index, step] of steps.entries()) {
       await this.attempt(() => this.step(step, place.scope), step.position);
+      const skills = await this.skills;
+      if (step.references || step.action?.kind === 'do')
+        await this.attempt(() => skills?.knowledge(place.service, step.references), step.position);
       const inFlow = step.action ? await this.callee(step.action, place, step.position) : false;
       hasCheck ||= step.checks.length > 0 || inFlow;
       const next = steps[index + 1];
@@ -103,7 +116,9 @@ export class Validator {
     return hasCheck;
   }
 
-  private step({ action, checks, condition, position }: Step, scope: Scope): void {
+  private step(step: Step, scope: Scope): void {
+    const { action, position } = step;
+    const checks = checksOf(step);
     const typed =
       action?.kind === 'type'
         ? [action.text]
@@ -112,10 +127,7 @@ export class Validator {
           : action?.kind === 'use'
             ? [...action.with.values()]
             : [];
-    const shown = [
-      ...(action ? shownTexts(action) : []),
-      ...[...checks, ...(condition?.checks ?? [])].flatMap(textsOfCheck),
-    ];
+    const shown = [...(action ? shownTexts(action) : []), ...checks.flatMap(textsOfCheck)];
     for (const name of [...typed, ...shown].flatMap(variablesIn)) this.variablesUsed.add(name);
     for (const text of typed) scope.pieces(text);
     const [secret] = shown.flatMap((text) => scope.secretsIn(text));

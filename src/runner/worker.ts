@@ -1,10 +1,14 @@
-import type { Tools } from '../agent/context.ts';
+import type { Station, Tools } from '../agent/context.ts';
+import { Curtain } from '../agent/curtain.ts';
+import { isInDoubt } from '../agent/ending.ts';
+import { Pins } from '../agent/pins.ts';
 import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
-import type { Desktop } from '../desktop/desktop.ts';
 import type { Suite } from '../language/suite.ts';
 import { callsOf, tokensOf } from '../models/model.ts';
+import type { Recording } from '../recording/format.ts';
+import { Recorder } from '../recording/recorder.ts';
 import { openDesktop } from '../vm/start.ts';
 import { notRun, resultOf, scrubbed } from './attempt-result.ts';
 import { TestAttempt } from './attempt.ts';
@@ -12,6 +16,7 @@ import type { Learning } from './learning.ts';
 import type { Plan, PlannedTest, RunOptions } from './plan.ts';
 import type { Queue } from './queue.ts';
 import { decidingAttempt, isGreen, type RunEvent, type TestResult } from './results.ts';
+import { confidenceIn, fingerprintsOf, hiddenIn } from './trial.ts';
 
 /** What the workers of one run share. */
 export interface Run {
@@ -24,6 +29,7 @@ export interface Run {
   /** Those that are still taking tests. */
   workers: Set<Worker>;
   learning: Learning;
+  recording?: Recording;
   progress: Progress;
   warnings: string[];
 }
@@ -32,7 +38,7 @@ const STARTS_IN_A_ROW = 3;
 
 /** Runs tests one after another, on one desktop at a time. */
 export class Worker {
-  private desktop: Desktop | undefined;
+  private station: Station | undefined;
   /** Whether the suite's beforeAll has run on the desktop. */
   private prepared = false;
   /** A desktop that has never started will not start for the next test either. One that has gets more tries. */
@@ -54,12 +60,12 @@ export class Worker {
     try {
       for (let planned; !progress.signal.aborted && (planned = this.upcoming ?? queue.take());) {
         this.upcoming = undefined;
-        const desktop = broken.get(planned.suite) ?? (await this.readyDesktop());
+        const station = broken.get(planned.suite) ?? (await this.readyStation());
         if (this.startFailure && workers.size > 1 && !progress.signal.aborted) {
           warnings.push(`A worker got no desktop, and left its tests to the others. ${this.startFailure.message}`);
           return queue.putBack(planned);
         }
-        await this.runTest(planned, desktop);
+        await this.runTest(planned, station);
       }
     } finally {
       workers.delete(this);
@@ -67,17 +73,17 @@ export class Worker {
     }
   }
 
-  private async runTest(planned: PlannedTest, first: Desktop | DeskhandError): Promise<void> {
+  private async runTest(planned: PlannedTest, first: Station | DeskhandError): Promise<void> {
     const result = this.run.results.get(planned)!;
     const [calls, tokens] = [callsOf(this.tools.models), tokensOf(this.tools.models)];
-    for (let desktop = first, number = 1; ; desktop = await this.readyDesktop(), number++) {
+    for (let station = first, number = 1; ; station = await this.readyStation(), number++) {
       this.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
-      if (!(desktop instanceof DeskhandError)) {
-        if (await this.attempt(planned, result, desktop)) continue;
+      if (!(station instanceof DeskhandError)) {
+        if (await this.attempt(planned, result, station)) continue;
         break;
       }
-      result.attempts.push(notRun(desktop, this.run.plan.secrets));
-      if (desktop !== this.startFailure || this.startsLeft <= 0 || number > this.run.options.retries) break;
+      result.attempts.push(notRun(station, this.run.plan.secrets));
+      if (station !== this.startFailure || this.startsLeft <= 0 || number > this.run.options.retries) break;
     }
     const { status } = decidingAttempt(result)!;
     result.status = isGreen(status) && result.attempts.length > 1 ? 'flaky' : status;
@@ -88,12 +94,14 @@ export class Worker {
   }
 
   /** Returns whether to try again. */
-  private async attempt(planned: PlannedTest, result: TestResult, desktop: Desktop): Promise<boolean> {
-    const { options, plan, learning, progress, queue, broken } = this.run;
-    const { suite } = planned;
+  private async attempt(planned: PlannedTest, result: TestResult, station: Station): Promise<boolean> {
+    const { options, plan, learning, recording, progress, queue, broken } = this.run;
+    const [{ suite }, { desktop }] = [planned, station];
+    const recorder = recording && new Recorder(recording, hiddenIn(this.run, [suite]), station.curtain);
+    const tokensBefore = tokensOf(this.tools.models);
     const [start, number] = [performance.now(), result.attempts.length + 1];
     const attempt = new TestAttempt(
-      { tools: this.tools, desktop, vars: options.vars, progress, emit: this.emitScrubbed },
+      { tools: this.tools, station, recorder, vars: options.vars, progress, emit: this.emitScrubbed },
       planned,
     );
     await attempt.run(!this.prepared);
@@ -112,12 +120,23 @@ export class Worker {
       planned,
       number,
       durationMs,
-      lastFrame: desktop.screen.last,
-      out: options.out,
+      station,
+      out: options.screenshots && suite.screenshots ? options.out : undefined,
       secrets: plan.secrets,
     });
     result.attempts.push(outcome);
     await learning.take(attempt, result);
+    const { input, output } = tokensOf(this.tools.models, tokensBefore);
+    await recorder?.finish(`${planned.id}-${number}.jsonl`, {
+      ending: attempt.ending,
+      trial: {
+        ...{ testId: planned.id, name: result.name, attempt: number, status: outcome.status, durationMs },
+        ...{ modelCalls: attempt.modelCalls, tokens: input + output, recoveries: attempt.state.trace.recoveries },
+        confidence: confidenceIn(outcome.steps),
+        fingerprints: fingerprintsOf(this.run, planned),
+        geometry: `${desktop.os} ${desktop.screen.size.width}x${desktop.screen.size.height}`,
+      },
+    });
     if (leaving) this.prepared = false;
     // Connecting again would not make a borrowed desktop any cleaner, and can crash Apple's server.
     if (leaving && (!desktop.borrowed || mayBeFrozen())) await this.close();
@@ -144,9 +163,9 @@ export class Worker {
     });
   };
 
-  private async readyDesktop(): Promise<Desktop | DeskhandError> {
+  private async readyStation(): Promise<Station | DeskhandError> {
     const { plan, progress } = this.run;
-    if (this.desktop?.screen.alive) return this.desktop;
+    if (this.station?.desktop.screen.alive) return this.station;
     if (this.startFailure && this.startsLeft <= 0) return this.startFailure;
     this.startFailure = undefined;
     await this.close();
@@ -159,9 +178,9 @@ export class Worker {
           : 'Starting a desktop',
     });
     try {
-      this.desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress);
+      const desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress);
       this.startsLeft = STARTS_IN_A_ROW;
-      return this.desktop;
+      return (this.station = { desktop, pins: new Pins(), curtain: new Curtain(this.tools.reader, plan.secrets) });
     } catch (error) {
       this.startsLeft--;
       return (this.startFailure = asDeskhandError(error));
@@ -169,12 +188,13 @@ export class Worker {
   }
 
   private async close(): Promise<void> {
-    const { desktop } = this;
-    [this.desktop, this.prepared] = [undefined, false];
+    const desktop = this.station?.desktop;
+    [this.station, this.prepared] = [undefined, false];
     await desktop?.close().catch((error: unknown) => this.run.warnings.push(messageOf(error)));
   }
 }
 
 function mayRetry({ error, state }: TestAttempt): boolean {
-  return (error?.fault === 'failed' || error?.fault === 'infrastructure') && !state.sentIrreversible;
+  const mayHaveLanded = state.sentIrreversible || state.receipts.some(isInDoubt);
+  return (error?.fault === 'failed' || error?.fault === 'infrastructure') && !mayHaveLanded;
 }

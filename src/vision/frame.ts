@@ -1,4 +1,4 @@
-import { encloses, intersection, whole, type Point, type Region, type Size } from '../core/geometry.ts';
+import { area, encloses, intersection, whole, type Point, type Region, type Size } from '../core/geometry.ts';
 
 /** Opaque RGBA pixels. A frame is never changed once it has been handed out. */
 export interface Frame extends Size {
@@ -55,6 +55,15 @@ export function masked(frame: Frame, region: Region): Frame {
   const [result, kept] = [blankFrame(frame), intersection(region, whole(frame))];
   paste(result, crop(frame, kept), kept);
   return result;
+}
+
+/** Black inside `regions`. */
+export function blackedOut(frame: Frame, regions: readonly Region[]): Frame {
+  if (regions.length === 0) return frame;
+  const copy = cloneFrame(frame);
+  for (const part of regions.map((region) => intersection(region, whole(frame))))
+    if (area(part) > 0) paste(copy, blankFrame(part), part);
+  return copy;
 }
 
 export function countPixelsNear(frame: Frame, region: Region, colour: number, tolerance: number): number {

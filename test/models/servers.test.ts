@@ -43,7 +43,7 @@ test.each([
   });
   // Room for one of the two.
   const roles = { verifier: { api: 'ollama', url, model: VISION }, reasoner: { api: 'ollama', url, model: TEXT } };
-  const config = configOf({ ...roles, memoryGb: 5.8 });
+  const config = configOf({ ...roles, memoryGb: 5.2 });
   const schedule = new Schedule(config, async () => 0);
   const { verifier, reasoner } = createModels(config, new Secrets([], {}), schedule);
   for (let asked = 0; asked < 20; asked++) await judge(verifier, QUESTION, new Progress());

@@ -4,7 +4,8 @@ import type { PastFrame } from '../../desktop/frame-feed.ts';
 import type { Check } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
-import type { NewSample } from '../../verify/baseline-store.ts';
+import type { BaselineSample, NewSample } from '../../verify/baseline-store.ts';
+import type { Comparison } from '../../verify/compare.ts';
 import { changesBetween, hadEffect, isToast } from '../../verify/effect.ts';
 import { evidenceFor, type Claim } from '../../verify/evidence.ts';
 import { fullnessOf, signOfLoading } from '../../verify/loading.ts';
@@ -49,7 +50,7 @@ export class Expectation implements Watcher {
     const { models, policy, attempt, record } = this.context;
     const look = inWindow(seen, seen.frame);
     const baseline = await this.baselineFor(look.frame);
-    const comparison = await baseline.compare(look, 'present');
+    const comparison = await this.compare(look, 'present');
     if (comparison.kind === 'match' && !policy.reverify) return this.pass('baseline', look);
     this.differing = comparison.kind === 'differs' ? comparison.regions : [];
     const toast = policy.reverify ? undefined : await this.toastInBaseline(look, baseline);
@@ -89,6 +90,18 @@ export class Expectation implements Watcher {
     };
   }
 
+  /** A stored frame has its secrets blacked out. Finding those takes reading, which most comparisons can do without. */
+  private async compare(view: Sight, age: 'present' | 'past'): Promise<Comparison<BaselineSample>> {
+    const plain = await this.baseline!.compare(view, age);
+    if (plain.kind !== 'differs') return plain;
+    const covered = await this.covered(view);
+    return covered.frame === view.frame ? plain : this.baseline!.compare(covered, age);
+  }
+
+  private async covered(view: Sight): Promise<Sight> {
+    return { ...view, frame: await this.context.curtain.cover(view.frame) };
+  }
+
   private async consult(verifier: Model, look: Look, isKnown: boolean): Promise<Pass | Miss | Unsettled> {
     const opinion = await this.opinionOf(verifier, look, this.opinions.length < MAX_QUESTIONS || look.isLast);
     if (opinion?.holds) {
@@ -110,7 +123,7 @@ export class Expectation implements Watcher {
         return this.pass(
           'verifier',
           view,
-          (await this.baseline!.compare(view, 'past')).kind === 'match' ? undefined : ofToast.regions,
+          (await this.compare(view, 'past')).kind === 'match' ? undefined : ofToast.regions,
           past.time,
         );
     }
@@ -126,7 +139,7 @@ export class Expectation implements Watcher {
     const before = this.context.attempt.frameBefore(view.frame);
     const detail =
       this.differing.length > 0 || !before ? this.differing : changesBetween(inWindow(view, before).frame, view.frame);
-    const opinion = await askVerifier(verifier, view, this.claim, detail);
+    const opinion = await askVerifier(verifier, await this.covered(view), this.claim, detail);
     this.opinions.push({ frame: view.frame, opinion });
     return opinion;
   }
@@ -134,7 +147,7 @@ export class Expectation implements Watcher {
   private async toasts(look: Look): Promise<PastFrame[]> {
     const { moment } = this.context.attempt;
     let longest: PastFrame[] = [];
-    for (const past of this.context.attempt.pastFrames()) {
+    for (const past of this.context.presentOnly ? [] : this.context.attempt.pastFrames()) {
       if (longest.length === MAX_TOASTS && past.shownMs <= longest.at(-1)!.shownMs) continue;
       const view = inWindow(look, past.frame);
       if (!isToast(moment!.justBefore, view.frame, look.frame) || (await signOfLoading(view, []))) continue;
@@ -144,10 +157,10 @@ export class Expectation implements Watcher {
   }
 
   private async toastInBaseline(look: Look, baseline: Baseline): Promise<Pass | undefined> {
-    if (!baseline.samples.some(({ transient }) => transient)) return undefined;
+    if (this.context.presentOnly || !baseline.samples.some(({ transient }) => transient)) return undefined;
     for (const { frame, time, shownMs } of this.context.attempt.pastFrames(this.pastComparedUntil)) {
       const view = inWindow(look, frame);
-      if ((await baseline.compare(view, 'past')).kind === 'match') return this.pass('baseline', view, undefined, time);
+      if ((await this.compare(view, 'past')).kind === 'match') return this.pass('baseline', view, undefined, time);
       this.pastComparedUntil = time + shownMs;
     }
     return undefined;
@@ -176,7 +189,8 @@ export class Expectation implements Watcher {
     return { kind: 'hit', by, shownAt, heldIn, keep };
   }
 
-  private async sampleOf(view: Sight, named: Region[], by: NewSample['by']): Promise<NewSample> {
+  private async sampleOf(seen: Sight, named: Region[], by: NewSample['by']): Promise<NewSample> {
+    const view = await this.covered(seen);
     const { valueLines, ...evidence } = await evidenceFor(view, this.claim, named);
     const harmless = valueLines.filter(({ text }) => !this.context.secrets.resemble(text));
     return {

@@ -116,15 +116,15 @@ async function wasThere(earlier: View, query: TextQuery, box: Region): Promise<b
 }
 
 /** Searches the frames that came and went since the action, each once, for a match that the action brought. */
-function pastSearch({ attempt }: Context, query: TextQuery): (view: View) => Promise<Pass | undefined> {
+function pastSearch({ attempt, presentOnly }: Context, query: TextQuery): (view: View) => Promise<Pass | undefined> {
   let searchedUntil = 0;
   return async (view) => {
     const { moment } = attempt;
-    for (const { frame, time, shownMs } of attempt.pastFrames(searchedUntil)) {
+    for (const { frame, time, shownMs } of presentOnly ? [] : attempt.pastFrames(searchedUntil)) {
       const past = { ...view, frame };
       const isNew = async (earlier: Frame): Promise<Seen | undefined> => newSighting(past, earlier, query);
       if ((await isNew(moment!.justBefore)) && (await isNew(moment!.flowStart ?? moment!.before)))
-        return { kind: 'hit', by: 'reader', shownAt: time, heldIn: async (earlier) => !(await isNew(earlier)) };
+        return { kind: 'hit', by: 'reader', shownAt: time, frame, heldIn: async (earlier) => !(await isNew(earlier)) };
       searchedUntil = time + shownMs;
     }
     return undefined;

@@ -4,7 +4,9 @@ import { describeCheck } from '../../language/step-text.ts';
 import { mapTexts, type Check, type Step } from '../../language/step.ts';
 import { signOfLoading } from '../../verify/loading.ts';
 import type { StepContext } from '../context.ts';
-import { miss, waitFor, type Look } from '../wait.ts';
+import { refuse } from '../gate/gate.ts';
+import type { Sight } from '../perceive.ts';
+import { miss, waitFor, type Look, type Miss } from '../wait.ts';
 import { watchNotSee } from './absence.ts';
 import { Expectation } from './expectation.ts';
 import { watchPixels } from './pixels.ts';
@@ -49,11 +51,12 @@ export class StepChecks {
           return unsettled ?? { ...finding, turnedTrue: !held || attempt.justOpened };
         },
       );
+      this.report(check, answer);
       if (answer.kind === 'hit') {
         passes.push({ check, pass: answer, turnedTrue: answer.turnedTrue, time: answer.shownAt ?? answer.sight.time });
         continue;
       }
-      const { advice, ...scene } = answer.sight.obstacle ? {} : ((await watcher.explain?.(answer.sight)) ?? {});
+      const { advice, ...scene } = (await watcher.explain?.(answer.sight)) ?? {};
       const failed = `${describeCheck(filled(check, this.context))} did not hold within ${formatDuration(timeoutMs)}.`;
       const error = new DeskhandError('CHECK_FAILED', [failed, answer.reason, advice].filter(Boolean).join('\n'));
       throw attempt.trace.blame(error, { step: record, frame: answer.sight.frame, ...scene });
@@ -77,6 +80,29 @@ export class StepChecks {
   markDone(): void {
     for (const check of this.checks)
       if (check.kind === 'expect') this.context.attempt.countStatement(this.context.owner, check.statement);
+  }
+
+  /** Waits for each, and describes the first that does not hold. */
+  async firstUnmet(timeoutMs: number): Promise<string | undefined> {
+    const deadline = performance.now() + timeoutMs;
+    for (const [check, watcher] of this.watchers) {
+      const answer = await waitFor<Pass>(this.context, deadline - performance.now(), (look) => watcher.judge(look));
+      this.report(check, answer);
+      if (answer.kind === 'miss')
+        return `${describeCheck(filled(check, this.context))} does not hold. ${answer.reason ?? ''}`.trim();
+      if (answer.by === 'verifier') await answer.keep?.();
+    }
+    return undefined;
+  }
+
+  /** Misses of `appears` and `notSee` are left out: they rest on earlier frames, or on how long the screen was still. */
+  private report(written: Check, answer: (Pass | Miss) & { sight: Sight }): void {
+    const [check, { sight }] = [filled(written, this.context), answer];
+    if (sight.obstacle) refuse('window', sight.obstacle);
+    const holds = answer.kind === 'hit';
+    if (check.kind === 'expect' || (!holds && (check.kind === 'appears' || check.kind === 'notSee'))) return;
+    const frame = (holds && answer.frame) || sight.frame;
+    this.context.attempt.witness({ kind: 'check', check, frame, bounds: sight.bounds, holds });
   }
 
   /** Whether all hold on the screen as it is. It proves nothing. */

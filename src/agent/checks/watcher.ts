@@ -8,6 +8,8 @@ export interface Pass {
   by: StepRecord['checks'][number]['by'];
   /** When the frame that passed was on screen, if it has gone since. */
   shownAt?: number;
+  /** That frame. */
+  frame?: Frame;
   /** Whether the check held in an earlier frame too. Unless `thorough`, it may go by pixels alone and miss that. */
   heldIn(earlier: Frame, thorough: boolean): Promise<boolean>;
   /** Stores what passing has taught. It is not called for a check that proves nothing. */

@@ -1,5 +1,6 @@
 import { hasCode, type DeskhandError } from '../../core/errors.ts';
 import type { StepContext } from '../context.ts';
+import { isInDoubt } from '../ending.ts';
 import { guestOf, performInGuest } from '../guest-actions.ts';
 import { performInput } from '../input-actions.ts';
 
@@ -42,7 +43,15 @@ export async function checkOrEscalate(
       return taken;
     } catch (error) {
       const [rung, climb] = ladder.find(([name, allowed]) => allowed && !taken.includes(name)) ?? [];
-      if (!hasCode(error, 'CHECK_FAILED') || !rung || !climb || !context.heal || attempt.sentIrreversible) throw error;
+      if (
+        !hasCode(error, 'CHECK_FAILED') ||
+        !rung ||
+        !climb ||
+        !context.heal ||
+        attempt.sentIrreversible ||
+        attempt.receipts.some(isInDoubt)
+      )
+        throw error;
       taken.push(rung);
       // The rung's own input must not clear the flow of blame.
       for (const stake of stakes) stake.ended = false;

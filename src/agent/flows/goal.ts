@@ -8,7 +8,7 @@ import { briefing } from '../../playbook/briefing.ts';
 import { flowFingerprint, isReplayed } from '../../playbook/confidence.ts';
 import type { KnownFlow } from '../../playbook/memory.ts';
 import type { Frame } from '../../vision/frame.ts';
-import type { StepContext } from '../context.ts';
+import { knowledgeOf, type StepContext } from '../context.ts';
 import { finalize } from '../loop/finalize.ts';
 import { navigate } from '../loop/navigate.ts';
 import { freshState, type LoopState, type Task } from '../loop/task.ts';
@@ -36,7 +36,9 @@ export async function pursue(
     (flow.unsaved ?? isReplayed(flow, memory.store.folder, { frozen: policy.frozen, hasNavigator: !!navigator }));
   const start = await startOfFlow(context);
   const state = freshState();
-  const instruction = [context.scope.fill(goal), briefing(playbook, goal, flow)].filter(Boolean).join('\n');
+  const instruction = [context.scope.fill(goal), knowledgeOf(context), briefing(playbook, goal, flow)]
+    .filter(Boolean)
+    .join('\n');
   const task: Task = { goal, instruction, budget: context.suite.budget, enter: step.enter ?? playbook.enter };
 
   let success: Claim | undefined;
@@ -83,6 +85,7 @@ export async function useFlow(outer: StepContext, action: Action & { kind: 'use'
     ...outer,
     service,
     playbook,
+    references: service === outer.service ? outer.references : [],
     scope: outer.scope.with(action.with),
     heal: outer.heal && playbook.heal,
   };

@@ -1,11 +1,12 @@
+import type { Flow } from '../../language/playbook.ts';
 import { describeStep } from '../../language/step-text.ts';
 import { isGuestAction, type Step } from '../../language/step.ts';
-import type { Flow } from '../../language/playbook.ts';
 import type { Model } from '../../models/model.ts';
+import { promptText } from '../../models/prompts.ts';
 import { briefing } from '../../playbook/briefing.ts';
 import { StepChecks } from '../checks/step-checks.ts';
-import type { StepContext } from '../context.ts';
-import { refuse } from '../gate.ts';
+import { knowledgeOf, type StepContext } from '../context.ts';
+import { refuse } from '../gate/gate.ts';
 import { finalize, type Trail } from '../loop/finalize.ts';
 import { navigate } from '../loop/navigate.ts';
 import { freshState, type Task } from '../loop/task.ts';
@@ -81,15 +82,17 @@ export async function heal(
 function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; singleAction: boolean } {
   const end = rest.findIndex(({ checks }) => checks.length > 0);
   const stretch = end < 0 ? rest : rest.slice(0, end + 1);
-  const isPlain = ({ action, condition, heal: allowed }: Step): boolean =>
+  const isPlain = ({ action, condition, requires, heal: allowed }: Step): boolean =>
     !condition &&
+    !requires &&
     allowed !== false &&
     (!action || !(isGuestAction(action) || action.kind === 'use' || action.kind === 'do'));
   const singleAction = !stretch.every(isPlain) || nearIrreversible;
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 
-function instructionFor({ scope, playbook }: StepContext, flow: Flow, index: number, stretch: Step[]): string {
+function instructionFor(context: StepContext, flow: Flow, index: number, stretch: Step[]): string {
+  const { scope, playbook } = context;
   const outline = (steps: Step[]): string =>
     steps
       .flatMap(({ action }) =>
@@ -100,7 +103,8 @@ function instructionFor({ scope, playbook }: StepContext, flow: Flow, index: num
   return [
     scope.fill(flow.goal),
     done && `Already done, and not to be repeated: ${done}`,
-    `The app has changed, and the target of the next step is not on screen. Do what these steps were meant to do, and no more: ${outline(stretch)}`,
+    promptText('healing.md', { steps: outline(stretch) }),
+    knowledgeOf(context),
     briefing({ ...playbook, flows: new Map() }, flow.goal),
   ]
     .filter(Boolean)

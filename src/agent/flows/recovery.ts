@@ -1,6 +1,7 @@
 import { hasCode } from '../../core/errors.ts';
+import { promptText } from '../../models/prompts.ts';
 import { healerOf, type StepContext } from '../context.ts';
-import { refuse } from '../gate.ts';
+import { refuse } from '../gate/gate.ts';
 import { navigate } from '../loop/navigate.ts';
 import { freshState, type Task } from '../loop/task.ts';
 import { perceive } from '../perceive.ts';
@@ -8,8 +9,6 @@ import { isShowing, type TargetNotFound } from '../targets.ts';
 import { isDismissal, showsUninvitedDialog } from './dismiss.ts';
 
 const MAX_ACTIONS = 3;
-const INSTRUCTION =
-  'An unexpected dialog is in the way. Close it with its Close, Cancel or "Not now" button, or with Escape. Do not type, save, submit or confirm anything.';
 
 /** One bounded try at clearing a surprise dialog off a target. True if the target shows afterwards. */
 export async function recover(context: StepContext, { target, veiled }: TargetNotFound): Promise<boolean> {
@@ -17,7 +16,7 @@ export async function recover(context: StepContext, { target, veiled }: TargetNo
   if (!navigator || !(veiled || (await showsUninvitedDialog(await perceive(context))))) return false;
   const task: Task = {
     goal: '',
-    instruction: INSTRUCTION,
+    instruction: promptText('recovery.md'),
     budget: { ...context.suite.budget, actions: MAX_ACTIONS },
     enter: 'enter',
     async vet(move, sight) {

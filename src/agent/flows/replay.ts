@@ -1,7 +1,7 @@
 import { stepLines } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
-import { flowFingerprint } from '../../playbook/confidence.ts';
+import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
 import type { KnownFlow } from '../../playbook/memory.ts';
 import type { Attempt } from '../attempt.ts';
 import { healerOf, type Context, type StepContext } from '../context.ts';
@@ -19,6 +19,7 @@ export async function replay(outer: StepContext, flow: KnownFlow, run: RunStep):
   const about = { service, flow: flow.name, ran: flowFingerprint(flow, memory.store.folder) };
   const stake = { failure: { kind: 'replayed' as const, ...about, success: false }, ended: false };
   if (!flow.unsaved) attempt.atStake.add(stake);
+  outer.record.flow = { name: flow.name, confidence: scoreOf(flow).confidence };
 
   const steps: Step[] = [];
   const repairs: (Repair & { claim: Claim })[] = [];
@@ -31,7 +32,15 @@ export async function replay(outer: StepContext, flow: KnownFlow, run: RunStep):
     } catch (error) {
       const navigator = healerOf(context);
       const isOwnTarget = error instanceof TargetNotFound && step.action?.kind !== 'use' && step.action?.kind !== 'do';
-      if (!isOwnTarget || error.veiled || !navigator || step.heal === false || step.irreversible || healedAt === index)
+      if (
+        !isOwnTarget ||
+        error.veiled ||
+        !navigator ||
+        step.heal === false ||
+        step.irreversible ||
+        step.requires ||
+        healedAt === index
+      )
         throw error;
       const repair = await heal(
         await followedBy(context, flow.steps.slice(index + 1)),

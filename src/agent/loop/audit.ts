@@ -4,6 +4,7 @@ import type { Move } from '../../models/dialects/dialect.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { layoutOf } from '../../vision/layout.ts';
 import { digestOf } from '../../vision/text/line-reader.ts';
+import type { Context } from '../context.ts';
 import type { Sight } from '../perceive.ts';
 import type { LoopState, Task } from './task.ts';
 
@@ -30,8 +31,9 @@ export function charge(task: Task, state: LoopState, move: Move, { frame }: Sigh
 }
 
 /** Notes what a move did, for the navigator's next turn. */
-export function audit(state: LoopState, before: Sight, after: Sight): void {
+export function audit({ attempt }: Context, state: LoopState, before: Sight, after: Sight): void {
   const changed = changesBetween(before.frame, after.frame, after.animations).length > 0;
+  attempt.witness({ kind: 'effect', before: before.frame, after: after.frame, animations: after.animations, changed });
   state.idle = changed ? 0 : state.idle + 1;
   state.turns.at(-1)!.remark = changed ? undefined : 'The screen did not change.';
 }

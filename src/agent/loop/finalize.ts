@@ -71,7 +71,7 @@ async function bySight(
       `${context.service}/${imageName(target, [goal, salt, targetFingerprint(target), repeat])}`;
     let repeat = 1;
     while (name(repeat) in trail.images) repeat++;
-    trail.images[name(repeat)] = await anchorImage(context, target, identity.anchor);
+    trail.images[name(repeat)] = await anchorImage(context, target, identity.anchor, sight.frame);
     return { ...target, image: join(context.memory.store.folder, name(repeat)) };
   };
   if (action.kind === 'type' || action.kind === 'press') return action;

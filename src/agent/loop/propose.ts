@@ -3,20 +3,21 @@ import type { InputAction } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
 import { nextMoves, type Answer } from '../../models/navigator.ts';
-import { masked } from '../../vision/frame.ts';
 import type { Context } from '../context.ts';
-import { refuse, type Intent } from '../gate.ts';
+import { refuse, type Intent } from '../gate/gate.ts';
 import { NOTCHES } from '../input-actions.ts';
-import type { Sight } from '../perceive.ts';
+import { shownOf, type Sight } from '../perceive.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 
-export function propose(
-  { desktop, progress, attempt }: Context,
+export async function propose(
+  context: Context,
   navigator: Model,
   task: Task,
   state: LoopState,
   sight: Sight,
 ): Promise<Answer> {
+  const { desktop, progress, attempt } = context;
+  attempt.witness({ kind: 'sight', sight });
   if (sight.obstacle) refuse('window', sight.obstacle);
   const situation = {
     instruction: task.instruction,
@@ -24,7 +25,7 @@ export function propose(
     os: desktop.os,
     pointer: attempt.touched.at(-1),
   };
-  return nextMoves(navigator, situation, masked(sight.frame, sight.bounds), progress);
+  return nextMoves(navigator, situation, await shownOf(context, sight), progress);
 }
 
 /** A move as the gate takes it, and as a playbook would write it. */

@@ -77,6 +77,7 @@ export class LocalGuest implements Guest {
     const bounds = await Promise.all([...ids].map((id) => this.boundsOf(id, progress)));
     return {
       names: [...front.classes, program.trim()].filter(Boolean),
+      pid: Number(front.pid),
       windows: bounds.filter((each) => each !== undefined),
     };
   }

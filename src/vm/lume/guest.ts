@@ -23,11 +23,12 @@ ObjC.import('AppKit'); ObjC.import('CoreGraphics');
 const app = $.NSWorkspace.sharedWorkspace.frontmostApplication;
 const all = ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo($.kCGWindowListOptionOnScreenOnly, 0)));
 const bounds = all.filter((w) => w.kCGWindowOwnerPID === app.processIdentifier).map((w) => w.kCGWindowBounds);
-JSON.stringify({ name: app.localizedName.js, points: $.NSScreen.mainScreen.frame.size.width, bounds })`;
+JSON.stringify({ name: app.localizedName.js, pid: app.processIdentifier, points: $.NSScreen.mainScreen.frame.size.width, bounds })`;
 const MENU_BAR_POINTS = 30;
 
 interface ForegroundReply {
   name: string;
+  pid: number;
   points: number;
   bounds: { X: number; Y: number; Width: number; Height: number }[];
 }
@@ -89,7 +90,7 @@ export class LumeGuest implements Guest {
   async foreground(screen: Region, progress: Progress): Promise<Foreground> {
     const reply = await this.runBriefly(shellLine('osascript', '-l', 'JavaScript', '-e', FOREGROUND_SCRIPT), progress);
     // Warnings come on the same stream, before the answer.
-    const { name, points, bounds } = JSON.parse(reply.slice(reply.lastIndexOf('{"name"'))) as ForegroundReply;
+    const { name, pid, points, bounds } = JSON.parse(reply.slice(reply.lastIndexOf('{"name"'))) as ForegroundReply;
     const pixels = (value: number): number => Math.round((value * screen.width) / points);
     const windows = bounds.map(({ X, Y, Width, Height }) => ({
       x: pixels(X),
@@ -97,7 +98,7 @@ export class LumeGuest implements Guest {
       width: pixels(Width),
       height: pixels(Height),
     }));
-    return { names: [name], windows: [...windows, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
+    return { names: [name], pid, windows: [...windows, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
   }
 
   async setClipboard(text: string, progress: Progress): Promise<void> {

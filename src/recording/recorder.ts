@@ -1,0 +1,68 @@
+import type { Curtain } from '../agent/curtain.ts';
+import type { Ending } from '../agent/ending.ts';
+import type { PhaseEvent } from '../agent/events.ts';
+import type { Secrets } from '../core/secrets.ts';
+import type { Frame } from '../vision/frame.ts';
+import { draftOf, type Draft } from './entries.ts';
+import type { Entry, Recording, Trial } from './format.ts';
+
+/** Takes down one part of a recording. Frames are written as they come, so that they need not be held. */
+export class Recorder {
+  private readonly entries: Entry[] = [];
+  private readonly stored = new WeakMap<Frame, { name: string; wasCovered: boolean }>();
+  private written: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly recording: Recording,
+    /** The secrets, and the variables under "redact". */
+    private readonly hidden: Secrets,
+    private readonly curtain?: Curtain,
+  ) {}
+
+  witness(event: PhaseEvent, step?: string): void {
+    this.add(draftOf(event), step);
+  }
+
+  async finish(file: string, end?: { trial: Trial; ending: Ending }): Promise<void> {
+    if (end)
+      this.add({
+        phase: 'finalize',
+        kind: 'ending',
+        frames: [],
+        input: end.ending,
+        output: { status: end.trial.status },
+      });
+    await this.written;
+    if (this.entries.length > 0)
+      await this.recording.save(file, end && { ...end.trial, name: this.hidden.scrub(end.trial.name) }, this.entries);
+  }
+
+  private add({ frames, phase, kind, ...told }: Draft, step?: string): void {
+    const clean = this.hidden.scrubData({ ...told, step });
+    const wasScrubbed = JSON.stringify(clean.input) !== JSON.stringify(told.input);
+    this.written = this.written.then(async () => {
+      const images = [];
+      for (const frame of frames) images.push(await this.store(frame));
+      // What was decided from pixels or words that are now hidden cannot be decided again.
+      const isSpoilt =
+        (kind === 'check' || kind === 'effect') && (wasScrubbed || images.some((image) => image.wasCovered));
+      this.entries.push({
+        phase,
+        kind,
+        ...clean,
+        images: images.map(({ name }) => name),
+        ...(isSpoilt && { output: undefined }),
+      });
+    });
+    // `finish` reports it.
+    this.written.catch(() => undefined);
+  }
+
+  private async store(frame: Frame): Promise<{ name: string; wasCovered: boolean }> {
+    if (!this.stored.has(frame)) {
+      const covered = (await this.curtain?.cover(frame, this.hidden)) ?? frame;
+      this.stored.set(frame, { name: await this.recording.saveImage(covered), wasCovered: covered !== frame });
+    }
+    return this.stored.get(frame)!;
+  }
+}
