@@ -38,6 +38,8 @@ export class Attempt {
   sentIrreversible = false;
   readonly receipts: Receipt['status'][] = [];
   reconnects = 0;
+  /** By the path of a `file` check: the files that were there before the action. */
+  readonly oldFiles = new Map<string, string[]>();
   /** Passed checks that a person wrote for the test, in it or in a flow that it uses by name. */
   ownChecks = 0;
   /** What the last step, or flow, typed. */

@@ -2,7 +2,7 @@ import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Playbook } from '../language/playbook.ts';
-import type { Target } from '../language/step.ts';
+import type { Check, Target } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
 import type { Scope } from '../language/variables.ts';
 import type { Model, Models } from '../models/model.ts';
@@ -23,6 +23,8 @@ export interface Policy {
   readonly frozen: boolean;
   readonly allowIrreversible: boolean;
   readonly reverify: boolean;
+  /** For `host` steps: the environment without the secrets. Missing without --allow-host. */
+  readonly hostEnv?: NodeJS.ProcessEnv;
 }
 
 /** What all the tests of a run share. */
@@ -41,6 +43,8 @@ export interface Station {
   desktop: Desktop;
   pins: Pins;
   curtain: Curtain;
+  /** What beforeAll has extracted or captured. */
+  prepared: Map<string, string>;
 }
 
 /** Where a step runs. A flow's steps get a copy with its own service, scope and anchors. */
@@ -63,6 +67,10 @@ export interface Context extends Tools, Station {
   inGoal?: boolean;
   /** The targets of irreversible steps that are still to come. */
   reserved: Target[];
+  /** The checks of the steps that follow, up to the next action. */
+  checksAhead: Check[];
+  /** The test's own, among the results. */
+  folder: string;
   progress: Progress;
   /** The step that is running, once there is one. */
   record?: StepRecord;

@@ -15,6 +15,6 @@ export type PhaseEvent =
   | { kind: 'receipts'; batches: number; receipts: Receipt['status'][] }
   | { kind: 'effect'; before: Frame; after: Frame; animations: Region[]; changed: boolean }
   /** The check has its variables filled in. */
-  | { kind: 'check'; check: Exclude<Check, { kind: 'expect' }>; frame: Frame; bounds: Region; holds: boolean };
+  | { kind: 'check'; check: Exclude<Check, { kind: 'expect' | 'file' }>; frame: Frame; bounds: Region; holds: boolean };
 
 export type Witness = (event: PhaseEvent) => void;

@@ -4,6 +4,7 @@ import type { Receipt } from '../desktop/input.ts';
 import type { Frame } from '../vision/frame.ts';
 import type { StepContext } from './context.ts';
 import { pointsOf, requireInside, type Batch, type Intent, type Permit } from './gate/gate.ts';
+import { oneTimeCode } from './one-time-code.ts';
 import { placeNow } from './perceive.ts';
 import { reconnected } from './reconnect.ts';
 
@@ -40,15 +41,19 @@ async function send(
   const { desktop, attempt, secrets, pins, curtain, progress } = context;
   let justBefore: Frame, gestures: Gesture[];
   try {
-    gestures = Array.isArray(batch) ? batch : [{ kind: 'type', text: secrets.reveal(batch.secret), secret: true }];
-    justBefore = isFirst ? before : (await desktop.screen.settle(progress)).frame;
+    if (Array.isArray(batch)) gestures = batch;
+    else {
+      const text = batch.totp ? await oneTimeCode(context, batch.secret) : secrets.reveal(batch.secret);
+      gestures = [{ kind: 'type', text, secret: true }];
+    }
+    justBefore = isFirst && Array.isArray(batch) ? before : (await desktop.screen.settle(progress)).frame;
     // Another app may have come to the front since the gate looked.
     requireInside(intent, await placeNow(context));
   } catch (cause) {
     return { status: 'not_executed', cause };
   }
   pins.close();
-  if (!context.aside) attempt.beginMoment(intent.kind, before, justBefore);
+  if (!context.aside) attempt.beginMoment(intent.kind, before, isFirst ? before : justBefore);
   const receipt = await desktop.input.perform(gestures, progress);
   if (Array.isArray(batch) || receipt.status === 'not_executed') return receipt;
   const { frame, animations } = await desktop.screen

@@ -27,7 +27,7 @@ export async function performInGuest(context: StepContext, action: GuestAction):
     attempt.beginMoment(action.kind, frame);
   }
   if (context.irreversible) attempt.sentIrreversible = true;
-  context.pins.open();
+  if (action.kind !== 'activate') context.pins.open();
   const limitMs = action.kind === 'shell' ? context.timeoutMs : Math.max(context.timeoutMs, MIN_START_MS);
   const late = (): DeskhandError =>
     new DeskhandError(
@@ -35,7 +35,7 @@ export async function performInGuest(context: StepContext, action: GuestAction):
       `${action.kind === 'shell' ? 'The command did not end' : 'No window opened'} within ${formatDuration(limitMs)}. Raise "timeout" if it needs longer.`,
     );
   await progress.within(limitMs, late, (limited) => command(context, action, limited));
-  if (action.kind === 'shell') return;
+  if (action.kind === 'shell' || action.kind === 'activate') return;
   // Keys that are sent to a window before it has painted are lost.
   await waitFor({ ...context, clearWay: undefined }, FIRST_PAINT_MS, (look) => {
     const painted = look.frame !== frame && layoutOf(look.frame).lines.some((line) => line.y > TOOLBARS * frame.height);
@@ -47,6 +47,7 @@ function command(context: StepContext, action: GuestAction, progress: Progress):
   const { scope, desktop, record } = context;
   const guest = guestOf(context);
   if (action.kind === 'shell') return guest.shell(shellCommand(scope.pieces(action.command)), progress);
+  if (action.kind === 'activate') return guest.activate(scope.fill(action.app), progress);
   if (action.kind === 'open') {
     const page = pageToOpen(scope.fill(action.url), record.position);
     return 'url' in page ? guest.openUrl(page.url, progress) : guest.openFile(page.path, progress);

@@ -1,6 +1,6 @@
 import { centre } from '../core/geometry.ts';
 import { formatDuration } from '../core/progress.ts';
-import { mapTexts, type EnterMode, type InputAction } from '../language/step.ts';
+import { mapTexts, type Action, type EnterMode, type InputAction } from '../language/step.ts';
 import { changesBetween } from '../verify/effect.ts';
 import { sightingsOf } from '../verify/text-checks.ts';
 import type { Requirement } from './checks/requirement.ts';
@@ -12,6 +12,8 @@ import type { Sight } from './perceive.ts';
 import { findTarget, hasMovedAt, TargetNotFound } from './targets.ts';
 import { waitFor } from './wait.ts';
 
+type CodeAction = Action & { kind: 'totp' };
+
 export const NOTCHES = 3;
 /** A list that loads more at its end gets this long to do so. */
 const END_OF_LIST_MS = 1000;
@@ -21,7 +23,7 @@ const MAX_LOOKS = 3;
 /** Waits for the action's targets, then delivers it through the gate. */
 export async function performInput(
   context: StepContext,
-  action: InputAction,
+  action: InputAction | CodeAction,
   enter: EnterMode,
   requirement?: Requirement,
 ): Promise<void> {
@@ -39,12 +41,16 @@ export async function performInput(
 
 async function aim(
   context: StepContext,
-  action: Exclude<InputAction, { kind: 'scroll' }>,
+  action: Exclude<InputAction, { kind: 'scroll' }> | CodeAction,
   enter: EnterMode,
 ): Promise<[Intent, Sight]> {
   switch (action.kind) {
     case 'type':
       return [{ kind: 'type', pieces: context.scope.pieces(action.text), enter }, await inFront(context)];
+    case 'totp': {
+      const [name = ''] = context.scope.secretsIn(`\${${action.secret}}`);
+      return [{ kind: 'type', pieces: [{ kind: 'secret', name, totp: true }], enter }, await inFront(context)];
+    }
     case 'press':
       return [action, await inFront(context)];
     case 'drag': {
@@ -58,12 +64,12 @@ async function aim(
   }
 }
 
-function deliver(context: StepContext, intent: Intent, sight: Sight): Promise<void> {
+export function deliver(context: StepContext, intent: Intent, sight: Sight): Promise<void> {
   return execute(context, admit(context, intent, sight, 'person'), sight.frame);
 }
 
 /** A settled screen with one of the suite's apps in front. If none comes, the gate refuses. */
-async function inFront(context: StepContext): Promise<Sight> {
+export async function inFront(context: StepContext): Promise<Sight> {
   return (await waitFor(context, context.timeoutMs, () => Promise.resolve({ kind: 'hit' as const }))).sight;
 }
 

@@ -5,8 +5,8 @@ import { mapTexts, textsOf, type Target } from '../language/step.ts';
 import { variablesIn } from '../language/variables.ts';
 import { pointAt } from '../models/navigator.ts';
 import { changesBetween, hadEffect, shareOf } from '../verify/effect.ts';
-import { colourDistance, type Frame } from '../vision/frame.ts';
-import { inkOf } from '../vision/ink.ts';
+import type { Frame } from '../vision/frame.ts';
+import { isPale } from '../vision/ink.ts';
 import { identify, type Clues } from '../vision/targets/identify.ts';
 import { describeAmbiguity, locate, type Found, type Location } from '../vision/targets/locate.ts';
 import type { View } from '../vision/targets/narrow.ts';
@@ -20,6 +20,8 @@ import { miss, waitFor } from './wait.ts';
 export interface Aim {
   point: Point;
   sight: Sight;
+  /** The text, field or picture that was found. */
+  box?: Region;
 }
 
 /** Carries what recovery needs to know about the miss. */
@@ -47,7 +49,8 @@ export async function findTarget(context: StepContext, target: Target): Promise<
     const location = await locateWritten(context, look, target, anchor);
     if (location.kind === 'missing') return { ...location, kind: 'miss' };
     if (location.kind === 'ambiguous') return look.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(location.points);
-    if (!anchor && !look.isLast && location.seen && looksDisabled(look.frame, location.seen.box)) return miss();
+    // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
+    if (!anchor && !look.isLast && location.seen && isPale(look.frame, location.seen.box)) return miss();
     const moved = !target.at && hasMoved(look, context.desktop.screen.last, location.box);
     return (moved ? look.unlessStill(0) : undefined) ?? { kind: 'hit', found: location };
   });
@@ -61,7 +64,7 @@ export async function findTarget(context: StepContext, target: Target): Promise<
       );
     if (seen) await rememberReading(context, target, anchor, sight.frame, seen);
     context.record.targets.push({ by, point });
-    return { point, sight };
+    return { point, sight, box: answer.found.box };
   }
   if (sight.obstacle) refuse('window', sight.obstacle);
   const { veiled } = answer;
@@ -151,12 +154,6 @@ function locateWritten(
 ): Promise<Location> {
   const means = anchor?.label?.means;
   return locate(view, mapTexts(means ? { within: target.within, ...means } : target, scope.fill), anchor);
-}
-
-/** With no anchor to compare with, pale text may be disabled or merely pale. So it is waited for, and then clicked all the same. */
-function looksDisabled(frame: Frame, box: Region): boolean {
-  const { colour, background } = inkOf(frame, box);
-  return colourDistance(colour, background) < 95;
 }
 
 function ambiguous(points: Point[]): never {

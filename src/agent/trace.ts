@@ -13,11 +13,16 @@ export interface StepRecord {
   status: 'passed' | 'healed' | 'skipped' | 'failed';
   durationMs: number;
   targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point }[];
-  checks: { text: string; by: 'anchor' | 'reader' | 'pixels' | 'baseline' | 'verifier'; turnedTrue: boolean }[];
+  checks: {
+    text: string;
+    by: 'anchor' | 'reader' | 'pixels' | 'file' | 'baseline' | 'verifier';
+    turnedTrue: boolean;
+  }[];
   /** One for each batch of input, and for each time that one was sent again. */
   receipts: Receipt['status'][];
   /** The flow that it replayed, and how far that was trusted then. */
   flow?: { name: string; confidence: number };
+  values?: Record<string, string | number>;
   thought?: string;
   notes: string[];
   warnings: string[];
@@ -87,6 +92,12 @@ export class Trace {
       step.durationMs = Math.round(performance.now() - start);
       this.emit({ kind: 'step-ended', step, depth });
     }
+  }
+
+  skip(about: Pick<StepRecord, 'text' | 'position' | 'hook'>, why: string): Promise<void> {
+    return this.step(about, (record) =>
+      Promise.resolve(void Object.assign(record, { status: 'skipped', notes: [why] })),
+    );
   }
 
   /** The first scene given for an error stands: it is the innermost. */

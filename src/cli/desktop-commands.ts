@@ -17,6 +17,7 @@ export function addDesktopCommands(program: Command): void {
   about('list', "list desktops, and Lume's VMs").option('--json', 'print JSON').action(lazily(load, 'list'));
   about('start', 'keep a desktop running, for other commands to use').action(lazily(load, 'start'));
   about('stop', 'stop the kept desktop, and clear what killed runs left').action(lazily(load, 'stop'));
+  about('save', 'make the kept desktop, signed in as it is, the base of new ones').action(lazily(load, 'save'));
   about('reset', 'replace the kept desktop with a clean one').action(lazily(load, 'reset'));
   about('view', 'watch the kept desktop in a VNC viewer')
     .option('--url', 'only print its address')

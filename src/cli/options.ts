@@ -14,10 +14,12 @@ export function withRunOptions(command: Command): Command {
     .option('--var <name=value>', 'set a variable; repeatable', variable)
     .option('--out <dir>', 'where results go', DEFAULT_OUT)
     .option('--grep <pattern>', 'only tests whose name matches')
+    .option('--tag <tags>', 'only tests with one of these tags, and none that is given as !TAG; repeatable', tagList)
     .option('--retries <n>', 'try a failed test again, on a clean desktop', wholeNumber(0, 100), 0)
     .option('--workers <n>', 'run tests on this many desktops at once', wholeNumber(1, 64), 1)
     .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
     .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
+    .option('--allow-host', 'permit steps that run programs on this machine', false)
     .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false)
     .option('--no-screenshots', 'keep no frame for the report');
 }
@@ -45,6 +47,14 @@ export function failOn(text: string, earlier: ('healed' | 'flaky')[] = []): ('he
     throw new InvalidArgumentError('Give healed, flaky or healed,flaky.');
   return [...earlier, ...statuses];
 }
+
+const tagList = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean),
+];
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 

@@ -19,6 +19,7 @@ program
 withRunOptions(
   program.command('run').description('run suites').argument('[paths...]', 'suites, or folders of *.suite.yaml', ['.']),
 )
+  .option('--last-failed', 'only the tests that failed in the last run under --out')
   .option('--shard <i/n>', 'run one part of the tests; "merge" joins the parts', shard)
   .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)

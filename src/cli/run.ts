@@ -4,16 +4,17 @@ import type { RunOptions } from '../runner/plan.ts';
 import { runSuites } from '../runner/run.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
-export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn'> & {
+export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn' | 'tags'> & {
+  tag?: string[];
   var?: RunOptions['vars'];
   failOn?: RunOptions['failOn'];
 };
 
 export function optionsOf(
   paths: string[],
-  { var: vars = new Map<string, string>(), failOn = [], ...flags }: RunFlags,
+  { var: vars = new Map<string, string>(), failOn = [], tag: tags = [], ...flags }: RunFlags,
 ): RunOptions {
-  return { ...flags, paths, vars, failOn };
+  return { ...flags, paths, vars, failOn, tags };
 }
 
 export async function run(paths: string[], flags: RunFlags): Promise<void> {

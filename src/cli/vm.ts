@@ -7,7 +7,8 @@ import type { DesktopConfig } from '../language/desktop-config.ts';
 import { DEFAULT_DESKTOP, knownDesktops, loadDesktopConfig } from '../runner/project.ts';
 import { findProgram } from '../vm/host.ts';
 import { keep, release } from '../vm/kept/keep.ts';
-import { allKept, findKept, keyOf } from '../vm/kept/state.ts';
+import { saveRemotely } from '../vm/kept/remote-guest.ts';
+import { allKept, findKept, keptPath, keyOf, type Kept } from '../vm/kept/state.ts';
 import { Lume } from '../vm/lume/cli.ts';
 import { clearAbandoned, Clone } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK } from '../vm/lume/errors.ts';
@@ -119,6 +120,26 @@ export async function stop(argument: string | undefined, flags: Flags): Promise<
     for (const clone of await clearAbandoned(lume)) console.log(`Deleted ${clone}, which a killed run had left.`);
 }
 
+export async function save(argument: string | undefined, flags: Flags): Promise<void> {
+  const { name, config } = await chosen(argument, flags);
+  if (config.provider === 'vnc' || !config.base)
+    throw new DeskhandError(
+      'BAD_OPTION',
+      `${name} has no base to save into. Write vm/NAME.yaml with "provider: local" and "base: NAME", and start that.`,
+    );
+  const kept = await requireKept(name, config);
+  console.log(`Saving ${name} as ${config.base}`);
+  const advice = await saveRemotely(keptPath(kept.key, 'sock'), new Progress());
+  await release(kept, new Progress());
+  console.log(`Saved, and stopped. Each new desktop starts from this state. ${advice}`);
+}
+
+async function requireKept(name: string, config: DesktopConfig): Promise<Kept> {
+  const kept = await findKept(keyOf(config));
+  if (kept) return kept;
+  throw new DeskhandError('DESKTOP_UNAVAILABLE', `${name} is not being kept. Run: deskhand vm start ${name}`);
+}
+
 export async function reset(argument: string | undefined, flags: Flags): Promise<void> {
   const wasKept = await findKept(keyOf((await chosen(argument, flags)).config));
   await stop(argument, flags);
@@ -128,9 +149,7 @@ export async function reset(argument: string | undefined, flags: Flags): Promise
 
 export async function view(argument: string | undefined, flags: Flags & { url?: boolean }): Promise<void> {
   const { name, config } = await chosen(argument, flags);
-  const kept = await findKept(keyOf(config));
-  if (!kept)
-    throw new DeskhandError('DESKTOP_UNAVAILABLE', `${name} is not being kept. Run: deskhand vm start ${name}`);
+  const kept = await requireKept(name, config);
   const url = `vnc://:${kept.password}@127.0.0.1:${kept.port}`;
   const viewer = flags.url
     ? undefined

@@ -14,6 +14,7 @@ const FAULTS = {
   TARGET_AMBIGUOUS: 'failed',
   CHECK_FAILED: 'failed',
   NO_PROOF: 'failed',
+  VALUE_UNREADABLE: 'failed',
   COMMAND_FAILED: 'failed',
   CANNOT_TYPE: 'failed',
   TIMEOUT: 'failed',

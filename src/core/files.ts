@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
+import type { Progress } from './progress.ts';
 
 /** A reader sees the old content or the new, even if this process is killed. */
 export async function saveFile(path: string, content: string | Uint8Array): Promise<void> {
@@ -18,6 +19,26 @@ export async function withLock<T>(path: string, work: () => Promise<T>): Promise
     return await work();
   } finally {
     await release();
+  }
+}
+
+/** For a lock that may be held for minutes. Returns how to let go. That of a killed process expires after 20 seconds. */
+export async function takeLock(path: string, progress: Progress, onWait: () => void): Promise<() => Promise<void>> {
+  await mkdir(dirname(path), { recursive: true });
+  for (let tries = 0; ; tries++) {
+    try {
+      const release = await lockfile.lock(path, {
+        realpath: false,
+        stale: 20_000,
+        update: 2000,
+        onCompromised: () => undefined,
+      });
+      return () => release().catch(() => undefined);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+    }
+    if (tries === 0) onWait();
+    await progress.pause(100);
   }
 }
 

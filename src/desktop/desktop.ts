@@ -18,6 +18,8 @@ export interface Desktop {
   readonly borrowed: boolean;
   /** After the connection has closed: makes a new one, and lets go of any key that is down. False if that cannot be done. */
   reconnect(progress: Progress): Promise<boolean>;
+  /** Ends its apps, and makes its state the one that new desktops start from. Returns what to tell the user. */
+  saveAsBase?(progress: Progress): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -30,9 +32,21 @@ export interface Guest {
   /** Brings a running app to the front. With no name, the one last opened or launched. */
   activate(app: string | undefined, progress: Progress): Promise<void>;
   foreground(screen: Region, progress: Progress): Promise<Foreground | undefined>;
+  /** A relative path starts at the guest's home folder. A folder that is not there has no files. */
+  listFiles(folder: string, progress: Progress): Promise<GuestFile[]>;
+  /** Contents travel in base64. */
+  readFile(path: string, progress: Progress): Promise<string>;
+  writeFile(path: string, base64: string, progress: Progress): Promise<void>;
   setClipboard?(text: string, progress: Progress): Promise<void>;
   /** Makes sure that the guest's keymap has a key for each of these characters. */
   prepareKeys?(characters: string[], progress: Progress): Promise<void>;
+}
+
+export interface GuestFile {
+  name: string;
+  bytes: number;
+  /** When it was last written or renamed, by the guest's clock. */
+  changedAt: number;
 }
 
 export interface Foreground {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { DeskhandError, type SourcePosition } from '../core/errors.ts';
 import { quoteForShell } from '../core/shell.ts';
@@ -47,4 +47,11 @@ export function pageToOpen(written: string, position: SourcePosition): { url: st
     `"${text}" is neither a URL nor a file beside this one. A URL begins with https:// or http://.`,
     position,
   );
+}
+
+/** What `put:` names: a file beside the one that the step is in. */
+export function fileToPut(written: string, position: SourcePosition): string {
+  const path = resolve(dirname(position.file), written);
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+  throw new DeskhandError('BAD_FILE', `There is no file "${written}". Its path is relative to this file.`, position);
 }

@@ -11,7 +11,7 @@ export interface VncUrl {
 }
 
 export type DesktopConfig =
-  | { provider: 'local'; display: Size }
+  | { provider: 'local'; display: Size; base?: string }
   | {
       provider: 'lume';
       base: string;
@@ -51,7 +51,7 @@ const url = s.refine(
 );
 
 const KEYS_OF = {
-  local: ['display'],
+  local: ['display', 'base'],
   lume: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout'],
   vnc: ['url', 'os', 'compress'],
 };
@@ -62,7 +62,7 @@ export const desktopShape = s.refine(
     {
       version: s.version,
       provider: s.choice('lume', 'local', 'vnc'),
-      base: s.described('lume: the VM to clone', s.name),
+      base: s.described('lume: the VM to clone. local: a name for what "vm save" keeps', s.name),
       bootTimeout: s.duration,
       image: s.described('lume: what "vm setup" pulls as the base', s.matching('IMAGE:TAG', /^\w[\w./-]*:\w[\w.-]*$/)),
       cpus: s.number(2, 64),
@@ -79,7 +79,7 @@ export const desktopShape = s.refine(
     const stray = Object.keys(fields).find((key) => !['version', 'provider', ...KEYS_OF[provider]].includes(key));
     if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(', ')}, not "${stray}".`);
     const missing = (key: string): never => s.refuse(tree, `The ${provider} provider needs "${key}". Add it.`);
-    if (provider === 'local') return { provider, display: size };
+    if (provider === 'local') return { provider, display: size, base: fields.base };
     if (provider === 'lume')
       return {
         provider,

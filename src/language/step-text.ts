@@ -2,17 +2,18 @@ import { relative, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import type { Region } from '../core/geometry.ts';
 import { formatChord } from '../core/keys.ts';
-import type { Action, Check, Step, Target } from './step.ts';
+import type { Action, Check, Extraction, Step, Target } from './step.ts';
 
 type Data = Record<string, unknown>;
 type Written = Pick<Step, 'action' | 'checks'> & Partial<Step>;
 
 /** A step as a person would write it, one line a key. Image paths are relative to `folder`, or left out without one. */
 export function stepLines(step: Written, folder?: string): string[] {
-  const { action, condition, requires, references, timeoutMs, irreversible, enter, heal } = step;
+  const { action, service, condition, requires, references, timeoutMs, irreversible, enter, heal } = step;
   const data = {
     ...(condition && { [condition.wanted ? 'if' : 'unless']: checksData(condition.checks) }),
-    ...(action && { [action.kind]: actionData(action, folder) }),
+    ...(action && { [action.kind === 'totp' ? 'type' : action.kind]: actionData(action, folder) }),
+    service,
     ...(requires && { requires: checksData(requires) }),
     ...checksData(step.checks),
     references,
@@ -79,6 +80,19 @@ function targetData(target: Target, folder?: string): unknown {
   return text !== undefined && Object.values(data).filter((value) => value !== undefined).length === 1 ? text : data;
 }
 
+function fieldData(target: Target, folder?: string): unknown {
+  const data = targetData(target, folder);
+  if (typeof data === 'string') return { text: data };
+  return target.label !== undefined && Object.values(data as Data).filter((each) => each !== undefined).length === 1
+    ? target.label
+    : data;
+}
+
+function extractionData({ within, ...rest }: Extraction): unknown {
+  if (within === undefined && Object.keys(rest).length === 1) return rest.type;
+  return { ...rest, within: typeof within === 'object' ? regionData(within) : within };
+}
+
 function actionData(action: Action, folder?: string): unknown {
   switch (action.kind) {
     case 'drag':
@@ -89,6 +103,28 @@ function actionData(action: Action, folder?: string): unknown {
     }
     case 'type':
       return action.text;
+    case 'totp':
+      return { totp: action.secret };
+    case 'fill':
+      return { target: fieldData(action.target, folder), text: action.text };
+    case 'select':
+      return { target: fieldData(action.target, folder), option: action.option };
+    case 'menu':
+      return action.items;
+    case 'extract':
+      return Object.fromEntries([...action.values].map(([name, value]) => [name, extractionData(value)]));
+    case 'put':
+      return action.to === undefined ? action.from : { from: action.from, to: action.to };
+    case 'get':
+      return action.as === undefined ? action.from : { from: action.from, as: action.as };
+    case 'host':
+      return {
+        run: action.run,
+        env: action.env.size > 0 ? Object.fromEntries(action.env) : undefined,
+        capture: action.capture,
+      };
+    case 'activate':
+      return action.app;
     case 'press':
       return formatChord(action.chord);
     case 'open':
@@ -114,6 +150,9 @@ function checksData(checks: Check[]): Data {
     if (check.kind === 'expect') {
       const ignore = check.ignore.length > 0 ? check.ignore.map(regionData) : undefined;
       Object.assign(data, { expect: check.statement, within: check.within && regionData(check.within), ignore });
+    } else if (check.kind === 'file') {
+      const { path, contains } = check;
+      data.file = contains.length === 0 ? path : { path, contains: contains.length === 1 ? contains[0] : contains };
     } else if (check.kind === 'pixels') {
       data.pixels = {
         region: regionData(check.region),

@@ -3,12 +3,22 @@ import type { SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
 import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
+import { keys, variableName } from './action-shape.ts';
 import * as s from './shapes.ts';
-import { keys, stepReference as step, variableName } from './step-shape.ts';
+import { stepReference as step } from './step-shape.ts';
 import type { Step } from './step.ts';
 import { parseTree } from './yaml-tree.ts';
 
-export interface Test {
+/** A suite's apply to each of its tests. */
+interface Marks {
+  tags: string[];
+  /** The reason. */
+  skip?: string;
+  /** Tests that share one never run at the same time. */
+  locks: string[];
+}
+
+export interface Test extends Marks {
   name: string;
   position: SourcePosition;
   steps: Step[];
@@ -71,13 +81,28 @@ export interface Suite extends Record<Hook, Step[]> {
 
 export const SUITE_SUFFIX = /\.suite\.ya?ml$/i;
 
+const reason = s.refine(s.text, (text, tree) =>
+  /^(true|false|yes|no)$/i.test(text) ? s.refuse(tree, '"skip" takes the reason. To run the test, remove it.') : text,
+);
+const marks = {
+  tags: s.described('For --tag', s.oneOrMore(s.refine(s.name, (tag) => tag.toLowerCase()))),
+  skip: s.described('Why it is not run', reason),
+  lock: s.described('Tests that share a lock never run at the same time', s.oneOrMore(s.name)),
+};
+
 const test = s.refine(
   s.object(
-    { name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration) },
+    { name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration), ...marks },
     'name',
     'steps',
   ),
-  ({ name, steps, timeout }, { position }): Test => ({ name, steps, position, timeoutMs: timeout }),
+  ({ timeout, tags = [], lock = [], ...rest }, { position }): Test => ({
+    ...rest,
+    position,
+    timeoutMs: timeout,
+    tags,
+    locks: lock,
+  }),
 );
 
 export const suiteShape = s.object(
@@ -107,6 +132,7 @@ export const suiteShape = s.object(
     screenshots: s.described('false: keep no frame for the report', s.flag),
     heal: s.flag,
     isolation: s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test')),
+    ...marks,
     beforeAll: s.list(step),
     before: s.list(step),
     after: s.list(step),
@@ -150,7 +176,12 @@ export function parseSuite(source: string, path: string): Suite {
     before: fields.before ?? [],
     after: fields.after ?? [],
     afterAll: fields.afterAll ?? [],
-    tests,
+    tests: tests.map((each) => ({
+      ...each,
+      tags: [...new Set([...(fields.tags ?? []), ...each.tags])],
+      locks: [...new Set([...(fields.lock ?? []), ...each.locks])],
+      skip: each.skip ?? fields.skip,
+    })),
   };
 }
 

@@ -2,7 +2,7 @@ import { DeskhandError } from '../core/errors.ts';
 import { didYouMean, literalPattern } from '../core/names.ts';
 
 /** `written` text may press Enter and Tab. A variable's `value` is only ever text. */
-export type Piece = { kind: 'written' | 'value'; text: string } | { kind: 'secret'; name: string };
+export type Piece = { kind: 'written' | 'value'; text: string } | { kind: 'secret'; name: string; totp?: true };
 
 export const BUILT_IN = ['run.id', 'test.id'];
 const REFERENCE = /(\$\$\{|\$\{[^{}\n]*\}?)/;
@@ -29,12 +29,21 @@ function unknownVariable(name: string, known: Iterable<string>): string {
 
 /** The variables that a step can name. Filling happens once: a value is never looked into. */
 export class Scope {
-  private constructor(private readonly values: ReadonlyMap<string, Piece[]>) {}
+  private constructor(
+    private readonly values: ReadonlyMap<string, Piece[]>,
+    /** What steps have extracted or captured. The scopes of a test and its flows share it. */
+    readonly found: Map<string, string>,
+  ) {}
 
-  static of(vars: Iterable<[string, string]>, secrets: readonly string[] = []): Scope {
+  static of(
+    vars: Iterable<[string, string]>,
+    secrets: readonly string[] = [],
+    found = new Map<string, string>(),
+  ): Scope {
     const values = [...vars].map(([name, text]): [string, Piece[]] => [name, [{ kind: 'value', text }]]);
     return new Scope(
       new Map([...values, ...secrets.map((name): [string, Piece[]] => [name, [{ kind: 'secret', name }]])]),
+      found,
     );
   }
 
@@ -45,23 +54,32 @@ export class Scope {
       name,
       this.pieces(template).map(asValue),
     ]);
-    return new Scope(new Map([...this.values, ...added]));
+    return new Scope(new Map([...this.values, ...added]), this.found);
   }
 
   /** The same for two scopes in which the same steps are valid. */
   get signature(): string {
-    return [...this.values]
-      .map(([name, pieces]) => name + (pieces.some(({ kind }) => kind === 'secret') ? '!' : ''))
-      .sort()
-      .join();
+    const given = [...this.values].map(
+      ([name, pieces]) => name + (pieces.some(({ kind }) => kind === 'secret') ? '!' : ''),
+    );
+    return [...given, ...this.found.keys()].sort().join();
+  }
+
+  /** By a suite, a flag or "with", and so not to be set by a step. */
+  isGiven(name: string): boolean {
+    return this.values.has(name);
+  }
+
+  has(name: string): boolean {
+    return this.values.has(name) || this.found.has(name);
   }
 
   pieces(template: string): Piece[] {
     return split(template).flatMap((part): Piece[] => {
       if (typeof part === 'string') return part ? [{ kind: 'written', text: part }] : [];
-      const value = this.values.get(part.name);
-      if (!value) throw new DeskhandError('BAD_FILE', unknownVariable(part.name, this.values.keys()));
-      return value;
+      if (!this.has(part.name))
+        throw new DeskhandError('BAD_FILE', unknownVariable(part.name, [...this.values.keys(), ...this.found.keys()]));
+      return this.values.get(part.name) ?? [{ kind: 'value', text: this.found.get(part.name)! }];
     });
   }
 

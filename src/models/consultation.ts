@@ -3,13 +3,14 @@ import type { Frame } from '../vision/frame.ts';
 import type { Situation } from './navigator.ts';
 import type { StepLog } from './reasoner.ts';
 import type { ChatReply, ChatRequest } from './servers/chat.ts';
-import type { Question } from './verifier.ts';
+import type { Question, Wanted } from './verifier.ts';
 
 /** All that a role's prompts are made from. */
 export type Inquiry =
   | { kind: 'navigate'; asked: Situation; frame: Frame }
   | { kind: 'point'; asked: string; frame: Frame }
   | { kind: 'judge'; asked: Omit<Question, 'frame'>; frame: Frame }
+  | { kind: 'extract'; asked: Wanted[]; frame: Frame }
   | { kind: 'summarise'; asked: StepLog; frame?: undefined };
 
 /** What decides a model's answers. Where it runs does not. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { area, centre, grow, intersection, whole, type Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import type { ValueType } from '../language/step.ts';
 import { crop, type Frame } from '../vision/frame.ts';
 import { encodePng, scale } from '../vision/image-file.ts';
 import { jsonIn, type Model } from './model.ts';
@@ -40,8 +41,7 @@ async function ask(
   { statement, frame, detail, framing }: Question,
   progress: Progress,
 ): Promise<Verdict> {
-  const factor = Math.min(1, (model.config.maxWidth ?? DEFAULT_MAX_WIDTH) / frame.width);
-  const shown = factor < 1 ? await scale(frame, factor) : frame;
+  const { shown, factor } = await scaledFor(model, frame);
   const images = await Promise.all([shown, ...(detail ? [await enlarged(frame, detail)] : [])].map(encodePng));
   const legend = `The first image is the whole screen, ${shown.width}x${shown.height}.${detail ? ' The second is a part of it, enlarged.' : ''}`;
   const messages = [
@@ -57,6 +57,42 @@ async function ask(
   const [x = 0, y = 0, width = 0, height = 0] = (parsed.region ?? []).map((value) => Math.round(value / factor));
   const region = intersection({ x, y, width, height }, whole(frame));
   return { verdict: parsed.verdict, observed: parsed.observed, region: area(region) > 0 ? region : undefined };
+}
+
+export interface Wanted {
+  name: string;
+  type: ValueType;
+  about?: string;
+}
+
+/** Each value as the verifier says that it is printed. One that it does not give is left out. */
+export function readValues(
+  model: Model,
+  wanted: Wanted[],
+  frame: Frame,
+  progress: Progress,
+): Promise<Record<string, string>> {
+  return model.consult({ kind: 'extract', asked: wanted, frame }, async () => {
+    const list = wanted.map(({ name, type, about }) => `${name} (${type})${about ? `: ${about}` : ''}`).join('\n');
+    const messages = [
+      { role: 'system' as const, text: promptText('extract.md') },
+      { role: 'user' as const, text: list, images: [await encodePng((await scaledFor(model, frame)).shown)] },
+    ];
+    const shape = z.object(Object.fromEntries(wanted.map(({ name }) => [name, z.string().nullable()])));
+    const schema = z.toJSONSchema(shape, { target: 'draft-7' });
+    const reply = jsonIn(await model.ask({ messages, maxTokens: 600, schema }, progress));
+    const given = Object.entries(z.record(z.string(), z.unknown()).safeParse(reply).data ?? {});
+    return Object.fromEntries(
+      given.flatMap(([name, value]) =>
+        typeof value === 'string' || typeof value === 'number' ? [[name, String(value)]] : [],
+      ),
+    );
+  });
+}
+
+async function scaledFor({ config }: Model, frame: Frame): Promise<{ shown: Frame; factor: number }> {
+  const factor = Math.min(1, (config.maxWidth ?? DEFAULT_MAX_WIDTH) / frame.width);
+  return { shown: factor < 1 ? await scale(frame, factor) : frame, factor };
 }
 
 /** With enough of its surroundings to make sense, and large enough for one digit to be legible. */

@@ -1,6 +1,6 @@
 import type { Flow, Playbook } from '../language/playbook.ts';
 import { describeStep } from '../language/step-text.ts';
-import { isGuestAction } from '../language/step.ts';
+import { isByHand } from '../language/step.ts';
 import { scoreOf } from './confidence.ts';
 
 /** About 700 tokens, which leaves a small context room for the screenshot and the history. */
@@ -35,6 +35,6 @@ function wordsOf(goal: string): string[] {
 
 function outline({ steps }: Flow): string {
   return steps
-    .flatMap(({ action }) => (action && !isGuestAction(action) ? [describeStep({ action, checks: [] })] : []))
+    .flatMap(({ action }) => (action && isByHand(action) ? [describeStep({ action, checks: [] })] : []))
     .join('; ');
 }

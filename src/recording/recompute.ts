@@ -12,7 +12,7 @@ import { Model } from '../models/model.ts';
 import { nextMoves, pointAt } from '../models/navigator.ts';
 import { summarise } from '../models/reasoner.ts';
 import type { Chat } from '../models/servers/chat.ts';
-import { judge } from '../models/verifier.ts';
+import { judge, readValues } from '../models/verifier.ts';
 import { changesBetween } from '../verify/effect.ts';
 import { doubtOfAbsence, sightingsOf } from '../verify/text-checks.ts';
 import type { Frame } from '../vision/frame.ts';
@@ -48,7 +48,7 @@ export async function recompute(
 }
 
 export interface CheckInput {
-  check: Exclude<Check, { kind: 'expect' }>;
+  check: Exclude<Check, { kind: 'expect' | 'file' }>;
   bounds: Region;
 }
 
@@ -89,6 +89,8 @@ function ask(model: Model, { kind, asked, frame }: Inquiry, progress: Progress):
       return pointAt(model, asked, frame, progress);
     case 'judge':
       return judge(model, { ...asked, frame }, progress);
+    case 'extract':
+      return readValues(model, asked, frame, progress);
     case 'summarise':
       return summarise(model, asked, progress);
   }

@@ -66,7 +66,7 @@ function addTest(suite: Element, test: TestResult, verdict: Verdict): void {
   });
   element.ele('properties').ele('property', { name: 'status', value: test.status });
   const failure = failureOf(test);
-  if (verdict === 'skipped') element.ele('skipped');
+  if (verdict === 'skipped') element.ele('skipped', { message: test.skipReason && literal(test.skipReason) });
   else if (verdict && failure) addFailure(element, verdict, failure);
   else if (verdict)
     element.ele('failure', {

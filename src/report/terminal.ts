@@ -54,6 +54,7 @@ export class Terminal {
     const told = new Set<string>();
     for (const test of tests) {
       const failure = failureOf(test);
+      if (test.skipReason) this.line(0, [`skipped: ${test.name}.`, 'yellow'], [test.skipReason]);
       if (breaksFailOn(test, failOn))
         this.line(0, [`${test.name} is ${test.status}, which --fail-on does not allow.`, 'red']);
       if (!failure || failure.code === 'INTERRUPTED') continue;
@@ -93,6 +94,8 @@ export class Terminal {
     const [mark, colour] = MARKS[step.status];
     const details = [step.hook, describeMeans(step), formatDuration(step.durationMs)].filter(Boolean).join(', ');
     this.line(depth, [mark, colour], [step.text], [`(${details})`, 'dim']);
+    for (const [name, value] of Object.entries(step.values ?? {}))
+      this.line(depth + 1, [`${name} = ${JSON.stringify(value)}`, 'dim']);
     for (const note of step.notes) this.line(depth + 1, [note, 'dim']);
     for (const warning of step.warnings) this.line(depth + 1, [`Warning: ${warning}`, 'yellow']);
   }

@@ -4,14 +4,13 @@ import { conclude } from '../agent/ending.ts';
 import type { StepRecord } from '../agent/trace.ts';
 import type { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
-import { slug } from '../core/names.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { quoteForShell } from '../core/shell.ts';
 import { encodePng } from '../vision/image-file.ts';
 import type { TestAttempt } from './attempt.ts';
 import type { PlannedTest } from './plan.ts';
-import { asFailure, everyStep, statusOf, type AttemptResult, type Failure } from './results.ts';
+import { asFailure, everyStep, folderOf, statusOf, type AttemptResult, type Failure } from './results.ts';
 
 interface Details {
   planned: PlannedTest;
@@ -48,7 +47,7 @@ export async function resultOf(
   if (out === undefined) return { ...result, error: failure };
 
   const index = state.trace.steps.findIndex((step) => scene && everyStep([step]).includes(scene.step));
-  const screenshot = `${slug(planned.test.name)}-${planned.id}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
+  const screenshot = `${folderOf({ id: planned.id, name: planned.test.name })}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
   await saveFile(
     join(out, screenshot),
     await encodePng(await station.curtain.cover(scene?.frame ?? station.desktop.screen.last)),

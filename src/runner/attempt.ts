@@ -8,9 +8,11 @@ import { runStep } from '../agent/steps.ts';
 import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { count } from '../core/names.ts';
-import { formatDuration, type Progress } from '../core/progress.ts';
+import { formatDuration, Progress } from '../core/progress.ts';
+import { templatesOf } from '../language/step-templates.ts';
+import { describeStep } from '../language/step-text.ts';
 import type { Hook, Suite } from '../language/suite.ts';
-import { Scope } from '../language/variables.ts';
+import { Scope, variablesIn } from '../language/variables.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { Recorder } from '../recording/recorder.ts';
@@ -20,6 +22,7 @@ export interface Setting {
   tools: Tools;
   station: Station;
   recorder?: Recorder;
+  folder: string;
   vars: ReadonlyMap<string, string>;
   progress: Progress;
   emit: (event: StepEvent) => void;
@@ -34,6 +37,7 @@ export class TestAttempt {
   error: DeskhandError | undefined;
   failedHook: Hook | undefined;
   modelCalls = 0;
+  private readonly found = new Map<string, string>();
   /** The flows that the error counts against. */
   blamed: Outcome[] = [];
 
@@ -63,8 +67,11 @@ export class TestAttempt {
 
   async run(isFirstOnDesktop: boolean): Promise<void> {
     const { test } = this.planned;
-    const { progress } = this.setting;
-    if (isFirstOnDesktop) await this.hook('beforeAll', progress);
+    const { station, progress } = this.setting;
+    if (isFirstOnDesktop) {
+      await this.hook('beforeAll', progress);
+      station.prepared = new Map(this.found);
+    } else for (const [name, value] of station.prepared) this.found.set(name, value);
     if (this.error) return;
     const body = async (limited: Progress): Promise<void> => {
       await this.hook('before', limited);
@@ -78,10 +85,36 @@ export class TestAttempt {
     await this.cleanUp('after');
   }
 
-  /** Runs after a failure too, as long as there is a desktop to run it on. */
+  /** Runs after a failure too. Its `host` steps run whatever has become of the desktop, the run or the steps before them. */
   async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
     const { station, progress } = this.setting;
-    if (station.desktop.screen.alive && !progress.signal.aborted) await this.hook(hook, progress);
+    const { suite } = this.planned;
+    let hasFailed = false;
+    for (const [index, step] of suite[hook].entries()) {
+      const onHost = step.action?.kind === 'host';
+      const canSee = station.desktop.screen.alive && !progress.signal.aborted;
+      if (!onHost && (hasFailed || !canSee)) {
+        if (!hasFailed && !this.error)
+          await this.guarded(hook, () =>
+            station.desktop.screen.confirmAlive(progress).then(() => progress.signal.throwIfAborted()),
+          );
+        continue;
+      }
+      const isDone = await this.guarded(hook, async () => {
+        const context = await this.contextFor(ownerOfHook(suite, hook), onHost ? new Progress() : progress);
+        const { typed, shown } = templatesOf(step);
+        const unset = [...typed, ...shown].flatMap(variablesIn).find((name) => !context.scope.has(name));
+        if (unset)
+          return this.state.trace.skip(
+            { text: describeStep(step), position: step.position, hook },
+            `No step has set \${${unset}}.`,
+          );
+        // Without a screen its checks cannot be made. One that is conditional fails, rather than run unasked.
+        const blind = { ...step, checks: [] };
+        await runStep(await followedBy(context, suite[hook].slice(index + 1)), canSee ? step : blind, hook);
+      });
+      hasFailed ||= !isDone;
+    }
     await this.guarded(hook, () => Promise.resolve(this.state.turnPage('end of test')));
   }
 
@@ -100,30 +133,34 @@ export class TestAttempt {
       );
   }
 
-  private hook(hook: Hook, progress: Progress): Promise<void> {
+  private hook(hook: 'beforeAll' | 'before', progress: Progress): Promise<boolean> {
     const { suite } = this.planned;
     return this.guarded(hook, async () => {
       const context = await this.contextFor(ownerOfHook(suite, hook), progress);
-      for (const step of suite[hook]) await runStep(context, step, hook);
+      for (const [index, step] of suite[hook].entries())
+        await runStep(await followedBy(context, suite[hook].slice(index + 1)), step, hook);
     });
   }
 
-  private async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<void> {
+  /** Returns whether it went well. */
+  private async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<boolean> {
     const { state } = this;
     try {
       await work();
+      return true;
     } catch (thrown) {
       let error = asDeskhandError(thrown);
+      const step = state.trace.sceneOf(error)?.step;
       // Whatever failed as the desktop died says nothing about the app.
       if (error.fault === 'failed' && !this.setting.station.desktop.screen.alive)
         error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
-      const step = state.trace.sceneOf(error)?.step;
       if (this.error && step) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
       if (!this.error || error.code === 'INPUT_UNCERTAIN') this.error = error;
       this.failedHook ??= hook;
       if (error.fault === 'failed') this.blamed.push(...[...state.atStake].map(({ failure }) => failure));
       state.atStake.clear();
       state.claims.abandon();
+      return false;
     }
   }
 
@@ -132,7 +169,11 @@ export class TestAttempt {
     const { suite, id } = this.planned;
     const { service, timeoutMs } = suite;
     const playbook = await tools.memory.store.load(service);
-    const scope = Scope.of([...suite.vars, ...vars, ['run.id', tools.policy.runId], ['test.id', id]], suite.secrets);
+    const scope = Scope.of(
+      [...suite.vars, ...vars, ['run.id', tools.policy.runId], ['test.id', id]],
+      suite.secrets,
+      this.found,
+    );
     const heal = suite.heal && playbook.heal;
     return {
       ...tools,
@@ -148,6 +189,8 @@ export class TestAttempt {
       heal,
       references: [],
       reserved: [],
+      checksAhead: [],
+      folder: this.setting.folder,
       progress,
     };
   }

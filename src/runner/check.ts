@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { DeskhandError } from '../core/errors.ts';
+import { namesSetBy } from '../language/step.ts';
 import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -84,6 +85,8 @@ async function namesInProject(store: PlaybookStore): Promise<string[]> {
     ...suites.flatMap(stepsOfSuite),
     ...playbooks.flatMap((playbook) => [...(playbook?.flows.values() ?? [])].flatMap((flow) => flow.steps)),
   ];
-  const handedOver = steps.flatMap(({ action }) => (action?.kind === 'use' ? [...action.with.keys()] : []));
+  const handedOver = steps.flatMap(({ action }) =>
+    action?.kind === 'use' ? [...action.with.keys()] : action ? namesSetBy(action) : [],
+  );
   return [...new Set([...suites.flatMap(({ vars, secrets }) => [...vars.keys(), ...secrets]), ...handedOver])];
 }

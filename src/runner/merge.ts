@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { cp, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
-import { displayPath, saveFile, unlessMissing } from '../core/files.ts';
+import { displayPath, unlessMissing } from '../core/files.ts';
 import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
 import { applyOrphans, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
-import { readResults, removeResults, RESULTS_FILE, SCREENSHOT_PATH } from './results-file.ts';
-import { asFailure, exitCodeOf, type RunResult } from './results.ts';
+import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
+import { asFailure, exitCodeOf, folderOf, type RunResult } from './results.ts';
 import { recordTimes } from './shards.ts';
 
 interface Part {
@@ -52,10 +52,8 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     warnings: results.flatMap(({ warnings }) => warnings),
   };
   for (const { folder, result } of parts)
-    for (const path of result.tests.flatMap(({ attempts }) => attempts.map(({ error }) => error?.screenshot ?? ''))) {
-      const picture = SCREENSHOT_PATH.test(path) ? await unlessMissing(readFile(join(folder, path))) : undefined;
-      if (picture) await saveFile(join(out, path), picture);
-    }
+    for (const own of result.tests.map(folderOf))
+      await unlessMissing(cp(join(folder, own), join(out, own), { recursive: true }));
   if (gaps.length === 0) {
     await recordTimes(out, merged.tests);
     await takeIn(parts, merged, out);

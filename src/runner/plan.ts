@@ -3,7 +3,8 @@ import { DeskhandError } from '../core/errors.ts';
 import { didYouMean, legibleNumber } from '../core/names.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import { Secrets } from '../core/secrets.ts';
-import type { DesktopConfig } from '../language/desktop-config.ts';
+import { parseTotpKey } from '../core/totp.ts';
+import { osOf, type DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import type { Suite, Test } from '../language/suite.ts';
 import { builtInPrompts } from '../models/prompts.ts';
@@ -19,15 +20,16 @@ import {
   type DesktopChoice,
 } from './project.ts';
 import type { RunResult } from './results.ts';
+import { select, skipReasonOf, type Selection } from './selection.ts';
 import { dealShard, readTimes, type Shard } from './shards.ts';
 import { Validator } from './validate.ts';
 
-export interface RunOptions extends DesktopChoice {
+export interface RunOptions extends DesktopChoice, Selection {
   paths: string[];
   models?: string;
   vars: Map<string, string>;
   out: string;
-  grep?: string;
+  lastFailed?: boolean;
   retries: number;
   workers: number;
   shard?: Shard;
@@ -35,6 +37,7 @@ export interface RunOptions extends DesktopChoice {
   frozen: boolean;
   failOn: ('healed' | 'flaky')[];
   allowIrreversible: boolean;
+  allowHost: boolean;
   reverify: boolean;
   screenshots: boolean;
   record: boolean;
@@ -72,30 +75,37 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
     await validator.attempt(async () => suites.push(await loadSuite(file)));
   if (validator.problems.length > 0 || !desktop || !models) return validator.problems;
 
-  const tests = suites.flatMap((suite) =>
-    suite.tests
-      .filter(matching(options.grep))
-      .map((test) => ({ id: legibleNumber([suite.file.split(sep), test.name], 8), suite, test })),
+  const all = suites.flatMap((suite) =>
+    suite.tests.map((test) => ({ id: legibleNumber([suite.file.split(sep), test.name], 8), suite, test })),
   );
-  if (tests.length === 0)
+  if (all.length === 0)
     return [
       new DeskhandError(
         'NO_TESTS',
-        suites.length > 0
-          ? `No test's name matches --grep ${options.grep}.`
-          : `There is no *.suite.yaml under ${options.paths.join(', ')}. "deskhand init" writes one.`,
+        `There is no *.suite.yaml under ${options.paths.join(', ')}. "deskhand init" writes one.`,
       ),
     ];
-  const chosen = [...new Set(tests.map(({ suite }) => suite))];
+  const tests = select(all, options);
+  const chosen = [...new Set(tests.filter((test) => !skipReasonOf(test, osOf(desktop))).map(({ suite }) => suite))];
   for (const suite of chosen) await validator.suite(suite, options.vars);
   const names = new Set(chosen.flatMap((suite) => suite.secrets));
   const secrets = await validator.attempt(() => new Secrets(names, process.env));
+  for (const name of validator.totpKeys)
+    await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
   const problems = [...validator.problems, ...unusableVars(options.vars, suites, validator.variablesUsed)];
   if (desktop.provider === 'vnc' && validator.firstGuestCommand) {
     const problem =
-      'This needs commands in the guest (open, launch, shell, activate or window.apps), and a plain VNC desktop has none. Use --vm, or start the app beforehand.';
+      'This needs commands in the guest (open, launch, shell, activate, put, get, file or window.apps), and a plain VNC desktop has none. Use --vm, or start the app beforehand.';
     problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
   }
+  if (validator.firstHostCommand && !options.allowHost)
+    problems.push(
+      new DeskhandError(
+        'BAD_OPTION',
+        'This runs a program on this machine. Run with --allow-host to permit it.',
+        validator.firstHostCommand,
+      ),
+    );
   if (options.reverify && !models.verifier)
     problems.push(new DeskhandError('MODEL_MISSING', '--reverify needs a verifier. Add one to models.config.yaml.'));
   if (options.reverify && options.shard)
@@ -121,18 +131,6 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
     secrets,
     env,
   };
-}
-
-/** As plain text in any letter case, or as a regular expression. */
-function matching(grep: string | undefined): (test: Test) => boolean {
-  if (grep === undefined) return () => true;
-  const hasText = ({ name }: Test): boolean => name.toLowerCase().includes(grep.toLowerCase());
-  try {
-    const pattern = new RegExp(grep, 'i');
-    return (test) => hasText(test) || pattern.test(test.name);
-  } catch {
-    return hasText;
-  }
 }
 
 /** A misspelt --var would leave the default in place, and the run green for the wrong data. */

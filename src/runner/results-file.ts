@@ -1,8 +1,8 @@
-import { readFile, rm, rmdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { DeskhandError, messageOf } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
-import type { RunResult } from './results.ts';
+import { folderOf, type RunResult } from './results.ts';
 
 export const RESULTS_FILE = 'results.json';
 export const JUNIT_FILE = 'junit.xml';
@@ -26,10 +26,6 @@ export async function readResults(out: string): Promise<RunResult> {
 /** So that yesterday's green results cannot outlive a run that is killed. It removes only what those results name. */
 export async function removeResults(out: string): Promise<void> {
   const old = await readResults(out).catch(() => undefined);
-  const screenshots = old?.tests.flatMap(({ attempts }) => attempts.map(({ error }) => error?.screenshot ?? '')) ?? [];
-  for (const path of screenshots.filter((each) => SCREENSHOT_PATH.test(each))) {
-    await rm(join(out, path), { force: true });
-    await rmdir(dirname(join(out, path))).catch(() => undefined);
-  }
+  for (const test of old?.tests ?? []) await rm(join(out, folderOf(test)), { recursive: true, force: true });
   for (const file of [RESULTS_FILE, JUNIT_FILE, REPORT_FILE]) await rm(join(out, file), { force: true });
 }

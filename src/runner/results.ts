@@ -2,6 +2,7 @@ import { conclude } from '../agent/ending.ts';
 import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
+import { slug } from '../core/names.ts';
 import type { ModelLoad } from '../models/memory/schedule.ts';
 import type { ModelCalls } from '../models/model.ts';
 import type { Tokens } from '../models/servers/chat.ts';
@@ -41,6 +42,10 @@ export interface TestResult {
   modelCalls: ModelCalls;
   /** As the servers counted them. */
   tokens: Tokens;
+  tags: string[];
+  skipReason?: string;
+  /** What its steps extracted or captured. */
+  values: Record<string, string | number>;
   attempts: AttemptResult[];
 }
 
@@ -112,4 +117,13 @@ export function exitCodeOf({
 
 export function everyStep(steps: readonly StepRecord[]): StepRecord[] {
   return steps.flatMap((step) => [step, ...everyStep(step.steps)]);
+}
+
+export function valuesIn(steps: readonly StepRecord[]): TestResult['values'] {
+  return Object.fromEntries(everyStep(steps).flatMap(({ values = {} }) => Object.entries(values)));
+}
+
+/** Where a test's pictures and files are, relative to results.json. */
+export function folderOf({ id, name }: Pick<TestResult, 'id' | 'name'>): string {
+  return `${slug(name)}-${slug(id)}`;
 }

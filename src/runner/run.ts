@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { legibleNumber } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
+import type { GuestOs } from '../desktop/keyboard.ts';
 import { osOf } from '../language/desktop-config.ts';
 import { Schedule, type ModelLoad } from '../models/memory/schedule.ts';
 import { callsOf, createModels, tokensOf, type Model } from '../models/model.ts';
@@ -20,6 +21,7 @@ import { BASELINES, PLAYBOOKS } from './project.ts';
 import { Queue } from './queue.ts';
 import { removeResults } from './results-file.ts';
 import { asFailure, exitCodeOf, type RunEvent, type RunResult, type TestResult } from './results.ts';
+import { lastFailed, skipReasonOf } from './selection.ts';
 import { recordTimes } from './shards.ts';
 import { hiddenIn } from './trial.ts';
 import { Worker, type Run } from './worker.ts';
@@ -34,6 +36,7 @@ export async function runSuites(
   await mkdir(out, { recursive: true }).catch((error: unknown) => {
     throw new DeskhandError('BAD_OPTION', `Cannot use ${out} for --out: ${messageOf(error)}.`);
   });
+  const only = options.lastFailed ? await lastFailed(out) : undefined;
   await removeResults(out);
   const start = performance.now();
   const result: RunResult = {
@@ -52,7 +55,7 @@ export async function runSuites(
   try {
     if (options.shard) await rm(join(out, LEARNT), { recursive: true, force: true });
     else if (!frozen) result.playbooks.push(...(await applyOrphans(out, new PlaybookStore(resolve(PLAYBOOKS)))));
-    const plan = await planRun(options);
+    const plan = await planRun({ ...options, only });
     if (Array.isArray(plan)) result.errors.push(...plan.map(asFailure));
     else {
       result.shard = plan.shard;
@@ -77,10 +80,9 @@ async function carryOut(
 ): Promise<void> {
   const { runId, warnings } = result;
   const { frozen, allowIrreversible, reverify } = options;
-  const results = new Map(plan.tests.map((planned) => [planned, skipped(planned)]));
+  const results = new Map(plan.tests.map((planned) => [planned, skipped(planned, osOf(plan.desktop))]));
   result.tests = [...results.values()];
-  const os = osOf(plan.desktop);
-  const runnable = plan.tests.filter(({ suite }) => !os || (suite.os ?? os) === os);
+  const runnable = plan.tests.filter((planned) => !results.get(planned)!.skipReason);
 
   const [reader, memory, baselines] = [new Reader(), new Memory(plan.playbooks), new BaselineStore(resolve(BASELINES))];
   const learning = new Learning(options, runId, memory, baselines);
@@ -105,7 +107,7 @@ async function carryOut(
     baselines,
     skills: plan.skills,
     secrets: plan.secrets,
-    policy: { runId, frozen, allowIrreversible, reverify },
+    policy: { runId, frozen, allowIrreversible, reverify, hostEnv: options.allowHost ? plan.env : undefined },
   };
   const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
   // The desktops' room stays set aside after the tests, since what is loaded then is still loaded for the next run.
@@ -164,7 +166,8 @@ function describeLoad({ role, model, unloaded }: ModelLoad): string {
   return `Loaded the ${role}, ${model}${unloaded.length > 0 ? `, in place of ${unloaded.join(' and ')}` : ''}`;
 }
 
-function skipped({ id, suite, test }: PlannedTest): TestResult {
+function skipped(planned: PlannedTest, os: GuestOs | undefined): TestResult {
+  const { id, suite, test } = planned;
   return {
     id,
     file: suite.file,
@@ -175,6 +178,9 @@ function skipped({ id, suite, test }: PlannedTest): TestResult {
     durationMs: 0,
     modelCalls: callsOf({}),
     tokens: tokensOf({}),
+    tags: test.tags,
+    skipReason: skipReasonOf(planned, os),
+    values: {},
     attempts: [],
   };
 }

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { DeskhandError, hasCode, type SourcePosition } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
-import { pageToOpen } from '../language/commands.ts';
+import { fileToPut, pageToOpen } from '../language/commands.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
-import { checksOf, isGuestAction, targetsOf, textsOf, type Action, type Check, type Step } from '../language/step.ts';
-import { HOOKS, type Suite } from '../language/suite.ts';
+import { templatesOf } from '../language/step-templates.ts';
+import { checksOf, isGuestAction, namesSetBy, onlyLooks, targetsOf, type Action, type Step } from '../language/step.ts';
+import type { Suite } from '../language/suite.ts';
 import { BUILT_IN, Scope, variablesIn } from '../language/variables.ts';
 import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
@@ -17,15 +18,27 @@ interface Place {
   callers: Flow[];
 }
 
+interface Walk {
+  hasCheck: boolean;
+  /** The variables that steps had set by its end. */
+  found: string[];
+}
+
 const MAX_FLOW_DEPTH = 16;
 
 /** Finds what parsing one file cannot: mistakes that lie between suites, playbooks and the disk. */
 export class Validator {
   private readonly found = new Map<string, DeskhandError>();
+  private readonly services = new Set<string>();
   readonly variablesUsed = new Set<string>();
   /** Each flow that was reached, and the scopes that it has been walked in. */
-  readonly reached = new Map<Flow, Map<string, boolean>>();
+  readonly reached = new Map<Flow, Map<string, Walk>>();
   firstGuestCommand: SourcePosition | undefined;
+  firstHostCommand: SourcePosition | undefined;
+  /** The secrets that one-time codes are made from. */
+  readonly totpKeys = new Set<string>();
+  /** False while flows are checked apart from any suite. */
+  private isInSuite = true;
   readonly skills = this.attempt(() => Skills.load());
 
   constructor(
@@ -63,17 +76,33 @@ export class Validator {
         `"redact" names ${unknown}, which is no variable.${didYouMean(unknown, suite.vars.keys())}`,
       );
     await this.service(place);
-    for (const hook of HOOKS) await this.steps(suite[hook], place);
-    for (const test of suite.tests)
+    const { found } = place.scope;
+    await this.steps(suite.beforeAll, place);
+    const prepared = [...found.keys()];
+    await this.steps(suite.before, place);
+    const [atStart, inAnyTest] = [[...found.keys()], new Set<string>()];
+    const know = (names: Iterable<string>): void => {
+      found.clear();
+      for (const name of names) found.set(name, name);
+    };
+    for (const test of suite.tests) {
+      know(atStart);
       if (!(await this.steps(test.steps, place)))
         this.report(
           test.position,
-          `The test "${test.name}" has no check, so it could never fail. Add see, appears, notSee, pixels or expect.`,
+          `The test "${test.name}" has no check, so it could never fail. Add see, appears, notSee, pixels, file or expect.`,
         );
+      for (const name of found.keys()) inAnyTest.add(name);
+    }
+    know(inAnyTest);
+    await this.steps(suite.after, place);
+    know(prepared);
+    await this.steps(suite.afterAll, place);
   }
 
   /** The flows that no suite reached, which may use their goal's variables and any in `names`. */
   async playbook(service: string, names: readonly string[]): Promise<void> {
+    this.isInSuite = false;
     const scopeWith = (more: string[]): Scope =>
       scopeOf(
         [...names, ...more].map((name) => [name, name]),
@@ -86,6 +115,7 @@ export class Validator {
   }
 
   private async service(place: Place): Promise<void> {
+    this.services.add(place.service);
     const playbook = await this.attempt(() => this.playbooks.load(place.service));
     if (!playbook) return;
     await this.steps(playbook.interruptions, place);
@@ -99,17 +129,23 @@ export class Validator {
   }
 
   /** Returns whether any of them has a check. */
-  private async steps(steps: readonly Step[], place: Place): Promise<boolean> {
+  private async steps(steps: readonly Step[], outer: Place): Promise<boolean> {
     let hasCheck = false;
     for (const [index, step] of steps.entries()) {
-      await this.attempt(() => this.step(step, place.scope), step.position);
+      const place = { ...outer, service: step.service ?? outer.service };
+      if (step.service && !this.services.has(step.service)) await this.service(place);
+      // Its checks may name what its action sets, unless they come first.
+      const first = onlyLooks(step) ? step : { ...step, checks: [] };
+      await this.attempt(() => this.step(first, place.scope), step.position);
+      for (const name of step.action ? namesSetBy(step.action) : []) place.scope.found.set(name, name);
       const skills = await this.skills;
       if (step.references || step.action?.kind === 'do')
         await this.attempt(() => skills?.knowledge(place.service, step.references), step.position);
       const inFlow = step.action ? await this.callee(step.action, place, step.position) : false;
+      await this.attempt(() => this.step({ position: step.position, checks: step.checks }, place.scope), step.position);
       hasCheck ||= step.checks.length > 0 || inFlow;
       const next = steps[index + 1];
-      const mayBeChecked = step.checks.length > 0 || (next ? !next.action : place.callers.length > 0);
+      const mayBeChecked = step.checks.length > 0 || (next ? onlyLooks(next) : place.callers.length > 0);
       if (step.irreversible && !mayBeChecked)
         this.report(step.position, 'An irreversible step needs a check that turns true. Add one to it.');
     }
@@ -119,28 +155,31 @@ export class Validator {
   private step(step: Step, scope: Scope): void {
     const { action, position } = step;
     const checks = checksOf(step);
-    const typed =
-      action?.kind === 'type'
-        ? [action.text]
-        : action?.kind === 'do'
-          ? [action.goal]
-          : action?.kind === 'use'
-            ? [...action.with.values()]
-            : [];
-    const shown = [...(action ? shownTexts(action) : []), ...checks.flatMap(textsOfCheck)];
+    const { typed, shown } = templatesOf(step);
     for (const name of [...typed, ...shown].flatMap(variablesIn)) this.variablesUsed.add(name);
     for (const text of typed) scope.pieces(text);
     const [secret] = shown.flatMap((text) => scope.secretsIn(text));
     if (secret)
       this.report(
         position,
-        `The secret ${secret} goes to the keyboard and nowhere else. Use it only in "type", "do" or "with".`,
+        `The secret ${secret} goes to the keyboard and nowhere else. Use it only in "type", "fill", "do" or "with".`,
       );
     for (const check of checks)
       if ('query' in check && !scope.fill(check.query.text).trim())
         this.report(position, `"${check.kind}" has no text once its variables are filled in. Give them values.`);
+    if (checks.some(({ kind }) => kind === 'file')) this.firstGuestCommand ??= position;
     if (!action) return;
-    if (isGuestAction(action)) this.firstGuestCommand ??= position;
+    for (const name of namesSetBy(action))
+      if (this.isInSuite && scope.isGiven(name))
+        this.report(position, `${name} is a variable already. Give this value another name.`);
+    if (action.kind === 'host') this.firstHostCommand ??= position;
+    if (action.kind === 'put' && variablesIn(action.from).length === 0) fileToPut(scope.fill(action.from), position);
+    if (action.kind === 'totp') {
+      const [key] = scope.secretsIn(typed[0]!);
+      if (key) this.totpKeys.add(key);
+      else if (this.isInSuite) this.report(position, `${action.secret} must be listed under "secrets".`);
+    }
+    if (isGuestAction(action) || action.kind === 'put' || action.kind === 'get') this.firstGuestCommand ??= position;
     if (action.kind === 'open' && variablesIn(action.url).length === 0) pageToOpen(scope.fill(action.url), position);
     for (const { image, text, label, looks } of targetsOf(action))
       if (image && !existsSync(image) && (this.anchors === 'required' || !(text ?? label ?? looks)))
@@ -176,12 +215,16 @@ export class Validator {
       return this.report(position, `These flows use each other in a cycle: ${chain}. Remove one link.`);
     if (place.callers.length >= MAX_FLOW_DEPTH)
       return this.report(position, `Flows are nested more than ${MAX_FLOW_DEPTH} deep: ${chain}. Flatten them.`);
-    const walked = this.reached.get(flow) ?? new Map<string, boolean>();
+    const walked = this.reached.get(flow) ?? new Map<string, Walk>();
     this.reached.set(flow, walked);
     const { signature } = place.scope;
-    if (!walked.has(signature))
-      walked.set(signature, await this.steps(flow.steps, { ...place, callers: [...place.callers, flow] }));
-    return walked.get(signature)!;
+    if (!walked.has(signature)) {
+      const hasCheck = await this.steps(flow.steps, { ...place, callers: [...place.callers, flow] });
+      walked.set(signature, { hasCheck, found: [...place.scope.found.keys()] });
+    }
+    const { hasCheck, found } = walked.get(signature)!;
+    for (const name of found) place.scope.found.set(name, name);
+    return hasCheck;
   }
 
   private report(position: SourcePosition, problem: string): true {
@@ -193,15 +236,4 @@ export class Validator {
 
 function scopeOf(vars: [string, string][], secrets: readonly string[]): Scope {
   return Scope.of([...vars, ...BUILT_IN.map((name): [string, string] => [name, '1'])], secrets);
-}
-
-function shownTexts(action: Action): string[] {
-  if (action.kind === 'open') return [action.url];
-  if (action.kind === 'launch') return [action.app, ...(action.args ?? [])];
-  if (action.kind === 'shell') return [action.command];
-  return [...targetsOf(action), ...(action.kind === 'scroll' && action.until ? [action.until] : [])].flatMap(textsOf);
-}
-
-function textsOfCheck(check: Check): string[] {
-  return check.kind === 'expect' ? [check.statement] : check.kind === 'pixels' ? [] : textsOf(check.query);
 }

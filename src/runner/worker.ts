@@ -1,21 +1,24 @@
+import { join } from 'node:path';
 import type { Station, Tools } from '../agent/context.ts';
 import { Curtain } from '../agent/curtain.ts';
 import { isInDoubt } from '../agent/ending.ts';
 import { Pins } from '../agent/pins.ts';
 import type { StepEvent } from '../agent/trace.ts';
-import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
+import { asDeskhandError, DeskhandError, hasCode, messageOf } from '../core/errors.ts';
+import { takeLock } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Suite } from '../language/suite.ts';
 import { callsOf, tokensOf } from '../models/model.ts';
 import type { Recording } from '../recording/format.ts';
 import { Recorder } from '../recording/recorder.ts';
+import { statePath } from '../vm/host.ts';
 import { openDesktop } from '../vm/start.ts';
 import { notRun, resultOf, scrubbed } from './attempt-result.ts';
 import { TestAttempt } from './attempt.ts';
 import type { Learning } from './learning.ts';
 import type { Plan, PlannedTest, RunOptions } from './plan.ts';
 import type { Queue } from './queue.ts';
-import { decidingAttempt, isGreen, type RunEvent, type TestResult } from './results.ts';
+import { decidingAttempt, folderOf, isGreen, valuesIn, type RunEvent, type TestResult } from './results.ts';
 import { confidenceIn, fingerprintsOf, hiddenIn } from './trial.ts';
 
 /** What the workers of one run share. */
@@ -65,11 +68,27 @@ export class Worker {
           warnings.push(`A worker got no desktop, and left its tests to the others. ${this.startFailure.message}`);
           return queue.putBack(planned);
         }
-        await this.runTest(planned, station);
+        await this.holding(planned.test.locks, () => this.runTest(planned, station));
       }
     } finally {
       workers.delete(this);
       await this.close();
+    }
+  }
+
+  /** Other runs on this machine wait too. All take locks in one order, so that none waits for ever. */
+  private async holding(locks: readonly string[], work: () => Promise<void>): Promise<void> {
+    const releases: (() => Promise<void>)[] = [];
+    try {
+      for (const name of [...new Set(locks.map((each) => each.toLowerCase()))].sort()) {
+        const tell = (): void => this.emit({ kind: 'notice', text: `Waiting for the lock "${name}"` });
+        releases.push(await takeLock(statePath('locks', name), this.run.progress, tell));
+      }
+      await work();
+    } catch (error) {
+      if (!hasCode(error, 'INTERRUPTED')) throw error;
+    } finally {
+      for (const release of releases) await release();
     }
   }
 
@@ -90,6 +109,7 @@ export class Worker {
     result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
     result.modelCalls = callsOf(this.tools.models, calls);
     result.tokens = tokensOf(this.tools.models, tokens);
+    result.values = valuesIn(result.attempts.at(-1)!.steps);
     this.emit({ kind: 'test-ended', test: result });
   }
 
@@ -101,7 +121,15 @@ export class Worker {
     const tokensBefore = tokensOf(this.tools.models);
     const [start, number] = [performance.now(), result.attempts.length + 1];
     const attempt = new TestAttempt(
-      { tools: this.tools, station, recorder, vars: options.vars, progress, emit: this.emitScrubbed },
+      {
+        tools: this.tools,
+        station,
+        recorder,
+        folder: join(options.out, folderOf(result)),
+        vars: options.vars,
+        progress,
+        emit: this.emitScrubbed,
+      },
       planned,
     );
     await attempt.run(!this.prepared);
@@ -180,7 +208,12 @@ export class Worker {
     try {
       const desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress);
       this.startsLeft = STARTS_IN_A_ROW;
-      return (this.station = { desktop, pins: new Pins(), curtain: new Curtain(this.tools.reader, plan.secrets) });
+      return (this.station = {
+        desktop,
+        prepared: new Map(),
+        pins: new Pins(),
+        curtain: new Curtain(this.tools.reader, plan.secrets),
+      });
     } catch (error) {
       this.startsLeft--;
       return (this.startFailure = asDeskhandError(error));

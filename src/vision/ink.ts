@@ -28,6 +28,11 @@ export function inkOf(frame: Frame, region: Region): Ink {
   return { width: image.width, height: image.height, strength, background, contrast, colour };
 }
 
+export function isPale(frame: Frame, box: Region): boolean {
+  const { colour, background } = inkOf(frame, box);
+  return colourDistance(colour, background) < 95;
+}
+
 export function isLightOnDark({ colour, background }: Ink): boolean {
   return inkDistance(colour, 0) > inkDistance(background, 0);
 }

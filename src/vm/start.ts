@@ -4,10 +4,12 @@ import { connectDesktop, type Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import { attach } from './kept/keep.ts';
 import { findKept, keyOf } from './kept/state.ts';
+import { restoreBase, saveBase } from './local/base.ts';
 import { LocalGuest } from './local/guest.ts';
 import { Session } from './local/session.ts';
 import { Lume } from './lume/cli.ts';
 import { freeSlots, requireBase, startClone } from './lume/provider.ts';
+import { replaceBase } from './lume/setup.ts';
 
 /** The desktop that "vm start" keeps, or else a new one. `env` is what a provider's programs may see: it must hold no secret. */
 export async function openDesktop(
@@ -27,14 +29,23 @@ export async function startDesktop(
 ): Promise<Desktop> {
   if (config.provider === 'vnc')
     return connectDesktop(config.url, progress, { os: config.os, compress: config.compress, borrowed: true });
-  if (config.provider === 'lume') return (await startClone(new Lume(env), config, progress)).desktop;
+  if (config.provider === 'lume') {
+    const lume = new Lume(env);
+    const vm = await startClone(lume, config, progress);
+    vm.desktop.saveAsBase = (saving) => replaceBase(lume, config, vm, saving);
+    return vm.desktop;
+  }
   const session = await Session.start(config.display, progress);
   try {
-    return await connectDesktop(session.address, progress, {
+    const [{ base }, guest] = [config, new LocalGuest(session)];
+    if (base) await restoreBase(base, session);
+    const desktop = await connectDesktop(session.address, progress, {
       kind: 'x',
-      guest: new LocalGuest(session),
+      guest,
       release: () => session.stop(),
     });
+    if (base) desktop.saveAsBase = (saving) => saveBase(base, session, guest, saving);
+    return desktop;
   } catch (error) {
     await session.stop();
     throw error;

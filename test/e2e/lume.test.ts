@@ -15,7 +15,7 @@ const findings = ({ stdout }) =>
 test("the examples pass on clean clones, through every quirk of Apple's server, and leave nothing behind", async () => {
   const lume = standInLume();
   const project = makeProject({}, lume.env);
-  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true });
+  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true, filter: (path) => !path.endsWith('office') });
   cpSync(join(ROOT, 'playbooks/invoices.yaml'), join(project.folder, 'playbooks/invoices.yaml'));
   const run = await project.run(...ON_MAC);
   expect(run.statuses, run.output).toEqual(['passed', 'passed', 'skipped', 'passed']);

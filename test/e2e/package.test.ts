@@ -42,7 +42,7 @@ test.each(['npm pack', 'a git URL'])('installed from %s, "deskhand init && deskh
 
 test('the example for a native app passes, and a second run of all the examples changes no anchor', async () => {
   const project = makeProject();
-  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true });
+  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true, filter: (path) => !path.endsWith('office') });
   cpSync(join(ROOT, 'playbooks/invoices.yaml'), join(project.folder, 'playbooks/invoices.yaml'));
   const anchors = () => project.snapshot('playbooks/invoices', 'playbooks/mousepad');
   const cold = await project.run();

@@ -102,21 +102,57 @@ test('what a killed run had learnt is written by the next one, once', async () =
   expect(readdirSync(join(project.folder, 'deskhand-results'))).not.toContain('journal');
 });
 
-test('a desktop that dies costs its own test alone', async () => {
+test('a desktop that dies costs its own test alone, and the clean-up on the host still runs', async () => {
   // Only this desktop's own X server has its private folder among its arguments.
   const die = { shell: `kill -9 $(grep -lsa "$XAUTHORITY.[-]nolisten" /proc/[0-9]*/cmdline | cut -d/ -f3)` };
   const project = makeProject({
     'a.suite.yaml': {
+      after: [{ shell: 'true' }, { host: { run: ['sh', '-c', 'echo "$0" >> log', '$(id)'] } }],
       tests: [
         { name: 'dies', steps: [die, { see: 'Never' }] },
         { name: 'lives', steps: [EDITOR] },
       ],
     },
   });
-  const run = await project.run();
+  const run = await project.run('--allow-host');
+  expect(project.read('log')).toBe('$(id)\n$(id)\n');
   expect(run, run.output).toMatchObject({
     exitCode: 3,
     statuses: ['error', 'passed'],
     errors: [{ code: 'VNC_CLOSED' }, undefined],
   });
+});
+
+test('tags, skip and --last-failed choose the tests, and a lock keeps two workers apart', async () => {
+  const project = makeProject();
+  const account = `${project.folder}/account`;
+  const steps = [{ shell: `mkdir ${account} && sleep 0.5 && rmdir ${account} && echo ok > ~/done`, file: '~/done' }];
+  const stale = [{ shell: 'echo ok > ~/old' }, { shell: 'true', file: '~/old', timeout: '300ms' }];
+  project.write('a.suite.yaml', {
+    tests: [
+      ...['one', 'two', 'three'].map((name) => ({ name, steps, lock: 'account', tags: 'smoke' })),
+      { name: 'stale', steps: stale, tags: 'smoke' },
+      { name: 'parked', steps, skip: 'The vendor is down', tags: 'smoke' },
+      { name: 'slow', steps, tags: ['smoke', 'Slow'] },
+    ],
+  });
+  const run = await project.run('--workers', '2', '--tag', 'smoke,!slow');
+  expect(run.statuses, run.output).toEqual(['passed', 'passed', 'passed', 'failed', 'skipped']);
+  expect(run.output).toMatch(/Waiting for the lock[^]*was there before the action[^]*The vendor is down/);
+  expect((await project.run('--last-failed')).results.tests.map(({ name }) => name)).toEqual(['stale']);
+});
+
+test("a value of the verifier's counts only if the reader confirms it, and a field must show what was filled in", async () => {
+  const app = await startApp('<h1>Receipt</h1><p>You paid $1,204.50</p><label>Town <input maxlength="4"></label>');
+  const models = await startModels(app);
+  const paid = [{ see: 'Receipt', extract: { paid: 'number' }, timeout: '1s' }];
+  const town = [{ fill: { target: 'Town', text: 'Lisbon' }, see: 'Receipt', timeout: '2s' }];
+  const project = makeProject({
+    'a.suite.yaml': suiteFor(app.url, { right: paid, guessed: paid, town }),
+    'models.config.yaml': models.config('verifier'),
+  });
+  models.verifier = () => JSON.stringify({ paid: models.requests.length === 1 ? '$1,204.50' : '$1,204.60' });
+  const run = await project.run();
+  expect(run.results.tests[0].values, run.output).toEqual({ paid: 1204.5 });
+  expect(run.errors.map((error) => error?.code)).toEqual([undefined, 'VALUE_UNREADABLE', 'CHECK_FAILED']);
 });

@@ -29,6 +29,11 @@ const query = fc.record(
 const action = fc.oneof(
   query.map((target) => ({ kind: 'click', target })),
   someText.map((label) => ({ kind: 'doubleClick', target: { label } })),
+  fc.tuple(someText, anyText).map(([label, text]) => ({ kind: 'fill', target: { label }, text })),
+  fc.tuple(query, someText).map(([target, option]) => ({ kind: 'select', target, option })),
+  fc.array(someText, { minLength: 1, maxLength: 3 }).map((items) => ({ kind: 'menu', items })),
+  someText.map((after) => ({ kind: 'extract', values: new Map([['total', { type: 'number', after }]]) })),
+  fc.tuple(someText, anyText).map((run) => ({ kind: 'host', run, env: new Map([['A', run[1]]]) })),
   fc.tuple(someText, fc.constantFrom('', '\n')).map((parts) => ({ kind: 'type', text: parts.join('') })),
   fc
     .constantFrom('s', ',', '#', 'plus', 'escape')

@@ -9,6 +9,7 @@ import type { Sight } from '../perceive.ts';
 import { miss, waitFor, type Look, type Miss } from '../wait.ts';
 import { watchNotSee } from './absence.ts';
 import { Expectation } from './expectation.ts';
+import { watchFile } from './file.ts';
 import { watchPixels } from './pixels.ts';
 import { watchAppears, watchSee } from './presence.ts';
 import type { Pass, Watcher } from './watcher.ts';
@@ -25,9 +26,13 @@ export class StepChecks {
   constructor(
     private readonly context: StepContext,
     private readonly checks: readonly Check[],
+    use: 'check' | 'condition' = 'condition',
   ) {
     const hasWitness = checks.some(({ kind }) => kind === 'see' || kind === 'appears' || kind === 'pixels');
-    this.watchers = checks.map((check) => [check, watcherFor(context, check, hasWitness)]);
+    this.watchers = checks.map((check) => [
+      check,
+      check.kind === 'file' ? watchFile(context, check, use === 'check') : watcherFor(context, check, hasWitness),
+    ]);
   }
 
   /** Waits until each holds, and rejects with CHECK_FAILED if one does not. */
@@ -100,7 +105,12 @@ export class StepChecks {
     const [check, { sight }] = [filled(written, this.context), answer];
     if (sight.obstacle) refuse('window', sight.obstacle);
     const holds = answer.kind === 'hit';
-    if (check.kind === 'expect' || (!holds && (check.kind === 'appears' || check.kind === 'notSee'))) return;
+    if (
+      check.kind === 'expect' ||
+      check.kind === 'file' ||
+      (!holds && (check.kind === 'appears' || check.kind === 'notSee'))
+    )
+      return;
     const frame = (holds && answer.frame) || sight.frame;
     this.context.attempt.witness({ kind: 'check', check, frame, bounds: sight.bounds, holds });
   }
@@ -132,7 +142,7 @@ export async function conditionAllows(
   return (await new StepChecks(context, checks).holdNow()) === wanted;
 }
 
-function watcherFor(context: StepContext, check: Check, hasWitness: boolean): Watcher {
+function watcherFor(context: StepContext, check: Exclude<Check, { kind: 'file' }>, hasWitness: boolean): Watcher {
   if (check.kind === 'expect') return new Expectation(context, check, hasWitness);
   if (check.kind === 'pixels') return watchPixels(check);
   if (check.kind === 'notSee') return watchNotSee(context, check.query, hasWitness);
@@ -141,5 +151,7 @@ function watcherFor(context: StepContext, check: Check, hasWitness: boolean): Wa
 
 function filled(check: Check, { scope }: StepContext): Check {
   if (check.kind === 'expect') return { ...check, statement: scope.fill(check.statement) };
+  if (check.kind === 'file')
+    return { ...check, path: scope.fill(check.path), contains: check.contains.map(scope.fill) };
   return check.kind === 'pixels' ? check : { ...check, query: mapTexts(check.query, scope.fill) };
 }

@@ -1,12 +1,13 @@
 import type { Flow } from '../../language/playbook.ts';
 import { describeStep } from '../../language/step-text.ts';
-import { isGuestAction, type Step } from '../../language/step.ts';
+import { isByHand, isInputAction, type Step } from '../../language/step.ts';
 import type { Model } from '../../models/model.ts';
 import { promptText } from '../../models/prompts.ts';
 import { briefing } from '../../playbook/briefing.ts';
 import { StepChecks } from '../checks/step-checks.ts';
 import { knowledgeOf, type StepContext } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
+import { noteFiles } from '../guest-files.ts';
 import { finalize, type Trail } from '../loop/finalize.ts';
 import { navigate } from '../loop/navigate.ts';
 import { freshState, type Task } from '../loop/task.ts';
@@ -33,10 +34,13 @@ export async function heal(
   await requireWorkingApp(context, missing.message, context.attempt.trace.sceneOf(missing)!.step);
   const rest = flow.steps.slice(index);
   const { stretch, singleAction } = stretchOf(rest, (await irreversibleIn(context, rest)).length > 0);
+  if (singleAction && !isInputAction(rest[0]!.action!)) throw missing;
   const last = stretch.at(-1)!;
-  const checks = new StepChecks({ ...context, timeoutMs: last.timeoutMs ?? context.timeoutMs }, last.checks);
+  const checks = new StepChecks({ ...context, timeoutMs: last.timeoutMs ?? context.timeoutMs }, last.checks, 'check');
   const endsWithCheck =
-    last.checks.length > 0 && last.checks.every(({ kind }) => kind !== 'expect') && !(await checks.holdNow());
+    last.checks.length > 0 &&
+    last.checks.every(({ kind }) => kind !== 'expect' && kind !== 'file') &&
+    !(await checks.holdNow());
   const start = await perceive(context);
   let [onlyCleared, wayCleared] = [true, false];
   const task: Task = {
@@ -56,6 +60,7 @@ export async function heal(
     },
   };
   const state = freshState();
+  await noteFiles(context, last.checks);
   await navigate(context, navigator, task, state);
   if (state.log.length === 0) throw missing;
 
@@ -82,11 +87,8 @@ export async function heal(
 function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; singleAction: boolean } {
   const end = rest.findIndex(({ checks }) => checks.length > 0);
   const stretch = end < 0 ? rest : rest.slice(0, end + 1);
-  const isPlain = ({ action, condition, requires, heal: allowed }: Step): boolean =>
-    !condition &&
-    !requires &&
-    allowed !== false &&
-    (!action || !(isGuestAction(action) || action.kind === 'use' || action.kind === 'do'));
+  const isPlain = ({ action, condition, requires, service, heal: allowed }: Step): boolean =>
+    !condition && !requires && allowed !== false && !service && (!action || isByHand(action));
   const singleAction = !stretch.every(isPlain) || nearIrreversible;
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
@@ -95,9 +97,7 @@ function instructionFor(context: StepContext, flow: Flow, index: number, stretch
   const { scope, playbook } = context;
   const outline = (steps: Step[]): string =>
     steps
-      .flatMap(({ action }) =>
-        action && !isGuestAction(action) ? [scope.fill(describeStep({ action, checks: [] }))] : [],
-      )
+      .flatMap(({ action }) => (action && isByHand(action) ? [scope.fill(describeStep({ action, checks: [] }))] : []))
       .join('; ');
   const done = outline(flow.steps.slice(0, index));
   return [

@@ -30,7 +30,7 @@ export interface Petition extends Place {
 }
 
 /** A secret is a batch of its own, and has its value only at the keyboard. */
-export type Batch = Gesture[] | { secret: string };
+export type Batch = Gesture[] | { secret: string; totp?: true };
 
 declare const permitted: unique symbol;
 
@@ -116,7 +116,7 @@ function typing(pieces: Piece[], enter: EnterMode, { limits, fence }: Petition):
   };
   for (const piece of submits ? pieces.with(-1, { ...last, text: last.text.slice(0, -1) }) : pieces) {
     if (piece.kind === 'secret') {
-      end({ secret: piece.name });
+      end({ secret: piece.name, totp: piece.totp });
       continue;
     }
     if (piece.kind === 'value' && /\p{Cc}/u.test(piece.text))

@@ -79,11 +79,11 @@ export class Reader {
   }
 
   /** Every line that touches `region`, in reading order. */
-  async read(frame: Frame, region: Region, progress: Progress): Promise<ReadLine[]> {
+  async read(frame: Frame, region: Region, progress: Progress, look = 0): Promise<ReadLine[]> {
     const read: ReadLine[] = [];
     const lines = layoutOf(frame).lines.filter((line) => overlaps(line, region));
     await this.inTurns(lines, progress, async (box) => {
-      const words = (await this.wordsOf(frame, [box], 0, 'eng')).filter(
+      const words = (await this.wordsOf(frame, [box], look, 'eng')).filter(
         (word, index) => index > 0 || !isIcon(word, true),
       );
       if (words.length === 0) return;

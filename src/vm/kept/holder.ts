@@ -26,7 +26,16 @@ try {
   await forgetKept(key);
   const password = randomVncPassword();
   const { port } = (await startRelay(desktop, password)).address() as AddressInfo;
-  await serveGuest(guest, keptPath(key, 'sock'));
+  let isSaving = false;
+  const save = (): Promise<string> => {
+    // The screen goes while it is saved, and whoever asked stops the holder afterwards.
+    isSaving = true;
+    return desktop!.saveAsBase!(progress).catch((error: unknown) => {
+      setTimeout(() => (isSaving = false), 1000);
+      throw error;
+    });
+  };
+  await serveGuest(guest, save, keptPath(key, 'sock'));
   await saveKept({
     version: 1,
     key,
@@ -41,7 +50,7 @@ try {
   });
   process.off('disconnect', stop);
   await report({});
-  while (screen.alive) await progress.pause(250);
+  while (screen.alive || isSaving) await progress.pause(250);
 } catch (thrown) {
   const { code, message } = asDeskhandError(thrown);
   if (process.connected) await report({ error: { code, message } });

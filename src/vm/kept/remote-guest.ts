@@ -12,6 +12,9 @@ const METHODS = [
   'shell',
   'activate',
   'foreground',
+  'listFiles',
+  'readFile',
+  'writeFile',
   'setClipboard',
   'prepareKeys',
 ] as const;
@@ -19,7 +22,7 @@ type Method = (typeof METHODS)[number];
 
 /** One call a connection. `claim` keeps its connection open, and no one else may claim until it closes. */
 interface Request {
-  method: Method | 'claim';
+  method: Method | 'claim' | 'save';
   args: unknown[];
 }
 interface Reply {
@@ -30,7 +33,7 @@ interface Reply {
 export const methodsOf = (guest: Guest | undefined): string[] => METHODS.filter((method) => guest && method in guest);
 
 /** Lets other commands use the holder's guest, so that the apps they start outlive them. */
-export async function serveGuest(guest: Guest | undefined, path: string): Promise<Server> {
+export async function serveGuest(guest: Guest | undefined, save: () => Promise<string>, path: string): Promise<Server> {
   let claimant: Socket | undefined;
   const answer = async (socket: Socket): Promise<unknown> => {
     const { method, args } = await readLine<Request>(socket);
@@ -42,6 +45,7 @@ export async function serveGuest(guest: Guest | undefined, path: string): Promis
         );
       return void (claimant = socket);
     }
+    if (method === 'save') return save();
     const controller = new AbortController();
     socket.on('close', () => controller.abort(new DeskhandError('INTERRUPTED', 'The caller has gone.')));
     const given = args.map((arg) => arg ?? undefined);
@@ -82,6 +86,14 @@ export function remoteGuest(path: string, methods: readonly string[]): Guest | u
 export async function claim(path: string, progress: Progress): Promise<() => Promise<void>> {
   const { socket } = await call(path, { method: 'claim', args: [] }, progress);
   return () => new Promise((resolve) => (socket.destroyed ? resolve() : socket.resume().end().once('close', resolve)));
+}
+
+/** Returns what to tell the user. */
+export async function saveRemotely(path: string, progress: Progress): Promise<string> {
+  const giveBack = await claim(path, progress);
+  const { socket, value } = await call(path, { method: 'save', args: [] }, progress).finally(giveBack);
+  socket.destroy();
+  return value as string;
 }
 
 async function call(path: string, request: Request, progress: Progress): Promise<{ socket: Socket; value: unknown }> {

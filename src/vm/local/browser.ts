@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { saveFile } from '../../core/files.ts';
+import { saveFile, unlessMissing } from '../../core/files.ts';
 import { requireProgram, type Session } from './session.ts';
 
 const FLAGS = [
@@ -40,4 +41,8 @@ export async function browserCommand(session: Session, url: string): Promise<[st
   // Chromium will not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   return [program, [...FLAGS, ...asRoot, `--user-data-dir=${profile}`, url]];
+}
+
+export async function isBrowserRunning({ folder }: Session): Promise<boolean> {
+  return ((await unlessMissing(readdir(join(folder, 'browser')))) ?? []).includes('SingletonLock');
 }

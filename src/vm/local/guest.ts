@@ -1,11 +1,13 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, messageOf } from '../../core/errors.ts';
+import { saveFile } from '../../core/files.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
-import type { Foreground, Guest } from '../../desktop/desktop.ts';
+import type { Foreground, Guest, GuestFile } from '../../desktop/desktop.ts';
 import { commandFailed } from '../command-failed.ts';
-import { browserCommand } from './browser.ts';
+import { browserCommand, isBrowserRunning } from './browser.ts';
 import type { Session } from './session.ts';
 
 interface ManagedWindow {
@@ -18,6 +20,10 @@ const POLL_MS = 25;
 const KEYMAP_NOTICED_MS = 1000;
 /** A launcher may exit at once and leave the window to a process that was already running. */
 const WINDOW_AFTER_EXIT_MS = 3000;
+
+function fileFailed(error: unknown): never {
+  throw new DeskhandError('COMMAND_FAILED', `The file cannot be copied: ${messageOf(error)}.`);
+}
 
 export class LocalGuest implements Guest {
   private readonly browserWindows = new Map<string, number>();
@@ -49,6 +55,35 @@ export class LocalGuest implements Guest {
       throw error;
     });
     if (code !== 0) throw commandFailed('The command', code, child.output());
+  }
+
+  async listFiles(folder: string): Promise<GuestFile[]> {
+    const files: GuestFile[] = [];
+    for (const name of await readdir(this.pathOf(folder)).catch(() => [])) {
+      const entry = await stat(join(this.pathOf(folder), name)).catch(() => undefined);
+      if (entry?.isFile()) files.push({ name, bytes: entry.size, changedAt: entry.ctimeMs });
+    }
+    return files;
+  }
+
+  readFile(path: string): Promise<string> {
+    return readFile(this.pathOf(path), 'base64').catch(fileFailed);
+  }
+
+  writeFile(path: string, base64: string): Promise<void> {
+    return saveFile(this.pathOf(path), Buffer.from(base64, 'base64')).catch(fileFailed);
+  }
+
+  /** A browser writes its cookies out only if it is closed as a person would. */
+  async closeApps(progress: Progress): Promise<void> {
+    for (const { id } of await this.windows(progress))
+      await this.session.ask('wmctrl', ['-i', '-c', String(id)], progress);
+    while ((await this.windows(progress)).length > 0 || (await isBrowserRunning(this.session)))
+      await progress.pause(100);
+  }
+
+  private pathOf(path: string): string {
+    return resolve(this.session.env.HOME!, path);
   }
 
   async prepareKeys(characters: string[], progress: Progress): Promise<void> {

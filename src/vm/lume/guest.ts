@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { DeskhandError, hasCode } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
-import type { Foreground, Guest } from '../../desktop/desktop.ts';
+import type { Foreground, Guest, GuestFile } from '../../desktop/desktop.ts';
 import { commandFailed } from '../command-failed.ts';
 import type { Lume } from './cli.ts';
 import { lumeFailed } from './errors.ts';
@@ -14,8 +14,11 @@ const SSH_BROKEN =
   /^Error: (.*SSH (authentication failed|operation timed out)|VM '.*' not found|(VM|Virtual machine).*not running)/m;
 /** With less time than this left, another try would end as a timeout, and be blamed on the app. */
 const SSH_CALL_MS = 5000;
-/** Fits in one command line once it is in base64. */
-const BYTES_PER_COMMAND = 48 * 1024;
+/** Of base64, which fit in one command line. */
+const CHARACTERS_PER_COMMAND = 64 * 1024;
+// Names are in hex, since they can hold any character.
+const LIST_SCRIPT = `chdir $ARGV[0] and opendir D, "." or exit;
+for (grep { -f } readdir D) { printf "file %s %d %f\\n", unpack("H*", $_), (stat $_)[7, 10] }`;
 
 // The window list gives owners and bounds without the Accessibility permission that System Events needs.
 const FOREGROUND_SCRIPT = `
@@ -51,15 +54,34 @@ export class LumeGuest implements Guest {
   async openFile(hostPath: string, progress: Progress): Promise<void> {
     // Commands start in the guest's home folder.
     const path = `./deskhand-${basename(hostPath)}`;
-    const content = await readFile(hostPath);
-    for (let start = 0; start === 0 || start < content.length; start += BYTES_PER_COMMAND) {
-      const part = content.subarray(start, start + BYTES_PER_COMMAND).toString('base64');
-      await this.run(
-        `printf %s '${part}' | base64 --decode ${start === 0 ? '>' : '>>'} ${quoteForShell(path)}`,
-        progress,
-      );
-    }
+    await this.writeFile(path, await readFile(hostPath, 'base64'), progress);
     await this.openUrl(path, progress);
+  }
+
+  async listFiles(folder: string, progress: Progress): Promise<GuestFile[]> {
+    const listing = await this.runBriefly(
+      shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT, '--', folder),
+      progress,
+    );
+    return [...listing.matchAll(/^file (\w+) (\d+) ([\d.]+)\r?$/gm)].map(([, name, bytes, seconds]) => ({
+      name: Buffer.from(name!, 'hex').toString().normalize('NFC'),
+      bytes: Number(bytes),
+      changedAt: 1000 * Number(seconds),
+    }));
+  }
+
+  async readFile(path: string, progress: Progress): Promise<string> {
+    // The marks keep a warning out of the content.
+    const output = await this.run(`printf '<'; base64 < ${quoteForShell(path)} && printf '>'`, progress);
+    return output.slice(output.lastIndexOf('<') + 1, output.lastIndexOf('>'));
+  }
+
+  async writeFile(path: string, base64: string, progress: Progress): Promise<void> {
+    for (let start = 0; start === 0 || start < base64.length; start += CHARACTERS_PER_COMMAND) {
+      const decode = `printf %s '${base64.slice(start, start + CHARACTERS_PER_COMMAND)}' | base64 --decode`;
+      const first = `${shellLine('mkdir', '-p', '--', dirname(path))} && ${decode} >`;
+      await this.run(`${start === 0 ? first : `${decode} >>`} ${quoteForShell(path)}`, progress);
+    }
   }
 
   async launch(app: string, args: string[], progress: Progress): Promise<void> {

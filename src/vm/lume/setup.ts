@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, messageOf } from '../../core/errors.ts';
 import { sameSize } from '../../core/geometry.ts';
 import { packagePath } from '../../core/package.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { LumeConfig } from '../../language/desktop-config.ts';
-import { boot } from './boot.ts';
+import { boot, type RunningVm } from './boot.ts';
 import type { Lume } from './cli.ts';
 import { lumeFailed } from './errors.ts';
 import { requireBase } from './provider.ts';
@@ -45,7 +45,8 @@ export async function setUpBase(
   );
 
   show(`Starting ${base} to switch off sleep, locking, notifications and autocorrection.\n`);
-  const { desktop, runner } = await boot(lume, base, { timeoutMs: config.bootTimeoutMs }, progress);
+  const vm = await boot(lume, base, { timeoutMs: config.bootTimeoutMs }, progress);
+  const { desktop } = vm;
   try {
     const late = (): DeskhandError =>
       new DeskhandError('DESKTOP_UNAVAILABLE', 'The guest did not take its settings within two minutes.');
@@ -61,14 +62,46 @@ export async function setUpBase(
       show(
         `Warning: the screen is ${width}x${height}, not ${size}. The guest keeps a mode of its own, under Displays in its settings.\n`,
       );
-    // Stopping a VM is like pulling its plug, and macOS writes settings out late.
-    const silent = (): DeskhandError => new DeskhandError('TIMEOUT', 'No shutdown.');
-    await progress
-      .within(SHUTDOWN_MS, silent, (limited) =>
-        lume.ssh(base, "echo lume | sudo -S -p '' shutdown -h now", limited).then(() => limited.race(runner.exited)),
-      )
-      .catch(() => progress.signal.throwIfAborted());
+    await shutDown(lume, vm, progress);
   } finally {
     await desktop.close();
   }
+}
+
+/** Makes a running clone the base. The old base is kept under another name. Returns what to tell the user. */
+export async function replaceBase(lume: Lume, config: LumeConfig, vm: RunningVm, progress: Progress): Promise<string> {
+  const { base } = config;
+  await requireBase(lume, config, progress);
+  if (!(await shutDown(lume, vm, progress)))
+    throw new DeskhandError(
+      'DESKTOP_UNAVAILABLE',
+      'The guest did not shut down within a minute, so nothing was saved.',
+    );
+  const old = `${base}-${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}`;
+  await lume.run(['clone', base, old], progress);
+  try {
+    await lume.run(['delete', base, '--force'], progress);
+    await lume.run(['clone', vm.name, base], progress);
+  } catch (error) {
+    throw new DeskhandError(
+      'DESKTOP_UNAVAILABLE',
+      `${messageOf(error)}\nIf ${base} has gone, run: lume clone ${old} ${base}`,
+    );
+  }
+  return `The old base is kept as ${old}. To free its disk, run: lume delete ${old} --force`;
+}
+
+/** Stopping a VM is like pulling its plug, and macOS writes settings out late. False if it is still running. */
+function shutDown(lume: Lume, { name, runner }: RunningVm, progress: Progress): Promise<boolean> {
+  const silent = (): DeskhandError => new DeskhandError('TIMEOUT', 'No shutdown.');
+  return progress
+    .within(SHUTDOWN_MS, silent, async (limited) => {
+      await lume.ssh(name, "echo lume | sudo -S -p '' shutdown -h now", limited);
+      await limited.race(runner.exited);
+      return true;
+    })
+    .catch(() => {
+      progress.signal.throwIfAborted();
+      return false;
+    });
 }

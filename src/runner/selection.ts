@@ -1,0 +1,63 @@
+import { DeskhandError } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import { didYouMean } from '../core/names.ts';
+import type { GuestOs } from '../desktop/keyboard.ts';
+import type { PlannedTest } from './plan.ts';
+import { readResults } from './results-file.ts';
+import { breaksFailOn, isGreen } from './results.ts';
+
+export interface Selection {
+  grep?: string;
+  /** Any of them. One that begins with "!" rules a test out. */
+  tags: string[];
+  /** The ids to choose among, for --last-failed. */
+  only?: Set<string>;
+}
+
+/** Throws if that leaves none. */
+export function select(all: readonly PlannedTest[], { grep, tags, only }: Selection): PlannedTest[] {
+  const known = new Set(all.flatMap(({ test }) => test.tags));
+  const unknown = tags.map((tag) => tag.replace(/^!/, '')).find((tag) => !known.has(tag));
+  if (unknown) throw new DeskhandError('BAD_OPTION', `No test has the tag "${unknown}".${didYouMean(unknown, known)}`);
+  const wanted = tags.filter((tag) => !tag.startsWith('!'));
+  const filters: [(planned: PlannedTest) => boolean, string][] = [
+    [({ test }) => matches(test.name, grep), `No test's name matches --grep ${grep}.`],
+    [
+      ({ test }) =>
+        !test.tags.some((tag) => tags.includes(`!${tag}`)) &&
+        (wanted.length === 0 || wanted.some((tag) => test.tags.includes(tag))),
+      `No test is left by --tag ${tags.join()}.`,
+    ],
+    [({ id }) => !only || only.has(id), 'None of these tests failed in the last run.'],
+  ];
+  return filters.reduce(
+    (tests, [keeps, problem]) => {
+      const kept = tests.filter(keeps);
+      if (kept.length === 0) throw new DeskhandError('NO_TESTS', problem);
+      return kept;
+    },
+    [...all],
+  );
+}
+
+/** As plain text in any letter case, or as a regular expression. */
+function matches(name: string, grep = ''): boolean {
+  try {
+    return name.toLowerCase().includes(grep.toLowerCase()) || new RegExp(grep, 'i').test(name);
+  } catch {
+    return false;
+  }
+}
+
+/** Those that an interruption kept from running count too. Throws if there are none, which leaves the results as they are. */
+export async function lastFailed(out: string): Promise<Set<string>> {
+  const { tests, failOn } = await readResults(out);
+  const failed = tests.filter((test) => (isGreen(test.status) ? breaksFailOn(test, failOn) : !test.skipReason));
+  if (failed.length === 0)
+    throw new DeskhandError('NO_TESTS', `No test failed in the last run under ${displayPath(out)}.`);
+  return new Set(failed.map(({ id }) => id));
+}
+
+export function skipReasonOf({ suite, test }: PlannedTest, os: GuestOs | undefined): string | undefined {
+  return test.skip ?? (os && suite.os && suite.os !== os ? `It is for ${suite.os}.` : undefined);
+}

@@ -1,0 +1,77 @@
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  grow,
+  intersection,
+  readingOrder,
+  right,
+  sameRow,
+  union,
+  type Region,
+} from '../core/geometry.ts';
+import type { Extraction } from '../language/step.ts';
+import { layoutOf } from '../vision/layout.ts';
+import { describeAmbiguity, locate, seenAround } from '../vision/targets/locate.ts';
+import { boundsFor, findLandmarks, missingLandmark, narrow, pickNth, type View } from '../vision/targets/narrow.ts';
+import type { ReadLine } from '../vision/text/reader.ts';
+
+export interface Reading {
+  text: string;
+  box: Region;
+}
+
+/** What stands in the place of a value whose variables are filled in. Returns what is wrong as a string. */
+export async function readingAt(view: View, place: Extraction): Promise<Reading | string> {
+  const { frame, reader, progress } = view;
+  const { after, below, label, row, column, near, within, nth } = place;
+  const linesIn = (region: Region): Promise<ReadLine[]> =>
+    reader.read(frame, intersection(region, view.bounds), progress);
+  const mark = after ?? below ?? label;
+  if (mark === undefined) {
+    const landmarks = await findLandmarks(view, place, 'label');
+    const missing = missingLandmark(place, landmarks);
+    if (missing) return missing;
+    if (row && landmarks.row!.length > 1 && !nth) return `The "row" text is on screen ${landmarks.row!.length} times.`;
+    const marks = seenAround(landmarks).lines;
+    const bounds = boundsFor(view, place);
+    const boxes = layoutOf(frame).lines.filter((box) => contains(bounds, centre(box)) && !marks.includes(box));
+    const kept = narrow(
+      frame,
+      boxes.sort(readingOrder).map((box) => ({ box })),
+      landmarks,
+    );
+    const lines = await Promise.all(
+      kept.map(async ({ box }) => (await linesIn(box)).filter((line) => line.box === box)),
+    );
+    return joined(pickNth(lines.flat(), nth));
+  }
+
+  const found = await locate(view, { [label === undefined ? 'text' : 'label']: mark, row, column, near, within, nth });
+  if (found.kind === 'ambiguous') return describeAmbiguity(found.points);
+  if (found.kind === 'missing') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
+  const { box } = found;
+  if (label !== undefined) return joined((await linesIn(box)).filter((line) => encloses(grow(box, 1), line.box)));
+  if (below !== undefined) {
+    const under = await linesIn({ ...box, y: bottom(box) + 1, height: 4 * box.height });
+    return joined(
+      under.filter((line) => line.box.y >= bottom(box) && line.box.y - bottom(box) < 3.5 * box.height).slice(0, 1),
+    );
+  }
+  const beside = await linesIn({ ...box, x: right(box), width: frame.width });
+  const rests = beside
+    .filter((line) => sameRow(line.box, box))
+    .flatMap(({ words }) => {
+      const rest = words.filter((word) => centre(word.box).x > right(box) && /[^:#]/.test(word.text));
+      return rest.length > 0
+        ? [{ text: rest.map(({ text }) => text).join(' '), box: rest.map((word) => word.box).reduce(union) }]
+        : [];
+    });
+  return joined(rests.slice(0, 1));
+}
+
+function joined(lines: readonly Reading[]): Reading | string {
+  if (lines.length === 0) return 'There is no text in that place.';
+  return { text: lines.map(({ text }) => text).join(' '), box: lines.map(({ box }) => box).reduce(union) };
+}
