@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const WITHOUT_MODELS = ['reader', 'checks', 'verify', 'drift', 'miniwob'];
+const WITHOUT_MODELS = ['reader', 'checks', 'values', 'verify', 'drift', 'miniwob'];
 const BENCHMARKS = [...WITHOUT_MODELS, 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,

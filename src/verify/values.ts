@@ -63,23 +63,24 @@ function hasLookalike(part: string): boolean {
   return /\d[OIl]|[OIl]\d|\p{L}0|0\p{L}|\p{Ll}I|\p{Lu}{2}l|l\p{Lu}/u.test(part);
 }
 
-const RUNS_OF_EXAMPLE: [RegExp, string, Record<string, string>][] = [
-  [/^\d/, '[\\dOoIl]+', { O: '0', o: '0', I: '1', l: '1' }],
-  [/^[A-Z]/, '[A-Z01l]+', { 0: 'O', 1: 'I', l: 'I' }],
-  [/^[a-z]/, '[a-z01I]+', { 0: 'o', 1: 'l', I: 'l' }],
+/** What the reader may give for one character of each kind. Torn between O and 0, it sometimes writes both. */
+const KINDS: { is: RegExp; readAs: string; mend: Record<string, string> }[] = [
+  { is: /^\d/, readAs: '[\\dOoIl]', mend: { O: '0', o: '0', I: '1', l: '1' } },
+  { is: /^[A-Z]/, readAs: '(?:O0|0O|[A-Z01l])', mend: { O0: 'O', '0O': 'O', 0: 'O', 1: 'I', l: 'I' } },
+  { is: /^[a-z]/, readAs: '[a-z01I]', mend: { 0: 'o', 1: 'l', I: 'l' } },
 ];
 
-/** Where letters meet digits, only the example's length says which is which. Elsewhere a run may have any length. */
+/** Each run is as long as in the example, except that plain digits at the end may be more or fewer. */
 function identifiersLike(read: string, like: string): Value[] {
   const runs = like.match(/\d+|[A-Z]+|[a-z]+|[^]/g)!;
-  const kinds = runs.map((run) => RUNS_OF_EXAMPLE.find(([starts]) => starts.test(run)));
-  const parts = kinds.map((kind, at) =>
-    kind ? (kinds[at + 1] ? kind[1].replace(/\+$/, `{${runs[at]!.length}}`) : kind[1]) : literalPattern(runs[at]!),
-  );
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}]-?)(${parts.join(')(')})(?!-?[\\p{L}\\p{N}])`, 'gu');
-  return [...read.matchAll(pattern)].map(([shown, ...found]) => {
-    const text = found.map((run, at) => run.replace(/./g, (sign) => kinds[at]?.[2][sign] ?? sign)).join('');
-    return { text, value: text, shown };
+  const kinds = runs.map((run) => KINDS.find(({ is }) => is.test(run)));
+  const parts = runs.map((run, at) => (kinds[at] ? `${kinds[at].readAs}{${run.length}}` : literalPattern(run)));
+  const pattern = `(?<![\\p{L}\\p{N}]-?)(${parts.join(')(')}${/\d$/.test(like) ? '|\\d+' : ''})(?!-?[\\p{L}\\p{N}])`;
+  return [...read.matchAll(new RegExp(pattern, 'gu'))].map(([shown, ...found]) => {
+    const mended = found.map((run, at) =>
+      run.replace(run.length > runs[at]!.length ? /O0|0O|./g : /./g, (sign) => kinds[at]?.mend[sign] ?? sign),
+    );
+    return { text: mended.join(''), value: mended.join(''), shown };
   });
 }
 

@@ -188,3 +188,20 @@ test.each([
   expect(run, run.output).toMatchObject({ exitCode: 3, errors: [{ message: expect.stringMatching(remedy) }] });
   expect(lume.names()).toEqual(before);
 });
+
+test('files reach a macOS guest and come back whole, and vm save keeps the old base beside the new', async () => {
+  const lume = standInLume();
+  const [name, bytes] = [`it's "é" $(x).bin`, Uint8Array.from({ length: 70_000 }, (_, at) => at)];
+  const steps = [{ put: { from: 'data.bin', to: '~/in/${name}' }, file: '~/in/*.bin' }, { get: '~/in/${name}' }];
+  const project = makeProject(
+    { 'data.bin': bytes, 'a.suite.yaml': { vars: { name }, timeout: '30s', tests: [{ name: 'files', steps }] } },
+    lume.env,
+  );
+  await project.cli('vm', 'start', 'macos');
+  const run = await project.run(...ON_MAC);
+  const saved = await project.cli('vm', 'save', 'macos');
+  expect([run.exitCode, saved.exitCode], run.output + saved.output).toEqual([0, 0]);
+  const fetched = Object.entries(project.snapshot('deskhand-results')).find(([path]) => path.endsWith(name));
+  expect(fetched[1]).toBe(Buffer.from(bytes).toString('latin1'));
+  expect(lume.names().sort()).toEqual([BASE.name, expect.stringMatching(/^deskhand-base-\d/)]);
+});

@@ -46,6 +46,6 @@ test.each([
 ])('%s is no sure %s', (read, type, like, problem) => expect(valueIn(read, type, like)).toMatch(problem));
 
 test('an example tells the letters of an identifier from its digits', () => {
-  expect(valueIn('Order S0-44O1 is new', 'id', 'SO-12')).toMatchObject({ value: 'SO-4401' });
+  expect(valueIn('Order SO0-44O1 is new', 'id', 'SO-1234')).toMatchObject({ value: 'SO-4401' });
   expect(valueIn('l0O7', 'id', 'AB12')).toMatchObject({ value: 'IO07' });
 });

@@ -1,5 +1,5 @@
 // The web apps that the suites beside this folder test. Run it with: node apps/server.mjs [PORT]
-import { createHmac, randomInt, randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -11,8 +11,11 @@ const PERIOD_MS = 1000 * Number(process.env.TOTP_PERIOD ?? 30);
 const state = { logins: 0, usedCodes: [], messages: [], orders: [], customers: {}, faults: [] };
 const sessions = new Set();
 
+let seed = 1;
+const nextNumber = (low, high) => low + ((seed = (seed * 48_271) % 2_147_483_647) % (high - low));
+
 function addOrder(customer, region) {
-  const [number, total] = [`SO-${randomInt(10_000, 100_000)}`, randomInt(1000, 900_000) / 100];
+  const [number, total] = [`SO-${nextNumber(10_000, 100_000)}`, nextNumber(1000, 900_000) / 100];
   state.orders.push({ number, customer, region, total, status: 'Pending' });
 }
 for (const name of COMPANIES)
@@ -52,8 +55,8 @@ const API = {
     order.status = 'Approved';
   },
   seed(name) {
-    const id = String(randomInt(1000, 10_000));
-    return (state.customers[id] = { id, name, balance: randomInt(1000, 900_000) / 100, reminded: false });
+    const id = String(nextNumber(1000, 10_000));
+    return (state.customers[id] = { id, name, balance: nextNumber(1000, 900_000) / 100, reminded: false });
   },
   remind: (id) => (state.customers[id].reminded = true),
   remove: (id) => !state.faults.includes('stuckCustomer') && delete state.customers[id],
