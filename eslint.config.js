@@ -4,6 +4,9 @@ import typescript from 'typescript-eslint';
 /** A folder of src/ may import only from those after it. */
 const LAYERS = [
   'cli',
+  'serve',
+  'vitest',
+  'api',
   'doctor',
   'eval',
   'report',

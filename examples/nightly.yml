@@ -56,6 +56,7 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
+      issues: write
       pull-requests: write
     steps:
       - uses: actions/checkout@v4
@@ -66,7 +67,10 @@ jobs:
         with: { pattern: shard-*, path: '${{ runner.temp }}/shards' }
       - name: Merge the shards
         shell: bash
-        run: npx --no-install deskhand merge "$RUNNER_TEMP/shards" 2>&1 | tee "$RUNNER_TEMP/summary.txt"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
+        run: npx --no-install deskhand merge "$RUNNER_TEMP/shards" --on-failure 'sh node_modules/deskhand/examples/file-ticket.sh' 2>&1 | tee "$RUNNER_TEMP/summary.txt"
       - name: Summarise
         if: ${{ !cancelled() }}
         run: sed 's/^/    /' "$RUNNER_TEMP/summary.txt" >> "$GITHUB_STEP_SUMMARY"

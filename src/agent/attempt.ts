@@ -8,6 +8,7 @@ import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
 import { hadEffect } from '../verify/effect.ts';
 import type { Frame } from '../vision/frame.ts';
 import type { Witness } from './events.ts';
+import type { Camera } from './filmstrip.ts';
 import { Claims, type Claim } from './proof.ts';
 import { Trace, type StepEvent } from './trace.ts';
 
@@ -37,13 +38,16 @@ export class Attempt {
   moment: Moment | undefined;
   sentIrreversible = false;
   readonly receipts: Receipt['status'][] = [];
+  /** How many actions may have reached the app. */
+  actions = 0;
   reconnects = 0;
   /** By the path of a `file` check: the files that were there before the action. */
   readonly oldFiles = new Map<string, string[]>();
   /** Passed checks that a person wrote for the test, in it or in a flow that it uses by name. */
   ownChecks = 0;
   /** What the last step, or flow, typed. */
-  typed: string[] = [];
+  readonly typed: string[] = [];
+  readonly typedEarlier: string[] = [];
   /** The last places where the pointer was put. */
   touched: Point[] = [];
   /** What to record if the test fails now: the flows that are running, or whose checks are. */
@@ -55,8 +59,9 @@ export class Attempt {
     private readonly screen: Screen,
     emit: (event: StepEvent) => void,
     readonly witness: Witness,
+    camera?: Camera,
   ) {
-    this.trace = new Trace(screen, emit);
+    this.trace = new Trace(screen, emit, camera);
   }
 
   /** What came before can be neither proven nor blamed from here on. */
@@ -126,6 +131,7 @@ export class Attempt {
   }
 
   end(): void {
+    this.trace.film.settled(this.screen.last);
     this.moment?.feed.close();
   }
 }

@@ -12,6 +12,7 @@ import { reconnected } from './reconnect.ts';
 export async function execute(context: StepContext, { intent, batches }: Permit, before: Frame): Promise<void> {
   const { attempt, record } = context;
   if (!context.aside) attempt.turnPage('next action');
+  attempt.trace.film.acting(before);
   if (intent.kind === 'type')
     attempt.typed.push(intent.pieces.map((piece) => (piece.kind === 'secret' ? '' : piece.text)).join(''));
   for (const point of pointsOf(intent)) attempt.touch(point);
@@ -20,6 +21,7 @@ export async function execute(context: StepContext, { intent, batches }: Permit,
     for (let index = 0; index < batches.length;) {
       const receipt = await send(context, intent, batches[index]!, before, index === 0);
       receipts.push(receipt.status);
+      if (receipt.status !== 'not_executed' && !context.aside) attempt.actions++;
       if (context.irreversible && receipt.status !== 'not_executed') attempt.sentIrreversible = true;
       if (receipt.status === 'executed') index++;
       else await sendAgainOrThrow(context, receipt, index > 0);

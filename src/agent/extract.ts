@@ -48,6 +48,7 @@ export async function extract(context: StepContext, written: ReadonlyMap<string,
   if (answer.sight.obstacle) refuse('window', answer.sight.obstacle);
   if (answer.kind === 'miss')
     throw new DeskhandError('VALUE_UNREADABLE', `No sure value within ${formatDuration(timeoutMs)}.\n${answer.reason}`);
+  context.attempt.trace.film.decided(context.record, answer.sight.frame);
   for (const [name, { text, value }] of answer.values) setValue(context, name, text, value);
 }
 

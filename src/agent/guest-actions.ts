@@ -26,6 +26,8 @@ export async function performInGuest(context: StepContext, action: GuestAction):
     attempt.turnPage('next action');
     attempt.beginMoment(action.kind, frame);
   }
+  attempt.trace.film.acting(frame);
+  attempt.actions++;
   if (context.irreversible) attempt.sentIrreversible = true;
   if (action.kind !== 'activate') context.pins.open();
   const limitMs = action.kind === 'shell' ? context.timeoutMs : Math.max(context.timeoutMs, MIN_START_MS);

@@ -63,6 +63,7 @@ export async function putFile(context: StepContext, { from, to = '' }: Action & 
   requireSmall(displayPath(source), (await stat(source)).size);
   const place = fromHome(scope.fill(to));
   const path = /(^|\/)$/.test(place) ? place + basename(source) : place;
+  context.attempt.actions++;
   await guestOf(context).writeFile(path, await readFile(source, 'base64'), progress);
 }
 

@@ -18,6 +18,7 @@ export async function runOnHost(context: StepContext, { run, env, capture }: Act
     attempt.turnPage('next action');
     attempt.beginMoment('host', desktop.screen.last);
   }
+  attempt.actions++;
   if (context.irreversible) attempt.sentIrreversible = true;
   const [program = '', ...args] = run.map(scope.fill);
   const late = (): DeskhandError =>

@@ -7,6 +7,7 @@ import type { Context, StepContext } from './context.ts';
 import { extract } from './extract.ts';
 import { pursue, useFlow } from './flows/goal.ts';
 import { wayClearer } from './flows/interruptions.ts';
+import { followedBy } from './flows/irreversible.ts';
 import { recover } from './flows/recovery.ts';
 import { performOnForm } from './form-actions.ts';
 import { refuse } from './gate/gate.ts';
@@ -21,7 +22,7 @@ import type { StepRecord } from './trace.ts';
 /** Runs one step of a suite or a flow: its condition, its action, then its checks. */
 export function runStep(outer: Context, step: Step, hook?: string): Promise<void> {
   return outer.attempt.trace.step({ text: describeStep(step), position: step.position, hook }, async (record) => {
-    const context = await contextFor(outer, step, record);
+    const context = await contextForStep(outer, step, record);
     const checks = new StepChecks(context, step.checks, 'check');
     if (step.condition && !(await conditionAllows(context, step.condition))) {
       record.status = 'skipped';
@@ -37,7 +38,7 @@ export function runStep(outer: Context, step: Step, hook?: string): Promise<void
       return action && act(context, step, action);
     }
 
-    if (!outer.record) context.attempt.typed = [];
+    if (!outer.record) context.attempt.typedEarlier.push(...context.attempt.typed.splice(0));
     await noteFiles(context, [...step.checks, ...context.checksAhead]);
     await act(context, step, action, requirement, () => {
       if (step.irreversible) demandProof(context);
@@ -46,7 +47,17 @@ export function runStep(outer: Context, step: Step, hook?: string): Promise<void
   });
 }
 
-async function contextFor(outer: Context, step: Step, record: StepRecord): Promise<StepContext> {
+export async function runSteps(context: Context, steps: readonly Step[], hook?: string): Promise<void> {
+  for (const [index, step] of steps.entries())
+    await runStep(await followedBy(context, steps.slice(index + 1)), step, hook);
+}
+
+export function skipStep({ attempt, owner }: Context, step: Step, why: string): Promise<void> {
+  for (const check of step.checks) if (check.kind === 'expect') attempt.countStatement(owner, check.statement);
+  return attempt.trace.skip({ text: describeStep(step), position: step.position }, why);
+}
+
+export async function contextForStep(outer: Context, step: Step, record: StepRecord): Promise<StepContext> {
   const { service = outer.service } = step;
   const isOwn = service === outer.service;
   const playbook = isOwn ? outer.playbook : await outer.memory.store.load(service);

@@ -4,6 +4,7 @@ import type { Receipt } from '../desktop/input.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { BaselineKey, NewSample } from '../verify/baseline-store.ts';
 import type { Frame } from '../vision/frame.ts';
+import { Filmstrip, type Camera, type Picture } from './filmstrip.ts';
 
 export interface StepRecord {
   /** As it is written, with its variables unfilled. */
@@ -17,7 +18,14 @@ export interface StepRecord {
     text: string;
     by: 'anchor' | 'reader' | 'pixels' | 'file' | 'baseline' | 'verifier';
     turnedTrue: boolean;
+    /** What it went by: a place, a file, or the verifier's words. */
+    on?: string;
+    box?: Region;
   }[];
+  before?: Picture;
+  after?: Picture;
+  /** For an `expect` that matched no baseline: the closest, and where `after` differs from it. */
+  comparison?: { baseline: Picture; differences: Region[] };
   /** One for each batch of input, and for each time that one was sent again. */
   receipts: Receipt['status'][];
   /** The flow that it replayed, and how far that was trusted then. */
@@ -50,11 +58,15 @@ export class Trace {
   recoveries = 0;
   private readonly open: StepRecord[] = [];
   private readonly scenes = new WeakMap<DeskhandError, Scene>();
+  readonly film: Filmstrip;
 
   constructor(
     private readonly screen: Screen,
     private readonly emit: (event: StepEvent) => void,
-  ) {}
+    camera?: Camera,
+  ) {
+    this.film = new Filmstrip(camera, this.open);
+  }
 
   get running(): StepRecord | undefined {
     return this.open.at(-1);
@@ -91,6 +103,7 @@ export class Trace {
       this.open.pop();
       step.durationMs = Math.round(performance.now() - start);
       this.emit({ kind: 'step-ended', step, depth });
+      await this.film.ended(step);
     }
   }
 
@@ -102,7 +115,9 @@ export class Trace {
 
   /** The first scene given for an error stands: it is the innermost. */
   blame(error: DeskhandError, scene: Scene): DeskhandError {
-    if (!this.scenes.has(error)) this.scenes.set(error, scene);
+    if (this.scenes.has(error)) return error;
+    this.scenes.set(error, scene);
+    this.film.decided(scene.step, scene.frame);
     return error;
   }
 

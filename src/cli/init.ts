@@ -13,7 +13,7 @@ export async function init(folder: string): Promise<void> {
     'playbooks/invoices.yaml': await shipped('playbooks/invoices.yaml'),
     // Commented out, so that a first run cannot fail for want of a model server.
     'models.config.yaml': (await shipped('models.config.yaml')).replace(/^(?=navigator|verifier|reasoner)/gm, '# '),
-    '.gitignore': `${DEFAULT_OUT}/\n`,
+    '.gitignore': `${DEFAULT_OUT}/\n.deskhand/\n`,
   };
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);

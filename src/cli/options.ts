@@ -9,18 +9,23 @@ export function withDesktop(command: Command): Command {
 
 /** What "run" and "eval" share. */
 export function withRunOptions(command: Command): Command {
-  return withDesktop(command)
-    .option('--models <file>', 'the models to use (default: models.config.yaml, if there is one)')
-    .option('--var <name=value>', 'set a variable; repeatable', variable)
-    .option('--out <dir>', 'where results go', DEFAULT_OUT)
+  return withEngineOptions(command)
     .option('--grep <pattern>', 'only tests whose name matches')
     .option('--tag <tags>', 'only tests with one of these tags, and none that is given as !TAG; repeatable', tagList)
     .option('--retries <n>', 'try a failed test again, on a clean desktop', wholeNumber(0, 100), 0)
     .option('--workers <n>', 'run tests on this many desktops at once', wholeNumber(1, 64), 1)
+    .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false);
+}
+
+/** What those share with "serve". */
+export function withEngineOptions(command: Command): Command {
+  return withDesktop(command)
+    .option('--models <file>', 'the models to use (default: models.config.yaml, if there is one)')
+    .option('--var <name=value>', 'set a variable; repeatable', variable)
+    .option('--out <dir>', 'where results go', DEFAULT_OUT)
     .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
     .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
     .option('--allow-host', 'permit steps that run programs on this machine', false)
-    .option('--reverify', 'send every expect to the verifier, and drop the baselines that it rejects', false)
     .option('--no-screenshots', 'keep no frame for the report');
 }
 

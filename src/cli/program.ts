@@ -4,9 +4,21 @@ import { addDesktopCommands } from './desktop-commands.ts';
 import { addEvidenceCommands } from './evidence-commands.ts';
 import { addLearningCommands } from './learning-commands.ts';
 import { addModelCommands } from './model-commands.ts';
-import { failOn, lazily, repeated, shard, variable, withDesktop, withRunOptions } from './options.ts';
+import {
+  failOn,
+  lazily,
+  repeated,
+  shard,
+  variable,
+  wholeNumber,
+  withDesktop,
+  withEngineOptions,
+  withRunOptions,
+} from './options.ts';
 
 const { version, description } = manifest();
+
+const ON_FAILURE = 'run this for each failed test, with its bug report on standard input';
 
 export const program = new Command('deskhand').description(description).version(version).exitOverride();
 
@@ -23,6 +35,9 @@ withRunOptions(
   .option('--shard <i/n>', 'run one part of the tests; "merge" joins the parts', shard)
   .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)
+  .option('--on-failure <command>', ON_FAILURE)
+  .option('--watch', 'run again whenever a suite, playbook or skill changes')
+  .option('--from <step>', 'start at this step (its number, FILE:LINE or text), on the desktop that "vm start" keeps')
   .option('--record', 'keep every frame, prompt and decision under --out', false)
   .action(lazily(() => import('./run.ts'), 'run'));
 
@@ -31,7 +46,19 @@ program
   .description('join the results of shards, and take in what they learnt')
   .argument('<dirs...>', "the shards' --out folders, or a folder of them")
   .option('--out <dir>', 'where the joined results go', DEFAULT_OUT)
+  .option('--on-failure <command>', ON_FAILURE)
   .action(lazily(() => import('./run.ts'), 'merge'));
+
+withEngineOptions(
+  program
+    .command('serve')
+    .description('offer the workflows of a file over HTTP; the token is in DESKHAND_TOKEN')
+    .argument('<file>', 'a workflow file'),
+)
+  .option('--port <n>', 'where to listen; 0 for any free port', wholeNumber(0, 65_535), 8700)
+  .option('--host <address>', 'where to listen', '127.0.0.1')
+  .option('--keys <dir>', 'where each Idempotency-Key is kept', '.deskhand/keys')
+  .action(lazily(() => import('./serve.ts'), 'serve'));
 
 program
   .command('check')
@@ -44,7 +71,9 @@ withDesktop(
   program
     .command('screenshot')
     .description('save a picture of a desktop')
-    .argument('[file]', 'a PNG', 'screenshot.png'),
+    .argument('[file]', 'a PNG', 'screenshot.png')
+    .option('--annotate', 'box and list every text that the reader sees')
+    .option('--json', 'with --annotate: print JSON'),
 ).action(lazily(() => import('./screenshot.ts'), 'screenshot'));
 
 const frames = (): Promise<typeof import('./frames.ts')> => import('./frames.ts');

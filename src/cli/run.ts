@@ -3,27 +3,33 @@ import { mergeShards } from '../runner/merge.ts';
 import type { RunOptions } from '../runner/plan.ts';
 import { runSuites } from '../runner/run.ts';
 import { interruptibleProgress } from './interrupt.ts';
+import { watch } from './watch.ts';
 
 export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn' | 'tags'> & {
   tag?: string[];
   var?: RunOptions['vars'];
   failOn?: RunOptions['failOn'];
+  onFailure?: string;
+  watch?: boolean;
 };
 
 export function optionsOf(
   paths: string[],
   { var: vars = new Map<string, string>(), failOn = [], tag: tags = [], ...flags }: RunFlags,
 ): RunOptions {
-  return { ...flags, paths, vars, failOn, tags };
+  return { ...flags, paths, vars, failOn, tags, frozen: flags.frozen || flags.from !== undefined };
 }
 
 export async function run(paths: string[], flags: RunFlags): Promise<void> {
-  const terminal = new Terminal(process.stdout, flags.out);
-  process.exitCode = await terminal.conclude(
-    await runSuites(optionsOf(paths, flags), interruptibleProgress(), terminal.show),
-  );
+  const progress = interruptibleProgress();
+  const once = async (suites: string[]): Promise<void> => {
+    const terminal = new Terminal(process.stdout, flags.out);
+    const result = await runSuites(optionsOf(suites, flags), progress, terminal.show);
+    process.exitCode = await terminal.conclude(result, flags.onFailure);
+  };
+  await (flags.watch ? watch(paths, flags.models, once, progress) : once(paths));
 }
 
-export async function merge(paths: string[], { out }: { out: string }): Promise<void> {
-  process.exitCode = await new Terminal(process.stdout, out).conclude(await mergeShards(paths, out));
+export async function merge(paths: string[], { out, onFailure }: Pick<RunFlags, 'out' | 'onFailure'>): Promise<void> {
+  process.exitCode = await new Terminal(process.stdout, out).conclude(await mergeShards(paths, out), onFailure);
 }

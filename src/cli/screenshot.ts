@@ -1,17 +1,36 @@
 import { saveFile } from '../core/files.ts';
+import { centre, formatPoint, formatRegion, grow, whole, type Size } from '../core/geometry.ts';
+import { html } from '../report/markup.ts';
+import { printable } from '../report/terminal.ts';
 import { loadDesktopConfig, type DesktopChoice } from '../runner/project.ts';
-import { encodePng } from '../vision/image-file.ts';
+import { encodePng, withOverlay } from '../vision/image-file.ts';
+import { Reader, type ReadLine } from '../vision/text/reader.ts';
 import { openDesktop } from '../vm/start.ts';
 import { interruptibleProgress } from './interrupt.ts';
+import { printJson, printTable } from './print.ts';
 
-export async function screenshot(file: string, choice: DesktopChoice): Promise<void> {
+export async function screenshot(
+  file: string,
+  flags: DesktopChoice & { annotate?: boolean; json?: boolean },
+): Promise<void> {
   const progress = interruptibleProgress();
-  const desktop = await openDesktop(await loadDesktopConfig(choice), process.env, 'look', progress);
-  try {
-    const { frame } = await desktop.screen.settle(progress);
-    await saveFile(file, await encodePng(frame));
-    console.log(`${file}  ${frame.width}x${frame.height}`);
-  } finally {
-    await desktop.close();
-  }
+  const desktop = await openDesktop(await loadDesktopConfig(flags), process.env, 'look', progress);
+  const { frame } = await desktop.screen.settle(progress).finally(() => desktop.close());
+  const reader = new Reader();
+  const lines = flags.annotate ? await reader.read(frame, whole(frame), progress).finally(() => reader.close()) : [];
+  await saveFile(file, await encodePng(await withOverlay(frame, annotations(frame, lines))));
+  if (flags.json) return printJson(lines.map(({ text, box }) => ({ text, ...centre(box), box })));
+  const rows = lines.map(({ text, box }, index) => [index + 1, formatPoint(centre(box)), formatRegion(box), text]);
+  if (flags.annotate) printTable([['NO.', 'CENTRE', 'REGION', 'TEXT'], ...rows]);
+  console.log(`${file}  ${frame.width}x${frame.height}`);
+}
+
+function annotations(size: Size, lines: ReadLine[]): string {
+  const marks = lines.map(({ text, box }, index) => {
+    const { x, y, width, height } = grow(box, 2);
+    const label = html`x="${x}" y="${y > 12 ? y - 2 : y + height + 10}">${index + 1} ${printable(text)}`;
+    return html`<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="none" stroke="#d0c"/><text stroke="#fff" stroke-width="3" ${label}</text><text fill="#a09" ${label}</text>`;
+  });
+  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${size.width}" height="${size.height}" font-family="sans-serif" font-size="10">${marks}</svg>`
+    .source;
 }

@@ -7,7 +7,7 @@ import { keys, variableName } from './action-shape.ts';
 import * as s from './shapes.ts';
 import { stepReference as step } from './step-shape.ts';
 import type { Step } from './step.ts';
-import { parseTree } from './yaml-tree.ts';
+import { parseTree, type Tree } from './yaml-tree.ts';
 
 /** A suite's apply to each of its tests. */
 interface Marks {
@@ -77,6 +77,8 @@ export interface Suite extends Record<Hook, Step[]> {
   /** How often the desktop is replaced. */
   isolation: 'suite' | 'test';
   tests: Test[];
+  /** It stands for code or a workflow file. */
+  unlisted?: true;
 }
 
 export const SUITE_SUFFIX = /\.suite\.ya?ml$/i;
@@ -105,33 +107,40 @@ const test = s.refine(
   }),
 );
 
+/** What a suite shares with a workflow file, and with a session in code. */
+export const settings = {
+  version: s.version,
+  service: s.described('Names playbooks/SERVICE.yaml and baselines/SERVICE/', s.name),
+  vars: s.dictionary(variableName, s.anyText),
+  secrets: s.described('Environment variables, filled in only at the keyboard', s.list(variableName)),
+  window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
+  timeout: s.described('For each step', s.duration),
+  budget: s.described(
+    'Actions and time for each goal of the navigator, and model calls for each test',
+    s.object({ actions: s.number(1, 500), time: s.duration, modelCalls: s.number(0, 10_000) }),
+  ),
+  limits: s.described(
+    'What the gate lets one action do',
+    s.object({
+      text: s.number(1, 100_000),
+      scroll: s.number(1, 100),
+      batch: s.number(1, 100),
+      keys: s.oneOrMore(keys),
+      buttons: s.oneOrMore(s.choice('left', 'right', 'middle')),
+    }),
+  ),
+  screenshots: s.described('false: keep no frame for the report', s.flag),
+  heal: s.flag,
+};
+
+export const isolation = s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test'));
+
 export const suiteShape = s.object(
   {
-    version: s.version,
-    service: s.described('Names playbooks/SERVICE.yaml and baselines/SERVICE/', s.name),
+    ...settings,
     os: s.described('Skip this suite on any other guest', s.choice('macos', 'linux')),
-    vars: s.dictionary(variableName, s.anyText),
-    secrets: s.described('Environment variables, filled in only at the keyboard', s.list(variableName)),
-    window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
-    timeout: s.described('For each step', s.duration),
-    budget: s.described(
-      'Actions and time for each goal of the navigator, and model calls for each test',
-      s.object({ actions: s.number(1, 500), time: s.duration, modelCalls: s.number(0, 10_000) }),
-    ),
-    limits: s.described(
-      'What the gate lets one action do',
-      s.object({
-        text: s.number(1, 100_000),
-        scroll: s.number(1, 100),
-        batch: s.number(1, 100),
-        keys: s.oneOrMore(keys),
-        buttons: s.oneOrMore(s.choice('left', 'right', 'middle')),
-      }),
-    ),
     redact: s.described('Variables that are kept out of recordings', s.oneOrMore(variableName)),
-    screenshots: s.described('false: keep no frame for the report', s.flag),
-    heal: s.flag,
-    isolation: s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test')),
+    isolation,
     ...marks,
     beforeAll: s.list(step),
     before: s.list(step),
@@ -144,7 +153,10 @@ export const suiteShape = s.object(
 
 export function parseSuite(source: string, path: string): Suite {
   const tree = parseTree(source, path);
-  const fields = suiteShape.read(tree, 'A suite');
+  return suiteOf(suiteShape.read(tree, 'A suite'), tree);
+}
+
+export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite {
   const { tests, vars = new Map<string, string>(), secrets = [] } = fields;
   const names = new Set<string>();
   for (const each of tests) {
@@ -156,7 +168,7 @@ export function parseSuite(source: string, path: string): Suite {
     if (vars.has(secret)) s.refuse(tree, `${secret} is under both "vars" and "secrets". Remove it from "vars".`);
   return {
     file: tree.position.file,
-    service: fields.service ?? slug(basename(path).replace(SUITE_SUFFIX, '')),
+    service: fields.service ?? slug(basename(tree.position.file).replace(/(\.(suite|workflows))?\.ya?ml$/i, '')),
     os: fields.os,
     vars,
     secrets,

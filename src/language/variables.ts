@@ -57,6 +57,16 @@ export class Scope {
     return new Scope(new Map([...this.values, ...added]), this.found);
   }
 
+  /** One whose values can be set without touching this one. */
+  copy(): Scope {
+    return new Scope(this.values, new Map(this.found));
+  }
+
+  /** With values that are only ever text. */
+  plus(values: Iterable<[string, string]>): Scope {
+    return new Scope(new Map([...this.values, ...Scope.of(values).values]), this.found);
+  }
+
   /** The same for two scopes in which the same steps are valid. */
   get signature(): string {
     const given = [...this.values].map(

@@ -8,19 +8,29 @@ import { HOOKS, type Suite } from '../language/suite.ts';
 /** Each written target has an anchor of its own: the same word on another screen may be another control. */
 export type AnchorNames = Map<Target, string>;
 
-export function anchorNamesInSuite(suite: Suite): AnchorNames {
+/** The folder of the anchors that no suite file names. */
+export const UNLISTED = 'unlisted';
+
+export function anchorNamesInSuite(suite: Suite, tests = suite.tests): AnchorNames {
   const file = basename(suite.file);
-  return new Map([
+  const names = [
     ...HOOKS.flatMap((hook) => namesIn([file, 'hook', hook], suite[hook])),
-    ...suite.tests.flatMap((test) => namesIn([file, test.name], test.steps)),
-  ]);
+    ...tests.flatMap((test) => namesIn([file, test.name], test.steps)),
+  ];
+  return new Map(names.map(([target, name]) => [target, suite.unlisted ? `${UNLISTED}/${name}` : name]));
 }
 
+const ofPlaybooks = new WeakMap<Playbook['flows'], AnchorNames>();
+
 export function anchorNamesInPlaybook({ flows, interruptions }: Playbook): AnchorNames {
-  return new Map([
-    ...namesIn(['interruptions'], interruptions),
-    ...[...flows.values()].flatMap((flow) => namesIn(['flow', flow.name], flow.steps)),
-  ]);
+  const names =
+    ofPlaybooks.get(flows) ??
+    new Map([
+      ...namesIn(['interruptions'], interruptions),
+      ...[...flows.values()].flatMap((flow) => namesIn(['flow', flow.name], flow.steps)),
+    ]);
+  ofPlaybooks.set(flows, names);
+  return names;
 }
 
 export function targetFingerprint(target: Target): string {

@@ -7,6 +7,7 @@ import { formatDuration } from '../core/progress.ts';
 import { REPORT_FILE } from '../runner/results-file.ts';
 import { breaksFailOn, failureOf, isGreen, type RunEvent, type RunResult, type Status } from '../runner/results.ts';
 import { writeReports } from './files.ts';
+import { handOverFailures } from './on-failure.ts';
 import { describeCalls, describeFailure, describeMeans, describeRun, describeUpdate } from './wording.ts';
 
 type Colour = 'green' | 'yellow' | 'red' | 'dim' | 'bold';
@@ -83,10 +84,12 @@ export class Terminal {
   }
 
   /** The end of a run or a merge. Returns the exit code. */
-  async conclude(result: RunResult): Promise<number> {
+  async conclude(result: RunResult, onFailure?: string): Promise<number> {
     await writeReports(result, this.out);
     this.summarise(result);
     for (const error of result.errors) console.error(printable(describeFailure(error)));
+    if (onFailure && !result.interrupted)
+      for (const problem of await handOverFailures(onFailure, result, this.out)) console.error(printable(problem));
     return result.exitCode;
   }
 

@@ -1,10 +1,10 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { Attempt } from '../agent/attempt.ts';
 import type { Context, Station, Tools } from '../agent/context.ts';
-import type { Ending } from '../agent/ending.ts';
+import { isInDoubt, type Ending } from '../agent/ending.ts';
 import type { Witness } from '../agent/events.ts';
 import { followedBy } from '../agent/flows/irreversible.ts';
-import { runStep } from '../agent/steps.ts';
+import { runStep, runSteps, skipStep } from '../agent/steps.ts';
 import type { StepEvent } from '../agent/trace.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { count } from '../core/names.ts';
@@ -16,13 +16,20 @@ import { Scope, variablesIn } from '../language/variables.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { Recorder } from '../recording/recorder.ts';
+import { Album } from './album.ts';
+import { scrubbedEvent } from './attempt-result.ts';
 import type { PlannedTest } from './plan.ts';
+import { folderOf } from './results.ts';
 
 export interface Setting {
   tools: Tools;
   station: Station;
   recorder?: Recorder;
-  folder: string;
+  out: string;
+  /** "failure": only the frame that a failure happened on. */
+  screenshots: boolean | 'failure';
+  /** 1 for the first try. */
+  number: number;
   vars: ReadonlyMap<string, string>;
   progress: Progress;
   emit: (event: StepEvent) => void;
@@ -34,6 +41,10 @@ export const ownerOfHook = (suite: Suite, hook: Hook): string => `${hook} in ${b
 /** One try at one test, with its hooks. It keeps the first error, and throws none. */
 export class TestAttempt {
   readonly state: Attempt;
+  readonly startedAt = performance.now();
+  /** Relative to `out`. */
+  readonly folder: string;
+  readonly album: Album | undefined;
   error: DeskhandError | undefined;
   failedHook: Hook | undefined;
   modelCalls = 0;
@@ -42,12 +53,16 @@ export class TestAttempt {
   blamed: Outcome[] = [];
 
   constructor(
-    private readonly setting: Setting,
-    private readonly planned: PlannedTest,
+    readonly setting: Setting,
+    readonly planned: PlannedTest,
   ) {
-    const { station, emit, recorder, tools } = setting;
+    const { station, recorder, tools, out, screenshots, number } = setting;
+    this.folder = folderOf({ id: planned.id, name: planned.test.name });
+    if (screenshots === true && planned.suite.screenshots)
+      this.album = new Album(out, `${this.folder}/frames/${number}-`, station.curtain);
+    const emit = (event: StepEvent): void => setting.emit(scrubbedEvent(event, tools.secrets));
     const witness: Witness = (event) => recorder?.witness(event, this.state.trace.running?.text);
-    this.state = new Attempt(station.desktop.screen, emit, witness);
+    this.state = new Attempt(station.desktop.screen, emit, witness, this.album);
     const { modelCalls } = planned.suite.budget;
     const admit = (): void => {
       if (this.modelCalls >= modelCalls)
@@ -65,13 +80,29 @@ export class TestAttempt {
     return { fault: this.error?.fault, healed: this.state.trace.healed, receipts: this.state.receipts };
   }
 
-  async run(isFirstOnDesktop: boolean): Promise<void> {
-    const { test } = this.planned;
+  get mayBeFrozen(): boolean {
+    return this.error?.code === 'VNC_TIMEOUT' || this.error?.code === 'INPUT_UNCERTAIN';
+  }
+
+  /** If so, the test must not be tried again. */
+  get mayHaveLanded(): boolean {
+    return this.state.sentIrreversible || this.state.receipts.some(isInDoubt);
+  }
+
+  /** `inCode` stands in for the suite's beforeAll. */
+  async prepare(isFirstOnDesktop: boolean, inCode?: () => Promise<void>): Promise<void> {
     const { station, progress } = this.setting;
     if (isFirstOnDesktop) {
-      await this.hook('beforeAll', progress);
+      await (inCode ? this.guarded('beforeAll', inCode) : this.hook('beforeAll', progress));
       station.prepared = new Map(this.found);
     } else for (const [name, value] of station.prepared) this.found.set(name, value);
+  }
+
+  async run(isFirstOnDesktop: boolean): Promise<void> {
+    const { test, resumption } = this.planned;
+    const { progress } = this.setting;
+    if (resumption) return void (await this.guarded(undefined, () => this.steps(progress)));
+    await this.prepare(isFirstOnDesktop);
     if (this.error) return;
     const body = async (limited: Progress): Promise<void> => {
       await this.hook('before', limited);
@@ -90,7 +121,7 @@ export class TestAttempt {
     const { station, progress } = this.setting;
     const { suite } = this.planned;
     let hasFailed = false;
-    for (const [index, step] of suite[hook].entries()) {
+    for (const [index, step] of this.planned.resumption ? [] : suite[hook].entries()) {
       const onHost = step.action?.kind === 'host';
       const canSee = station.desktop.screen.alive && !progress.signal.aborted;
       if (!onHost && (hasFailed || !canSee)) {
@@ -119,11 +150,13 @@ export class TestAttempt {
   }
 
   private async steps(progress: Progress): Promise<void> {
-    const { test } = this.planned;
+    const { test, resumption } = this.planned;
     const context = await this.contextFor(test.name, progress);
     const checksBefore = this.state.ownChecks;
-    for (const [index, step] of test.steps.entries())
-      await runStep(await followedBy(context, test.steps.slice(index + 1)), step);
+    for (const [name, value] of resumption?.values ?? []) this.found.set(name, value);
+    for (const step of test.steps.slice(0, resumption?.index ?? 0))
+      await skipStep(context, step, 'It is before --from.');
+    await runSteps(context, test.steps.slice(resumption?.index));
     this.state.turnPage('end of test');
     if (this.state.ownChecks === checksBefore)
       throw new DeskhandError(
@@ -136,14 +169,20 @@ export class TestAttempt {
   private hook(hook: 'beforeAll' | 'before', progress: Progress): Promise<boolean> {
     const { suite } = this.planned;
     return this.guarded(hook, async () => {
-      const context = await this.contextFor(ownerOfHook(suite, hook), progress);
-      for (const [index, step] of suite[hook].entries())
-        await runStep(await followedBy(context, suite[hook].slice(index + 1)), step, hook);
+      await runSteps(await this.contextFor(ownerOfHook(suite, hook), progress), suite[hook], hook);
     });
   }
 
+  /** Like `guarded`, but it rejects too. */
+  async insist(work: () => Promise<void>): Promise<void> {
+    const earlier = this.error;
+    let own: unknown;
+    const noting = (): Promise<void> => work().catch((error: unknown) => Promise.reject((own = error) as Error));
+    if (!(await this.guarded(undefined, noting))) throw earlier ? own : this.error;
+  }
+
   /** Returns whether it went well. */
-  private async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<boolean> {
+  async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<boolean> {
     const { state } = this;
     try {
       await work();
@@ -154,7 +193,7 @@ export class TestAttempt {
       // Whatever failed as the desktop died says nothing about the app.
       if (error.fault === 'failed' && !this.setting.station.desktop.screen.alive)
         error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
-      if (this.error && step) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
+      if (this.error && step && hook) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
       if (!this.error || error.code === 'INPUT_UNCERTAIN') this.error = error;
       this.failedHook ??= hook;
       if (error.fault === 'failed') this.blamed.push(...[...state.atStake].map(({ failure }) => failure));
@@ -164,9 +203,9 @@ export class TestAttempt {
     }
   }
 
-  private async contextFor(owner: string, progress: Progress): Promise<Context> {
+  async contextFor(owner: string, progress: Progress): Promise<Context> {
     const { tools, station, vars } = this.setting;
-    const { suite, id } = this.planned;
+    const { suite, id, test } = this.planned;
     const { service, timeoutMs } = suite;
     const playbook = await tools.memory.store.load(service);
     const scope = Scope.of(
@@ -183,14 +222,14 @@ export class TestAttempt {
       owner,
       service,
       playbook,
-      anchorNames: anchorNamesInSuite(suite),
+      anchorNames: anchorNamesInSuite(suite, [test]),
       scope,
       timeoutMs,
       heal,
       references: [],
       reserved: [],
       checksAhead: [],
-      folder: this.setting.folder,
+      folder: join(this.setting.out, this.folder),
       progress,
     };
   }

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { DeskhandError } from '../core/errors.ts';
 import { namesSetBy } from '../language/step.ts';
 import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
+import { parseWorkflows, WORKFLOWS_SUFFIX } from '../language/workflows.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import {
@@ -17,7 +18,7 @@ import {
 } from './project.ts';
 import { Validator } from './validate.ts';
 
-type Kind = 'suite' | 'playbook' | 'models' | 'desktop';
+type Kind = 'suite' | 'workflows' | 'playbook' | 'models' | 'desktop';
 
 /** Validates files, and the project that they are in if a folder is named. It touches no desktop and no model. */
 export async function checkFiles(
@@ -27,7 +28,7 @@ export async function checkFiles(
   const store = new PlaybookStore(resolve(PLAYBOOKS));
   const validator = new Validator(store, 'required');
   await validator.skills;
-  const files = new Set(await findSuites(paths));
+  const files = new Set([...(await findSuites(paths)), ...(await findSuites(paths, WORKFLOWS_SUFFIX))]);
   if (paths.some((path) => statSync(path).isDirectory())) {
     const ofProject = [
       ...(await store.services()).map((service) => store.pathOf(service)),
@@ -42,6 +43,7 @@ export async function checkFiles(
     await validator.attempt(async () => {
       const kind = await kindOf(file);
       if (kind === 'suite') suites.push(await loadSuite(file));
+      else if (kind === 'workflows') await validator.workflows(parseWorkflows(await readSource(file), file), vars);
       else if (kind === 'playbook') playbooks.push(file);
       else await (kind === 'models' ? loadModelsConfig(file) : loadDesktopConfig({ vm: file }));
     });
@@ -65,6 +67,7 @@ async function kindOf(file: string): Promise<Kind> {
   if (byPlace ?? MODELS_FILES.includes(basename(file))) return byPlace ?? 'models';
   const tree = parseTree(await readSource(file), file);
   const has = (...keys: string[]): boolean => tree.kind === 'map' && tree.entries.some(({ key }) => keys.includes(key));
+  if (has('workflows')) return 'workflows';
   return has('flows')
     ? 'playbook'
     : has('provider')

@@ -2,16 +2,17 @@ import { rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, messageOf } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
+import { fingerprint } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { isRunning } from '../vm/host.ts';
 import { tokensOf, type Model } from '../models/model.ts';
 import { condense } from '../playbook/condense.ts';
 import { Journal } from '../playbook/journal.ts';
 import type { Memory } from '../playbook/memory.ts';
-import type { Discovery } from '../playbook/outcomes.ts';
+import type { Discovery, Outcome } from '../playbook/outcomes.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
+import { isRunning } from '../vm/host.ts';
 import type { TestAttempt } from './attempt.ts';
 import type { RunOptions } from './plan.ts';
 import { BASELINES } from './project.ts';
@@ -25,16 +26,20 @@ export const LEARNT = 'shard-learnt';
 export const journalPath = (out: string, folder: string, runId: string): string =>
   join(out, folder, `${Date.now()}-${runId}.${process.pid}.jsonl`);
 
+/** Whether no other process of the same run has had this outcome. */
+export type ScoreKeeper = (outcome: string) => Promise<boolean>;
+
 /** Takes in what each attempt taught, and writes it to the playbooks when the tests are over. */
 export class Learning {
   baselinesAdded = 0;
   private readonly journal: Journal;
   private readonly baselines: BaselineStore;
   private readonly discoveries = new Map<Discovery, TestResult>();
+  private readonly scored = new Set<string>();
   private anyHealed = false;
 
   constructor(
-    private readonly options: Pick<RunOptions, 'out' | 'frozen' | 'shard'>,
+    private readonly options: Pick<RunOptions, 'out' | 'frozen' | 'shard'> & { isFirst?: ScoreKeeper },
     runId: string,
     private readonly memory: Memory,
     baselines: BaselineStore,
@@ -46,7 +51,8 @@ export class Learning {
 
   async take({ state, error, blamed }: TestAttempt, test: TestResult): Promise<void> {
     const { frozen } = this.options;
-    if (error) return blamed.forEach((outcome) => frozen || this.journal.add(outcome));
+    for (const outcome of blamed) await this.note(outcome);
+    if (error) return;
     this.anyHealed ||= state.trace.healed;
     for (const lesson of state.provenLessons) {
       if ('sample' in lesson) {
@@ -56,10 +62,19 @@ export class Learning {
         continue;
       }
       const { outcome } = lesson;
-      if (!frozen || outcome.kind !== 'replayed') this.journal.add(outcome);
+      await this.note(outcome);
       if (outcome.kind === 'discovered') this.discoveries.set(outcome, test);
       await this.memory.learn(outcome);
     }
+  }
+
+  /** A score moves once, so the same success or failure is noted once. */
+  private async note(outcome: Outcome): Promise<void> {
+    if (outcome.kind !== 'replayed') return this.journal.add(outcome);
+    const key = fingerprint([outcome.service, outcome.flow, outcome.ran, outcome.success], 16);
+    if (this.options.frozen || this.scored.has(key)) return;
+    this.scored.add(key);
+    if ((await this.options.isFirst?.(key)) ?? true) this.journal.add(outcome);
   }
 
   /** The reasoner is loaded only now, so that it costs one swap of models. Returns what to warn of. */

@@ -41,6 +41,7 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     frozen: results.some(({ frozen }) => frozen),
     failOn: [...new Set(results.flatMap(({ failOn }) => failOn))],
     tests: results.flatMap(({ tests }) => tests).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+    secrets: [...new Set(results.flatMap(({ secrets }) => secrets))],
     playbooks: [],
     baselinesAdded: 0,
     modelLoads: results.flatMap(({ modelLoads }) => modelLoads),

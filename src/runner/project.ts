@@ -25,22 +25,22 @@ export interface DesktopChoice {
 }
 
 /** The files that are named, and every suite under the folders that are. */
-export async function findSuites(paths: readonly string[]): Promise<string[]> {
+export async function findSuites(paths: readonly string[], suffix = SUITE_SUFFIX): Promise<string[]> {
   const found: string[] = [];
   for (const path of paths) {
     const entry = await stat(path).catch(() => undefined);
     if (!entry) throw new DeskhandError('BAD_OPTION', `There is no file or folder named ${path}.`);
-    found.push(...(entry.isDirectory() ? await suitesUnder(path) : [path]));
+    found.push(...(entry.isDirectory() ? await suitesUnder(path, suffix) : [path]));
   }
   return [...new Set(found.map((path) => resolve(path)))];
 }
 
-async function suitesUnder(folder: string): Promise<string[]> {
+async function suitesUnder(folder: string, suffix: RegExp): Promise<string[]> {
   const found: string[] = [];
   for (const entry of (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-    if (entry.isDirectory()) found.push(...(await suitesUnder(join(folder, entry.name))));
-    else if (SUITE_SUFFIX.test(entry.name)) found.push(join(folder, entry.name));
+    if (entry.isDirectory()) found.push(...(await suitesUnder(join(folder, entry.name), suffix)));
+    else if (suffix.test(entry.name)) found.push(join(folder, entry.name));
   }
   return found;
 }

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { conclude } from '../agent/ending.ts';
 import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
-import { slug } from '../core/names.ts';
+import { legibleNumber, slug } from '../core/names.ts';
 import type { ModelLoad } from '../models/memory/schedule.ts';
 import type { ModelCalls } from '../models/model.ts';
 import type { Tokens } from '../models/servers/chat.ts';
@@ -66,6 +67,8 @@ export interface RunResult {
   playbooks: PlaybookUpdate[];
   baselinesAdded: number;
   modelLoads: ModelLoad[];
+  /** The names of the suites' secrets, which --on-failure does not pass on. */
+  secrets: string[];
   /** The folder of --record, relative to results.json. */
   recording?: string;
   /** What went wrong outside any test. */
@@ -80,6 +83,22 @@ export type RunEvent =
   | { kind: 'test-ended'; test: TestResult };
 
 const INTERRUPTED = 130;
+
+export function emptyResult(runId = legibleNumber(randomUUID(), 10)): RunResult {
+  return {
+    ...{
+      version: 1,
+      runId,
+      startedAt: new Date().toISOString(),
+      durationMs: 0,
+      exitCode: 0,
+      interrupted: false,
+      frozen: false,
+      failOn: [],
+    },
+    ...{ tests: [], playbooks: [], baselinesAdded: 0, modelLoads: [], secrets: [], errors: [], warnings: [] },
+  };
+}
 
 export const statusOf = ({ fault }: { fault: Fault }): Status => conclude({ fault, healed: false, receipts: [] });
 export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';

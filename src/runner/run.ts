@@ -1,27 +1,24 @@
-import { randomUUID } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
-import { legibleNumber } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import type { GuestOs } from '../desktop/keyboard.ts';
 import { osOf } from '../language/desktop-config.ts';
 import { Schedule, type ModelLoad } from '../models/memory/schedule.ts';
-import { callsOf, createModels, tokensOf, type Model } from '../models/model.ts';
-import { Memory } from '../playbook/memory.ts';
+import { createModels, type Model } from '../models/model.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { Recording, RECORDINGS } from '../recording/format.ts';
 import { Recorder } from '../recording/recorder.ts';
-import { BaselineStore } from '../verify/baseline-store.ts';
-import { Reader } from '../vision/text/reader.ts';
 import { capacityOf, memoryOf } from '../vm/start.ts';
+import { untried } from './attempt-result.ts';
+import { toolsFor } from './ground.ts';
 import { applyOrphans, Learning, LEARNT } from './learning.ts';
-import { planRun, type Plan, type PlannedTest, type RunOptions } from './plan.ts';
-import { BASELINES, PLAYBOOKS } from './project.ts';
+import { planRun, type Plan, type RunOptions } from './plan.ts';
+import { PLAYBOOKS } from './project.ts';
 import { Queue } from './queue.ts';
-import { removeResults } from './results-file.ts';
-import { asFailure, exitCodeOf, type RunEvent, type RunResult, type TestResult } from './results.ts';
-import { lastFailed, skipReasonOf } from './selection.ts';
+import { readResults, removeResults } from './results-file.ts';
+import { asFailure, emptyResult, exitCodeOf, type RunEvent, type RunResult } from './results.ts';
+import { resumedAt } from './resume.ts';
+import { lastFailed } from './selection.ts';
 import { recordTimes } from './shards.ts';
 import { hiddenIn } from './trial.ts';
 import { Worker, type Run } from './worker.ts';
@@ -37,21 +34,11 @@ export async function runSuites(
     throw new DeskhandError('BAD_OPTION', `Cannot use ${out} for --out: ${messageOf(error)}.`);
   });
   const only = options.lastFailed ? await lastFailed(out) : undefined;
+  const last = options.from === undefined ? undefined : await readResults(out).catch(() => undefined);
   await removeResults(out);
   const start = performance.now();
-  const result: RunResult = {
-    ...{
-      version: 1,
-      runId: legibleNumber(randomUUID(), 10),
-      startedAt: new Date().toISOString(),
-      durationMs: 0,
-      exitCode: 0,
-      interrupted: false,
-      frozen,
-      failOn,
-    },
-    ...{ tests: [], playbooks: [], baselinesAdded: 0, modelLoads: [], errors: [], warnings: [] },
-  };
+  // The steps that are left out have made their data under the last run's id.
+  const result = { ...emptyResult(last?.runId), frozen, failOn };
   try {
     if (options.shard) await rm(join(out, LEARNT), { recursive: true, force: true });
     else if (!frozen) result.playbooks.push(...(await applyOrphans(out, new PlaybookStore(resolve(PLAYBOOKS)))));
@@ -59,6 +46,13 @@ export async function runSuites(
     if (Array.isArray(plan)) result.errors.push(...plan.map(asFailure));
     else {
       result.shard = plan.shard;
+      result.secrets = [...new Set(plan.tests.flatMap(({ suite }) => suite.secrets))];
+      if (options.from !== undefined) {
+        plan.tests = [resumedAt(options.from, plan, last)];
+        result.warnings.push(
+          'With --from, no hook ran and nothing was learnt. Run the whole test before you trust it.',
+        );
+      }
       if (plan.tests.length === 0)
         throw new DeskhandError('NO_TESTS', 'There are more shards than tests, and this one has none.');
       await carryOut(plan, options, result, progress, emit);
@@ -79,12 +73,12 @@ async function carryOut(
   emit: (event: RunEvent) => void,
 ): Promise<void> {
   const { runId, warnings } = result;
-  const { frozen, allowIrreversible, reverify } = options;
-  const results = new Map(plan.tests.map((planned) => [planned, skipped(planned, osOf(plan.desktop))]));
+  const results = new Map(plan.tests.map((planned) => [planned, untried(planned, osOf(plan.desktop))]));
   result.tests = [...results.values()];
   const runnable = plan.tests.filter((planned) => !results.get(planned)!.skipReason);
 
-  const [reader, memory, baselines] = [new Reader(), new Memory(plan.playbooks), new BaselineStore(resolve(BASELINES))];
+  const tools = toolsFor(plan, options, runId);
+  const { reader, memory, baselines } = tools;
   const learning = new Learning(options, runId, memory, baselines);
   const folder = `${RECORDINGS}/${runId}`;
   const manifest = { version: 1 as const, runId, startedAt: result.startedAt, parts: [] };
@@ -100,14 +94,6 @@ async function carryOut(
     learning,
     progress,
     warnings,
-  };
-  const tools = {
-    reader,
-    memory,
-    baselines,
-    skills: plan.skills,
-    secrets: plan.secrets,
-    policy: { runId, frozen, allowIrreversible, reverify, hostEnv: options.allowHost ? plan.env : undefined },
   };
   const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
   // The desktops' room stays set aside after the tests, since what is loaded then is still loaded for the next run.
@@ -140,7 +126,7 @@ async function carryOut(
     result.playbooks.push(...(await learning.finish()));
   }
   // Shards must all go by the same times, so only "merge" records theirs.
-  if (!options.shard) await recordTimes(options.out, result.tests);
+  if (!options.shard && options.from === undefined) await recordTimes(options.out, result.tests);
 }
 
 async function consultReasoner(run: Run, reasoner: Model): Promise<void> {
@@ -164,25 +150,6 @@ async function consultReasoner(run: Run, reasoner: Model): Promise<void> {
 
 function describeLoad({ role, model, unloaded }: ModelLoad): string {
   return `Loaded the ${role}, ${model}${unloaded.length > 0 ? `, in place of ${unloaded.join(' and ')}` : ''}`;
-}
-
-function skipped(planned: PlannedTest, os: GuestOs | undefined): TestResult {
-  const { id, suite, test } = planned;
-  return {
-    id,
-    file: suite.file,
-    line: test.position.line,
-    name: test.name,
-    service: suite.service,
-    status: 'skipped',
-    durationMs: 0,
-    modelCalls: callsOf({}),
-    tokens: tokensOf({}),
-    tags: test.tags,
-    skipReason: skipReasonOf(planned, os),
-    values: {},
-    attempts: [],
-  };
 }
 
 async function workerCount(

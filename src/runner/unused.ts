@@ -6,7 +6,7 @@ import type { Playbook } from '../language/playbook.ts';
 import { checksOf, targetsOf, type Step } from '../language/step.ts';
 import { HOOKS, stepsOfSuite, type Suite } from '../language/suite.ts';
 import { decodeAnchor } from '../playbook/anchor-file.ts';
-import { anchorNamesInPlaybook, anchorNamesInSuite } from '../playbook/anchor-names.ts';
+import { anchorNamesInPlaybook, anchorNamesInSuite, UNLISTED } from '../playbook/anchor-names.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import type { Baseline } from '../verify/baseline-store.ts';
 import { ownerOfHook } from './attempt.ts';
@@ -39,7 +39,7 @@ export async function unusedImages(paths: readonly string[]): Promise<string[]> 
     ),
   );
   const implied = new Set(
-    [...suites.map(anchorNamesInSuite), ...playbooks.map(anchorNamesInPlaybook)].flatMap((names) => [
+    [...suites.map((suite) => anchorNamesInSuite(suite)), ...playbooks.map(anchorNamesInPlaybook)].flatMap((names) => [
       ...names.values(),
     ]),
   );
@@ -49,7 +49,9 @@ export async function unusedImages(paths: readonly string[]): Promise<string[]> 
     .sort();
   const unused: string[] = [];
   for (const path of images) {
-    const isImplied = path.split(sep)[1] === 'anchors' && (implied.has(basename(path)) || suites.length === 0);
+    const isImplied =
+      path.split(sep)[1] === 'anchors' &&
+      (implied.has(basename(path)) || path.split(sep).includes(UNLISTED) || suites.length === 0);
     if (isImplied || named.has(join(folder, path))) continue;
     if ((await decodeAnchor(join(folder, path)).catch(() => undefined))?.label) unused.push(join(folder, path));
   }
@@ -66,7 +68,8 @@ export async function unusedBaselines(paths: readonly string[], baselines: reado
     );
   const states = (steps: Step[], statement: string): boolean =>
     steps.flatMap(checksOf).some((check) => check.kind === 'expect' && check.statement === statement);
-  return baselines.filter(({ key }) => {
+  return baselines.filter(({ key, samples }) => {
+    if (samples.some(({ unlisted }) => unlisted)) return false;
     const owners = suites
       .filter(({ service }) => service === key.service)
       .flatMap((suite) => [

@@ -8,6 +8,7 @@ import { templatesOf } from '../language/step-templates.ts';
 import { checksOf, isGuestAction, namesSetBy, onlyLooks, targetsOf, type Action, type Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
 import { BUILT_IN, Scope, variablesIn } from '../language/variables.ts';
+import type { Workflows } from '../language/workflows.ts';
 import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
 
@@ -35,6 +36,7 @@ export class Validator {
   readonly reached = new Map<Flow, Map<string, Walk>>();
   firstGuestCommand: SourcePosition | undefined;
   firstHostCommand: SourcePosition | undefined;
+  firstIrreversible: SourcePosition | undefined;
   /** The secrets that one-time codes are made from. */
   readonly totpKeys = new Set<string>();
   /** False while flows are checked apart from any suite. */
@@ -42,7 +44,7 @@ export class Validator {
   readonly skills = this.attempt(() => Skills.load());
 
   constructor(
-    private readonly playbooks: PlaybookStore,
+    readonly playbooks: PlaybookStore,
     /** A run does without an anchor that is missing, and cuts a new one. */
     private readonly anchors: 'required' | 'optional',
   ) {}
@@ -100,6 +102,19 @@ export class Validator {
     await this.steps(suite.afterAll, place);
   }
 
+  async workflows({ suite, reset, workflows }: Workflows, overrides: ReadonlyMap<string, string>): Promise<void> {
+    await this.suite({ ...suite, afterAll: reset.steps }, overrides);
+    for (const each of workflows) {
+      const inputs = [...each.input.keys()].map((name): [string, string] => [name, name]);
+      await this.suite({ ...suite, tests: [each] }, new Map([...overrides, ...inputs]));
+    }
+  }
+
+  /** A step that code is about to run. */
+  lone(step: Step, service: string, scope: Scope): Promise<boolean> {
+    return this.steps([step], { service, scope: scope.copy(), callers: [] });
+  }
+
   /** The flows that no suite reached, which may use their goal's variables and any in `names`. */
   async playbook(service: string, names: readonly string[]): Promise<void> {
     this.isInSuite = false;
@@ -146,6 +161,7 @@ export class Validator {
       hasCheck ||= step.checks.length > 0 || inFlow;
       const next = steps[index + 1];
       const mayBeChecked = step.checks.length > 0 || (next ? onlyLooks(next) : place.callers.length > 0);
+      if (step.irreversible) this.firstIrreversible ??= step.position;
       if (step.irreversible && !mayBeChecked)
         this.report(step.position, 'An irreversible step needs a check that turns true. Add one to it.');
     }

@@ -1,10 +1,5 @@
-import { join } from 'node:path';
 import type { Station, Tools } from '../agent/context.ts';
-import { Curtain } from '../agent/curtain.ts';
-import { isInDoubt } from '../agent/ending.ts';
-import { Pins } from '../agent/pins.ts';
-import type { StepEvent } from '../agent/trace.ts';
-import { asDeskhandError, DeskhandError, hasCode, messageOf } from '../core/errors.ts';
+import { DeskhandError, hasCode } from '../core/errors.ts';
 import { takeLock } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Suite } from '../language/suite.ts';
@@ -12,13 +7,13 @@ import { callsOf, tokensOf } from '../models/model.ts';
 import type { Recording } from '../recording/format.ts';
 import { Recorder } from '../recording/recorder.ts';
 import { statePath } from '../vm/host.ts';
-import { openDesktop } from '../vm/start.ts';
-import { notRun, resultOf, scrubbed } from './attempt-result.ts';
+import { notRun, resultOf } from './attempt-result.ts';
 import { TestAttempt } from './attempt.ts';
+import { Berth } from './berth.ts';
 import type { Learning } from './learning.ts';
 import type { Plan, PlannedTest, RunOptions } from './plan.ts';
 import type { Queue } from './queue.ts';
-import { decidingAttempt, folderOf, isGreen, valuesIn, type RunEvent, type TestResult } from './results.ts';
+import { decidingAttempt, isGreen, valuesIn, type RunEvent, type TestResult } from './results.ts';
 import { confidenceIn, fingerprintsOf, hiddenIn } from './trial.ts';
 
 /** What the workers of one run share. */
@@ -37,16 +32,9 @@ export interface Run {
   warnings: string[];
 }
 
-const STARTS_IN_A_ROW = 3;
-
 /** Runs tests one after another, on one desktop at a time. */
 export class Worker {
-  private station: Station | undefined;
-  /** Whether the suite's beforeAll has run on the desktop. */
-  private prepared = false;
-  /** A desktop that has never started will not start for the next test either. One that has gets more tries. */
-  private startsLeft = 1;
-  private startFailure: DeskhandError | undefined;
+  private readonly berth: Berth;
   /** The next test of the same suite, once it has been taken. Knowing that there is none lets afterAll run. */
   private upcoming: PlannedTest | undefined;
 
@@ -56,6 +44,7 @@ export class Worker {
     private readonly emit: (event: RunEvent) => void,
   ) {
     run.workers.add(this);
+    this.berth = new Berth(run.plan, tools.reader, (text) => emit({ kind: 'notice', text }), run.warnings);
   }
 
   async work(): Promise<void> {
@@ -63,16 +52,18 @@ export class Worker {
     try {
       for (let planned; !progress.signal.aborted && (planned = this.upcoming ?? queue.take());) {
         this.upcoming = undefined;
-        const station = broken.get(planned.suite) ?? (await this.readyStation());
-        if (this.startFailure && workers.size > 1 && !progress.signal.aborted) {
-          warnings.push(`A worker got no desktop, and left its tests to the others. ${this.startFailure.message}`);
+        const station = broken.get(planned.suite) ?? (await this.berth.ready(this.run.progress));
+        if (this.berth.startFailure && workers.size > 1 && !progress.signal.aborted) {
+          warnings.push(
+            `A worker got no desktop, and left its tests to the others. ${this.berth.startFailure.message}`,
+          );
           return queue.putBack(planned);
         }
         await this.holding(planned.test.locks, () => this.runTest(planned, station));
       }
     } finally {
       workers.delete(this);
-      await this.close();
+      await this.berth.close();
     }
   }
 
@@ -95,21 +86,24 @@ export class Worker {
   private async runTest(planned: PlannedTest, first: Station | DeskhandError): Promise<void> {
     const result = this.run.results.get(planned)!;
     const [calls, tokens] = [callsOf(this.tools.models), tokensOf(this.tools.models)];
-    for (let station = first, number = 1; ; station = await this.readyStation(), number++) {
+    for (let station = first, number = 1; ; station = await this.berth.ready(this.run.progress), number++) {
       this.emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
       if (!(station instanceof DeskhandError)) {
         if (await this.attempt(planned, result, station)) continue;
         break;
       }
       result.attempts.push(notRun(station, this.run.plan.secrets));
-      if (station !== this.startFailure || this.startsLeft <= 0 || number > this.run.options.retries) break;
+      if (station !== this.berth.startFailure || this.berth.hasGivenUp || number > this.run.options.retries) break;
     }
     const { status } = decidingAttempt(result)!;
     result.status = isGreen(status) && result.attempts.length > 1 ? 'flaky' : status;
     result.durationMs = result.attempts.reduce((sum, { durationMs }) => sum + durationMs, 0);
     result.modelCalls = callsOf(this.tools.models, calls);
     result.tokens = tokensOf(this.tools.models, tokens);
-    result.values = valuesIn(result.attempts.at(-1)!.steps);
+    result.values = {
+      ...Object.fromEntries(planned.resumption?.values ?? []),
+      ...valuesIn(result.attempts.at(-1)!.steps),
+    };
     this.emit({ kind: 'test-ended', test: result });
   }
 
@@ -119,39 +113,17 @@ export class Worker {
     const [{ suite }, { desktop }] = [planned, station];
     const recorder = recording && new Recorder(recording, hiddenIn(this.run, [suite]), station.curtain);
     const tokensBefore = tokensOf(this.tools.models);
-    const [start, number] = [performance.now(), result.attempts.length + 1];
-    const attempt = new TestAttempt(
-      {
-        tools: this.tools,
-        station,
-        recorder,
-        folder: join(options.out, folderOf(result)),
-        vars: options.vars,
-        progress,
-        emit: this.emitScrubbed,
-      },
-      planned,
-    );
-    await attempt.run(!this.prepared);
-    this.prepared = true;
-
+    const number = result.attempts.length + 1;
+    const { tools, berth, emit } = this;
+    const attempt = new TestAttempt({ ...options, tools, station, recorder, number, progress, emit }, planned);
+    await attempt.run(!berth.prepared);
+    berth.prepared = true;
     const willRetry = (): boolean => number <= options.retries && mayRetry(attempt) && !progress.signal.aborted;
-    const mayBeFrozen = (): boolean =>
-      attempt.error?.code === 'VNC_TIMEOUT' || attempt.error?.code === 'INPUT_UNCERTAIN';
-    const isSpoilt = !!attempt.failedHook || mayBeFrozen() || !desktop.screen.alive;
+    const isSpoilt = !!attempt.failedHook || attempt.mayBeFrozen || !desktop.screen.alive;
     const leaving = isSpoilt || willRetry() || suite.isolation === 'test' || !(this.upcoming ??= queue.takeFrom(suite));
     if (leaving) await attempt.cleanUp('afterAll');
-    attempt.state.end();
-
-    const durationMs = Math.round(performance.now() - start);
-    const outcome = await resultOf(attempt, {
-      planned,
-      number,
-      durationMs,
-      station,
-      out: options.screenshots && suite.screenshots ? options.out : undefined,
-      secrets: plan.secrets,
-    });
+    const outcome = await resultOf(attempt, this.run.warnings);
+    const { durationMs } = outcome;
     result.attempts.push(outcome);
     await learning.take(attempt, result);
     const { input, output } = tokensOf(this.tools.models, tokensBefore);
@@ -165,9 +137,7 @@ export class Worker {
         geometry: `${desktop.os} ${desktop.screen.size.width}x${desktop.screen.size.height}`,
       },
     });
-    if (leaving) this.prepared = false;
-    // Connecting again would not make a borrowed desktop any cleaner, and can crash Apple's server.
-    if (leaving && (!desktop.borrowed || mayBeFrozen())) await this.close();
+    if (leaving) await berth.leave(attempt.mayBeFrozen);
     if (willRetry()) return true;
     // A login that fails would fail for every test, and could lock the account.
     if (attempt.failedHook === 'beforeAll' && attempt.error!.fault !== 'infrastructure')
@@ -181,53 +151,8 @@ export class Worker {
       );
     return false;
   }
-
-  private readonly emitScrubbed = (event: StepEvent): void => {
-    const { secrets } = this.run.plan;
-    this.emit({
-      ...event,
-      step: scrubbed(event.step, secrets),
-      ...(event.kind === 'warning' && { text: secrets.scrub(event.text) }),
-    });
-  };
-
-  private async readyStation(): Promise<Station | DeskhandError> {
-    const { plan, progress } = this.run;
-    if (this.station?.desktop.screen.alive) return this.station;
-    if (this.startFailure && this.startsLeft <= 0) return this.startFailure;
-    this.startFailure = undefined;
-    await this.close();
-    this.emit({
-      kind: 'notice',
-      text: plan.isKept
-        ? 'Using the desktop that "vm start" keeps, as it was left'
-        : plan.desktop.provider === 'vnc'
-          ? 'Connecting'
-          : 'Starting a desktop',
-    });
-    try {
-      const desktop = await openDesktop(plan.desktop, plan.env, 'drive', progress);
-      this.startsLeft = STARTS_IN_A_ROW;
-      return (this.station = {
-        desktop,
-        prepared: new Map(),
-        pins: new Pins(),
-        curtain: new Curtain(this.tools.reader, plan.secrets),
-      });
-    } catch (error) {
-      this.startsLeft--;
-      return (this.startFailure = asDeskhandError(error));
-    }
-  }
-
-  private async close(): Promise<void> {
-    const desktop = this.station?.desktop;
-    [this.station, this.prepared] = [undefined, false];
-    await desktop?.close().catch((error: unknown) => this.run.warnings.push(messageOf(error)));
-  }
 }
 
-function mayRetry({ error, state }: TestAttempt): boolean {
-  const mayHaveLanded = state.sentIrreversible || state.receipts.some(isInDoubt);
+function mayRetry({ error, mayHaveLanded }: TestAttempt): boolean {
   return (error?.fault === 'failed' || error?.fault === 'infrastructure') && !mayHaveLanded;
 }

@@ -28,6 +28,8 @@ const recordSchema = z.object({
   by: z.enum(['verifier', 'person']),
   /** It showed only for a moment, like a toast. */
   transient: z.boolean(),
+  /** It was made from code or a workflow, so no suite shows whether it is still in use. */
+  unlisted: z.boolean().optional(),
   evidence: z.array(regionSchema),
   animations: z.array(regionSchema),
   /** The statement's variables as they were then, and the lines that showed them. */

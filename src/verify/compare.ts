@@ -9,7 +9,7 @@ import { isEmpty, keepsItsLook } from './line-look.ts';
 
 export type Comparison<S> =
   | { kind: 'match'; sample: S; reason: string }
-  | { kind: 'differs'; regions: Region[]; reason: string }
+  | { kind: 'differs'; regions: Region[]; reason: string; sample?: S }
   | { kind: 'no-baseline'; reason: string };
 
 /** What a person wrote beside `expect`. */
@@ -36,9 +36,11 @@ export class Comparer<S extends Sample> {
   compare(frame: Frame, excused: (sample: S) => Region[] | undefined = () => []): Comparison<S> {
     if (this.learnt.size === 0) return { kind: 'no-baseline', reason: 'there is no baseline' };
     let closest: Region[] | undefined;
+    let nearest: S | undefined;
     let reason = `no baseline has the size ${frame.width}x${frame.height}`;
     for (const [sample, learnt] of this.learnt) {
       if (!sameSize(sample.frame, frame)) continue;
+      nearest ??= sample;
       const vouched = excused(sample);
       const wholeScreen = !this.focus.within && !this.focus.ignore?.length;
       if (!vouched || (wholeScreen && histogramOverlap(sample.frame, frame) < MIN_OVERLAP)) {
@@ -48,9 +50,9 @@ export class Comparer<S extends Sample> {
       const regions = this.differencesFrom(sample, learnt, frame, vouched);
       if (regions.length === 0)
         return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
-      if (!closest || totalArea(regions) < totalArea(closest)) closest = regions;
+      if (!closest || totalArea(regions) < totalArea(closest)) [closest, nearest] = [regions, sample];
     }
-    if (!closest) return { kind: 'differs', regions: [], reason };
+    if (!closest) return { kind: 'differs', regions: [], reason, sample: nearest };
     const shown = closest
       .toSorted((a, b) => area(b) - area(a))
       .slice(0, 4)
@@ -59,6 +61,7 @@ export class Comparer<S extends Sample> {
     return {
       kind: 'differs',
       regions: closest,
+      sample: nearest,
       reason: `differs from the closest baseline in ${count(closest.length, 'region')}: ${shown}`,
     };
   }

@@ -60,3 +60,7 @@ function describe({ verdict, observed }: Verdict): string {
   const says = { pass: 'passes it', fail: 'says no', unsure: 'is unsure', malformed: 'gave no usable answer' }[verdict];
   return `The verifier ${says}: ${observed}`;
 }
+
+/** Whether a reason for not passing is a plain no, rather than doubt. */
+export const isDenial = (reason: string): boolean =>
+  /The verifier says no|so the statement cannot hold/.test(reason) && !reason.includes('at first, but');

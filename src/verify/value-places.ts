@@ -33,7 +33,6 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
     const landmarks = await findLandmarks(view, place, 'label');
     const missing = missingLandmark(place, landmarks);
     if (missing) return missing;
-    if (row && landmarks.row!.length > 1 && !nth) return `The "row" text is on screen ${landmarks.row!.length} times.`;
     const marks = seenAround(landmarks).lines;
     const bounds = boundsFor(view, place);
     const boxes = layoutOf(frame).lines.filter((box) => contains(bounds, centre(box)) && !marks.includes(box));
@@ -42,6 +41,9 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
       boxes.sort(readingOrder).map((box) => ({ box })),
       landmarks,
     );
+    // A search field above the table shows the row's text too, but has nothing in the column.
+    const rows = landmarks.row?.filter((mark) => narrow(frame, kept, { row: [mark] }).length > 0) ?? [];
+    if (rows.length > 1 && !nth) return `The "row" text is in ${rows.length} rows.`;
     const lines = await Promise.all(
       kept.map(async ({ box }) => (await linesIn(box)).filter((line) => line.box === box)),
     );

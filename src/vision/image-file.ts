@@ -21,6 +21,22 @@ export function encodePng(frame: Frame): Promise<Buffer> {
   return fromFrame(frame).removeAlpha().png().toBuffer();
 }
 
+const PREVIEW = { width: 1024, bytes: 26_000 };
+
+/** A WebP that is legible, and small enough for a report to hold hundreds. */
+export async function encodePreview(frame: Frame): Promise<Buffer> {
+  let width = Math.min(frame.width, PREVIEW.width);
+  for (let quality = 45; ; quality = 30) {
+    const image = await fromFrame(frame).removeAlpha().resize(width).webp({ quality, effort: 0 }).toBuffer();
+    if (image.length <= PREVIEW.bytes) return image;
+    width = Math.floor(width * Math.min(0.9, Math.sqrt(PREVIEW.bytes / image.length)));
+  }
+}
+
+export function withOverlay(frame: Frame, svg: string): Promise<Frame> {
+  return toFrame(fromFrame(frame).composite([{ input: Buffer.from(svg) }]));
+}
+
 export function resize(frame: Frame, { width, height }: Size): Promise<Frame> {
   return toFrame(fromFrame(frame).removeAlpha().resize(width, height, { fit: 'fill' }));
 }

@@ -1,8 +1,12 @@
+import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderHtml } from '../../src/report/html.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { exitCodeOf } from '../../src/runner/results.ts';
+import { bugReport } from '../../src/report/bug.ts';
+import { encodePreview } from '../../src/vision/image-file.ts';
+import { makeProject } from '../support/project.ts';
 import { anyText } from '../support/arbitraries.ts';
 
 const testWith = (status, fault, name = 'one') => {
@@ -14,6 +18,8 @@ const testWith = (status, fault, name = 'one') => {
     name,
     service: 'app',
     status,
+    tags: [],
+    values: {},
     durationMs: 5,
     modelCalls: { navigator: 0, verifier: 0, reasoner: 0 },
     attempts: [{ status, steps: [], error }],
@@ -63,9 +69,44 @@ test('any name and message stay text in JUnit and HTML', () => {
       const name = `<script>${text}`;
       const [run, plain] = [name, 'plain'].map((each) => runOf([testWith('failed', 'failed', each)]));
       expect(unescaped(/<testcase name="([^"]*)"/.exec(renderJunit(run))[1])).toBe(name);
-      expect(unescaped(/<pre>(.*)<\/pre>/.exec(renderHtml(run))[1])).toBe(name);
+      expect(unescaped(/<pre class="why">(.*?)<\/pre>/.exec(renderHtml(run))[1])).toBe(name);
       for (const render of [renderJunit, renderHtml]) expect(tags(render(run))).toEqual(tags(render(plain)));
     }),
   );
   expect(renderJunit(runOf([testWith('failed', 'failed', 'a\x1b[0m')]))).not.toContain('\x1b');
+});
+
+test('no text can close the code block that it stands in, in a bug report', () => {
+  const failed = testWith('failed', 'failed', 'a\n````\n@everyone');
+  expect(bugReport(failed, runOf([failed]))).toContain('\n`````\na\n````\n@everyone\n`````\n');
+});
+
+test('500 steps on screens of noise stay under 20 MB, and the failure has its picture inside', async () => {
+  const preview = await encodePreview({ width: 1920, height: 1080, data: randomBytes(1920 * 1080 * 4) });
+  const project = makeProject();
+  const pictures = Array.from({ length: 1000 }, (_, index) => {
+    project.write(`t/frames/${index}.webp`, Buffer.concat([preview, Buffer.from(`${index}`)]));
+    return { file: `t/frames/${index}.webp`, width: 1920, height: 1080 };
+  });
+  const steps = Array.from({ length: 500 }, (_, index) => ({
+    ...{
+      text: `click: ${index}`,
+      status: index < 499 ? 'passed' : 'failed',
+      position: { file: 'a', line: 1, column: 1 },
+    },
+    ...{
+      targets: [],
+      checks: [],
+      notes: [],
+      warnings: [],
+      steps: [],
+      before: pictures[2 * index],
+      after: pictures[2 * index + 1],
+    },
+  }));
+  const failed = testWith('failed', 'failed');
+  Object.assign(failed.attempts[0], { steps, error: { ...failed.attempts[0].error, step: 'click: 499' } });
+  const page = renderHtml(runOf([failed]), project.folder);
+  expect(Buffer.byteLength(page)).toBeLessThan(20e6);
+  expect(page).toMatch(/src="t\/frames\/999.webp" data-picture=/);
 });

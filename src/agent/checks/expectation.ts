@@ -32,6 +32,7 @@ export class Expectation implements Watcher {
   private baseline: Baseline | undefined;
   private readonly opinions: { frame: Frame; opinion: Opinion }[] = [];
   private differing: Region[] = [];
+  private closest: Frame | undefined;
   private passedLastFrame = false;
   private pastComparedUntil = 0;
 
@@ -51,8 +52,9 @@ export class Expectation implements Watcher {
     const look = inWindow(seen, seen.frame);
     const baseline = await this.baselineFor(look.frame);
     const comparison = await this.compare(look, 'present');
-    if (comparison.kind === 'match' && !policy.reverify) return this.pass('baseline', look);
+    if (comparison.kind === 'match' && !policy.reverify) return this.pass('baseline', comparison.sample.file, look);
     this.differing = comparison.kind === 'differs' ? comparison.regions : [];
+    this.closest = comparison.kind === 'differs' ? comparison.sample?.frame : undefined;
     const toast = policy.reverify ? undefined : await this.toastInBaseline(look, baseline);
     if (toast) return toast;
 
@@ -81,6 +83,7 @@ export class Expectation implements Watcher {
 
   async explain(sight: Sight): Promise<Partial<Scene> & { advice: string }> {
     const view = inWindow(sight, sight.frame);
+    this.showComparison();
     const { frame, ...sample } = await this.sampleOf(view, [], 'person');
     return {
       frame,
@@ -113,7 +116,7 @@ export class Expectation implements Watcher {
       this.passedLastFrame = true;
       return outdated
         ? { kind: 'unsettled', ms: 0 }
-        : this.pass('verifier', look, isKnown ? undefined : opinion.regions);
+        : this.pass('verifier', opinion.observed, look, isKnown ? undefined : opinion.regions);
     }
     this.passedLastFrame = false;
     for (const past of await this.toasts(look)) {
@@ -122,6 +125,7 @@ export class Expectation implements Watcher {
       if (ofToast?.holds)
         return this.pass(
           'verifier',
+          ofToast.observed,
           view,
           (await this.compare(view, 'past')).kind === 'match' ? undefined : ofToast.regions,
           past.time,
@@ -160,14 +164,15 @@ export class Expectation implements Watcher {
     if (this.context.presentOnly || !baseline.samples.some(({ transient }) => transient)) return undefined;
     for (const { frame, time, shownMs } of this.context.attempt.pastFrames(this.pastComparedUntil)) {
       const view = inWindow(look, frame);
-      if ((await this.compare(view, 'past')).kind === 'match') return this.pass('baseline', view, undefined, time);
+      const comparison = await this.compare(view, 'past');
+      if (comparison.kind === 'match') return this.pass('baseline', comparison.sample.file, view, undefined, time);
       this.pastComparedUntil = time + shownMs;
     }
     return undefined;
   }
 
   /** With `evidence`, the frame joins the baseline. */
-  private pass(by: Pass['by'], view: Sight, evidence?: Region[], shownAt?: number): Pass {
+  private pass(by: Pass['by'], on: string, view: Sight, evidence?: Region[], shownAt?: number): Pass {
     const { attempt } = this.context;
     const { key, changing } = this.baseline!;
     const focused = (frame: Frame): Frame => masked(frame, intersection(view.bounds, this.check.within ?? view.bounds));
@@ -186,7 +191,13 @@ export class Expectation implements Watcher {
           key,
           sample: { ...(await this.sampleOf(view, evidence, 'verifier')), transient: shownAt !== undefined },
         }));
-    return { kind: 'hit', by, shownAt, heldIn, keep };
+    if (by === 'verifier') this.showComparison();
+    return { kind: 'hit', by, on, box: evidence?.[0], shownAt, frame: view.frame, heldIn, keep };
+  }
+
+  private showComparison(): void {
+    const { attempt, record } = this.context;
+    if (this.closest) attempt.trace.film.compared(record, this.closest, this.differing);
   }
 
   private async sampleOf(seen: Sight, named: Region[], by: NewSample['by']): Promise<NewSample> {
@@ -198,6 +209,7 @@ export class Expectation implements Watcher {
       run: this.context.policy.runId,
       by,
       transient: false,
+      ...(this.context.suite.unlisted && { unlisted: true }),
       animations: view.animations,
       ...evidence,
       valueLines: harmless,

@@ -1,3 +1,4 @@
+import { count } from '../../core/names.ts';
 import type { Check } from '../../language/step.ts';
 import type { StepContext } from '../context.ts';
 import { contentOf, FILE_POLL_MS, filesAt, stampOf, type FoundFile } from '../guest-files.ts';
@@ -30,7 +31,13 @@ export function watchFile(
       lastSeen = files.map(stampOf);
       for (const file of steady) {
         if (!lacking.has(stampOf(file))) lacking.set(stampOf(file), await lackOf(file));
-        if (!lacking.get(stampOf(file))) return { kind: 'hit', by: 'file', heldIn: () => Promise.resolve(false) };
+        if (!lacking.get(stampOf(file)))
+          return {
+            kind: 'hit',
+            by: 'file',
+            on: `${file.name}, ${count(file.bytes, 'byte')}`,
+            heldIn: () => Promise.resolve(false),
+          };
       }
       // Nothing on screen tells when a file comes.
       if (!isLast) return { kind: 'unsettled', ms: FILE_POLL_MS };

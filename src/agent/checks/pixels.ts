@@ -1,4 +1,5 @@
 import { intersection } from '../../core/geometry.ts';
+import { count } from '../../core/names.ts';
 import type { Check } from '../../language/step.ts';
 import { countPixelsNear, type Frame } from '../../vision/frame.ts';
 import type { View } from '../../vision/targets/narrow.ts';
@@ -21,7 +22,7 @@ export function watchPixels(check: PixelCheck): Watcher {
         return Promise.resolve(miss(`${found} pixels there are near that colour, and it needs ${check.atLeast}.`));
       const heldIn = (frame: Frame): Promise<boolean> =>
         Promise.resolve(pixelsNear({ ...look, frame }, check) >= check.atLeast);
-      return Promise.resolve({ kind: 'hit', by: 'pixels', heldIn });
+      return Promise.resolve({ kind: 'hit', by: 'pixels', on: count(found, 'pixel'), box: check.region, heldIn });
     },
   };
 }

@@ -43,6 +43,7 @@ function watchText(context: Context, written: TextQuery): Watcher {
         return {
           kind: 'hit',
           by: 'anchor',
+          box,
           heldIn: async (earlier, thorough) =>
             !!byPixels(earlier) || (thorough && wasThere({ ...look, frame: earlier }, query, box)),
         };
@@ -57,6 +58,7 @@ function watchText(context: Context, written: TextQuery): Watcher {
       return {
         kind: 'hit',
         by: 'reader',
+        box: seen.box,
         heldIn: (earlier) => wasThere({ ...look, frame: earlier }, query, seen.box),
         keep,
       };
@@ -88,6 +90,7 @@ export function watchAppears(context: Context, written: TextQuery): Watcher {
       return {
         kind: 'hit',
         by: 'reader',
+        box: seen.box,
         heldIn: async (earlier) => earlier !== before && !(await newSighting(look, earlier, query)),
       };
     },

@@ -58,6 +58,7 @@ export class StepChecks {
       );
       this.report(check, answer);
       if (answer.kind === 'hit') {
+        attempt.trace.film.decided(record, answer.frame ?? answer.sight.frame);
         passes.push({ check, pass: answer, turnedTrue: answer.turnedTrue, time: answer.shownAt ?? answer.sight.time });
         continue;
       }
@@ -74,7 +75,7 @@ export class StepChecks {
     if (moment) Object.assign(moment, { proven, since: Math.max(moment.since, ...passes.map(({ time }) => time)) });
     if (!proven) attempt.trace.warn(record, PROVES_NOTHING);
     for (const { check, pass, turnedTrue } of passes) {
-      record.checks.push({ text: describeCheck(check), by: pass.by, turnedTrue });
+      record.checks.push({ text: describeCheck(check), by: pass.by, turnedTrue, on: pass.on, box: pass.box });
       if (pass.shownAt !== undefined) record.notes.push('It showed for a moment, and has gone.');
       if (proven) await pass.keep?.();
       await attempt.claims.offer(proven && !!moment, (earlier) => pass.heldIn(earlier, true));

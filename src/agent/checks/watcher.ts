@@ -1,3 +1,4 @@
+import type { Region } from '../../core/geometry.ts';
 import type { Frame } from '../../vision/frame.ts';
 import type { Sight } from '../perceive.ts';
 import type { Scene, StepRecord } from '../trace.ts';
@@ -6,6 +7,8 @@ import type { Look, Miss, Unsettled } from '../wait.ts';
 export interface Pass {
   kind: 'hit';
   by: StepRecord['checks'][number]['by'];
+  on?: string;
+  box?: Region;
   /** When the frame that passed was on screen, if it has gone since. */
   shownAt?: number;
   /** That frame. */

@@ -127,7 +127,11 @@ async function byText(
   const at = (found: { box: Region }[]): string => `It is at ${formatPoint(centre(found[0]!.box))}, but`;
   if (ranked.length > 0)
     return { kind: 'missing', reason: `${at(ranked)} much paler than in its anchor: disabled, or behind a dialog.` };
-  if (usable.length > 0) return { kind: 'missing', reason: `There are only ${usable.length} of it.` };
+  if (usable.length > 0)
+    return {
+      kind: 'missing',
+      reason: `"nth" is ${target.nth}, but it counts only ${bestOf(usable, 'any strength').length}.`,
+    };
   if (placed.length > 0) return { kind: 'missing', reason: `${at(placed)} no input field belongs to it.` };
   if (spelt.length === 0) return { kind: 'missing' };
   return {

@@ -1,0 +1,52 @@
+import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { SourcePosition } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import { packagePath } from '../core/package.ts';
+import { variableName } from '../language/action-shape.ts';
+import { anyText, dictionary } from '../language/shapes.ts';
+import type { Tree } from '../language/yaml-tree.ts';
+
+const OWN_CODE = packagePath('dist');
+
+/** Where in the user's code a call came from. */
+export function callerIn({ stack = '' }: Error): SourcePosition {
+  for (const [, place = '', line, column] of stack.matchAll(/^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)) {
+    const path = place.startsWith('file:') ? fileURLToPath(place) : place;
+    if (isAbsolute(path) && !path.startsWith(OWN_CODE))
+      return { file: displayPath(path), line: Number(line), column: Number(column) };
+  }
+  return { file: 'code', line: 1, column: 1 };
+}
+
+/** Data as if it had been read from YAML, so that code and suites are checked by the same shapes. */
+export function treeOf(data: unknown, position: SourcePosition, key = ''): Tree {
+  if (Array.isArray(data)) return { kind: 'list', position, items: data.map((item) => treeOf(item, position)) };
+  if (typeof data === 'string') return { kind: 'text', position, quoted: true, text: data };
+  if (typeof data === 'number' || typeof data === 'boolean')
+    return { kind: 'text', position, quoted: true, text: `${data}${key === 'timeout' || key === 'time' ? 'ms' : ''}` };
+  if (typeof data !== 'object' || !data) return { kind: 'empty', position };
+  // A check that is undefined by mistake must be an error, not left out.
+  const given = Object.entries(data).filter(
+    ([name, value]) => value !== undefined || /^(see|notSee|appears|expect|file|pixels|text)$/.test(name),
+  );
+  return {
+    kind: 'map',
+    position,
+    entries: given.map(([name, value]) => ({ key: name, position, value: treeOf(value, position, name) })),
+  };
+}
+
+export const textsIn = (position: SourcePosition, values: Record<string, string | number> = {}): Map<string, string> =>
+  dictionary(variableName, anyText).read(
+    treeOf(
+      Object.fromEntries(
+        Object.entries(values).map(([name, value]) => [
+          name,
+          typeof value === 'number' ? String(value) : (value ?? null),
+        ]),
+      ),
+      position,
+    ),
+    'vars',
+  );

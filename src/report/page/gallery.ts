@@ -1,0 +1,64 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import type { Picture } from '../../agent/filmstrip.ts';
+import { grow, type Point, type Region } from '../../core/geometry.ts';
+import { html, Markup } from '../markup.ts';
+
+/** Of base64. Pictures beyond it are shown from the files beside the page. */
+const MAX_BYTES = 18_000_000;
+const OWN_PICTURE = /^[a-z0-9-]+\/(frames\/)?[\w-]+\.(png|webp)$/;
+
+export interface Marks {
+  clicks?: Point[];
+  differences?: Region[];
+  evidence?: Region[];
+}
+
+/** The pictures of a page. Each is held in it once, in the order of asking, so failures come first. */
+export class Gallery {
+  private readonly ids = new Map<string, string | undefined>();
+  private readonly sources = new Map<string, string>();
+  private bytes = 0;
+
+  constructor(private readonly out: string) {}
+
+  figure(
+    caption: string,
+    { file, width, height }: Pick<Picture, 'file'> & Partial<Picture>,
+    { clicks = [], differences = [], evidence = [] }: Marks = {},
+  ): Markup | false {
+    const box =
+      (kind: string) =>
+      (region: Region): Markup => {
+        const grown = grow(region, 4);
+        return html`<rect class="${kind}" x="${grown.x}" y="${grown.y}" width="${grown.width}" height="${grown.height}"/>`;
+      };
+    const shapes = [
+      ...clicks.map(
+        ({ x, y }) =>
+          html`<circle cx="${x}" cy="${y}" r="${Math.round((width ?? 0) / 55)}"/><circle cx="${x}" cy="${y}" r="2"/>`,
+      ),
+      ...differences.map(box('difference')),
+      ...evidence.map(box('evidence')),
+    ];
+    if (!OWN_PICTURE.test(file)) return false;
+    const id = this.hold(file);
+    return html`<figure><figcaption>${caption}</figcaption><div><img src="${file}" ${id && html`data-picture="${id}"`} ${width && html`width="${width}" height="${height}"`} alt="${caption}" loading="lazy">${shapes.length > 0 && html`<svg viewBox="0 0 ${width} ${height}">${shapes}</svg>`}</div></figure>`;
+  }
+
+  get data(): Markup[] {
+    return [...this.sources].map(([source, id]) => html`<script type="text/plain" id="${id}">${source}</script>`);
+  }
+
+  private hold(file: string): string | undefined {
+    if (this.ids.has(file)) return this.ids.get(file);
+    const path = join(this.out, file);
+    const source =
+      this.bytes < MAX_BYTES &&
+      existsSync(path) &&
+      `data:image/${extname(file).slice(1)};base64,${readFileSync(path, 'base64')}`;
+    if (source && !this.sources.has(source) && (this.bytes += source.length) < MAX_BYTES)
+      this.sources.set(source, `p${this.sources.size}`);
+    return this.ids.set(file, source ? this.sources.get(source) : undefined).get(file);
+  }
+}

@@ -1,0 +1,42 @@
+import { DeskhandError, formatPosition } from '../core/errors.ts';
+import { count } from '../core/names.ts';
+import { describeStep } from '../language/step-text.ts';
+import type { Step } from '../language/step.ts';
+import type { Plan, PlannedTest } from './plan.ts';
+import type { RunResult } from './results.ts';
+
+/** For --from. */
+export interface Resumption {
+  /** Of the first step to run. */
+  index: number;
+  /** What the steps before it extracted in the last run. */
+  values: [string, string][];
+}
+
+/** `from` is a step's number in its test, its FILE:LINE, or part of its text. */
+export function resumedAt(from: string, { tests, isKept, desktop }: Plan, last: RunResult | undefined): PlannedTest {
+  if (!isKept && desktop.provider !== 'vnc')
+    throw new DeskhandError(
+      'BAD_OPTION',
+      '--from carries on where a desktop was left, and none is being kept. Run "deskhand vm start", and then the whole test once.',
+    );
+  const [, file = '', line] = /^(.*?):(\d+)(?::\d+)?$/.exec(from) ?? [];
+  const isMeant = (step: Step, index: number): boolean => {
+    if (/^\d+$/.test(from)) return index + 1 === Number(from);
+    if (line && step.position.file.endsWith(file)) return step.position.line === Number(line);
+    return describeStep(step).toLowerCase().includes(from.toLowerCase());
+  };
+  const found = tests.flatMap((planned) =>
+    planned.test.steps.flatMap((step, index) => (isMeant(step, index) ? [{ planned, step, index }] : [])),
+  );
+  if (found.length !== 1) {
+    const choices = found.slice(0, 10).map(({ step }) => `\n  ${formatPosition(step.position)}  ${describeStep(step)}`);
+    throw new DeskhandError(
+      'BAD_OPTION',
+      `--from ${from} names ${count(found.length, 'step')}. Give one step's number, FILE:LINE or text, with --grep if need be.${choices.join('')}`,
+    );
+  }
+  const { planned, index } = found[0]!;
+  const values = Object.entries(last?.tests.find(({ id }) => id === planned.id)?.values ?? {});
+  return { ...planned, resumption: { index, values: values.map(([name, value]) => [name, String(value)]) } };
+}

@@ -1,0 +1,64 @@
+import { expect, test as base, type TestAPI, type TestContext } from 'vitest';
+import { CodeSession } from '../api/code-session.ts';
+import { callerIn } from '../api/source.ts';
+import type { Desk, SessionOptions } from '../api/types.ts';
+import { displayPath } from '../core/files.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
+import { scoreKeeper, takeSeat } from './workers.ts';
+
+interface FileState {
+  session?: Promise<CodeSession>;
+  leave?: () => Promise<void>;
+}
+
+/** Vitest's `test`, with a `desk` for each test. The tests of a file share a desktop, which a failure replaces. */
+export function deskTest(options: SessionOptions): TestAPI<{ desk: Desk }> {
+  const position = callerIn(new Error());
+  const open = async (state: FileState, file: string): Promise<CodeSession> => {
+    const session = await CodeSession.open(
+      options,
+      { ...position, file: displayPath(file) },
+      await scoreKeeper(options.out ?? DEFAULT_OUT),
+    );
+    state.leave = await takeSeat(session.engine.ground);
+    return session;
+  };
+  return base.extend<{ deskhandFile: FileState; desk: Desk }>({
+    deskhandFile: [
+      // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
+      async ({}, use) => {
+        const state: FileState = {};
+        await use(state);
+        await (await state.session?.catch(() => undefined))?.close().finally(state.leave);
+      },
+      { scope: 'file' },
+    ],
+    desk: async ({ deskhandFile, task, annotate }, use) => {
+      const session = await (deskhandFile.session ??= open(deskhandFile, task.file.filepath));
+      const test = await session.begin(nameOf(task), 1 + (task.result?.retryCount ?? 0));
+      // Vitest keeps the errors of earlier tries.
+      const errorsBefore = task.result?.errors?.length ?? 0;
+      await use(test.desk);
+      const isSkipped = task.result?.state === 'skip' || !!(task.result as { pending?: boolean }).pending;
+      const { error, screenshot, report } = await test.end({
+        failure: isSkipped ? 'The test was skipped.' : task.result?.errors?.[errorsBefore]?.message,
+        asserted: [task.context.expect, expect].some((each) => each.getState().assertionCalls > 0),
+      });
+      // Vitest takes annotations only from a test that is running.
+      const { state } = task.result!;
+      task.result!.state = 'run';
+      if (screenshot && !isSkipped)
+        await annotate('The screen when it failed', { path: screenshot, contentType: 'image/png' });
+      if (report && !isSkipped)
+        await annotate(`Every step: ${displayPath(report)}`, { path: report, contentType: 'text/html' });
+      task.result!.state = state;
+      if (error) throw error;
+    },
+  });
+}
+
+function nameOf(task: TestContext['task']): string {
+  const names = [task.name];
+  for (let { suite } = task; suite; suite = suite.suite) names.unshift(suite.name);
+  return names.join(' > ');
+}
