@@ -3,8 +3,19 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const WITHOUT_MODELS = ['reader', 'checks', 'values', 'verify', 'drift', 'miniwob'];
-const BENCHMARKS = [...WITHOUT_MODELS, 'models'];
+const WITHOUT_MODELS = [
+  'replay',
+  'parts',
+  'reader',
+  'checks',
+  'values',
+  'verify',
+  'drift',
+  'miniwob',
+  'scale',
+  'endurance',
+];
+const BENCHMARKS = [...WITHOUT_MODELS, 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { models: { type: 'string' }, sample: { type: 'string' } },

@@ -2,12 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 import { loadImage } from '../../src/vision/image-file.ts';
 
-export function launchBrowser() {
+export const launchBrowser = () => chromium.launch(browserOptions());
+
+export function browserOptions() {
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome'])
     .toString()
     .trim();
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
-  return chromium.launch({ executablePath, args });
+  return { executablePath, args };
 }
 
 export async function openPage(browser, { width = 1280, height = 800, scale = 1 } = {}) {

@@ -21,3 +21,26 @@ export class Tally {
     console.table(Object.fromEntries(Object.entries(this.rows).map(([row, cells]) => [row, shown(cells)])));
   }
 }
+
+/** Our time beside another's. `most` is the highest ratio that meets the target. */
+export class Ratios {
+  rows = [];
+
+  add(work, ms, beside, itsMs, most) {
+    const round = (value) => Number(value.toPrecision(3));
+    const [ratio, target] = [ms / itsMs, round(most)];
+    this.rows.push({
+      work,
+      ms: round(ms),
+      beside,
+      'its ms': round(itsMs),
+      ratio: round(ratio),
+      target,
+      met: ratio <= most,
+    });
+  }
+
+  print() {
+    console.table(this.rows);
+  }
+}

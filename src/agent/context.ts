@@ -69,6 +69,8 @@ export interface Context extends Tools, Station {
   reserved: Target[];
   /** The checks of the steps that follow, up to the next action. */
   checksAhead: Check[];
+  actionFollows?: boolean;
+  hurries?: boolean;
   /** The test's own, among the results. */
   folder: string;
   progress: Progress;

@@ -1,4 +1,5 @@
 import { intersection, union, whole, type Region } from '../core/geometry.ts';
+import type { SettledFrame } from '../desktop/screen.ts';
 import { masked, type Frame } from '../vision/frame.ts';
 import type { View } from '../vision/targets/narrow.ts';
 import type { Context } from './context.ts';
@@ -18,8 +19,12 @@ export interface Sight extends View, Place {
 }
 
 export async function perceive(context: Context, quietMs?: number): Promise<Sight> {
-  const { desktop, reader, progress } = context;
-  const { frame, animations } = await despiteCuts(context, () => desktop.screen.settle(progress, quietMs));
+  const { desktop, progress } = context;
+  return sightOf(context, await despiteCuts(context, () => desktop.screen.settle(progress, quietMs)));
+}
+
+export async function sightOf(context: Context, { frame, animations }: SettledFrame): Promise<Sight> {
+  const { reader, progress } = context;
   const time = performance.now();
   const { windows, obstacle } = await placeNow(context);
   return { frame, animations, time, windows, obstacle, bounds: windows.reduce(union), reader, progress };

@@ -14,6 +14,7 @@ import { refuse } from './gate/gate.ts';
 import { performInGuest } from './guest-actions.ts';
 import { getFile, noteFiles, putFile } from './guest-files.ts';
 import { runOnHost } from './host-command.ts';
+import { mayHurry } from './hurry.ts';
 import { performInput } from './input-actions.ts';
 import { Claim } from './proof.ts';
 import { TargetNotFound } from './targets.ts';
@@ -68,6 +69,7 @@ export async function contextForStep(outer: Context, step: Step, record: StepRec
     timeoutMs: step.timeoutMs ?? outer.timeoutMs,
     references: [...new Set([...(isOwn ? outer.references : []), ...(step.references ?? [])])],
   };
+  context.hurries = step.action?.kind !== 'do' && step.action?.kind !== 'use' && mayHurry(context, step);
   context.clearWay = wayClearer(context, runStep);
   return context;
 }

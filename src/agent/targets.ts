@@ -13,6 +13,7 @@ import type { View } from '../vision/targets/narrow.ts';
 import { recall, remember, rememberReading, type Recalled } from './anchors.ts';
 import { healerOf, type Context, type StepContext } from './context.ts';
 import { refuse } from './gate/gate.ts';
+import { glimpse } from './hurry.ts';
 import { perceive, shownOf, type Sight } from './perceive.ts';
 import type { StepRecord } from './trace.ts';
 import { miss, waitFor } from './wait.ts';
@@ -45,15 +46,23 @@ export async function findTarget(context: StepContext, target: Target): Promise<
   const anchor = await recall(context, target);
   if (target.looks !== undefined && !anchor) return ground(context, target);
 
-  const answer = await waitFor<{ kind: 'hit'; found: Found }>(context, context.timeoutMs, async (look) => {
-    const location = await locateWritten(context, look, target, anchor);
-    if (location.kind === 'missing') return { ...location, kind: 'miss' };
-    if (location.kind === 'ambiguous') return look.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(location.points);
-    // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
-    if (!anchor && !look.isLast && location.seen && isPale(look.frame, location.seen.box)) return miss();
-    const moved = !target.at && hasMoved(look, context.desktop.screen.last, location.box);
-    return (moved ? look.unlessStill(0) : undefined) ?? { kind: 'hit', found: location };
-  });
+  // A check that has turned true shows that the app has dealt with the last action.
+  const early =
+    context.attempt.moment?.proven && !context.attempt.justOpened ? await glimpse(context, anchor) : undefined;
+  const answer = await waitFor<{ kind: 'hit'; found: Found }>(
+    context,
+    context.timeoutMs,
+    async (look) => {
+      const location = await locateWritten(context, look, target, anchor);
+      if (location.kind === 'missing') return { ...location, kind: 'miss' };
+      if (location.kind === 'ambiguous') return look.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(location.points);
+      // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
+      if (!anchor && !look.isLast && location.seen && isPale(look.frame, location.seen.box)) return miss();
+      const moved = !target.at && hasMoved(look, context.desktop.screen.last, location.box);
+      return (moved ? look.unlessStill(0) : undefined) ?? { kind: 'hit', found: location };
+    },
+    early,
+  );
   const { sight } = answer;
   if (answer.kind === 'hit') {
     const { by, point, seen } = answer.found;

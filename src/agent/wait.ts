@@ -33,10 +33,14 @@ export async function waitFor<T extends { kind: 'hit' }>(
   context: Context,
   timeoutMs: number,
   judge: (look: Look) => Promise<T | Miss | Unsettled>,
+  /** A frame to try first. It counts only if `judge` is content with it as it is. */
+  early?: Sight,
 ): Promise<(T | Miss) & { sight: Sight }> {
   const { progress } = context;
   const { screen } = context.desktop;
   const deadline = performance.now() + timeoutMs;
+  const atOnce = early && (await judge({ ...early, isLast: false, unlessStill: () => ({ kind: 'unsettled', ms: 0 }) }));
+  if (atOnce?.kind === 'hit') return { ...atOnce, sight: early! };
   let unsettledSince = Infinity;
   for (;;) {
     const sight = await perceive(context);

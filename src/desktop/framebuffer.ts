@@ -13,7 +13,8 @@ export const regionOf = ({ at, image }: Patch): Region => ({ ...at, width: image
 /** Our copy of the remote screen. Updates apply whole, so a snapshot never shows half of one. */
 export class Framebuffer {
   private canvas: Frame;
-  private lent: Frame | undefined;
+  /** The canvas has been handed out, so the next change is made to a copy. */
+  private isLent = false;
   private pixelsOwed: number;
 
   constructor(size: Size) {
@@ -38,7 +39,8 @@ export class Framebuffer {
 
   /** The same object for as long as nothing changes. */
   snapshot(): Frame {
-    return (this.lent ??= cloneFrame(this.canvas));
+    this.isLent = true;
+    return this.canvas;
   }
 
   /** Servers resend pixels that did not change. Those yield no patch. */
@@ -48,12 +50,7 @@ export class Framebuffer {
     for (const change of changes) {
       if (change.kind === 'resize') {
         if (sameSize(change.size, this.canvas)) continue;
-        [this.canvas, this.pixelsOwed, this.lent, patches] = [
-          blankFrame(change.size),
-          area(change.size),
-          undefined,
-          [],
-        ];
+        [this.canvas, this.pixelsOwed, this.isLent, patches] = [blankFrame(change.size), area(change.size), false, []];
         continue;
       }
       const { at, image } =
@@ -63,8 +60,11 @@ export class Framebuffer {
       this.pixelsOwed -= area(image);
       const changed = this.changedPart(image, at);
       if (!changed) continue;
-      paste(this.canvas, image, at);
-      this.lent = undefined;
+      const isScreenful = sameSize(image, this.canvas);
+      this.canvas = isScreenful ? image : this.isLent ? cloneFrame(this.canvas) : this.canvas;
+      if (!isScreenful) paste(this.canvas, image, at);
+      // A patch may hold the same image.
+      this.isLent = isScreenful;
       patches.push({
         at: { x: at.x + changed.x, y: at.y + changed.y },
         image: sameSize(changed, image) ? image : crop(image, changed),

@@ -122,6 +122,22 @@ export class Screen {
     }
   }
 
+  /** The first fresh frame that `isEnough`, without waiting for quiet. Undefined if the screen settles before one comes. */
+  async glance(isEnough: (frame: Frame) => boolean, progress: Progress): Promise<Frame | undefined> {
+    const giveUpAt = performance.now() + RESTLESS_MS;
+    for (;;) {
+      const [frame, seenAt] = [this.last, this.lastChange];
+      if (this.alive && this.framebuffer.complete && this.isAstir && isEnough(frame)) return frame;
+      const remaining = Math.min(giveUpAt, this.motion.quietSince + this.quietMs) - performance.now();
+      if (remaining <= 0 || !(await this.until(() => this.lastChange > seenAt, remaining, progress))) return undefined;
+    }
+  }
+
+  /** An update has come since the last input, and just now. It shows that the server is alive. */
+  private get isAstir(): boolean {
+    return this.lastChange > this.lastInput && performance.now() - this.lastChange < this.quietMs;
+  }
+
   /** Whether the screen came to differ from `frame` within `ms`. */
   changesFrom(frame: Frame, ms: number, progress: Progress): Promise<boolean> {
     const since = this.lastChange;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
@@ -112,7 +113,8 @@ async function carryOut(
         count > 1 ? inOnePiece(emit) : emit,
       ),
   );
-  reader.warmUp();
+  // With anchors it may never be needed, and loading it slows the desktop's start.
+  if (runnable.some(({ suite }) => !existsSync(join(plan.playbooks.folder, suite.service)))) reader.warmUp();
   const ends = await Promise.allSettled(workers.map((worker) => worker.work()));
   await reader.close();
   for (const end of ends) if (end.status === 'rejected') result.errors.push(asFailure(asDeskhandError(end.reason)));

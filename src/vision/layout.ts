@@ -1,6 +1,7 @@
 import { bottom, encloses, grow, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
 import type { Frame } from './frame.ts';
 import { inkOf } from './ink.ts';
+import { joinRegions, TALLEST_TEXT } from './join.ts';
 import { density, findShapes, hasDivider, isBox, withoutStraightLines, type Shape } from './shapes.ts';
 
 /** What can be told about a screen without reading it. */
@@ -19,7 +20,6 @@ export interface Layout {
 const MIN_CONTRAST = { normal: 22, faint: 6 };
 export type Sensitivity = keyof typeof MIN_CONTRAST;
 
-const TALLEST_TEXT = 110;
 const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame, Layout>() };
 
 export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Layout {
@@ -54,8 +54,8 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
     else if (sensitivity === 'faint' || !isPieceOfBorder(frame, shape)) marks.push(region);
   }
   marks.push(...bars.filter((bar) => isLetter(bar, marks)));
-  const words = join(marks, (a, b) => inOneLine(a, b, 0.3) && !isDivided(frame, a, b));
-  const lines = join(
+  const words = joinRegions(marks, (a, b) => inOneLine(a, b, 0.3) && !isDivided(frame, a, b));
+  const lines = joinRegions(
     words,
     (a, b) => inOneLine(a, b, 0.85) && !isIconBeside(a, b) && !separated(a, b, boxes) && !isDivided(frame, a, b),
   );
@@ -120,23 +120,4 @@ function isDivided(frame: Frame, a: Region, b: Region): boolean {
 
 function separated(a: Region, b: Region, boxes: Region[]): boolean {
   return boxes.some((box) => encloses(box, a) !== encloses(box, b));
-}
-
-/** Sweeps left to right, and repeats because a grown region can reach one that its parts could not. */
-function join(regions: Region[], belongTogether: (a: Region, b: Region) => boolean): Region[] {
-  const done: Region[] = [];
-  let open: Region[] = [];
-  for (let region of regions.toSorted((a, b) => a.x - b.x)) {
-    const stillOpen: Region[] = [];
-    for (const other of open) {
-      if (right(other) + TALLEST_TEXT < region.x) done.push(other);
-      else if (other.y < bottom(region) + 12 && region.y < bottom(other) + 12 && belongTogether(other, region))
-        region = union(other, region);
-      else stillOpen.push(other);
-    }
-    open = stillOpen;
-    open.push(region);
-  }
-  done.push(...open);
-  return done.length < regions.length ? join(done, belongTogether) : done;
 }

@@ -1,42 +1,22 @@
 import type { Region } from '../core/geometry.ts';
+import { edgesOf, type Run } from './edges.ts';
 import { colourDistance, pixelsOf, type Frame } from './frame.ts';
-
-/** A horizontal stretch of edge pixels; `end` is exclusive. */
-export interface Run {
-  y: number;
-  start: number;
-  end: number;
-}
+import { TILE } from './texture.ts';
 
 /** Edge pixels that touch each other: a letter or word, an icon, a border. */
 export interface Shape extends Region {
   runs: Run[];
 }
 
+/** Beyond this, what lies on a photograph is taken for its grain. */
+const MOST_SHAPES = 15_000;
+
 /** Works on edges, not on ink, so that light text, dark text and coloured buttons are all alike. */
 export function findShapes(frame: Frame, minContrast: number): Shape[] {
-  const { width, height } = frame;
-  const pixels = pixelsOf(frame);
-  const runs: Run[] = [];
-  for (let y = 0; y < height - 1; y++) {
-    let start = -1;
-    for (let x = 0, at = y * width; x < width - 1; x++, at++) {
-      const pixel = pixels[at]!;
-      const beside = pixels[at + 1]!;
-      const below = pixels[at + width]!;
-      const isEdge =
-        (pixel !== beside && colourDistance(pixel, beside) >= minContrast) ||
-        (pixel !== below && colourDistance(pixel, below) >= minContrast);
-      if (isEdge) {
-        if (start < 0) start = x;
-      } else if (start >= 0) {
-        runs.push({ y, start, end: x });
-        start = -1;
-      }
-    }
-    if (start >= 0) runs.push({ y, start, end: width - 1 });
-  }
-  return connect(runs);
+  const { runs, tiles } = edgesOf(frame, minContrast);
+  const shapes = connect(runs);
+  const isDrawn = ({ x, y }: Shape): boolean => tiles[Math.floor(y / TILE)]![Math.floor(x / TILE)] === minContrast;
+  return shapes.length > MOST_SHAPES ? shapes.filter(isDrawn) : shapes;
 }
 
 /** `runs` must be ordered by row, then column. */

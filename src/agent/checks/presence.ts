@@ -6,15 +6,17 @@ import type { Frame } from '../../vision/frame.ts';
 import { recognise, type Seen } from '../../vision/targets/anchor.ts';
 import { boundsFor, type View } from '../../vision/targets/narrow.ts';
 import { recall, rememberReading } from '../anchors.ts';
-import type { Context } from '../context.ts';
+import type { Context, StepContext } from '../context.ts';
+import { glimpse } from '../hurry.ts';
 import { closestTo } from '../targets.ts';
 import { miss } from '../wait.ts';
 import type { Pass, Watcher } from './watcher.ts';
 
-export function watchSee(context: Context, written: TextQuery): Watcher {
+export function watchSee(context: StepContext, written: TextQuery): Watcher {
   const watcher = watchText(context, written);
   return {
     ...watcher,
+    glimpse: async () => glimpse(context, await recall(context, written)),
     async judge(look) {
       const finding = await watcher.judge(look);
       const query = mapTexts(written, context.scope.fill);

@@ -55,6 +55,7 @@ export class StepChecks {
           // A page that was opened anew is new, even if it looks like the one before it.
           return unsettled ?? { ...finding, turnedTrue: !held || attempt.justOpened };
         },
+        await watcher.glimpse?.(),
       );
       this.report(check, answer);
       if (answer.kind === 'hit') {

@@ -22,6 +22,8 @@ export interface Pass {
 /** One check, for as long as its step waits for it. */
 export interface Watcher {
   judge(look: Look): Promise<Pass | Miss | Unsettled>;
+  /** A frame that may pass before the screen has settled. */
+  glimpse?(): Promise<Sight | undefined>;
   /** Says more about a last miss, which may take more reading than is worth doing on each frame. */
   explain?(sight: Sight): Promise<Partial<Scene> & { advice?: string }>;
 }

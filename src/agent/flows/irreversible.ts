@@ -39,5 +39,10 @@ export async function followedBy<C extends Context>(context: C, later: readonly 
   const next = later.findIndex((step) => !onlyLooks(step));
   const checksAhead = later.slice(0, next < 0 ? undefined : next).flatMap(({ checks }) => checks);
   const ahead = context.models.navigator ? await irreversibleIn(context, later) : [];
-  return { ...context, checksAhead, reserved: [...context.reserved, ...ahead.flatMap(({ targets }) => targets)] };
+  return {
+    ...context,
+    checksAhead,
+    actionFollows: next >= 0,
+    reserved: [...context.reserved, ...ahead.flatMap(({ targets }) => targets)],
+  };
 }

@@ -63,14 +63,17 @@ export class RfbConnection {
   static async open(address: VncAddress, progress: Progress, options: ConnectionOptions = {}): Promise<RfbConnection> {
     const { patienceMs = 10_000 } = options;
     const where = `${address.host}:${address.port}`;
+    const inbox = Buffer.allocUnsafeSlow(256 * 1024);
     const socket = connect({
       host: address.host,
       port: address.port,
       noDelay: true,
       keepAlive: true,
       keepAliveInitialDelay: 5000,
+      // One buffer for every read: a screenful would otherwise be over a hundred allocations.
+      onread: { buffer: inbox, callback: (length) => (stream.receive(inbox.subarray(0, length)), true) },
     });
-    const stream = new ByteStream(socket);
+    const stream: ByteStream = new ByteStream(socket);
     const silent = (): DeskhandError =>
       new DeskhandError(
         'VNC_TIMEOUT',

@@ -56,10 +56,13 @@ async function readUpdate(stream: ByteStream, size: Size, format: PixelFormat, z
       requireOnScreen(region, size);
       if ((pixelsRead += area(region)) > MAX_SCREENS_PER_UPDATE * area(size))
         throw protocolError(`an update larger than ${MAX_SCREENS_PER_UPDATE} screens`);
-      const data = toRgba(
-        await (encoding === ENCODING.raw ? stream.read(4 * area(region)) : zrle.read(stream, region, format)),
-        format,
-      );
+      // Raw pixels are converted as they arrive, while the server sends the next.
+      const data =
+        encoding === ENCODING.raw
+          ? await stream.read(4 * area(region), (bytes, start, end) =>
+              toRgba(bytes.subarray(start & ~3, end & ~3), format),
+            )
+          : toRgba(await zrle.read(stream, region, format), format);
       changes.push({ kind: 'pixels', at: { x, y }, image: { width, height, data } });
     } else if (encoding === ENCODING.copyRect) {
       const source = await stream.read(4);

@@ -45,6 +45,8 @@ interface PlacedWord {
   line: Region;
 }
 
+const SURE = 90;
+
 /** The built-in text reader. It finds lines by their shape, and reads only those that could hold the wanted text. */
 export class Reader {
   private readonly lineReader = new LineReader();
@@ -127,7 +129,7 @@ export class Reader {
 
   /**
    * One reading can turn a 9 into a 0 and be sure of it. So a match needs two looks, or three where digits must be
-   * exact, while ruling a text out needs every look to miss it.
+   * exact, while ruling a text out needs every look to miss it. One sure look will do for a label with no digits.
    */
   private async confirm(frame: Frame, passage: Region[], phrase: Phrase, strictness: Strictness): Promise<TextMatch[]> {
     const glance = await this.wordsOf(frame, passage, 0, 'eng');
@@ -136,7 +138,12 @@ export class Reader {
 
     const language = languageFor(phrase.text);
     const sightings: { match: TextMatch; votes: number }[] = [];
-    const needed = strictness === 'lookalike' ? 1 : strictness === 'exact' && /\d/.test(phrase.text) ? 3 : 2;
+    const isPlain =
+      strictness === 'label' &&
+      !/\d/.test(phrase.text) &&
+      glance.map(({ text }) => text).join(' ') === phrase.text &&
+      glance.every(({ confidence }) => confidence >= SURE);
+    const needed = strictness === 'lookalike' || isPlain ? 1 : strictness === 'exact' && /\d/.test(phrase.text) ? 3 : 2;
     for (let look = 0; look < LOOKS.length; look++) {
       const words = await this.wordsOf(frame, passage, look, language);
       for (const span of phrase.spansIn(words.map((word) => word.text))) {

@@ -106,6 +106,8 @@ export class Session {
       nolisten: 'tcp',
       geometry: `${size.width}x${size.height}`,
       depth: 24,
+      // At its own 60, each update and each answer to a probe waits up to 16 ms.
+      FrameRate: 250,
       rfbport: this.address.port,
       SecurityTypes: 'VncAuth',
       PasswordFile: passwordFile,

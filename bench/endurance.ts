@@ -1,0 +1,38 @@
+// Memory over 2,000 steps at 1080p, and the report of so many.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchBrowser } from './lib/browser.ts';
+import { FLOW, serveFlow } from './lib/flow.ts';
+import { benchProject, timed } from './lib/project.ts';
+import { median } from './lib/tally.ts';
+
+export async function run({ sample = 2000 }) {
+  const site = await serveFlow();
+  // The clock is new in every test, so the reader is never idle.
+  const steps = [{ use: 'tour' }, { see: 'Updated' }, { notSee: 'Error' }];
+  const tests = Array.from({ length: Math.ceil(sample / FLOW.length) }, (_, index) => ({
+    name: `tour ${index}`,
+    steps,
+  }));
+  const project = benchProject({
+    'vm/large.yaml': { provider: 'local', display: '1920x1080' },
+    'flow.suite.yaml': { beforeAll: [{ open: site.url }], tests },
+    'playbooks/flow.yaml': { flows: { tour: { goal: 'Approve every section', steps: FLOW } } },
+  });
+  const { exitCode, output, samples, peakMb, stallMs, ms } = await project.gauge('run', '.', '--vm', 'large');
+  if (exitCode !== 0 || site.laps.filter(({ isRight }) => isRight).length !== tests.length)
+    throw new Error(output.slice(-2000));
+  const fifths = [0, 1, 2, 3, 4].map((fifth) =>
+    median(samples.slice((fifth * samples.length) / 5, ((fifth + 1) * samples.length) / 5)),
+  );
+  console.log(
+    `${tests.length * FLOW.length} steps in ${Math.round(ms / 1000)} s. The longest stall was ${stallMs} ms.`,
+  );
+  console.log(`Memory in each fifth of the run (median): ${fifths.join(', ')} MB. The peak was ${peakMb} MB.`);
+
+  const [report, browser] = [join(project.folder, 'deskhand-results/report.html'), await launchBrowser()];
+  const page = await browser.newPage();
+  const openMs = await timed(() => page.goto(`file://${report}`));
+  await browser.close();
+  console.log(`Its report has ${(statSync(report).size / 1e6).toFixed(1)} MB, and opens in ${Math.round(openMs)} ms.`);
+}

@@ -1,0 +1,111 @@
+// Time and memory at ten times the usual size, and how quickly input past a limit is refused.
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { BaselineStore } from '../src/verify/baseline-store.ts';
+import { blankFrame } from '../src/vision/frame.ts';
+import { FLOW, serveFlow } from './lib/flow.ts';
+import { benchProject } from './lib/project.ts';
+
+const times = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
+const TOUR = { tour: { goal: 'Approve every section', steps: FLOW } };
+
+export async function run() {
+  const { url } = await serveFlow();
+  const suiteOf = (tests) => ({
+    beforeAll: [{ open: url }],
+    tests: tests.map((steps, index) => ({ name: `test ${index}`, steps })),
+  });
+  const cases = {
+    tests: [
+      40,
+      400,
+      (size) => benchProject({ 'flow.suite.yaml': suiteOf(times(size, (index) => [FLOW[2 * (index % 10)]])) }),
+    ],
+    'flows, each of them used': [
+      50,
+      500,
+      (size) =>
+        benchProject({
+          'flow.suite.yaml': suiteOf([times(size, (index) => ({ use: `flow-${index}` }))]),
+          'playbooks/flow.yaml': {
+            flows: Object.fromEntries(
+              times(size, (index) => [`flow-${index}`, { goal: `Goal ${index}`, steps: [FLOW[2 * (index % 10)]] }]),
+            ),
+          },
+        }),
+    ],
+    'baselines, listed': [200, 2000, withBaselines, ['baseline', 'list']],
+    'baselines, pruned': [200, 2000, withBaselines, ['baseline', 'prune', '--dry-run']],
+    pixels: [
+      1280 * 800,
+      2880 * 1800,
+      (size) =>
+        benchProject({
+          'vm/linux.yaml': { provider: 'local', display: size > 2e6 ? '2880x1800' : '1280x800' },
+          'flow.suite.yaml': suiteOf(times(2, () => [{ use: 'tour' }])),
+          'playbooks/flow.yaml': { flows: TOUR },
+        }),
+    ],
+  };
+  const rows = [];
+  for (const [work, [usual, large, make, args = ['run', '.']]] of Object.entries(cases))
+    for (const size of [usual, large]) {
+      const { exitCode, output, ms, peakMb, stallMs } = await (await make(size)).gauge(...args);
+      if (exitCode !== 0) throw new Error(output.slice(-2000));
+      rows.push({ work, size, ms, peakMb, stallMs });
+    }
+  console.table(rows);
+  await limits();
+}
+
+async function withBaselines(size) {
+  const tests = times(size, (index) => ({ name: `test ${index}`, steps: [{ expect: 'It is fine' }] }));
+  const project = benchProject({ 'flow.suite.yaml': { tests } });
+  const [store, frame] = [new BaselineStore(join(project.folder, 'baselines')), blankFrame({ width: 64, height: 40 })];
+  const add = {
+    frame,
+    run: '1',
+    by: 'person',
+    transient: false,
+    evidence: [],
+    animations: [],
+    values: {},
+    valueLines: [],
+  };
+  for (const { name } of tests)
+    await store.change(
+      { service: 'flow', test: name, statement: 'It is fine', occurrence: 1, guest: 'linux', width: 64, height: 40 },
+      { add },
+    );
+  return project;
+}
+
+async function limits() {
+  const project = benchProject({
+    'large.yaml': `# ${'x'.repeat(5e6)}`,
+    'deep.yaml': `tests: ${'['.repeat(100_000)}${']'.repeat(100_000)}`,
+    'aliases.yaml': [
+      'a0: &a0 x',
+      ...times(30, (level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`),
+    ].join('\n'),
+  });
+  await sharp({
+    create: { width: 20_000, height: 20_000, channels: 3, background: 'white' },
+    limitInputPixels: false,
+  }).toFile(join(project.folder, 'huge.png'));
+  await sharp(randomBytes(2880 * 1800 * 3), { raw: { width: 2880, height: 1800, channels: 3 } })
+    .blur(1.5)
+    .normalise()
+    .toFile(join(project.folder, 'noise.png'));
+  const commands = [
+    ...['large', 'deep', 'aliases'].map((name) => ['check', `${name}.yaml`]),
+    ...['huge', 'noise'].map((name) => ['locate', `${name}.png`, 'Save']),
+  ];
+  const rows = [];
+  for (const args of commands) {
+    const { exitCode, ms, peakMb, stallMs } = await project.gauge(...args);
+    rows.push({ command: args.join(' '), exitCode, ms, peakMb, stallMs });
+  }
+  console.table(rows);
+}
