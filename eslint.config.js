@@ -46,7 +46,10 @@ export default typescript.config(
   {
     languageOptions: {
       globals: Object.fromEntries(
-        ['process', 'console', 'Buffer', 'URL', 'performance', 'setInterval'].map((name) => [name, 'readonly']),
+        ['process', 'console', 'Buffer', 'URL', 'performance', 'setInterval', 'setTimeout', 'fetch'].map((name) => [
+          name,
+          'readonly',
+        ]),
       ),
     },
   },

@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
+    tags: [{ name: 'long' }],
     projects: [
       {
         test: {
@@ -14,7 +15,17 @@ export default defineConfig({
       },
       // These drive real X servers and apps.
       ...(process.platform === 'linux'
-        ? [{ test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], testTimeout: 240_000, hookTimeout: 120_000 } }]
+        ? [
+            {
+              test: {
+                name: 'e2e',
+                tags: [{ name: 'long' }],
+                include: ['test/e2e/**/*.test.ts'],
+                testTimeout: 240_000,
+                hookTimeout: 120_000,
+              },
+            },
+          ]
         : []),
     ],
   },

@@ -109,7 +109,7 @@ export class Worker {
 
   /** Returns whether to try again. */
   private async attempt(planned: PlannedTest, result: TestResult, station: Station): Promise<boolean> {
-    const { options, plan, learning, recording, progress, queue, broken } = this.run;
+    const { options, learning, recording, progress, queue, broken } = this.run;
     const [{ suite }, { desktop }] = [planned, station];
     const recorder = recording && new Recorder(recording, hiddenIn(this.run, [suite]), station.curtain);
     const tokensBefore = tokensOf(this.tools.models);

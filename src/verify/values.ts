@@ -63,10 +63,10 @@ function hasLookalike(part: string): boolean {
   return /\d[OIl]|[OIl]\d|\p{L}0|0\p{L}|\p{Ll}I|\p{Lu}{2}l|l\p{Lu}/u.test(part);
 }
 
-/** What the reader may give for one character of each kind. Torn between O and 0, it sometimes writes both. */
+/** What the reader may give for one character of each kind. */
 const KINDS: { is: RegExp; readAs: string; mend: Record<string, string> }[] = [
   { is: /^\d/, readAs: '[\\dOoIl]', mend: { O: '0', o: '0', I: '1', l: '1' } },
-  { is: /^[A-Z]/, readAs: '(?:O0|0O|[A-Z01l])', mend: { O0: 'O', '0O': 'O', 0: 'O', 1: 'I', l: 'I' } },
+  { is: /^[A-Z]/, readAs: '[A-Z01l]', mend: { O0: 'O', '0O': 'O', 0: 'O', 1: 'I', l: 'I' } },
   { is: /^[a-z]/, readAs: '[a-z01I]', mend: { 0: 'o', 1: 'l', I: 'l' } },
 ];
 
@@ -74,7 +74,11 @@ const KINDS: { is: RegExp; readAs: string; mend: Record<string, string> }[] = [
 function identifiersLike(read: string, like: string): Value[] {
   const runs = like.match(/\d+|[A-Z]+|[a-z]+|[^]/g)!;
   const kinds = runs.map((run) => KINDS.find(({ is }) => is.test(run)));
-  const parts = runs.map((run, at) => (kinds[at] ? `${kinds[at].readAs}{${run.length}}` : literalPattern(run)));
+  const parts = runs.map((run, at) => {
+    // Torn between O and 0, it sometimes writes both. Beside digits, that could be a real 0.
+    const stutter = /^[A-Z]/.test(run) && !kinds[at - 1] && !kinds[at + 1] ? 'O0|0O|' : '';
+    return kinds[at] ? `(?:${stutter}${kinds[at].readAs}){${run.length}}` : literalPattern(run);
+  });
   const pattern = `(?<![\\p{L}\\p{N}]-?)(${parts.join(')(')}${/\d$/.test(like) ? '|\\d+' : ''})(?!-?[\\p{L}\\p{N}])`;
   return [...read.matchAll(new RegExp(pattern, 'gu'))].map(([shown, ...found]) => {
     const mended = found.map((run, at) =>

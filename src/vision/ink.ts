@@ -94,6 +94,21 @@ export function withoutUnderline(ink: Ink): Ink {
   return { ...ink, strength };
 }
 
+/** The recogniser takes a caret at the end of a line for an l. No letter is an even bar from above all the rest to below the baseline. */
+export function withoutCaret(ink: Ink): Ink {
+  const { width, height, strength } = ink;
+  const rows = Array.from({ length: height }, (_, y) => strength.subarray(y * width, (y + 1) * width));
+  const isBar = (x: number): boolean => rows.slice(1).every((row) => row[x]! > 128 && row[x] === rows[1]![x]);
+  const from = [width - 3, width - 2, width - 1].find(isBar);
+  if (from === undefined || width < height) return ink;
+  const inked = rows.map((row) => row.subarray(0, from).filter((level) => level > 100).length);
+  const baseline = inked.findLastIndex((amount) => amount > 0.3 * Math.max(...inked));
+  if (inked[0]! + inked[1]! > 0 || baseline > height - 3) return ink;
+  const kept = rows.slice(Math.max(0, inked.findIndex(Boolean) - 1), inked.findLastIndex(Boolean) + 1);
+  const cleared = kept.map((row) => Buffer.from(row).fill(0, from));
+  return { ...ink, height: kept.length, strength: new Uint8Array(Buffer.concat(cleared)) };
+}
+
 /** The longest stretch of columns with no ink between `from` and `to`. */
 export function widestGap({ width, height, strength }: Ink, from: number, to: number): number {
   let [widest, current] = [0, 0];

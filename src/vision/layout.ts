@@ -1,4 +1,4 @@
-import { bottom, encloses, grow, overlapX, overlapY, right, union, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, overlapX, overlapY, right, sameRow, union, type Region } from '../core/geometry.ts';
 import type { Frame } from './frame.ts';
 import { inkOf } from './ink.ts';
 import { joinRegions, TALLEST_TEXT } from './join.ts';
@@ -42,7 +42,7 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
       boxes.push(region);
       // A small one is a checkbox, an icon or a hollow word, unless it is a button with a label of its own inside.
       const isSmall = shape.height < 26 && shape.width <= 2 * shape.height;
-      const touching = isSmall && shape.height < 19 ? [] : lettersTouching(frame, shape);
+      const touching = isSmall && shape.height < 19 ? [] : lettersTouching(frame, shape, shapes);
       const hasLabel =
         isSmall && shape.height >= 19 && [...touching, ...shapes].some((other) => isLabelIn(shape, other));
       marks.push(...(isSmall && !hasLabel ? [region] : touching));
@@ -50,7 +50,7 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
       shape.height > TALLEST_TEXT ||
       (shape.height > 20 && shape.width > 40 && density(shape) < (shape.width > 1.3 * shape.height ? 0.2 : 0.09))
     )
-      marks.push(...lettersTouching(frame, shape));
+      marks.push(...lettersTouching(frame, shape, shapes));
     else if (sensitivity === 'faint' || !isPieceOfBorder(frame, shape)) marks.push(region);
   }
   marks.push(...bars.filter((bar) => isLetter(bar, marks)));
@@ -80,14 +80,24 @@ function isLabelIn(box: Shape, other: Region): boolean {
   return encloses(grow(box, -1), other) && other.height >= 0.3 * box.height;
 }
 
-function lettersTouching(frame: Frame, border: Shape): Region[] {
+function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[] {
+  // Without letters that a caret ties to the border, "1205" would read as "12".
+  const endsWord = (piece: Shape): boolean =>
+    shapes.some(
+      (other) =>
+        Math.abs(right(other) - piece.x) <= 2 &&
+        other.height <= piece.height &&
+        other.height >= 7 &&
+        sameRow(other, piece),
+    );
   return withoutStraightLines(frame, border)
     .filter(
       (piece) =>
         piece.height >= 7 &&
         piece.height < 40 &&
         piece.width >= 4 &&
-        density(piece) > (piece.width > 1.5 * piece.height ? 0.35 : 0.5),
+        density(piece) > 0.35 &&
+        (density(piece) > 0.5 || piece.width > 1.5 * piece.height || endsWord(piece)),
     )
     .map(({ x, y, width, height }) => ({ x, y, width, height }));
 }

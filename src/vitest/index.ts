@@ -29,7 +29,12 @@ export function deskTest(options: SessionOptions): TestAPI<{ desk: Desk }> {
       async ({}, use) => {
         const state: FileState = {};
         await use(state);
-        await (await state.session?.catch(() => undefined))?.close().finally(state.leave);
+        const session = await state.session?.catch(() => undefined);
+        try {
+          await session?.close();
+        } finally {
+          await state.leave?.();
+        }
       },
       { scope: 'file' },
     ],

@@ -50,7 +50,7 @@ test('a renamed button is healed in the open, hand edits survive, and the repair
   expect(app.events).toEqual(['saved Acme', 'saved Acme']);
 });
 
-test('with --frozen a repair waits under --out until playbook apply takes it in', async () => {
+test('with --frozen a repair waits under --out until playbook apply takes it in', { tags: 'long' }, async () => {
   const { models, project } = await setUp(ledger({ add: 'Add bill' }));
   models.moves = [...CREATE_MOVES];
   const run = await project.run('--frozen');

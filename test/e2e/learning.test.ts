@@ -102,20 +102,24 @@ test("a dead button beside yesterday's message passes see with a warning, teache
   expect(project.learnt()).toEqual({});
 });
 
-test('a learnt target in the row of a variable follows the variable, in the same run too', async () => {
-  const step = { do: 'Edit ${customer}', appears: 'Editing ${customer}' };
-  const { app, models, project } = await setUp();
-  project.write(
-    'app.suite.yaml',
-    suiteFor(app.url, { first: [step], second: [step] }, { vars: { customer: 'Globex' } }),
-  );
-  models.moves = ['click edit-Globex'];
-  expect((await project.run()).results.tests.map((each) => each.modelCalls.navigator)).toEqual([2, 0]);
-  app.page = ledger({ clients: ['Globex', 'Hooli', 'Initech'] });
-  const run = await project.run('--var', 'customer=Hooli', '--grep', 'first');
-  expect(run.calls, run.output).toEqual(NO_CALLS);
-  expect(app.events).toEqual(['edit Globex', 'edit Globex', 'edit Hooli']);
-});
+test(
+  'a learnt target in the row of a variable follows the variable, in the same run too',
+  { tags: 'long' },
+  async () => {
+    const step = { do: 'Edit ${customer}', appears: 'Editing ${customer}' };
+    const { app, models, project } = await setUp();
+    project.write(
+      'app.suite.yaml',
+      suiteFor(app.url, { first: [step], second: [step] }, { vars: { customer: 'Globex' } }),
+    );
+    models.moves = ['click edit-Globex'];
+    expect((await project.run()).results.tests.map((each) => each.modelCalls.navigator)).toEqual([2, 0]);
+    app.page = ledger({ clients: ['Globex', 'Hooli', 'Initech'] });
+    const run = await project.run('--var', 'customer=Hooli', '--grep', 'first');
+    expect(run.calls, run.output).toEqual(NO_CALLS);
+    expect(app.events).toEqual(['edit Globex', 'edit Globex', 'edit Hooli']);
+  },
+);
 
 test('a looks target is grounded once, and found by its anchor after it has moved', async () => {
   const icons = (gap) => `<h1>Tools</h1><div style="height:${gap}px"></div>
@@ -179,27 +183,31 @@ test('a secret reaches the keyboard and nothing else, and only a goal that names
   expect(everything.filter((text) => text.includes(secret))).toEqual([]);
 });
 
-test('a flow below 0.3 is only a hint, and what the navigator then finds starts again at 0.5', async () => {
-  const { app, models, project } = await setUp({
-    page: ledger({ deadSave: true }),
-    steps: [{ ...CREATE_STEP, timeout: '3s' }],
-  });
-  project.write('playbooks/app.yaml', {
-    notes: ['Save is below the form.'],
-    flows: { create: { ...CREATE_FLOW, confidence: 0.4, streak: 2 } },
-  });
-  expect(await project.run()).toMatchObject({ statuses: ['failed'], calls: NO_CALLS });
-  expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0.2, streak: 0 });
-  expect((await project.cli('playbook')).output).toMatch(/app\/create +0.20 +0 +hint/);
+test(
+  'a flow below 0.3 is only a hint, and what the navigator then finds starts again at 0.5',
+  { tags: 'long' },
+  async () => {
+    const { app, models, project } = await setUp({
+      page: ledger({ deadSave: true }),
+      steps: [{ ...CREATE_STEP, timeout: '3s' }],
+    });
+    project.write('playbooks/app.yaml', {
+      notes: ['Save is below the form.'],
+      flows: { create: { ...CREATE_FLOW, confidence: 0.4, streak: 2 } },
+    });
+    expect(await project.run()).toMatchObject({ statuses: ['failed'], calls: NO_CALLS });
+    expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0.2, streak: 0 });
+    expect((await project.cli('playbook')).output).toMatch(/app\/create +0.20 +0 +hint/);
 
-  app.page = ledger();
-  models.moves = [...CREATE_MOVES];
-  expect((await project.run()).statuses).toEqual(['passed']);
-  expect(models.requests[0].text).toMatch(
-    /This worked once, but has failed since: click: New invoice.*Save is below the form/s,
-  );
-  expect(project.yaml('playbooks/app.yaml').flows).toMatchObject({ create: { confidence: 0.5, streak: 1 } });
-});
+    app.page = ledger();
+    models.moves = [...CREATE_MOVES];
+    expect((await project.run()).statuses).toEqual(['passed']);
+    expect(models.requests[0].text).toMatch(
+      /This worked once, but has failed since: click: New invoice.*Save is below the form/s,
+    );
+    expect(project.yaml('playbooks/app.yaml').flows).toMatchObject({ create: { confidence: 0.5, streak: 1 } });
+  },
+);
 
 test('a model server that is down is an error of the infrastructure, and costs the flow nothing', async () => {
   const { project } = await setUp({ page: ledger({ save: 'Store' }) });

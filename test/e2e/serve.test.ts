@@ -95,56 +95,64 @@ test('bad requests touch nothing, values stay text, and neither exists nor a key
   expect(club.app.events).toEqual(['Acme Corp', 'Acme', 'Pay ${PIN}']);
 });
 
-test('a failed reset heals, what is not confirmed is 502 for good, across a crash too, and a shutdown finishes its request', async () => {
-  const club = await startClub();
-  await until(async () => (await club.health()) === 'ready');
-  club.faults.down = true;
-  expect((await club.join('Ada')).code, club.log).toBe(201);
-  await until(async () => (await club.health()) === 'unhealthy');
-  expect((await club.post({ name: 'Bob' })).code).toBe(503);
-  Object.assign(club.faults, { down: false, mute: true });
-  expect((await club.join('Bob', 'mute')).code, club.log).toBe(502);
+test(
+  'a failed reset heals, what is not confirmed is 502 for good, across a crash too, and a shutdown finishes its request',
+  { tags: 'long' },
+  async () => {
+    const club = await startClub();
+    await until(async () => (await club.health()) === 'ready');
+    club.faults.down = true;
+    expect((await club.join('Ada')).code, club.log).toBe(201);
+    await until(async () => (await club.health()) === 'unhealthy');
+    expect((await club.post({ name: 'Bob' })).code).toBe(503);
+    Object.assign(club.faults, { down: false, mute: true });
+    expect((await club.join('Bob', 'mute')).code, club.log).toBe(502);
 
-  club.faults.mute = false;
-  club.app.onEvent = () => club.server.kill('SIGKILL');
-  await expect(club.join('Cy', 'crash')).rejects.toThrow();
-  club.killDesktop();
-  await club.start();
-  expect([(await club.join('Bob', 'mute')).code, (await club.join('Cy', 'crash')).code]).toEqual([502, 502]);
+    club.faults.mute = false;
+    club.app.onEvent = () => club.server.kill('SIGKILL');
+    await expect(club.join('Cy', 'crash')).rejects.toThrow();
+    club.killDesktop();
+    await club.start();
+    expect([(await club.join('Bob', 'mute')).code, (await club.join('Cy', 'crash')).code]).toEqual([502, 502]);
 
-  club.app.onEvent = () => club.server.kill('SIGTERM');
-  expect([(await club.join('Di')).code, (await club.server).exitCode], club.log).toEqual([201, 0]);
-  expect(club.app.events).toEqual(['Ada', 'Bob', 'Cy', 'Di']);
-});
+    club.app.onEvent = () => club.server.kill('SIGTERM');
+    expect([(await club.join('Di')).code, (await club.server).exitCode], club.log).toEqual([201, 0]);
+    expect(club.app.events).toEqual(['Ada', 'Bob', 'Cy', 'Di']);
+  },
+);
 
-test('with 50 clients and the desktop killed at random, every 201 is one record and every 503 is none', async () => {
-  const club = await startClub();
-  const [random, answers] = [seeded(9), new Map()];
-  const amount = (code) => [...answers.values()].filter((each) => each === code).length;
-  let kills = 0;
-  const isOver = () => kills >= Number(process.env.KILLS ?? 5) && amount(201) >= 3;
-  const client = async (_, index) => {
-    for (let round = 0; !isOver(); round++) {
-      const name = `Member ${index} of ${round}`;
-      answers.set(name, (await club.post({ name }, { 'idempotency-key': name })).code);
-      await setTimeout(400 + 10 * index);
-    }
-  };
-  const killer = async () => {
-    while (!isOver()) {
-      await until(async () => isOver() || (await club.health()) === 'busy');
-      const created = amount(201);
-      // Every other time, a request gets through first.
-      if (kills % 2) await until(() => isOver() || amount(201) > created);
-      await setTimeout(random.int(0, 2000));
-      club.killDesktop();
-      kills++;
-    }
-  };
-  await Promise.all([killer(), ...Array.from({ length: 50 }, client)]);
-  const allowed = { 201: [1], 503: [0], 502: [0, 1] };
-  const records = (name) => club.app.events.filter((each) => each === name).length;
-  expect([...answers].filter(([name, code]) => !allowed[code]?.includes(records(name)))).toEqual([]);
-  expect(club.app.events.filter((name) => !answers.has(name))).toEqual([]);
-  console.log(`${kills} kills: ${[201, 502, 503].map((code) => `${amount(code)} of ${code}`).join(', ')}`);
-}, 1_800_000);
+test(
+  'with 50 clients and the desktop killed at random, every 201 is one record and every 503 is none',
+  { tags: 'long', timeout: 1_800_000 },
+  async () => {
+    const club = await startClub();
+    const [random, answers] = [seeded(9), new Map()];
+    const amount = (code) => [...answers.values()].filter((each) => each === code).length;
+    let kills = 0;
+    const isOver = () => kills >= Number(process.env.KILLS ?? 5) && amount(201) >= 3;
+    const client = async (_, index) => {
+      for (let round = 0; !isOver(); round++) {
+        const name = `Member ${index} of ${round}`;
+        answers.set(name, (await club.post({ name }, { 'idempotency-key': name })).code);
+        await setTimeout(400 + 10 * index);
+      }
+    };
+    const killer = async () => {
+      while (!isOver()) {
+        await until(async () => isOver() || (await club.health()) === 'busy');
+        const created = amount(201);
+        // Every other time, a request gets through first.
+        if (kills % 2) await until(() => isOver() || amount(201) > created);
+        await setTimeout(random.int(0, 2000));
+        club.killDesktop();
+        kills++;
+      }
+    };
+    await Promise.all([killer(), ...Array.from({ length: 50 }, client)]);
+    const allowed = { 201: [1], 503: [0], 502: [0, 1] };
+    const records = (name) => club.app.events.filter((each) => each === name).length;
+    expect([...answers].filter(([name, code]) => !allowed[code]?.includes(records(name)))).toEqual([]);
+    expect(club.app.events.filter((name) => !answers.has(name))).toEqual([]);
+    console.log(`${kills} kills: ${[201, 502, 503].map((code) => `${amount(code)} of ${code}`).join(', ')}`);
+  },
+);

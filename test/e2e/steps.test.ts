@@ -157,3 +157,27 @@ test('input stays with the apps in window', async () => {
   expect(run.errors[1].message).toMatch(/mousepad.* is in front/i);
   expect(run.app.events).toEqual(['inside']);
 });
+
+test('a warm replay that does not wait for quiet still sees a dead button, and one that slides away', async () => {
+  let fault = false;
+  const app = await startApp(
+    (path) => `<h1>Wizard</h1><p id="said">Start</p>
+    <div id="box" style="position:relative"><button id="one">First</button><button id="two">Second</button></div><p id="end"></p><script>
+    $('one').onclick = () => {
+      $('said').textContent = 'Halfway there';
+      if (${fault && path === '/slide'}) $('box').animate({ top: ['200px', '100px'] }, { duration: 400, fill: 'forwards' });
+    };
+    $('two').onclick = () => ${fault && path === '/dead'} || record($('end').textContent = 'All done');</script>`,
+  );
+  const steps = [
+    { click: 'First', see: 'Halfway there' },
+    { click: 'Second', see: 'All done', timeout: '3s' },
+    { hover: 'Wizard' },
+  ];
+  const tests = ['dead', 'slide'].map((name) => ({ name, steps: [{ open: `${app.url}/${name}` }, ...steps] }));
+  const project = makeProject({ 'app.suite.yaml': { tests } });
+  expect((await project.run()).exitCode).toBe(0);
+  fault = true;
+  const warm = await project.run();
+  expect([warm.statuses, app.events.length], warm.output).toEqual([['failed', 'passed'], 3]);
+});

@@ -61,6 +61,6 @@ export function guardedFetch({ apiKeyEnv, position }: RoleConfig, progress: Prog
         'The model server answered with a redirect, which is never followed. Give its final URL.',
         position,
       );
-    return response as unknown as Response;
+    return response;
   };
 }

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { grow, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import { crop, type Frame } from '../frame.ts';
-import { inkOf, widestGap, withoutUnderline } from '../ink.ts';
+import { inkOf, widestGap, withoutCaret, withoutUnderline } from '../ink.ts';
 import { Ocr, type Look, type Word } from './ocr.ts';
 
 export const LOOKS: readonly Look[] = [
@@ -60,7 +60,7 @@ export class LineReader {
   }
 
   private async recognise(frame: Frame, line: Region, look: Look, language: Language): Promise<Word[]> {
-    const ink = withoutUnderline(inkOf(frame, line));
+    const ink = withoutUnderline(withoutCaret(inkOf(frame, line)));
     const words: Word[] = [];
     for (const word of await this.engine(language).read(ink, look)) {
       const last = words.at(-1);
