@@ -12,6 +12,7 @@ const WITHOUT_MODELS = [
   'verify',
   'drift',
   'miniwob',
+  'limits',
   'scale',
   'endurance',
 ];

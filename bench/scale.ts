@@ -1,7 +1,5 @@
-// Time and memory at ten times the usual size, and how quickly input past a limit is refused.
-import { randomBytes } from 'node:crypto';
+// Time and memory at ten times the usual size.
 import { join } from 'node:path';
-import sharp from 'sharp';
 import { BaselineStore } from '../src/verify/baseline-store.ts';
 import { blankFrame } from '../src/vision/frame.ts';
 import { FLOW, serveFlow } from './lib/flow.ts';
@@ -56,7 +54,6 @@ export async function run() {
       rows.push({ work, size, ms, peakMb, stallMs });
     }
   console.table(rows);
-  await limits();
 }
 
 async function withBaselines(size) {
@@ -79,33 +76,4 @@ async function withBaselines(size) {
       { add },
     );
   return project;
-}
-
-async function limits() {
-  const project = benchProject({
-    'large.yaml': `# ${'x'.repeat(5e6)}`,
-    'deep.yaml': `tests: ${'['.repeat(100_000)}${']'.repeat(100_000)}`,
-    'aliases.yaml': [
-      'a0: &a0 x',
-      ...times(30, (level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`),
-    ].join('\n'),
-  });
-  await sharp({
-    create: { width: 20_000, height: 20_000, channels: 3, background: 'white' },
-    limitInputPixels: false,
-  }).toFile(join(project.folder, 'huge.png'));
-  await sharp(randomBytes(2880 * 1800 * 3), { raw: { width: 2880, height: 1800, channels: 3 } })
-    .blur(1.5)
-    .normalise()
-    .toFile(join(project.folder, 'noise.png'));
-  const commands = [
-    ...['large', 'deep', 'aliases'].map((name) => ['check', `${name}.yaml`]),
-    ...['huge', 'noise'].map((name) => ['locate', `${name}.png`, 'Save']),
-  ];
-  const rows = [];
-  for (const args of commands) {
-    const { exitCode, ms, peakMb, stallMs } = await project.gauge(...args);
-    rows.push({ command: args.join(' '), exitCode, ms, peakMb, stallMs });
-  }
-  console.table(rows);
 }

@@ -7,10 +7,13 @@ import { packagePath } from '../../src/core/package.ts';
 
 export const CLI = packagePath('dist/cli/main.js');
 
+const folders = [];
+process.once('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 /** A project that is deleted at exit, and the real CLI to run in it. */
 export function benchProject(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'dh-bench-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   const project = {
     folder,
     write(path, content) {

@@ -25,6 +25,8 @@ export interface Moment {
   /** Frames that were gone by this time are out of reach, so that checks hold in the order of their steps. */
   since: number;
   proven: boolean;
+  /** A check of a flow that is used by name turned true after that flow's last action. */
+  provenInFlow?: boolean;
 }
 
 export type Lesson = { outcome: Outcome } | { key: BaselineKey; sample: NewSample };

@@ -139,6 +139,8 @@ export class CodeSession {
           if (failure !== undefined) throw new DeskhandError('CHECK_FAILED', failure);
           if (wasBusy)
             throw new DeskhandError('NO_PROOF', 'The test ended while a step was running. Is an "await" missing?');
+          // Code may catch a check that fails, but not one that leaves the app's state in doubt.
+          if (attempt.error && (attempt.mayHaveLanded || attempt.error.fault !== 'failed')) throw attempt.error;
           attempt.state.turnPage('end of test');
           if (asserted || attempt.state.ownChecks > checksBefore) return Promise.resolve();
           throw new DeskhandError(

@@ -43,8 +43,6 @@ const workflow = s.refine(
     const last = exists.at(-1);
     if (last && (last.checks.length === 0 || last.condition))
       s.refuse(last, 'The last step of "exists" decides, so it needs a check, and takes no "if" or "unless".');
-    const changing = exists.find(({ irreversible }) => irreversible);
-    if (changing) s.refuse(changing, '"exists" must change nothing, so none of its steps can be irreversible.');
     const ending = steps.slice(
       Math.max(
         0,

@@ -4,6 +4,7 @@ import {
   isMap,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   parseDocument,
   type Document,
@@ -56,6 +57,13 @@ export function parseTree(source: string, path: string): Tree {
   const lines = new LineCounter();
   // The parser counts a byte order mark as indentation.
   const text = source.replace(/^\uFEFF/, '');
+  const tooDeep = lineThatIsTooDeep(text);
+  if (tooDeep)
+    throw new DeskhandError('BAD_FILE', `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`, {
+      file,
+      line: tooDeep,
+      column: 1,
+    });
   const document = parseYaml(text, lines);
   const at = (offset: number): SourcePosition => ({
     file,
@@ -129,6 +137,19 @@ export function parseTree(source: string, path: string): Tree {
     return { kind: 'text', position, text: node.source, quoted: node.type !== 'PLAIN' };
   };
   return convert(document.contents, 0, 0, false);
+}
+
+/** The parser takes quadratic time over such nesting, so it is looked for first. */
+function lineThatIsTooDeep(text: string): number | undefined {
+  let [line, brackets, dashes] = [1, 0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (token === '[' || token === '{') brackets++;
+    else if (token === ']' || token === '}') brackets = Math.max(0, brackets - 1);
+    else if (brackets === 0 && (token === '-' || token === '?' || token === ':')) dashes++;
+    else if (token.includes('\n')) [line, dashes] = [line + token.split('\n').length - 1, 0];
+    if (brackets + dashes > 2 * MAX_DEPTH) return line;
+  }
+  return undefined;
 }
 
 /** `# a remark` is a comment. `#42` and `# 42` are more likely the rest of the value. */

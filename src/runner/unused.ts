@@ -66,17 +66,19 @@ export async function unusedBaselines(paths: readonly string[], baselines: reado
       'NO_TESTS',
       `There is no suite under ${paths.join(', ')}, so every baseline would look unused. Name the folders that hold the suites.`,
     );
-  const states = (steps: Step[], statement: string): boolean =>
-    steps.flatMap(checksOf).some((check) => check.kind === 'expect' && check.statement === statement);
-  return baselines.filter(({ key, samples }) => {
-    if (samples.some(({ unlisted }) => unlisted)) return false;
-    const owners = suites
-      .filter(({ service }) => service === key.service)
-      .flatMap((suite) => [
-        ...suite.tests,
-        ...HOOKS.map((hook) => ({ name: ownerOfHook(suite, hook), steps: suite[hook] })),
-      ])
-      .filter(({ name }) => name === key.test);
-    return !owners.some(({ steps }) => states([...steps, ...flowSteps], key.statement));
+  const statementsIn = (steps: Step[]): string[] =>
+    steps.flatMap(checksOf).flatMap((check) => (check.kind === 'expect' ? check.statement : []));
+  const [inFlows, byOwner] = [new Set(statementsIn(flowSteps)), new Map<string, string[]>()];
+  for (const suite of suites)
+    for (const { name, steps } of [
+      ...suite.tests,
+      ...HOOKS.map((hook) => ({ name: ownerOfHook(suite, hook), steps: suite[hook] })),
+    ]) {
+      const owner = `${suite.service}/${name}`;
+      byOwner.set(owner, [...(byOwner.get(owner) ?? []), ...statementsIn(steps)]);
+    }
+  return baselines.filter(({ key: { service, test, statement }, samples }) => {
+    const own = byOwner.get(`${service}/${test}`);
+    return !samples.some(({ unlisted }) => unlisted) && !(own && (own.includes(statement) || inFlows.has(statement)));
   });
 }

@@ -31,10 +31,15 @@ export class KeyStore {
 
   /** On disk when it returns. It throws if another process has the key. */
   begin(key: string, entry: KeyEntry): void {
-    writeFileSync(this.pathOf(key), JSON.stringify(entry), { flag: 'wx', flush: true });
-    const folder = openSync(this.folder, 'r');
-    fsyncSync(folder);
-    closeSync(folder);
+    try {
+      writeFileSync(this.pathOf(key), JSON.stringify(entry), { flag: 'wx', flush: true });
+      const folder = openSync(this.folder, 'r');
+      fsyncSync(folder);
+      closeSync(folder);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') this.forget(key);
+      throw error;
+    }
   }
 
   confirm(key: string, entry: KeyEntry): void {

@@ -33,7 +33,10 @@ export async function perform(attempt: TestAttempt, workflow: Workflow): Promise
     await runSteps(context, steps);
     state.turnPage('end of test');
     const onlyReads = steps.every(onlyLooks);
-    if (state.ownChecks === checksBefore || (!onlyReads && (state.actions === actionsBefore || !state.moment?.proven)))
+    if (
+      state.ownChecks === checksBefore ||
+      (!onlyReads && (state.actions === actionsBefore || !(state.moment?.proven || state.moment?.provenInFlow)))
+    )
       throw new DeskhandError(
         'NO_PROOF',
         'No check turned true after the last action, so nothing shows that it worked.',
@@ -46,5 +49,5 @@ export async function perform(attempt: TestAttempt, workflow: Workflow): Promise
   await attempt.guarded(undefined, () => setting.progress.within(timeoutMs, late, work));
   if (!attempt.error) return { kind: existed ? 'existed' : 'created', values: valuesIn(state.trace.steps) };
   const error = { code: attempt.error.code, message: setting.tools.secrets.scrub(attempt.error.message) };
-  return { kind: state.actions > actionsBefore ? 'unconfirmed' : 'untouched', error };
+  return { kind: state.actions > actionsBefore || state.sentIrreversible ? 'unconfirmed' : 'untouched', error };
 }

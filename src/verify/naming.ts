@@ -1,4 +1,4 @@
-import { centre, contains, formatPoint, grow, overlaps, right, type Region } from '../core/geometry.ts';
+import { centre, contains, formatPoint, grow, overlaps, right, type Point, type Region } from '../core/geometry.ts';
 import type { TextQuery } from '../language/step.ts';
 import { inputsOn } from '../vision/targets/fields.ts';
 import { findLandmarks, isNarrowed, missingLandmark, type View } from '../vision/targets/narrow.ts';
@@ -13,43 +13,60 @@ export interface Ends {
 
 export type Presence = { kind: 'present' | 'absent' } | { kind: 'doubt'; reason: string };
 
-/** Whether a record is on screen, where "Acme Corp" is not "Acme". With `wasTyped`, a search field may show the text too. */
-export async function presenceOf(view: View, query: TextQuery, ends: Ends, wasTyped: boolean): Promise<Presence> {
+/** For a text that a search field may show too. */
+export interface Echo {
+  wasTyped: boolean;
+  clicked: readonly Point[];
+}
+
+/** Whether a record is on screen, where "Acme Corp" is not "Acme". */
+export async function presenceOf(view: View, query: TextQuery, ends: Ends, echo?: Echo): Promise<Presence> {
   const missing = missingLandmark(query, await findLandmarks(view, query, 'label'));
   if (missing) return { kind: 'doubt', reason: missing };
   const sure = await sightingsOf(view, query);
   const unsure = (await tracesOf(view, query)).filter(({ box }) => !sure.some((each) => overlaps(each.box, box)));
   const all = [...sure, ...unsure];
-  const mayBeEcho = wasTyped && !isNarrowed(query) && !query.within;
-  const fields = mayBeEcho ? all.filter(({ box }) => isInField(view, box)) : [];
-  const doubts = fields.length > 1 ? ['It stands in more than one box that could be the search field.'] : [];
-  for (const match of all.filter((each) => !fields.includes(each))) {
-    const neighbours = await neighboursOf(view, match, query.text, ends);
+  const own = echo?.wasTyped
+    ? all.find(({ box }) =>
+        fieldsAround(view, box).some((field) => echo.clicked.some((point) => contains(field, point))),
+      )
+    : undefined;
+  const mayBeEcho = (box: Region): boolean =>
+    !!echo &&
+    !own &&
+    !isNarrowed(query) &&
+    !query.within &&
+    (fieldsAround(view, box).length > 0 || (echo.wasTyped && all.length === 1));
+  const doubts: string[] = [];
+  for (const match of all.filter((each) => each !== own)) {
+    const isWhole = Array.isArray(match.whole) ? match.whole.includes('text') : match.whole;
+    const neighbours = (await neighboursOf(view, match, query.text, ends)) ?? (isWhole ? [] : undefined);
     const at = formatPoint(centre(match.box));
-    if (neighbours.some((text) => /^[\p{L}\p{N}&]/u.test(text))) continue;
-    if (neighbours.some(Boolean)) doubts.push(`At ${at} it has signs beside it, which may be part of another name.`);
+    if (neighbours?.some((text) => /^[\p{L}\p{N}&]/u.test(text))) continue;
+    if (!neighbours || neighbours.some(Boolean)) doubts.push(`The text at ${at} may be part of another name.`);
     else if (unsure.includes(match as TextMatch)) doubts.push(`The text at ${at} is nearly the same.`);
-    else if (mayBeEcho && all.length === 1)
-      doubts.push(`The text at ${at} may be the search field's own. Narrow the check.`);
+    else if (mayBeEcho(match.box))
+      doubts.push(`The text at ${at} may be the search field's own. Narrow the check with column or within.`);
     else return { kind: 'present' };
   }
   return doubts[0] ? { kind: 'doubt', reason: doubts[0] } : { kind: 'absent' };
 }
 
-function isInField({ frame }: View, box: Region): boolean {
-  return inputsOn(frame, 12).some((field) => contains(field, centre(box)) && field.height < 4.5 * box.height);
+function fieldsAround({ frame }: View, box: Region): Region[] {
+  return inputsOn(frame, 12).filter((field) => contains(field, centre(box)) && field.height < 4.5 * box.height);
 }
 
-/** What follows the match on its line, and what precedes it, each read outwards. A full stop at the very end is nothing. */
+/** What follows the match on its line, and what precedes it, each read outwards. A full stop at the very end is nothing. Undefined if the match wraps. */
 async function neighboursOf(
   view: View,
   { box, lines }: { box: Region; lines: Region[] },
   text: string,
   ends: Ends,
-): Promise<string[]> {
+): Promise<string[] | undefined> {
   const read = await view.reader.read(view.frame, box, view.progress);
   const words = read.find((line) => overlaps(line.box, lines[0]!))?.words ?? [];
   const own = words.filter((word) => contains(grow(box, 0, 2), centre(word.box)));
+  if (own.map((word) => word.text).join('').length < text.replace(/\s/g, '').length - 1) return undefined;
   const signsAt = (edge: RegExp, word = ''): string => (edge.test(text) ? '' : (edge.exec(word)?.[0] ?? ''));
   const beside = (isOnSide: (x: number) => boolean): string[] =>
     words.filter((word) => isOnSide(centre(word.box).x)).map((word) => word.text);

@@ -2,6 +2,7 @@ import { expect, test as base, type TestAPI, type TestContext } from 'vitest';
 import { CodeSession } from '../api/code-session.ts';
 import { callerIn } from '../api/source.ts';
 import type { Desk, SessionOptions } from '../api/types.ts';
+import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import { scoreKeeper, takeSeat } from './workers.ts';
@@ -39,24 +40,36 @@ export function deskTest(options: SessionOptions): TestAPI<{ desk: Desk }> {
       { scope: 'file' },
     ],
     desk: async ({ deskhandFile, task, annotate }, use) => {
+      const tries = task.result?.retryCount ?? 0;
       const session = await (deskhandFile.session ??= open(deskhandFile, task.file.filepath));
-      const test = await session.begin(nameOf(task), 1 + (task.result?.retryCount ?? 0));
+      const test = await session.begin(nameOf(task), 1 + tries);
+      if (task.result?.state !== 'run' || (task.result.retryCount ?? 0) !== tries) {
+        // Vitest has given up on this try, and will not clean up after it.
+        const failure = 'The test timed out before its desktop was ready. Raise "testTimeout".';
+        await test.end({ failure, asserted: false });
+        throw new DeskhandError('TIMEOUT', failure);
+      }
+      // The global count is that of every test that is running.
+      const counters = task.concurrent ? [task.context.expect] : [task.context.expect, expect];
+      const assertions = (): number => counters.reduce((sum, each) => sum + each.getState().assertionCalls, 0);
+      const assertionsBefore = assertions();
       // Vitest keeps the errors of earlier tries.
       const errorsBefore = task.result?.errors?.length ?? 0;
       await use(test.desk);
-      const isSkipped = task.result?.state === 'skip' || !!(task.result as { pending?: boolean }).pending;
+      const ending: { state: string; pending?: boolean } = task.result;
+      const isSkipped = ending.state === 'skip' || ending.pending;
       const { error, screenshot, report } = await test.end({
         failure: isSkipped ? 'The test was skipped.' : task.result?.errors?.[errorsBefore]?.message,
-        asserted: [task.context.expect, expect].some((each) => each.getState().assertionCalls > 0),
+        asserted: assertions() > assertionsBefore,
       });
       // Vitest takes annotations only from a test that is running.
-      const { state } = task.result!;
-      task.result!.state = 'run';
+      const { state } = task.result;
+      task.result.state = 'run';
       if (screenshot && !isSkipped)
         await annotate('The screen when it failed', { path: screenshot, contentType: 'image/png' });
       if (report && !isSkipped)
         await annotate(`Every step: ${displayPath(report)}`, { path: report, contentType: 'text/html' });
-      task.result!.state = state;
+      task.result.state = state;
       if (error) throw error;
     },
   });

@@ -24,14 +24,17 @@ async function startClub(exists) {
   );
   const steps = [
     { fill: { target: 'Full name', text: '${name}' } },
-    { click: 'Add', appears: 'Stored as', timeout: '3s' },
+    { use: 'add' },
     { extract: { number: { type: 'integer', after: 'Stored as' } } },
   ];
   const workflows = [{ name: 'join', input: { name: 'string' }, exists, steps }];
   const reset = [{ press: 'f5', see: 'Members', timeout: '2s' }];
   const scratch = temporaryFolder();
   const project = makeProject(
-    { 'club.workflows.yaml': { secrets: ['PIN'], timeout: '3s', beforeAll: [{ open: app.url }], reset, workflows } },
+    {
+      'playbooks/club.yaml': { flows: { add: { goal: 'Add', steps: [{ click: 'Add', appears: 'Stored as' }] } } },
+      'club.workflows.yaml': { secrets: ['PIN'], timeout: '3s', beforeAll: [{ open: app.url }], reset, workflows },
+    },
     { DESKHAND_TOKEN: 'letmein', PIN: 'canary-8471', TMPDIR: scratch },
   );
   const club = {

@@ -10,6 +10,7 @@ import { parsePlaybook } from '../../src/language/playbook.ts';
 import { stepLines } from '../../src/language/step-text.ts';
 import { parseSuite } from '../../src/language/suite.ts';
 import { escapeTemplate, Scope } from '../../src/language/variables.ts';
+import { parseWorkflows } from '../../src/language/workflows.ts';
 import { anyText, steps } from '../support/arbitraries.ts';
 
 const suiteWith = (...lines) =>
@@ -52,7 +53,7 @@ describe('a suite', () => {
   });
 
   test('refuses deep nesting and an alias bomb', () => {
-    expect(problemIn(`tests: ${'['.repeat(100)}${']'.repeat(100)}`)).toMatch(/nested more than 32/);
+    expect(problemIn(`tests: ${'['.repeat(100_000)}${']'.repeat(100_000)}`)).toMatch(/nested more than 32/);
     const bomb = Array.from(
       { length: 12 },
       (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`,
@@ -75,6 +76,10 @@ test('every parser either reads a damaged file or names a place in it', () => {
     [
       parsePlaybook,
       'notes: [a]\nflows:\n  a: &a\n    goal: G\n    confidence: 0.5\n    steps:\n      - type: |\n          x\n',
+    ],
+    [
+      parseWorkflows,
+      'reset: [{ press: f5 }]\nworkflows:\n  - { name: a, input: { b: string }, steps: [{ see: c }] }\n',
     ],
     [parseModelsConfig, 'navigator: { api: openai, url: "http://127.0.0.1:1/v1", model: m }\n'],
     [parseDesktopConfig, 'provider: vnc\nurl: vnc://:pw@127.0.0.1:5901\n'],
@@ -142,4 +147,12 @@ test('a VNC password may hold any character', () => {
     password: 'p@ss/w:rd',
   });
   expect(parseVncUrl('vnc://127.0.0.1:99999')).toBeUndefined();
+});
+
+test.each([
+  ['steps: [{ click: Add, see: Added }, { press: escape }]', /Nothing confirms this last action/],
+  ['exists: [{ click: Search }], steps: [{ see: Added }]', /needs a check/],
+  ['input: { PIN: string }, steps: [{ see: Added }]', /PIN is a variable or secret already/],
+])('a workflow with %s is refused', (keys, problem) => {
+  expect(() => parseWorkflows(`secrets: [PIN]\nworkflows: [{ name: a, ${keys} }]`, 'a.yaml')).toThrow(problem);
 });

@@ -1,10 +1,11 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync, truncateSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeAnchor, encodeAnchor } from '../../src/playbook/anchor-file.ts';
 import { BaselineStore, MAX_SAMPLES } from '../../src/verify/baseline-store.ts';
 import { blankFrame } from '../../src/vision/frame.ts';
+import { KeyStore } from '../../src/serve/keys.ts';
 import { anyText } from '../support/arbitraries.ts';
 import { temporaryFolder } from '../support/project.ts';
 
@@ -73,5 +74,21 @@ test("an anchor's label survives in its PNG", async () => {
       expect([read.label, read.image.data[0]]).toEqual([label, shade]);
     }),
     { numRuns: 40 },
+  );
+});
+
+test('an idempotency key of any text is found again by another process, and one cut short counts as unfinished', () => {
+  fc.assert(
+    fc.property(anyText, anyText, fc.nat(40), (key, value, cut) => {
+      const folder = temporaryFolder();
+      const [store, entry] = [new KeyStore(folder), { version: 1, request: 'r', values: { value } }];
+      store.begin(key, { version: 1 });
+      expect(() => store.begin(key, { version: 1 })).toThrow();
+      store.confirm(key, entry);
+      expect([new KeyStore(folder).find(key), store.find(`${key} `)]).toEqual([entry, undefined]);
+      truncateSync(join(folder, readdirSync(folder)[0]), cut);
+      expect(store.find(key)).toEqual({ version: 1 });
+    }),
+    { numRuns: 25 },
   );
 });

@@ -34,7 +34,9 @@ export async function isAlreadyThere(outer: Context, step: Step): Promise<boolea
           holds &&= presence.kind === 'present';
         }
         // The results may have come while the reader was busy.
-        return look.unlessStill(0) ?? { kind: 'hit', holds };
+        const hasMoved = context.desktop.screen.quietSince > look.time - STILL_MS;
+        if (holds || !hasMoved) return { kind: 'hit', holds };
+        return look.isLast ? miss('The screen does not stay still.') : { kind: 'unsettled', ms: STILL_MS };
       });
       if (answer.kind === 'hit') return answer.holds;
       throw new DeskhandError('CHECK_FAILED', `There is no telling whether it exists. ${answer.reason ?? ''}`.trim());
@@ -58,10 +60,13 @@ async function judged(context: StepContext, look: Look, check: Check, typed: str
     const landmark = await judged(context, look, { kind: 'see', query: { text: written } }, typed);
     if (landmark.kind !== 'present') return landmark;
   }
+  const wasTyped = typed.some((text) => text.includes(query.text));
   return presenceOf(
     look,
     query,
     ends,
-    typed.some((text) => text.includes(query.text)),
+    wasTyped || pieces.every(({ kind }) => kind === 'value')
+      ? { wasTyped, clicked: context.attempt.touched }
+      : undefined,
   );
 }

@@ -91,6 +91,8 @@ export async function useFlow(outer: StepContext, action: Action & { kind: 'use'
   };
   const start = await startOfFlow(context);
   await replay(context, outer.memory.flowFor(service, playbook, playbook.flows.get(action.flow)!.goal)!, run);
+  const { moment } = context.attempt;
+  moment!.provenInFlow ||= moment!.proven;
   endOfFlow(context, start);
 }
 
