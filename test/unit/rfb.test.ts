@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
+import { fromBgrx } from '../../src/desktop/rfb/bgrx.ts';
 import { expect, test } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
 import { connectDesktop } from '../../src/desktop/desktop.ts';
@@ -130,3 +131,14 @@ test("Apple's server gets Alt for Command, Meta for Option, and Shift with the b
   expect(appleKeyboard.chord({ modifiers: ['mod', 'alt'], key: 's' })).toEqual([0xffe9, 0xffe7, 0x73]);
   expect(['A', '*', 'é'].map(appleKeyboard.character)).toEqual([[0xffe1, 0x61], [0xffe1, 0x38], undefined]);
 });
+
+test.each([0, 1, 5, 65_536, 65_539])(
+  '%i pixels of B, G, R become opaque R, G, B, and their neighbours stay',
+  (pixels) => {
+    const bytes = Buffer.from(Array.from({ length: 4 * pixels + 8 }, (_, at) => at * 7));
+    const wanted = Buffer.from(bytes);
+    for (let at = 4; at < 4 + 4 * pixels; at += 4) wanted.set([bytes[at + 2], bytes[at + 1], bytes[at], 255], at);
+    fromBgrx(bytes.subarray(4, -4));
+    expect(bytes.equals(wanted)).toBe(true);
+  },
+);

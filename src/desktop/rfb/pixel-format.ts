@@ -1,4 +1,5 @@
 import { OPAQUE } from '../../vision/frame.ts';
+import { fromBgrx } from './bgrx.ts';
 
 /** Where each 8-bit channel sits in a 32-bit pixel that is read as little-endian. */
 export interface PixelFormat {
@@ -28,20 +29,5 @@ export function toRgba(bytes: Uint8Array, { red, green, blue }: PixelFormat): Ui
     const pixel = pixels[index]!;
     pixels[index] = ((pixel >> red) & 255) | (((pixel >> green) & 255) << 8) | (((pixel >> blue) & 255) << 16) | OPAQUE;
   }
-  return bytes;
-}
-
-/** What nearly every server sends. Reading in one byte order and writing in the other is three times as fast as masking. */
-function fromBgrx(bytes: Uint8Array): Uint8Array {
-  const { length } = bytes;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, length);
-  let at = 0;
-  for (; at + 16 <= length; at += 16) {
-    view.setInt32(at, (view.getInt32(at, true) << 8) | 255);
-    view.setInt32(at + 4, (view.getInt32(at + 4, true) << 8) | 255);
-    view.setInt32(at + 8, (view.getInt32(at + 8, true) << 8) | 255);
-    view.setInt32(at + 12, (view.getInt32(at + 12, true) << 8) | 255);
-  }
-  for (; at < length; at += 4) view.setInt32(at, (view.getInt32(at, true) << 8) | 255);
   return bytes;
 }
