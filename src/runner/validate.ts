@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { irreversibleIn } from '../agent/flows/irreversible.ts';
 import { DeskhandError, hasCode, type SourcePosition } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
@@ -10,7 +9,6 @@ import { checksOf, isGuestAction, namesSetBy, onlyLooks, targetsOf, type Action,
 import type { Suite } from '../language/suite.ts';
 import { BUILT_IN, Scope, variablesIn } from '../language/variables.ts';
 import type { Workflows } from '../language/workflows.ts';
-import { Memory } from '../playbook/memory.ts';
 import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
 
@@ -107,14 +105,17 @@ export class Validator {
   async workflows({ suite, reset, workflows }: Workflows, overrides: ReadonlyMap<string, string>): Promise<void> {
     await this.suite({ ...suite, afterAll: reset.steps }, overrides);
     for (const each of workflows) {
-      const lookups = each.steps.slice(0, each.existsLength);
-      const context = { memory: new Memory(this.playbooks), service: suite.service, scope: scopeOf([], []) };
       const inputs = [...each.input.keys()].map((name): [string, string] => [name, name]);
       await this.suite({ ...suite, tests: [each] }, new Map([...overrides, ...inputs]));
-      if (this.found.size === 0 && (await irreversibleIn(context, lookups)).length > 0)
+      const lookups = new Validator(this.playbooks, this.anchors);
+      await lookups.suite(
+        { ...suite, beforeAll: each.steps.slice(0, each.existsLength) },
+        new Map([...overrides, ...inputs]),
+      );
+      if (lookups.firstIrreversible)
         this.report(
-          lookups[0]!.position,
-          '"exists" must change nothing, so none of its steps can be irreversible, in a flow either.',
+          lookups.firstIrreversible,
+          `"exists" of ${each.name} must change nothing, so it cannot lead to an irreversible step.`,
         );
     }
   }
