@@ -14,7 +14,7 @@ export function rateOf(hits: number, total: number): Rate {
   return { hits, total, interval: [rounded(middle - reach), rounded(middle + reach)] };
 }
 
-export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 export const meanOf = (values: readonly number[]): number => Number((sumOf(values) / values.length).toFixed(2));
 
 /** By nearest rank. */

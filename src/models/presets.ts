@@ -3,7 +3,7 @@ import { totalmem } from 'node:os';
 import { GB } from '../core/names.ts';
 import { packagePath } from '../core/package.ts';
 
-export const PRESETS = [16, 32, 64] as const;
+const PRESETS = [16, 32, 64] as const;
 export type Preset = (typeof PRESETS)[number];
 
 /** A machine reports a little less than it was sold with. */

@@ -9,8 +9,8 @@ import type { Frame } from '../vision/frame.ts';
 import { encodePng, loadImage } from '../vision/image-file.ts';
 
 export const RECORDINGS = 'recordings';
-export const MANIFEST = 'recording.json';
-export const PHASES = ['perceive', 'propose', 'gate', 'execute', 'audit', 'finalize'] as const;
+const MANIFEST = 'recording.json';
+const PHASES = ['perceive', 'propose', 'gate', 'execute', 'audit', 'finalize'] as const;
 
 const digest = z.string().regex(/^[\da-f]{64}$/);
 

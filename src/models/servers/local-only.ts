@@ -33,7 +33,7 @@ export function refuseStub({ model, mayBeRemote, position }: RoleConfig, entry: 
     throw new DeskhandError('MODEL_FORBIDDEN', `${model} is a stub for a remote model. ${OPT_IN}`, position);
 }
 
-export const isStub = (entry: object | undefined): boolean => !!entry && 'remote_host' in entry && !!entry.remote_host;
+const isStub = (entry: object | undefined): boolean => !!entry && 'remote_host' in entry && !!entry.remote_host;
 
 let direct: Agent | undefined;
 
