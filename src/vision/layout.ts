@@ -83,6 +83,7 @@ function isLabelIn(box: Shape, other: Region): boolean {
 function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[] {
   // Without letters that a caret ties to the border, "1205" would read as "12".
   const endsWord = (piece: Shape): boolean =>
+    border.height > TALLEST_TEXT &&
     shapes.some(
       (other) =>
         Math.abs(right(other) - piece.x) <= 2 &&
