@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import typescript from 'typescript-eslint';
+import own from './scripts/eslint-rules.mjs';
 
 /** A folder of src/ may import only from those after it. */
 const LAYERS = [
@@ -58,6 +59,10 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { deskhand: own },
+    rules: { 'deskhand/no-cycle': 'error', 'deskhand/named-thresholds': 'error' },
   },
+  // These numbers are the protocol's own.
+  { files: ['src/desktop/rfb/{zrle,pixel-format,handshake}.ts'], rules: { 'deskhand/named-thresholds': 'off' } },
   ...layering,
 );

@@ -3,7 +3,6 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     maxWorkers: 3,
-    tags: [{ name: 'long' }],
     projects: [
       {
         test: {
@@ -13,13 +12,15 @@ export default defineConfig({
           testTimeout: 120_000,
         },
       },
+      // These run suites on an in-memory desktop, by a fake clock.
+      { test: { name: 'agent', include: ['test/agent/**/*.test.ts'], testTimeout: 120_000 } },
       // These drive real X servers and apps.
       ...(process.platform === 'linux'
         ? [
             {
               test: {
                 name: 'e2e',
-                tags: [{ name: 'long' }],
+
                 include: ['test/e2e/**/*.test.ts'],
                 testTimeout: 240_000,
                 hookTimeout: 120_000,

@@ -1,7 +1,7 @@
 // How often `see` and `notSee` pass when they must not, and fail when they must not.
 import { fullnessOf, signOfLoading } from '../src/verify/loading.ts';
-import { doubtOfAbsence, sightingsOf } from '../src/verify/text-checks.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { objectionToAbsence, findText } from '../src/verify/text-checks.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp, renderApp } from './lib/pages.ts';
 import { Tally, viewOf } from './lib/tally.ts';
@@ -18,10 +18,10 @@ function nearMisses(value) {
 }
 
 export async function run() {
-  const [reader, tally, browser] = [new Reader(), new Tally(), await launchBrowser()];
-  const see = async (view, text) => (await sightingsOf(view, { text }, {})).length > 0;
+  const [reader, tally, browser] = [createReader(), new Tally(), await launchBrowser()];
+  const see = async (view, text) => (await findText(view, { text }, {})).length > 0;
   const notSee = async (view, text) =>
-    !(await doubtOfAbsence(view, { text })) &&
+    !(await objectionToAbsence(view, { text })) &&
     !(await signOfLoading(view, [])) &&
     !['blank', 'shell'].includes(await fullnessOf(view));
   for (let seed = 1201; seed <= 1216; seed++) {

@@ -2,7 +2,7 @@
 import { centre, contains, grow } from '../src/core/geometry.ts';
 import { identify } from '../src/vision/targets/identify.ts';
 import { locate } from '../src/vision/targets/locate.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp, FONTS, renderApp } from './lib/pages.ts';
 import { Tally, viewOf } from './lib/tally.ts';
@@ -72,7 +72,7 @@ function targetsOf({ actions, sections, rows, fields, options }) {
 }
 
 export async function run() {
-  const [reader, tally, browser] = [new Reader(), new Tally(), await launchBrowser()];
+  const [reader, tally, browser] = [createReader(), new Tally(), await launchBrowser()];
   async function show(app) {
     const page = await openPage(browser, { scale: app.scale });
     await page.setContent(renderApp(app));

@@ -7,7 +7,7 @@ import { pointAt } from '../src/models/navigator.ts';
 import { judge } from '../src/models/verifier.ts';
 import { loadModelsConfig } from '../src/runner/project.ts';
 import { askVerifier } from '../src/verify/second-opinion.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { ambientFor, describeApp, renderApp } from './lib/pages.ts';
@@ -70,7 +70,7 @@ async function grounding(navigator, labels) {
 }
 
 async function verdicts(verifier, page, pages) {
-  const [tally, reader] = [new Tally(), new Reader()];
+  const [tally, reader] = [new Tally(), createReader()];
   for (let seed = 1; seed <= pages; seed++) {
     const [app, frames] = [describeApp(seed), []];
     for (const visit of [0, 1]) {
@@ -81,7 +81,8 @@ async function verdicts(verifier, page, pages) {
       const [row, statement] = [`${isTrue} statements`, STATEMENTS[seed % STATEMENTS.length](app, isTrue)];
       const claim = { statement, values: {}, ignore: [] };
       const calls = verifier.calls;
-      const { holds, reason } = await askVerifier(verifier, viewOf(frames[0], reader), claim, []);
+      const { kind, reason } = await askVerifier(verifier, viewOf(frames[0], reader), claim, []);
+      const holds = kind === 'holds';
       // It is asked a second time only if it passed the first.
       const passedAtFirst = verifier.calls - calls > 1;
       const again = await judge(verifier, { statement, frame: frames[1], framing: 'plain' }, new Progress());

@@ -11,9 +11,9 @@ import { Progress } from '../src/core/progress.ts';
 import { connectDesktop } from '../src/desktop/desktop.ts';
 import { encodePng } from '../src/vision/image-file.ts';
 import { locate } from '../src/vision/targets/locate.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { XDisplay } from '../src/vm/local/display.ts';
 import { LocalGuest } from '../src/vm/local/guest.ts';
-import { Session } from '../src/vm/local/session.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp, renderApp } from './lib/pages.ts';
 import { installPeers, PEERS } from './lib/peers.ts';
@@ -38,7 +38,7 @@ export async function run() {
 
 /** From the key going out until we hold a frame that shows its letter. */
 async function freshFrame(ratios) {
-  const session = await Session.start(SCREEN, progress);
+  const session = await XDisplay.start(SCREEN, progress);
   const desktop = await connectDesktop(session.address, progress, { kind: 'x' });
   try {
     await new LocalGuest(session).launch('mousepad', [], progress);
@@ -132,7 +132,7 @@ async function reading(ratios) {
     await page.setContent(renderApp({ ...describeApp(seed), banner: 'Saving the draft' }));
     const [frame, labels] = [await capture(page), await boxesOf(page, 'nav .label')];
     await page.setContent(renderApp({ ...describeApp(seed), banner: 'Draft was stored' }));
-    const [changed, png, reader] = [await capture(page), await encodePng(frame), new Reader()];
+    const [changed, png, reader] = [await capture(page), await encodePng(frame), createReader()];
     await locate(viewOf(warmUp, reader), { text: 'Nowhere' });
     const find = (on, text) =>
       timed(async () => {

@@ -1,7 +1,7 @@
 // How many labels `click` finds, and whether a point ever lands outside the label's own box.
 import { contains, grow } from '../src/core/geometry.ts';
 import { locate } from '../src/vision/targets/locate.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { THEMES, withNativeApp } from './lib/native.ts';
@@ -23,7 +23,7 @@ const WITH_TEXT = [
 ];
 
 export async function run({ folder }) {
-  const [reader, tally, firstReads] = [new Reader(), new Tally(), []];
+  const [reader, tally, firstReads] = [createReader(), new Tally(), []];
   async function measure(set, frame, labels) {
     for (const [index, { text, box }] of labels.entries()) {
       const start = performance.now();

@@ -60,7 +60,7 @@ async function withBaselines(size) {
   const tests = times(size, (index) => ({ name: `test ${index}`, steps: [{ expect: 'It is fine' }] }));
   const project = benchProject({ 'flow.suite.yaml': { tests } });
   const [store, frame] = [new BaselineStore(join(project.folder, 'baselines')), blankFrame({ width: 64, height: 40 })];
-  const add = {
+  const sample = {
     frame,
     run: '1',
     by: 'person',
@@ -71,9 +71,9 @@ async function withBaselines(size) {
     valueLines: [],
   };
   for (const { name } of tests)
-    await store.change(
+    await store.add(
       { service: 'flow', test: name, statement: 'It is fine', occurrence: 1, guest: 'linux', width: 64, height: 40 },
-      { add },
+      sample,
     );
   return project;
 }

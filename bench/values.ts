@@ -2,7 +2,7 @@
 import { grow } from '../src/core/geometry.ts';
 import { readingAt } from '../src/verify/value-places.ts';
 import { isConfirmed, valueIn } from '../src/verify/values.ts';
-import { Reader } from '../src/vision/text/reader.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp } from './lib/pages.ts';
 import { seeded } from './lib/random.ts';
@@ -11,7 +11,7 @@ import { Tally, viewOf } from './lib/tally.ts';
 const NAMES = 'Alder Birch Cedar Hazel Juniper Larch Maple Rowan Walnut Willow Poplar Spruce'.split(' ');
 
 export async function run() {
-  const [reader, tally, browser] = [new Reader(), new Tally(), await launchBrowser()];
+  const [reader, tally, browser] = [createReader(), new Tally(), await launchBrowser()];
   const page = await openPage(browser);
   for (let seed = 1301; seed <= 1324; seed++) {
     const [{ font, size }, { int, pick }] = [describeApp(seed), seeded(seed)];

@@ -1,14 +1,15 @@
-import { CodeSession, withScreen } from './api/code-session.ts';
+import { openForCode, withScreen } from './api/code-tests.ts';
 import { callerIn } from './api/source.ts';
 import type { Session, SessionOptions } from './api/types.ts';
 import { messageOf } from './core/errors.ts';
 
-export type { Desk, Session, SessionOptions, StepOptions, Target } from './api/types.ts';
+export type { Desk, Session, SessionOptions, StepOptions } from './api/types.ts';
+export type { WrittenTarget as Target } from './language/target.ts';
 export { DeskhandError } from './core/errors.ts';
 
 /** Checks the project in the working directory. Its desktop starts with the first test. */
 export async function openSession(options: SessionOptions): Promise<Session> {
-  const session = await CodeSession.open(options, callerIn(new Error()));
+  const session = await openForCode(options, callerIn(new Error()));
   return {
     async test(name, body) {
       const test = await session.begin(name);

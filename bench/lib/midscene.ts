@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { Progress } from '../../src/core/progress.ts';
 import { encodePng } from '../../src/vision/image-file.ts';
-import { startDesktop } from '../../src/vm/start.ts';
+import { PROVIDERS } from '../../src/vm/providers.ts';
 import { FLOW } from './flow.ts';
 import { requirePeer } from './peers.ts';
 
@@ -26,7 +26,7 @@ export async function runMidscene(url, points, folder) {
     (name) => requirePeer(name),
   );
   const progress = new Progress();
-  const desktop = await startDesktop({ provider: 'local', display: DISPLAY }, process.env, progress);
+  const desktop = await PROVIDERS.local.start({ provider: 'local', display: DISPLAY }, process.env, progress);
   try {
     await desktop.guest.openUrl(url, progress);
     await desktop.screen.settle(progress, 1000);

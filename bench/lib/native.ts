@@ -4,15 +4,15 @@ import { centre } from '../../src/core/geometry.ts';
 import { parseChord } from '../../src/core/keys.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { connectDesktop } from '../../src/desktop/desktop.ts';
+import { XDisplay } from '../../src/vm/local/display.ts';
 import { LocalGuest } from '../../src/vm/local/guest.ts';
-import { Session } from '../../src/vm/local/session.ts';
 
 export const THEMES = ['Adwaita', 'Adwaita:dark'];
 
 /** Runs a GTK app on a local desktop, with the accessibility bus switched on as the source of truth. */
 export async function withNativeApp(command, theme, work) {
   const progress = new Progress();
-  const session = await Session.start({ width: 1600, height: 1000 }, progress);
+  const session = await XDisplay.start({ width: 1600, height: 1000 }, progress);
   try {
     const bus = session.processes.start('dbus-daemon', ['--session', '--print-address']);
     Object.assign(session.env, {

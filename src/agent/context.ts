@@ -1,95 +1,100 @@
 import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
+import type { Check } from '../language/checks.ts';
 import type { Playbook } from '../language/playbook.ts';
-import type { Check, Target } from '../language/step.ts';
+import type { Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
-import type { Scope } from '../language/variables.ts';
+import type { Target } from '../language/target.ts';
+import type { Variables } from '../language/variables.ts';
 import type { Model, Models } from '../models/model.ts';
 import type { AnchorNames } from '../playbook/anchor-names.ts';
-import type { Memory } from '../playbook/memory.ts';
+import type { PlaybookCache } from '../playbook/cache.ts';
 import type { Skills } from '../playbook/skills.ts';
 import type { BaselineStore } from '../verify/baseline-store.ts';
 import type { Reader } from '../vision/text/reader.ts';
-import type { Attempt } from './attempt.ts';
-import type { Curtain } from './curtain.ts';
-import { isInDoubt } from './ending.ts';
-import type { Pins } from './pins.ts';
-import type { StepRecord } from './trace.ts';
+import type { AttemptState } from './attempt.ts';
+import type { AllowedProcesses } from './gate/processes.ts';
+import { mayRepeat } from './proof/status.ts';
+import type { Redactor } from './screen/redactor.ts';
+import type { StepRecord } from './trace/record.ts';
 
 /** What the person who started the run allows. Nothing in a playbook, a reply or a screen can change it. */
 export interface Policy {
   readonly runId: string;
   readonly frozen: boolean;
   readonly allowIrreversible: boolean;
-  readonly reverify: boolean;
+  readonly reverify?: boolean;
   /** For `host` steps: the environment without the secrets. Missing without --allow-host. */
   readonly hostEnv?: NodeJS.ProcessEnv;
 }
 
-/** What all the tests of a run share. */
-export interface Tools {
-  reader: Reader;
-  models: Models;
-  secrets: Secrets;
-  memory: Memory;
-  skills: Skills;
-  baselines: BaselineStore;
-  policy: Policy;
+export interface Services {
+  readonly policy: Policy;
+  readonly reader: Reader;
+  readonly models: Models;
+  readonly secrets: Secrets;
+  readonly playbooks: PlaybookCache;
+  readonly skills: Skills;
+  readonly baselines: BaselineStore;
+  /** These three are replaced together. */
+  readonly desktop: Desktop;
+  readonly processes: AllowedProcesses;
+  readonly redactor: Redactor;
 }
 
-/** A desktop, and what is known about it from one test to the next. */
-export interface Station {
-  desktop: Desktop;
-  pins: Pins;
-  curtain: Curtain;
-  /** What beforeAll has extracted or captured. */
-  prepared: Map<string, string>;
-}
-
-/** Where a step runs. A flow's steps get a copy with its own service, scope and anchors. */
-export interface Context extends Tools, Station {
-  suite: Suite;
-  attempt: Attempt;
-  /** The test or hook that baselines are filed under. */
-  owner: string;
-  service: string;
-  playbook: Playbook;
-  anchorNames: AnchorNames;
-  scope: Scope;
-  timeoutMs: number;
-  heal: boolean;
+/** Where a step stands, and what it may do. A flow's steps get a copy with its own service, variables and anchors. */
+export interface Scope {
+  readonly suite: Suite;
+  /** The test or hook that baselines are filed under, and its folder among the results. */
+  readonly owner: string;
+  readonly folder: string;
+  readonly service: string;
+  readonly playbook: Playbook;
+  readonly anchorNames: AnchorNames;
+  readonly variables: Variables;
   /** The skill's references that this step, or one around it, names. */
-  references: string[];
-  /** After any input from here, nothing heals or retries. */
-  irreversible?: boolean;
-  /** Inside the flow of a `do:`, which can be learnt anew. */
-  inGoal?: boolean;
-  /** The targets of irreversible steps that are still to come. */
-  reserved: Target[];
-  /** The checks of the steps that follow, up to the next action. */
-  checksAhead: Check[];
-  actionFollows?: boolean;
-  hurries?: boolean;
-  /** The test's own, among the results. */
-  folder: string;
-  progress: Progress;
-  /** The step that is running, once there is one. */
-  record?: StepRecord;
-  /** Input that only clears a dialog away is not the action that checks are about. */
-  aside?: boolean;
-  /** Checks pass over the frames that came and went. */
-  presentOnly?: boolean;
-  /** Runs the service's `interruptions`. True if one of them acted. */
-  clearWay?: () => Promise<boolean>;
+  readonly references: string[];
+  readonly timeoutMs: number;
+  readonly progress: Progress;
+  readonly mayHeal: boolean;
+  readonly irreversible: boolean;
+  /** A `goal`'s flow can be learnt anew, so its checks are not the test's own. A `dismissal` only clears a dialog. */
+  readonly origin: 'person' | 'goal' | 'dismissal';
+  /** Of the steps to come: the checks up to the next action, whether there is one, and all irreversible targets. */
+  readonly ahead: { checks: Check[]; hasAction: boolean; reserved: Target[] };
 }
 
-/** What the navigator is given to read, beside its goal. */
-export const knowledgeOf = ({ skills, service, references }: Context): string => skills.knowledge(service, references);
+export interface StepScope extends Scope {
+  readonly step: Step;
+  readonly record: StepRecord;
+  /** Runs the service's `interruptions`. True if one of them acted. */
+  readonly dismissDialog?: () => Promise<boolean>;
+}
 
-export type StepContext = Context & { record: StepRecord };
+/** The three things that a step gets. */
+export interface Context<S extends Scope = StepScope> {
+  readonly services: Services;
+  readonly scope: S;
+  readonly attempt: AttemptState;
+}
+
+export type RunStep = (context: Context<Scope>, step: Step) => Promise<void>;
+
+/** What an action may ask of the step that it belongs to. */
+export interface StepHooks {
+  /** Set if the step has `requires`, to be called just before the input goes out. */
+  confirm?: () => Promise<void>;
+  /** The step calls this after an action that has not. */
+  awaitChecks: () => Promise<void>;
+  runStep: RunStep;
+}
+
+export function withScope<S extends Scope>(context: Context<S>, changes: Partial<StepScope>): Context<S> {
+  return { ...context, scope: { ...context.scope, ...changes } };
+}
 
 /** The navigator, if it may step in to repair or recover. */
-export function healerOf({ models, heal, attempt }: Context): Model | undefined {
-  return heal && !attempt.sentIrreversible && !attempt.receipts.some(isInDoubt) ? models.navigator : undefined;
+export function healerOf({ services, scope, attempt }: Context): Model | undefined {
+  return scope.mayHeal && mayRepeat(attempt.proof) ? services.models.navigator : undefined;
 }

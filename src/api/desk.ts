@@ -1,15 +1,16 @@
-import { runStep } from '../agent/steps.ts';
+import { withScope } from '../agent/context.ts';
+import { runStep } from '../agent/step/run.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
-import { actions } from '../language/action-shape.ts';
-import { step as stepShape } from '../language/step-shape.ts';
-import type { Step } from '../language/step.ts';
+import { ACTIONS, syntaxOf } from '../language/actions.ts';
+import { CHECKS } from '../language/checks.ts';
+import { stepShape, type Step } from '../language/step.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
-import { TestAttempt } from '../runner/attempt.ts';
+import type { TestAttempt } from '../runner/attempt.ts';
 import { Validator } from '../runner/validate.ts';
 import { callerIn, textsIn, treeOf } from './source.ts';
 import type { Desk, StepOptions } from './types.ts';
 
-const STEPS = [...Object.keys(actions), 'see', 'notSee', 'appears', 'pixels', 'file', 'expect'];
+const STEPS = [...Object.keys(ACTIONS), ...Object.keys(CHECKS)];
 const COPY = 'deskhand-copy';
 
 /** Runs the steps of one test, or of beforeAll, as code calls for them. */
@@ -24,11 +25,8 @@ export class Driver {
     private readonly attempt: TestAttempt,
     private readonly owner: string,
   ) {
-    const methods = STEPS.map((name) => [
-      name,
-      (value: unknown, options: StepOptions = {}) => this.call(name, value, options),
-    ]);
-    this.desk = { ...Object.fromEntries(methods), runId: attempt.setting.tools.policy.runId } as Desk;
+    const methods = STEPS.map((name) => [name, this.call.bind(this, name)]);
+    this.desk = { ...Object.fromEntries(methods), runId: attempt.services.policy.runId } as Desk;
   }
 
   get isBusy(): boolean {
@@ -41,7 +39,7 @@ export class Driver {
     await this.turn;
   }
 
-  private call(name: string, value: unknown, { vars, ...options }: StepOptions): Promise<unknown> {
+  private call(name: string, value: unknown, { vars, ...options }: StepOptions = {}): Promise<unknown> {
     const site = new Error();
 
     const position = callerIn(site);
@@ -53,7 +51,7 @@ export class Driver {
         return await this.run(stepShape.read(treeOf(data, position), 'A step'), textsIn(position, vars));
       } catch (thrown) {
         const { code, message } = asDeskhandError(thrown);
-        const error = new DeskhandError(code, this.attempt.setting.tools.secrets.scrub(message), position);
+        const error = new DeskhandError(code, this.attempt.services.secrets.scrub(message), position);
         // So that a test runner shows the user's line.
         error.stack = site.stack?.replace(/^.*(\n.*\/api\/desk\.js.*)*/, () => `${error.name}: ${error.message}`);
         throw error;
@@ -70,17 +68,16 @@ export class Driver {
   private async run(step: Step, vars: Map<string, string>): Promise<unknown> {
     const { attempt, owner, steps } = this;
     const { suite, test } = attempt.planned;
-    const outer = await attempt.contextFor(owner, attempt.setting.progress);
-    const scope = outer.scope.plus(vars);
-    const validator = new Validator(outer.memory.store, 'optional');
-    await validator.lone(step, suite.service, scope);
-    const [problem] = validator.problems;
-    if (problem) throw problem;
+    const outer = await attempt.contextFor(owner);
+    const variables = outer.scope.variables.plus(vars);
+    const validator = new Validator(outer.services.playbooks.store, 'optional');
+    await validator.lone(step, suite.service, variables);
+    if (validator.problems[0]) throw validator.problems[0];
     steps.push(step);
     const anchorNames = anchorNamesInSuite(suite, [{ ...test, name: owner, steps }]);
-    await attempt.insist(() => runStep({ ...outer, scope, anchorNames }, step));
-    if (step.action?.kind === 'get') return scope.found.get(COPY);
-    const gives = step.action?.kind === 'extract' || step.action?.kind === 'host';
-    return gives ? { ...attempt.state.trace.steps.at(-1)!.values } : undefined;
+    const error = await attempt.guard(() => runStep(withScope(outer, { variables, anchorNames }), step));
+    if (error) throw error;
+    if (step.action?.kind === 'get') return variables.found.get(COPY);
+    return step.action && syntaxOf(step.action).sets && { ...attempt.state.trace.steps.at(-1)!.values };
   }
 }

@@ -3,8 +3,8 @@ import { fileURLToPath } from 'node:url';
 import type { SourcePosition } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { packagePath } from '../core/package.ts';
-import { variableName } from '../language/action-shape.ts';
-import { anyText, dictionary } from '../language/shapes.ts';
+import { CHECKS } from '../language/checks.ts';
+import { anyText, dictionary, variableName } from '../language/shapes.ts';
 import type { Tree } from '../language/yaml-tree.ts';
 
 const OWN_CODE = packagePath('dist');
@@ -27,26 +27,15 @@ export function treeOf(data: unknown, position: SourcePosition, key = ''): Tree 
     return { kind: 'text', position, quoted: true, text: `${data}${key === 'timeout' || key === 'time' ? 'ms' : ''}` };
   if (typeof data !== 'object' || !data) return { kind: 'empty', position };
   // A check that is undefined by mistake must be an error, not left out.
-  const given = Object.entries(data).filter(
-    ([name, value]) => value !== undefined || /^(see|notSee|appears|expect|file|pixels|text)$/.test(name),
-  );
-  return {
-    kind: 'map',
-    position,
-    entries: given.map(([name, value]) => ({ key: name, position, value: treeOf(value, position, name) })),
-  };
+  const given = Object.entries(data).filter(([key, value]) => value !== undefined || key in CHECKS || key === 'text');
+  const entries = given.map(([key, value]) => ({ key, position, value: treeOf(value, position, key) }));
+  return { kind: 'map', position, entries };
 }
 
-export const textsIn = (position: SourcePosition, values: Record<string, string | number> = {}): Map<string, string> =>
-  dictionary(variableName, anyText).read(
-    treeOf(
-      Object.fromEntries(
-        Object.entries(values).map(([name, value]) => [
-          name,
-          typeof value === 'number' ? String(value) : (value ?? null),
-        ]),
-      ),
-      position,
-    ),
-    'vars',
-  );
+export function textsIn(position: SourcePosition, values: Record<string, string | number> = {}): Map<string, string> {
+  const texts = Object.entries(values).map(([name, value]) => [
+    name,
+    typeof value === 'number' ? `${value}` : (value ?? null),
+  ]);
+  return dictionary(variableName, anyText).read(treeOf(Object.fromEntries(texts), position), 'vars');
+}

@@ -16,19 +16,18 @@ const [ORANGE, GREEN] = [0x0088ff, 0x30b000];
 const store = new BaselineStore(resolve(BASELINES));
 const idOf = ({ folder }: Baseline): string => folder.slice(-8);
 const describe = ({ key }: Pick<Baseline, 'key'>): string => `${key.service}: ${key.test}: ${key.statement}`;
+const picturesOf = ({ samples }: Baseline): string[] => samples.map(({ file }) => file);
 const has = (text: string, part: string): boolean => text.toLowerCase().includes(part.toLowerCase());
 
 export async function list(filter: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const baselines = filter === undefined ? await store.list() : await matching(filter);
-  if (json)
-    return printJson(
-      baselines.map((each) => ({
-        id: idOf(each),
-        folder: displayPath(each.folder),
-        ...each.key,
-        frames: each.samples.map(({ file }) => file),
-      })),
-    );
+  const entryOf = (each: Baseline): object => ({
+    id: idOf(each),
+    folder: displayPath(each.folder),
+    ...each.key,
+    frames: picturesOf(each),
+  });
+  if (json) return printJson(baselines.map(entryOf));
   if (baselines.length === 0) return console.log(`There are no baselines under ${BASELINES}/ yet.`);
   const rows = baselines.map((each) => [
     idOf(each),
@@ -44,23 +43,10 @@ export async function show(filter: string, { out }: { out: string }): Promise<vo
     console.log(describe(baseline));
     for (const [sample, { changing, evidence }] of learnChanging(await store.load(baseline.key))) {
       const path = join(out, 'baselines', `${idOf(baseline)}-${sample.file}`);
-      await saveFile(
-        path,
-        await encodePng(
-          outlined(
-            outlined(
-              sample.frame,
-              changing.map(({ region }) => region),
-              ORANGE,
-            ),
-            evidence,
-            GREEN,
-          ),
-        ),
-      );
-      console.log(
-        `  ${displayPath(path)}  verified by ${sample.by === 'person' ? 'a person' : 'the verifier'} in run ${sample.run}, ${count(changing.length, 'changing region')}`,
-      );
+      const regions = changing.map(({ region }) => region);
+      await saveFile(path, await encodePng(outlined(outlined(sample.frame, regions, ORANGE), evidence, GREEN)));
+      const origin = `verified by ${sample.by === 'person' ? 'a person' : 'the verifier'} in run ${sample.run}`;
+      console.log(`  ${displayPath(path)}  ${origin}, ${count(changing.length, 'changing region')}`);
     }
   }
   console.log('Orange may change. Green is the evidence, and may not.');
@@ -75,58 +61,46 @@ export async function approve(filter: string | undefined, { out, all }: { out: s
       ? [{ ...valid, id: test.id, path: join(out, screenshot) }]
       : [];
   });
-  if (candidates.length === 0)
-    throw new DeskhandError(
-      'BAD_OPTION',
-      `No ${filter === undefined ? '' : 'such '}test in ${displayPath(out)} failed at an "expect", so there is no screen to approve.`,
-    );
-  if (candidates.length > 1 && !all) {
-    const choices = candidates.map((each) => `  ${each.id}  ${describe(each)}\n    ${displayPath(each.path)}`);
-    throw new DeskhandError(
-      'BAD_OPTION',
-      ['Several tests failed at an "expect". Look at their screens, then name one or give --all:', ...choices].join(
-        '\n',
-      ),
-    );
-  }
+  const none = `No ${filter === undefined ? '' : 'such '}test in ${displayPath(out)} failed at an "expect"`;
+  if (candidates.length === 0) throw new DeskhandError('BAD_OPTION', `${none}, so there is no screen to approve.`);
+  const several = 'Several tests failed at an "expect". Look at their screens, then name one or give --all:';
+  const choices = candidates.map((each) => `\n  ${each.id}  ${describe(each)}\n    ${displayPath(each.path)}`);
+  if (candidates.length > 1 && !all) throw new DeskhandError('BAD_OPTION', several + choices.join(''));
   for (const { key, sample, path } of candidates) {
-    await store.change(key, { add: { ...sample, frame: await loadImage(path) } });
+    await store.add(key, { ...sample, frame: await loadImage(path) });
     console.log(`Approved ${displayPath(path)} for ${describe({ key })}`);
   }
 }
 
 export async function remove(filter: string, { all }: { all?: boolean }): Promise<void> {
   const baselines = await matching(filter);
-  if (baselines.length > 1 && !all)
-    throw new DeskhandError(
-      'BAD_OPTION',
-      [
-        `${baselines.length} baselines match. Name one by its id, or give --all:`,
-        ...baselines.map((each) => `  ${idOf(each)}  ${describe(each)}`),
-      ].join('\n'),
-    );
+  const several = `${baselines.length} baselines match. Name one by its id, or give --all:`;
+  const choices = baselines.map((each) => `\n  ${idOf(each)}  ${describe(each)}`);
+  if (baselines.length > 1 && !all) throw new DeskhandError('BAD_OPTION', several + choices.join(''));
   for (const baseline of baselines) {
-    const files = baseline.samples.map(({ file }) => file);
-    const drop = files.includes(basename(filter)) ? [basename(filter)] : files;
-    await store.change(baseline.key, { drop });
+    const drop = picturesOf(baseline).includes(basename(filter)) ? [basename(filter)] : picturesOf(baseline);
+    await store.drop(baseline.key, drop);
     console.log(`Removed ${count(drop.length, 'frame')} of ${describe(baseline)}`);
   }
 }
 
 export async function prune(paths: string[], { dryRun }: { dryRun?: boolean }): Promise<void> {
-  const unused = await unusedBaselines(paths, await store.list());
+  const all = await store.list();
+  const unused = await unusedBaselines(paths, all);
   for (const baseline of unused) {
-    if (!dryRun) await store.change(baseline.key, { drop: baseline.samples.map(({ file }) => file) });
+    if (!dryRun) await store.drop(baseline.key, picturesOf(baseline));
     console.log(describe(baseline));
+  }
+  for (const baseline of all.filter((each) => each.superseded.length > 0 && !unused.includes(each))) {
+    if (!dryRun) await store.drop(baseline.key, []);
+    console.log(`${count(baseline.superseded.length, 'superseded frame')} of ${describe(baseline)}`);
   }
   console.log(`${count(unused.length, 'unused baseline')}${dryRun ? '' : ' deleted'}.`);
 }
 
 async function matching(filter: string): Promise<Baseline[]> {
   const isNamed = (each: Baseline): boolean =>
-    idOf(each) === filter ||
-    each.folder === resolve(filter) ||
-    each.samples.some(({ file }) => file === basename(filter));
+    idOf(each) === filter || each.folder === resolve(filter) || picturesOf(each).includes(basename(filter));
   const found = (await store.list()).filter((each) => isNamed(each) || has(describe(each), filter));
   if (found.length === 0)
     throw new DeskhandError('BAD_OPTION', `No baseline matches "${filter}". "deskhand baseline list" shows them all.`);

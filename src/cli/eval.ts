@@ -9,8 +9,9 @@ import { writeReports } from '../report/files.ts';
 import { printable } from '../report/terminal.ts';
 import { describeRun } from '../report/wording.ts';
 import { findSuites } from '../runner/project.ts';
+import { withResultsFolder } from '../runner/results-file.ts';
 import { failureOf } from '../runner/results.ts';
-import { runSuites } from '../runner/run.ts';
+import { runSuites } from '../runner/suites.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
 import { optionsOf, type RunFlags } from './run.ts';
@@ -22,17 +23,14 @@ const DEFAULT_REPEATS = 5;
 /** Reads the recordings under `paths`, or if those hold suites, makes some first. */
 export async function evalRuns(paths: string[], { repeat, json, ...flags }: Flags): Promise<void> {
   const hasSuites = repeat !== undefined || (await findSuites(paths)).length > 0;
-  const recordings = await Recording.under(
-    hasSuites ? await repeatSuites(paths, repeat ?? DEFAULT_REPEATS, flags) : paths,
+  const record = (): Promise<string[]> => repeatSuites(paths, repeat ?? DEFAULT_REPEATS, flags);
+  const evaluation = await evaluate(
+    await Recording.under(hasSuites ? await withResultsFolder(flags.out, record) : paths),
   );
-  const evaluation = await evaluate(recordings);
   if (json) printJson(evaluation);
   else print(evaluation);
-  if (evaluation.groups.length === 0)
-    throw new DeskhandError(
-      'NO_TESTS',
-      `There is no run with input under ${paths.join(', ')}. Give suites, or recordings.`,
-    );
+  const nothing = `There is no run with input under ${paths.join(', ')}. Give suites, or recordings.`;
+  if (evaluation.groups.length === 0) throw new DeskhandError('NO_TESTS', nothing);
 }
 
 /** Returns the folders of the recordings. */
@@ -40,8 +38,8 @@ async function repeatSuites(paths: string[], times: number, flags: RunFlags): Pr
   const [folders, progress]: [string[], Progress] = [[], interruptibleProgress()];
   for (let number = 1; number <= times && !progress.signal.aborted; number++) {
     const result = await runSuites({ ...optionsOf(paths, flags), record: true }, progress, () => undefined);
-    await writeReports(result, flags.out);
     console.error(`Run ${number} of ${times}: ${describeRun(result)}`);
+    await writeReports(result, flags.out);
     // Neither a bad file nor a missing desktop is a fact about the suite.
     const failures = [...result.errors, ...result.tests.flatMap((test) => failureOf(test) ?? [])];
     const stop = failures.find(({ fault }) => fault === 'config') ?? (result.recording ? undefined : failures[0]);

@@ -3,12 +3,12 @@ import { Progress } from '../core/progress.ts';
 import { Comparer } from '../verify/compare.ts';
 import { loadImage } from '../vision/image-file.ts';
 import { describeAmbiguity, locate } from '../vision/targets/locate.ts';
-import { Reader } from '../vision/text/reader.ts';
+import { createReader } from '../vision/text/readers.ts';
 import { printJson, printTable } from './print.ts';
 
 export async function locateTexts(file: string, texts: string[], { json }: { json?: boolean }): Promise<void> {
   const frame = await loadImage(file);
-  const view = { frame, bounds: whole(frame), reader: new Reader(), progress: new Progress() };
+  const view = { frame, bounds: whole(frame), reader: createReader(), progress: new Progress() };
   const results = [];
   try {
     for (const text of texts) {

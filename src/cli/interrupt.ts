@@ -1,8 +1,7 @@
-import { DeskhandError } from '../core/errors.ts';
+import { DeskhandError, messageOf } from '../core/errors.ts';
 import { Progress } from '../core/progress.ts';
 
-/** npm and the terminal each pass on the same Ctrl-C. */
-const SAME_PRESS_MS = 1000;
+const SAME_PRESS_MS = 1000; // npm and the terminal each pass on the same Ctrl-C.
 
 /** The first Ctrl-C lets the work tidy up. A second one exits at once. */
 export function interruptibleProgress(): Progress {
@@ -14,5 +13,11 @@ export function interruptibleProgress(): Progress {
     controller.abort(new DeskhandError('INTERRUPTED', 'The run was interrupted.'));
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  // A stray error in a library must not cost the results of the tests that have finished.
+  process.on('uncaughtException', (error) => {
+    console.error(error);
+    process.exitCode = 3;
+    controller.abort(new DeskhandError('INTERNAL', `The run was stopped by an internal error: ${messageOf(error)}`));
+  });
   return new Progress(controller.signal);
 }

@@ -14,7 +14,7 @@ import { createModels } from '../models/model.ts';
 import { presetFor, presetSource, type Preset } from '../models/presets.ts';
 import { pullModel, type PullProgress } from '../models/pull.ts';
 import { loadDesktopConfig, loadModelsConfig, MODELS_FILES, type DesktopChoice } from '../runner/project.ts';
-import { memoryOf } from '../vm/start.ts';
+import { memoryOf } from '../vm/providers.ts';
 import { withCheckup } from './checkup.ts';
 import { interruptibleProgress } from './interrupt.ts';
 

@@ -8,7 +8,7 @@ import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
 import { describeUpdate } from '../report/wording.ts';
-import { applyOrphans, REPAIRS } from '../runner/learning.ts';
+import { finishKilledRuns, REPAIRS } from '../runner/learning.ts';
 import { PLAYBOOKS } from '../runner/project.ts';
 import { unusedImages } from '../runner/unused.ts';
 import { printJson, printTable } from './print.ts';
@@ -47,7 +47,7 @@ export async function list(only: string | undefined, { json }: { json?: boolean 
 
 export async function apply(out: string, { dryRun }: { dryRun?: boolean }): Promise<void> {
   const store = new PlaybookStore(resolve(PLAYBOOKS));
-  const updates = dryRun ? [] : await applyOrphans(out, store);
+  const updates = dryRun ? [] : await finishKilledRuns(out);
   const paths = out.endsWith('.jsonl')
     ? [out]
     : [...(await Journal.inFolder(join(out, REPAIRS))), ...(await Journal.inFolder(out))];

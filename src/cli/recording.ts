@@ -5,7 +5,7 @@ import { quoteForShell } from '../core/shell.ts';
 import { review } from '../recording/drift.ts';
 import { Recording } from '../recording/format.ts';
 import { printable } from '../report/terminal.ts';
-import { Reader } from '../vision/text/reader.ts';
+import { createReader } from '../vision/text/readers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
 export const verify = (paths: string[]): Promise<void> => reviewAll(paths, false);
@@ -15,7 +15,7 @@ async function reviewAll(paths: string[], accepting: boolean): Promise<void> {
   const recordings = await Recording.under(paths);
   if (recordings.length === 0)
     throw new DeskhandError('BAD_OPTION', `There is no recording under ${paths.join(', ')}. "run --record" makes one.`);
-  const [reader, progress] = [new Reader(), interruptibleProgress()];
+  const [reader, progress] = [createReader(), interruptibleProgress()];
   try {
     for (const recording of recordings) {
       const found = await review(recording, reader, progress);

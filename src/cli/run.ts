@@ -1,7 +1,8 @@
 import { Terminal } from '../report/terminal.ts';
 import { mergeShards } from '../runner/merge.ts';
 import type { RunOptions } from '../runner/plan.ts';
-import { runSuites } from '../runner/run.ts';
+import { withResultsFolder } from '../runner/results-file.ts';
+import { runSuites } from '../runner/suites.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { watch } from './watch.ts';
 
@@ -22,14 +23,18 @@ export function optionsOf(
 
 export async function run(paths: string[], flags: RunFlags): Promise<void> {
   const progress = interruptibleProgress();
-  const once = async (suites: string[]): Promise<void> => {
-    const terminal = new Terminal(process.stdout, flags.out);
-    const result = await runSuites(optionsOf(suites, flags), progress, terminal.show);
-    process.exitCode = await terminal.conclude(result, flags.onFailure);
-  };
+  const once = (suites: string[]): Promise<void> =>
+    withResultsFolder(flags.out, async () => {
+      const terminal = new Terminal(process.stdout, flags.out);
+      const result = await runSuites(optionsOf(suites, flags), progress, terminal.show);
+      process.exitCode = await terminal.conclude(result, flags.onFailure);
+    });
   await (flags.watch ? watch(paths, flags.models, once, progress) : once(paths));
 }
 
 export async function merge(paths: string[], { out, onFailure }: Pick<RunFlags, 'out' | 'onFailure'>): Promise<void> {
-  process.exitCode = await new Terminal(process.stdout, out).conclude(await mergeShards(paths, out), onFailure);
+  const terminal = new Terminal(process.stdout, out);
+  process.exitCode = await withResultsFolder(out, async () =>
+    terminal.conclude(await mergeShards(paths, out), onFailure),
+  );
 }

@@ -4,10 +4,13 @@ import { html } from '../report/markup.ts';
 import { printable } from '../report/terminal.ts';
 import { loadDesktopConfig, type DesktopChoice } from '../runner/project.ts';
 import { encodePng, withOverlay } from '../vision/image-file.ts';
-import { Reader, type ReadLine } from '../vision/text/reader.ts';
-import { openDesktop } from '../vm/start.ts';
+import type { ReadLine } from '../vision/text/reader.ts';
+import { createReader } from '../vision/text/readers.ts';
+import { openDesktop } from '../vm/providers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
+
+const LABEL_PX = 12; // The room that a label needs above its box.
 
 export async function screenshot(
   file: string,
@@ -16,7 +19,7 @@ export async function screenshot(
   const progress = interruptibleProgress();
   const desktop = await openDesktop(await loadDesktopConfig(flags), process.env, 'look', progress);
   const { frame } = await desktop.screen.settle(progress).finally(() => desktop.close());
-  const reader = new Reader();
+  const reader = createReader();
   const lines = flags.annotate ? await reader.read(frame, whole(frame), progress).finally(() => reader.close()) : [];
   await saveFile(file, await encodePng(await withOverlay(frame, annotations(frame, lines))));
   if (flags.json) return printJson(lines.map(({ text, box }) => ({ text, ...centre(box), box })));
@@ -28,7 +31,7 @@ export async function screenshot(
 function annotations(size: Size, lines: ReadLine[]): string {
   const marks = lines.map(({ text, box }, index) => {
     const { x, y, width, height } = grow(box, 2);
-    const label = html`x="${x}" y="${y > 12 ? y - 2 : y + height + 10}">${index + 1} ${printable(text)}`;
+    const label = html`x="${x}" y="${y > LABEL_PX ? y - 2 : y + height + 10}">${index + 1} ${printable(text)}`;
     return html`<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="none" stroke="#d0c"/><text stroke="#fff" stroke-width="3" ${label}</text><text fill="#a09" ${label}</text>`;
   });
   return html`<svg xmlns="http://www.w3.org/2000/svg" width="${size.width}" height="${size.height}" font-family="sans-serif" font-size="10">${marks}</svg>`

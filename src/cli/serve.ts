@@ -7,13 +7,14 @@ import { readSource } from '../language/yaml-tree.ts';
 import { printable } from '../report/terminal.ts';
 import { describeUpdate } from '../report/wording.ts';
 import { unusableVars } from '../runner/plan.ts';
-import { Session, type SessionSettings } from '../runner/session.ts';
+import { Run, type RunSettings } from '../runner/run.ts';
+import { Session } from '../runner/session.ts';
+import { Dispatcher } from '../serve/dispatcher.ts';
 import { buildServer } from '../serve/http.ts';
 import { KeyStore } from '../serve/keys.ts';
-import { Operator } from '../serve/operator.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
-interface Flags extends Omit<SessionSettings, 'screenshots' | 'patience' | 'warn'> {
+interface Flags extends RunSettings {
   port: number;
   host: string;
   keys: string;
@@ -24,35 +25,28 @@ interface Flags extends Omit<SessionSettings, 'screenshots' | 'patience' | 'warn
 export async function serve(path: string, { var: vars = new Map<string, string>(), ...flags }: Flags): Promise<void> {
   const file = parseWorkflows(await readSource(path), path);
   const token = process.env.DESKHAND_TOKEN?.trim();
-  if (!token)
-    throw new DeskhandError(
-      'BAD_OPTION',
-      'DESKHAND_TOKEN is not set. Export a long random text, such as the output of: openssl rand -hex 24',
-    );
+  const remedy = 'Export a long random text, such as the output of: openssl rand -hex 24';
+  if (!token) throw new DeskhandError('BAD_OPTION', `DESKHAND_TOKEN is not set. ${remedy}`);
   // No program that a step starts is to inherit it.
   delete process.env.DESKHAND_TOKEN;
   const log = (text: string): void => console.log(printable(text));
-  const settings = {
-    ...flags,
-    screenshots: flags.screenshots && ('failure' as const),
-    patience: 'endless' as const,
-    notify: log,
-    warn: log,
-  };
-  const session = await Session.open(file.suite, settings, async (validator) => {
+  const settings = { ...flags, screenshots: flags.screenshots && ('failure' as const), keepsTrying: true };
+  const run = await Run.open(file.suite, settings, { notify: log, warn: log }, async (validator) => {
     await validator.workflows(file, vars);
     const [unusable] = unusableVars(vars, [file.suite], validator.variablesUsed);
     if (unusable) throw unusable;
-    const irreversible = validator.firstIrreversible;
-    if (irreversible && !flags.allowIrreversible)
-      throw new DeskhandError(
-        'BAD_OPTION',
-        'This step cannot be undone. Serve with --allow-irreversible to permit it.',
-        irreversible,
-      );
+    const problem = 'This step cannot be undone. Serve with --allow-irreversible to permit it.';
+    if (validator.firstIrreversible && !flags.allowIrreversible)
+      throw new DeskhandError('BAD_OPTION', problem, validator.firstIrreversible);
   });
-  const operator = new Operator(session, { file, vars, out: flags.out, log });
-  const server = buildServer({ file, operator, token, log, keys: new KeyStore(join(flags.keys, file.suite.service)) });
+  const dispatcher = new Dispatcher(new Session(run), { file, vars, out: flags.out, log });
+  const server = buildServer({
+    file,
+    dispatcher,
+    token,
+    log,
+    keys: new KeyStore(join(flags.keys, file.suite.service)),
+  });
   const progress = interruptibleProgress();
   try {
     const url = await server.listen({ host: flags.host, port: flags.port }).catch((error: unknown) => {
@@ -61,12 +55,12 @@ export async function serve(path: string, { var: vars = new Map<string, string>(
     log(`Listening on ${url}`);
     if (!isLoopback(flags.host))
       log('Warning: other machines can reach this, and nothing is encrypted. Put a TLS proxy in front of it.');
-    await operator.start(progress);
+    await dispatcher.start(progress);
     if (!progress.signal.aborted) await once(progress.signal, 'abort');
   } finally {
-    await operator.stop();
+    await dispatcher.stop();
     await server.close();
-    for (const update of (await session.close()).filter(describeUpdate))
+    for (const update of (await run.finish()).filter(describeUpdate))
       log(`${update.file}${flags.frozen ? ' (not written)' : ''}: ${describeUpdate(update)}`);
   }
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { unlessMissing } from '../core/files.ts';
-import { Progress } from '../core/progress.ts';
+import type { Progress } from '../core/progress.ts';
 import { SKILLS } from '../playbook/skills.ts';
 import { DESKTOPS, findSuites, MODELS_FILES, PLAYBOOKS } from '../runner/project.ts';
 

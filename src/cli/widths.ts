@@ -1,8 +1,8 @@
 import { DeskhandError } from '../core/errors.ts';
 import { count } from '../core/names.ts';
-import { specimensIn } from '../eval/specimens.ts';
+import { samplesIn } from '../eval/samples.ts';
 import { tryWidths, WIDTHS } from '../eval/widths.ts';
-import { Reader } from '../vision/text/reader.ts';
+import { createReader } from '../vision/text/readers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
 
@@ -15,8 +15,8 @@ interface Flags {
 const LOST_SHOWN = 3;
 
 export async function evalWidths(paths: string[], { text = [], widths = WIDTHS, json }: Flags): Promise<void> {
-  const [reader, progress] = [new Reader(), interruptibleProgress()];
-  const report = await tryWidths(specimensIn(paths, text, reader, progress), widths, reader, progress).finally(() =>
+  const [reader, progress] = [createReader(), interruptibleProgress()];
+  const report = await tryWidths(samplesIn(paths, text, reader, progress), widths, reader, progress).finally(() =>
     reader.close(),
   );
   if (!report)

@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+
 /** Whose fault an error is. It decides the test's status and the exit code. */
 export type Fault = 'config' | 'failed' | 'blocked' | 'uncertain' | 'infrastructure';
 
@@ -31,6 +33,7 @@ const FAULTS = {
   VNC_TIMEOUT: 'infrastructure',
   DESKTOP_UNAVAILABLE: 'infrastructure',
   MODEL_UNAVAILABLE: 'infrastructure',
+  DISK_UNUSABLE: 'infrastructure',
   INTERRUPTED: 'infrastructure',
   INTERNAL: 'infrastructure',
 } as const satisfies Record<string, Fault>;
@@ -69,11 +72,33 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Deskhan
   return error instanceof DeskhandError && codes.includes(error.code);
 }
 
+/** For `catch`: lets every other error through. */
+export const ignoring =
+  (...codes: ErrorCode[]) =>
+  (error: unknown): undefined => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function asDeskhandError(error: unknown): DeskhandError {
+const [FULL, DENIED] = ['the disk is full. Free some space', 'permission is denied. Give this user access to it'];
+const DISK_PROBLEMS: Record<string, string> = {
+  ...{ ENOSPC: FULL, EDQUOT: FULL, EACCES: DENIED, EPERM: DENIED },
+  EFBIG: 'a file is over the size that this user may write. Raise that limit',
+  EROFS: 'it is read-only. Make it writable',
+};
+
+/** `file` is for an error of the disk that does not name one itself. */
+export function asDeskhandError(error: unknown, file?: string): DeskhandError {
   if (error instanceof DeskhandError) return error;
+  const { code = '', path = file } = (error ?? {}) as NodeJS.ErrnoException;
+  const remedy = 'For results, --out gives another folder. With --frozen, no playbook or baseline is written.';
+  if (path && DISK_PROBLEMS[code])
+    return new DeskhandError(
+      'DISK_UNUSABLE',
+      `Cannot use the folder ${dirname(path)}: ${DISK_PROBLEMS[code]}. ${remedy}`,
+    );
   return new DeskhandError('INTERNAL', error instanceof Error ? (error.stack ?? error.message) : String(error));
 }

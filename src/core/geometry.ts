@@ -57,6 +57,10 @@ export function grow(region: Region, byX: number, byY = byX): Region {
   return { x: region.x - byX, y: region.y - byY, width: region.width + 2 * byX, height: region.height + 2 * byY };
 }
 
+export const around = (point: Point, reach = 0): Region => grow({ ...point, width: 1, height: 1 }, reach);
+export const smallest = (regions: Region[]): Region | undefined => regions.toSorted((a, b) => area(a) - area(b))[0];
+export const totalArea = (regions: readonly Region[]): number => regions.reduce((sum, each) => sum + area(each), 0);
+
 /** Joins regions that lie within `reach` of each other, until none do. */
 export function mergeRegions(regions: readonly Region[], reach = 0): Region[] {
   const merged: Region[] = [];

@@ -7,7 +7,7 @@ import { fingerprint } from './names.ts';
 /** Texts by their path under a folder, with "/" between its parts. */
 export type FileSet = ReadonlyMap<string, string>;
 
-const LIMITS = { files: 1000, bytes: 64 * 1024 };
+const LIMITS = { files: 1000, bytes: 64 * 1024 }; // All are read at the start of each run.
 
 /** Read once, so that what is checked is what is used. Line ends and a byte order mark do not count. */
 export function readFileSet(folder: string): FileSet {
@@ -39,7 +39,7 @@ export const formatLock = (files: FileSet): string =>
   `${JSON.stringify({ version: 1, sha256: digestsOf(files) }, null, 2)}\n`;
 
 /** How the files differ from the lock at `path`, a line each. */
-export function breachesOf(files: FileSet, path: string): string[] {
+export function differencesFromLock(files: FileSet, path: string): string[] {
   const [locked, found] = [readLock(path), new Map(Object.entries(digestsOf(files)))];
   return [...new Set([...locked.keys(), ...found.keys()])].sort().flatMap((name) => {
     if (locked.get(name) === found.get(name)) return [];

@@ -1,4 +1,8 @@
-import { DeskhandError } from './errors.ts';
+import { clock } from './clock.ts';
+import { DeskhandError, type ErrorCode } from './errors.ts';
+
+/** The error for work that runs out of time. */
+export type Expiry = [code: ErrorCode, message: string];
 
 /** Carries one piece of work's deadline and abort signal to everything that waits on its behalf. */
 export class Progress {
@@ -8,23 +12,25 @@ export class Progress {
   ) {}
 
   get remainingMs(): number {
-    return Math.max(0, this.deadline - performance.now());
+    return Math.max(0, this.deadline - clock.now());
   }
 
-  /** Runs `work` under a tighter deadline. When it passes, every wait inside rejects with `expired()`. */
-  async within<T>(ms: number, expired: () => DeskhandError, work: (progress: Progress) => Promise<T>): Promise<T> {
+  /** Runs `work` under a tighter deadline. When it passes, every wait inside rejects with `expiry`. */
+  async within<T>(ms: number, expiry: Expiry | (() => Error), work: (progress: Progress) => Promise<T>): Promise<T> {
     this.signal.throwIfAborted();
     const controller = new AbortController();
     const relay = (): void => controller.abort(this.signal.reason);
     this.signal.addEventListener('abort', relay);
-    const timer = setTimeout(() => controller.abort(expired()), ms);
+    const cancel = clock.after(ms, () =>
+      controller.abort(Array.isArray(expiry) ? new DeskhandError(...expiry) : expiry()),
+    );
     try {
-      return await work(new Progress(controller.signal, Math.min(this.deadline, performance.now() + ms)));
+      return await work(new Progress(controller.signal, Math.min(this.deadline, clock.now() + ms)));
     } catch (error) {
       // Libraries wrap an abort in errors of their own.
       throw controller.signal.aborted && !(error instanceof DeskhandError) ? controller.signal.reason : error;
     } finally {
-      clearTimeout(timer);
+      cancel();
       this.signal.removeEventListener('abort', relay);
     }
   }
@@ -38,10 +44,11 @@ export class Progress {
     });
   }
 
-  /** For pacing input and polling processes. Waits on the screen use its updates instead. */
-  async pause(ms: number): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    await this.race(new Promise((resolve) => (timer = setTimeout(resolve, ms)))).finally(() => clearTimeout(timer));
+  /** Waits for `ms`, or until `early` resolves. */
+  async pause(ms: number, early = new Promise<void>(() => undefined)): Promise<void> {
+    let end = (): void => undefined;
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    await clock.sleep(ms, this.race(Promise.race([early, ended]))).finally(end);
   }
 }
 

@@ -2,11 +2,15 @@ import { distance } from 'fastest-levenshtein';
 import { DeskhandError } from './errors.ts';
 import { literalPattern } from './names.ts';
 
+const MIN_ENCODED_CHARACTERS = 5; // A shorter stretch of base64 or hex would turn up by chance.
+const MIN_PART_CHARACTERS = 6; // A shorter part of a secret gives little away.
+const ENCODED_PART_CHARACTERS = 12; // No word shares so long a stretch with base64.
+const MISREAD_SHARE = 1 / 4; // Of a secret's characters, which the reader may get wrong.
+
 /** Holds secret values. Only the keyboard calls `reveal`; all text that leaves a run goes through `scrub`. */
 export class Secrets {
   readonly #values = new Map<string, string>();
-  /** By each form of a value. */
-  #names: Map<string, string> | undefined;
+  #pattern: RegExp | undefined;
 
   constructor(names: Iterable<string>, environment: NodeJS.ProcessEnv) {
     for (const name of names) {
@@ -37,12 +41,18 @@ export class Secrets {
 
   /** In one pass, so that a short value cannot be found again in the name of another. */
   scrub(text: string): string {
-    this.#names ??= new Map([...this.#values].flatMap(([name, value]) => formsOf(value).map((form) => [form, name])));
-    const forms = [...this.#names.keys()].filter((form) => text.includes(form)).sort((a, b) => b.length - a.length);
-    if (forms.length === 0) return text;
-    const references = [...this.#values.keys()].map((name) => `\${${name}}`);
-    return text.replace(new RegExp([...references, ...forms].map(literalPattern).join('|'), 'g'), (found) =>
-      references.includes(found) ? found : `\${${this.#names!.get(found)!}}`,
+    if (this.isEmpty) return text;
+    // A value that holds another comes first.
+    const all = [...this.#values].sort(([, a], [, b]) => b.length - a.length);
+    const references = all.map(([name]) => `\${${name}}`);
+    const alternatives = (): string[] => [
+      ...references.map(literalPattern),
+      ...all.map(([, value]) => `(${patternOf(value)})`),
+    ];
+    this.#pattern ??= new RegExp(alternatives().join('|'), 'g');
+    return text.replace(
+      this.#pattern,
+      (found, ...groups: unknown[]) => references.find((_, at) => groups[at]) ?? found,
     );
   }
 
@@ -54,27 +64,46 @@ export class Secrets {
   }
 
   /** Whether text that was read off the screen could be a secret, or part of one, allowing for misread letters. */
-  resemble(text: string, shortestPart = 6): boolean {
-    const read = text.toLowerCase().replace(/\s/g, '');
-    const shown = [...this.#values.values()].flatMap((value) => [value, encodeURIComponent(value)]);
-    return [...new Set(shown)].some((value) => {
-      const secret = value.toLowerCase().replace(/\s/g, '');
-      const stretches = Array.from({ length: Math.max(1, read.length - secret.length + 1) }, (_, at) =>
-        read.slice(at, at + secret.length),
-      );
-      return (
-        (read.length >= shortestPart && secret.includes(read)) ||
-        stretches.some((stretch) => distance(stretch, secret) <= secret.length / 4)
-      );
+  resemble(text: string, shortestPart = MIN_PART_CHARACTERS): boolean {
+    const plain = (each: string): string => each.toLowerCase().replace(/\s/g, '');
+    const read = plain(text);
+    const stretches = (length: number): string[] =>
+      Array.from({ length: Math.max(1, read.length - length + 1) }, (_, at) => read.slice(at, at + length));
+    const holds = (form: string): boolean =>
+      stretches(form.length).some((each) => distance(each, form) <= MISREAD_SHARE * form.length);
+    // Base64 can be wrapped anywhere, so a line may hold a part of the secret beside other data.
+    const parts = read.length < ENCODED_PART_CHARACTERS ? [] : stretches(ENCODED_PART_CHARACTERS);
+    return [...this.#values.values()].some((value) => {
+      const [written, encoded] = [[value, encodeURIComponent(value)].map(plain), encodingsOf(value).map(plain)];
+      if (written.some((form) => (read.length >= shortestPart && form.includes(read)) || holds(form))) return true;
+      return encoded.some((form) => holds(form) || parts.some((part) => form.includes(part)));
     });
   }
 }
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
-/** The ways in which a command's output or a model's reply may spell a value. */
-function formsOf(value: string): string[] {
+const ENCODED_SIGNS: Record<string, string> = { '+': '(?:[+-]|%2[Bb])', '/': String.raw`(?:\\?/|_|%2[Ff])` };
+
+/** Hex, base64, and what base64 makes of a value at each of three offsets in longer data, such as "user:password". */
+function encodingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
+  const inside = [0, 1, 2].map((offset) => {
+    const encoded = Buffer.concat([Buffer.alloc(offset), bytes]).toString('base64');
+    return encoded.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));
+  });
+  const forms = [
+    bytes.toString('base64'),
+    bytes.toString('base64url'),
+    ...inside,
+    bytes.toString('hex'),
+    bytes.toString('hex').toUpperCase(),
+  ];
+  return forms.filter((form) => form.length >= MIN_ENCODED_CHARACTERS);
+}
+
+/** The ways in which a page, a command's output or a model's reply may spell a value. */
+function patternOf(value: string): string {
   const escaped = [
     JSON.stringify(value).slice(1, -1),
     value.replace(/['\\]/g, '\\$&'),
@@ -82,7 +111,10 @@ function formsOf(value: string): string[] {
     encodeURIComponent(value),
     new URLSearchParams({ '': value }).toString().slice(1),
   ];
-  const encoded = (['base64', 'base64url', 'hex'] as const).map((encoding) => bytes.toString(encoding));
-  // A short one would turn up by chance.
-  return [value, ...escaped, ...encoded.filter((form) => form.length >= 8)];
+  const wrapped = (form: string): string =>
+    [...form].map((sign) => ENCODED_SIGNS[sign] ?? sign).join(String.raw`(?:\s|\\[rn]){0,8}`);
+  return [
+    ...[value, ...escaped].sort((a, b) => b.length - a.length).map(literalPattern),
+    ...encodingsOf(value).map(wrapped),
+  ].join('|');
 }

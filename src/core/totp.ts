@@ -9,6 +9,7 @@ export interface TotpKey {
   algorithm: string;
 }
 
+const MAX_PERIOD_SECONDS = 3600; // A step may have to wait for the next code.
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
 /** From a key in base32, or the otpauth:// address that its QR code holds. */
@@ -17,16 +18,11 @@ export function parseTotpKey(name: string, text: string): TotpKey {
   const letters = (given ? (given.get('secret') ?? '') : text).toUpperCase().replace(/[\s=-]/g, '');
   const [period, digits] = [Number(given?.get('period') ?? 30), Number(given?.get('digits') ?? 6)];
   const algorithm = (given?.get('algorithm') ?? 'sha1').toLowerCase();
-  if (
-    !/^[A-Z2-7]{8,}$/.test(letters) ||
-    !(period >= 1 && period <= 3600) ||
-    ![6, 7, 8].includes(digits) ||
-    !/^sha(1|256|512)$/.test(algorithm)
-  )
-    throw new DeskhandError(
-      'BAD_OPTION',
-      `The secret ${name} is no key for one-time codes. Give the key in base32, or its otpauth://totp/ address.`,
-    );
+  const isSound =
+    period >= 1 && period <= MAX_PERIOD_SECONDS && [6, 7, 8].includes(digits) && /^sha(1|256|512)$/.test(algorithm);
+  const remedy = 'Give the key in base32, or its otpauth://totp/ address.';
+  if (!isSound || !/^[A-Z2-7]{8,}$/.test(letters))
+    throw new DeskhandError('BAD_OPTION', `The secret ${name} is no key for one-time codes. ${remedy}`);
   const bits = [...letters].map((letter) => BASE32.indexOf(letter).toString(2).padStart(5, '0')).join('');
   const key = Buffer.from(bits.match(/.{8}/g)!.map((byte) => parseInt(byte, 2)));
   return { key, periodMs: 1000 * period, digits, algorithm };

@@ -1,15 +1,15 @@
-import type { Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import type { Guest } from './guest.ts';
 import { Input } from './input.ts';
 import { appleKeyboard, standardKeyboard, type GuestOs } from './keyboard.ts';
 import { pointerEvent } from './rfb/client-messages.ts';
-import { RfbConnection, type ConnectionOptions, type VncAddress } from './rfb/connection.ts';
+import { RfbConnection, type Connection, type ConnectionOptions, type VncAddress } from './rfb/connection.ts';
 import { Screen } from './screen.ts';
 
 export interface Desktop {
   readonly os: GuestOs;
   /** For a holder to pass input on, and for the doctor. A test's input goes through `input`. */
-  readonly connection: RfbConnection;
+  readonly connection: Connection;
   readonly screen: Screen;
   readonly input: Input;
   /** Missing where Deskhand has the screen and nothing else. */
@@ -23,40 +23,6 @@ export interface Desktop {
   close(): Promise<void>;
 }
 
-/** Commands in the guest. Each rejects with COMMAND_FAILED when the guest says no. */
-export interface Guest {
-  openUrl(url: string, progress: Progress): Promise<void>;
-  openFile(hostPath: string, progress: Progress): Promise<void>;
-  launch(app: string, args: string[], progress: Progress): Promise<void>;
-  shell(command: string, progress: Progress): Promise<void>;
-  /** Brings a running app to the front. With no name, the one last opened or launched. */
-  activate(app: string | undefined, progress: Progress): Promise<void>;
-  foreground(screen: Region, progress: Progress): Promise<Foreground | undefined>;
-  /** A relative path starts at the guest's home folder. A folder that is not there has no files. */
-  listFiles(folder: string, progress: Progress): Promise<GuestFile[]>;
-  /** Contents travel in base64. */
-  readFile(path: string, progress: Progress): Promise<string>;
-  writeFile(path: string, base64: string, progress: Progress): Promise<void>;
-  setClipboard?(text: string, progress: Progress): Promise<void>;
-  /** Makes sure that the guest's keymap has a key for each of these characters. */
-  prepareKeys?(characters: string[], progress: Progress): Promise<void>;
-}
-
-export interface GuestFile {
-  name: string;
-  bytes: number;
-  /** When it was last written or renamed, by the guest's clock. */
-  changedAt: number;
-}
-
-export interface Foreground {
-  /** The names that the app in front goes by. */
-  names: string[];
-  pid: number;
-  /** Its windows, dialogs and menus. */
-  windows: Region[];
-}
-
 export interface DesktopOptions extends ConnectionOptions {
   os?: GuestOs;
   guest?: Guest;
@@ -65,12 +31,21 @@ export interface DesktopOptions extends ConnectionOptions {
   release?: () => Promise<void>;
 }
 
-export async function connectDesktop(
+export function connectDesktop(
   address: VncAddress,
   progress: Progress,
   options: DesktopOptions = {},
 ): Promise<Desktop> {
-  const connection = await RfbConnection.open(address, progress, options);
+  return desktopOver((waiting) => RfbConnection.open(address, waiting, options), progress, options);
+}
+
+/** `connect` is called again after a connection has broken. */
+export async function desktopOver(
+  connect: (progress: Progress) => Promise<Connection>,
+  progress: Progress,
+  options: DesktopOptions,
+): Promise<Desktop> {
+  const connection = await connect(progress);
   try {
     const screen = await Screen.of(connection, progress);
     // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
@@ -91,7 +66,7 @@ export async function connectDesktop(
         if (connection.kind === 'virtualization') return false;
         try {
           await screen.connection.close();
-          await screen.attach(await RfbConnection.open(address, waiting, options), waiting);
+          await screen.attach(await connect(waiting), waiting);
           await input.releaseAll();
           await screen.confirmAlive(waiting);
           return true;

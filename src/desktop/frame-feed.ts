@@ -15,10 +15,9 @@ interface Update {
   size: Size;
 }
 
-/** Anything shown for less than this is a step of a repaint. A fade or an animation is still sampled. */
-const SHORTEST_SHOWING_MS = 60;
-const SAMPLE_EVERY_MS = 120;
-const MAX_BYTES = 96 * 2 ** 20;
+const SHORTEST_SHOWING_MS = 60; // Anything shown for less is a step of a repaint.
+const SAMPLE_EVERY_MS = 120; // A fade or an animation is still sampled this often.
+const MAX_BYTES = 96 * 2 ** 20; // A dozen full frames at 1080p. Older ones are dropped.
 
 /** Keeps what the screen showed while the reader or a model was busy. It stores patches, so a toast costs only its own pixels. */
 export class FrameFeed {

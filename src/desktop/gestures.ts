@@ -25,7 +25,7 @@ const PACES = {
 };
 const BUTTONS = { left: 1, middle: 2, right: 4 };
 const WHEEL = { up: 8, down: 16, left: 32, right: 64 };
-const DRAG_STEPS = 8;
+const DRAG_STEPS = 8; // Apps notice a drag only by the moves on its way.
 
 /** Spells gestures as RFB events, at the pace that the server needs. */
 export class EventWriter {

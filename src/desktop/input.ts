@@ -2,10 +2,10 @@ import { DeskhandError } from '../core/errors.ts';
 import { sameSize, union } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { differences } from '../vision/difference.ts';
-import type { Guest } from './desktop.ts';
 import { EventWriter, type Gesture, type InputEvent } from './gestures.ts';
+import type { Guest } from './guest.ts';
 import type { Keyboard } from './keyboard.ts';
-import type { RfbConnection } from './rfb/connection.ts';
+import type { Connection } from './rfb/connection.ts';
 import type { Screen, SettledFrame } from './screen.ts';
 
 /** RFB acknowledges nothing, so `executed` means written on a connection that then proved alive. */
@@ -14,8 +14,10 @@ export type Receipt =
 
 type Send = (events: InputEvent[]) => Promise<void>;
 
-const NEW_KEY_QUIET_MS = 400;
-const ARROWS_PER_NOTCH = 3;
+const NEW_KEY_QUIET_MS = 400; // For apps to fetch a changed keymap.
+const ARROWS_PER_NOTCH = 3; // A notch of the wheel scrolls three lines.
+
+const MIN_SCROLLED_SHARE = 1 / 16; // Of the screen's height. A clock or a caret is lower.
 
 /** Delivers gestures and says how far they got. */
 export class Input {
@@ -35,7 +37,7 @@ export class Input {
     this.scrollsBy = this.connection.kind === 'virtualization' ? undefined : 'wheel';
   }
 
-  private get connection(): RfbConnection {
+  private get connection(): Connection {
     return this.screen.connection;
   }
 
@@ -64,10 +66,8 @@ export class Input {
       await this.screen.confirmAlive(progress);
       for (const gesture of gestures) {
         if (gesture.kind === 'type') await this.type(gesture.text.normalize('NFC'), send, progress);
-        else
-          await (gesture.kind === 'scroll'
-            ? this.scroll(gesture, send, progress)
-            : send(this.writer.eventsFor(gesture)));
+        else if (gesture.kind === 'scroll') await this.scroll(gesture, send, progress);
+        else await send(this.writer.eventsFor(gesture));
       }
       status = 'outcome_uncertain';
       await this.screen.confirmAlive(progress);
@@ -133,13 +133,8 @@ export class Input {
    * press is made with Control down, which text fields ignore. A terminal types it all the same: then this is true.
    */
   private async introduce(character: string, send: Send, progress: Progress): Promise<boolean> {
-    if (
-      this.connection.kind !== 'x' ||
-      this.guest?.prepareKeys ||
-      !isBeyondAscii(character) ||
-      this.introduced.has(character)
-    )
-      return false;
+    const addsKeys = this.connection.kind === 'x' && !this.guest?.prepareKeys;
+    if (!addsKeys || !isBeyondAscii(character) || this.introduced.has(character)) return false;
     this.introduced.add(character);
     await this.screen.settle(progress, NEW_KEY_QUIET_MS);
     await send(
@@ -161,5 +156,5 @@ function hasScrolled(before: SettledFrame, after: SettledFrame): boolean {
   const changed = sameSize(before.frame, after.frame)
     ? differences(before.frame, after.frame, { layers: [{ regions: after.animations, count: false }] })
     : [];
-  return changed.length > 0 && changed.reduce(union).height > after.frame.height / 16;
+  return changed.length > 0 && changed.reduce(union).height > MIN_SCROLLED_SHARE * after.frame.height;
 }

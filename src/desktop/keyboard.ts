@@ -13,22 +13,19 @@ export interface Keyboard {
 }
 
 const [SHIFT, CONTROL, META, ALT, SUPER] = [0xffe1, 0xffe3, 0xffe7, 0xffe9, 0xffeb];
+const LAST_LATIN_1 = 0xff;
 const SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
 const UNSHIFTED = "`1234567890-=[]\\;',./";
 
 /** X servers look a keysym up in their keymap. Shift is held where a US keyboard needs it, as a person would. */
 export function standardKeyboard(os: GuestOs): Keyboard {
-  return keyboard(
-    { shift: SHIFT, ctrl: CONTROL, alt: ALT, cmd: SUPER, mod: os === 'macos' ? SUPER : CONTROL },
-    (character) => {
-      return baseKey(character) === character ? [keysymOf(character)] : [SHIFT, keysymOf(character)];
-    },
-  );
+  const modifiers = { shift: SHIFT, ctrl: CONTROL, alt: ALT, cmd: SUPER, mod: os === 'macos' ? SUPER : CONTROL };
+  return keyboard(modifiers, (each) => (baseKey(each) === each ? [keysymOf(each)] : [SHIFT, keysymOf(each)]));
 }
 
 export function keysymOf(character: string): number {
   const code = character.codePointAt(0)!;
-  return code <= 0xff ? code : 0x1000000 + code;
+  return code <= LAST_LATIN_1 ? code : 0x1000000 + code;
 }
 
 /** Apple's server takes a keysym for a physical key of the US layout, reads Alt as Command and Meta as Option. */

@@ -1,3 +1,4 @@
+import { clock } from '../core/clock.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { whole, type Region, type Size } from '../core/geometry.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
@@ -6,7 +7,7 @@ import { FrameFeed } from './frame-feed.ts';
 import { Framebuffer, regionOf } from './framebuffer.ts';
 import { Motion } from './motion.ts';
 import { pointerEvent, updateRequest } from './rfb/client-messages.ts';
-import type { RfbConnection } from './rfb/connection.ts';
+import type { Connection } from './rfb/connection.ts';
 import type { Change } from './rfb/server-messages.ts';
 
 export interface SettledFrame {
@@ -15,10 +16,11 @@ export interface SettledFrame {
   animations: Region[];
 }
 
+const QUIET_MS = { standard: 150, apple: 400 }; // Longer than the gaps within one repaint, which Apple's server spaces out.
 const PROBE = { x: 0, y: 0, width: 1, height: 1 };
-const PROBE_RETRY_MS = 250;
-const LEARN_PROBE_MS = 1500;
-const RESTLESS_MS = 4000;
+const PROBE_RETRY_MS = 250; // A server may fold a request into an update that is under way.
+const LEARN_PROBE_MS = 1500; // A server that takes longer is taken not to answer probes.
+const RESTLESS_MS = 4000; // A screen that moves for longer is judged as it is.
 
 /** The remote screen, kept current by the connection's updates. */
 export class Screen {
@@ -35,12 +37,12 @@ export class Screen {
   private lastInput = 0;
   private lastChange = 0;
 
-  private constructor(public connection: RfbConnection) {
-    this.quietMs = connection.isApple ? 400 : 150;
+  private constructor(public connection: Connection) {
+    this.quietMs = connection.isApple ? QUIET_MS.apple : QUIET_MS.standard;
     this.framebuffer = new Framebuffer(connection.size);
   }
 
-  static async of(connection: RfbConnection, progress: Progress): Promise<Screen> {
+  static async of(connection: Connection, progress: Progress): Promise<Screen> {
     const screen = new Screen(connection);
     await screen.attach(connection, progress);
     // Apple's server leaves requests unanswered on a still screen. Others get one chance to show that they do not.
@@ -49,7 +51,7 @@ export class Screen {
   }
 
   /** Takes its picture from this connection from now on. The one before it has closed. */
-  attach(connection: RfbConnection, progress: Progress): Promise<void> {
+  attach(connection: Connection, progress: Progress): Promise<void> {
     [this.connection, this.closedBy] = [connection, undefined];
     this.framebuffer.expire(connection.size);
     connection.listen({
@@ -86,7 +88,7 @@ export class Screen {
   }
 
   noteInput(): void {
-    this.lastInput = performance.now();
+    this.lastInput = clock.now();
     this.motion.noteInput(this.lastInput);
   }
 
@@ -99,22 +101,18 @@ export class Screen {
 
   /** A fresh frame: an update has come since the last input, or a quiet period has passed on a live connection. */
   async capture(progress: Progress): Promise<Frame> {
-    await this.until(
-      () => this.lastChange > this.lastInput,
-      this.lastInput + this.quietMs - performance.now(),
-      progress,
-    );
-    if (performance.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
+    await this.until(() => this.lastChange > this.lastInput, this.lastInput + this.quietMs - clock.now(), progress);
+    if (clock.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
     await this.whenComplete(progress);
     return this.framebuffer.snapshot();
   }
 
   /** A fresh frame once the screen has stopped reacting. */
   async settle(progress: Progress, quietMs = this.quietMs): Promise<SettledFrame> {
-    const giveUpAt = performance.now() + RESTLESS_MS + quietMs;
+    const giveUpAt = clock.now() + RESTLESS_MS + quietMs;
     for (;;) {
       const frame = await this.capture(progress);
-      const now = performance.now();
+      const now = clock.now();
       const remaining = this.motion.quietSince + quietMs - now;
       if (remaining <= 0) return { frame, animations: this.motion.animations(frame, now) };
       if (now > giveUpAt) return { frame, animations: [whole(frame)] };
@@ -123,19 +121,19 @@ export class Screen {
   }
 
   /** The first fresh frame that `isEnough`, without waiting for quiet. Undefined if the screen settles before one comes. */
-  async glance(isEnough: (frame: Frame) => boolean, progress: Progress): Promise<Frame | undefined> {
-    const giveUpAt = performance.now() + RESTLESS_MS;
+  async firstMatching(isEnough: (frame: Frame) => boolean, progress: Progress): Promise<Frame | undefined> {
+    const giveUpAt = clock.now() + RESTLESS_MS;
     for (;;) {
       const [frame, seenAt] = [this.last, this.lastChange];
-      if (this.alive && this.framebuffer.complete && this.isAstir && isEnough(frame)) return frame;
-      const remaining = Math.min(giveUpAt, this.motion.quietSince + this.quietMs) - performance.now();
+      if (this.alive && this.framebuffer.complete && this.hasJustUpdated && isEnough(frame)) return frame;
+      const remaining = Math.min(giveUpAt, this.motion.quietSince + this.quietMs) - clock.now();
       if (remaining <= 0 || !(await this.until(() => this.lastChange > seenAt, remaining, progress))) return undefined;
     }
   }
 
   /** An update has come since the last input, and just now. It shows that the server is alive. */
-  private get isAstir(): boolean {
-    return this.lastChange > this.lastInput && performance.now() - this.lastChange < this.quietMs;
+  private get hasJustUpdated(): boolean {
+    return this.lastChange > this.lastInput && clock.now() - this.lastChange < this.quietMs;
   }
 
   /** Whether the screen came to differ from `frame` within `ms`. */
@@ -162,7 +160,7 @@ export class Screen {
     if (changes.some((change) => change.kind === 'pixels' && change.at.x === 0 && change.at.y === 0))
       this.probesAnswered++;
     if (patches.length > 0 && this.framebuffer.complete) {
-      this.lastChange = performance.now();
+      this.lastChange = clock.now();
       this.motion.record(patches.map(regionOf), this.lastChange);
       for (const feed of this.feeds) feed.add({ patches, size: this.size, time: this.lastChange });
       for (const watcher of this.watchers) watcher(patches.map(regionOf));
@@ -194,19 +192,15 @@ export class Screen {
   }
 
   private async until(holds: () => boolean, ms: number, progress: Progress): Promise<boolean> {
-    const deadline = performance.now() + ms;
+    const deadline = clock.now() + ms;
     for (;;) {
       if (this.closedBy) throw this.closedBy;
       progress.signal.throwIfAborted();
-      const remaining = deadline - performance.now();
+      const remaining = deadline - clock.now();
       if (holds() || remaining <= 0) return holds();
       let wake = (): void => undefined;
       const woken = new Promise<void>((resolve) => this.waiters.add((wake = resolve)));
-      const timer = setTimeout(wake, Math.ceil(remaining));
-      await progress.race(woken).finally(() => {
-        clearTimeout(timer);
-        this.waiters.delete(wake);
-      });
+      await progress.pause(remaining, woken).finally(() => this.waiters.delete(wake));
     }
   }
 

@@ -3,7 +3,7 @@ import type { Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
-import { memoryOf, openDesktop } from '../vm/start.ts';
+import { memoryOf, openDesktop, providerOf } from '../vm/providers.ts';
 import { note, ok, type Checkup } from './finding.ts';
 import { checkHost } from './host.ts';
 import { checkLive } from './live.ts';
@@ -30,7 +30,7 @@ export async function examine(checkup: Checkup, options: DoctorOptions, progress
   await checkModelsAndMemory(checkup, models, await memoryOf(config, process.env, progress), progress);
 
   const live = options.desktop ?? options.risky ?? false;
-  if (!canStart || !(live || config.provider === 'vnc')) return;
+  if (!canStart || !(live || providerOf(config).isExternal)) return;
   await checkDesktop(checkup, config, live, progress);
   if (config.provider !== 'lume') return;
   if (options.risky) await checkRisky(checkup, config, options.idle, progress);
@@ -60,7 +60,7 @@ async function checkDesktop(checkup: Checkup, config: DesktopConfig, live: boole
         const front = await guest.foreground({ x: 0, y: 0, ...screen.size }, progress);
         return note(front ? `${[...new Set(front.names)].join(', ')}, after activating it` : 'unknown');
       });
-    await checkLive(checkup, opened.page, config.provider === 'vnc' ? undefined : config.display);
+    await checkLive(checkup, opened.page, 'display' in config ? config.display : undefined);
   } finally {
     await opened.desktop?.close();
   }

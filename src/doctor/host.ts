@@ -7,14 +7,13 @@ import type { Progress } from '../core/progress.ts';
 import type { DesktopConfig, LumeConfig } from '../language/desktop-config.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import { requireBrowser } from '../vm/local/browser.ts';
-import { requireDesktopPrograms } from '../vm/local/session.ts';
+import { requireDesktopPrograms } from '../vm/local/display.ts';
 import { Lume, MAX_GUESTS } from '../vm/lume/cli.ts';
-import { Clone } from '../vm/lume/clones.ts';
+import { Clone, requireBase } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK, SETUP } from '../vm/lume/errors.ts';
-import { requireBase } from '../vm/lume/provider.ts';
+import { providerOf } from '../vm/providers.ts';
 import { fail, note, ok, warn, type Checkup } from './finding.ts';
 
-const DISK_WANTED = { lume: 30 * GB, local: GB, vnc: GB };
 const OLDEST_LUME = '0.3.12';
 const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
 const outputOf = async (program: string, ...args: string[]): Promise<string | undefined> => {
@@ -31,9 +30,10 @@ export async function checkHost(checkup: Checkup, config: DesktopConfig, progres
   await checkup.check('host', 'disk', async () => {
     const { bavail, bsize } = await statfs(homedir());
     const detail = `${gigabytes(bavail * bsize)} free`;
-    return bavail * bsize >= DISK_WANTED[config.provider]
+    const { diskBytes = GB } = providerOf(config);
+    return bavail * bsize >= diskBytes
       ? ok(detail)
-      : warn(detail, `Free ${gigabytes(DISK_WANTED[config.provider])}. A desktop grows as it runs.`);
+      : warn(detail, `Free ${gigabytes(diskBytes)}. A desktop grows as it runs.`);
   });
   if (await findKept(keyOf(config)))
     await checkup.check('vm', 'kept', () =>
@@ -43,7 +43,7 @@ export async function checkHost(checkup: Checkup, config: DesktopConfig, progres
       ),
     );
   if (config.provider === 'lume') return checkLume(checkup, config, progress);
-  if (config.provider === 'vnc') return;
+  if (config.provider !== 'local') return;
   await checkup.check('vnc', 'server', () =>
     ok(`${requireDesktopPrograms()}, on loopback with a new password for each run`),
   );

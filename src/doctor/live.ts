@@ -1,13 +1,14 @@
-import { area, grow, sameSize, type Size } from '../core/geometry.ts';
+import { area, around, sameSize, type Size } from '../core/geometry.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
-import { click, press, type ProbePage } from './probe-page.ts';
+import { click, PAGE_QUIET_MS, press, type ProbePage } from './probe-page.ts';
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 const ACCENTED = 'Crème brûlée, señor Müller';
 const REPORT = 'Please file this report.';
-const FRESHNESS_TRIES = 10;
+const FRESHNESS_TRIES = 10; // A stale frame comes only now and then.
+const MIN_POINTER_PIXELS = 20; // A smaller change is not a pointer.
 
 /** Proves input and frames on a live guest. The page's own account of what reached it is the judge. */
 export async function checkLive(checkup: Checkup, page: ProbePage, display: Size | undefined): Promise<void> {
@@ -165,13 +166,11 @@ async function freshness(page: ProbePage): Promise<Result> {
 async function pointer(page: ProbePage): Promise<Result> {
   const frameWithPointerAt = async (x: number): Promise<Frame> => {
     await page.send({ kind: 'move', at: page.onScreen({ x, y: 320 }) });
-    return (await page.desktop.screen.settle(page.progress, 500)).frame;
+    return (await page.desktop.screen.settle(page.progress, PAGE_QUIET_MS)).frame;
   };
-  const within = grow({ ...page.onScreen({ x: 400, y: 320 }), width: 1, height: 1 }, 40);
-  const drawn = differences(await frameWithPointerAt(100), await frameWithPointerAt(400), { within }).some(
-    (region) => area(region) > 20,
-  );
-  return drawn
+  const within = around(page.onScreen({ x: 400, y: 320 }), 40);
+  const changes = differences(await frameWithPointerAt(100), await frameWithPointerAt(400), { within });
+  return changes.some((region) => area(region) > MIN_POINTER_PIXELS)
     ? warn(
         'The pointer is drawn into the picture, and can cover text.',
         'If a check misses the text that was just clicked, "hover" elsewhere first.',

@@ -3,13 +3,13 @@ import type { Progress } from '../core/progress.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import { inspectModel, type Inspection } from '../models/inspect.ts';
 import {
-  HOST_RESERVE,
+  HOST_RESERVE_BYTES,
   hostBytes,
   planMemory,
   roomForModels,
   runsHere,
-  tenantsOf,
-  type Tenant,
+  sizeModels,
+  type SizedModel,
 } from '../models/memory/plan.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 
@@ -32,13 +32,13 @@ export async function checkModelsAndMemory(
       return own ? judge(role, own, (inspections[role] = await inspectModel(own, progress))) : note(WITHOUT[role]);
     });
   const room = roomForModels(config, desktopBytes);
-  const { resident, sharing, peakBytes } = planMemory(tenantsOf(config, inspections), room);
+  const { resident, sharing, peakBytes } = planMemory(sizeModels(config, inspections), room);
   await checkup.check('memory', 'fit', () => {
-    const detail = `${gigabytes(hostBytes(config))} in all: ${gigabytes(desktopBytes)} for a desktop, ${gigabytes(peakBytes)} for models, ${gigabytes(HOST_RESERVE)} for the host`;
+    const detail = `${gigabytes(hostBytes(config))} in all: ${gigabytes(desktopBytes)} for a desktop, ${gigabytes(peakBytes)} for models, ${gigabytes(HOST_RESERVE_BYTES)} for the host`;
     return peakBytes <= room ? ok(detail) : warn(detail, 'Choose smaller models, or give the VM less with "memoryGb".');
   });
   if (resident.length + sharing.length === 0) return;
-  const names = (tenants: Tenant[]): string =>
+  const names = (tenants: SizedModel[]): string =>
     tenants.map(({ roles, bytes }) => `${roles.join(' and ')} (${gigabytes(bytes)})`).join(', ');
   const plan = [
     resident.length > 0 && `Stay loaded: ${names(resident)}.`,

@@ -24,6 +24,8 @@ export type PageState = z.infer<typeof stateSchema>;
 /** As in vm/probe.html, in CSS pixels. */
 const CODE = { columns: 128, rows: 32, cell: 4, border: 8 };
 const CODE_WIDTH = CODE.columns * CODE.cell + 2 * CODE.border;
+const LEVELS = { lit: 200, unlit: 110, black: 128 }; // Of 255. A colour profile may shift the code's colours a good deal.
+export const PAGE_QUIET_MS = 500; // Generous, because the guest's speed is not known yet.
 const PAGE = packagePath('vm/probe.html');
 
 /** A page in the guest that draws what it has received as a block of bits, so that no text reader comes between. */
@@ -37,7 +39,7 @@ export class ProbePage {
   static async open(desktop: Desktop, progress: Progress): Promise<ProbePage> {
     await desktop.guest?.openFile(PAGE, progress);
     for (const deadline = performance.now() + (desktop.guest ? 60_000 : 2000); performance.now() < deadline;) {
-      const { frame } = await desktop.screen.settle(progress, 500);
+      const { frame } = await desktop.screen.settle(progress, PAGE_QUIET_MS);
       const code = findCode(frame);
       if (code && decode(frame, code)) return new ProbePage(desktop, progress, code);
       await desktop.screen.changesFrom(frame, 1000, progress);
@@ -95,14 +97,15 @@ export const click = (at: Point, button: 'left' | 'right' = 'left', count = 1): 
 });
 export const press = (keys: string): Gesture => ({ kind: 'press', chord: parseChord(keys) as Chord });
 
-/** By its magenta border, which a colour profile may shift a good deal. */
+/** By its magenta border. */
 function findCode(frame: Frame): Region | undefined {
   let found: Region | undefined;
   const pixels = pixelsOf(frame);
   for (let y = 0; y < frame.height; y++)
     for (let x = 0, run = 0; x <= frame.width; x++) {
       const pixel = x < frame.width ? pixels[y * frame.width + x]! : 0;
-      if ((pixel & 255) > 200 && ((pixel >> 8) & 255) < 110 && ((pixel >> 16) & 255) > 200) run++;
+      if ((pixel & 255) > LEVELS.lit && ((pixel >> 8) & 255) < LEVELS.unlit && ((pixel >> 16) & 255) > LEVELS.lit)
+        run++;
       else {
         const stretch = { x: x - run, y, width: run, height: 1 };
         if (run >= CODE_WIDTH / 2) found = found ? union(found, stretch) : stretch;
@@ -116,12 +119,9 @@ function decode(frame: Frame, code: Region): PageState | undefined {
   const [pixels, scale] = [pixelsOf(frame), code.width / CODE_WIDTH];
   const bytes = Buffer.alloc((CODE.columns * CODE.rows) / 8);
   const middleOf = (cell: number): number => Math.floor((CODE.border + (cell + 0.5) * CODE.cell) * scale);
-  for (let bit = 0; bit < 8 * bytes.length; bit++) {
-    const pixel =
-      pixels[
-        (code.y + middleOf(Math.floor(bit / CODE.columns))) * frame.width + code.x + middleOf(bit % CODE.columns)
-      ] ?? 0;
-    if (((pixel >> 8) & 255) < 128) bytes[bit >> 3]! |= 128 >> (bit % 8);
+  for (let bit = 0; bit < CODE.columns * CODE.rows; bit++) {
+    const [x, y] = [code.x + middleOf(bit % CODE.columns), code.y + middleOf(Math.floor(bit / CODE.columns))];
+    if ((((pixels[y * frame.width + x] ?? 0) >> 8) & 255) < LEVELS.black) bytes[bit >> 3]! |= 128 >> (bit % 8);
   }
   try {
     return stateSchema.parse(JSON.parse(bytes.toString().replace(/\0+$/, '')));

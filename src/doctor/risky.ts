@@ -1,5 +1,5 @@
-import { DeskhandError, hasCode } from '../core/errors.ts';
-import type { Progress } from '../core/progress.ts';
+import { hasCode } from '../core/errors.ts';
+import { formatDuration, type Expiry, type Progress } from '../core/progress.ts';
 import { connectDesktop } from '../desktop/desktop.ts';
 import { cutText, setPixelFormat } from '../desktop/rfb/client-messages.ts';
 import type { LumeConfig } from '../language/desktop-config.ts';
@@ -11,7 +11,8 @@ import { press, ProbePage } from './probe-page.ts';
 
 export const RISKY_CHECKS =
   'the RFB clipboard, SetPixelFormat, connecting again after a minute, and the exit codes of "lume stop"';
-const GRACE_MS = 3000;
+const STOP_MS = 30_000; // Time for both of the signals that "lume stop" sends.
+const GRACE_MS = 3000; // For a server to crash, if it is going to.
 
 /** Tries, each on a clone of its own, what Deskhand avoids because it is reported to crash or do nothing. */
 export async function checkRisky(
@@ -50,8 +51,8 @@ export async function checkRisky(
       return fate({ ...vm, desktop: second }).finally(() => second.close());
     },
     async 'lume stop'({ name, runner }) {
-      const late = (): DeskhandError => new DeskhandError('TIMEOUT', '"lume stop" did not end within 30 s.');
-      const { exitCode } = await progress.within(30_000, late, (limited) => lume.call(['stop', name], limited));
+      const late: Expiry = ['TIMEOUT', `"lume stop" did not end within ${formatDuration(STOP_MS)}.`];
+      const { exitCode } = await progress.within(STOP_MS, late, (limited) => lume.call(['stop', name], limited));
       const code = await Promise.race([runner.exited, progress.pause(GRACE_MS)]);
       return `It exited with ${exitCode}, and "lume run" ${code === undefined ? 'went on running' : `with ${code}`}.`;
     },

@@ -1,5 +1,5 @@
-import { isInDoubt } from '../agent/ending.ts';
-import type { Decision } from '../agent/gate/admit.ts';
+import type { Decision } from '../agent/gate/gate.ts';
+import { isInDoubt } from '../agent/proof/status.ts';
 import type { Receipt } from '../desktop/input.ts';
 import type { Entry, Recording, Trial } from '../recording/format.ts';
 import { meanOf, percentile, rateOf, type Rate } from './statistics.ts';

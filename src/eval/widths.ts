@@ -1,13 +1,13 @@
 import { whole } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { tokensIn } from '../models/dialects/grid.ts';
-import { sightingsOf } from '../verify/text-checks.ts';
+import { showsText } from '../verify/text-checks.ts';
 import type { Frame } from '../vision/frame.ts';
 import { resize, scale } from '../vision/image-file.ts';
 import type { Reader } from '../vision/text/reader.ts';
 
 /** A recorded frame, and the texts on it that a check needs. */
-export interface Specimen {
+export interface TextSample {
   name: string;
   frame: Frame;
   texts: string[];
@@ -29,12 +29,11 @@ export interface WidthReport {
 }
 
 export const WIDTHS = [2560, 1920, 1600, 1440, 1280, 1152, 1024, 896, 768, 640, 512];
-/** Qwen3-VL's. */
-const PATCH = 32;
+const PATCH_PX = 32; // The side of one of Qwen3-VL's tokens.
 
 /** The reader stands in for a model: what it cannot read at a width, the pixels no longer hold. Undefined with no text to go by. */
 export async function tryWidths(
-  specimens: AsyncIterable<Specimen>,
+  samples: AsyncIterable<TextSample>,
   widths: readonly number[],
   reader: Reader,
   progress: Progress,
@@ -42,21 +41,20 @@ export async function tryWidths(
   const legible = async (frame: Frame, texts: string[]): Promise<string[]> => {
     const found: string[] = [];
     for (const text of texts)
-      if ((await sightingsOf({ frame, bounds: whole(frame), reader, progress }, { text }, {})).length > 0)
-        found.push(text);
+      if (await showsText({ frame, bounds: whole(frame), reader, progress }, { text })) found.push(text);
     return found;
   };
   const trials = [Infinity, ...new Set(widths)]
     .sort((a, b) => b - a)
     .map((width): WidthTrial => ({ width, tokens: 0, lost: [] }));
   let [frames, texts, native] = [0, 0, 0];
-  for await (const { name, frame, texts: wanted } of specimens) {
+  for await (const { name, frame, texts: wanted } of samples) {
     const needed = await legible(frame, [...new Set(wanted)]);
     if (needed.length === 0) continue;
     [frames, texts, native] = [frames + 1, texts + needed.length, Math.max(native, frame.width)];
     for (const trial of trials) {
       const small = trial.width < frame.width ? await scale(frame, trial.width / frame.width) : frame;
-      trial.tokens += tokensIn(small, PATCH);
+      trial.tokens += tokensIn(small, PATCH_PX);
       // Enlarged again, so that what counts is what the pixels hold, and not the reader's smallest size of letter.
       const kept = small === frame ? needed : await legible(await resize(small, frame), needed);
       trial.lost.push(...needed.filter((text) => !kept.includes(text)).map((text) => ({ frame: name, text })));

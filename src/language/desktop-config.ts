@@ -10,19 +10,23 @@ export interface VncUrl {
   password?: string;
 }
 
+export interface LumeConfig {
+  provider: 'lume';
+  base: string;
+  bootTimeoutMs: number;
+  image: string;
+  display: Size;
+  cpus?: number;
+  memoryGb?: number;
+}
+
 export type DesktopConfig =
+  | LumeConfig
   | { provider: 'local'; display: Size; base?: string }
-  | {
-      provider: 'lume';
-      base: string;
-      bootTimeoutMs: number;
-      image: string;
-      display: Size;
-      cpus?: number;
-      memoryGb?: number;
-    }
   | { provider: 'vnc'; url: VncUrl; os?: 'macos' | 'linux'; compress?: boolean };
-export type LumeConfig = Extract<DesktopConfig, { provider: 'lume' }>;
+
+const SIDE_PX = { min: 200, max: 8192 }; // No app fits on a smaller screen, and no larger frame is read.
+const MAX_PORT = 65_535;
 
 export const VNC_URL_FORM = 'vnc://[user]:password@host:port';
 
@@ -30,7 +34,7 @@ export const VNC_URL_FORM = 'vnc://[user]:password@host:port';
 export function parseVncUrl(text: string): VncUrl | undefined {
   const [, user, password, host, port = '5900'] =
     /^vnc:\/\/(?:([^:@]*)(?::(.*))?@)?(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?\/?$/i.exec(text.trim()) ?? [];
-  if (!host || Number(port) < 1 || Number(port) > 65_535) return undefined;
+  if (!host || Number(port) < 1 || Number(port) > MAX_PORT) return undefined;
   return {
     host: host.replace(/^\[|\]$/g, ''),
     port: Number(port),
@@ -41,7 +45,7 @@ export function parseVncUrl(text: string): VncUrl | undefined {
 
 const display = s.scalar('a size such as 1280x800', { type: 'string' }, (value): Size | undefined => {
   const [width = 0, height = 0] = (/^(\d+) ?[x×] ?(\d+)$/i.exec(value)?.slice(1) ?? []).map(Number);
-  return Math.min(width, height) >= 200 && Math.max(width, height) <= 8192 ? { width, height } : undefined;
+  return [width, height].every((side) => side >= SIDE_PX.min && side <= SIDE_PX.max) ? { width, height } : undefined;
 });
 
 // The usual message would show the value, and with it the password.
@@ -50,49 +54,51 @@ const url = s.refine(
   (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`),
 );
 
-const KEYS_OF = {
-  local: ['display', 'base'],
-  lume: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout'],
-  vnc: ['url', 'os', 'compress'],
-};
-const DEFAULT_IMAGE = 'macos-tahoe-cua:26.5.2';
-
-export const desktopShape = s.refine(
-  s.object(
-    {
-      version: s.version,
-      provider: s.choice('lume', 'local', 'vnc'),
-      base: s.described('lume: the VM to clone. local: a name for what "vm save" keeps', s.name),
-      bootTimeout: s.duration,
-      image: s.described('lume: what "vm setup" pulls as the base', s.matching('IMAGE:TAG', /^\w[\w./-]*:\w[\w.-]*$/)),
-      cpus: s.number(2, 64),
-      memoryGb: s.number(4, 512),
-      display: s.described('The screen size', display),
-      compress: s.described('vnc: prefer ZRLE. By default, for any host but this one', s.flag),
-      url,
-      os: s.choice('macos', 'linux'),
-    },
-    'provider',
-  ),
-  (fields, tree): DesktopConfig => {
-    const { provider, cpus, memoryGb, image = DEFAULT_IMAGE, display: size = { width: 1280, height: 800 } } = fields;
-    const stray = Object.keys(fields).find((key) => !['version', 'provider', ...KEYS_OF[provider]].includes(key));
-    if (stray) s.refuse(tree, `The ${provider} provider takes ${KEYS_OF[provider].join(', ')}, not "${stray}".`);
-    const missing = (key: string): never => s.refuse(tree, `The ${provider} provider needs "${key}". Add it.`);
-    if (provider === 'local') return { provider, display: size, base: fields.base };
-    if (provider === 'lume')
-      return {
-        provider,
-        base: fields.base ?? missing('base'),
-        bootTimeoutMs: fields.bootTimeout ?? 300_000,
-        image,
-        display: size,
-        cpus,
-        memoryGb,
-      };
-    return { provider, url: fields.url ?? missing('url'), os: fields.os, compress: fields.compress };
+const keys = s.object(
+  {
+    version: s.version,
+    provider: s.choice('lume', 'local', 'vnc'),
+    base: s.described('lume: the VM to clone. local: a name for what "vm save" keeps', s.name),
+    bootTimeout: s.duration,
+    image: s.described('lume: what "vm setup" pulls as the base', s.matching('IMAGE:TAG', /^\w[\w./-]*:\w[\w.-]*$/)),
+    cpus: s.number(2, 64),
+    memoryGb: s.number(4, 512),
+    display: s.described('The screen size', display),
+    compress: s.described('vnc: prefer ZRLE. By default, for any host but this one', s.flag),
+    url,
+    os: s.choice('macos', 'linux'),
   },
+  'provider',
 );
+
+const DEFAULT_DISPLAY = { width: 1280, height: 800 };
+const DEFAULT_BOOT_MS = 300_000;
+
+/** The keys of each provider. vm/providers.ts says how each starts a desktop. */
+const SETTINGS: Record<
+  DesktopConfig['provider'],
+  { takes: string[]; needs?: string; os?: 'macos' | 'linux'; defaults?: object }
+> = {
+  local: { takes: ['display', 'base'], os: 'linux', defaults: { display: DEFAULT_DISPLAY } },
+  lume: {
+    takes: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout'],
+    needs: 'base',
+    os: 'macos',
+    defaults: { display: DEFAULT_DISPLAY, image: 'macos-tahoe-cua:26.5.2', bootTimeoutMs: DEFAULT_BOOT_MS },
+  },
+  vnc: { takes: ['url', 'os', 'compress'], needs: 'url' },
+};
+
+export const desktopShape = s.refine(keys, ({ provider, ...fields }, tree) => {
+  const { takes, needs, defaults } = SETTINGS[provider];
+  const stray = Object.keys(fields).find((key) => key !== 'version' && !takes.includes(key));
+  if (stray) s.refuse(tree, `The ${provider} provider takes ${takes.join(', ')}, not "${stray}".`);
+  if (needs && !(needs in fields)) s.refuse(tree, `The ${provider} provider needs "${needs}". Add it.`);
+  // In the order of `takes`, because a kept desktop is found by a fingerprint of this.
+  const given = takes.filter((key) => key in fields) as (keyof typeof fields)[];
+  const values = given.map((key) => [key === 'bootTimeout' ? 'bootTimeoutMs' : key, fields[key]]);
+  return { provider, ...defaults, ...Object.fromEntries(values) } as DesktopConfig;
+});
 
 export function parseDesktopConfig(source: string, path: string): DesktopConfig {
   return desktopShape.read(parseTree(source, path), 'A desktop');
@@ -100,5 +106,5 @@ export function parseDesktopConfig(source: string, path: string): DesktopConfig 
 
 /** Undefined where only the server can tell. */
 export function osOf(config: DesktopConfig): 'macos' | 'linux' | undefined {
-  return config.provider === 'vnc' ? config.os : config.provider === 'lume' ? 'macos' : 'linux';
+  return 'os' in config ? config.os : SETTINGS[config.provider].os;
 }

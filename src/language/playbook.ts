@@ -1,7 +1,7 @@
 import type { SourcePosition } from '../core/errors.ts';
+import { isFlow } from './actions.ts';
 import * as s from './shapes.ts';
-import { enterMode, stepReference as step } from './step-shape.ts';
-import type { EnterMode, Step } from './step.ts';
+import { enterMode, stepReference, type EnterMode, type Step } from './step.ts';
 import { parseTree } from './yaml-tree.ts';
 
 export const FLOW_KINDS = ['login', 'discovery', 'execution'] as const;
@@ -22,7 +22,7 @@ export interface Flow {
   fullLog?: Step[];
 }
 
-/** The rungs that a service allows when the check of a `do:` step fails. */
+/** What a service allows to be tried when the check of a `do:` step fails. */
 export interface Escalation {
   navigator?: boolean;
   keys?: boolean;
@@ -49,8 +49,8 @@ const flow = s.refine(
       streak: s.number(0, 1_000_000),
       locked: s.described('true: write-back never changes the steps', s.flag),
       ran: s.described('Written by Deskhand, to notice edits', s.text),
-      steps: s.list(step, 1),
-      fullLog: s.described('Written by Deskhand; removed once the steps have replayed', s.list(step, 1)),
+      steps: s.list(stepReference, 1),
+      fullLog: s.described('Written by Deskhand; removed once the steps have replayed', s.list(stepReference, 1)),
     },
     'goal',
     'steps',
@@ -58,14 +58,11 @@ const flow = s.refine(
   (fields, { position }, name): Flow => ({ name, position, ...fields }),
 );
 
-const interruption = s.refine(step, (each) =>
-  each.condition && each.action && each.action.kind !== 'do' && each.action.kind !== 'use'
-    ? each
-    : s.refuse(
-        each,
-        'An interruption needs "if" and a plain action, such as { if: { see: We use cookies }, click: Reject }.',
-      ),
-);
+const interruption = s.refine(stepReference, (each) => {
+  const example = '{ if: { see: We use cookies }, click: Reject }';
+  if (each.condition && each.action && !isFlow(each.action)) return each;
+  return s.refuse(each, `An interruption needs "if" and a plain action, such as ${example}.`);
+});
 
 export const playbookShape = s.object({
   version: s.version,
@@ -89,14 +86,8 @@ export function goalKey(goal: string): string {
 export function parsePlaybook(source: string, path: string): Playbook {
   const tree = parseTree(source, path);
   const fields = tree.kind === 'empty' ? {} : playbookShape.read(tree, 'A playbook');
-  const {
-    enter = 'enter',
-    notes = [],
-    heal = true,
-    escalate = {},
-    interruptions = [],
-    flows = new Map<string, Flow>(),
-  } = fields;
+  const { enter = 'enter', notes = [], heal = true, escalate = {}, interruptions = [] } = fields;
+  const flows = fields.flows ?? new Map<string, Flow>();
   const byGoal = new Map<string, Flow>();
   for (const each of flows.values()) {
     const twin = byGoal.get(goalKey(each.goal));

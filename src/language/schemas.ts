@@ -2,12 +2,12 @@ import { desktopShape } from './desktop-config.ts';
 import { modelsShape } from './models-config.ts';
 import { playbookShape } from './playbook.ts';
 import type { JsonSchema } from './shapes.ts';
-import { step } from './step-shape.ts';
+import { stepShape } from './step.ts';
 import { suiteShape } from './suite.ts';
 import { workflowsShape } from './workflows.ts';
 
 const $schema = 'http://json-schema.org/draft-07/schema#';
-const definitions = { step: step.schema };
+const definitions = { step: stepShape.schema };
 
 /** For editors. The build writes them to schemas/. */
 export const SCHEMAS: Record<string, JsonSchema> = {

@@ -1,7 +1,10 @@
 import { DeskhandError, type SourcePosition } from '../core/errors.ts';
-import type { Point, Region } from '../core/geometry.ts';
+import type { Point } from '../core/geometry.ts';
+import { parseChord } from '../core/keys.ts';
 import { didYouMean } from '../core/names.ts';
 import type { Tree } from './yaml-tree.ts';
+
+const DAY_MS = 86_400_000;
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -13,7 +16,7 @@ export interface Shape<T> {
 
 export type ValueOf<S> = S extends Shape<infer T> ? T : never;
 type Fields = Record<string, Shape<unknown>>;
-type Read<F extends Fields, R extends keyof F> = { [K in R]: ValueOf<F[K]> } & {
+export type Read<F extends Fields, R extends keyof F> = { [K in R]: ValueOf<F[K]> } & {
   [K in Exclude<keyof F, R>]?: ValueOf<F[K]>;
 };
 
@@ -73,7 +76,7 @@ export const duration = scalar(
   (value) => {
     const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|sec|m|min|h)$/.exec(value.trim().toLowerCase()) ?? [];
     const ms = Number(amount) * ({ ms: 1, s: 1000, sec: 1000, m: 60_000, min: 60_000, h: 3_600_000 }[unit] ?? NaN);
-    return ms > 0 && ms <= 86_400_000 ? ms : undefined;
+    return ms > 0 && ms <= DAY_MS ? ms : undefined;
   },
 );
 
@@ -84,16 +87,19 @@ export const version = scalar('1 (a higher version needs a newer Deskhand)', { c
 /** Also a file name. */
 export const name = matching('a name of letters, digits, "-", "_" and "."', /^[A-Za-z0-9][\w.-]{0,63}$/);
 
+export const variableName = matching('names of letters, digits, "_" and "-"', /^[A-Za-z_][\w-]*$/);
+
+export const chord = refine(text, (written, tree) => {
+  const parsed = parseChord(written);
+  return typeof parsed === 'string' ? refuse(tree, parsed) : parsed;
+});
+
 export function list<T>(item: Shape<T>, minItems = 0): Shape<T[]> {
   return {
     schema: { type: minItems ? 'array' : ['array', 'null'], items: item.schema, minItems },
     read(tree, key) {
-      const items =
-        tree.kind === 'list'
-          ? tree.items
-          : tree.kind === 'empty'
-            ? []
-            : expected(tree, key, 'a list, each item after "- "');
+      if (tree.kind === 'text' || tree.kind === 'map') expected(tree, key, 'a list, each item after "- "');
+      const items = tree.kind === 'list' ? tree.items : [];
       if (items.length < minItems)
         refuse(tree, `"${key}" is empty. Give it at least ${minItems === 1 ? 'one item' : `${minItems} items`}.`);
       return items.map((each) => item.read(each, key));
@@ -131,27 +137,18 @@ export function object<F extends Fields, R extends keyof F & string = never>(
 ): Shape<Read<F, R>> {
   const known = Object.keys(fields);
   const properties = Object.fromEntries(known.map((key) => [key, fields[key]!.schema]));
+  const examples = known.filter((each) => each !== 'version').slice(0, 4);
   return {
     schema: { type: 'object', properties, required, additionalProperties: false },
     read(tree, key) {
-      if (tree.kind !== 'map')
-        return expected(
-          tree,
-          key,
-          `keys such as ${known
-            .filter((each) => each !== 'version')
-            .slice(0, 4)
-            .join(', ')}`,
-        );
+      if (tree.kind !== 'map') return expected(tree, key, `keys such as ${examples.join(', ')}`);
       const result: Record<string, unknown> = {};
       for (const entry of tree.entries) {
         if (!Object.hasOwn(fields, entry.key)) {
           const comma =
             entry.value.kind === 'empty' ? ' If it is part of a text that holds a comma, put that text in quotes.' : '';
-          refuse(
-            entry,
-            `Unknown key "${entry.key}".${didYouMean(entry.key, known) || comma || ` Known here: ${known.join(', ')}.`}`,
-          );
+          const hint = didYouMean(entry.key, known) || comma || ` Known here: ${known.join(', ')}.`;
+          refuse(entry, `Unknown key "${entry.key}".${hint}`);
         }
         result[entry.key] = fields[entry.key]!.read(entry.value, entry.key);
       }
@@ -167,6 +164,32 @@ export function shortOr<S, L>(short: Shape<S>, long: Shape<L>): Shape<S | L> {
     schema: { anyOf: [short.schema, long.schema] },
     read: (tree, key) => (tree.kind === 'text' || tree.kind === 'empty' ? short : long).read(tree, key),
   };
+}
+
+/** Reads a bare value as an object with this one key. */
+export function named<K extends string, T>(key: K, shape: Shape<T>): Shape<Record<K, T>> {
+  return refine(shape, (value) => ({ [key]: value }) as Record<K, T>);
+}
+
+/** An object with one required key, whose value may be written alone. */
+export function shortFor<K extends string, T, F extends Fields>(
+  key: K,
+  shape: Shape<T>,
+  optional: F,
+): Shape<Record<K, T> & Read<F, never>> {
+  return shortOr(named(key, shape), object({ [key]: shape, ...optional }, key)) as Shape<Record<K, T> & Read<F, never>>;
+}
+
+/** The shapes of a table's rows. What each reads gets the row's key as its `kind`. */
+export function tagged<T, K extends string>(
+  table: Record<K, { about?: string; shape: Shape<object> }>,
+): Record<K, Shape<T>> {
+  const shapes = (Object.keys(table) as K[]).map((kind) => {
+    const { about, shape } = table[kind];
+    const tag = (value: object): object => (Array.isArray(value) ? value.map(tag) : { kind, ...value });
+    return [kind, refine(about ? described(about, shape) : shape, tag)];
+  });
+  return Object.fromEntries(shapes) as Record<K, Shape<T>>;
 }
 
 export function refine<A, B>(shape: Shape<A>, convert: (value: A, tree: Tree, key: string) => B): Shape<B> {
@@ -188,11 +211,7 @@ function numbers(form: string, length: number): Shape<number[]> {
 
 export const point = refine(numbers('[x, y]', 2), ([x = 0, y = 0]): Point => ({ x, y }));
 
-export const region = refine(
-  numbers('[x, y, width, height]', 4),
-  ([x = 0, y = 0, width = 0, height = 0], tree): Region => {
-    return width > 0 && height > 0
-      ? { x, y, width, height }
-      : refuse(tree, 'A region is [x, y, width, height], and its size cannot be 0.');
-  },
-);
+export const region = refine(numbers('[x, y, width, height]', 4), ([x = 0, y = 0, width = 0, height = 0], tree) => {
+  if (width === 0 || height === 0) refuse(tree, 'A region is [x, y, width, height], and its size cannot be 0.');
+  return { x, y, width, height };
+});

@@ -1,85 +1,8 @@
 import type { SourcePosition } from '../core/errors.ts';
-import type { Direction, Point, Region } from '../core/geometry.ts';
-import type { Chord } from '../core/keys.ts';
-
-export interface Narrowing {
-  row?: string;
-  column?: string;
-  near?: string;
-  /** A region, or a text in the panel or dialog to look in. */
-  within?: Region | string;
-  /** Counted from 1, in reading order. */
-  nth?: number;
-}
-
-export interface TextQuery extends Narrowing {
-  text: string;
-  /** The text must stand alone, not as part of a longer label. */
-  exact?: boolean;
-}
-
-/** Has one of `text`, `label`, `looks` and `at`, or `image` alone. Beside the first three, `image` is their anchor. */
-export interface Target extends Partial<TextQuery> {
-  label?: string;
-  looks?: string;
-  at?: Point;
-  /** An absolute path. */
-  image?: string;
-}
-
-export type Check =
-  | { kind: 'see' | 'notSee' | 'appears'; query: TextQuery }
-  | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
-  | { kind: 'file'; path: string; contains: string[] }
-  | { kind: 'expect'; statement: string; within?: Region; ignore: Region[] };
-
-export type PointerKind = 'click' | 'doubleClick' | 'tripleClick' | 'rightClick' | 'middleClick' | 'hover';
-
-/** The actions that are nothing but keyboard and pointer. Only these can be proposed by a model, or learnt. */
-export type InputAction =
-  | { kind: PointerKind; target: Target }
-  | { kind: 'drag'; from: Target; to: Target }
-  | { kind: 'scroll'; direction: Direction; until?: TextQuery; over?: Target; amount?: number }
-  | { kind: 'type'; text: string }
-  | { kind: 'press'; chord: Chord };
-
-/** Several inputs that belong together. */
-export type FormAction =
-  | { kind: 'fill'; target: Target; text: string }
-  | { kind: 'select'; target: Target; option: string }
-  | { kind: 'menu'; items: string[] };
-
-export type GuestAction =
-  | { kind: 'open'; url: string }
-  | { kind: 'launch'; app: string; args?: string[] }
-  | { kind: 'activate'; app: string }
-  | { kind: 'shell'; command: string };
-
-export type ValueType = 'text' | 'number' | 'integer' | 'id';
-
-/** A value to read off the screen: by the reader if its place is given, and otherwise by the verifier. */
-export interface Extraction extends Narrowing {
-  type: ValueType;
-  about?: string;
-  /** For an identifier: an example, which shows where it has letters and where digits. */
-  like?: string;
-  after?: string;
-  below?: string;
-  label?: string;
-}
-
-export type Action =
-  | InputAction
-  | FormAction
-  | GuestAction
-  | { kind: 'totp'; secret: string }
-  | { kind: 'extract'; values: Map<string, Extraction> }
-  | { kind: 'put'; from: string; to?: string }
-  | { kind: 'get'; from: string; as?: string }
-  /** With one name, `capture` takes all the output. With a list, it takes those keys of its JSON. */
-  | { kind: 'host'; run: string[]; env: Map<string, string>; capture?: string | string[] }
-  | { kind: 'do'; goal: string }
-  | { kind: 'use'; service?: string; flow: string; with: Map<string, string> };
+import { ACTIONS, syntaxOf, targetsOf, type Action, type ActionKind } from './actions.ts';
+import { checkKeys, mapCheck, readChecks, type Check } from './checks.ts';
+import * as s from './shapes.ts';
+import { textsOf } from './target.ts';
 
 export type EnterMode = 'enter' | 'escape_enter';
 
@@ -101,54 +24,64 @@ export interface Step {
   heal?: boolean;
 }
 
+const conditionShape = s.shortOr(
+  s.refine(s.text, (text): Check[] => [{ kind: 'see', query: { text } }]),
+  s.refine(s.object(checkKeys), (fields, tree, key) => {
+    if (fields.appears) s.refuse(tree, `"${key}" is judged before the action, so it cannot use "appears". Use "see".`);
+    const read = readChecks(fields, tree);
+    return read.length > 0 ? read : s.refuse(tree, `"${key}" needs a check, such as { see: Sign in }.`);
+  }),
+);
+
+export const enterMode = s.described(
+  'escape_enter closes an autocomplete list first',
+  s.choice('enter', 'escape_enter'),
+);
+
+const stepKeys = s.object({
+  ...s.tagged<Action, ActionKind>(ACTIONS),
+  ...checkKeys,
+  if: conditionShape,
+  unless: conditionShape,
+  requires: s.described('Checks that must hold on a fresh frame just before the action', conditionShape),
+  references: s.described("Files of the service's skill to show the navigator", s.oneOrMore(s.name)),
+  service: s.described("The service whose playbook this step uses, if not the suite's", s.name),
+  timeout: s.duration,
+  irreversible: s.described('Needs --allow-irreversible and a check that turns true', s.flag),
+  enter: enterMode,
+  heal: s.described('false: never ask the navigator to repair this step', s.flag),
+});
+
+export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
+  const { service, requires, references, timeout: timeoutMs, irreversible, enter, heal } = fields;
+  const given = (Object.keys(ACTIONS) as ActionKind[]).filter((key) => key in fields);
+  if (given.length > 1)
+    s.refuse(tree, `A step has one action, but this has ${given.join(' and ')}. Start a new step with "- ".`);
+  const [action, checks] = [given[0] && fields[given[0]], readChecks(fields, tree)];
+  if (!action && checks.length === 0)
+    s.refuse(tree, 'This step has neither an action nor a check. Is it indented as you meant?');
+  if (!action && irreversible) s.refuse(tree, '"irreversible" belongs on the step that has the action.');
+  if (!action && requires) s.refuse(tree, '"requires" belongs on the step that has the action.');
+  if (fields.if && fields.unless) s.refuse(tree, 'A step takes "if" or "unless", not both.');
+  const conditional = fields.if ?? fields.unless;
+  const condition = conditional && { checks: conditional, wanted: 'if' in fields };
+  const { position } = tree;
+  return { position, action, checks, condition, service, requires, references, timeoutMs, irreversible, enter, heal };
+});
+
+export const stepReference: s.Shape<Step> = { ...stepShape, schema: { $ref: '#/definitions/step' } };
+
 /** All of a step's checks, those that guard it too. */
 export function checksOf({ checks, condition, requires = [] }: Step): Check[] {
   return [...checks, ...(condition?.checks ?? []), ...requires];
 }
 
-export function isGuestAction(action: Action): action is GuestAction {
-  return ['open', 'launch', 'activate', 'shell'].includes(action.kind);
-}
+export const isReadOnly = ({ action }: Step): boolean => !action || !!syntaxOf(action).readOnly;
 
-export function isFormAction(action: Action): action is FormAction {
-  return ['fill', 'select', 'menu'].includes(action.kind);
-}
-
-export function isInputAction(action: Action): action is InputAction {
-  return !isFormAction(action) && ('target' in action || ['drag', 'scroll', 'type', 'press'].includes(action.kind));
-}
-
-/** Whether the navigator could do the same with keyboard and pointer. Nothing else is shown to it, or left to it. */
-export const isByHand = (action: Action): boolean => isInputAction(action) || isFormAction(action);
-
-/** Such a step changes nothing in the app, so the checks after it are still about the action before it. */
-export const onlyLooks = ({ action }: Step): boolean => !action || action.kind === 'extract' || action.kind === 'get';
-
-/** The variables that an action gives values to. */
-export function namesSetBy(action: Action): string[] {
-  if (action.kind === 'extract') return [...action.values.keys()];
-  return [(action.kind === 'host' ? action.capture : action.kind === 'get' ? action.as : undefined) ?? []].flat();
-}
-
-export function targetsOf(action: Action): Target[] {
-  if ('target' in action) return [action.target];
-  if (action.kind === 'drag') return [action.from, action.to];
-  return action.kind === 'scroll' && action.over ? [action.over] : [];
-}
-
-const TEXT_KEYS = ['text', 'label', 'looks', 'after', 'below', 'about', 'row', 'column', 'near', 'within'] as const;
-
-type HasTexts = Partial<Record<(typeof TEXT_KEYS)[number], unknown>>;
-
-/** A copy in which `change` has been applied to every text that may hold a variable. */
-export function mapTexts<T extends HasTexts>(target: T, change: (text: string) => string): T {
-  const changed = TEXT_KEYS.flatMap((key) => {
-    const text = target[key];
-    return typeof text === 'string' ? [[key, change(text)]] : [];
-  });
-  return { ...target, ...(Object.fromEntries(changed) as HasTexts) };
-}
-
-export function textsOf(target: HasTexts): string[] {
-  return TEXT_KEYS.map((key) => target[key]).filter((value) => typeof value === 'string');
+/** A step's texts that may name variables. Only those that are typed may name a secret. */
+export function templatesOf(step: Step): { typed: string[]; shown: string[] } {
+  const { action } = step;
+  const shown = [...((action && syntaxOf(action).shown?.(action)) ?? []), ...targetsOf(action).flatMap(textsOf)];
+  for (const check of checksOf(step)) mapCheck(check, (text) => (shown.push(text), text));
+  return { typed: (action && syntaxOf(action).typed?.(action)) ?? [], shown };
 }

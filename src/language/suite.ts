@@ -3,10 +3,8 @@ import type { SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
 import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
-import { keys, variableName } from './action-shape.ts';
 import * as s from './shapes.ts';
-import { stepReference as step } from './step-shape.ts';
-import type { Step } from './step.ts';
+import { stepReference, type Step } from './step.ts';
 import { parseTree, type Tree } from './yaml-tree.ts';
 
 /** A suite's apply to each of its tests. */
@@ -55,6 +53,9 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { text: 2000, scroll: 50, batch: 8, keys: [] };
 
+const DEFAULT_BUDGET: Budget = { actions: 25, timeMs: 600_000, modelCalls: 200 };
+const DEFAULT_STEP_TIMEOUT_MS = 10_000;
+
 export const HOOKS = ['beforeAll', 'before', 'after', 'afterAll'] as const;
 export type Hook = (typeof HOOKS)[number];
 
@@ -94,25 +95,21 @@ const marks = {
 
 const test = s.refine(
   s.object(
-    { name: s.text, steps: s.list(step, 1), timeout: s.described('For the whole test', s.duration), ...marks },
+    { name: s.text, steps: s.list(stepReference, 1), timeout: s.described('For the whole test', s.duration), ...marks },
     'name',
     'steps',
   ),
-  ({ timeout, tags = [], lock = [], ...rest }, { position }): Test => ({
-    ...rest,
-    position,
-    timeoutMs: timeout,
-    tags,
-    locks: lock,
-  }),
+  ({ timeout: timeoutMs, tags = [], lock: locks = [], ...rest }, { position }): Test => {
+    return { ...rest, position, timeoutMs, tags, locks };
+  },
 );
 
 /** What a suite shares with a workflow file, and with a session in code. */
 export const settings = {
   version: s.version,
   service: s.described('Names playbooks/SERVICE.yaml and baselines/SERVICE/', s.name),
-  vars: s.dictionary(variableName, s.anyText),
-  secrets: s.described('Environment variables, filled in only at the keyboard', s.list(variableName)),
+  vars: s.dictionary(s.variableName, s.anyText),
+  secrets: s.described('Environment variables, filled in only at the keyboard', s.list(s.variableName)),
   window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
   timeout: s.described('For each step', s.duration),
   budget: s.described(
@@ -125,7 +122,7 @@ export const settings = {
       text: s.number(1, 100_000),
       scroll: s.number(1, 100),
       batch: s.number(1, 100),
-      keys: s.oneOrMore(keys),
+      keys: s.oneOrMore(s.chord),
       buttons: s.oneOrMore(s.choice('left', 'right', 'middle')),
     }),
   ),
@@ -139,13 +136,13 @@ export const suiteShape = s.object(
   {
     ...settings,
     os: s.described('Skip this suite on any other guest', s.choice('macos', 'linux')),
-    redact: s.described('Variables that are kept out of recordings', s.oneOrMore(variableName)),
+    redact: s.described('Variables that are kept out of recordings', s.oneOrMore(s.variableName)),
     isolation,
     ...marks,
-    beforeAll: s.list(step),
-    before: s.list(step),
-    after: s.list(step),
-    afterAll: s.list(step),
+    beforeAll: s.list(stepReference),
+    before: s.list(stepReference),
+    after: s.list(stepReference),
+    afterAll: s.list(stepReference),
     tests: s.list(test, 1),
   },
   'tests',
@@ -158,6 +155,7 @@ export function parseSuite(source: string, path: string): Suite {
 
 export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite {
   const { tests, vars = new Map<string, string>(), secrets = [] } = fields;
+  const { time: timeMs = DEFAULT_BUDGET.timeMs, ...budget } = fields.budget ?? {};
   const names = new Set<string>();
   for (const each of tests) {
     if (names.has(each.name))
@@ -173,12 +171,8 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
     vars,
     secrets,
     window: fields.window ?? {},
-    timeoutMs: fields.timeout ?? 10_000,
-    budget: {
-      actions: fields.budget?.actions ?? 25,
-      timeMs: fields.budget?.time ?? 600_000,
-      modelCalls: fields.budget?.modelCalls ?? 200,
-    },
+    timeoutMs: fields.timeout ?? DEFAULT_STEP_TIMEOUT_MS,
+    budget: { ...DEFAULT_BUDGET, ...budget, timeMs },
     limits: { ...DEFAULT_LIMITS, ...fields.limits },
     redact: fields.redact ?? [],
     screenshots: fields.screenshots ?? true,

@@ -11,6 +11,9 @@ export function variablesIn(template: string): string[] {
   return split(template).flatMap((part) => (typeof part === 'string' ? [] : [part.name]));
 }
 
+export const withoutSecrets = (pieces: Piece[]): string =>
+  pieces.map((each) => ('text' in each ? each.text : '')).join('');
+
 export function escapeTemplate(text: string): string {
   return text.replaceAll('${', () => '$${');
 }
@@ -28,43 +31,34 @@ function unknownVariable(name: string, known: Iterable<string>): string {
 }
 
 /** The variables that a step can name. Filling happens once: a value is never looked into. */
-export class Scope {
+export class Variables {
   private constructor(
     private readonly values: ReadonlyMap<string, Piece[]>,
     /** What steps have extracted or captured. The scopes of a test and its flows share it. */
     readonly found: Map<string, string>,
   ) {}
 
-  static of(
-    vars: Iterable<[string, string]>,
-    secrets: readonly string[] = [],
-    found = new Map<string, string>(),
-  ): Scope {
-    const values = [...vars].map(([name, text]): [string, Piece[]] => [name, [{ kind: 'value', text }]]);
-    return new Scope(
-      new Map([...values, ...secrets.map((name): [string, Piece[]] => [name, [{ kind: 'secret', name }]])]),
-      found,
-    );
+  static of(vars: Iterable<[string, string]>, secrets: string[] = [], found = new Map<string, string>()): Variables {
+    const values = new Map<string, Piece[]>([...vars].map(([name, text]) => [name, [{ kind: 'value', text }]]));
+    for (const name of secrets) values.set(name, [{ kind: 'secret', name }]);
+    return new Variables(values, found);
   }
 
-  /** The scope inside `use: { with }`. */
-  with(templates: ReadonlyMap<string, string>): Scope {
+  /** Those inside `use: { with }`. */
+  with(templates: ReadonlyMap<string, string>): Variables {
     const asValue = (piece: Piece): Piece => (piece.kind === 'secret' ? piece : { kind: 'value', text: piece.text });
-    const added = [...templates].map(([name, template]): [string, Piece[]] => [
-      name,
-      this.pieces(template).map(asValue),
-    ]);
-    return new Scope(new Map([...this.values, ...added]), this.found);
+    const added = [...templates].map(([name, template]) => [name, this.pieces(template).map(asValue)] as const);
+    return new Variables(new Map([...this.values, ...added]), this.found);
   }
 
   /** One whose values can be set without touching this one. */
-  copy(): Scope {
-    return new Scope(this.values, new Map(this.found));
+  copy(): Variables {
+    return new Variables(this.values, new Map(this.found));
   }
 
   /** With values that are only ever text. */
-  plus(values: Iterable<[string, string]>): Scope {
-    return new Scope(new Map([...this.values, ...Scope.of(values).values]), this.found);
+  plus(values: Iterable<[string, string]>): Variables {
+    return new Variables(new Map([...this.values, ...Variables.of(values).values]), this.found);
   }
 
   /** The same for two scopes in which the same steps are valid. */
@@ -98,6 +92,12 @@ export class Scope {
     this.pieces(template)
       .map((piece) => (piece.kind === 'secret' ? `\${${piece.name}}` : piece.text))
       .join('');
+
+  readonly canFill = (template: string): boolean => variablesIn(template).every((name) => this.has(name));
+
+  valuesIn(template: string): Record<string, string> {
+    return Object.fromEntries(variablesIn(template).map((name) => [name, this.fill(`\${${name}}`)]));
+  }
 
   secretsIn(template: string): string[] {
     return this.pieces(template).flatMap((piece) => (piece.kind === 'secret' ? [piece.name] : []));

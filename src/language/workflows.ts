@@ -1,7 +1,5 @@
-import { variableName } from './action-shape.ts';
 import * as s from './shapes.ts';
-import { stepReference } from './step-shape.ts';
-import { onlyLooks } from './step.ts';
+import { isReadOnly, stepReference } from './step.ts';
 import { settings, suiteOf, type Suite, type Test } from './suite.ts';
 import { parseTree } from './yaml-tree.ts';
 
@@ -31,7 +29,7 @@ const workflow = s.refine(
   s.object(
     {
       name: s.name,
-      input: s.dictionary(variableName, inputType),
+      input: s.dictionary(s.variableName, inputType),
       exists: s.described('If their last check holds, nothing is created', s.list(stepReference)),
       steps: s.list(stepReference, 1),
       timeout: s.described('For the whole request', s.duration),
@@ -43,24 +41,12 @@ const workflow = s.refine(
     const last = exists.at(-1);
     if (last && (last.checks.length === 0 || last.condition))
       s.refuse(last, 'The last step of "exists" decides, so it needs a check, and takes no "if" or "unless".');
-    const ending = steps.slice(
-      Math.max(
-        0,
-        steps.findLastIndex((step) => !onlyLooks(step)),
-      ),
-    );
+    const lastAction = steps.findLastIndex((step) => !isReadOnly(step));
+    const ending = steps.slice(Math.max(0, lastAction));
     if (!ending.some(({ checks, action }) => checks.length > 0 || action?.kind === 'use'))
       s.refuse(ending[0]!, 'Nothing confirms this last action. Add a check that it makes true, or move it to "reset".');
-    return {
-      name,
-      position,
-      input,
-      steps: [...exists, ...steps],
-      existsLength: exists.length,
-      timeoutMs: timeout,
-      tags: [],
-      locks: [],
-    };
+    const test = { name, position, steps: [...exists, ...steps], timeoutMs: timeout, tags: [], locks: [] };
+    return { ...test, input, existsLength: exists.length };
   },
 );
 

@@ -28,9 +28,9 @@ export interface Entry {
   value: Tree;
 }
 
-const MAX_BYTES = 4 * 2 ** 20;
-const MAX_DEPTH = 32;
-const MAX_VALUES = 500_000;
+const MAX_BYTES = 4 * 2 ** 20; // Thousands of flows fit.
+const MAX_DEPTH = 32; // No file of the language nests half as deep.
+const MAX_VALUES = 500_000; // Stops an alias bomb within a second.
 
 export async function readSource(path: string): Promise<string> {
   const position = { file: displayPath(path), line: 1, column: 1 };

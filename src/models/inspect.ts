@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DeskhandError, messageOf } from '../core/errors.ts';
-import type { Progress } from '../core/progress.ts';
+import type { Expiry, Progress } from '../core/progress.ts';
 import type { RoleConfig } from '../language/models-config.ts';
 import { guardedFetch } from './servers/local-only.ts';
 import { entryFor, ollamaClient, showLocal } from './servers/ollama.ts';
@@ -22,6 +22,7 @@ export interface Inspection {
 const entry = z.object({ id: z.string(), meta: z.object({ size: z.number() }).nullish().catch(undefined) });
 const listing = z.object({ data: z.array(entry) });
 
+const SILENCE_MS = 10_000; // These questions load no model.
 const REMEDIES = {
   ollama: 'Install Ollama, and start it with: ollama serve',
   openai: 'Start it, or check "url".',
@@ -29,21 +30,15 @@ const REMEDIES = {
 
 /** Asks a server about a model, without loading it. */
 export function inspectModel(config: RoleConfig, progress: Progress): Promise<Inspection> {
-  const down = (cause: string): DeskhandError =>
-    new DeskhandError(
-      'MODEL_UNAVAILABLE',
-      `No model server answers at ${config.url.origin} (${cause}). ${REMEDIES[config.api]}`,
-    );
-  return progress.within(
-    10_000,
-    () => down('it is silent'),
-    (limited) =>
-      (config.api === 'ollama' ? inspectOllama : inspectOpenAi)(config, limited).catch((error: unknown) => {
-        limited.signal.throwIfAborted();
-        throw error instanceof DeskhandError
-          ? error
-          : down(messageOf(error instanceof Error && error.cause ? error.cause : error));
-      }),
+  const down = (cause: string): Expiry => [
+    'MODEL_UNAVAILABLE',
+    `No model server answers at ${config.url.origin} (${cause}). ${REMEDIES[config.api]}`,
+  ];
+  return progress.within(SILENCE_MS, down('it is silent'), (limited) =>
+    (config.api === 'ollama' ? inspectOllama : inspectOpenAi)(config, limited).catch((error: Error) => {
+      limited.signal.throwIfAborted();
+      throw error instanceof DeskhandError ? error : new DeskhandError(...down(messageOf(error.cause ?? error)));
+    }),
   );
 }
 

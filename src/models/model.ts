@@ -2,26 +2,26 @@ import { DeskhandError, hasCode, messageOf } from '../core/errors.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
-import { settingsOf, type Consultation, type Inquiry, type Overseer } from './consultation.ts';
+import { settingsOf, type Conversation, type ModelObserver, type ModelQuery } from './conversation.ts';
 import type { Schedule } from './memory/schedule.ts';
 import type { Chat, ChatReply, ChatRequest, ServerReply, Tokens } from './servers/chat.ts';
 import { requireAllowedModels } from './servers/local-only.ts';
-import { ollamaChat, statusOf } from './servers/ollama.ts';
+import { httpStatusOf, ollamaChat } from './servers/ollama.ts';
 import { openAiChat } from './servers/openai.ts';
 import { onlyThinks, unsuitableFor } from './servers/unsuitable.ts';
 
 export type Models = Partial<Record<Role, Model>>;
 export type ModelCalls = Record<Role, number>;
 
-const DEFAULT_TIMEOUT_MS = 300_000;
+const DEFAULT_TIMEOUT_MS = 300_000; // A first call includes loading the model.
 
 /** One role's model. Its server is first contacted by the first call. */
 export class Model {
   calls = 0;
   wasUnavailable = false;
-  readonly tokens: Tokens = { input: 0, output: 0 };
-  overseer: Overseer | undefined;
-  private exchanges: Consultation['exchanges'] | undefined;
+  tokens: Tokens = { input: 0, output: 0 };
+  observer: ModelObserver | undefined;
+  private exchanges: Conversation['exchanges'] | undefined;
 
   constructor(
     readonly role: Role,
@@ -31,11 +31,11 @@ export class Model {
     private readonly chat: Chat = config.api === 'ollama' ? ollamaChat(config) : openAiChat(config),
   ) {}
 
-  /** Runs the calls of one inquiry, and shows them to the overseer. One that the server failed has nothing to show. */
-  async consult<T>(inquiry: Inquiry, work: () => Promise<T>): Promise<T> {
+  /** Runs the calls of one query, and shows them to the observer. One that the server failed has nothing to show. */
+  async converse<T>(query: ModelQuery, work: () => Promise<T>): Promise<T> {
     const exchanges = (this.exchanges = []);
-    const show = (outcome: Consultation['outcome']): void =>
-      this.overseer?.witness({ role: this.role, settings: settingsOf(this.config), inquiry, exchanges, outcome });
+    const show = (outcome: Conversation['outcome']): void =>
+      this.observer?.ended({ role: this.role, settings: settingsOf(this.config), query, exchanges, outcome });
     try {
       const answer = await work();
       show({ answer });
@@ -55,7 +55,7 @@ export class Model {
     const messages = request.messages.map((message) => ({ ...message, text: this.secrets.scrub(message.text) }));
     const call = (): Promise<ServerReply> =>
       progress.within(timeout, late, (limited) => limited.race(this.chat({ ...request, messages }, limited)));
-    this.overseer?.admit();
+    this.observer?.beforeCall?.();
     this.calls++;
     const reply = await (this.schedule?.withRoomFor(this.role, progress, call) ?? call()).catch((error: unknown) => {
       throw error instanceof DeskhandError ? error : this.explain(error);
@@ -80,7 +80,7 @@ export class Model {
     const said = this.secrets.scrub(messageOf(error instanceof Error && error.cause ? error.cause : error));
     // A gateway may quote the key that it refuses.
     const cause = apiKeyEnv ? said.replaceAll(process.env[apiKeyEnv]!, `\${${apiKeyEnv}}`) : said;
-    const remedy = `Run: deskhand models ${api === 'ollama' && statusOf(error) === 404 ? 'pull' : 'status'}`;
+    const remedy = `Run: deskhand models ${api === 'ollama' && httpStatusOf(error) === 404 ? 'pull' : 'status'}`;
     return unsuitableFor(this.config, cause) ?? this.unavailable(`failed: ${cause}. ${remedy}`);
   }
 
@@ -98,15 +98,15 @@ export function createModels(config: ModelsConfig, secrets: Secrets, schedule?: 
   );
 }
 
-export function callsOf(models: Models, before?: ModelCalls): ModelCalls {
-  const made = (role: Role): number => (models[role]?.calls ?? 0) - (before?.[role] ?? 0);
-  return { navigator: made('navigator'), verifier: made('verifier'), reasoner: made('reasoner') };
+export function tokensOf(models: Models): Tokens {
+  const used = (kind: keyof Tokens): number => Object.values(models).reduce((sum, { tokens }) => sum + tokens[kind], 0);
+  return { input: used('input'), output: used('output') };
 }
 
-export function tokensOf(models: Models, before?: Tokens): Tokens {
-  const used = (kind: keyof Tokens): number =>
-    Object.values(models).reduce((sum, { tokens }) => sum + tokens[kind], 0) - (before?.[kind] ?? 0);
-  return { input: used('input'), output: used('output') };
+export function addUsage(total: { modelCalls: ModelCalls; tokens: Tokens }, models: Models): void {
+  const { input, output } = tokensOf(models);
+  for (const { role, calls } of Object.values(models)) total.modelCalls[role] += calls;
+  total.tokens = { input: total.tokens.input + input, output: total.tokens.output + output };
 }
 
 /** The JSON in a reply, which some models put in a code fence even under a schema. */

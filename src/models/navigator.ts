@@ -6,15 +6,15 @@ import type { Frame } from '../vision/frame.ts';
 import { encodePng, resize } from '../vision/image-file.ts';
 import { dialectOf } from './dialects/choose.ts';
 import type { Dialect, ModelMove, Move, Proposal, Turn } from './dialects/dialect.ts';
-import { extentOf, imageSize, toScreen, type ModelPoint, type Screenshot } from './dialects/grid.ts';
+import { extentOf, imageSize, toScreen, type ModelImage, type ModelPoint } from './dialects/grid.ts';
 import type { Model } from './model.ts';
 import type { Prompt } from './servers/chat.ts';
 
-export const NAVIGATOR_TOKENS = 600;
+export const NAVIGATOR_TOKENS = 600; // For a thought and a few actions.
 /** With the instructions and a screenshot, this much history fits the context. */
 const HISTORY = { turns: 15, characters: 9000 };
 
-export interface Answer extends Proposal {
+export interface NavigatorReply extends Proposal {
   reply: string;
 }
 
@@ -31,13 +31,13 @@ export function nextMoves(
   { instruction, turns, os, pointer }: Situation,
   frame: Frame,
   progress: Progress,
-): Promise<Answer> {
+): Promise<NavigatorReply> {
   const history = turns.slice(-HISTORY.turns);
   while (history.length > 1 && JSON.stringify(history).length > HISTORY.characters) history.shift();
-  const write = (dialect: Dialect, screenshot: Screenshot): Prompt =>
+  const write = (dialect: Dialect, screenshot: ModelImage): Prompt =>
     dialect.navigate(instruction, history, screenshot, os);
   const asked = { instruction, turns: history, os, pointer };
-  return model.consult({ kind: 'navigate', asked, frame }, () => ask(model, frame, write, progress, pointer));
+  return model.converse({ kind: 'navigate', asked, frame }, () => ask(model, frame, write, progress, pointer));
 }
 
 /** Undefined when the navigator does not see the thing. */
@@ -47,13 +47,13 @@ export async function pointAt(
   frame: Frame,
   progress: Progress,
 ): Promise<Point | undefined> {
-  const { moves } = await model.consult({ kind: 'point', asked: description, frame }, () =>
+  const { moves } = await model.converse({ kind: 'point', asked: description, frame }, () =>
     ask(model, frame, (dialect, screenshot) => dialect.ground(description, screenshot), progress),
   );
   return moves[0] && 'at' in moves[0] && moves[0].kind !== 'scroll' ? moves[0].at : undefined;
 }
 
-export async function screenshotFor({ grid }: Dialect, frame: Frame, maxWidth?: number): Promise<Screenshot> {
+export async function screenshotFor({ grid }: Dialect, frame: Frame, maxWidth?: number): Promise<ModelImage> {
   const size = imageSize(grid, frame, maxWidth);
   return { png: await encodePng(await resize(frame, size)), extent: extentOf(grid, size) };
 }
@@ -61,10 +61,10 @@ export async function screenshotFor({ grid }: Dialect, frame: Frame, maxWidth?: 
 async function ask(
   model: Model,
   frame: Frame,
-  write: (dialect: Dialect, screenshot: Screenshot) => Prompt,
+  write: (dialect: Dialect, screenshot: ModelImage) => Prompt,
   progress: Progress,
   pointer?: Point,
-): Promise<Answer> {
+): Promise<NavigatorReply> {
   const dialect = dialectOf(model.config);
   const screenshot = await screenshotFor(dialect, frame, model.config.maxWidth);
   const { messages, tool } = write(dialect, screenshot);

@@ -1,5 +1,5 @@
 import { DeskhandError } from '../core/errors.ts';
-import { breachesOf, readFileSet, type FileSet } from '../core/locked-files.ts';
+import { differencesFromLock, readFileSet, type FileSet } from '../core/locked-files.ts';
 import { packagePath } from '../core/package.ts';
 
 let files: FileSet | undefined;
@@ -8,7 +8,7 @@ let files: FileSet | undefined;
 export function builtInPrompts(): FileSet {
   if (files) return files;
   const found = readFileSet(packagePath('prompts'));
-  const breaches = breachesOf(found, packagePath('prompts.lock.json'));
+  const breaches = differencesFromLock(found, packagePath('prompts.lock.json'));
   if (breaches.length === 0) return (files = found);
   throw new DeskhandError(
     'LOCK_BROKEN',

@@ -1,5 +1,5 @@
 import { DeskhandError, messageOf } from '../core/errors.ts';
-import { formatDuration, type Progress } from '../core/progress.ts';
+import { formatDuration, type Expiry, type Progress } from '../core/progress.ts';
 import type { RoleConfig } from '../language/models-config.ts';
 import { ollamaClient, showLocal } from './servers/ollama.ts';
 
@@ -10,8 +10,7 @@ export interface PullProgress {
   total: number;
 }
 
-/** Checking the digest of a large file is silent for minutes. */
-const SILENCE_MS = 600_000;
+const SILENCE_MS = 600_000; // Checking the digest of a large file is silent for minutes.
 
 /** Has Ollama download a model. It takes up an interrupted download where that stopped. */
 export async function pullModel(
@@ -19,17 +18,13 @@ export async function pullModel(
   progress: Progress,
   show: (state: PullProgress) => void,
 ): Promise<void> {
-  const failed = (cause: string): DeskhandError =>
-    new DeskhandError(
-      'MODEL_UNAVAILABLE',
-      `Ollama could not pull ${config.model}: ${cause}. Check the name and the network, then pull again.`,
-    );
-  const patiently = <T>(work: Promise<T>): Promise<T> =>
-    progress.within(
-      SILENCE_MS,
-      () => failed(`it was silent for ${formatDuration(SILENCE_MS)}`),
-      (limited) => limited.race(work),
-    );
+  const remedy = 'Check the name and the network, then pull again.';
+  const failure = (cause: string): Expiry => [
+    'MODEL_UNAVAILABLE',
+    `Ollama could not pull ${config.model}: ${cause}. ${remedy}`,
+  ];
+  const silent = failure(`it was silent for ${formatDuration(SILENCE_MS)}`);
+  const patiently = <T>(work: Promise<T>): Promise<T> => progress.within(SILENCE_MS, silent, (each) => each.race(work));
   const client = await ollamaClient(config, progress);
   const layers = new Map<string, { completed: number; total: number }>();
   const sum = (key: 'completed' | 'total'): number => [...layers.values()].reduce((all, layer) => all + layer[key], 0);
@@ -42,7 +37,7 @@ export async function pullModel(
     }
   } catch (error) {
     client.abort();
-    throw error instanceof DeskhandError ? error : failed(messageOf(error));
+    throw error instanceof DeskhandError ? error : new DeskhandError(...failure(messageOf(error)));
   }
   await showLocal(client, config);
 }

@@ -23,7 +23,7 @@ export interface StepLog {
 
 /** Undefined for a reply that is not of the required form. */
 export function summarise(model: Model, log: StepLog, progress: Progress): Promise<Summary | undefined> {
-  return model.consult({ kind: 'summarise', asked: log }, () => ask(model, log, progress));
+  return model.converse({ kind: 'summarise', asked: log }, () => ask(model, log, progress));
 }
 
 async function ask(

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { area, centre, grow, intersection, whole, type Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
-import type { ValueType } from '../language/step.ts';
+import type { ValueType } from '../language/extraction.ts';
 import { crop, type Frame } from '../vision/frame.ts';
 import { encodePng, scale } from '../vision/image-file.ts';
 import { jsonIn, type Model } from './model.ts';
@@ -29,11 +29,11 @@ const answer = z.object({
 });
 const tolerant = answer.extend({ region: answer.shape.region.catch(undefined) });
 
-const DEFAULT_MAX_WIDTH = 1440;
-const DETAIL = { minWidth: 320, minHeight: 160, margin: 40, side: 896 };
+const DEFAULT_MAX_WIDTH = 1440; // Pixels. A Retina screen is halved, and its text stays legible.
+const DETAIL = { minWidth: 320, minHeight: 160, margin: 40, side: 896 }; // Pixels of the enlarged crop.
 
 export function judge(model: Model, { frame, ...asked }: Question, progress: Progress): Promise<Verdict> {
-  return model.consult({ kind: 'judge', asked, frame }, () => ask(model, { frame, ...asked }, progress));
+  return model.converse({ kind: 'judge', asked, frame }, () => ask(model, { frame, ...asked }, progress));
 }
 
 async function ask(
@@ -72,7 +72,7 @@ export function readValues(
   frame: Frame,
   progress: Progress,
 ): Promise<Record<string, string>> {
-  return model.consult({ kind: 'extract', asked: wanted, frame }, async () => {
+  return model.converse({ kind: 'extract', asked: wanted, frame }, async () => {
     const list = wanted.map(({ name, type, about }) => `${name} (${type})${about ? `: ${about}` : ''}`).join('\n');
     const messages = [
       { role: 'system' as const, text: promptText('extract.md') },

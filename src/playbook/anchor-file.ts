@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { z } from 'zod';
 import { encodePng, loadImage } from '../vision/image-file.ts';
-import { sightingSchema, type Anchor } from '../vision/targets/anchor.ts';
+import { anchorRecordSchema, type Anchor } from '../vision/targets/anchor.ts';
 
 const text = z.string().optional();
 const labelSchema = z.object({
@@ -13,7 +13,7 @@ const labelSchema = z.object({
   values: z.string(),
   /** For a `looks` target: how to find, with no model, what the navigator pointed at. */
   means: z.object({ text, label: text, looks: text, row: text, near: text, nth: z.number().optional() }).optional(),
-  sighting: sightingSchema,
+  sighting: anchorRecordSchema,
 });
 
 export type AnchorLabel = z.infer<typeof labelSchema>;
@@ -22,8 +22,11 @@ export interface StoredAnchor extends Anchor {
   label?: AnchorLabel;
 }
 
+/** `sameValues` is false when the target's variables now have other values, so that its old pixels say nothing. */
+export type Recalled = StoredAnchor & { sameValues?: boolean };
+
 const KEYWORD = 'deskhand';
-const HEADER_BYTES = 33;
+const HEADER_BYTES = 33; // The signature and the first chunk of a PNG.
 
 /** The label travels inside the PNG, so that the two cannot be merged, copied or deleted apart. */
 export async function encodeAnchor(image: Anchor['image'], label: AnchorLabel): Promise<Buffer> {
@@ -46,5 +49,5 @@ export async function decodeAnchor(source: string | Buffer): Promise<StoredAncho
   const { comments } = await sharp(source).metadata();
   const written = comments?.find(({ keyword }) => keyword === KEYWORD)?.text;
   const label = written ? labelSchema.safeParse(JSON.parse(written)).data : undefined;
-  return { image, label, sighting: label?.sighting };
+  return { image, label, record: label?.sighting };
 }

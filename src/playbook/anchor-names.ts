@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
 import { fingerprint, slug } from '../core/names.ts';
+import { targetsOf } from '../language/actions.ts';
 import type { Playbook } from '../language/playbook.ts';
 import { describeTarget } from '../language/step-text.ts';
-import { targetsOf, type Step, type Target } from '../language/step.ts';
+import type { Step } from '../language/step.ts';
 import { HOOKS, type Suite } from '../language/suite.ts';
+import type { Target } from '../language/target.ts';
 
 /** Each written target has an anchor of its own: the same word on another screen may be another control. */
 export type AnchorNames = Map<Target, string>;
@@ -47,7 +49,7 @@ function namesIn(owner: string[], steps: readonly Step[]): [Target, string][] {
   const seen = new Map<string, number>();
   return steps
     .flatMap(({ action, checks }) => [
-      ...(action ? targetsOf(action).map((target) => ({ target, use: 'target' })) : []),
+      ...targetsOf(action).map((target) => ({ target, use: 'target' })),
       ...checks.flatMap((check) => (check.kind === 'see' ? [{ target: check.query, use: 'see' }] : [])),
     ])
     .map(({ target, use }) => {

@@ -1,15 +1,15 @@
 import { slug } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { step as stepShape } from '../language/step-shape.ts';
 import { stepLines } from '../language/step-text.ts';
-import { Scope, variablesIn } from '../language/variables.ts';
+import { stepShape } from '../language/step.ts';
+import { Variables, variablesIn } from '../language/variables.ts';
 import { parseTree } from '../language/yaml-tree.ts';
 import type { Model } from '../models/model.ts';
 import { summarise, type Summary } from '../models/reasoner.ts';
 import type { Discovery } from './outcomes.ts';
 
-const MAX_NOTES = 3;
-const MAX_NOTE_LENGTH = 200;
+const MAX_NOTES = 3; // From one flow, so that a talkative model cannot fill the playbook.
+const MAX_NOTE_CHARACTERS = 200; // One or two sentences.
 
 /** Has the reasoner edit a step log. Undefined when its reply is unusable: the log is then written as it is. */
 export async function condense(
@@ -42,7 +42,7 @@ export function checkAgainstLog(
   if (!uses(log.map(({ lines }) => lines)).every((variable) => uses(steps).includes(variable))) return undefined;
   const usable = notes
     .map((note) => note.replace(/\s+/g, ' ').trim())
-    .filter((note) => note && note.length <= MAX_NOTE_LENGTH);
+    .filter((note) => note && note.length <= MAX_NOTE_CHARACTERS);
   return { name: slug(name, slug(goal)), kind, steps, notes: usable.slice(0, MAX_NOTES) };
 }
 
@@ -51,7 +51,7 @@ function retyped(lines: string[], template: string | undefined, { variables }: D
   if (template === undefined || !lines[0]?.startsWith('type:')) return lines;
   const step = stepShape.read(parseTree(lines.join('\n'), 'log'), 'log');
   if (step.action?.kind !== 'type') return lines;
-  const scope = Scope.of(Object.entries(variables));
+  const scope = Variables.of(Object.entries(variables));
   const named = [template, step.action.text].map(variablesIn) as [string[], string[]];
   const sound =
     named.flat().every((name) => name in variables) &&

@@ -1,4 +1,5 @@
 import { fingerprint } from '../core/names.ts';
+import { isFlow } from '../language/actions.ts';
 import { goalKey, type Flow } from '../language/playbook.ts';
 import { stepLines } from '../language/step-text.ts';
 
@@ -8,8 +9,9 @@ export interface Score {
 }
 
 export const NEW_FLOW: Score = { confidence: 0.5, streak: 1 };
-export const REPLAY_FROM = 0.3;
-const FULL_STREAK = 3;
+export const MIN_REPLAY_CONFIDENCE = 0.3; // A new flow survives one failure, and not two.
+const FULL_STREAK = 3; // Successes in a row, from which on each one raises the confidence.
+const CONFIDENCE_STEPS = { success: 0.15, failure: 0.2 }; // Two failures demote a new flow to a hint.
 
 export function scoreOf({ confidence = NEW_FLOW.confidence, streak = 0 }: Flow): Score {
   return { confidence, streak };
@@ -17,9 +19,9 @@ export function scoreOf({ confidence = NEW_FLOW.confidence, streak = 0 }: Flow):
 
 export function afterRun({ confidence, streak }: Score, success: boolean): Score {
   const rounded = (value: number): number => Math.min(1, Math.max(0, Math.round(value * 100) / 100));
-  if (!success) return { confidence: rounded(confidence - 0.2), streak: 0 };
+  if (!success) return { confidence: rounded(confidence - CONFIDENCE_STEPS.failure), streak: 0 };
   return {
-    confidence: rounded(confidence + (streak + 1 >= FULL_STREAK ? 0.15 : 0)),
+    confidence: rounded(confidence + (streak + 1 >= FULL_STREAK ? CONFIDENCE_STEPS.success : 0)),
     streak: Math.min(FULL_STREAK, streak + 1),
   };
 }
@@ -41,15 +43,7 @@ export function linesFingerprint(goal: string, steps: readonly string[][]): stri
 export function isReplayed(flow: Flow, folder: string, run: { frozen: boolean; hasNavigator: boolean }): boolean {
   const editedByAPerson = flow.ran !== flowFingerprint(flow, folder);
   // As a hint, an irreversible step would lose its guard. One may also lie in a flow that this one calls.
-  const isGuarded = flow.steps.some(
-    ({ action, irreversible }) => irreversible || action?.kind === 'use' || action?.kind === 'do',
-  );
-  return (
-    isGuarded ||
-    scoreOf(flow).confidence >= REPLAY_FROM ||
-    flow.locked === true ||
-    editedByAPerson ||
-    run.frozen ||
-    !run.hasNavigator
-  );
+  const isGuarded = flow.steps.some(({ action, irreversible }) => irreversible || isFlow(action));
+  const isTrusted = scoreOf(flow).confidence >= MIN_REPLAY_CONFIDENCE || flow.locked === true || editedByAPerson;
+  return isGuarded || isTrusted || run.frozen || !run.hasNavigator;
 }

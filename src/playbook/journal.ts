@@ -2,8 +2,8 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { DeskhandError } from '../core/errors.ts';
-import { displayPath } from '../core/files.ts';
+import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { startOf } from '../core/files.ts';
 import { outcomeSchema, type Outcome } from './outcomes.ts';
 
 const entrySchema = z.object({ version: z.literal(1) }).and(
@@ -22,24 +22,18 @@ export class Journal {
   constructor(readonly path: string) {}
 
   static async inFolder(folder: string): Promise<string[]> {
-    const names = await readdir(folder).catch(() => []);
-    return names
-      .filter((name) => name.endsWith('.jsonl'))
-      .sort()
-      .map((name) => join(folder, name));
+    const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.jsonl'));
+    return names.sort().map((name) => join(folder, name));
   }
 
   static async open(path: string): Promise<Journal> {
     const journal = new Journal(path);
     // What follows the last line end was cut short by a kill.
-    (await readFile(path, 'utf8'))
-      .split('\n')
-      .slice(0, -1)
-      .forEach((line, index) => {
-        const entry = parseEntry(line, { file: displayPath(path), line: index + 1, column: 1 });
-        if (entry && 'outcome' in entry) journal.outcomes.push(entry.outcome);
-        else if (entry) journal.overwritten.set(entry.writing, entry.over);
-      });
+    for (const [index, line] of (await readFile(path, 'utf8')).split('\n').slice(0, -1).entries()) {
+      const entry = parseEntry(line, startOf(path, index + 1));
+      if (entry && 'outcome' in entry) journal.outcomes.push(entry.outcome);
+      else if (entry) journal.overwritten.set(entry.writing, entry.over);
+    }
     return journal;
   }
 
@@ -63,9 +57,13 @@ export class Journal {
   }
 
   private append(entry: object): void {
-    mkdirSync(dirname(this.path), { recursive: true });
-    // The leading line end closes a line that a kill cut short.
-    appendFileSync(this.path, `\n${JSON.stringify({ version: 1, ...entry })}\n`);
+    try {
+      mkdirSync(dirname(this.path), { recursive: true });
+      // The leading line end closes a line that a kill cut short.
+      appendFileSync(this.path, `\n${JSON.stringify({ version: 1, ...entry })}\n`);
+    } catch (error) {
+      throw asDeskhandError(error, this.path);
+    }
   }
 }
 
@@ -77,11 +75,7 @@ function parseEntry(line: string, position: DeskhandError['position']): z.infer<
     return undefined;
   }
   const entry = entrySchema.safeParse(data).data;
-  if (!entry)
-    throw new DeskhandError(
-      'BAD_FILE',
-      'This is not a journal entry of version 1. Update Deskhand, or delete the file.',
-      position,
-    );
-  return entry;
+  if (entry) return entry;
+  const problem = 'This is not a journal entry of version 1. Update Deskhand, or delete the file.';
+  throw new DeskhandError('BAD_FILE', problem, position);
 }

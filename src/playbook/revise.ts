@@ -7,8 +7,8 @@ import {
   afterRun,
   flowFingerprint,
   linesFingerprint,
+  MIN_REPLAY_CONFIDENCE,
   NEW_FLOW,
-  REPLAY_FROM,
   scoreOf,
   type Score,
 } from './confidence.ts';
@@ -36,7 +36,7 @@ interface Change {
   remark?: string;
 }
 
-const MAX_NOTES = 30;
+const MAX_NOTES = 30; // More would not fit the navigator's prompt.
 
 /** Applies one run's outcomes to a playbook as it now stands on disk. */
 export function revise(source: string, path: string, service: string, outcomes: readonly Outcome[]): Revision {
@@ -111,7 +111,7 @@ function* changesToFlows(
         score,
         fullLog: failed && isAsItRan && flow.fullLog ? lines(flow.fullLog) : undefined,
         // A correction that works must not become a hint, and be learnt over, before its score has caught up.
-        staysEdited: !failed && !isAsItRan && score.confidence < REPLAY_FROM,
+        staysEdited: !failed && !isAsItRan && score.confidence < MIN_REPLAY_CONFIDENCE,
         remark: repair ? 'needs a repair, but is locked' : moved,
       };
   }

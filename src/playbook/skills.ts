@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { DeskhandError } from '../core/errors.ts';
-import { breachesOf, readFileSet, type FileSet } from '../core/locked-files.ts';
+import { differencesFromLock, readFileSet, type FileSet } from '../core/locked-files.ts';
 import { didYouMean } from '../core/names.ts';
 
 export const SKILLS = 'skills';
@@ -28,7 +28,7 @@ export class Skills {
   }
 
   static load(): Skills {
-    const breaches = existsSync(SKILLS_LOCK) ? breachesOf(readFileSet(SKILLS), SKILLS_LOCK) : [];
+    const breaches = existsSync(SKILLS_LOCK) ? differencesFromLock(readFileSet(SKILLS), SKILLS_LOCK) : [];
     const skills = Skills.unchecked();
     if (breaches.length === 0) return skills;
     const lines = breaches.map((breach) => `${SKILLS}/${breach}.`);

@@ -1,5 +1,5 @@
-import type { PhaseEvent } from '../agent/events.ts';
-import type { Consultation, Inquiry } from '../models/consultation.ts';
+import type { PhaseEvent } from '../agent/trace/events.ts';
+import type { Conversation, ModelQuery } from '../models/conversation.ts';
 import type { ChatReply } from '../models/servers/chat.ts';
 import type { Frame } from '../vision/frame.ts';
 import type { Entry } from './format.ts';
@@ -7,8 +7,8 @@ import type { Entry } from './format.ts';
 /** An entry whose frames are still in memory, and whose texts have not been scrubbed. */
 export type Draft = Omit<Entry, 'images' | 'step'> & { frames: Frame[] };
 
-export interface ConsultationInput extends Pick<Consultation, 'role' | 'settings'> {
-  kind: Inquiry['kind'];
+export interface ConversationInput extends Pick<Conversation, 'role' | 'settings'> {
+  kind: ModelQuery['kind'];
   asked: unknown;
   replies: ChatReply[];
 }
@@ -19,18 +19,18 @@ export function draftOf(event: PhaseEvent): Draft {
   const { kind } = event;
   switch (kind) {
     case 'sight': {
-      const { frame, windows, obstacle } = event.sight;
+      const { frame, windows, obstacle } = event.seen;
       return { phase: 'perceive', kind, frames: [frame], input: { windows, obstacle } };
     }
     case 'consultation': {
-      const { role, settings, inquiry, exchanges } = event.consultation;
+      const { role, settings, query, exchanges } = event.conversation;
       const replies = exchanges.map(({ reply }) => reply);
-      const input: ConsultationInput = { role, settings, kind: inquiry.kind, asked: inquiry.asked, replies };
-      const frames = inquiry.frame ? [inquiry.frame] : [];
-      return { phase: PHASE_OF_ROLE[role], kind, frames, input, output: outputOf(event.consultation) };
+      const input: ConversationInput = { role, settings, kind: query.kind, asked: query.asked, replies };
+      const frames = query.frame ? [query.frame] : [];
+      return { phase: PHASE_OF_ROLE[role], kind, frames, input, output: outputOf(event.conversation) };
     }
     case 'gate':
-      return { phase: 'gate', kind, frames: [], input: event.petition, output: event.decision };
+      return { phase: 'gate', kind, frames: [], input: event.request, output: event.decision };
     case 'receipts':
       return { phase: 'execute', kind, frames: [], input: { batches: event.batches, receipts: event.receipts } };
     case 'effect': {
@@ -45,7 +45,7 @@ export function draftOf(event: PhaseEvent): Draft {
 }
 
 /** A prompt's images count by their size alone: their bytes differ from one version of an encoder to the next. */
-export function outputOf({ exchanges, outcome }: Consultation): unknown {
+export function outputOf({ exchanges, outcome }: Conversation): unknown {
   const prompts = exchanges.map(({ request }) => ({
     ...request,
     messages: request.messages.map(({ role, text, images }) => ({

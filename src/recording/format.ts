@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { DeskhandError } from '../core/errors.ts';
-import { displayPath, saveFile, unlessMissing } from '../core/files.ts';
+import { saveFile, startOf, unlessMissing, withLock } from '../core/files.ts';
 import { fingerprint } from '../core/names.ts';
 import type { Frame } from '../vision/frame.ts';
 import { encodePng, loadImage } from '../vision/image-file.ts';
@@ -101,7 +101,9 @@ export class Recording {
     const { parts } = this.manifest;
     const at = parts.findIndex((part) => part.file === file);
     parts[at < 0 ? parts.length : at] = { file, sha256: sealOf(trial, entries), trial };
-    await saveFile(join(this.folder, MANIFEST), `${JSON.stringify(this.manifest, null, 2)}\n`);
+    // In turn, so that an older manifest cannot replace another worker's newer one.
+    const path = join(this.folder, MANIFEST);
+    await withLock(path, () => saveFile(path, `${JSON.stringify(this.manifest, null, 2)}\n`));
   }
 
   /** Returns its name. */
@@ -138,9 +140,5 @@ function parsed<T>(schema: z.ZodType<T>, text: string, path: string, line: numbe
 }
 
 function damaged(path: string, line: number, problem: string): DeskhandError {
-  return new DeskhandError('BAD_FILE', `${problem}. Restore it, or record again.`, {
-    file: displayPath(path),
-    line,
-    column: 1,
-  });
+  return new DeskhandError('BAD_FILE', `${problem}. Restore it, or record again.`, startOf(path, line));
 }

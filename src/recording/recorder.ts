@@ -1,12 +1,12 @@
-import type { Curtain } from '../agent/curtain.ts';
-import type { Ending } from '../agent/ending.ts';
-import type { PhaseEvent } from '../agent/events.ts';
+import type { Ending } from '../agent/proof/status.ts';
+import type { Redactor } from '../agent/screen/redactor.ts';
+import type { PhaseEvent } from '../agent/trace/events.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Frame } from '../vision/frame.ts';
 import { draftOf, type Draft } from './entries.ts';
 import type { Entry, Recording, Trial } from './format.ts';
 
-/** Takes down one part of a recording. Frames are written as they come, so that they need not be held. */
+/** Writes one part of a recording. Frames are written as they come, so that they need not be held. */
 export class Recorder {
   private readonly entries: Entry[] = [];
   private readonly stored = new WeakMap<Frame, { name: string; wasCovered: boolean }>();
@@ -16,22 +16,14 @@ export class Recorder {
     private readonly recording: Recording,
     /** The secrets, and the variables under "redact". */
     private readonly hidden: Secrets,
-    private readonly curtain?: Curtain,
+    private readonly redactor?: Redactor,
   ) {}
 
-  witness(event: PhaseEvent, step?: string): void {
-    this.add(draftOf(event), step);
-  }
+  readonly record = (event: PhaseEvent, step?: string): void => this.add(draftOf(event), step);
 
   async finish(file: string, end?: { trial: Trial; ending: Ending }): Promise<void> {
-    if (end)
-      this.add({
-        phase: 'finalize',
-        kind: 'ending',
-        frames: [],
-        input: end.ending,
-        output: { status: end.trial.status },
-      });
+    const output = { status: end?.trial.status };
+    if (end) this.add({ phase: 'finalize', kind: 'ending', frames: [], input: end.ending, output });
     await this.written;
     if (this.entries.length > 0)
       await this.recording.save(file, end && { ...end.trial, name: this.hidden.scrub(end.trial.name) }, this.entries);
@@ -44,15 +36,9 @@ export class Recorder {
       const images = [];
       for (const frame of frames) images.push(await this.store(frame));
       // What was decided from pixels or words that are now hidden cannot be decided again.
-      const isSpoilt =
-        (kind === 'check' || kind === 'effect') && (wasScrubbed || images.some((image) => image.wasCovered));
-      this.entries.push({
-        phase,
-        kind,
-        ...clean,
-        images: images.map(({ name }) => name),
-        ...(isSpoilt && { output: undefined }),
-      });
+      const isHidden = wasScrubbed || images.some((image) => image.wasCovered);
+      const output = isHidden && (kind === 'check' || kind === 'effect') ? undefined : clean.output;
+      this.entries.push({ phase, kind, ...clean, images: images.map(({ name }) => name), output });
     });
     // `finish` reports it.
     this.written.catch(() => undefined);
@@ -60,7 +46,7 @@ export class Recorder {
 
   private async store(frame: Frame): Promise<{ name: string; wasCovered: boolean }> {
     if (!this.stored.has(frame)) {
-      const covered = (await this.curtain?.cover(frame, this.hidden)) ?? frame;
+      const covered = (await this.redactor?.redact(frame, this.hidden)) ?? frame;
       this.stored.set(frame, { name: await this.recording.saveImage(covered), wasCovered: covered !== frame });
     }
     return this.stored.get(frame)!;

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { StepRecord } from '../agent/trace.ts';
+import type { StepRecord } from '../agent/trace/record.ts';
 import { count } from '../core/names.ts';
 import { shellLine } from '../core/shell.ts';
 import { decidingAttempt, type RunResult, type TestResult } from '../runner/results.ts';
@@ -7,7 +7,7 @@ import { describeFailure } from './wording.ts';
 
 export const BUG_FILE = 'bug.md';
 
-const MAX_STEPS = 40;
+const MAX_STEPS = 40; // A ticket with more is not read.
 
 /** A fence that nothing in the text can close. */
 const fenceFor = (text: string, least: number): string =>

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { execa } from 'execa';
-import { environmentWithout } from '../runner/ground.ts';
+import { environmentWithout } from '../runner/environment.ts';
 import { failureOf, folderOf, type RunResult } from '../runner/results.ts';
 import { BUG_FILE, bugReport, bugTitle } from './bug.ts';
 
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 120_000; // A tracker that hangs must not hold up the night.
 
 /** Runs `command` for each test that the app failed, with its bug report on standard input. Returns what went wrong. */
 export async function handOverFailures(command: string, result: RunResult, out: string): Promise<string[]> {

@@ -1,11 +1,21 @@
 import { join } from 'node:path';
 import { styleText } from 'node:util';
-import type { StepRecord } from '../agent/trace.ts';
+import type { StepRecord } from '../agent/trace/record.ts';
+import { asDeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { count } from '../core/names.ts';
 import { formatDuration } from '../core/progress.ts';
 import { REPORT_FILE } from '../runner/results-file.ts';
-import { breaksFailOn, failureOf, isGreen, type RunEvent, type RunResult, type Status } from '../runner/results.ts';
+import {
+  asFailure,
+  breaksFailOn,
+  exitCodeOf,
+  failureOf,
+  isGreen,
+  type RunEvent,
+  type RunResult,
+  type Status,
+} from '../runner/results.ts';
 import { writeReports } from './files.ts';
 import { handOverFailures } from './on-failure.ts';
 import { describeCalls, describeFailure, describeMeans, describeRun, describeUpdate } from './wording.ts';
@@ -40,17 +50,13 @@ export class Terminal {
       case 'warning':
         return this.line(3, [`Warning, for ${event.step.text}: ${event.text}`, 'yellow']);
       case 'test-ended': {
-        const { test } = event;
-        return this.line(
-          1,
-          [test.status, colourOf(test.status)],
-          [`${formatDuration(test.durationMs)}, ${describeCalls([test])}\n`, 'dim'],
-        );
+        const cost = `${formatDuration(event.test.durationMs)}, ${describeCalls([event.test])}\n`;
+        return this.line(1, [event.test.status, colourOf(event.test.status)], [cost, 'dim']);
       }
     }
   };
 
-  private summarise(result: RunResult): void {
+  private summarise(result: RunResult, hasReport: boolean): void {
     const { tests, playbooks, frozen, failOn } = result;
     const told = new Set<string>();
     for (const test of tests) {
@@ -80,13 +86,16 @@ export class Terminal {
     if (tests.length === 0) return;
     this.line(0, [describeRun(result), result.exitCode === 0 ? 'green' : 'red']);
     if (result.recording) this.line(0, [`Recording: ${displayPath(join(this.out, result.recording))}`, 'dim']);
-    this.line(0, [`Report: ${displayPath(join(this.out, REPORT_FILE))}`, 'dim']);
+    if (hasReport) this.line(0, [`Report: ${displayPath(join(this.out, REPORT_FILE))}`, 'dim']);
   }
 
   /** The end of a run or a merge. Returns the exit code. */
   async conclude(result: RunResult, onFailure?: string): Promise<number> {
-    await writeReports(result, this.out);
-    this.summarise(result);
+    const unwritten = await writeReports(result, this.out).catch((error: unknown) => asDeskhandError(error));
+    if (unwritten && !result.errors.some(({ message }) => message === unwritten.message))
+      result.errors.push(asFailure(unwritten));
+    result.exitCode = exitCodeOf(result);
+    this.summarise(result, !unwritten);
     for (const error of result.errors) console.error(printable(describeFailure(error)));
     if (onFailure && !result.interrupted)
       for (const problem of await handOverFailures(onFailure, result, this.out)) console.error(printable(problem));

@@ -1,4 +1,4 @@
-import type { StepRecord } from '../agent/trace.ts';
+import type { StepRecord } from '../agent/trace/record.ts';
 import { formatPosition } from '../core/errors.ts';
 import { formatPoint } from '../core/geometry.ts';
 import { count } from '../core/names.ts';

@@ -1,236 +1,229 @@
 import { basename, join } from 'node:path';
-import { Attempt } from '../agent/attempt.ts';
-import type { Context, Station, Tools } from '../agent/context.ts';
-import { isInDoubt, type Ending } from '../agent/ending.ts';
-import type { Witness } from '../agent/events.ts';
+import { AttemptState } from '../agent/attempt.ts';
+import type { Context, Scope, Services } from '../agent/context.ts';
 import { followedBy } from '../agent/flows/irreversible.ts';
-import { runStep, runSteps, skipStep } from '../agent/steps.ts';
-import type { StepEvent } from '../agent/trace.ts';
-import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import type { Needs } from '../agent/proof/events.ts';
+import { mayRepeat } from '../agent/proof/status.ts';
+import { runStep, runSteps } from '../agent/step/run.ts';
+import { scrubbedEvent, type StepEvent } from '../agent/trace/record.ts';
+import { Trace } from '../agent/trace/trace.ts';
+import { clock } from '../core/clock.ts';
+import { asDeskhandError, DeskhandError, type SourcePosition } from '../core/errors.ts';
 import { count } from '../core/names.ts';
-import { formatDuration, Progress } from '../core/progress.ts';
-import { templatesOf } from '../language/step-templates.ts';
-import { describeStep } from '../language/step-text.ts';
+import { formatDuration, Progress, type Expiry } from '../core/progress.ts';
+import { templatesOf } from '../language/step.ts';
 import type { Hook, Suite } from '../language/suite.ts';
-import { Scope, variablesIn } from '../language/variables.ts';
+import { Variables, variablesIn } from '../language/variables.ts';
+import type { Conversation } from '../models/conversation.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
-import type { Recorder } from '../recording/recorder.ts';
-import { Album } from './album.ts';
-import { scrubbedEvent } from './attempt-result.ts';
-import type { PlannedTest } from './plan.ts';
+import { Recorder } from '../recording/recorder.ts';
 import { folderOf } from './results.ts';
+import type { Run } from './run.ts';
+import { ScreenshotWriter } from './screenshots.ts';
+import type { PlannedTest } from './selection.ts';
 
-export interface Setting {
-  tools: Tools;
-  station: Station;
-  recorder?: Recorder;
+export interface AttemptOptions {
   out: string;
-  /** "failure": only the frame that a failure happened on. */
-  screenshots: boolean | 'failure';
-  /** 1 for the first try. */
-  number: number;
   vars: ReadonlyMap<string, string>;
   progress: Progress;
-  emit: (event: StepEvent) => void;
+  /** 1 for the first try. */
+  number?: number;
+  emit?: (event: StepEvent) => void;
 }
+
+const NO_CHECK_RAN =
+  'Every step with a check was skipped, so nothing shows that the app works. Add a check that always runs.';
 
 /** What baselines made in a hook are filed under. */
 export const ownerOfHook = (suite: Suite, hook: Hook): string => `${hook} in ${basename(suite.file)}`;
 
-/** One try at one test, with its hooks. It keeps the first error, and throws none. */
+/** One try at one test, with its hooks. It keeps the first error. */
 export class TestAttempt {
-  readonly state: Attempt;
-  readonly startedAt = performance.now();
+  readonly state: AttemptState;
+  readonly number: number;
+  readonly startedAt = clock.now();
   /** Relative to `out`. */
   readonly folder: string;
-  readonly album: Album | undefined;
+  readonly screenshots: ScreenshotWriter | undefined;
+  readonly recorder: Recorder | undefined;
+  /** The failures of flows that its errors count as. */
+  readonly blamed: Outcome[] = [];
   error: DeskhandError | undefined;
   failedHook: Hook | undefined;
+  hookError: DeskhandError | undefined;
   modelCalls = 0;
-  private readonly found = new Map<string, string>();
-  /** The flows that the error counts against. */
-  blamed: Outcome[] = [];
 
   constructor(
-    readonly setting: Setting,
+    readonly run: Run,
     readonly planned: PlannedTest,
+    readonly options: AttemptOptions,
+    readonly services: Services,
+    /** What its steps have extracted or captured. */
+    readonly found: Map<string, string>,
   ) {
-    const { station, recorder, tools, out, screenshots, number } = setting;
+    const [{ suite }, { desktop, secrets, redactor }] = [planned, services];
+    this.number = options.number ?? 1;
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
-    if (screenshots === true && planned.suite.screenshots)
-      this.album = new Album(out, `${this.folder}/frames/${number}-`, station.curtain);
-    const emit = (event: StepEvent): void => setting.emit(scrubbedEvent(event, tools.secrets));
-    const witness: Witness = (event) => recorder?.witness(event, this.state.trace.running?.text);
-    this.state = new Attempt(station.desktop.screen, emit, witness, this.album);
-    const { modelCalls } = planned.suite.budget;
-    const admit = (): void => {
-      if (this.modelCalls >= modelCalls)
-        throw new DeskhandError(
-          'BUDGET_SPENT',
-          `The test has used its budget of ${count(modelCalls, 'model call')}. Raise "budget.modelCalls" in the suite.`,
-        );
-      this.modelCalls++;
-    };
-    for (const model of Object.values(tools.models))
-      model.overseer = { admit, witness: (consultation) => witness({ kind: 'consultation', consultation }) };
-  }
-
-  get ending(): Ending {
-    return { fault: this.error?.fault, healed: this.state.trace.healed, receipts: this.state.receipts };
+    if (run.settings.screenshots === true && suite.screenshots)
+      this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, redactor);
+    const redacted = suite.redact.map((name): [string, string] => [
+      name,
+      options.vars.get(name) ?? suite.vars.get(name) ?? '',
+    ]);
+    run.hidden = run.hidden.including(redacted);
+    this.recorder = run.recording && new Recorder(run.recording, secrets.including(redacted), redactor);
+    const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
+    const trace = new Trace(desktop.screen, { emit, record: this.recorder?.record, screenshots: this.screenshots });
+    this.state = new AttemptState(desktop.screen, trace);
+    const ended = (conversation: Conversation): void => trace.record({ kind: 'consultation', conversation });
+    for (const model of Object.values(services.models))
+      model.observer = { beforeCall: () => this.countModelCall(), ended };
   }
 
   get mayBeFrozen(): boolean {
     return this.error?.code === 'VNC_TIMEOUT' || this.error?.code === 'INPUT_UNCERTAIN';
   }
 
-  /** If so, the test must not be tried again. */
-  get mayHaveLanded(): boolean {
-    return this.state.sentIrreversible || this.state.receipts.some(isInDoubt);
+  get spoiltDesktop(): boolean {
+    return !!this.failedHook || this.mayBeFrozen || !this.services.desktop.screen.alive;
   }
 
-  /** `inCode` stands in for the suite's beforeAll. */
-  async prepare(isFirstOnDesktop: boolean, inCode?: () => Promise<void>): Promise<void> {
-    const { station, progress } = this.setting;
-    if (isFirstOnDesktop) {
-      await (inCode ? this.guarded('beforeAll', inCode) : this.hook('beforeAll', progress));
-      station.prepared = new Map(this.found);
-    } else for (const [name, value] of station.prepared) this.found.set(name, value);
+  get willRetry(): boolean {
+    const { proof } = this.state;
+    const hasTries = this.number <= (this.run.settings.retries ?? 0) && !this.options.progress.signal.aborted;
+    return hasTries && (proof.fault === 'failed' || proof.fault === 'infrastructure') && mayRepeat(proof);
   }
 
-  async run(isFirstOnDesktop: boolean): Promise<void> {
+  /** A test of a suite, between its `before` and `after`. */
+  async runAsWritten(): Promise<void> {
     const { test, resumption } = this.planned;
-    const { progress } = this.setting;
-    if (resumption) return void (await this.guarded(undefined, () => this.steps(progress)));
-    await this.prepare(isFirstOnDesktop);
     if (this.error) return;
-    const body = async (limited: Progress): Promise<void> => {
-      await this.hook('before', limited);
-      if (!this.error) await this.guarded(undefined, () => this.steps(limited));
-    };
-    const late = (): DeskhandError =>
-      new DeskhandError('TIMEOUT', `The test did not end within its timeout of ${formatDuration(test.timeoutMs!)}.`);
-    await (test.timeoutMs
-      ? this.guarded(undefined, () => progress.within(test.timeoutMs!, late, body))
-      : body(progress));
+    await this.body(
+      async (progress) => {
+        if (!resumption && (await this.guard(() => this.hook('before', progress), 'before'))) return;
+        const context = await this.contextFor(test.name, progress);
+        for (const [name, value] of resumption?.values ?? []) this.found.set(name, value);
+        for (const step of test.steps.slice(0, resumption?.index ?? 0)) {
+          this.state.countStatements(test.name, step.checks);
+          await this.state.trace.skip(step, 'It is before --from.');
+        }
+        this.state.apply({ kind: 'start' });
+        await runSteps(context, test.steps.slice(resumption?.index));
+        this.finish('check', NO_CHECK_RAN, test.position);
+      },
+      resumption ? undefined : test.timeoutMs,
+    );
     await this.cleanUp('after');
   }
 
-  /** Runs after a failure too. Its `host` steps run whatever has become of the desktop, the run or the steps before them. */
+  /** The test's own work, unless beforeAll has failed. */
+  async body(
+    work: (progress: Progress) => Promise<void>,
+    timeoutMs?: number,
+    late = 'The test did not end within its timeout of',
+  ): Promise<void> {
+    const { progress } = this.options;
+    const expiry: Expiry = ['TIMEOUT', `${late} ${formatDuration(timeoutMs ?? 0)}.`];
+    if (!this.error) await this.guard(() => (timeoutMs ? progress.within(timeoutMs, expiry, work) : work(progress)));
+  }
+
+  /** Ends the test's own steps. It throws `problem` if the proof lacks what the test `needs`. */
+  finish(needs: Needs, problem = '', position?: SourcePosition): void {
+    this.state.apply({ kind: 'end', needs });
+    const { missing } = this.state.proof;
+    if (missing === 'check' || missing === 'effect') throw new DeskhandError('NO_PROOF', problem, position);
+  }
+
+  async hook(hook: 'beforeAll' | 'before', progress = this.options.progress): Promise<void> {
+    const { suite } = this.planned;
+    await runSteps(await this.contextFor(ownerOfHook(suite, hook), progress), suite[hook], hook);
+  }
+
+  /** Runs after a failure too. Its `host` steps run whatever has become of the desktop, the run or the other steps. */
   async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
-    const { station, progress } = this.setting;
-    const { suite } = this.planned;
+    const [{ screen }, { progress }, { suite, resumption }] = [this.services.desktop, this.options, this.planned];
     let hasFailed = false;
-    for (const [index, step] of this.planned.resumption ? [] : suite[hook].entries()) {
-      const onHost = step.action?.kind === 'host';
-      const canSee = station.desktop.screen.alive && !progress.signal.aborted;
-      if (!onHost && (hasFailed || !canSee)) {
-        if (!hasFailed && !this.error)
-          await this.guarded(hook, () =>
-            station.desktop.screen.confirmAlive(progress).then(() => progress.signal.throwIfAborted()),
-          );
-        continue;
-      }
-      const isDone = await this.guarded(hook, async () => {
+    for (const [index, step] of resumption ? [] : suite[hook].entries()) {
+      const [onHost, canSee] = [step.action?.kind === 'host', screen.alive && !progress.signal.aborted];
+      const work = async (): Promise<void> => {
+        // The step cannot run, and this throws the reason.
+        if (!onHost && !canSee) return screen.confirmAlive(progress).then(() => progress.signal.throwIfAborted());
         const context = await this.contextFor(ownerOfHook(suite, hook), onHost ? new Progress() : progress);
-        const { typed, shown } = templatesOf(step);
-        const unset = [...typed, ...shown].flatMap(variablesIn).find((name) => !context.scope.has(name));
-        if (unset)
-          return this.state.trace.skip(
-            { text: describeStep(step), position: step.position, hook },
-            `No step has set \${${unset}}.`,
-          );
+        const unset = Object.values(templatesOf(step))
+          .flat()
+          .flatMap(variablesIn)
+          .find((name) => !context.scope.variables.has(name));
+        if (unset) return this.state.trace.skip(step, `No step has set \${${unset}}.`, hook);
         // Without a screen its checks cannot be made. One that is conditional fails, rather than run unasked.
-        const blind = { ...step, checks: [] };
-        await runStep(await followedBy(context, suite[hook].slice(index + 1)), canSee ? step : blind, hook);
-      });
-      hasFailed ||= !isDone;
+        await runStep(
+          await followedBy(context, suite[hook].slice(index + 1)),
+          canSee ? step : { ...step, checks: [] },
+          hook,
+        );
+      };
+      if (onHost || (!hasFailed && (canSee || !this.error))) hasFailed = !!(await this.guard(work, hook)) || hasFailed;
     }
-    await this.guarded(hook, () => Promise.resolve(this.state.turnPage('end of test')));
+    await this.guard(() => this.state.apply({ kind: 'end', needs: 'nothing' }), hook);
   }
 
-  private async steps(progress: Progress): Promise<void> {
-    const { test, resumption } = this.planned;
-    const context = await this.contextFor(test.name, progress);
-    const checksBefore = this.state.ownChecks;
-    for (const [name, value] of resumption?.values ?? []) this.found.set(name, value);
-    for (const step of test.steps.slice(0, resumption?.index ?? 0))
-      await skipStep(context, step, 'It is before --from.');
-    await runSteps(context, test.steps.slice(resumption?.index));
-    this.state.turnPage('end of test');
-    if (this.state.ownChecks === checksBefore)
-      throw new DeskhandError(
-        'NO_PROOF',
-        'Every step with a check was skipped, so nothing shows that the app works. Add a check that always runs.',
-        test.position,
-      );
-  }
-
-  private hook(hook: 'beforeAll' | 'before', progress: Progress): Promise<boolean> {
-    const { suite } = this.planned;
-    return this.guarded(hook, async () => {
-      await runSteps(await this.contextFor(ownerOfHook(suite, hook), progress), suite[hook], hook);
-    });
-  }
-
-  /** Like `guarded`, but it rejects too. */
-  async insist(work: () => Promise<void>): Promise<void> {
-    const earlier = this.error;
-    let own: unknown;
-    const noting = (): Promise<void> => work().catch((error: unknown) => Promise.reject((own = error) as Error));
-    if (!(await this.guarded(undefined, noting))) throw earlier ? own : this.error;
-  }
-
-  /** Returns whether it went well. */
-  async guarded(hook: Hook | undefined, work: () => Promise<void>): Promise<boolean> {
+  /** Notes the error that `work` throws, and returns it. */
+  async guard(work: () => unknown, hook?: Hook): Promise<DeskhandError | undefined> {
     const { state } = this;
     try {
-      await work();
-      return true;
+      return void (await work());
     } catch (thrown) {
       let error = asDeskhandError(thrown);
-      const step = state.trace.sceneOf(error)?.step;
+      const step = state.trace.detailOf(error)?.step;
       // Whatever failed as the desktop died says nothing about the app.
-      if (error.fault === 'failed' && !this.setting.station.desktop.screen.alive)
+      if (error.fault === 'failed' && !this.services.desktop.screen.alive)
         error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
       if (this.error && step && hook) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
-      if (!this.error || error.code === 'INPUT_UNCERTAIN') this.error = error;
-      this.failedHook ??= hook;
-      if (error.fault === 'failed') this.blamed.push(...[...state.atStake].map(({ failure }) => failure));
-      state.atStake.clear();
-      state.claims.abandon();
-      return false;
+      if (!this.error || error.fault === 'uncertain') this.error = error;
+      if (hook && !this.failedHook) [this.failedHook, this.hookError] = [hook, error];
+      const blamed = state.lessons.takeBlame(state.proof);
+      if (error.fault === 'failed') this.blamed.push(...blamed);
+      state.apply({ kind: 'error', fault: error.fault });
+      return error;
     }
   }
 
-  async contextFor(owner: string, progress: Progress): Promise<Context> {
-    const { tools, station, vars } = this.setting;
-    const { suite, id, test } = this.planned;
+  async contextFor(owner: string, progress = this.options.progress): Promise<Context<Scope>> {
+    const [{ suite, id, test }, { services, options }] = [this.planned, this];
     const { service, timeoutMs } = suite;
-    const playbook = await tools.memory.store.load(service);
-    const scope = Scope.of(
-      [...suite.vars, ...vars, ['run.id', tools.policy.runId], ['test.id', id]],
-      suite.secrets,
-      this.found,
-    );
-    const heal = suite.heal && playbook.heal;
-    return {
-      ...tools,
-      ...station,
-      suite,
-      attempt: this.state,
-      owner,
-      service,
-      playbook,
+    const playbook = await services.playbooks.store.load(service);
+    const vars: [string, string][] = [
+      ...suite.vars,
+      ...options.vars,
+      ['run.id', services.policy.runId],
+      ['test.id', id],
+    ];
+    const scope: Scope = {
+      ...{
+        suite,
+        owner,
+        service,
+        playbook,
+        timeoutMs,
+        progress,
+        references: [],
+        irreversible: false,
+        origin: 'person',
+      },
+      folder: join(options.out, this.folder),
       anchorNames: anchorNamesInSuite(suite, [test]),
-      scope,
-      timeoutMs,
-      heal,
-      references: [],
-      reserved: [],
-      checksAhead: [],
-      folder: join(this.setting.out, this.folder),
-      progress,
+      variables: Variables.of(vars, suite.secrets, this.found),
+      mayHeal: suite.heal && playbook.heal,
+      ahead: { checks: [], hasAction: false, reserved: [] },
     };
+    return { services, scope, attempt: this.state };
+  }
+
+  private countModelCall(): void {
+    const budget = this.planned.suite.budget.modelCalls;
+    const problem = `The test has used its budget of ${count(budget, 'model call')}.`;
+    if (this.modelCalls >= budget)
+      throw new DeskhandError('BUDGET_SPENT', `${problem} Raise "budget.modelCalls" in the suite.`);
+    this.modelCalls++;
   }
 }

@@ -1,12 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, resolve, sep } from 'node:path';
 import type { DeskhandError } from '../core/errors.ts';
-import { namesSetBy } from '../language/step.ts';
+import { unlessMissing } from '../core/files.ts';
+import { namesSetBy } from '../language/actions.ts';
+import { ROLES } from '../language/models-config.ts';
 import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { parseWorkflows, WORKFLOWS_SUFFIX } from '../language/workflows.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import {
+  BASELINES,
   desktopFiles,
   DESKTOPS,
   findSuites,
@@ -18,7 +22,9 @@ import {
 } from './project.ts';
 import { Validator } from './validate.ts';
 
-type Kind = 'suite' | 'workflows' | 'playbook' | 'models' | 'desktop';
+type Kind = 'suite' | 'workflows' | 'playbook' | 'models' | 'desktop' | 'baseline';
+
+const BASELINE_FILE = /(^|\/)(baseline|[\w-]+\.sample)\.json$/;
 
 /** Validates files, and the project that they are in if a folder is named. It touches no desktop and no model. */
 export async function checkFiles(
@@ -36,6 +42,8 @@ export async function checkFiles(
       ...(await desktopFiles(DESKTOPS)).values(),
     ];
     for (const file of ofProject.filter((path) => existsSync(path))) files.add(resolve(file));
+    for (const file of (await unlessMissing(readdir(BASELINES, { recursive: true }))) ?? [])
+      if (BASELINE_FILE.test(file)) files.add(resolve(BASELINES, file));
   }
   const suites: Suite[] = [];
   const playbooks: string[] = [];
@@ -45,6 +53,7 @@ export async function checkFiles(
       if (kind === 'suite') suites.push(await loadSuite(file));
       else if (kind === 'workflows') await validator.workflows(parseWorkflows(await readSource(file), file), vars);
       else if (kind === 'playbook') playbooks.push(file);
+      else if (kind === 'baseline') await (await import('../verify/baseline-store.ts')).validateBaselineFile(file);
       else await (kind === 'models' ? loadModelsConfig(file) : loadDesktopConfig({ vm: file }));
     });
   for (const suite of suites) await validator.suite(suite, vars);
@@ -63,18 +72,14 @@ export async function checkFiles(
 /** By its name or place where those tell, and otherwise by its keys. */
 async function kindOf(file: string): Promise<Kind> {
   if (SUITE_SUFFIX.test(file)) return 'suite';
+  if (BASELINE_FILE.test(file) && file.includes(`${BASELINES}${sep}`)) return 'baseline';
   const byPlace = ({ [PLAYBOOKS]: 'playbook', [DESKTOPS]: 'desktop' } as Record<string, Kind>)[basename(dirname(file))];
   if (byPlace ?? MODELS_FILES.includes(basename(file))) return byPlace ?? 'models';
   const tree = parseTree(await readSource(file), file);
   const has = (...keys: string[]): boolean => tree.kind === 'map' && tree.entries.some(({ key }) => keys.includes(key));
   if (has('workflows')) return 'workflows';
-  return has('flows')
-    ? 'playbook'
-    : has('provider')
-      ? 'desktop'
-      : has('navigator', 'verifier', 'reasoner')
-        ? 'models'
-        : 'suite';
+  if (has('flows')) return 'playbook';
+  return has('provider') ? 'desktop' : has(...ROLES) ? 'models' : 'suite';
 }
 
 /** Every variable that some suite of the project could hand to a flow. */
@@ -89,7 +94,7 @@ async function namesInProject(store: PlaybookStore): Promise<string[]> {
     ...playbooks.flatMap((playbook) => [...(playbook?.flows.values() ?? [])].flatMap((flow) => flow.steps)),
   ];
   const handedOver = steps.flatMap(({ action }) =>
-    action?.kind === 'use' ? [...action.with.keys()] : action ? namesSetBy(action) : [],
+    action?.kind === 'use' ? [...action.with.keys()] : namesSetBy(action),
   );
   return [...new Set([...suites.flatMap(({ vars, secrets }) => [...vars.keys(), ...secrets]), ...handedOver])];
 }

@@ -1,22 +1,22 @@
 import { rename } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { AttemptState } from '../agent/attempt.ts';
+import { statusOf } from '../agent/proof/status.ts';
 import { hasCode, messageOf } from '../core/errors.ts';
-import { unlessMissing } from '../core/files.ts';
+import { isRunning, removeTemporaryFiles, unlessMissing } from '../core/files.ts';
 import { fingerprint } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { tokensOf, type Model } from '../models/model.ts';
+import { addUsage, tokensOf, type Model } from '../models/model.ts';
+import type { PlaybookCache } from '../playbook/cache.ts';
 import { condense } from '../playbook/condense.ts';
 import { Journal } from '../playbook/journal.ts';
-import type { Memory } from '../playbook/memory.ts';
 import type { Discovery, Outcome } from '../playbook/outcomes.ts';
-import type { PlaybookStore } from '../playbook/store.ts';
+import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
-import { isRunning } from '../vm/host.ts';
-import type { TestAttempt } from './attempt.ts';
-import type { RunOptions } from './plan.ts';
-import { BASELINES } from './project.ts';
-import type { TestResult } from './results.ts';
+import { BASELINES, PLAYBOOKS } from './project.ts';
+import { isGreen, type TestResult } from './results.ts';
+import type { Shard } from './shards.ts';
 
 /** Under --out: what a run has yet to write, what a frozen run leaves for review, and what a shard leaves for "merge". */
 export const JOURNALS = 'journal';
@@ -27,7 +27,7 @@ export const journalPath = (out: string, folder: string, runId: string): string 
   join(out, folder, `${Date.now()}-${runId}.${process.pid}.jsonl`);
 
 /** Whether no other process of the same run has had this outcome. */
-export type ScoreKeeper = (outcome: string) => Promise<boolean>;
+export type ScoreGuard = (outcome: string) => Promise<boolean>;
 
 /** Takes in what each attempt taught, and writes it to the playbooks when the tests are over. */
 export class Learning {
@@ -39,9 +39,9 @@ export class Learning {
   private anyHealed = false;
 
   constructor(
-    private readonly options: Pick<RunOptions, 'out' | 'frozen' | 'shard'> & { isFirst?: ScoreKeeper },
+    private readonly options: { out: string; frozen: boolean; shard?: Shard; isFirst?: ScoreGuard },
     runId: string,
-    private readonly memory: Memory,
+    private readonly playbooks: PlaybookCache,
     baselines: BaselineStore,
   ) {
     const { out, shard, frozen } = options;
@@ -49,22 +49,22 @@ export class Learning {
     this.journal = new Journal(journalPath(out, shard ? LEARNT : frozen ? REPAIRS : JOURNALS, runId));
   }
 
-  async take({ state, error, blamed }: TestAttempt, test: TestResult): Promise<void> {
+  async take({ proof, lessons }: AttemptState, blamed: Outcome[], test: TestResult): Promise<void> {
     const { frozen } = this.options;
     for (const outcome of blamed) await this.note(outcome);
-    if (error) return;
-    this.anyHealed ||= state.trace.healed;
-    for (const lesson of state.provenLessons) {
+    if (!isGreen(statusOf(proof))) return;
+    this.anyHealed ||= proof.healed;
+    for (const lesson of lessons.provenBy(proof)) {
       if ('sample' in lesson) {
         if (frozen) continue;
-        await this.baselines.change(lesson.key, { add: lesson.sample });
+        await this.baselines.add(lesson.key, lesson.sample);
         if (!this.options.shard) this.baselinesAdded++;
         continue;
       }
       const { outcome } = lesson;
+      await this.playbooks.learn(outcome);
       await this.note(outcome);
       if (outcome.kind === 'discovered') this.discoveries.set(outcome, test);
-      await this.memory.learn(outcome);
     }
   }
 
@@ -78,15 +78,13 @@ export class Learning {
   }
 
   /** The reasoner is loaded only now, so that it costs one swap of models. Returns what to warn of. */
-  async consultReasoner(reasoner: Model, progress: Progress): Promise<string[]> {
+  async askReasoner(reasoner: Model, progress: Progress): Promise<string[]> {
     const warnings: string[] = [];
     for (const [discovery, test] of this.discoveries) {
       const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
       try {
-        test.modelCalls.reasoner++;
-        const before = tokensOf({ reasoner }, test.tokens);
-        const edited = await condense(reasoner, discovery, progress);
-        test.tokens = tokensOf({ reasoner }, before);
+        [reasoner.calls, reasoner.tokens] = [0, tokensOf({})];
+        const edited = await condense(reasoner, discovery, progress).finally(() => addUsage(test, { reasoner }));
         if (edited) this.journal.add({ ...discovery, edited });
         else warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
       } catch (error) {
@@ -98,18 +96,20 @@ export class Learning {
   }
 
   async finish(): Promise<PlaybookUpdate[]> {
-    const { journal, memory } = this;
+    const { journal, playbooks } = this;
     const { frozen, shard } = this.options;
     if (!frozen || this.anyHealed || this.discoveries.size > 0)
-      return shard ? [] : frozen ? preview(memory.store, journal.outcomes) : writeBack(memory.store, journal);
+      return shard ? [] : frozen ? preview(playbooks.store, journal.outcomes) : writeBack(playbooks.store, journal);
     // Anchors alone are a speed-up, and not worth a review.
     await journal.remove();
     return [];
   }
 }
 
-/** Writes what runs that were killed had learnt. */
-export async function applyOrphans(out: string, store: PlaybookStore): Promise<PlaybookUpdate[]> {
+/** Writes what runs that were killed had learnt, and removes the files that they were in the middle of. */
+export async function finishKilledRuns(out: string): Promise<PlaybookUpdate[]> {
+  const store = new PlaybookStore(resolve(PLAYBOOKS));
+  for (const folder of [PLAYBOOKS, BASELINES]) await removeTemporaryFiles(folder);
   const updates: PlaybookUpdate[] = [];
   for (const path of await Journal.inFolder(join(out, JOURNALS))) {
     const [stem, pid] = basename(path).split('.');

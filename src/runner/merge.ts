@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { cp, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { DeskhandError } from '../core/errors.ts';
+import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath, unlessMissing } from '../core/files.ts';
 import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
-import { applyOrphans, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
+import { finishKilledRuns, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
 import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
 import { asFailure, exitCodeOf, folderOf, type RunResult } from './results.ts';
@@ -21,11 +21,9 @@ interface Part {
 /** Joins the results of shards, and takes in what they learnt. With a shard missing it takes in nothing, so it can be run again. */
 export async function mergeShards(paths: readonly string[], out: string): Promise<RunResult> {
   const parts = (await partsUnder(paths)).sort((a, b) => a.result.shard.index - b.result.shard.index);
+  const remedy = 'Give the --out folders of runs with --shard.';
   if (parts.length === 0)
-    throw new DeskhandError(
-      'BAD_OPTION',
-      `There are no results of a shard under ${paths.join(', ')}. Give the --out folders of runs with --shard.`,
-    );
+    throw new DeskhandError('BAD_OPTION', `There are no results of a shard under ${paths.join(', ')}. ${remedy}`);
   if (parts.some(({ folder }) => folder === resolve(out)))
     throw new DeskhandError('BAD_OPTION', `${out} holds a shard's own results. Give --out another folder.`);
   await removeResults(out);
@@ -56,8 +54,9 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     for (const own of result.tests.map(folderOf))
       await unlessMissing(cp(join(folder, own), join(out, own), { recursive: true }));
   if (gaps.length === 0) {
-    await recordTimes(out, merged.tests);
-    await takeIn(parts, merged, out);
+    const failed = (error: unknown): number => merged.errors.push(asFailure(asDeskhandError(error)));
+    await recordTimes(out, merged.tests).catch(failed);
+    await takeIn(parts, merged, out).catch(failed);
   }
   return { ...merged, exitCode: exitCodeOf(merged) };
 }
@@ -67,9 +66,8 @@ async function partsUnder(paths: readonly string[]): Promise<Part[]> {
   const parts = new Map<string, Part>();
   for (const path of paths.map((each) => resolve(each.replace(/results\.json$/, '') || '.'))) {
     const children = await readdir(path).catch(() => []);
-    for (const folder of [path, ...children.map((child) => join(path, child))].filter((each) =>
-      existsSync(join(each, RESULTS_FILE)),
-    )) {
+    const folders = [path, ...children.map((child) => join(path, child))];
+    for (const folder of folders.filter((each) => existsSync(join(each, RESULTS_FILE)))) {
       const { shard, ...result } = await readResults(folder);
       if (shard) parts.set(folder, { folder, result: { ...result, shard } });
     }
@@ -97,20 +95,19 @@ function gapsIn(parts: Part[]): DeskhandError[] {
 /** One journal for them all, so that a score moves once. Their own are then removed, so that it cannot move twice. */
 async function takeIn(parts: Part[], merged: RunResult, out: string): Promise<void> {
   const [playbooks, baselines] = [new PlaybookStore(resolve(PLAYBOOKS)), new BaselineStore(resolve(BASELINES))];
-  if (!merged.frozen) merged.playbooks.push(...(await applyOrphans(out, playbooks)));
+  if (!merged.frozen) merged.playbooks.push(...(await finishKilledRuns(out)));
   const journal = new Journal(journalPath(out, merged.frozen ? REPAIRS : JOURNALS, merged.runId));
   for (const { folder } of parts) {
     const learnt = new BaselineStore(join(folder, LEARNT, BASELINES));
     for (const { key } of merged.frozen ? [] : await learnt.list())
       for (const sample of await learnt.load(key)) {
-        await baselines.change(key, { add: sample });
+        await baselines.add(key, sample);
         merged.baselinesAdded++;
       }
     for (const path of await Journal.inFolder(join(folder, LEARNT)))
       for (const outcome of (await Journal.open(path)).outcomes) journal.add(outcome);
     await rm(join(folder, LEARNT), { recursive: true, force: true });
   }
-  merged.playbooks.push(
-    ...(await (merged.frozen ? preview(playbooks, journal.outcomes) : writeBack(playbooks, journal))),
-  );
+  const updates = merged.frozen ? preview(playbooks, journal.outcomes) : writeBack(playbooks, journal);
+  merged.playbooks.push(...(await updates));
 }

@@ -1,5 +1,5 @@
 import type { Suite } from '../language/suite.ts';
-import type { PlannedTest } from './plan.ts';
+import type { PlannedTest } from './selection.ts';
 
 /** The tests that are still to run. Workers take whole suites while there are any, and then share what is left. */
 export class Queue {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { conclude } from '../agent/ending.ts';
-import type { Scene, StepEvent, StepRecord } from '../agent/trace.ts';
+import type { FailureDetail, StepEvent, StepRecord } from '../agent/trace/record.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
 import { legibleNumber, slug } from '../core/names.ts';
@@ -22,7 +21,7 @@ export interface Failure {
   /** Relative to results.json. */
   screenshot?: string;
   differences?: Region[];
-  candidate?: Scene['candidate'];
+  candidate?: FailureDetail['candidate'];
 }
 
 export interface AttemptResult {
@@ -82,25 +81,14 @@ export type RunEvent =
   | { kind: 'test-started'; file: string; name: string; attempt: number }
   | { kind: 'test-ended'; test: TestResult };
 
-const INTERRUPTED = 130;
+const INTERRUPTED = 130; // The exit code that shells give for SIGINT.
 
 export function emptyResult(runId = legibleNumber(randomUUID(), 10)): RunResult {
-  return {
-    ...{
-      version: 1,
-      runId,
-      startedAt: new Date().toISOString(),
-      durationMs: 0,
-      exitCode: 0,
-      interrupted: false,
-      frozen: false,
-      failOn: [],
-    },
-    ...{ tests: [], playbooks: [], baselinesAdded: 0, modelLoads: [], secrets: [], errors: [], warnings: [] },
-  };
+  const lists = { failOn: [], tests: [], playbooks: [], modelLoads: [], secrets: [], errors: [], warnings: [] };
+  const outcome = { durationMs: 0, exitCode: 0, interrupted: false, frozen: false, baselinesAdded: 0 };
+  return { version: 1, runId, startedAt: new Date().toISOString(), ...outcome, ...lists };
 }
 
-export const statusOf = ({ fault }: { fault: Fault }): Status => conclude({ fault, healed: false, receipts: [] });
 export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';
 export const failureOf = (test: TestResult): Failure | undefined => decidingAttempt(test)?.error;
 
@@ -121,12 +109,7 @@ export function breaksFailOn(test: TestResult, failOn: readonly Status[]): boole
   return isGreen(test.status) && (failOn.includes(test.status) || failOn.includes(test.attempts.at(-1)!.status));
 }
 
-export function exitCodeOf({
-  tests,
-  errors,
-  failOn,
-  interrupted,
-}: Pick<RunResult, 'tests' | 'errors' | 'failOn' | 'interrupted'>): number {
+export function exitCodeOf({ tests, errors, failOn, interrupted }: RunResult): number {
   const faults = [...errors, ...tests.flatMap((test) => failureOf(test) ?? [])].map(({ fault }) => fault);
   if (interrupted) return INTERRUPTED;
   if (faults.includes('config') || (faults.length === 0 && tests.every(({ status }) => status === 'skipped'))) return 2;

@@ -2,23 +2,18 @@ import { DeskhandError, formatPosition } from '../core/errors.ts';
 import { count } from '../core/names.ts';
 import { describeStep } from '../language/step-text.ts';
 import type { Step } from '../language/step.ts';
-import type { Plan, PlannedTest } from './plan.ts';
+import { providerOf } from '../vm/providers.ts';
+import type { Plan } from './plan.ts';
 import type { RunResult } from './results.ts';
-
-/** For --from. */
-export interface Resumption {
-  /** Of the first step to run. */
-  index: number;
-  /** What the steps before it extracted in the last run. */
-  values: [string, string][];
-}
+import type { PlannedTest } from './selection.ts';
 
 /** `from` is a step's number in its test, its FILE:LINE, or part of its text. */
 export function resumedAt(from: string, { tests, isKept, desktop }: Plan, last: RunResult | undefined): PlannedTest {
-  if (!isKept && desktop.provider !== 'vnc')
+  const remedy = 'Run "deskhand vm start", and then the whole test once.';
+  if (!isKept && !providerOf(desktop).isExternal)
     throw new DeskhandError(
       'BAD_OPTION',
-      '--from carries on where a desktop was left, and none is being kept. Run "deskhand vm start", and then the whole test once.',
+      `--from carries on where a desktop was left, and none is being kept. ${remedy}`,
     );
   const [, file = '', line] = /^(.*?):(\d+)(?::\d+)?$/.exec(from) ?? [];
   const isMeant = (step: Step, index: number): boolean => {
@@ -31,10 +26,8 @@ export function resumedAt(from: string, { tests, isKept, desktop }: Plan, last: 
   );
   if (found.length !== 1) {
     const choices = found.slice(0, 10).map(({ step }) => `\n  ${formatPosition(step.position)}  ${describeStep(step)}`);
-    throw new DeskhandError(
-      'BAD_OPTION',
-      `--from ${from} names ${count(found.length, 'step')}. Give one step's number, FILE:LINE or text, with --grep if need be.${choices.join('')}`,
-    );
+    const advice = `Give one step's number, FILE:LINE or text, with --grep if need be.${choices.join('')}`;
+    throw new DeskhandError('BAD_OPTION', `--from ${from} names ${count(found.length, 'step')}. ${advice}`);
   }
   const { planned, index } = found[0]!;
   const values = Object.entries(last?.tests.find(({ id }) => id === planned.id)?.values ?? {});

@@ -1,177 +1,122 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
-import type { Progress } from '../core/progress.ts';
-import { osOf } from '../language/desktop-config.ts';
-import { Schedule, type ModelLoad } from '../models/memory/schedule.ts';
-import { createModels, type Model } from '../models/model.ts';
-import { PlaybookStore } from '../playbook/store.ts';
+import type { Services } from '../agent/context.ts';
+import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { Progress } from '../core/progress.ts';
+import type { Secrets } from '../core/secrets.ts';
+import type { Suite } from '../language/suite.ts';
+import { Schedule } from '../models/memory/schedule.ts';
+import { createModels, type Model, type Models } from '../models/model.ts';
+import { PlaybookCache } from '../playbook/cache.ts';
+import type { PlaybookUpdate } from '../playbook/write-back.ts';
 import { Recording, RECORDINGS } from '../recording/format.ts';
 import { Recorder } from '../recording/recorder.ts';
-import { capacityOf, memoryOf } from '../vm/start.ts';
-import { untried } from './attempt-result.ts';
-import { toolsFor } from './ground.ts';
-import { applyOrphans, Learning, LEARNT } from './learning.ts';
-import { planRun, type Plan, type RunOptions } from './plan.ts';
-import { PLAYBOOKS } from './project.ts';
-import { Queue } from './queue.ts';
-import { readResults, removeResults } from './results-file.ts';
-import { asFailure, emptyResult, exitCodeOf, type RunEvent, type RunResult } from './results.ts';
-import { resumedAt } from './resume.ts';
-import { lastFailed } from './selection.ts';
-import { recordTimes } from './shards.ts';
-import { hiddenIn } from './trial.ts';
-import { Worker, type Run } from './worker.ts';
+import { BaselineStore } from '../verify/baseline-store.ts';
+import { createReader } from '../vision/text/readers.ts';
+import { memoryOf } from '../vm/providers.ts';
+import { environmentFor, loadConfiguration, type Environment } from './environment.ts';
+import { finishKilledRuns, Learning, type ScoreGuard } from './learning.ts';
+import { BASELINES, type DesktopChoice } from './project.ts';
+import { emptyResult } from './results.ts';
+import type { Shard } from './shards.ts';
+import type { Validator } from './validate.ts';
 
-/** Runs suites and writes what they taught. Whatever goes wrong once `out` exists is in the result. */
-export async function runSuites(
-  options: RunOptions,
-  progress: Progress,
-  emit: (event: RunEvent) => void,
-): Promise<RunResult> {
-  const { frozen, failOn, out } = options;
-  await mkdir(out, { recursive: true }).catch((error: unknown) => {
-    throw new DeskhandError('BAD_OPTION', `Cannot use ${out} for --out: ${messageOf(error)}.`);
-  });
-  const only = options.lastFailed ? await lastFailed(out) : undefined;
-  const last = options.from === undefined ? undefined : await readResults(out).catch(() => undefined);
-  await removeResults(out);
-  const start = performance.now();
-  // The steps that are left out have made their data under the last run's id.
-  const result = { ...emptyResult(last?.runId), frozen, failOn };
-  try {
-    if (options.shard) await rm(join(out, LEARNT), { recursive: true, force: true });
-    else if (!frozen) result.playbooks.push(...(await applyOrphans(out, new PlaybookStore(resolve(PLAYBOOKS)))));
-    const plan = await planRun({ ...options, only });
-    if (Array.isArray(plan)) result.errors.push(...plan.map(asFailure));
-    else {
-      result.shard = plan.shard;
-      result.secrets = [...new Set(plan.tests.flatMap(({ suite }) => suite.secrets))];
-      if (options.from !== undefined) {
-        plan.tests = [resumedAt(options.from, plan, last)];
-        result.warnings.push(
-          'With --from, no hook ran and nothing was learnt. Run the whole test before you trust it.',
-        );
-      }
-      if (plan.tests.length === 0)
-        throw new DeskhandError('NO_TESTS', 'There are more shards than tests, and this one has none.');
-      await carryOut(plan, options, result, progress, emit);
-    }
-  } catch (error) {
-    result.errors.push(asFailure(asDeskhandError(error)));
-  }
-  result.durationMs = Math.round(performance.now() - start);
-  result.interrupted = progress.signal.aborted;
-  return { ...result, exitCode: exitCodeOf(result) };
+export interface RunSettings extends DesktopChoice {
+  models?: string;
+  out: string;
+  frozen: boolean;
+  allowIrreversible: boolean;
+  allowHost: boolean;
+  /** "failure": only the frame that a failure happened on. */
+  screenshots: boolean | 'failure';
+  reverify?: boolean;
+  retries?: number;
+  shard?: Shard;
+  record?: boolean;
+  isFirst?: ScoreGuard;
+  /** Neither a desktop that will not start nor a beforeAll that fails is ever given up on. */
+  keepsTrying?: boolean;
 }
 
-async function carryOut(
-  plan: Plan,
-  options: RunOptions,
-  result: RunResult,
-  progress: Progress,
-  emit: (event: RunEvent) => void,
-): Promise<void> {
-  const { runId, warnings } = result;
-  const results = new Map(plan.tests.map((planned) => [planned, untried(planned, osOf(plan.desktop))]));
-  result.tests = [...results.values()];
-  const runnable = plan.tests.filter((planned) => !results.get(planned)!.skipReason);
-
-  const tools = toolsFor(plan, options, runId);
-  const { reader, memory, baselines } = tools;
-  const learning = new Learning(options, runId, memory, baselines);
-  const folder = `${RECORDINGS}/${runId}`;
-  const manifest = { version: 1 as const, runId, startedAt: result.startedAt, parts: [] };
-  const recording = options.record ? new Recording(join(options.out, folder), manifest) : undefined;
-  const run: Run = {
-    recording,
-    options,
-    plan,
-    queue: new Queue(runnable),
-    results,
-    broken: new Map(),
-    workers: new Set(),
-    learning,
-    progress,
-    warnings,
-  };
-  const count = await workerCount(Math.min(options.workers, runnable.length), plan, progress, emit);
-  // The desktops' room stays set aside after the tests, since what is loaded then is still loaded for the next run.
-  const desktopBytes = async (): Promise<number> => count * (await memoryOf(plan.desktop, plan.env, progress));
-  const schedule = new Schedule(plan.models, desktopBytes, (load) =>
-    emit({ kind: 'notice', text: describeLoad(load) }),
-  );
-  result.modelLoads = schedule.loads;
-  // Each has models of its own, so that a call counts for the test that made it.
-  const workers = Array.from(
-    { length: count },
-    () =>
-      new Worker(
-        run,
-        { ...tools, models: createModels(plan.models, plan.secrets, schedule) },
-        count > 1 ? inOnePiece(emit) : emit,
-      ),
-  );
-  // With anchors it may never be needed, and loading it slows the desktop's start.
-  if (runnable.some(({ suite }) => !existsSync(join(plan.playbooks.folder, suite.service)))) reader.warmUp();
-  const ends = await Promise.allSettled(workers.map((worker) => worker.work()));
-  await reader.close();
-  for (const end of ends) if (end.status === 'rejected') result.errors.push(asFailure(asDeskhandError(end.reason)));
-
-  result.baselinesAdded = learning.baselinesAdded;
-  try {
-    const { reasoner } = createModels(plan.models, plan.secrets, schedule);
-    if (reasoner && !progress.signal.aborted) await consultReasoner(run, reasoner);
-  } finally {
-    if (manifest.parts.length > 0) result.recording = folder;
-    result.playbooks.push(...(await learning.finish()));
-  }
-  // Shards must all go by the same times, so only "merge" records theirs.
-  if (!options.shard && options.from === undefined) await recordTimes(options.out, result.tests);
+export interface RunListener {
+  notify?(text: string): void;
+  warn(text: string): void;
+  /** For an error that belongs to no test, and changes no verdict. Without this it is a warning. */
+  fail?(error: DeskhandError): void;
 }
 
-async function consultReasoner(run: Run, reasoner: Model): Promise<void> {
-  const { recording, plan, learning, warnings, progress } = run;
-  const recorder =
-    recording &&
-    new Recorder(
-      recording,
-      hiddenIn(
-        run,
-        plan.tests.map(({ suite }) => suite),
+/** What the sessions of one run share: the project, the reader, and what is learnt. */
+export class Run {
+  readonly shared: Omit<Services, 'models' | 'desktop' | 'processes' | 'redactor'>;
+  readonly learning: Learning;
+  readonly schedule: Schedule;
+  readonly recording: Recording | undefined;
+  /** The suites whose beforeAll has failed, and how. */
+  readonly broken = new Map<Suite, DeskhandError>();
+  /** Memory is set aside for this many, also after the tests: what is loaded then stays loaded for the next run. */
+  desktops = 0;
+  /** The secrets, and the variables under "redact" of every suite so far. */
+  hidden: Secrets;
+
+  constructor(
+    readonly environment: Environment,
+    readonly settings: RunSettings,
+    readonly listener: RunListener,
+    { runId, startedAt } = emptyResult(),
+  ) {
+    const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify }] = [environment, settings];
+    const policy = { runId, frozen, allowIrreversible, reverify, hostEnv: settings.allowHost ? env : undefined };
+    const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
+    this.shared = { reader: createReader(), playbooks, baselines, skills, secrets, policy };
+    this.learning = new Learning(settings, runId, playbooks, baselines);
+    this.hidden = secrets;
+    const desktopBytes = async (): Promise<number> => this.desktops * (await memoryOf(desktop, env, new Progress()));
+    this.schedule = new Schedule(environment.models, desktopBytes, ({ role, model, unloaded }) =>
+      listener.notify?.(
+        `Loaded the ${role}, ${model}${unloaded.length > 0 ? `, in place of ${unloaded.join(' and ')}` : ''}`,
       ),
     );
-  reasoner.overseer = {
-    admit: () => undefined,
-    witness: (consultation) => recorder?.witness({ kind: 'consultation', consultation }),
+    const folder = join(settings.out, RECORDINGS, runId);
+    if (settings.record) this.recording = new Recording(folder, { version: 1, runId, startedAt, parts: [] });
+  }
+
+  /** For tests that arrive one at a time, from code or over HTTP. It throws with every mistake that `validate` finds. */
+  static async open(
+    suite: Suite,
+    settings: RunSettings,
+    listener: RunListener,
+    validate: (validator: Validator) => Promise<void>,
+  ): Promise<Run> {
+    if (!settings.frozen) await finishKilledRuns(settings.out);
+    const { validator, desktop, models } = await loadConfiguration(settings);
+    await validate(validator);
+    const found =
+      desktop && models ? await environmentFor({ validator, desktop, models }, [suite], settings) : validator.problems;
+    if (!Array.isArray(found)) return new Run(found, settings, listener);
+    throw new DeskhandError(found[0]!.code, found.map((problem) => problem.describe()).join('\n'));
+  }
+
+  /** Each attempt has models of its own, so that a call counts for the test that made it. */
+  newModels(): Models {
+    return createModels(this.environment.models, this.environment.secrets, this.schedule);
+  }
+
+  readonly fail = (thrown: unknown): void => {
+    const error = asDeskhandError(thrown);
+    return this.listener.fail ? this.listener.fail(error) : this.listener.warn(error.message);
   };
-  warnings.push(...(await learning.consultReasoner(reasoner, progress)));
-  await recorder?.finish('write-back.jsonl');
-}
 
-function describeLoad({ role, model, unloaded }: ModelLoad): string {
-  return `Loaded the ${role}, ${model}${unloaded.length > 0 ? `, in place of ${unloaded.join(' and ')}` : ''}`;
-}
+  /** Once its sessions are closed: has the reasoner edit the new flows, and writes what was learnt. */
+  async finish(progress = new Progress()): Promise<PlaybookUpdate[]> {
+    await this.shared.reader.close();
+    const { reasoner } = this.newModels();
+    if (reasoner && !progress.signal.aborted) await this.askReasoner(reasoner, progress).catch(this.fail);
+    return this.learning.finish();
+  }
 
-async function workerCount(
-  wanted: number,
-  plan: Plan,
-  progress: Progress,
-  emit: (event: RunEvent) => void,
-): Promise<number> {
-  if (wanted <= 1) return 1;
-  const { desktops, because } = await capacityOf(plan.desktop, plan.env, progress);
-  if (desktops < wanted) emit({ kind: 'notice', text: `Using ${desktops} of ${wanted} workers: ${because}` });
-  return Math.min(wanted, desktops);
-}
-
-/** Holds a test's events back until it ends, so that those of several workers do not mix. */
-function inOnePiece(emit: (event: RunEvent) => void): (event: RunEvent) => void {
-  const held: RunEvent[] = [];
-  return (event) => {
-    if (event.kind === 'notice') return emit(event);
-    held.push(event);
-    if (event.kind === 'test-ended') held.splice(0).forEach(emit);
-  };
+  private async askReasoner(reasoner: Model, progress: Progress): Promise<void> {
+    const recorder = this.recording && new Recorder(this.recording, this.hidden);
+    reasoner.observer = { ended: (conversation) => recorder?.record({ kind: 'consultation', conversation }) };
+    for (const warning of await this.learning.askReasoner(reasoner, progress)) this.listener.warn(warning);
+    await recorder?.finish('write-back.jsonl');
+  }
 }

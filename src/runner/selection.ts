@@ -2,9 +2,18 @@ import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
-import type { PlannedTest } from './plan.ts';
+import type { Suite, Test } from '../language/suite.ts';
 import { readResults } from './results-file.ts';
 import { breaksFailOn, isGreen } from './results.ts';
+
+export interface PlannedTest {
+  /** The same in every run and on every machine. */
+  id: string;
+  suite: Suite;
+  test: Test;
+  /** For --from: the first step to run, and what the steps before it extracted in the last run. */
+  resumption?: { index: number; values: [string, string][] };
+}
 
 export interface Selection {
   grep?: string;
@@ -20,24 +29,17 @@ export function select(all: readonly PlannedTest[], { grep, tags, only }: Select
   const unknown = tags.map((tag) => tag.replace(/^!/, '')).find((tag) => !known.has(tag));
   if (unknown) throw new DeskhandError('BAD_OPTION', `No test has the tag "${unknown}".${didYouMean(unknown, known)}`);
   const wanted = tags.filter((tag) => !tag.startsWith('!'));
-  const filters: [(planned: PlannedTest) => boolean, string][] = [
-    [({ test }) => matches(test.name, grep), `No test's name matches --grep ${grep}.`],
-    [
-      ({ test }) =>
-        !test.tags.some((tag) => tags.includes(`!${tag}`)) &&
-        (wanted.length === 0 || wanted.some((tag) => test.tags.includes(tag))),
-      `No test is left by --tag ${tags.join()}.`,
-    ],
-    [({ id }) => !only || only.has(id), 'None of these tests failed in the last run.'],
-  ];
-  return filters.reduce(
-    (tests, [keeps, problem]) => {
-      const kept = tests.filter(keeps);
-      if (kept.length === 0) throw new DeskhandError('NO_TESTS', problem);
-      return kept;
-    },
-    [...all],
-  );
+  const isTagged = ({ test }: PlannedTest): boolean =>
+    !test.tags.some((tag) => tags.includes(`!${tag}`)) &&
+    (wanted.length === 0 || wanted.some((tag) => test.tags.includes(tag)));
+  let tests = [...all];
+  const keep = (isKept: (planned: PlannedTest) => boolean, problem: string): void => {
+    if ((tests = tests.filter(isKept)).length === 0) throw new DeskhandError('NO_TESTS', problem);
+  };
+  keep(({ test }) => matches(test.name, grep), `No test's name matches --grep ${grep}.`);
+  keep(isTagged, `No test is left by --tag ${tags.join()}.`);
+  keep(({ id }) => !only || only.has(id), 'None of these tests failed in the last run.');
+  return tests;
 }
 
 /** As plain text in any letter case, or as a regular expression. */

@@ -1,129 +1,163 @@
-import { resolve } from 'node:path';
-import type { Tools } from '../agent/context.ts';
-import { DeskhandError, messageOf } from '../core/errors.ts';
-import { Progress } from '../core/progress.ts';
+import type { Services } from '../agent/context.ts';
+import { AllowedProcesses } from '../agent/gate/processes.ts';
+import { mayRepeat } from '../agent/proof/status.ts';
+import { Redactor } from '../agent/screen/redactor.ts';
+import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
+import type { Progress } from '../core/progress.ts';
 import type { Suite } from '../language/suite.ts';
-import { Schedule } from '../models/memory/schedule.ts';
-import { callsOf, createModels, tokensOf, type ModelCalls } from '../models/model.ts';
-import type { Tokens } from '../models/servers/chat.ts';
-import { PlaybookStore } from '../playbook/store.ts';
-import type { PlaybookUpdate } from '../playbook/write-back.ts';
-import { memoryOf } from '../vm/start.ts';
-import { resultOf, untried } from './attempt-result.ts';
-import { TestAttempt, type Setting } from './attempt.ts';
-import { Berth } from './berth.ts';
-import { groundFor, surveyProject, toolsFor, type Ground } from './ground.ts';
-import { applyOrphans, Learning, type ScoreKeeper } from './learning.ts';
-import type { PlannedTest } from './plan.ts';
-import { PLAYBOOKS, type DesktopChoice } from './project.ts';
-import { emptyResult, valuesIn, type TestResult } from './results.ts';
-import { Validator } from './validate.ts';
+import { openDesktop, providerOf } from '../vm/providers.ts';
+import { addAttempt, resultOf, untried } from './attempt-result.ts';
+import { TestAttempt, type AttemptOptions } from './attempt.ts';
+import type { TestResult } from './results.ts';
+import type { Run } from './run.ts';
+import type { PlannedTest } from './selection.ts';
+import { trialOf } from './trial.ts';
 
-export interface SessionSettings extends DesktopChoice {
-  models?: string;
-  out: string;
-  frozen: boolean;
-  allowIrreversible: boolean;
-  allowHost: boolean;
-  screenshots: Setting['screenshots'];
-  isFirst?: ScoreKeeper;
-  /** Whether to go on starting desktops, however many have failed. */
-  patience: 'limited' | 'endless';
-  notify?: (text: string) => void;
-  warn: (text: string) => void;
+const STARTS_IN_A_ROW = 3; // For a desktop that has started before. One that never has gets a single try.
+
+export interface TestOptions extends AttemptOptions {
+  /** In place of the run's, for `${run.id}`. */
+  runId?: string;
+  /** In place of the suite's. */
+  beforeAll?: (attempt: TestAttempt) => Promise<void>;
 }
 
-/** The runner's engine for tests that arrive one at a time, from code or over HTTP. It learns as one run. */
+/** One desktop, and the tests that take turns on it. Suites, the library, Vitest and `serve` all go through this. */
 export class Session {
-  readonly runId = emptyResult().runId;
-  readonly berth: Berth;
-  private readonly tools: Tools;
-  private readonly learning: Learning;
-  private readonly warnings: string[] = [];
-  private readonly counts = new WeakMap<TestAttempt, { calls: ModelCalls; tokens: Tokens }>();
+  startFailure: DeskhandError | undefined;
+  private current: Pick<Services, 'desktop' | 'processes' | 'redactor'> | undefined;
+  /** What beforeAll extracted or captured, once it has run on this desktop. */
+  private prepared: Map<string, string> | undefined;
+  private startsLeft = 1;
+  private turn: Promise<void> = Promise.resolve();
+  private endTurn = (): void => undefined;
+  private isClosed = false;
+  /** The ids of the tests that must not be tried again. */
+  private readonly unrepeatable = new Set<string>();
 
-  private constructor(
-    readonly ground: Ground,
-    private readonly settings: SessionSettings,
-  ) {
-    const tools = toolsFor(ground, { ...settings, reverify: false }, this.runId);
-    const schedule = new Schedule(ground.models, () => memoryOf(ground.desktop, ground.env, new Progress()));
-    this.tools = { ...tools, models: createModels(ground.models, ground.secrets, schedule) };
-    this.learning = new Learning(settings, this.runId, tools.memory, tools.baselines);
-    this.berth = new Berth(ground, tools.reader, (text) => settings.notify?.(text), this.warnings, settings.patience);
+  constructor(readonly run: Run) {
+    run.desktops++;
   }
 
-  /** Starts no desktop. It throws with every mistake that `validate` finds. */
-  static async open(
-    suite: Suite,
-    settings: SessionSettings,
-    validate: (validator: Validator) => Promise<void>,
-  ): Promise<Session> {
-    if (!settings.frozen) await applyOrphans(settings.out, new PlaybookStore(resolve(PLAYBOOKS)));
-    const { validator, desktop, models } = await surveyProject(settings);
-    await validate(validator);
-    const ground =
-      desktop && models ? await groundFor({ validator, desktop, models }, [suite], settings) : validator.problems;
-    if (Array.isArray(ground))
-      throw new DeskhandError(ground[0]!.code, ground.map((problem) => problem.describe()).join('\n'));
-    return new Session(ground, settings);
+  get isAlive(): boolean {
+    return !!this.current?.desktop.screen.alive;
   }
 
-  /** Rejects if there is no desktop. */
-  async begin(
-    planned: PlannedTest,
-    {
-      vars,
-      progress,
-      number = 1,
-      runId = this.runId,
-      out,
-    }: Pick<Setting, 'vars' | 'progress' | 'out'> & { number?: number; runId?: string },
-  ): Promise<TestAttempt> {
-    this.tools.reader.warmUp();
-    const station = await this.berth.ready(progress);
-    if (station instanceof DeskhandError) throw station;
-    const tools = { ...this.tools, policy: { ...this.tools.policy, runId } };
-    const attempt = new TestAttempt(
-      { ...this.settings, tools, station, vars, number, out, progress, emit: () => undefined },
-      planned,
-    );
-    this.counts.set(attempt, { calls: callsOf(tools.models), tokens: tokensOf(tools.models) });
+  get hasGivenUp(): boolean {
+    return !!this.startFailure && this.startsLeft <= 0 && !this.run.settings.keepsTrying;
+  }
+
+  /** Starts a desktop if there is none. Returns why the suite's tests cannot run, if they cannot. */
+  async ready(suite: Suite, progress: Progress): Promise<DeskhandError | undefined> {
+    const { environment, broken, listener, shared } = this.run;
+    if (broken.has(suite) || this.isAlive) return broken.get(suite);
+    if (this.hasGivenUp) return this.startFailure;
+    await this.stopDesktop();
+    const starting = providerOf(environment.desktop).isExternal ? 'Connecting' : 'Starting a desktop';
+    listener.notify?.(environment.isKept ? 'Using the desktop that "vm start" keeps, as it was left' : starting);
+    try {
+      const desktop = await openDesktop(environment.desktop, environment.env, 'drive', progress);
+      this.current = {
+        desktop,
+        processes: new AllowedProcesses(),
+        redactor: new Redactor(shared.reader, shared.secrets),
+      };
+      [this.startsLeft, this.startFailure] = [STARTS_IN_A_ROW, undefined];
+    } catch (error) {
+      [this.startsLeft, this.startFailure] = [this.startsLeft - 1, asDeskhandError(error)];
+    }
+    return this.startFailure;
+  }
+
+  /** Waits for the test before it, and runs beforeAll on a new desktop. Unless it rejects, `end` must follow. */
+  async begin(planned: PlannedTest, options: TestOptions): Promise<TestAttempt> {
+    await this.takeTurn();
+    const refusal = this.refusalOf(planned, options) ?? (await this.ready(planned.suite, options.progress));
+    if (refusal) {
+      this.endTurn();
+      throw refusal;
+    }
+    const { shared } = this.run;
+    const policy = { ...shared.policy, runId: options.runId ?? shared.policy.runId };
+    const services = { ...shared, ...this.current!, policy, models: this.run.newModels() };
+    const attempt = new TestAttempt(this.run, planned, options, services, new Map(this.prepared));
+    const { beforeAll = () => attempt.hook('beforeAll') } = options;
+    if (!this.prepared && !planned.resumption) await attempt.guard(() => beforeAll(attempt), 'beforeAll');
+    this.prepared ??= new Map(attempt.found);
     return attempt;
   }
 
-  async end(attempt: TestAttempt): Promise<TestResult> {
-    const [{ models }, { calls, tokens }] = [this.tools, this.counts.get(attempt)!];
-    const outcome = await resultOf(attempt, this.warnings);
-    const result = {
-      ...untried(attempt.planned, undefined),
-      ...{
-        status: outcome.status,
-        durationMs: outcome.durationMs,
-        values: valuesIn(outcome.steps),
-        attempts: [outcome],
-      },
-      ...{ modelCalls: callsOf(models, calls), tokens: tokensOf(models, tokens) },
-    };
-    await this.learning.take(attempt, result);
-    for (const warning of this.warnings.splice(0)) this.settings.warn(warning);
-    return result;
+  /**
+   * Adds the attempt to `result`, and takes in what it taught. The desktop is given up, after afterAll, if `isLast`
+   * or if the attempt has left it unfit for another test.
+   */
+  async end(attempt: TestAttempt, isLast = false, result = untried(attempt.planned)): Promise<TestResult> {
+    const [{ suite, id }, { run }] = [attempt.planned, this];
+    try {
+      const isLeaving = isLast || attempt.spoiltDesktop || attempt.willRetry || suite.isolation === 'test';
+      if (isLeaving) await attempt.cleanUp('afterAll');
+      const outcome = await resultOf(attempt);
+      addAttempt(result, outcome, attempt.services.models);
+      await run.learning.take(attempt.state, attempt.blamed, result).catch(run.fail);
+      const { fault, healed, receipts, missing, unmet } = attempt.state.proof;
+      const end = attempt.recorder && {
+        ending: { fault, healed, receipts, missing, unmet },
+        trial: trialOf(attempt, run.environment, outcome),
+      };
+      await attempt.recorder?.finish(`${id}-${attempt.number}.jsonl`, end).catch(run.fail);
+      if (!mayRepeat(attempt.state.proof)) this.unrepeatable.add(id);
+      // A login that fails would fail for every test, and could lock the account.
+      if (
+        attempt.failedHook === 'beforeAll' &&
+        fault !== 'infrastructure' &&
+        !attempt.willRetry &&
+        !run.settings.keepsTrying
+      ) {
+        const { code, message } = attempt.hookError!;
+        run.broken.set(
+          suite,
+          new DeskhandError(code, `Not run, because beforeAll failed. ${message}`, outcome.error!.position),
+        );
+      }
+      if (isLeaving) await this.releaseDesktop(attempt.mayBeFrozen);
+      return result;
+    } finally {
+      this.endTurn();
+    }
   }
 
-  /** Stops the desktop, and writes what was learnt. */
-  async close(): Promise<PlaybookUpdate[]> {
-    const { reader, models } = this.tools;
-    await this.berth.close();
-    await reader.close();
-    try {
-      if (models.reasoner) {
-        models.reasoner.overseer = undefined;
-        this.warnings.push(...(await this.learning.consultReasoner(models.reasoner, new Progress())));
-      }
-    } catch (error) {
-      this.warnings.push(messageOf(error));
-    }
-    for (const warning of this.warnings.splice(0)) this.settings.warn(warning);
-    return this.learning.finish();
+  /** The next test gets a new desktop, or where there can be none, the hooks again. */
+  async releaseDesktop(mayBeFrozen = false): Promise<void> {
+    this.prepared = undefined;
+    // Connecting again would not make a borrowed desktop any cleaner, and can crash Apple's server.
+    if (!this.current?.desktop.borrowed || mayBeFrozen) await this.stopDesktop();
+  }
+
+  async close(): Promise<void> {
+    await this.takeTurn();
+    this.isClosed = true;
+    await this.stopDesktop().finally(this.endTurn);
+  }
+
+  private async takeTurn(): Promise<void> {
+    let endTurn = (): void => undefined;
+    const earlier = this.turn;
+    this.turn = new Promise((resolve) => (endTurn = resolve));
+    await earlier;
+    this.endTurn = endTurn;
+  }
+
+  private refusalOf({ id }: PlannedTest, { number = 1 }: TestOptions): DeskhandError | undefined {
+    if (this.isClosed) return new DeskhandError('BAD_OPTION', 'The session is closed. Open another.');
+    const problem = 'The last try sent input that is irreversible or in doubt, so the test is not tried again.';
+    return number > 1 && this.unrepeatable.has(id)
+      ? new DeskhandError('REFUSED', `${problem} Look at the app's state.`)
+      : undefined;
+  }
+
+  private async stopDesktop(): Promise<void> {
+    const desktop = this.current?.desktop;
+    [this.current, this.prepared] = [undefined, undefined];
+    await desktop?.close().catch((error: unknown) => this.run.listener.warn(messageOf(error)));
   }
 }

@@ -2,8 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
+import { targetsOf } from '../language/actions.ts';
 import type { Playbook } from '../language/playbook.ts';
-import { checksOf, targetsOf, type Step } from '../language/step.ts';
+import { checksOf, type Step } from '../language/step.ts';
 import { HOOKS, stepsOfSuite, type Suite } from '../language/suite.ts';
 import { decodeAnchor } from '../playbook/anchor-file.ts';
 import { anchorNamesInPlaybook, anchorNamesInSuite, UNLISTED } from '../playbook/anchor-names.ts';
@@ -33,16 +34,10 @@ async function readSources(paths: readonly string[]): Promise<Sources> {
 /** The anchors that Deskhand cut and no step names any more. An image that a person put there is never among them. */
 export async function unusedImages(paths: readonly string[]): Promise<string[]> {
   const { suites, playbooks, flowSteps } = await readSources(paths);
-  const named = new Set(
-    [...suites.flatMap(stepsOfSuite), ...flowSteps].flatMap(({ action }) =>
-      action ? targetsOf(action).map(({ image }) => image) : [],
-    ),
-  );
-  const implied = new Set(
-    [...suites.map((suite) => anchorNamesInSuite(suite)), ...playbooks.map(anchorNamesInPlaybook)].flatMap((names) => [
-      ...names.values(),
-    ]),
-  );
+  const steps = [...suites.flatMap(stepsOfSuite), ...flowSteps];
+  const named = new Set(steps.flatMap(({ action }) => targetsOf(action).map(({ image }) => image)));
+  const names = [...suites.map((suite) => anchorNamesInSuite(suite)), ...playbooks.map(anchorNamesInPlaybook)];
+  const implied = new Set(names.flatMap((each) => [...each.values()]));
   const folder = resolve(PLAYBOOKS);
   const images = ((await unlessMissing(readdir(folder, { recursive: true }))) ?? [])
     .filter((path) => /\.png$/i.test(path))
@@ -61,11 +56,8 @@ export async function unusedImages(paths: readonly string[]): Promise<string[]> 
 /** The baselines whose test or statement has gone. */
 export async function unusedBaselines(paths: readonly string[], baselines: readonly Baseline[]): Promise<Baseline[]> {
   const { suites, flowSteps } = await readSources(paths);
-  if (suites.length === 0)
-    throw new DeskhandError(
-      'NO_TESTS',
-      `There is no suite under ${paths.join(', ')}, so every baseline would look unused. Name the folders that hold the suites.`,
-    );
+  const problem = `There is no suite under ${paths.join(', ')}, so every baseline would look unused.`;
+  if (suites.length === 0) throw new DeskhandError('NO_TESTS', `${problem} Name the folders that hold the suites.`);
   const statementsIn = (steps: Step[]): string[] =>
     steps.flatMap(checksOf).flatMap((check) => (check.kind === 'expect' ? check.statement : []));
   const [inFlows, byOwner] = [new Set(statementsIn(flowSteps)), new Map<string, string[]>()];

@@ -3,22 +3,23 @@ import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } f
 import { messageOf } from '../core/errors.ts';
 import { didYouMean, fingerprint, legibleNumber } from '../core/names.ts';
 import type { Workflows } from '../language/workflows.ts';
+import type { Dispatcher } from './dispatcher.ts';
 import { MAX_BODY_BYTES, MAX_KEY_LENGTH, readInput } from './input.ts';
-import { KeyStore, type KeyEntry } from './keys.ts';
+import type { KeyEntry, KeyStore } from './keys.ts';
 import { openApiOf } from './openapi.ts';
-import { Operator } from './operator.ts';
 
 const CODES = { created: 201, existed: 200, untouched: 503, unconfirmed: 502 };
+const FIRST_SERVER_ERROR = 500;
 
 interface Parts {
   file: Workflows;
-  operator: Operator;
+  dispatcher: Dispatcher;
   keys: KeyStore;
   token: string;
   log: (text: string) => void;
 }
 
-export function buildServer({ file, operator, keys, token, log }: Parts): FastifyInstance {
+export function buildServer({ file, dispatcher, keys, token, log }: Parts): FastifyInstance {
   const server = fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
@@ -31,39 +32,28 @@ export function buildServer({ file, operator, keys, token, log }: Parts): Fastif
   server.setNotFoundHandler((_, reply) => refuse(reply, 404, 'There is no such route. GET /openapi.json lists them.'));
   server.setErrorHandler(({ statusCode = 500, message }: FastifyError, _, reply) => {
     if (statusCode === 413) return refuse(reply, 413, `The body is over the limit of ${MAX_BODY_BYTES / 1024} KB.`);
-    if (statusCode < 500)
+    if (statusCode < FIRST_SERVER_ERROR)
       return refuse(reply, 400, `${message}. Send a JSON object, with Content-Type: application/json.`);
     // All that can throw comes before the app is touched.
     log(message);
     return refuse(reply, 503, 'The request could not be noted, so it was not run.');
   });
   server.get('/openapi.json', () => openApiOf(file));
-  server.get('/health', (_, reply) => send(reply, operator.state === 'ready' ? 200 : 503, { status: operator.state }));
+  server.get('/health', (_, reply) =>
+    send(reply, dispatcher.state === 'ready' ? 200 : 503, { status: dispatcher.state }),
+  );
 
   server.post<{ Params: { name: string } }>('/workflows/:name', {
     // Before the body is read.
     onRequest: async ({ headers }, reply) => {
-      const digests = [/^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? '', token].map((text) =>
-        Buffer.from(fingerprint(text, 64)),
-      );
-      if (!timingSafeEqual(digests[0]!, digests[1]!))
-        await refuse(
-          reply.header('www-authenticate', 'Bearer'),
-          401,
-          'Send the token as "Authorization: Bearer TOKEN".',
-        );
+      const given = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+      if (timingSafeEqual(Buffer.from(fingerprint(given, 64)), Buffer.from(fingerprint(token, 64)))) return;
+      await refuse(reply.header('www-authenticate', 'Bearer'), 401, 'Send the token as "Authorization: Bearer TOKEN".');
     },
     handler({ id: requestId, params, headers, body }, reply) {
       const workflow = file.workflows.find(({ name }) => name === params.name);
-      if (!workflow)
-        return refuse(
-          reply,
-          404,
-          `There is no such workflow.${didYouMean(
-            params.name,
-            file.workflows.map(({ name }) => name),
-          )}`,
-        );
+      const names = file.workflows.map(({ name }) => name);
+      if (!workflow) return refuse(reply, 404, `There is no such workflow.${didYouMean(params.name, names)}`);
       const values = readInput(workflow, body);
       if (Array.isArray(values)) return refuse(reply, 400, values.join(' '));
       const key = headers['idempotency-key']?.toString();
@@ -74,12 +64,12 @@ export function buildServer({ file, operator, keys, token, log }: Parts): Fastif
       if (known?.request && known.request !== entry.request)
         return refuse(reply, 400, 'This Idempotency-Key was used for another request.');
       if (known && key !== runningKey) return answerAgain(reply, known);
-      if (operator.state !== 'ready')
-        return refuse(reply, 503, `The desktop is ${operator.state}. Nothing was changed.`, operator.state);
+      if (dispatcher.state !== 'ready')
+        return refuse(reply, 503, `The desktop is ${dispatcher.state}. Nothing was changed.`, dispatcher.state);
 
       if (key !== undefined) keys.begin(key, entry);
       runningKey = key;
-      operator.take(workflow, values, requestId, (verdict) => {
+      dispatcher.take(workflow, values, requestId, (verdict) => {
         try {
           if (key !== undefined && 'values' in verdict) keys.confirm(key, { ...entry, values: verdict.values });
           if (key !== undefined && verdict.kind === 'untouched') keys.forget(key);
@@ -105,13 +95,9 @@ function answerAgain(reply: FastifyReply, { values, requestId: firstRequestId }:
   return send(reply, 502, { status: 'unconfirmed', firstRequestId, error: { code: 'NO_PROOF', message } });
 }
 
-function refuse(
-  reply: FastifyReply,
-  code: number,
-  message: string,
-  status = code === 503 ? 'untouched' : 'refused',
-): FastifyReply {
-  return send(reply, code, { status, error: { code: code === 503 ? 'UNAVAILABLE' : 'BAD_REQUEST', message } });
+function refuse(reply: FastifyReply, code: number, message: string, state = 'untouched'): FastifyReply {
+  const [status, errorCode] = code === 503 ? [state, 'UNAVAILABLE'] : ['refused', 'BAD_REQUEST'];
+  return send(reply, code, { status, error: { code: errorCode, message } });
 }
 
 function send(reply: FastifyReply, code: number, body: object): FastifyReply {

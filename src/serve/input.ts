@@ -1,10 +1,11 @@
 import { didYouMean } from '../core/names.ts';
-import { checksOf, textsOf } from '../language/step.ts';
+import { checksOf } from '../language/step.ts';
+import { textsOf } from '../language/target.ts';
 import { variablesIn } from '../language/variables.ts';
 import type { InputType, Workflow } from '../language/workflows.ts';
 
-export const MAX_CHARACTERS = 1000;
-export const MAX_BODY_BYTES = 64 * 1024;
+export const MAX_CHARACTERS = 1000; // Each value is typed key by key.
+export const MAX_BODY_BYTES = 64 * 1024; // Room for dozens of the longest values.
 export const MAX_KEY_LENGTH = 255;
 
 const TESTS: Record<InputType, (value: unknown) => boolean> = {

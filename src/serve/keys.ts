@@ -1,6 +1,6 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+
 import { z } from 'zod';
 import { fingerprint } from '../core/names.ts';
 
@@ -43,7 +43,8 @@ export class KeyStore {
   }
 
   confirm(key: string, entry: KeyEntry): void {
-    writeFileAtomic.sync(this.pathOf(key), JSON.stringify(entry));
+    writeFileSync(`${this.pathOf(key)}.new`, JSON.stringify(entry), { flush: true });
+    renameSync(`${this.pathOf(key)}.new`, this.pathOf(key));
   }
 
   forget(key: string): void {

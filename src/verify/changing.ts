@@ -14,12 +14,13 @@ import {
   whole,
   type Region,
 } from '../core/geometry.ts';
-import { differences, FAINT } from '../vision/difference.ts';
+import { differences, FAINT_LEVELS } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
-import { inkOf } from '../vision/ink.ts';
+import { INK_LEVELS, inkOf } from '../vision/ink.ts';
 import { layoutOf } from '../vision/layout.ts';
 import { withoutCursors } from './cursors.ts';
-import { keepsItsLook } from './line-look.ts';
+import { shareOf } from './effect.ts';
+import { keepsItsStyle } from './line-style.ts';
 
 /** A verified frame. */
 export interface Sample {
@@ -42,8 +43,12 @@ export interface Learnt {
   evidence: Region[];
 }
 
-/** Frames that differ in more than this are different states of the app, not one state with a clock on it. */
-const MAX_CHANGING_SHARE = 0.12;
+const MAX_CHANGING_SHARE = 0.12; // Of the screen. Frames that differ in more are two states, not one with a clock.
+const ONE_LINE_HEIGHTS = 1.5; // A taller difference is a block.
+const MIN_WORD_ASPECT = 1.3; // A checkbox or an icon is squarer. If one differs, that is a state of the app.
+const DIGIT = { maxAspect: 0.9, maxInkShare: 0.45 }; // Narrower and thinner than an icon.
+const MAX_FRAME_RATIO = 6; // Of a block's area, which the box around it may have and still belong to it.
+const ROOM = { heights: 2.5, widthShare: 0.3, descenderShare: 0.3 }; // For tomorrow's text, which may be longer or taller.
 
 /** What may change around each sample, going by the other samples of the same state. */
 export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, Learnt> {
@@ -64,7 +69,7 @@ export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, L
   for (const sample of samples) {
     const variant = variantOf.get(sample)!;
     const changing = withoutRepeats(variant.flatMap((each) => found.get(each)!));
-    if (isModest(changing, sample.frame))
+    if (isModest(regionsOf(changing), sample.frame))
       learnt.set(sample, { changing, evidence: variant.flatMap((each) => each.evidence) });
   }
   return learnt;
@@ -72,15 +77,9 @@ export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, L
 
 function changingBetween(a: Sample, b: Sample): Changing[] | undefined {
   const raw = withoutCursors(differences(a.frame, b.frame), a.frame, b.frame);
-  if (
-    !isModest(
-      raw.map((region) => ({ region })),
-      a.frame,
-    )
-  )
-    return undefined;
+  if (!isModest(raw, a.frame)) return undefined;
   const grown = raw.flatMap((region) => growToItsPlace(region, a, b) ?? []);
-  return isModest(grown, a.frame) ? grown : undefined;
+  return isModest(regionsOf(grown), a.frame) ? grown : undefined;
 }
 
 function withoutRepeats(changing: Changing[]): Changing[] {
@@ -92,12 +91,9 @@ function withoutRepeats(changing: Changing[]): Changing[] {
   return largestFirst.filter((each, index) => !largestFirst.slice(0, index).some((other) => covers(other, each)));
 }
 
-function isModest(changing: readonly { region: Region }[], frame: Frame): boolean {
-  return (
-    mergeRegions(changing.map(({ region }) => region)).reduce((sum, region) => sum + area(region), 0) <=
-    MAX_CHANGING_SHARE * area(frame)
-  );
-}
+const regionsOf = (changing: Changing[]): Region[] => changing.map(({ region }) => region);
+const isModest = (regions: Region[], frame: Frame): boolean =>
+  shareOf(mergeRegions(regions), frame) <= MAX_CHANGING_SHARE;
 
 function growToItsPlace(difference: Region, a: Sample, b: Sample): Changing | undefined {
   const animation = [...a.animations, ...b.animations].find((region) => overlaps(region, difference));
@@ -107,44 +103,31 @@ function growToItsPlace(difference: Region, a: Sample, b: Sample): Changing | un
   const lines = layouts.map((layout) => layout.lines.filter((line) => overlaps(line, difference)));
   const text = lines.flat().reduce(union, difference);
   const tallest = Math.max(0, ...lines.flat().map((line) => line.height));
-  if (
-    lines.every((each) => each.length > 0) &&
-    text.height <= 1.5 * tallest + 2 &&
-    keepsItsLook(text, a.frame, b.frame)
-  ) {
-    // A checkbox or an icon is as tall as it is wide. If it differs, that is a state of the app and no clock.
-    if (text.width < 1.3 * text.height && !isPlainInk(a.frame, text)) return undefined;
-    return {
-      kind: 'line',
-      region: withRoomToGrow(
-        text,
-        layouts.flatMap((layout) => layout.lines),
-        a.frame,
-      ),
-    };
+  const isOneLine = lines.every((each) => each.length > 0) && text.height <= ONE_LINE_HEIGHTS * tallest + 2;
+  if (isOneLine && keepsItsStyle(text, a.frame, b.frame)) {
+    if (text.width < MIN_WORD_ASPECT * text.height && !isDigit(a.frame, text)) return undefined;
+    const everyLine = layouts.flatMap((layout) => layout.lines);
+    return { kind: 'line', region: withRoomToGrow(text, everyLine, a.frame) };
   }
   // Something that is in one frame and not in the other is a message, and its place stays watched.
-  if (![a, b].every(({ frame }) => inkOf(frame, grow(difference, 2)).contrast > FAINT)) return undefined;
+  if (![a, b].every(({ frame }) => inkOf(frame, grow(difference, 2)).contrast > FAINT_LEVELS)) return undefined;
   const frames = layouts
     .flatMap((layout) => layout.boxes)
-    .filter((box) => overlaps(box, difference) && area(union(box, difference)) < 6 * area(difference));
+    .filter((box) => overlaps(box, difference) && area(union(box, difference)) < MAX_FRAME_RATIO * area(difference));
   return { kind: 'block', region: grow(frames.reduce(union, difference), 2) };
 }
 
 /** Tomorrow's text may be longer at either end. It gets room up to its neighbours. */
 function withRoomToGrow(text: Region, lines: Region[], frame: Frame): Region {
-  const room = Math.round(Math.max(2.5 * text.height, 0.3 * text.width));
+  const room = Math.round(Math.max(ROOM.heights * text.height, ROOM.widthShare * text.width));
   const neighbours = lines.filter((line) => sameRow(line, text) && !overlaps(line, text));
   const start = Math.max(text.x - room, ...neighbours.filter((line) => line.x < text.x).map((line) => right(line) + 1));
   const end = Math.min(right(text) + room, ...neighbours.filter((line) => line.x > text.x).map((line) => line.x - 1));
-  // Letters with and without ascenders and descenders differ in height.
-  return intersection(
-    grow({ ...text, x: start, width: Math.max(end - start, text.width) }, 0, Math.ceil(0.3 * text.height)),
-    whole(frame),
-  );
+  const wider = { ...text, x: start, width: Math.max(end - start, text.width) };
+  return intersection(grow(wider, 0, Math.ceil(ROOM.descenderShare * text.height)), whole(frame));
 }
 
-function isPlainInk(frame: Frame, region: Region): boolean {
-  const { strength } = inkOf(frame, region);
-  return region.width < 0.9 * region.height && strength.filter((level) => level > 128).length < 0.45 * strength.length;
+function isDigit(frame: Frame, region: Region): boolean {
+  const inked = inkOf(frame, region).strength.filter((level) => level > INK_LEVELS.strong);
+  return region.width < DIGIT.maxAspect * region.height && inked.length < DIGIT.maxInkShare * area(region);
 }

@@ -1,15 +1,15 @@
-import { area, formatRegion, overlaps, sameSize, type Region } from '../core/geometry.ts';
+import { area, formatRegion, overlaps, sameSize, totalArea, type Region } from '../core/geometry.ts';
 import { count } from '../core/names.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
 import { learnChanging, type Changing, type Learnt, type Sample } from './changing.ts';
 import { withoutCursors } from './cursors.ts';
 import { histogramOverlap } from './histogram.ts';
-import { isEmpty, keepsItsLook } from './line-look.ts';
+import { isEmpty, keepsItsStyle } from './line-style.ts';
 
 export type Comparison<S> =
   | { kind: 'match'; sample: S; reason: string }
-  | { kind: 'differs'; regions: Region[]; reason: string; sample?: S }
+  | { kind: 'differs'; regions: Region[]; reason: string; sample?: S; contradicts?: true }
   | { kind: 'no-baseline'; reason: string };
 
 /** What a person wrote beside `expect`. */
@@ -18,8 +18,7 @@ export interface Focus {
   ignore?: readonly Region[];
 }
 
-/** Below this share of common colours, the frames are not worth comparing pixel by pixel. */
-const MIN_OVERLAP = 0.6;
+const MIN_COMMON_COLOUR_SHARE = 0.6; // Frames that have less in common are not worth comparing pixel by pixel.
 
 /** The model-free tier: the histogram can rule a sample out, and only the comparison of regions can pass a frame. */
 export class Comparer<S extends Sample> {
@@ -43,7 +42,7 @@ export class Comparer<S extends Sample> {
       nearest ??= sample;
       const vouched = excused(sample);
       const wholeScreen = !this.focus.within && !this.focus.ignore?.length;
-      if (!vouched || (wholeScreen && histogramOverlap(sample.frame, frame) < MIN_OVERLAP)) {
+      if (!vouched || (wholeScreen && histogramOverlap(sample.frame, frame) < MIN_COMMON_COLOUR_SHARE)) {
         reason = vouched ? 'its colours rule out every baseline (histogram)' : 'no baseline applies to it';
         continue;
       }
@@ -53,17 +52,9 @@ export class Comparer<S extends Sample> {
       if (!closest || totalArea(regions) < totalArea(closest)) [closest, nearest] = [regions, sample];
     }
     if (!closest) return { kind: 'differs', regions: [], reason, sample: nearest };
-    const shown = closest
-      .toSorted((a, b) => area(b) - area(a))
-      .slice(0, 4)
-      .map(formatRegion)
-      .join(', ');
-    return {
-      kind: 'differs',
-      regions: closest,
-      sample: nearest,
-      reason: `differs from the closest baseline in ${count(closest.length, 'region')}: ${shown}`,
-    };
+    const largest = closest.toSorted((a, b) => area(b) - area(a)).slice(0, 4);
+    reason = `differs from the closest baseline in ${count(closest.length, 'region')}: ${largest.map(formatRegion).join(', ')}`;
+    return { kind: 'differs', regions: closest, sample: nearest, reason };
   }
 
   private differencesFrom(sample: S, { changing, evidence }: Learnt, frame: Frame, vouched: Region[]): Region[] {
@@ -81,10 +72,8 @@ export class Comparer<S extends Sample> {
     const watched = tolerated.filter(({ region }) => !ignored.some((each) => overlaps(each, region)));
     const isAmiss = ({ kind, region }: Changing): boolean =>
       kind === 'line'
-        ? !keepsItsLook(region, sample.frame, frame)
+        ? !keepsItsStyle(region, sample.frame, frame)
         : isEmpty(frame, region) && !isEmpty(sample.frame, region);
     return watched.filter(isAmiss).map(({ region }) => region);
   }
 }
-
-const totalArea = (regions: Region[]): number => regions.reduce((sum, region) => sum + area(region), 0);

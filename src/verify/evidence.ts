@@ -1,49 +1,55 @@
 import { grow, overlaps, union, type Region } from '../core/geometry.ts';
-import type { View } from '../vision/targets/narrow.ts';
+import { linesIn, type View } from '../vision/text/reader.ts';
 import type { BaselineSample, SampleRecord } from './baseline-store.ts';
-import { keepsItsLook } from './line-look.ts';
+import { keepsItsStyle } from './line-style.ts';
 import { keywordsOf, quotationsIn } from './statement.ts';
-import { sightingsOf } from './text-checks.ts';
+import { findText } from './text-checks.ts';
+
+const LONGER_VALUE_PX = 200; // By which a short line may grow with another value.
 
 /** An `expect` with its variables filled in. */
-export interface Claim {
+export interface Expectation {
   statement: string;
   values: Record<string, string>;
   within?: Region;
   ignore: Region[];
 }
 
-/** Finds the parts of a verified frame that the claim rests on. */
+/** Finds the parts of a verified frame that the expectation rests on. */
 export async function evidenceFor(
   view: View,
-  claim: Claim,
+  expectation: Expectation,
   named: Region[],
 ): Promise<Pick<SampleRecord, 'evidence' | 'values' | 'valueLines'>> {
   const find = async (texts: string[]): Promise<Region[]> => {
-    const seen = await Promise.all(texts.filter((text) => text.trim()).map((text) => sightingsOf(view, { text })));
+    const seen = await Promise.all(texts.filter((text) => text.trim()).map((text) => findText(view, { text })));
     return seen.flat().flatMap(({ lines }) => lines);
   };
-  const quoted = await find(quotationsIn(claim.statement).map(({ text }) => text));
-  const showingValues = await find(Object.values(claim.values));
-  const lines = await view.reader.read(view.frame, view.bounds, view.progress);
+  const quoted = await find(quotationsIn(expectation.statement).map(({ text }) => text));
+  const showingValues = await find(Object.values(expectation.values));
+  const lines = await linesIn(view);
   const evidence = [...named, ...quoted, ...showingValues];
   if (named.length + quoted.length === 0) {
     // With nothing better to go by, any line that shares a word with the statement may be its evidence.
-    const keywords = keywordsOf(claim.statement);
+    const keywords = keywordsOf(expectation.statement);
     evidence.push(
       ...lines.filter(({ text }) => keywordsOf(text).some((word) => keywords.includes(word))).map(({ box }) => box),
     );
   }
   const valueLines = lines.filter(({ box }) => showingValues.includes(box)).map(({ box, text }) => ({ box, text }));
-  return { evidence: evidence.map((region) => grow(region, 2)), values: claim.values, valueLines };
+  return { evidence: evidence.map((region) => grow(region, 2)), values: expectation.values, valueLines };
 }
 
 /**
  * The regions of a sample that show other values now, once the reader has confirmed each such line whole.
- * Undefined if it cannot: the sample then says nothing about this claim.
+ * Undefined if it cannot: the sample then says nothing about this expectation.
  */
-export async function confirmValues(view: View, claim: Claim, sample: BaselineSample): Promise<Region[] | undefined> {
-  const changes = Object.entries(claim.values)
+export async function confirmValues(
+  view: View,
+  expectation: Expectation,
+  sample: BaselineSample,
+): Promise<Region[] | undefined> {
+  const changes = Object.entries(expectation.values)
     .map(([name, now]) => ({ then: sample.values[name] ?? '', now }))
     .filter(({ then, now }) => then !== now);
   if (changes.some(({ then }) => !then || !sample.valueLines.some(({ text }) => text.includes(then)))) return undefined;
@@ -51,12 +57,10 @@ export async function confirmValues(view: View, claim: Claim, sample: BaselineSa
   for (const { box, text } of sample.valueLines) {
     const expected = changes.reduce((line, { then, now }) => line.replaceAll(then, () => now), text);
     if (expected === text) continue;
-    const seen = await sightingsOf(
-      { ...view, bounds: grow(box, Math.max(box.width, 200), 2) },
-      { text: expected, exact: true },
-    );
+    const bounds = grow(box, Math.max(box.width, LONGER_VALUE_PX), 2);
+    const seen = await findText({ ...view, bounds }, { text: expected, exact: true });
     const line = seen.flatMap(({ lines }) => lines).find((each) => overlaps(each, box));
-    if (!line || !keepsItsLook(union(line, box), sample.frame, view.frame)) return undefined;
+    if (!line || !keepsItsStyle(union(line, box), sample.frame, view.frame)) return undefined;
     vouched.push(grow(union(line, box), 2));
   }
   return vouched;

@@ -1,8 +1,7 @@
 import { pixelsOf, type Frame } from '../vision/frame.ts';
 
-/** With many more bins, a faint shift of colour empties one and fills the next. */
-const BINS = 8;
-const SAMPLE_STRIDE = 97;
+const BINS = 8; // A channel. With many more, a faint shift of colour empties one and fills the next.
+const SAMPLE_STRIDE = 97; // Pixels. It is prime, so that the samples do not line up in columns.
 const histograms = new WeakMap<Frame, Float32Array>();
 
 /** The share of the two frames' colours that they have in common, from 0 to 1. It can rule a match out, never in. */

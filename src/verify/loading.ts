@@ -1,31 +1,36 @@
 import { bottom, centre, contains, grow, overlaps, type Region } from '../core/geometry.ts';
-import { colourDistance } from '../vision/frame.ts';
+import { ENGLISH } from '../language/english.ts';
+import { colourDistance, type Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
-import type { View } from '../vision/targets/narrow.ts';
+import { linesIn, type View } from '../vision/text/reader.ts';
 
-const LOADING_TEXT =
-  /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting)(\W*$|[^.…]{0,30}(\.\.|…))/i;
-const BROWSER_ERROR =
-  /^(This (page isn.t working|site can.t be reached)|HTTP ERROR \d{3}|Aw, Snap|Safari Can.t (Open|Find|Connect)|(50\d )?(Internal Server Error|Bad Gateway|Service Unavailable)$)/i;
-const ADDRESS = /:\/\/|about:|localhost|\w\.\w+(:\d+|\/|$)|^File\b.*\//;
+// These are shares of the screen, or of the suite's window.
+export const TOOLBARS_SHARE = 0.12; // Of its height, which a browser's own bars take.
+const TAB_SHARES = { down: 0.06, across: 0.8 }; // Where a browser's tabs are. Further right there may be a clock.
+const SCREENFUL_SHARE = 0.6; // Of its height. A smaller window is taken to have no bars or menus.
+const SPINNER_MARGINS = { side: 0.15, head: 0.15, foot: 0.15 }; // A spinner that blocks the page is near its middle.
+const PAGE_MARGINS = { side: 0, head: 0.03, foot: 0.04 }; // Leaves out a title bar and a status bar.
+const CONTENT_MARGINS = { side: 0.22, head: 0.19, foot: 0.1 }; // Leaves out a side menu and a heading too.
+const CORE_MARGINS = { side: 0.4, head: 0.4, foot: 0.4 }; // Where the page's own background is.
+const SPINNER = { maxShare: 0.2, skewShare: 0.25, minPx: 10, hollowLevels: 64 }; // Small, round and hollow.
+const PANEL_LEVELS = 4; // Of 255, by which a menu's panel differs from the page.
+const MENU_LINES = { onPanels: 4, anywhere: 10 }; // Fewer lines around an empty middle may be the whole page.
 
 /** What on the screen says that the app is not ready, if anything does. */
 export async function signOfLoading(view: View, animations: readonly Region[]): Promise<string | undefined> {
-  const middle = middleOf(view.bounds, 0.15, 0.15);
-  if (animations.some((region) => contains(middle, centre(region)) && isSpinner(view, region)))
+  const [{ frame }, middle] = [view, inset(view.bounds, SPINNER_MARGINS)];
+  if (animations.some((each) => contains(middle, centre(each)) && isSpinner(frame, each)))
     return 'a spinner is turning';
-  const inTab = (region: Region): boolean =>
-    bottom(region) < 0.06 * view.frame.height && region.x < 0.8 * view.frame.width;
+  const inTab = (each: Region): boolean =>
+    bottom(each) < TAB_SHARES.down * frame.height && each.x < TAB_SHARES.across * frame.width;
   if (animations.some(inTab)) return "the browser's tab has a spinner";
-  const lines = await view.reader.read(view.frame, view.bounds, view.progress);
-  const notice = lines.find(({ text }) => LOADING_TEXT.test(text));
+  const notice = (await linesIn(view)).find(({ text }) => ENGLISH.loading.test(text));
   return notice && `it says "${notice.text}"`;
 }
 
 /** What the page says, if it is one that a browser shows in place of the app. */
 export async function browserError(view: View): Promise<string | undefined> {
-  return (await view.reader.read(view.frame, view.bounds, view.progress)).find(({ text }) => BROWSER_ERROR.test(text))
-    ?.text;
+  return (await linesIn(view)).find(({ text }) => ENGLISH.browserError.test(text))?.text;
 }
 
 /**
@@ -34,41 +39,31 @@ export async function browserError(view: View): Promise<string | undefined> {
  */
 export async function fullnessOf(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
   const { frame, bounds } = view;
-  const isScreenful = bounds.height > 0.6 * frame.height;
-  const lines = (await view.reader.read(frame, bounds, view.progress)).filter(({ text }) =>
-    /[\p{L}\p{N}]{2}/u.test(text),
-  );
-  const addressBar = lines.findLast(
-    ({ text, box }) => isScreenful && box.y < bounds.y + 0.12 * bounds.height && ADDRESS.test(text),
-  );
-  const page = lines.filter(
-    ({ box }) =>
-      !isScreenful ||
-      (contains(middleOf(bounds, 0, 0.04, 0.03), centre(box)) && box.y > (addressBar ? bottom(addressBar.box) : 0)),
-  );
+  const lines = (await linesIn(view)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
+  if (bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';
+  const inBars = lines.filter(({ box }) => box.y < bounds.y + TOOLBARS_SHARE * bounds.height);
+  const addressBar = inBars.findLast(({ text }) => ENGLISH.address.test(text));
+  const top = addressBar ? bottom(addressBar.box) : 0;
+  const page = lines.filter(({ box }) => contains(inset(bounds, PAGE_MARGINS), centre(box)) && box.y > top);
   if (page.length === 0) return 'blank';
-  if (!isScreenful || page.some(({ box }) => overlaps(middleOf(bounds, 0.22, 0.1, 0.19), box))) return 'full';
-  // Menus have a panel of their own, where a short page stands on the same ground as the empty middle.
-  const ground = inkOf(frame, middleOf(bounds, 0.4, 0.4)).background;
-  const onPanels = page.every(({ box }) => colourDistance(inkOf(frame, box).background, ground) > 4);
-  return page.length >= (onPanels ? 4 : 10) ? 'shell' : 'sparse';
+  if (page.some(({ box }) => overlaps(inset(bounds, CONTENT_MARGINS), box))) return 'full';
+  // Menus have a panel of their own, where a short page has the same background as the empty middle.
+  const { background } = inkOf(frame, inset(bounds, CORE_MARGINS));
+  const onPanels = page.every(({ box }) => colourDistance(inkOf(frame, box).background, background) > PANEL_LEVELS);
+  return page.length >= (onPanels ? MENU_LINES.onPanels : MENU_LINES.anywhere) ? 'shell' : 'sparse';
 }
 
-function middleOf({ x, y, width, height }: Region, side: number, foot: number, head = foot): Region {
+function inset({ x, y, width, height }: Region, { side, head, foot }: typeof PAGE_MARGINS): Region {
   const [across, down] = [Math.round(side * width), Math.round(head * height)];
   return { x: x + across, y: y + down, width: width - 2 * across, height: height - down - Math.round(foot * height) };
 }
 
-/** Small, round and hollow. */
-function isSpinner({ frame }: View, region: Region): boolean {
-  const { width, height } = region;
-  if (Math.max(width, height) > 0.2 * frame.height || Math.abs(width - height) > 0.25 * width || width < 10)
-    return false;
-  const ink = inkOf(frame, grow(region, 2));
-  const core = [0.42, 0.5, 0.58].flatMap((down) =>
-    [0.42, 0.5, 0.58].map(
-      (across) => ink.strength[Math.floor(down * ink.height) * ink.width + Math.floor(across * ink.width)]!,
-    ),
+function isSpinner(frame: Frame, region: Region): boolean {
+  const [{ width, height }, { maxShare, skewShare, minPx, hollowLevels }] = [region, SPINNER];
+  if (Math.max(width, height) > maxShare * frame.height || Math.abs(width - height) > skewShare * width) return false;
+  const [ink, middle] = [inkOf(frame, grow(region, 2)), [0.42, 0.5, 0.58]];
+  const core = middle.flatMap((y) =>
+    middle.map((x) => Math.floor(y * ink.height) * ink.width + Math.floor(x * ink.width)),
   );
-  return core.every((level) => level < 64);
+  return width >= minPx && core.every((at) => ink.strength[at]! < hollowLevels);
 }

@@ -11,11 +11,13 @@ import {
   union,
   type Region,
 } from '../core/geometry.ts';
-import type { Extraction } from '../language/step.ts';
+import type { Extraction } from '../language/extraction.ts';
 import { layoutOf } from '../vision/layout.ts';
-import { describeAmbiguity, locate, seenAround } from '../vision/targets/locate.ts';
-import { boundsFor, findLandmarks, missingLandmark, narrow, pickNth, type View } from '../vision/targets/narrow.ts';
-import type { ReadLine } from '../vision/text/reader.ts';
+import { describeAmbiguity, landmarkLines, locate } from '../vision/targets/locate.ts';
+import { boundsFor, findLandmarks, missingLandmark, narrow, pickNth } from '../vision/targets/narrow.ts';
+import { linesIn, type ReadLine, type View } from '../vision/text/reader.ts';
+
+const BELOW_HEIGHTS = 3.5; // Of its caption, by which a value can stand under it.
 
 export interface Reading {
   text: string;
@@ -24,28 +26,24 @@ export interface Reading {
 
 /** What stands in the place of a value whose variables are filled in. Returns what is wrong as a string. */
 export async function readingAt(view: View, place: Extraction): Promise<Reading | string> {
-  const { frame, reader, progress } = view;
+  const { frame } = view;
   const { after, below, label, row, column, near, within, nth } = place;
-  const linesIn = (region: Region): Promise<ReadLine[]> =>
-    reader.read(frame, intersection(region, view.bounds), progress);
+  const linesAt = (region: Region): Promise<ReadLine[]> => linesIn(view, intersection(region, view.bounds));
   const mark = after ?? below ?? label;
   if (mark === undefined) {
     const landmarks = await findLandmarks(view, place, 'label');
     const missing = missingLandmark(place, landmarks);
     if (missing) return missing;
-    const marks = seenAround(landmarks).lines;
+    const marks = landmarkLines(landmarks).lines;
     const bounds = boundsFor(view, place);
     const boxes = layoutOf(frame).lines.filter((box) => contains(bounds, centre(box)) && !marks.includes(box));
-    const kept = narrow(
-      frame,
-      boxes.sort(readingOrder).map((box) => ({ box })),
-      landmarks,
-    );
+    const candidates = boxes.sort(readingOrder).map((box) => ({ box }));
+    const kept = narrow(frame, candidates, landmarks);
     // A search field above the table shows the row's text too, but has nothing in the column.
     const rows = landmarks.row?.filter((mark) => narrow(frame, kept, { row: [mark] }).length > 0) ?? [];
     if (rows.length > 1 && !nth) return `The "row" text is in ${rows.length} rows.`;
     const lines = await Promise.all(
-      kept.map(async ({ box }) => (await linesIn(box)).filter((line) => line.box === box)),
+      kept.map(async ({ box }) => (await linesAt(box)).filter((line) => line.box === box)),
     );
     return joined(pickNth(lines.flat(), nth));
   }
@@ -54,14 +52,16 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
   if (found.kind === 'ambiguous') return describeAmbiguity(found.points);
   if (found.kind === 'missing') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
   const { box } = found;
-  if (label !== undefined) return joined((await linesIn(box)).filter((line) => encloses(grow(box, 1), line.box)));
+  if (label !== undefined) return joined((await linesAt(box)).filter((line) => encloses(grow(box, 1), line.box)));
   if (below !== undefined) {
-    const under = await linesIn({ ...box, y: bottom(box) + 1, height: 4 * box.height });
+    const under = await linesAt({ ...box, y: bottom(box) + 1, height: 4 * box.height });
     return joined(
-      under.filter((line) => line.box.y >= bottom(box) && line.box.y - bottom(box) < 3.5 * box.height).slice(0, 1),
+      under
+        .filter((line) => line.box.y >= bottom(box) && line.box.y - bottom(box) < BELOW_HEIGHTS * box.height)
+        .slice(0, 1),
     );
   }
-  const beside = await linesIn({ ...box, x: right(box), width: frame.width });
+  const beside = await linesAt({ ...box, x: right(box), width: frame.width });
   const rests = beside
     .filter((line) => sameRow(line.box, box))
     .flatMap(({ words }) => {

@@ -1,8 +1,7 @@
 import { literalPattern } from '../core/names.ts';
-import type { ValueType } from '../language/step.ts';
-import type { View } from '../vision/targets/narrow.ts';
-import { LOOKS } from '../vision/text/line-reader.ts';
-import { sightingsOf } from './text-checks.ts';
+import type { ValueType } from '../language/extraction.ts';
+import type { View } from '../vision/text/reader.ts';
+import { showsText } from './text-checks.ts';
 
 export interface Value {
   /** For a variable: a number is in plain digits, with as many decimals as were shown. */
@@ -12,6 +11,7 @@ export interface Value {
   shown: string;
 }
 
+const MAX_DIGITS = 15; // A number holds no more exactly.
 const NUMBER =
   /(?<![\p{L}\p{N}]|[\p{L}\p{N}][-/:.,])(\()?([-−–]?)\p{Sc}?([-−–]?)(\d(?:[\d.,']| (?=\d{3}\b))*\d|\d)(?![\p{L}\p{N}]|[-/:.,]\d)( ?[\p{Sc}%])?(\))?/gu;
 /** Thousands and decimals as English has them, then as most of Europe does. "1,234" and "1.234" are read as English. */
@@ -23,12 +23,8 @@ const NOTATIONS = [
 /** The one value of a type in what was read. Returns what is wrong as a string. */
 export function valueIn(read: string, type: ValueType, like?: string): Value | string {
   if (type === 'text') return { text: read, value: read, shown: read };
-  const found =
-    type === 'id'
-      ? like
-        ? identifiersLike(read, like)
-        : identifiersIn(read)
-      : [...read.matchAll(NUMBER)].map((match) => numberOf(match, type));
+  const identifiers = (): (Value | string)[] => (like ? identifiersLike(read, like) : identifiersIn(read));
+  const found = type === 'id' ? identifiers() : [...read.matchAll(NUMBER)].map((match) => numberOf(match, type));
   const kind = type === 'id' ? `identifier${like ? ` like ${like}` : ''}` : type;
   return found.length === 1
     ? found[0]!
@@ -41,7 +37,7 @@ function numberOf([shown, open, sign, late, digits = '', , close]: RegExpExecArr
   // A count in brackets is not an accountant's minus.
   const isNegative = sign || late || (open && close && (decimals || /\p{Sc}/u.test(shown)));
   const text = `${isNegative ? '-' : ''}${whole.replace(/\D/g, '')}${decimals ? `.${decimals}` : ''}`;
-  if (text.replace(/\D/g, '').length > 15)
+  if (text.replace(/\D/g, '').length > MAX_DIGITS)
     return `${JSON.stringify(shown)} has too many digits for a number. Use the type "id".`;
   return { text, value: Number(text), shown };
 }
@@ -90,10 +86,10 @@ function identifiersLike(read: string, like: string): Value[] {
 
 /** Whether the reader, looking several ways, sees every character of it within the view. */
 export async function isConfirmed(view: View, { shown, text }: Value, like?: string): Promise<boolean> {
-  if (!like) return (await sightingsOf(view, { text: shown }, {})).length > 0;
+  if (!like) return showsText(view, { text: shown });
   let doubts = 0;
-  for (const look of LOOKS.keys()) {
-    const lines = await view.reader.read(view.frame, view.bounds, view.progress, look);
+  for (let variant = 0; variant < view.reader.variants; variant++) {
+    const lines = await view.reader.read(view.frame, view.bounds, view.progress, variant);
     if (!lines.some((line) => identifiersLike(line.text, like).some((each) => each.text === text))) doubts++;
   }
   return doubts <= 1;

@@ -1,10 +1,9 @@
-import { mergeRegions, overlapX, overlapY, union, whole, intersection, type Region } from '../core/geometry.ts';
+import { intersection, mergeRegions, overlapX, overlapY, union, whole, type Region } from '../core/geometry.ts';
 import { colourDistance, pixelsOf, type Frame } from './frame.ts';
 
-/** A colour profile or gamma setting moves a channel by a few levels. More than this is something else. */
-export const FAINT = 12;
-const CELL = 8;
-const MAX_REGIONS = 200;
+export const FAINT_LEVELS = 12; // Of 255. A colour profile or gamma setting moves a channel by less.
+const JOIN_PX = { across: 8, down: 3 }; // Differences this close are one patch, as the letters of a word are.
+const MAX_REGIONS = 200; // More are slow to merge, and tell no more than their bounds do.
 
 export interface DifferenceOptions {
   within?: Region;
@@ -16,16 +15,13 @@ export interface DifferenceOptions {
 export function differences(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions = {}): Region[] {
   const { x: left, y: top, width, height } = intersection(within ?? whole(a), whole(a));
   const [first, second] = [pixelsOf(a), pixelsOf(b)];
-  const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length)) as [
-    Buffer,
-    Buffer,
-  ];
+  const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length));
   const skipped = new Uint8Array(a.width);
   const patches = new Patches();
   for (let y = top; y < top + height && a !== b; y++) {
     const row = y * a.width;
     const [start, end] = [(row + left) * 4, (row + left + width) * 4];
-    if (bytesA.compare(bytesB, start, end, start, end) === 0) continue;
+    if (bytesA!.compare(bytesB!, start, end, start, end) === 0) continue;
     skipped.fill(0);
     for (const { regions, count } of layers)
       for (const each of regions)
@@ -41,10 +37,10 @@ export function differences(a: Frame, b: Frame, { within, layers = [] }: Differe
       if (pixelA !== lastA || pixelB !== lastB) {
         lastA = pixelA;
         lastB = pixelB;
-        lastDiffers = colourDistance(pixelA, pixelB) > FAINT;
+        lastDiffers = colourDistance(pixelA, pixelB) > FAINT_LEVELS;
       }
       if (!lastDiffers || skipped[x]) continue;
-      if (runStart >= 0 && x - runEnd > CELL) {
+      if (runStart >= 0 && x - runEnd > JOIN_PX.across) {
         patches.add({ x: runStart, y, width: runEnd - runStart, height: 1 });
         runStart = -1;
       }
@@ -65,12 +61,12 @@ class Patches {
   add(run: Region): void {
     if (run.y !== this.row) {
       this.row = run.y;
-      const isOver = (region: Region): boolean => overlapY(region, run) < -3;
+      const isOver = (region: Region): boolean => overlapY(region, run) < -JOIN_PX.down;
       this.closed.push(...this.open.filter(isOver));
       this.open = this.open.filter((region) => !isOver(region));
     }
     for (let index = this.open.length - 1; index >= 0; index--)
-      if (overlapX(this.open[index]!, run) >= -CELL) run = union(run, this.open.splice(index, 1)[0]!);
+      if (overlapX(this.open[index]!, run) >= -JOIN_PX.across) run = union(run, this.open.splice(index, 1)[0]!);
     this.open.push(run);
   }
 

@@ -3,7 +3,7 @@ import { colourDistance, pixelsOf, type Frame } from './frame.ts';
 import { contrastByTile, TILE } from './texture.ts';
 
 /** A horizontal stretch of edge pixels; `end` is exclusive. */
-export interface Run {
+export interface EdgeRun {
   y: number;
   start: number;
   end: number;
@@ -12,14 +12,14 @@ export interface Run {
 interface Scan {
   frame: Frame;
   tiles: number[][];
-  rows: Run[][];
+  rows: EdgeRun[][];
 }
 
 /** By contrast. One frame is mostly like the last, so only the rows that differ are scanned. */
 const lastScans = new Map<number, Scan>();
 
 /** Ordered by row, then column. */
-export function edgesOf(frame: Frame, minContrast: number): { runs: Run[]; tiles: number[][] } {
+export function edgesOf(frame: Frame, minContrast: number): { runs: EdgeRun[]; tiles: number[][] } {
   const last = lastScans.get(minContrast);
   const tiles = contrastByTile(frame, minContrast);
   const isSameBand = tiles.map(
@@ -32,13 +32,13 @@ export function edgesOf(frame: Frame, minContrast: number): { runs: Run[]; tiles
     return isSame ? last!.rows[y]! : scanRow(pixelsOf(frame), frame.width, y, tiles[band]!);
   });
   lastScans.set(minContrast, { frame, tiles, rows });
-  const runs: Run[] = [];
+  const runs: EdgeRun[] = [];
   for (const row of rows) runs.push(...row);
   return { runs, tiles };
 }
 
-function scanRow(pixels: Uint32Array, width: number, y: number, least: number[]): Run[] {
-  const runs: Run[] = [];
+function scanRow(pixels: Uint32Array, width: number, y: number, least: number[]): EdgeRun[] {
+  const runs: EdgeRun[] = [];
   let start = -1;
   for (let x = 0, at = y * width; x < width - 1; x++, at++) {
     const pixel = pixels[at]!;

@@ -5,7 +5,7 @@ export interface Frame extends Size {
   readonly data: Uint8Array;
 }
 
-export const MAX_SIDE = 8192;
+export const MAX_SIDE_PX = 8192; // An 8K screen fits, and a frame stays under 300 MB.
 export const OPAQUE = 0xff000000;
 
 export function blankFrame({ width, height }: Size): Frame {

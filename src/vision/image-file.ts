@@ -1,18 +1,18 @@
 import sharp, { type Sharp } from 'sharp';
 import { DeskhandError, messageOf } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
-import { MAX_SIDE, type Frame } from './frame.ts';
+import { MAX_SIDE_PX, type Frame } from './frame.ts';
 
 // Its cache would serve a file's old pixels after a rewrite.
 sharp.cache(false);
 
 export async function loadImage(source: string | Uint8Array): Promise<Frame> {
   try {
-    const image = sharp(source, { limitInputPixels: MAX_SIDE * MAX_SIDE });
+    const image = sharp(source, { limitInputPixels: MAX_SIDE_PX * MAX_SIDE_PX });
     return await toFrame(image.flatten({ background: 'white' }).toColourspace('srgb'));
   } catch (error) {
     const name = typeof source === 'string' ? source : 'The data';
-    const remedy = `Give a PNG of at most ${MAX_SIDE}x${MAX_SIDE} pixels.`;
+    const remedy = `Give a PNG of at most ${MAX_SIDE_PX}x${MAX_SIDE_PX} pixels.`;
     throw new DeskhandError('BAD_FILE', `${name} cannot be read as an image (${messageOf(error)}). ${remedy}`);
   }
 }

@@ -1,6 +1,17 @@
 import { grow, type Region } from '../core/geometry.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from './frame.ts';
 
+// Levels are out of 255.
+export const INK_LEVELS = { weak: 100, strong: 128 }; // Smoothing leaves the edges of a letter weaker than these.
+export const BASELINE_SHARE = 0.3; // Of the fullest row's ink. Rows below the baseline hold less.
+const CONTRAST_QUANTILE = 0.98; // A few stray pixels must not set the contrast.
+const PALE_LEVELS = 95; // Disabled text stands out less.
+const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
+const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
+const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
+const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
+const ABOVE_BASELINE_SHARE = 0.75; // Of a line's height. An underline or a comma below it does not fill a gap.
+
 /** A line of text with its colours taken out: 0 is background and 255 the strongest ink. */
 export interface Ink {
   width: number;
@@ -17,12 +28,12 @@ export function inkOf(frame: Frame, region: Region): Ink {
   const image = crop(frame, region);
   const pixels = pixelsOf(image);
   const surroundings = commonestOnBorder(crop(frame, grow(region, 1)));
-  const plate = plateColour(image, surroundings);
+  const plate = badgeColour(image, surroundings);
   const background = plate ?? surroundings;
   const levels = new Uint8Array(pixels.length);
   for (let index = 0; index < pixels.length; index++) levels[index] = inkDistance(pixels[index]!, background);
-  if (plate !== undefined) clearOutsidePlate(levels, image.width);
-  const contrast = levels.toSorted()[Math.floor(levels.length * 0.98)] ?? 0;
+  if (plate !== undefined) clearOutsideBadge(levels, image.width);
+  const contrast = levels.toSorted()[Math.floor(levels.length * CONTRAST_QUANTILE)] ?? 0;
   const strength = levels.map((level) => Math.min(255, (level * 255) / Math.max(1, contrast)));
   const colour = pixels[levels.indexOf(contrast)] ?? background;
   return { width: image.width, height: image.height, strength, background, contrast, colour };
@@ -30,7 +41,7 @@ export function inkOf(frame: Frame, region: Region): Ink {
 
 export function isPale(frame: Frame, box: Region): boolean {
   const { colour, background } = inkOf(frame, box);
-  return colourDistance(colour, background) < 95;
+  return colourDistance(colour, background) < PALE_LEVELS;
 }
 
 export function isLightOnDark({ colour, background }: Ink): boolean {
@@ -38,18 +49,20 @@ export function isLightOnDark({ colour, background }: Ink): boolean {
 }
 
 /** A small badge hugs its text so closely that the two come as one shape. Its fill is then the background. */
-function plateColour(image: Frame, surroundings: number): number | undefined {
+function badgeColour(image: Frame, surroundings: number): number | undefined {
   const { width, height } = image;
-  if (height < 12 || width < 0.85 * height) return undefined;
+  if (height < BADGE.minPx || width < BADGE.minAspect * height) return undefined;
   const pixels = pixelsOf(image);
   const fill = pixels[2 * width + (width >> 1)]!;
-  if (colourDistance(fill, surroundings) < 20) return undefined;
+  if (colourDistance(fill, surroundings) < BADGE.levels) return undefined;
   const share = (stretch: Uint32Array): number => stretch.filter((pixel) => pixel === fill).length / stretch.length;
   const row = (y: number): Uint32Array => pixels.subarray(y * width, (y + 1) * width);
-  return share(pixels) > 0.4 && share(row(2)) > 0.55 && share(row(height - 2)) > 0.55 ? fill : undefined;
+  return share(pixels) > BADGE.fillShare && [2, height - 2].every((y) => share(row(y)) > BADGE.rimShare)
+    ? fill
+    : undefined;
 }
 
-function clearOutsidePlate(levels: Uint8Array, width: number): void {
+function clearOutsideBadge(levels: Uint8Array, width: number): void {
   for (let start = 0; start < levels.length; start += width) {
     const row = levels.subarray(start, start + width);
     row.fill(0, row.lastIndexOf(0) + 1).fill(0, 0, row.indexOf(0));
@@ -73,7 +86,8 @@ function commonestOnBorder(image: Frame): number {
   for (const pixel of border) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
   const favourites = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 4);
   // On a gradient no single colour is common, so neighbours vote too.
-  const votes = (colour: number): number => border.filter((pixel) => colourDistance(pixel, colour) < 12).length;
+  const votes = (colour: number): number =>
+    border.filter((pixel) => colourDistance(pixel, colour) < SAME_BACKGROUND_LEVELS).length;
   return favourites.map(([colour]) => colour).reduce((a, b) => (votes(b) > votes(a) ? b : a), favourites[0]?.[0] ?? 0);
 }
 
@@ -81,13 +95,14 @@ function commonestOnBorder(image: Frame): number {
 export function withoutUnderline(ink: Ink): Ink {
   const { width, height } = ink;
   const strength = ink.strength.slice();
-  for (let y = Math.floor(0.7 * height); y < height; y++) {
+  for (let y = Math.floor(UNDERLINE.fromShare * height); y < height; y++) {
     const row = strength.subarray(y * width, (y + 1) * width);
     for (let x = 0, start = 0; x <= width; x++) {
-      if (x < width && row[x]! > 100) continue;
+      if (x < width && row[x]! > INK_LEVELS.weak) continue;
       // An underline is of one strength, where feet that run together are not.
-      if (x - start >= 1.2 * height && new Set(row.subarray(start + 3, x - 3)).size <= 1 + (x - start) / 20)
-        row.fill(0, start, x);
+      const levels =
+        x - start >= UNDERLINE.minHeights * height ? new Set(row.subarray(start + 3, x - 3)).size : Infinity;
+      if (levels <= 1 + (x - start) / UNDERLINE.pxPerLevel) row.fill(0, start, x);
       start = x + 1;
     }
   }
@@ -98,12 +113,13 @@ export function withoutUnderline(ink: Ink): Ink {
 export function withoutCaret(ink: Ink): Ink {
   const { width, height, strength } = ink;
   const rows = Array.from({ length: height }, (_, y) => strength.subarray(y * width, (y + 1) * width));
-  const isBar = (x: number): boolean => rows.slice(1).every((row) => row[x]! > 128 && row[x] === rows[1]![x]);
+  const isBar = (x: number): boolean =>
+    rows.slice(1).every((row) => row[x]! > INK_LEVELS.strong && row[x] === rows[1]![x]);
   const from = [width - 3, width - 2, width - 1].find(isBar);
   if (from === undefined || width < height) return ink;
-  const inked = rows.map((row) => row.subarray(0, from).filter((level) => level > 100).length);
-  const baseline = inked.findLastIndex((amount) => amount > 0.3 * Math.max(...inked));
-  if (inked[0]! + inked[1]! > 0 || baseline > height - 3) return ink;
+  const inked = rows.map((row) => row.subarray(0, from).filter((level) => level > INK_LEVELS.weak).length);
+  const baseline = inked.findLastIndex((amount) => amount > BASELINE_SHARE * Math.max(...inked));
+  if (inked[0]! + inked[1]! > 0 || baseline > height - CARET_PX) return ink;
   const kept = rows.slice(Math.max(0, inked.findIndex(Boolean) - 1), inked.findLastIndex(Boolean) + 1);
   const cleared = kept.map((row) => Buffer.from(row).fill(0, from));
   return { ...ink, height: kept.length, strength: new Uint8Array(Buffer.concat(cleared)) };
@@ -114,8 +130,8 @@ export function widestGap({ width, height, strength }: Ink, from: number, to: nu
   let [widest, current] = [0, 0];
   for (let x = Math.max(0, from); x < Math.min(width, to); x++) {
     let y = 0;
-    while (y < height * 0.75 && strength[y * width + x]! < 128) y++;
-    current = y < height * 0.75 ? 0 : current + 1;
+    while (y < height * ABOVE_BASELINE_SHARE && strength[y * width + x]! < INK_LEVELS.strong) y++;
+    current = y < height * ABOVE_BASELINE_SHARE ? 0 : current + 1;
     widest = Math.max(widest, current);
   }
   return widest;

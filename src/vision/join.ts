@@ -1,11 +1,9 @@
 import { bottom, overlapY, right, union, type Region } from '../core/geometry.ts';
 
-export const TALLEST_TEXT = 110;
-
-const BAND = 16;
-/** Regions further apart than this, up or down, never belong together. */
-const REACH = 12;
-const MAX_SWEEPS = 8;
+export const TALLEST_TEXT_PX = 110; // Anything taller is a panel or a picture.
+const BAND_PX = 16; // Of the index by rows: about one line of text.
+const REACH_PX = 12; // Regions further apart, up or down, never belong together.
+const MAX_SWEEPS = 8; // Text needs two or three. Only the grain of a photograph needs more.
 
 interface Piece {
   region: Region;
@@ -22,17 +20,17 @@ export function joinRegions(
   const pieces: Piece[] = [];
   // Each piece is listed under every band of rows that it touches.
   const bands: Piece[][] = [];
-  const bandAt = (y: number): number => Math.max(0, Math.floor(y / BAND));
+  const bandAt = (y: number): number => Math.max(0, Math.floor(y / BAND_PX));
   for (let region of regions.toSorted((a, b) => a.x - b.x)) {
     const near = new Set<Piece>();
-    for (let band = bandAt(region.y - REACH); band <= bandAt(bottom(region) + REACH); band++) {
+    for (let band = bandAt(region.y - REACH_PX); band <= bandAt(bottom(region) + REACH_PX); band++) {
       bands[band] = (bands[band] ?? []).filter(
-        (piece) => !piece.isJoined && right(piece.region) + TALLEST_TEXT >= region.x,
+        (piece) => !piece.isJoined && right(piece.region) + TALLEST_TEXT_PX >= region.x,
       );
       for (const piece of bands[band]!) near.add(piece);
     }
     for (const piece of [...near].sort((a, b) => a.order - b.order)) {
-      piece.isJoined = overlapY(piece.region, region) > -REACH && belongTogether(piece.region, region);
+      piece.isJoined = overlapY(piece.region, region) > -REACH_PX && belongTogether(piece.region, region);
       if (piece.isJoined) region = union(piece.region, region);
     }
     const piece = { region, order: pieces.length, isJoined: false };

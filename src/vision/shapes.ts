@@ -1,15 +1,22 @@
 import type { Region } from '../core/geometry.ts';
-import { edgesOf, type Run } from './edges.ts';
+import { edgesOf, type EdgeRun } from './edges.ts';
 import { colourDistance, pixelsOf, type Frame } from './frame.ts';
 import { TILE } from './texture.ts';
 
 /** Edge pixels that touch each other: a letter or word, an icon, a border. */
 export interface Shape extends Region {
-  runs: Run[];
+  runs: EdgeRun[];
 }
 
-/** Beyond this, what lies on a photograph is taken for its grain. */
-const MOST_SHAPES = 15_000;
+const MOST_SHAPES = 15_000; // Beyond this, what lies on a photograph is taken for its grain.
+const BOX_PX = { minSide: 11, border: 3, smallHeight: 16, pillHeight: 15, minFlat: 20 }; // No letter is a box of this size.
+const BOX_DENSITIES = { small: 0.62, large: 0.75 }; // Letters that run together are as straight-edged, but not hollow.
+const BOX_SIDE_SHARE = 0.72; // Of each side, which is straight between round corners.
+const PILL = { aspect: 1.3, cornerHeights: 1.2 }; // Its ends are half circles.
+const STRAIGHT_PX = { across: 14, down: 17 }; // No letter that touches a border has an even edge this long.
+const LONG_PX = { across: 90, down: 30 }; // A border with a gradient is uneven, but longer than any word or letter.
+const LONG_SIDE_SHARE = 0.6; // Of a low box's height, which only its sides reach.
+const DIVIDER_LEVELS = 22; // Of 255: the weakest line that a person takes for one.
 
 /** Works on edges, not on ink, so that light text, dark text and coloured buttons are all alike. */
 export function findShapes(frame: Frame, minContrast: number): Shape[] {
@@ -20,7 +27,7 @@ export function findShapes(frame: Frame, minContrast: number): Shape[] {
 }
 
 /** `runs` must be ordered by row, then column. */
-export function connect(runs: readonly Run[]): Shape[] {
+export function connect(runs: readonly EdgeRun[]): Shape[] {
   const parent = Int32Array.from(runs, (_, index) => index);
   const root = (index: number): number => {
     while (parent[index] !== index) index = parent[index] = parent[parent[index]!]!;
@@ -52,30 +59,25 @@ export function connect(runs: readonly Run[]): Shape[] {
 /** The outline of a field, button, badge or checkbox, with square or round corners. */
 export function isBox(shape: Shape): boolean {
   const { x, y, width, height } = shape;
-  if (width < 11 || height < 11) return false;
+  if (Math.min(width, height) < BOX_PX.minSide) return false;
   let [top, base] = [0, 0];
   const [leftRows, rightRows] = [new Set<number>(), new Set<number>()];
   for (const run of shape.runs) {
     if (run.y <= y + 2) top = Math.max(top, run.end - run.start);
-    if (run.y >= y + height - 3) base = Math.max(base, run.end - run.start);
+    if (run.y >= y + height - BOX_PX.border) base = Math.max(base, run.end - run.start);
     if (run.start <= x + 1) leftRows.add(run.y);
     if (run.end >= x + width - 1) rightRows.add(run.y);
   }
   const flat = Math.min(top, base);
-  // Small letters that run together are as straight-edged as a box, but they are not hollow.
-  if (density(shape) > (height < 16 ? 0.62 : 0.75)) return false;
-  if (height >= 15 && width >= 1.3 * height && flat >= Math.max(20, width - 1.2 * height)) return true;
-  return flat >= 0.72 * width && Math.min(leftRows.size, rightRows.size) >= 0.72 * height;
+  if (density(shape) > (height < BOX_PX.smallHeight ? BOX_DENSITIES.small : BOX_DENSITIES.large)) return false;
+  const isPill = height >= BOX_PX.pillHeight && width >= PILL.aspect * height;
+  if (isPill && flat >= Math.max(BOX_PX.minFlat, width - PILL.cornerHeights * height)) return true;
+  return flat >= BOX_SIDE_SHARE * width && Math.min(leftRows.size, rightRows.size) >= BOX_SIDE_SHARE * height;
 }
 
 export function density(shape: Shape): number {
   return shape.runs.reduce((sum, run) => sum + run.end - run.start, 0) / (shape.width * shape.height);
 }
-
-/** No letter of a size that touches its border has an edge that runs on unchanged for this long. */
-const STRAIGHT = { across: 14, down: 17 };
-/** A border with a gradient does change, but is longer than any word or letter. */
-const LONG = { across: 90, down: 30 };
 
 /** What is left of a border or a grid once its straight lines are gone: the letters that touched it, and its corners. */
 export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
@@ -84,30 +86,24 @@ export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
     const [pixel, other] = [pixels[at]!, pixels[at + beside]!];
     let found = pixel === other ? -Infinity : 1;
     for (const step of [along, -along])
-      for (
-        let next = at + step;
-        found > 0 && found < length && pixels[next] === pixel && pixels[next + beside] === other;
-        next += step
-      )
-        found++;
+      for (let next = at + step; found > 0 && found < length; next += step, found++)
+        if (pixels[next] !== pixel || pixels[next + beside] !== other) break;
     return found >= length;
   };
   const columns: { length: number; lastRow: number }[] = [];
   const spots: { x: number; y: number; column: { length: number } }[] = [];
   for (const { y, start, end } of shape.runs)
     for (let x = start; x < end; x++) {
-      const column =
-        columns[x - shape.x]?.lastRow === y - 1
-          ? columns[x - shape.x]!
-          : (columns[x - shape.x] = { length: 0, lastRow: y });
+      if (columns[x - shape.x]?.lastRow !== y - 1) columns[x - shape.x] = { length: 0, lastRow: y };
+      const column = columns[x - shape.x]!;
       [column.length, column.lastRow] = [column.length + 1, y];
       const at = y * frame.width + x;
-      if (end - start < LONG.across || pixels[at] !== pixels[at + 1])
-        if (!isStraight(at, 1, frame.width, STRAIGHT.across) && !isStraight(at, frame.width, 1, STRAIGHT.down))
+      if (end - start < LONG_PX.across || pixels[at] !== pixels[at + 1])
+        if (!isStraight(at, 1, frame.width, STRAIGHT_PX.across) && !isStraight(at, frame.width, 1, STRAIGHT_PX.down))
           spots.push({ x, y, column });
     }
-  const longest = Math.min(LONG.down, Math.max(STRAIGHT.down, 0.6 * shape.height));
-  const rest: Run[] = [];
+  const longest = Math.min(LONG_PX.down, Math.max(STRAIGHT_PX.down, LONG_SIDE_SHARE * shape.height));
+  const rest: EdgeRun[] = [];
   for (const { x, y } of spots.filter(({ column }) => column.length < longest)) {
     const last = rest.at(-1);
     if (last?.y === y && last.end === x) last.end++;
@@ -123,7 +119,8 @@ export function hasDivider(frame: Frame, { x, y, width, height }: Region): boole
     // Where it crosses a level line, it has no edge of its own.
     let gaps = 0;
     for (let row = 0; row < height && gaps <= 2; row++)
-      if (colourDistance(pixels[at + row * frame.width] ?? 0, pixels[at + row * frame.width + 1] ?? 0) < 22) gaps++;
+      if (colourDistance(pixels[at + row * frame.width] ?? 0, pixels[at + row * frame.width + 1] ?? 0) < DIVIDER_LEVELS)
+        gaps++;
     if (gaps <= 2) return true;
   }
   return false;

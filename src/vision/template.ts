@@ -2,9 +2,12 @@ import { intersection, overlaps, whole, type Region } from '../core/geometry.ts'
 import { colourDistance, pixelsOf, type Frame } from './frame.ts';
 import type { Ink } from './ink.ts';
 
-const TOLERANCE = 24;
-const PROBES = 24;
-const MAX_COPIES = 500;
+const TOLERANCE_LEVELS = 24; // Of 255. Enough for a colour profile, and too little for a dimmed copy.
+const PROBES = 24; // Pixels that are compared first.
+const MAX_COPIES = 500; // A flat picture matches everywhere.
+const PIXELS_PER_MISS = 2000; // A caret or a pointer may cross a large picture.
+const GRID = 10; // Cells a side, on which icons are compared: finer than a stroke is long.
+const MAX_SKEW_LOG = 0.16; // Between the proportions of one icon at two sizes.
 
 /** Every place where `template` shows, allowing for a faint shift of colour. A dimmed or altered copy is no match. */
 export function findCopies(frame: Frame, template: Frame, within: Region): Region[] {
@@ -14,13 +17,13 @@ export function findCopies(frame: Frame, template: Frame, within: Region): Regio
     Math.floor(index / template.width) * frame.width + (index % template.width);
   // The rarest colours come first, so that nearly every position is ruled out by one comparison.
   const probes = distinctivePixels(wanted).map((index) => ({ offset: offsetOf(index), colour: wanted[index]! }));
-  const allowedMisses = Math.floor(wanted.length / 2000);
+  const allowedMisses = Math.floor(wanted.length / PIXELS_PER_MISS);
   const matchesAt = (origin: number): boolean => {
     for (const { offset, colour } of probes)
-      if (colourDistance(screen[origin + offset]!, colour) > TOLERANCE) return false;
+      if (colourDistance(screen[origin + offset]!, colour) > TOLERANCE_LEVELS) return false;
     let misses = 0;
     for (let index = 0; index < wanted.length && misses <= allowedMisses; index++)
-      if (colourDistance(screen[origin + offsetOf(index)]!, wanted[index]!) > TOLERANCE) misses++;
+      if (colourDistance(screen[origin + offsetOf(index)]!, wanted[index]!) > TOLERANCE_LEVELS) misses++;
     return misses <= allowedMisses;
   };
   const copies: Region[] = [];
@@ -38,24 +41,18 @@ function distinctivePixels(pixels: Uint32Array): number[] {
   const stride = Math.max(1, Math.floor(pixels.length / 4000));
   const sampled = Array.from({ length: Math.ceil(pixels.length / stride) }, (_, index) => index * stride);
   sampled.sort((a, b) => colourDistance(pixels[b]!, pixels[0]!) - colourDistance(pixels[a]!, pixels[0]!));
-  return Array.from(
-    { length: PROBES },
-    (_, rank) => sampled[Math.floor((((rank * 7) % PROBES) * sampled.length) / PROBES)]!,
-  );
+  const spread = (rank: number): number => Math.floor((((rank * 7) % PROBES) * sampled.length) / PROBES);
+  return Array.from({ length: PROBES }, (_, rank) => sampled[spread(rank)]!);
 }
-
-const GRID = 10;
 
 /** How far apart two icons are in form, from 0 to 1, whatever their size and colours. */
 export function formDistance(a: Ink, b: Ink): number {
   const [first, second] = [coarseForm(a), coarseForm(b)];
-  if (Math.abs(Math.log(first.aspect / second.aspect)) > 0.16) return 1;
+  if (Math.abs(Math.log(first.aspect / second.aspect)) > MAX_SKEW_LOG) return 1;
   const differences = first.cells.map((cell, index) => Math.abs(cell - second.cells[index]!));
   // The largest differences count, not the mean: two icons may differ in one stroke.
-  return differences
-    .sort((x, y) => y - x)
-    .slice(0, 6)
-    .reduce((sum, each) => sum + each / 6, 0);
+  const largest = differences.sort((x, y) => y - x).slice(0, 6);
+  return largest.reduce((sum, each) => sum + each / largest.length, 0);
 }
 
 /** The ink spread over a small grid that is centred on it and scaled to its spread. */
@@ -63,19 +60,12 @@ function coarseForm({ width, strength }: Ink): { cells: number[]; aspect: number
   let [mass, sumX, sumY, squareX, squareY] = [1e-9, 0, 0, 0, 0];
   strength.forEach((ink, index) => {
     const [x, y] = [index % width, Math.floor(index / width)];
-    [mass, sumX, sumY, squareX, squareY] = [
-      mass + ink,
-      sumX + ink * x,
-      sumY + ink * y,
-      squareX + ink * x * x,
-      squareY + ink * y * y,
-    ];
+    [mass, sumX, sumY] = [mass + ink, sumX + ink * x, sumY + ink * y];
+    [squareX, squareY] = [squareX + ink * x * x, squareY + ink * y * y];
   });
   const [meanX, meanY] = [sumX / mass, sumY / mass];
-  const [spreadX, spreadY] = [
-    Math.sqrt(squareX / mass - meanX ** 2 + 0.1),
-    Math.sqrt(squareY / mass - meanY ** 2 + 0.1),
-  ];
+  const spreadX = Math.sqrt(squareX / mass - meanX ** 2 + 0.1);
+  const spreadY = Math.sqrt(squareY / mass - meanY ** 2 + 0.1);
   const cells = new Array<number>(GRID * GRID).fill(0);
   strength.forEach((ink, index) => {
     if (!ink) return;

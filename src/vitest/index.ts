@@ -1,27 +1,24 @@
 import { expect, test as base, type TestAPI, type TestContext } from 'vitest';
-import { CodeSession } from '../api/code-session.ts';
+import { openForCode, type CodeTests } from '../api/code-tests.ts';
 import { callerIn } from '../api/source.ts';
 import type { Desk, SessionOptions } from '../api/types.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
-import { scoreKeeper, takeSeat } from './workers.ts';
+import { reserveDesktop, scoreGuard } from './workers.ts';
 
 interface FileState {
-  session?: Promise<CodeSession>;
+  session?: Promise<CodeTests>;
   leave?: () => Promise<void>;
 }
 
 /** Vitest's `test`, with a `desk` for each test. The tests of a file share a desktop, which a failure replaces. */
 export function deskTest(options: SessionOptions): TestAPI<{ desk: Desk }> {
   const position = callerIn(new Error());
-  const open = async (state: FileState, file: string): Promise<CodeSession> => {
-    const session = await CodeSession.open(
-      options,
-      { ...position, file: displayPath(file) },
-      await scoreKeeper(options.out ?? DEFAULT_OUT),
-    );
-    state.leave = await takeSeat(session.engine.ground);
+  const open = async (state: FileState, file: string): Promise<CodeTests> => {
+    const isFirst = await scoreGuard(options.out ?? DEFAULT_OUT);
+    const session = await openForCode(options, { ...position, file: displayPath(file) }, isFirst);
+    state.leave = await reserveDesktop(session.environment);
     return session;
   };
   return base.extend<{ deskhandFile: FileState; desk: Desk }>({

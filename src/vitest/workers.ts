@@ -5,29 +5,29 @@ import { DeskhandError } from '../core/errors.ts';
 import { saveFile, takeLock, unlessMissing, withLock } from '../core/files.ts';
 import { fingerprint } from '../core/names.ts';
 import { Progress } from '../core/progress.ts';
-import type { Ground } from '../runner/ground.ts';
-import type { ScoreKeeper } from '../runner/learning.ts';
+import type { Environment } from '../runner/environment.ts';
+import type { ScoreGuard } from '../runner/learning.ts';
 import { identityOf, statePath } from '../vm/host.ts';
 import { keyOf } from '../vm/kept/state.ts';
+import { providerOf } from '../vm/providers.ts';
 
 const held = new Set<string>();
 
 /** Where desktops are few, waits until this worker may have one. Returns how to give it back. */
-export async function takeSeat({ desktop, isKept }: Ground): Promise<(() => Promise<void>) | undefined> {
-  if (desktop.provider === 'local' && !isKept) return undefined;
-  // macOS runs two guests at most.
-  const seat =
-    desktop.provider === 'lume' && !isKept ? `guest-${Number(process.env.VITEST_POOL_ID ?? 0) % 2}` : keyOf(desktop);
-  if (held.has(seat))
+export async function reserveDesktop({ desktop, isKept }: Environment): Promise<(() => Promise<void>) | undefined> {
+  const desktops = isKept ? 1 : providerOf(desktop).limit?.desktops;
+  if (!desktops) return undefined;
+  const slot = desktops > 1 ? `guest-${Number(process.env.VITEST_POOL_ID ?? 0) % desktops}` : keyOf(desktop);
+  if (held.has(slot))
     throw new DeskhandError('BAD_OPTION', 'Another deskTest in this file has the desktop. Use one deskTest in a file.');
   const tell = (): void => console.warn('Waiting for a desktop that another worker has. Lower "maxWorkers".');
-  const release = await takeLock(statePath('locks', `.${seat}`), new Progress(), tell);
-  held.add(seat);
-  return () => release().then(() => void held.delete(seat));
+  const release = await takeLock(statePath('locks', `.${slot}`), new Progress(), tell);
+  held.add(slot);
+  return () => release().then(() => void held.delete(slot));
 }
 
 /** Each worker writes back by itself. Marks under `out` keep a flow's score to one move for one Vitest process. */
-export async function scoreKeeper(out: string): Promise<ScoreKeeper> {
+export async function scoreGuard(out: string): Promise<ScoreGuard> {
   const pid = isMainThread ? process.ppid : process.pid;
   const run = fingerprint([pid, await identityOf(pid)], 16);
   return (outcome) => {

@@ -1,23 +1,17 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { accessSync, constants } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 
 export function findProgram(names: string[], path = process.env.PATH ?? ''): string | undefined {
-  const folders = path.split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  const isExecutable = (file: string): boolean => !!((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o111);
+  return names
+    .flatMap((name) => path.split(delimiter).map((folder) => join(folder, name)))
+    .filter(existsSync)
+    .find(isExecutable);
 }
 
 /** What Deskhand keeps for this user across projects: the clones it made, and the desktops it keeps running. */
@@ -32,14 +26,6 @@ export async function identityOf(pid: number): Promise<string | undefined> {
     env: { LC_ALL: 'C', TZ: 'UTC' },
   });
   return /^\s*[^Z\s]\S*\s+(\S.*)/.exec(stdout)?.[1]?.trim();
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
 
 export async function freePort(): Promise<number> {

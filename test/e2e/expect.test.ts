@@ -107,32 +107,28 @@ test('the reader confirms a value that is new in every run', async () => {
   expect((await project.run()).statuses).toEqual(['failed']);
 });
 
-test(
-  'with no verifier, a person approves the frame; remove and prune take it away again',
-  { tags: 'long' },
-  async () => {
-    const { app, project } = await setUp(order(), {}, []);
-    const cold = await project.run();
-    expect(cold).toMatchObject({
-      exitCode: 2,
-      errors: [{ message: expect.stringMatching(/Add a verifier.*deskhand baseline approve/) }],
-    });
-    expect((await project.cli('baseline', 'approve')).exitCode).toBe(0);
-    expect((await project.run()).statuses).toEqual(['passed']);
+test('with no verifier, a person approves the frame; remove and prune take it away again', async () => {
+  const { app, project } = await setUp(order(), {}, []);
+  const cold = await project.run();
+  expect(cold).toMatchObject({
+    exitCode: 2,
+    errors: [{ message: expect.stringMatching(/Add a verifier.*deskhand baseline approve/) }],
+  });
+  expect((await project.cli('baseline', 'approve')).exitCode).toBe(0);
+  expect((await project.run()).statuses).toEqual(['passed']);
 
-    app.page = order({ total: '$164.50' });
-    expect(await project.run()).toMatchObject({ exitCode: 1, statuses: ['failed'] });
-    await project.cli('baseline', 'approve', 'pays');
-    const [listed] = JSON.parse((await project.cli('baseline', 'list', '--json')).stdout);
-    expect(listed.frames).toHaveLength(2);
-    await project.cli('baseline', 'remove', listed.frames[1]);
-    await project.cli('baseline', 'prune');
-    expect(frames(project)).toEqual([expect.stringContaining(listed.frames[0])]);
-    project.write('app.suite.yaml', project.read('app.suite.yaml').replace('with its total', 'in full'));
-    expect((await project.cli('baseline', 'prune')).output).toContain('1 unused baseline deleted');
-    expect(project.snapshot('baselines')).toEqual({});
-  },
-);
+  app.page = order({ total: '$164.50' });
+  expect(await project.run()).toMatchObject({ exitCode: 1, statuses: ['failed'] });
+  await project.cli('baseline', 'approve', 'pays');
+  const [listed] = JSON.parse((await project.cli('baseline', 'list', '--json')).stdout);
+  expect(listed.frames).toHaveLength(2);
+  await project.cli('baseline', 'remove', listed.frames[1]);
+  await project.cli('baseline', 'prune');
+  expect(frames(project)).toEqual([expect.stringContaining(listed.frames[0])]);
+  project.write('app.suite.yaml', project.read('app.suite.yaml').replace('with its total', 'in full'));
+  expect((await project.cli('baseline', 'prune')).output).toContain('1 unused baseline deleted');
+  expect(project.snapshot('baselines')).toEqual({});
+});
 
 test('--reverify drops a frame that passed by mistake', async () => {
   const { models, project } = await setUp(order());
@@ -181,21 +177,17 @@ test('a spinner, a blank page or a dead button gives a credulous verifier nothin
   expect(project.learnt()).toEqual({});
 });
 
-test(
-  'a screen with an animation settles, and a half-painted page is not what gets stored',
-  { tags: 'long' },
-  async () => {
-    const extra = `<style>@keyframes slide { to { translate: 90px } }</style><div style="position:fixed;left:10px;bottom:10px;width:60px;height:16px;background:#c33;animation:slide .7s linear infinite alternate"></div>`;
-    const click = `$('out').innerHTML = 'Paid in full'; setTimeout(() => { $('out').innerHTML += '<br><br>Total: $64.50'; record('painted') }, 700)`;
-    const { app, models, project } = await setUp(order({ click, extra }), { timeout: '10s' });
-    const paintedWhenAsked = [];
-    models.verifier = () => paintedWhenAsked.push(app.events.length) && { verdict: 'pass' };
-    const run = await project.run();
-    expect(run.statuses, run.output).toEqual(['passed']);
-    expect(paintedWhenAsked).toEqual([1, 1]);
-    // What moves is learnt from two runs.
-    await project.run();
-    const warm = await project.run();
-    expect(warm, warm.output).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
-  },
-);
+test('a screen with an animation settles, and a half-painted page is not what gets stored', async () => {
+  const extra = `<style>@keyframes slide { to { translate: 90px } }</style><div style="position:fixed;left:10px;bottom:10px;width:60px;height:16px;background:#c33;animation:slide .7s linear infinite alternate"></div>`;
+  const click = `$('out').innerHTML = 'Paid in full'; setTimeout(() => { $('out').innerHTML += '<br><br>Total: $64.50'; record('painted') }, 700)`;
+  const { app, models, project } = await setUp(order({ click, extra }), { timeout: '10s' });
+  const paintedWhenAsked = [];
+  models.verifier = () => paintedWhenAsked.push(app.events.length) && { verdict: 'pass' };
+  const run = await project.run();
+  expect(run.statuses, run.output).toEqual(['passed']);
+  expect(paintedWhenAsked).toEqual([1, 1]);
+  // What moves is learnt from two runs.
+  await project.run();
+  const warm = await project.run();
+  expect(warm, warm.output).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+});

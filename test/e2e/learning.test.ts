@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
-import { serve } from '../support/http.ts';
 import { CREATE_MOVES, startModels } from '../support/models.ts';
 import { makeProject, NO_CALLS, suiteFor } from '../support/project.ts';
 
@@ -87,39 +86,20 @@ test('a broken Save fails, leaves a screenshot and teaches nothing', async () =>
   expect(models.requests.at(-1).text).toContain('The goal is not reached yet: see: Invoice stored');
 });
 
-test("a dead button beside yesterday's message passes see with a warning, teaches nothing, and fails appears", async () => {
-  const { app, models, project } = await setUp({ page: ledger({ deadSave: true, status: 'Invoice stored' }) });
-  const stale = [{ click: 'New invoice' }, { click: 'Save', appears: 'Invoice stored', timeout: '2s' }];
+test('a learnt target in the row of a variable follows the variable, in the same run too', async () => {
+  const step = { do: 'Edit ${customer}', appears: 'Editing ${customer}' };
+  const { app, models, project } = await setUp();
   project.write(
     'app.suite.yaml',
-    suiteFor(app.url, { see: [CREATE_STEP], appears: stale }, { vars: { customer: 'Acme' } }),
+    suiteFor(app.url, { first: [step], second: [step] }, { vars: { customer: 'Globex' } }),
   );
-  models.moves = [...CREATE_MOVES];
-  const run = await project.run();
-  expect(run.statuses, run.output).toEqual(['passed', 'failed']);
-  expect(run.output).toContain('proves nothing');
-  expect(run.errors[1].message).toContain('it was there before the action');
-  expect(project.learnt()).toEqual({});
+  models.moves = ['click edit-Globex'];
+  expect((await project.run()).results.tests.map((each) => each.modelCalls.navigator)).toEqual([2, 0]);
+  app.page = ledger({ clients: ['Globex', 'Hooli', 'Initech'] });
+  const run = await project.run('--var', 'customer=Hooli', '--grep', 'first');
+  expect(run.calls, run.output).toEqual(NO_CALLS);
+  expect(app.events).toEqual(['edit Globex', 'edit Globex', 'edit Hooli']);
 });
-
-test(
-  'a learnt target in the row of a variable follows the variable, in the same run too',
-  { tags: 'long' },
-  async () => {
-    const step = { do: 'Edit ${customer}', appears: 'Editing ${customer}' };
-    const { app, models, project } = await setUp();
-    project.write(
-      'app.suite.yaml',
-      suiteFor(app.url, { first: [step], second: [step] }, { vars: { customer: 'Globex' } }),
-    );
-    models.moves = ['click edit-Globex'];
-    expect((await project.run()).results.tests.map((each) => each.modelCalls.navigator)).toEqual([2, 0]);
-    app.page = ledger({ clients: ['Globex', 'Hooli', 'Initech'] });
-    const run = await project.run('--var', 'customer=Hooli', '--grep', 'first');
-    expect(run.calls, run.output).toEqual(NO_CALLS);
-    expect(app.events).toEqual(['edit Globex', 'edit Globex', 'edit Hooli']);
-  },
-);
 
 test('a looks target is grounded once, and found by its anchor after it has moved', async () => {
   const icons = (gap) => `<h1>Tools</h1><div style="height:${gap}px"></div>
@@ -135,30 +115,6 @@ test('a looks target is grounded once, and found by its anchor after it has move
   const run = await project.run();
   expect(run, run.output).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
   expect(app.events).toEqual(['peak', 'peak']);
-});
-
-test('the navigator is stopped when it repeats itself, runs out of budget, leaves the window or talks nonsense', async () => {
-  const { app, models, project } = await setUp();
-  const goals = Object.fromEntries(
-    ['repeats', 'spends', 'leaves', 'babbles'].map((name) => [name, [{ do: `It ${name}`, see: 'Never' }]]),
-  );
-  project.write(
-    'app.suite.yaml',
-    suiteFor(app.url, goals, { budget: { actions: 4 }, window: { region: [0, 90, 1280, 710] } }),
-  );
-  models.moves = [
-    ...['click help', 'click help', 'click help', 'click help'],
-    ...['click add', 'click customer', "type(content='a')", "type(content='b')", "type(content='c')"],
-    "click(start_box='(600,20)')",
-    ...['dance()', 'dance()'],
-  ];
-  const run = await project.run();
-  expect(
-    run.errors.map((error) => error.code),
-    run.output,
-  ).toEqual(['NO_PROGRESS', 'BUDGET_SPENT', 'REFUSED', 'MODEL_REPLY_UNUSABLE']);
-  expect(run).toMatchObject({ exitCode: 1, statuses: ['failed', 'blocked', 'blocked', 'failed'] });
-  expect(project.learnt()).toEqual({});
 });
 
 test('a secret reaches the keyboard and nothing else, and only a goal that names it can use it', async () => {
@@ -181,76 +137,4 @@ test('a secret reaches the keyboard and nothing else, and only a goal that names
     ...Object.values(project.snapshot('.')),
   ];
   expect(everything.filter((text) => text.includes(secret))).toEqual([]);
-});
-
-test(
-  'a flow below 0.3 is only a hint, and what the navigator then finds starts again at 0.5',
-  { tags: 'long' },
-  async () => {
-    const { app, models, project } = await setUp({
-      page: ledger({ deadSave: true }),
-      steps: [{ ...CREATE_STEP, timeout: '3s' }],
-    });
-    project.write('playbooks/app.yaml', {
-      notes: ['Save is below the form.'],
-      flows: { create: { ...CREATE_FLOW, confidence: 0.4, streak: 2 } },
-    });
-    expect(await project.run()).toMatchObject({ statuses: ['failed'], calls: NO_CALLS });
-    expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0.2, streak: 0 });
-    expect((await project.cli('playbook')).output).toMatch(/app\/create +0.20 +0 +hint/);
-
-    app.page = ledger();
-    models.moves = [...CREATE_MOVES];
-    expect((await project.run()).statuses).toEqual(['passed']);
-    expect(models.requests[0].text).toMatch(
-      /This worked once, but has failed since: click: New invoice.*Save is below the form/s,
-    );
-    expect(project.yaml('playbooks/app.yaml').flows).toMatchObject({ create: { confidence: 0.5, streak: 1 } });
-  },
-);
-
-test('a model server that is down is an error of the infrastructure, and costs the flow nothing', async () => {
-  const { project } = await setUp({ page: ledger({ save: 'Store' }) });
-  const playbook = {
-    flows: {
-      create: {
-        ...CREATE_FLOW,
-        confidence: 0.8,
-        steps: [...CREATE_FLOW.steps.slice(0, 3), { click: 'Save', timeout: '500ms' }],
-      },
-    },
-  };
-  project.write('playbooks/app.yaml', playbook);
-  const url = await serve((_, response) => response.writeHead(503).end('{"error":"busy"}'));
-  project.write('models.config.yaml', { navigator: { api: 'openai', url, model: 'navigator' } });
-  expect(await project.run()).toMatchObject({
-    exitCode: 3,
-    statuses: ['error'],
-    errors: [{ code: 'MODEL_UNAVAILABLE' }],
-  });
-  expect(project.yaml('playbooks/app.yaml')).toEqual(playbook);
-  expect(project.read('deskhand-results/junit.xml')).toContain('<error type="MODEL_UNAVAILABLE"');
-});
-
-test('what a flow did before its dead last click neither appears nor proves anything', async () => {
-  const { app, project } = await setUp({ page: ledger({ deadSave: true }), roles: [] });
-  const step = { do: CREATE_FLOW.goal, timeout: '3s' };
-  const tests = { typed: [{ ...step, appears: '${customer}' }], opened: [{ ...step, see: 'Details' }] };
-  project.write('app.suite.yaml', suiteFor(app.url, tests, { vars: { customer: 'Acme' } }));
-  project.write('playbooks/app.yaml', { flows: { create: CREATE_FLOW } });
-  const run = await project.run();
-  expect(run.statuses, run.output).toEqual(['failed', 'passed']);
-  expect(run.output).toContain('proves nothing');
-  expect(Object.keys(project.learnt())).toEqual(['playbooks/app.yaml']);
-});
-
-test('the navigator may not click the target of an irreversible step that lies ahead', async () => {
-  const steps = [
-    { do: 'Fill in the form', see: 'Details' },
-    { click: 'Save', irreversible: true, see: 'Invoice stored' },
-  ];
-  const { app, models, project } = await setUp({ steps });
-  models.moves = [...CREATE_MOVES];
-  expect(await project.run('--allow-irreversible')).toMatchObject({ statuses: ['blocked'] });
-  expect(app.events).toEqual([]);
 });

@@ -26,76 +26,68 @@ test("the examples pass on clean clones, through every quirk of Apple's server, 
   for (const password of passwords) expect(JSON.stringify([run.output, project.snapshot('.')])).not.toContain(password);
 });
 
-test(
-  'on a Retina screen, window, scrolling by keys and guest commands with awkward values all work',
-  { tags: 'long' },
-  async () => {
-    const lume = standInLume({ retina: true, hangsUpAtResize: true, vms: [{ ...BASE, display: '1024x640' }] });
-    const app = await startApp(
-      ledger({
-        extra: `<div style="height:700px"></div><button onclick="record('far'); this.textContent = 'Reached'">Far down</button>`,
-      }),
-    );
-    const odd = `it's "$(touch pwned)"; &`;
-    const steps = [
-      { click: { text: 'Edit', row: 'Initech' }, see: 'Editing Initech' },
-      { scroll: { until: 'Far down' } },
-      { click: 'Far down', see: 'Reached' },
-      { shell: 'printf %s ${odd} > value && test ! -e pwned && grep -qxF -- ${odd} value' },
-      { launch: { app: 'TextEdit', args: ['${odd}'] }, see: 'Document', timeout: '1s' },
-    ];
-    const suite = suiteFor(
-      `${app.url}/?a=1&b=2`,
-      { retina: steps },
-      { vars: { odd }, window: { apps: ['Safari'] }, timeout: '30s' },
-    );
-    const run = await makeProject({ 'a.suite.yaml': suite }, lume.env).run(...ON_MAC);
-    expect(run.errors, run.output).toMatchObject([{ message: expect.stringContaining('TextEdit is in front') }]);
-    expect(app.events).toEqual(['edit Initech', 'far']);
-    expect(lume.guestCalls()).toContain(`open <-a> <TextEdit> <${odd}>`);
-    expect(lume.breaches()).toEqual([]);
-  },
-);
+test('on a Retina screen, window, scrolling by keys and guest commands with awkward values all work', async () => {
+  const lume = standInLume({ retina: true, hangsUpAtResize: true, vms: [{ ...BASE, display: '1024x640' }] });
+  const app = await startApp(
+    ledger({
+      extra: `<div style="height:700px"></div><button onclick="record('far'); this.textContent = 'Reached'">Far down</button>`,
+    }),
+  );
+  const odd = `it's "$(touch pwned)"; &`;
+  const steps = [
+    { click: { text: 'Edit', row: 'Initech' }, see: 'Editing Initech' },
+    { scroll: { until: 'Far down' } },
+    { click: 'Far down', see: 'Reached' },
+    { shell: 'printf %s ${odd} > value && test ! -e pwned && grep -qxF -- ${odd} value' },
+    { launch: { app: 'TextEdit', args: ['${odd}'] }, see: 'Document', timeout: '1s' },
+  ];
+  const suite = suiteFor(
+    `${app.url}/?a=1&b=2`,
+    { retina: steps },
+    { vars: { odd }, window: { apps: ['Safari'] }, timeout: '30s' },
+  );
+  const run = await makeProject({ 'a.suite.yaml': suite }, lume.env).run(...ON_MAC);
+  expect(run.errors, run.output).toMatchObject([{ message: expect.stringContaining('TextEdit is in front') }]);
+  expect(app.events).toEqual(['edit Initech', 'far']);
+  expect(lume.guestCalls()).toContain(`open <-a> <TextEdit> <${odd}>`);
+  expect(lume.breaches()).toEqual([]);
+});
 
-test(
-  'vm setup pulls the base with progress and prepares it; doctor names what is wrong before, and proves the guest after',
-  { tags: 'long' },
-  async () => {
-    const lume = standInLume({ vms: [] });
-    const project = makeProject({}, lume.env);
-    expect(await project.cli('doctor', ...ON_MAC)).toMatchObject({
-      exitCode: 3,
-      output: expect.stringMatching(/fail +vm, base: There is no base VM named deskhand-base. Run: deskhand vm setup/),
-    });
+test('vm setup pulls the base with progress and prepares it; doctor names what is wrong before, and proves the guest after', async () => {
+  const lume = standInLume({ vms: [] });
+  const project = makeProject({}, lume.env);
+  expect(await project.cli('doctor', ...ON_MAC)).toMatchObject({
+    exitCode: 3,
+    output: expect.stringMatching(/fail +vm, base: There is no base VM named deskhand-base. Run: deskhand vm setup/),
+  });
 
-    const setup = await project.cli('vm', 'setup', 'macos');
-    expect(setup, setup.output).toMatchObject({
-      exitCode: 0,
-      output: expect.stringMatching(/Downloading 60%.*refused "no screen lock".*every network interface/s),
-    });
-    expect(lume.calls('pull')).toEqual([['pull', 'macos-tahoe-cua:26.5.2', BASE.name]]);
-    expect(lume.guestCalls()).toMatch(/<pmset> <-a> <sleep> <0>.*notificationcenterui.*keylayout.US.*<shutdown>/s);
+  const setup = await project.cli('vm', 'setup', 'macos');
+  expect(setup, setup.output).toMatchObject({
+    exitCode: 0,
+    output: expect.stringMatching(/Downloading 60%.*refused "no screen lock".*every network interface/s),
+  });
+  expect(lume.calls('pull')).toEqual([['pull', 'macos-tahoe-cua:26.5.2', BASE.name]]);
+  expect(lume.guestCalls()).toMatch(/<pmset> <-a> <sleep> <0>.*notificationcenterui.*keylayout.US.*<shutdown>/s);
 
-    const doctor = await project.cli('doctor', '--desktop', '--json', ...ON_MAC);
-    expect(doctor.exitCode, doctor.output).toBe(0);
-    expect(findings(doctor)).toMatchObject({
-      screen: expect.stringMatching(/^ok: 1280x800 at 1x/),
-      ...Object.fromEntries(
-        ['click accuracy', 'typing ASCII', 'typing accents', 'chords'].map((name) => [
-          name,
-          expect.stringMatching(/^ok/),
-        ]),
-      ),
-      scrolling: expect.stringMatching(/^ok.*the wheel does nothing/),
-      'Home, End and Page keys': 'warn: The server drops End, Home, PageDown, PageUp.',
-      'frame freshness': expect.stringMatching(/^(ok|warn)/),
-    });
-    expect(lume.breaches()).toEqual([]);
-    expect(lume.names()).toEqual([BASE.name]);
-  },
-);
+  const doctor = await project.cli('doctor', '--desktop', '--json', ...ON_MAC);
+  expect(doctor.exitCode, doctor.output).toBe(0);
+  expect(findings(doctor)).toMatchObject({
+    screen: expect.stringMatching(/^ok: 1280x800 at 1x/),
+    ...Object.fromEntries(
+      ['click accuracy', 'typing ASCII', 'typing accents', 'chords'].map((name) => [
+        name,
+        expect.stringMatching(/^ok/),
+      ]),
+    ),
+    scrolling: expect.stringMatching(/^ok.*the wheel does nothing/),
+    'Home, End and Page keys': 'warn: The server drops End, Home, PageDown, PageUp.',
+    'frame freshness': expect.stringMatching(/^(ok|warn)/),
+  });
+  expect(lume.breaches()).toEqual([]);
+  expect(lume.names()).toEqual([BASE.name]);
+});
 
-test('doctor --risky reports what crashes the server, each on a clone of its own', { tags: 'long' }, async () => {
+test('doctor --risky reports what crashes the server, each on a clone of its own', async () => {
   const lume = standInLume({ wheelWorks: true });
   const doctor = await makeProject({}, lume.env).cli(
     'doctor',
@@ -151,25 +143,21 @@ test('a kept VM has one connection, however many commands and viewers use it', a
   expect(lume.breaches()).toEqual([]);
 });
 
-test(
-  'the next run clears the clone of a killed one, and no VM that merely looks like one',
-  { tags: 'long' },
-  async () => {
-    const lume = standInLume({ vms: [BASE, { name: 'deskhand-run-0123456789' }] });
-    const project = makeProject(
-      { 'a.suite.yaml': { tests: [{ name: 'hangs', steps: [{ ...EDITOR, see: 'Never', timeout: '10m' }] }] } },
-      lume.env,
-    );
-    const doomed = project.start('run', '.', ...ON_MAC);
-    await expect.poll(lume.guestCalls, { timeout: 100_000 }).toContain('TextEdit');
-    doomed.kill('SIGKILL');
-    await doomed;
-    expect((await project.cli('vm', 'list')).output).toMatch(/running +left by a killed run/);
-    project.write('a.suite.yaml', editorSuite('one'));
-    expect((await project.run(...ON_MAC)).statuses).toEqual(['passed']);
-    expect(lume.names()).toEqual([BASE.name, 'deskhand-run-0123456789']);
-  },
-);
+test('the next run clears the clone of a killed one, and no VM that merely looks like one', async () => {
+  const lume = standInLume({ vms: [BASE, { name: 'deskhand-run-0123456789' }] });
+  const project = makeProject(
+    { 'a.suite.yaml': { tests: [{ name: 'hangs', steps: [{ ...EDITOR, see: 'Never', timeout: '10m' }] }] } },
+    lume.env,
+  );
+  const doomed = project.start('run', '.', ...ON_MAC);
+  await expect.poll(lume.guestCalls, { timeout: 100_000 }).toContain('TextEdit');
+  doomed.kill('SIGKILL');
+  await doomed;
+  expect((await project.cli('vm', 'list')).output).toMatch(/running +left by a killed run/);
+  project.write('a.suite.yaml', editorSuite('one'));
+  expect((await project.run(...ON_MAC)).statuses).toEqual(['passed']);
+  expect(lume.names()).toEqual([BASE.name, 'deskhand-run-0123456789']);
+});
 
 test('workers never outnumber the guest slots, and a VM that dies costs its test alone', async () => {
   const lume = standInLume({ vms: [BASE, { name: 'mine', foreign: true }] });

@@ -29,53 +29,49 @@ test.each([
   expect((await makeProject({ 'a.suite.yaml': { isolation, tests } }).run()).statuses).toEqual(statuses);
 });
 
-test(
-  'merge joins the shards and what they learnt, once, and fails while one is missing',
-  { tags: 'long' },
-  async () => {
-    const app = await startApp(ledger());
-    const models = await startModels(app);
-    const tests = {
-      one: [CREATE_STEP],
-      two: [{ ...CREATE_STEP, expect: 'It is stored' }],
-      three: [{ see: 'Never', timeout: '200ms' }],
-    };
-    const project = makeProject({
-      'app.suite.yaml': suiteFor(app.url, tests, { vars: { customer: 'Acme' } }),
-      'playbooks/app.yaml': { flows: { create: { ...CREATE_FLOW, confidence: 0.5, streak: 2 } } },
-      'models.config.yaml': models.config('verifier'),
-    });
-    const before = project.learnt();
-    const shard = (index) => project.cli('run', '.', '--shard', `${index}/2`, '--out', `shards/${index}`);
-    await shard(1);
-    expect(await project.cli('merge', 'shards')).toMatchObject({
-      exitCode: 2,
-      output: expect.stringContaining('Shard 2/2 is missing'),
-    });
-    await shard(2);
-    expect(project.learnt()).toEqual(before);
+test('merge joins the shards and what they learnt, once, and fails while one is missing', async () => {
+  const app = await startApp(ledger());
+  const models = await startModels(app);
+  const tests = {
+    one: [CREATE_STEP],
+    two: [{ ...CREATE_STEP, expect: 'It is stored' }],
+    three: [{ see: 'Never', timeout: '200ms' }],
+  };
+  const project = makeProject({
+    'app.suite.yaml': suiteFor(app.url, tests, { vars: { customer: 'Acme' } }),
+    'playbooks/app.yaml': { flows: { create: { ...CREATE_FLOW, confidence: 0.5, streak: 2 } } },
+    'models.config.yaml': models.config('verifier'),
+  });
+  const before = project.learnt();
+  const shard = (index) => project.cli('run', '.', '--shard', `${index}/2`, '--out', `shards/${index}`);
+  await shard(1);
+  expect(await project.cli('merge', 'shards')).toMatchObject({
+    exitCode: 2,
+    output: expect.stringContaining('Shard 2/2 is missing'),
+  });
+  await shard(2);
+  expect(project.learnt()).toEqual(before);
 
-    const merged = await project.cli('merge', 'shards');
-    expect(merged.exitCode, merged.output).toBe(1);
-    const { statuses, errors } = project.results();
-    expect(statuses).toEqual(['passed', 'passed', 'failed']);
-    expect(project.has(`deskhand-results/${errors[2].screenshot}`)).toBe(true);
-    expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0.65, streak: 3 });
-    expect(Object.keys(project.snapshot('baselines'))).toHaveLength(2);
-    const after = project.learnt();
-    await project.cli('merge', 'shards/1', 'shards/2');
-    expect(project.learnt()).toEqual(after);
+  const merged = await project.cli('merge', 'shards');
+  expect(merged.exitCode, merged.output).toBe(1);
+  const { statuses, errors } = project.results();
+  expect(statuses).toEqual(['passed', 'passed', 'failed']);
+  expect(project.has(`deskhand-results/${errors[2].screenshot}`)).toBe(true);
+  expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0.65, streak: 3 });
+  expect(Object.keys(project.snapshot('baselines'))).toHaveLength(2);
+  const after = project.learnt();
+  await project.cli('merge', 'shards/1', 'shards/2');
+  expect(project.learnt()).toEqual(after);
 
-    // The slowest test gets a shard to itself, so this shard no longer fits the other.
-    const times = JSON.parse(project.read('deskhand-results/times.json'));
-    project.write(
-      'deskhand-results/times.json',
-      JSON.stringify({
-        ...times,
-        tests: times.tests.map((each, index) => ({ ...each, durationMs: index === 2 ? 900 : 100 + index })),
-      }),
-    );
-    expect((await shard(1)).output).toMatch(/^1 failed in/m);
-    expect((await project.cli('merge', 'shards')).output).toContain('divided the tests differently');
-  },
-);
+  // The slowest test gets a shard to itself, so this shard no longer fits the other.
+  const times = JSON.parse(project.read('deskhand-results/times.json'));
+  project.write(
+    'deskhand-results/times.json',
+    JSON.stringify({
+      ...times,
+      tests: times.tests.map((each, index) => ({ ...each, durationMs: index === 2 ? 900 : 100 + index })),
+    }),
+  );
+  expect((await shard(1)).output).toMatch(/^1 failed in/m);
+  expect((await project.cli('merge', 'shards')).output).toContain('divided the tests differently');
+});

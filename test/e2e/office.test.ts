@@ -46,7 +46,7 @@ test('dashboard: what is extracted, exported and imported is what the app holds'
   expect(errors).toMatchObject([{ message: expect.stringContaining('does not contain') }]);
 });
 
-test('spreadsheet: the saved file has the dragged cells cleared, cold and warm', { tags: 'long' }, async () => {
+test('spreadsheet: the saved file has the dragged cells cleared, cold and warm', async () => {
   const { run } = await startOffice();
   for (let round = 0; round < 2; round++) {
     const ran = await run('spreadsheet');

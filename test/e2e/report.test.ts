@@ -69,35 +69,31 @@ test('the report shows why it is red, alone and offline, and each failure is han
   expect([await shown(), await page.title()]).toEqual([['healed'], expect.stringContaining('1 failed')]);
 });
 
-test(
-  'on a kept desktop, --from carries on, --watch runs what is saved, and screenshot --annotate lists the texts',
-  { tags: 'long' },
-  async () => {
-    const app = await startApp(ledger());
-    const steps = [{ click: { text: 'Edit', row: 'Globex' } }, { click: 'Nwe invoice', see: 'Details', timeout: '1s' }];
-    const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, { edits: steps }) });
-    expect(await project.run('--from', '2')).toMatchObject({
-      exitCode: 2,
-      output: expect.stringContaining('vm start'),
-    });
-    await project.cli('vm', 'start');
-    try {
-      expect((await project.run()).statuses).toEqual(['failed']);
-      const texts = JSON.parse((await project.cli('screenshot', '--annotate', '--json')).stdout);
-      const { x, y } = texts.find(({ text }) => text === 'New invoice');
-      expect(Math.hypot(x - app.places.add[0], y - app.places.add[1])).toBeLessThan(10);
+test('on a kept desktop, --from carries on, --watch runs what is saved, and screenshot --annotate lists the texts', async () => {
+  const app = await startApp(ledger());
+  const steps = [{ click: { text: 'Edit', row: 'Globex' } }, { click: 'Nwe invoice', see: 'Details', timeout: '1s' }];
+  const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, { edits: steps }) });
+  expect(await project.run('--from', '2')).toMatchObject({
+    exitCode: 2,
+    output: expect.stringContaining('vm start'),
+  });
+  await project.cli('vm', 'start');
+  try {
+    expect((await project.run()).statuses).toEqual(['failed']);
+    const texts = JSON.parse((await project.cli('screenshot', '--annotate', '--json')).stdout);
+    const { x, y } = texts.find(({ text }) => text === 'New invoice');
+    expect(Math.hypot(x - app.places.add[0], y - app.places.add[1])).toBeLessThan(10);
 
-      const watching = project.start('run', '.', '--watch', '--from', 'invoice');
-      let output = '';
-      watching.all.on('data', (chunk) => (output += chunk));
-      await expect.poll(() => output, { timeout: 60_000 }).toMatch(/1 failed[^]*Waiting for changes/);
-      project.write('app.suite.yaml', project.read('app.suite.yaml').replace('Nwe', 'New').replace('1s', '10s'));
-      await expect.poll(() => output, { timeout: 60_000 }).toMatch(/1 passed[^]*Waiting for changes/);
-      watching.kill('SIGINT');
-      await watching;
-      expect([app.events, project.learnt()]).toEqual([['edit Globex'], {}]);
-    } finally {
-      await project.cli('vm', 'stop');
-    }
-  },
-);
+    const watching = project.start('run', '.', '--watch', '--from', 'invoice');
+    let output = '';
+    watching.all.on('data', (chunk) => (output += chunk));
+    await expect.poll(() => output, { timeout: 60_000 }).toMatch(/1 failed[^]*Waiting for changes/);
+    project.write('app.suite.yaml', project.read('app.suite.yaml').replace('Nwe', 'New').replace('1s', '10s'));
+    await expect.poll(() => output, { timeout: 60_000 }).toMatch(/1 passed[^]*Waiting for changes/);
+    watching.kill('SIGINT');
+    await watching;
+    expect([app.events, project.learnt()]).toEqual([['edit Globex'], {}]);
+  } finally {
+    await project.cli('vm', 'stop');
+  }
+});

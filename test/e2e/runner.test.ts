@@ -84,6 +84,33 @@ test('Ctrl-C leaves no process behind, and still writes the results and what was
   expect(project.yaml('playbooks/app.yaml').flows.create.streak).toBe(1);
 });
 
+test('a second run with the same --out is refused; after kill -9 no process, file or lock is left in the way', async () => {
+  const app = await startApp(ledger());
+  const scratch = temporaryFolder();
+  const tests = {
+    stuck: [{ click: { text: 'Edit', row: 'Globex' }, see: 'Never', timeout: '10m' }],
+    lists: [{ see: 'Globex' }],
+  };
+  const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, tests) }, { TMPDIR: scratch });
+  const running = project.start('run', '.');
+  await until(() => app.events.includes('edit Globex'));
+  expect(await project.cli('run', '--grep', 'lists')).toMatchObject({
+    exitCode: 2,
+    output: expect.stringContaining(`Another run (process ${running.pid}) is using deskhand-results`),
+  });
+  const mark = project.read('deskhand-results/.running');
+  expect(processesUsing(scratch).length).toBeGreaterThan(3);
+  running.kill('SIGKILL');
+  await until(() => processesUsing(scratch).length === 0 && readdirSync(scratch).length === 0);
+  await until(() => !project.has('deskhand-results/.running'));
+
+  // As after a power cut, when the process id has gone to another program.
+  project.write('deskhand-results/.running', mark.replace(/^\d+/, process.pid));
+  project.write(`playbooks/.deskhand-${running.pid}-1.tmp`, 'half');
+  expect((await project.run('--grep', 'lists')).statuses).toEqual(['passed']);
+  expect(Object.keys(project.learnt()).filter((path) => path.endsWith('.tmp'))).toEqual([]);
+});
+
 test('what a killed run had learnt is written by the next one, once', async () => {
   const app = await startApp(ledger());
   const models = await startModels(app);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { whole } from '../../src/core/geometry.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { loadImage } from '../../src/vision/image-file.ts';
-import { Reader } from '../../src/vision/text/reader.ts';
+import { createReader } from '../../src/vision/text/readers.ts';
 import { ledger, startApp } from '../support/app.ts';
 import { startModels } from '../support/models.ts';
 import { makeProject, NO_CALLS, suiteFor } from '../support/project.ts';
@@ -120,7 +120,7 @@ test('a canary reaches the keyboard, and is in no prompt, log, file or picture',
   const isRecorded = (path) => path.includes('/recordings/');
   expect(Object.entries(files).filter(([path, text]) => isRecorded(path) && text.includes(customer))).toEqual([]);
 
-  const reader = new Reader();
+  const reader = createReader();
   const wordsIn = async (png) => {
     const frame = await loadImage(png);
     return (await reader.read(frame, whole(frame), new Progress())).map(({ text }) => text).join(' ');

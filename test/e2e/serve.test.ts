@@ -98,35 +98,31 @@ test('bad requests touch nothing, values stay text, and neither exists nor a key
   expect(club.app.events).toEqual(['Acme Corp', 'Acme', 'Pay ${PIN}']);
 });
 
-test(
-  'a failed reset heals, what is not confirmed is 502 for good, across a crash too, and a shutdown finishes its request',
-  { tags: 'long' },
-  async () => {
-    const club = await startClub();
-    await until(async () => (await club.health()) === 'ready');
-    club.faults.down = true;
-    expect((await club.join('Ada')).code, club.log).toBe(201);
-    await until(async () => (await club.health()) === 'unhealthy');
-    expect((await club.post({ name: 'Bob' })).code).toBe(503);
-    Object.assign(club.faults, { down: false, mute: true });
-    expect((await club.join('Bob', 'mute')).code, club.log).toBe(502);
+test('a failed reset heals, what is not confirmed is 502 for good, across a crash too, and a shutdown finishes its request', async () => {
+  const club = await startClub();
+  await until(async () => (await club.health()) === 'ready');
+  club.faults.down = true;
+  expect((await club.join('Ada')).code, club.log).toBe(201);
+  await until(async () => (await club.health()) === 'unhealthy');
+  expect((await club.post({ name: 'Bob' })).code).toBe(503);
+  Object.assign(club.faults, { down: false, mute: true });
+  expect((await club.join('Bob', 'mute')).code, club.log).toBe(502);
 
-    club.faults.mute = false;
-    club.app.onEvent = () => club.server.kill('SIGKILL');
-    await expect(club.join('Cy', 'crash')).rejects.toThrow();
-    club.killDesktop();
-    await club.start();
-    expect([(await club.join('Bob', 'mute')).code, (await club.join('Cy', 'crash')).code]).toEqual([502, 502]);
+  club.faults.mute = false;
+  club.app.onEvent = () => club.server.kill('SIGKILL');
+  await expect(club.join('Cy', 'crash')).rejects.toThrow();
+  club.killDesktop();
+  await club.start();
+  expect([(await club.join('Bob', 'mute')).code, (await club.join('Cy', 'crash')).code]).toEqual([502, 502]);
 
-    club.app.onEvent = () => club.server.kill('SIGTERM');
-    expect([(await club.join('Di')).code, (await club.server).exitCode], club.log).toEqual([201, 0]);
-    expect(club.app.events).toEqual(['Ada', 'Bob', 'Cy', 'Di']);
-  },
-);
+  club.app.onEvent = () => club.server.kill('SIGTERM');
+  expect([(await club.join('Di')).code, (await club.server).exitCode], club.log).toEqual([201, 0]);
+  expect(club.app.events).toEqual(['Ada', 'Bob', 'Cy', 'Di']);
+});
 
 test(
   'with 50 clients and the desktop killed at random, every 201 is one record and every 503 is none',
-  { tags: 'long', timeout: 1_800_000 },
+  { timeout: 1_800_000 },
   async () => {
     const club = await startClub();
     const [random, answers] = [seeded(9), new Map()];

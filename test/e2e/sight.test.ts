@@ -4,15 +4,15 @@ import { ambientFor, describeApp, renderApp } from '../../bench/lib/pages.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { Comparer } from '../../src/verify/compare.ts';
-import { sightingsOf } from '../../src/verify/text-checks.ts';
+import { findText } from '../../src/verify/text-checks.ts';
 import { encodePng } from '../../src/vision/image-file.ts';
 import { identify } from '../../src/vision/targets/identify.ts';
 import { locate } from '../../src/vision/targets/locate.ts';
-import { Reader } from '../../src/vision/text/reader.ts';
+import { createReader } from '../../src/vision/text/readers.ts';
 import { makeProject } from '../support/project.ts';
 
 const APP = describeApp(8);
-const reader = new Reader();
+const reader = createReader();
 let browser;
 beforeAll(async () => {
   browser = await launchBrowser();
@@ -98,7 +98,7 @@ test('thin letters count in large text, and a blue link is the twin of a black h
     '<body style="font:15px Liberation Sans"><h1>Fill all bills</h1><p>Export</p><p style="color:#0d6efd">Export</p>',
     2,
   );
-  expect(await sightingsOf(view, { text: 'Fill all bills' })).toHaveLength(1);
+  expect(await findText(view, { text: 'Fill all bills' })).toHaveLength(1);
   expect(await locate(view, { text: 'Export' })).toMatchObject({ kind: 'ambiguous' });
 });
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { listen } from '../support/rfb-server.ts';
 import { makeProject, ROOT } from '../support/project.ts';
+import { listen } from '../support/rfb-server.ts';
 
 const suite = (steps, more = {}) => ({ service: 'app', ...more, tests: [{ name: 'one', steps }] });
 const SEE = { see: 'Done' };

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decisionOn } from '../../src/agent/gate/admit.ts';
+import { decisionOn } from '../../src/agent/gate/gate.ts';
 import { parseChord } from '../../src/core/keys.ts';
 import { Secrets } from '../../src/core/secrets.ts';
-import { DEFAULT_LIMITS } from '../../src/language/suite.ts';
 import { rateOf } from '../../src/eval/statistics.ts';
+import { DEFAULT_LIMITS } from '../../src/language/suite.ts';
 import { anyText } from '../support/arbitraries.ts';
 
 const MODEL = { by: { batch: 1 } };

@@ -9,7 +9,7 @@ import { parseModelsConfig } from '../../src/language/models-config.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';
 import { stepLines } from '../../src/language/step-text.ts';
 import { parseSuite } from '../../src/language/suite.ts';
-import { escapeTemplate, Scope } from '../../src/language/variables.ts';
+import { escapeTemplate, Variables } from '../../src/language/variables.ts';
 import { parseWorkflows } from '../../src/language/workflows.ts';
 import { anyText, steps } from '../support/arbitraries.ts';
 
@@ -108,17 +108,17 @@ describe('variables', () => {
   test('are filled in once, and an escaped text is left alone', () => {
     fc.assert(
       fc.property(anyText, anyText, (value, text) => {
-        const scope = Scope.of(Object.entries({ a: value, b: 'never' }));
+        const scope = Variables.of(Object.entries({ a: value, b: 'never' }));
         expect(scope.fill(`${escapeTemplate(text)} \${a}`)).toBe(`${text} ${value}`);
       }),
     );
   });
 
   test('come back out of typed text as whole words only', () => {
-    expect(Scope.of([['n', '1']]).unfill('1 of 10', 'Order ${n}')).toBe('${n} of 10');
+    expect(Variables.of([['n', '1']]).unfill('1 of 10', 'Order ${n}')).toBe('${n} of 10');
     fc.assert(
       fc.property(anyText, anyText, anyText, (before, value, after) => {
-        const scope = Scope.of([['a', value]]);
+        const scope = Variables.of([['a', value]]);
         expect(scope.fill(scope.unfill(before + value + after, '${a}'))).toBe(before + value + after);
       }),
     );
@@ -127,7 +127,7 @@ describe('variables', () => {
   test('reach a real shell as one word, bare or in either quotes', () => {
     fc.assert(
       fc.property(anyText, fc.constantFrom('', '"', "'"), (value, quote) => {
-        const command = shellCommand(Scope.of([['a', value]]).pieces(`printf '<%s>' ${quote}\${a}${quote}`));
+        const command = shellCommand(Variables.of([['a', value]]).pieces(`printf '<%s>' ${quote}\${a}${quote}`));
         expect(execFileSync('/bin/sh', ['-c', command]).toString()).toBe(`<${value}>`);
       }),
     );

@@ -95,3 +95,16 @@ test.each(APIS)('a call to a silent %s server ends at its deadline, or hangs up 
   await expect(asking).rejects.toMatchObject({ code: 'INTERRUPTED' });
   await expect.poll(() => open.size, { timeout: 20_000 }).toBe(0);
 });
+
+test.each(APIS)('over %s, a reply without end is cut off at the limit', async (api) => {
+  let sentMb = 0;
+  const url = await serve(async ({ path }, response) => {
+    response.setHeader('content-type', 'application/json');
+    if (!path.includes('chat')) return response.end('{"capabilities":["completion","vision"]}');
+    for (; sentMb < 300 && !response.destroyed; sentMb++)
+      await new Promise((resolve) => response.write(' '.repeat(2 ** 20), resolve));
+    response.end();
+  });
+  await expect(hello({ api, url })).rejects.toThrow(/over the limit of 4 MB/);
+  expect(sentMb).toBeLessThan(100);
+});

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { bugReport } from '../../src/report/bug.ts';
 import { renderHtml } from '../../src/report/html.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { exitCodeOf } from '../../src/runner/results.ts';
-import { bugReport } from '../../src/report/bug.ts';
 import { encodePreview } from '../../src/vision/image-file.ts';
-import { makeProject } from '../support/project.ts';
 import { anyText } from '../support/arbitraries.ts';
+import { makeProject } from '../support/project.ts';
 
 const testWith = (status, fault, name = 'one') => {
   const error = fault && { code: 'CHECK_FAILED', fault, message: name };

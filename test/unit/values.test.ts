@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { oneTimeCode } from '../../src/agent/one-time-code.ts';
+import { oneTimeCode } from '../../src/agent/gate/one-time-code.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { parseTotpKey, totpCode } from '../../src/core/totp.ts';
@@ -20,7 +20,7 @@ test('a code is never given twice, nor just before it expires', async () => {
   let now = 27_000;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => now);
   const progress = Object.assign(new Progress(), { pause: async (ms) => void (now += ms) });
-  const context = { secrets: new Secrets(['K'], { K: KEY }), record: { notes: [] }, progress };
+  const context = { services: { secrets: new Secrets(['K'], { K: KEY }) }, scope: { record: { notes: [] }, progress } };
   const codes = [await oneTimeCode(context, 'K'), await oneTimeCode(context, 'K')];
   clock.mockRestore();
   expect(codes).toEqual([1, 2].map((counter) => totpCode(parseTotpKey('K', KEY), counter)));

@@ -5,9 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { fingerprint } from '../../src/core/names.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';
 import { stepLines } from '../../src/language/step-text.ts';
-import { briefing } from '../../src/playbook/briefing.ts';
 import { checkAgainstLog } from '../../src/playbook/condense.ts';
 import { afterRun, flowFingerprint, isReplayed } from '../../src/playbook/confidence.ts';
+import { hintsFor } from '../../src/playbook/hints.ts';
 import { Journal } from '../../src/playbook/journal.ts';
 import { revise } from '../../src/playbook/revise.ts';
 import { PlaybookStore } from '../../src/playbook/store.ts';
@@ -208,7 +208,7 @@ test('a briefing has related flows, no guest command, and a bounded size', () =>
     { length: 300 },
     (_, index) => `  f${index}: { goal: Send invoice ${index}, steps: [{ shell: secret-tool }, { click: Send }] }`,
   );
-  const text = briefing(
+  const text = hintsFor(
     parsePlaybook(
       ['notes: [Be quick]', 'flows:', '  x: { goal: Log out, steps: [{ click: Exit }] }', ...flows].join('\n'),
       PATH,

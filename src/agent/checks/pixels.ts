@@ -1,28 +1,26 @@
 import { intersection } from '../../core/geometry.ts';
 import { count } from '../../core/names.ts';
-import type { Check } from '../../language/step.ts';
+import type { CheckOf } from '../../language/checks.ts';
 import { countPixelsNear, type Frame } from '../../vision/frame.ts';
-import type { View } from '../../vision/targets/narrow.ts';
-import { miss } from '../wait.ts';
-import type { Watcher } from './watcher.ts';
+import type { View } from '../../vision/text/reader.ts';
+import { fails, HOLDS } from '../screen/wait.ts';
+import type { CheckType } from './checker.ts';
 
-type PixelCheck = Check & { kind: 'pixels' };
+export const pixels: CheckType<CheckOf<'pixels'>> = {
+  recompute: (view, check) => pixelsNear(view, check) >= check.atLeast,
+  create: (_, check) => ({
+    judge(poll) {
+      const found = pixelsNear(poll, check);
+      if (found < check.atLeast)
+        return fails(`${found} pixels there are near that colour, and it needs ${check.atLeast}.`);
+      const heldIn = (frame: Frame): boolean => pixelsNear({ ...poll, frame }, check) >= check.atLeast;
+      return { ...HOLDS, by: 'pixels', on: count(found, 'pixel'), box: check.region, heldIn };
+    },
+  }),
+};
 
-export function pixelsNear({ frame, bounds }: View, { region, color, tolerance }: PixelCheck): number {
+function pixelsNear({ frame, bounds }: View, { region, color, tolerance }: CheckOf<'pixels'>): number {
   const digits = color.replace('#', '');
   const colour = Buffer.from(digits.length === 3 ? digits.replace(/./g, '$&$&') : digits, 'hex').readUIntLE(0, 3);
   return countPixelsNear(frame, intersection(region, bounds), colour, tolerance);
-}
-
-export function watchPixels(check: PixelCheck): Watcher {
-  return {
-    judge(look) {
-      const found = pixelsNear(look, check);
-      if (found < check.atLeast)
-        return Promise.resolve(miss(`${found} pixels there are near that colour, and it needs ${check.atLeast}.`));
-      const heldIn = (frame: Frame): Promise<boolean> =>
-        Promise.resolve(pixelsNear({ ...look, frame }, check) >= check.atLeast);
-      return Promise.resolve({ kind: 'hit', by: 'pixels', on: count(found, 'pixel'), box: check.region, heldIn });
-    },
-  };
 }

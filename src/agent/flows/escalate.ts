@@ -1,65 +1,54 @@
-import { hasCode, type DeskhandError } from '../../core/errors.ts';
-import type { StepContext } from '../context.ts';
-import { isInDoubt } from '../ending.ts';
-import { guestOf, performInGuest } from '../guest-actions.ts';
-import { performInput } from '../input-actions.ts';
+import { hasCode, ignoring, type DeskhandError } from '../../core/errors.ts';
+import type { Escalation } from '../../language/playbook.ts';
+import { guestOf, shell } from '../actions/guest.ts';
+import type { Context } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import { mayRepeat } from '../proof/status.ts';
 
-export type Rung = 'navigator' | 'keys' | 'activate' | 'shell';
+export type Escalated = keyof Escalation;
 
 /**
- * Awaits the checks of a `do:` step, and when they fail climbs the rungs that are allowed. Returns those it took.
- * `retry` is given if the navigator may try again.
+ * Awaits the checks of a `do:` step. When they fail, it tries what the playbook allows, in order, and returns what it
+ * tried. `retry` is given if the navigator may try again.
  */
 export async function checkOrEscalate(
-  context: StepContext,
+  context: Context,
   check: () => Promise<void>,
   retry?: (failure: DeskhandError) => Promise<void>,
-): Promise<Rung[]> {
-  const { attempt, playbook, suite, progress } = context;
-  const { keys, activate, shell } = playbook.escalate;
-  const press = (key: string): Promise<void> =>
-    performInput(context, { kind: 'press', chord: { modifiers: [], key } }, 'enter');
-  const ladder: [Rung, false | undefined | ((failure: DeskhandError) => Promise<void>)][] = [
-    ['navigator', retry],
-    ['keys', keys && (() => press('escape').then(() => press('enter')))],
-    ['activate', activate && (() => guestOf(context).activate(suite.window.apps?.[0], progress))],
-    [
-      'shell',
-      shell &&
-        (() =>
-          shell.reduce(
-            (done, command) => done.then(() => performInGuest(context, { kind: 'shell', command })),
-            Promise.resolve(),
-          )),
-    ],
-  ];
-  const stakes = [...attempt.atStake].filter(({ ended }) => ended);
-  const taken: Rung[] = [];
+): Promise<Escalated[]> {
+  const [{ attempt }, { playbook, suite, progress, mayHeal, dismissDialog }] = [context, context.scope];
+  const allowed = { ...playbook.escalate, navigator: !!retry };
+  const ways: Record<Escalated, (failure: DeskhandError) => Promise<void>> = {
+    navigator: retry!,
+    async keys() {
+      for (const key of ['escape', 'enter']) {
+        while (await dismissDialog?.());
+        await deliver(context, { kind: 'press', chord: { modifiers: [], key } });
+      }
+    },
+    activate: () => guestOf(context).activate(suite.window.apps?.[0], progress),
+    async shell() {
+      for (const command of allowed.shell!) await shell(context, { kind: 'shell', command });
+    },
+  };
+  const suspects = attempt.lessons.suspects.filter(({ endedAt }) => endedAt === attempt.proof.actionNumber);
+  const tried: Escalated[] = [];
   for (;;) {
     try {
       await check();
-      for (const stake of stakes) stake.ended = true;
-      if (taken.length > 0) attempt.trace.heal(`Its check passed only after escalation: ${taken.join(', ')}.`);
-      return taken;
+      for (const suspect of suspects) suspect.endedAt = attempt.proof.actionNumber;
+      if (tried.length > 0) attempt.healed(`Its check passed only after escalation: ${tried.join(', ')}.`);
+      return tried;
     } catch (error) {
-      const [rung, climb] = ladder.find(([name, allowed]) => allowed && !taken.includes(name)) ?? [];
-      if (
-        !hasCode(error, 'CHECK_FAILED') ||
-        !rung ||
-        !climb ||
-        !context.heal ||
-        attempt.sentIrreversible ||
-        attempt.receipts.some(isInDoubt)
-      )
-        throw error;
-      taken.push(rung);
-      // The rung's own input must not clear the flow of blame.
-      for (const stake of stakes) stake.ended = false;
+      const way = (Object.keys(ways) as Escalated[]).find((name) => allowed[name] && !tried.includes(name));
+      if (!hasCode(error, 'CHECK_FAILED') || !way || !mayHeal || !mayRepeat(attempt.proof)) throw error;
+      tried.push(way);
+      // The escalation's own input must not clear the flow of blame.
+      for (const suspect of suspects) suspect.endedAt = undefined;
       // The failure to report is the check's, not that of a navigator that could not help.
-      await climb(error).catch((failure: unknown) => {
-        if (!hasCode(failure, 'NAVIGATOR_GAVE_UP', 'NO_PROGRESS', 'MODEL_REPLY_UNUSABLE', 'BUDGET_SPENT'))
-          throw failure;
-      });
+      await ways[way](error).catch(
+        ignoring('NAVIGATOR_GAVE_UP', 'NO_PROGRESS', 'MODEL_REPLY_UNUSABLE', 'BUDGET_SPENT'),
+      );
     }
   }
 }

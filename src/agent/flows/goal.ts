@@ -1,137 +1,125 @@
+import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { displayPath } from '../../core/files.ts';
 import { didYouMean } from '../../core/names.ts';
+import type { ActionOf } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
-import type { Action, Step } from '../../language/step.ts';
-import { variablesIn } from '../../language/variables.ts';
-import { briefing } from '../../playbook/briefing.ts';
+import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, isReplayed } from '../../playbook/confidence.ts';
-import type { KnownFlow } from '../../playbook/memory.ts';
+import { hintsFor } from '../../playbook/hints.ts';
 import type { Frame } from '../../vision/frame.ts';
-import { knowledgeOf, type StepContext } from '../context.ts';
-import { finalize } from '../loop/finalize.ts';
-import { navigate } from '../loop/navigate.ts';
-import { freshState, type LoopState, type Task } from '../loop/task.ts';
-import { perceive } from '../perceive.ts';
-import { Claim } from '../proof.ts';
+import { withScope, type Context, type StepHooks } from '../context.ts';
+import { finalize } from '../navigator/finalize.ts';
+import { navigate } from '../navigator/navigate.ts';
+import { instructionFrom } from '../navigator/propose.ts';
+import { freshState, type Done, type Task } from '../navigator/task.ts';
+import { perceive } from '../screen/perceive.ts';
 import { checkOrEscalate } from './escalate.ts';
-import { replay, type RunStep } from './replay.ts';
+import { replay } from './replay.ts';
 
 const NOT_LEARNT =
   'No flow is learnt from this, because no check turned true before the next action. Add one to the step.';
 
-/** A `do:` step with its checks: replayed if the playbook has a trusted flow, and otherwise worked out by the navigator. */
-export async function pursue(
-  context: StepContext,
-  step: Step,
-  goal: string,
-  awaitChecks: () => Promise<void>,
-  run: RunStep,
-): Promise<void> {
-  const { memory, models, playbook, service, policy, attempt, record } = context;
-  const { navigator } = models;
-  const flow = memory.flowFor(service, playbook, goal);
-  const trusted =
-    flow &&
-    (flow.unsaved ?? isReplayed(flow, memory.store.folder, { frozen: policy.frozen, hasNavigator: !!navigator }));
-  const start = await startOfFlow(context);
-  const state = freshState();
-  const instruction = [context.scope.fill(goal), knowledgeOf(context), briefing(playbook, goal, flow)]
-    .filter(Boolean)
-    .join('\n');
-  const task: Task = { goal, instruction, budget: context.suite.budget, enter: step.enter ?? playbook.enter };
+/** A `do:` step with its checks: replayed if the playbook has a trusted flow, and otherwise left to the navigator. */
+export async function pursueGoal(context: Context, { goal }: ActionOf<'do'>, hooks: StepHooks): Promise<void> {
+  const { services, scope, attempt } = context;
+  const [{ playbooks, policy }, { navigator }, { playbook, service, record }] = [services, services.models, scope];
+  const flow = playbooks.flowFor(service, playbook, goal);
+  const run = { frozen: policy.frozen, hasNavigator: !!navigator };
+  const isTrusted = flow && (flow.unsaved ?? isReplayed(flow, playbooks.store.folder, run));
+  const [start, state] = [await startFlow(context), freshState()];
+  const instruction = instructionFrom(context, [scope.variables.fill(goal)], hintsFor(playbook, goal, flow));
+  const task: Task = { goal, instruction, budget: scope.suite.budget, enter: scope.step.enter ?? playbook.enter };
 
-  let success: Claim | undefined;
-  if (trusted) {
+  let replayed: number | undefined;
+  if (isTrusted) {
     record.notes.push(`Replayed the flow "${flow.name}".`);
-    success = await replay({ ...context, inGoal: true, playbook: { ...playbook, enter: task.enter } }, flow, run);
+    const inGoal = withScope(context, { origin: 'goal', playbook: { ...playbook, enter: task.enter } });
+    replayed = await replay(inGoal, flow, hooks.runStep);
   } else if (navigator) await navigate(context, navigator, task, state);
   else {
-    const goals = [...playbook.flows.values()].map((each) => each.goal);
-    const remedy = `Add a navigator to models.config.yaml, or write the flow in ${displayPath(memory.store.pathOf(service))}.`;
+    const hint = didYouMean(
+      goal,
+      Array.from(playbook.flows.values(), (each) => each.goal),
+    );
+    const remedy = `Add a navigator to models.config.yaml, or write the flow in ${displayPath(playbooks.store.pathOf(service))}.`;
     throw new DeskhandError(
       'MODEL_MISSING',
-      `No flow has this goal, and there is no navigator to find one.${didYouMean(goal, goals)} ${remedy}`,
+      `No flow has this goal, and there is no navigator to find one.${hint} ${remedy}`,
     );
   }
 
   const retry = async (failure: DeskhandError): Promise<void> => {
     const remark = `The goal is not reached yet: ${failure.message.split('\n').slice(0, 2).join(' ')} Look at the screen and do what is missing.`;
-    if (trusted) task.instruction += `\nThe usual steps have just been done. ${remark}`;
+    if (isTrusted) task.instruction += `\nThe usual steps have just been done. ${remark}`;
     else state.turns.at(-1)!.remark = remark;
     await navigate(context, navigator!, task, state);
   };
-  const mayRetry = navigator && (playbook.escalate.navigator ?? !trusted);
-  const proof = new Claim('strict', undefined, () => attempt.trace.warn(record, NOT_LEARNT));
+  const id = attempt.newId();
   const check = async (): Promise<void> => {
-    endOfFlow(context, start);
-    if (!trusted && state.log.length > 0) attempt.claims.add(proof);
-    await awaitChecks().catch((error: unknown) => {
-      attempt.claims.withdraw(proof);
+    endFlow(context, start, false);
+    if (!isTrusted && state.log.length > 0)
+      attempt.pendingCheck('new-flow', () => attempt.trace.warn(record, NOT_LEARNT), id);
+    await hooks.awaitChecks().catch((error: unknown) => {
+      attempt.apply({ kind: 'withdrawn', id });
       throw error;
     });
   };
-  const rungs = await checkOrEscalate(context, check, mayRetry ? retry : undefined);
-  // What needed keys or a command to get unstuck is no way to do it next time.
-  if (rungs.length > 0 && success) attempt.claims.withdraw(success);
-  if (!trusted && rungs.every((rung) => rung === 'navigator')) await learnFlow(context, goal, flow, state, proof);
+  const mayRetry = navigator && (playbook.escalate.navigator ?? !isTrusted);
+  const tried = await checkOrEscalate(context, check, mayRetry ? retry : undefined);
+  // A flow that needed help has not earned a success, and keys or a command cannot be part of a new one.
+  if (tried.length > 0 && replayed) attempt.apply({ kind: 'withdrawn', id: replayed });
+  if (!isTrusted && tried.every((way) => way === 'navigator')) await proposeFlow(context, goal, flow, state.log, id);
 }
 
-/** A `use:` step, without its checks. */
-export async function useFlow(outer: StepContext, action: Action & { kind: 'use' }, run: RunStep): Promise<void> {
-  const service = action.service ?? outer.service;
-  const playbook = await outer.memory.store.load(service);
-  const context = {
-    ...outer,
+export async function useFlow(outer: Context, action: ActionOf<'use'>, { runStep }: StepHooks): Promise<void> {
+  const [{ playbooks }, { scope }] = [outer.services, outer];
+  const service = action.service ?? scope.service;
+  const playbook = await playbooks.store.load(service);
+  const [references, variables] = [
+    service === scope.service ? scope.references : [],
+    scope.variables.with(action.with),
+  ];
+  const context = withScope(outer, {
     service,
     playbook,
-    references: service === outer.service ? outer.references : [],
-    scope: outer.scope.with(action.with),
-    heal: outer.heal && playbook.heal,
-  };
-  const start = await startOfFlow(context);
-  await replay(context, outer.memory.flowFor(service, playbook, playbook.flows.get(action.flow)!.goal)!, run);
-  const { moment } = context.attempt;
-  moment!.provenInFlow ||= moment!.proven;
-  endOfFlow(context, start);
+    references,
+    variables,
+    mayHeal: scope.mayHeal && playbook.heal,
+  });
+  const start = await startFlow(context);
+  await replay(context, playbooks.flowFor(service, playbook, playbook.flows.get(action.flow)!.goal)!, runStep);
+  endFlow(context, start, true);
 }
 
-async function startOfFlow(context: StepContext): Promise<Frame> {
+async function startFlow(context: Context): Promise<Frame> {
   const { attempt } = context;
-  attempt.turnPage('next action');
+  attempt.apply({ kind: 'action' });
   const { frame } = await perceive(context);
-  // Until the flow has sent input of its own, the last input is still the one that may have had no effect.
-  const { action = 'do', justBefore = frame } =
-    attempt.moment?.proven === false && !attempt.justOpened ? attempt.moment : {};
-  attempt.beginMoment(action, frame, justBefore);
+  attempt.apply({ kind: 'flow-start', time: clock.now() });
+  attempt.frames.restart(frame, attempt.proof.action?.kind === 'do' ? frame : attempt.frames.before!.lastBatch);
   return frame;
 }
 
-function endOfFlow({ attempt }: StepContext, start: Frame): void {
-  Object.assign(attempt.moment!, { flowStart: start, proven: false });
+function endFlow({ attempt }: Context, start: Frame, byName: boolean): void {
+  attempt.apply({ kind: 'flow-end', byName });
+  attempt.frames.backdate({ flow: start });
 }
 
-async function learnFlow(
-  context: StepContext,
+async function proposeFlow(
+  context: Context,
   goal: string,
-  hint: KnownFlow | undefined,
-  state: LoopState,
-  proof: Claim,
+  old: KnownFlow | undefined,
+  done: Done[],
+  needs: number,
 ): Promise<void> {
-  const { attempt, memory, service, scope, record } = context;
-  if (state.log.length === 0) return;
-  const trail = await finalize(context, goal, state.log);
-  if (!trail)
-    return attempt.trace.warn(
-      record,
-      'No flow is learnt from this: one of its targets cannot be found again by sight.',
-    );
-  const { folder } = memory.store;
-  const log = trail.steps.map((step) => ({ lines: stepLines(step, folder), thought: step.thought }));
-  const variables = Object.fromEntries(variablesIn(goal).map((name) => [name, scope.fill(`\${${name}}`)]));
-  const replaces = hint && flowFingerprint(hint, folder);
-  attempt.learn(
-    { outcome: { kind: 'discovered', service, goal, replaces, variables, log, images: trail.images } },
-    proof,
-  );
+  const [{ trace, lessons }, { service, record }] = [context.attempt, context.scope];
+  if (done.length === 0) return;
+  const learnt = await finalize(context, goal, done);
+  if (!learnt)
+    return trace.warn(record, 'No flow is learnt from this: one of its targets cannot be found again by sight.');
+  const [{ folder }, { images }] = [context.services.playbooks.store, learnt];
+  const log = learnt.steps.map((step) => ({ lines: stepLines(step, folder), thought: step.thought }));
+  const [variables, replaces] = [context.scope.variables.valuesIn(goal), old && flowFingerprint(old, folder)];
+  lessons.propose({ outcome: { kind: 'discovered', service, goal, replaces, variables, log, images } }, needs);
 }

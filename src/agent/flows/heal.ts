@@ -1,61 +1,66 @@
+import { isByHand, syntaxOf } from '../../language/actions.ts';
 import type { Flow } from '../../language/playbook.ts';
-import { describeStep } from '../../language/step-text.ts';
-import { isByHand, isInputAction, type Step } from '../../language/step.ts';
+import { describeAction, describeStep, outlineOf } from '../../language/step-text.ts';
+import type { Step } from '../../language/step.ts';
 import type { Model } from '../../models/model.ts';
 import { promptText } from '../../models/prompts.ts';
-import { briefing } from '../../playbook/briefing.ts';
-import { StepChecks } from '../checks/step-checks.ts';
-import { knowledgeOf, type StepContext } from '../context.ts';
+import { hintsFor } from '../../playbook/hints.ts';
+import { noteFiles } from '../actions/files.ts';
+import { withScope, type Context } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
-import { noteFiles } from '../guest-files.ts';
-import { finalize, type Trail } from '../loop/finalize.ts';
-import { navigate } from '../loop/navigate.ts';
-import { freshState, type Task } from '../loop/task.ts';
-import { perceive } from '../perceive.ts';
-import { isShowing, requireWorkingApp, type TargetNotFound } from '../targets.ts';
-import { isDismissal } from './dismiss.ts';
+import { finalize, type LearntSteps } from '../navigator/finalize.ts';
+import { navigate } from '../navigator/navigate.ts';
+import { instructionFrom } from '../navigator/propose.ts';
+import { freshState, type Task } from '../navigator/task.ts';
+import { perceive } from '../screen/perceive.ts';
+import { StepChecks } from '../step/checks.ts';
+import { isShowing, requireWorkingApp, type TargetNotFound } from '../step/target.ts';
 import { irreversibleIn } from './irreversible.ts';
+import { isDismissal } from './recovery.ts';
 
 export interface Repair {
   /** How many of the flow's steps the navigator took over. With none, it only cleared the way. */
   replaced: number;
   /** Missing if what it did cannot be replayed by sight. */
-  written?: { steps: Step[]; images: Trail['images'] };
+  written?: { steps: Step[]; images: LearntSteps['images'] };
 }
 
 /** Has the navigator carry on from the step at `index`, whose target is missing, up to the flow's next check. */
 export async function heal(
-  context: StepContext,
+  context: Context,
   navigator: Model,
   flow: Flow,
   index: number,
   missing: TargetNotFound,
 ): Promise<Repair> {
-  await requireWorkingApp(context, missing.message, context.attempt.trace.sceneOf(missing)!.step);
+  const { scope, attempt } = context;
+  await requireWorkingApp(context, missing.message, attempt.trace.detailOf(missing)!.step);
   const rest = flow.steps.slice(index);
   const { stretch, singleAction } = stretchOf(rest, (await irreversibleIn(context, rest)).length > 0);
-  if (singleAction && !isInputAction(rest[0]!.action!)) throw missing;
-  const last = stretch.at(-1)!;
-  const checks = new StepChecks({ ...context, timeoutMs: last.timeoutMs ?? context.timeoutMs }, last.checks, 'check');
-  const endsWithCheck =
-    last.checks.length > 0 &&
-    last.checks.every(({ kind }) => kind !== 'expect' && kind !== 'file') &&
-    !(await checks.holdNow());
+  const [first, last] = [stretch[0]!, stretch.at(-1)!];
+  if (singleAction && syntaxOf(first.action!).by !== 'input') throw missing;
+  const checks = new StepChecks(
+    withScope(context, { timeoutMs: last.timeoutMs ?? scope.timeoutMs }),
+    last.checks,
+    'proof',
+  );
+  const isQuick = last.checks.every(({ kind }) => kind !== 'expect' && kind !== 'file');
+  const endsWithCheck = last.checks.length > 0 && isQuick && !(await checks.holdNow());
   const start = await perceive(context);
   let [onlyCleared, wayCleared] = [true, false];
   const task: Task = {
     goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
     instruction: instructionFor(context, flow, index, stretch),
-    budget: context.suite.budget,
-    enter: rest[0]!.enter ?? context.playbook.enter,
-    async vet(move, sight) {
-      if (singleAction && move.kind !== rest[0]!.action!.kind)
+    budget: scope.suite.budget,
+    enter: first.enter ?? scope.playbook.enter,
+    async vet(move, seen) {
+      if (singleAction && move.kind !== first.action!.kind)
         refuse('healing', 'In this part of the flow the navigator may only replace the missing target.');
       // The same label on the next page is no sign that something was merely in the way.
-      onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, sight));
+      onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, seen));
     },
-    async isDone(sight, log) {
-      wayCleared = onlyCleared && !!(await isShowing(context, sight, missing.target));
+    async isDone(seen, log) {
+      wayCleared = onlyCleared && (await isShowing(context, seen, missing.target));
       return wayCleared || (singleAction ? log.length > 0 : endsWithCheck && checks.holdNow());
     },
   };
@@ -64,26 +69,20 @@ export async function heal(
   await navigate(context, navigator, task, state);
   if (state.log.length === 0) throw missing;
 
-  const trail = await finalize(context, task.goal, state.log, describeStep(rest[0]!));
-  const steps = trail?.steps.map(({ action, checks: own }): Step => {
+  const learnt = await finalize(context, task.goal, state.log, describeStep(first));
+  const steps = (learnt?.steps ?? []).map(({ action, checks: own }): Step => {
     // Steps that the navigator repeated keep the form that a person gave them.
-    const same = stretch
-      .slice(1)
-      .find(
-        (old) =>
-          old.action && describeStep({ action: old.action, checks: [] }) === describeStep({ action, checks: [] }),
-      );
+    const same = stretch.slice(1).find((old) => describeAction(old.action) === describeAction(action));
     return { ...(same ?? { position: last.position, action }), checks: own };
   });
-  if (wayCleared) return { replaced: 0, written: steps && trail && { steps, images: trail.images } };
-  if (context.attempt.moment) context.attempt.moment.flowStart = start.frame;
+  if (wayCleared) return { replaced: 0, written: learnt && { steps, images: learnt.images } };
+  attempt.frames.backdate({ flow: start.frame });
   await checks.await();
-  if (!steps || !trail) return { replaced: stretch.length };
-  const closing = last.action ? [{ ...last, action: steps.pop()!.action }] : [last];
-  return { replaced: stretch.length, written: { steps: [...steps, ...closing], images: trail.images } };
+  const closing = learnt && last.action ? { ...last, action: steps.pop()!.action } : last;
+  return { replaced: stretch.length, written: learnt && { steps: [...steps, closing], images: learnt.images } };
 }
 
-/** A model never takes over a check, a guest command, a condition or an irreversible step, nor goes near the last. */
+/** A model never takes over a check, a guest command or a condition, and near an irreversible step only one action. */
 function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; singleAction: boolean } {
   const end = rest.findIndex(({ checks }) => checks.length > 0);
   const stretch = end < 0 ? rest : rest.slice(0, end + 1);
@@ -93,20 +92,10 @@ function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; 
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 
-function instructionFor(context: StepContext, flow: Flow, index: number, stretch: Step[]): string {
-  const { scope, playbook } = context;
-  const outline = (steps: Step[]): string =>
-    steps
-      .flatMap(({ action }) => (action && isByHand(action) ? [scope.fill(describeStep({ action, checks: [] }))] : []))
-      .join('; ');
-  const done = outline(flow.steps.slice(0, index));
-  return [
-    scope.fill(flow.goal),
-    done && `Already done, and not to be repeated: ${done}`,
-    promptText('healing.md', { steps: outline(stretch) }),
-    knowledgeOf(context),
-    briefing({ ...playbook, flows: new Map() }, flow.goal),
-  ]
-    .filter(Boolean)
-    .join('\n');
+function instructionFor(context: Context, flow: Flow, index: number, stretch: Step[]): string {
+  const [{ fill }, { playbook }] = [context.scope.variables, context.scope];
+  const done = fill(outlineOf(flow.steps.slice(0, index)));
+  const task = promptText('healing.md', { steps: fill(outlineOf(stretch)) });
+  const parts = [fill(flow.goal), done && `Already done, and not to be repeated: ${done}`, task];
+  return instructionFrom(context, parts, hintsFor({ ...playbook, flows: new Map() }, flow.goal));
 }

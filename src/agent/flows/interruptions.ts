@@ -2,40 +2,32 @@ import { DeskhandError } from '../../core/errors.ts';
 import { describeStep } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
-import { StepChecks } from '../checks/step-checks.ts';
-import type { Context, StepContext } from '../context.ts';
-import { TargetNotFound } from '../targets.ts';
+import { withScope, type Context, type RunStep, type StepScope } from '../context.ts';
+import { withoutDismissing } from '../screen/wait.ts';
+import { StepChecks } from '../step/checks.ts';
+import { TargetNotFound } from '../step/target.ts';
 
-/** One that comes back more often than this within a step is not being cleared. */
-const MAX_TIMES = 2;
+const MAX_TIMES = 2; // A dialog that comes back more often within a step is not being cleared.
 
 /** What clears the service's known dialogs during one step, or undefined if it lists none. */
-export function wayClearer(
-  context: StepContext,
-  run: (context: Context, step: Step) => Promise<void>,
-): Context['clearWay'] {
-  const { interruptions } = context.playbook;
-  if (context.aside || interruptions.length === 0) return undefined;
-  const aside = {
-    ...context,
-    aside: true,
-    heal: false,
-    irreversible: false,
-    clearWay: undefined,
-    anchorNames: anchorNamesInPlaybook(context.playbook),
-  };
+export function dialogDismisser(context: Context, runStep: RunStep): StepScope['dismissDialog'] {
+  const [{ playbook, origin, record }, { trace }] = [context.scope, context.attempt];
+  if (origin === 'dismissal' || playbook.interruptions.length === 0) return undefined;
+  const anchorNames = anchorNamesInPlaybook(playbook);
+  const aside = withoutDismissing(
+    withScope(context, { origin: 'dismissal', mayHeal: false, irreversible: false, anchorNames }),
+  );
   const times = new Map<Step, number>();
   return async () => {
-    for (const step of interruptions.filter((each) => (times.get(each) ?? 0) < MAX_TIMES)) {
+    for (const step of playbook.interruptions.filter((each) => (times.get(each) ?? 0) < MAX_TIMES)) {
       const { checks, wanted } = step.condition!;
-      if ((await new StepChecks(aside, checks).holdNow()) !== wanted) continue;
+      if ((await new StepChecks(aside, checks, 'condition').holdNow()) !== wanted) continue;
       times.set(step, (times.get(step) ?? 0) + 1);
-      context.record.notes.push(`Cleared an interruption with ${describeStep(step)}.`);
-      await run(aside, { ...step, condition: undefined }).catch((error: unknown) => {
+      record.notes.push(`Cleared an interruption with ${describeStep(step)}.`);
+      await runStep(aside, { ...step, condition: undefined }).catch((error: unknown) => {
         // Its missing target must not be healed as the step's own, whose input may have been sent.
         if (!(error instanceof TargetNotFound)) throw error;
-        const { trace } = context.attempt;
-        throw trace.blame(new DeskhandError(error.code, error.message), trace.sceneOf(error)!);
+        throw trace.attribute(new DeskhandError(error.code, error.message), trace.detailOf(error)!);
       });
       return true;
     }

@@ -1,39 +1,66 @@
-import { hasCode } from '../../core/errors.ts';
+import { ignoring } from '../../core/errors.ts';
+import { grow } from '../../core/geometry.ts';
+import { formatChord } from '../../core/keys.ts';
+import { ENGLISH } from '../../language/english.ts';
 import { promptText } from '../../models/prompts.ts';
-import { healerOf, type StepContext } from '../context.ts';
+import { inkOf, type Ink } from '../../vision/ink.ts';
+import { controlAt } from '../../vision/targets/identify.ts';
+import { linesIn, type View } from '../../vision/text/reader.ts';
+import { healerOf, withScope, type Context } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
-import { navigate } from '../loop/navigate.ts';
-import { freshState, type Task } from '../loop/task.ts';
-import { perceive } from '../perceive.ts';
-import { isShowing, type TargetNotFound } from '../targets.ts';
-import { isDismissal, showsUninvitedDialog } from './dismiss.ts';
+import { navigate } from '../navigator/navigate.ts';
+import { freshState, type InputMove, type Task } from '../navigator/task.ts';
+import { perceive } from '../screen/perceive.ts';
+import { isShowing, type TargetNotFound } from '../step/target.ts';
 
-const MAX_ACTIONS = 3;
+const MAX_ACTIONS = 3; // No dialog that merely has to be dismissed takes more.
+const CROSS_INK_LEVELS = 50; // Of 255. The thin arms of a cross are smoothed to well under full strength.
+const CROSS_SKEW_SHARE = 0.25; // Of its height, by which a cross may be wider or narrower.
+const DISMISSING_KEYS = ['escape', 'alt+left', 'cmd+['];
 
 /** One bounded try at clearing a surprise dialog off a target. True if the target shows afterwards. */
-export async function recover(context: StepContext, { target, veiled }: TargetNotFound): Promise<boolean> {
+export async function recover(context: Context, { target, dimmed }: TargetNotFound): Promise<boolean> {
   const navigator = healerOf(context);
-  if (!navigator || !(veiled || (await showsUninvitedDialog(await perceive(context))))) return false;
+  if (!navigator) return false;
+  if (!dimmed && !(await linesIn(await perceive(context))).some(({ text }) => ENGLISH.postpones.test(text)))
+    return false;
   const task: Task = {
     goal: '',
     instruction: promptText('recovery.md'),
-    budget: { ...context.suite.budget, actions: MAX_ACTIONS },
+    budget: { ...context.scope.suite.budget, actions: MAX_ACTIONS },
     enter: 'enter',
-    async vet(move, sight) {
-      if (!(await isDismissal(move, sight)))
-        refuse(
-          'recovery',
-          'Clearing a dialog may only dismiss it or go back. List this one under "interruptions" in the playbook.',
-        );
+    async vet(move, seen) {
+      const rule =
+        'Clearing a dialog may only dismiss it or go back. List this one under "interruptions" in the playbook.';
+      if (!(await isDismissal(move, seen))) refuse('recovery', rule);
     },
-    isDone: async (sight) => !!(await isShowing(context, sight, target)),
+    isDone: (seen) => isShowing(context, seen, target),
   };
-  await navigate({ ...context, aside: true }, navigator, task, freshState()).catch((error: unknown) => {
-    if (!hasCode(error, 'BUDGET_SPENT', 'NO_PROGRESS', 'NAVIGATOR_GAVE_UP')) throw error;
-  });
-  if (!(await isShowing(context, await perceive(context), target))) return false;
-  context.attempt.trace.heal(
-    'The navigator dismissed a dialog. List it under "interruptions" to clear it with no model.',
+  const aside = withScope(context, { origin: 'dismissal' });
+  await navigate(aside, navigator, task, freshState()).catch(
+    ignoring('BUDGET_SPENT', 'NO_PROGRESS', 'NAVIGATOR_GAVE_UP'),
   );
+  if (!(await isShowing(context, await perceive(context), target))) return false;
+  context.attempt.healed('The navigator dismissed a dialog. List it under "interruptions" to clear it with no model.');
   return true;
+}
+
+/** Whether a move can only dismiss something or go back, going by the label under the pointer. */
+export async function isDismissal(move: InputMove, view: View): Promise<boolean> {
+  if (move.kind === 'press') return DISMISSING_KEYS.includes(formatChord(move.chord));
+  const control = move.kind === 'click' ? controlAt(view, move.at) : undefined;
+  if (!control?.direct) return false;
+  const { text = '' } = (await linesIn(view, control.box)).find(({ box }) => box === control.box) ?? {};
+  return (
+    ENGLISH.postpones.test(text) || ENGLISH.declines.test(text) || isCross(inkOf(view.frame, grow(control.box, -1)))
+  );
+}
+
+/** Ink on both diagonals, and none at the middle of any side. */
+function isCross({ width, height, strength }: Ink): boolean {
+  const hasInk = (across: number, down: number): boolean =>
+    strength[Math.round(down * (height - 1)) * width + Math.round(across * (width - 1))]! > CROSS_INK_LEVELS;
+  const hasArms = [0.25, 0.5, 0.75].every((at) => hasInk(at, at) && hasInk(at, 1 - at));
+  const hasSides = [0.05, 0.95].some((at) => hasInk(at, 0.5) || hasInk(0.5, at));
+  return hasArms && !hasSides && Math.abs(width - height) <= CROSS_SKEW_SHARE * height;
 }

@@ -1,83 +1,58 @@
+import { isFlow } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
+import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
-import type { KnownFlow } from '../../playbook/memory.ts';
-import type { Attempt } from '../attempt.ts';
-import { healerOf, type Context, type StepContext } from '../context.ts';
-import { Claim } from '../proof.ts';
-import { TargetNotFound } from '../targets.ts';
+import { healerOf, withScope, type Context, type RunStep } from '../context.ts';
+import { TargetNotFound } from '../step/target.ts';
 import { heal, type Repair } from './heal.ts';
 import { followedBy } from './irreversible.ts';
+import type { Suspect } from './lessons.ts';
 
-export type RunStep = (context: Context, step: Step) => Promise<void>;
-
-/** Runs a flow's steps, heals those whose target has gone, and notes what that means for its confidence. */
-export async function replay(outer: StepContext, flow: KnownFlow, run: RunStep): Promise<Claim> {
-  const { attempt, service, memory } = outer;
-  const context = { ...outer, anchorNames: anchorNamesInPlaybook(outer.playbook) };
-  const about = { service, flow: flow.name, ran: flowFingerprint(flow, memory.store.folder) };
-  const stake = { failure: { kind: 'replayed' as const, ...about, success: false }, ended: false };
-  if (!flow.unsaved) attempt.atStake.add(stake);
-  outer.record.flow = { name: flow.name, confidence: scoreOf(flow).confidence };
+/** Runs a flow's steps, and heals those whose target has gone. Returns the pending check that its success needs. */
+export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep): Promise<number> {
+  const [{ attempt }, { service, record, playbook }, { folder }] = [outer, outer.scope, outer.services.playbooks.store];
+  const inFlow = withScope(outer, { anchorNames: anchorNamesInPlaybook(playbook) });
+  const about = { service, flow: flow.name, ran: flowFingerprint(flow, folder) };
+  const suspect: Suspect = { failure: { kind: 'replayed', ...about, success: false } };
+  if (!flow.unsaved) attempt.lessons.suspects.push(suspect);
+  record.flow = { name: flow.name, confidence: scoreOf(flow).confidence };
 
   const steps: Step[] = [];
-  const repairs: (Repair & { claim: Claim })[] = [];
+  const repairs: (Repair & { needs: number })[] = [];
   for (let index = 0, healedAt = -1; index < flow.steps.length;) {
-    const step = flow.steps[index]!;
+    const [step, context] = [flow.steps[index]!, await followedBy(inFlow, flow.steps.slice(index + 1))];
     try {
-      await run(await followedBy(context, flow.steps.slice(index + 1)), step);
+      await runStep(context, step);
       steps.push(step);
       index++;
     } catch (error) {
       const navigator = healerOf(context);
-      const isOwnTarget = error instanceof TargetNotFound && step.action?.kind !== 'use' && step.action?.kind !== 'do';
-      if (
-        !isOwnTarget ||
-        error.veiled ||
-        !navigator ||
-        step.heal === false ||
-        step.irreversible ||
-        step.requires ||
-        healedAt === index
-      )
+      const isHealable = step.heal !== false && !step.irreversible && !step.requires && !isFlow(step.action);
+      if (!(error instanceof TargetNotFound) || error.dimmed || !navigator || !isHealable || healedAt === index)
         throw error;
-      const repair = await heal(
-        await followedBy(context, flow.steps.slice(index + 1)),
-        navigator,
-        flow,
-        (healedAt = index),
-        error,
-      );
-      attempt.trace.heal(`The target of step ${index + 1} was not found, so the navigator took over.`);
-      repairs.push({ ...repair, claim: claimOnLastAction(attempt) });
+      const repair = await heal(context, navigator, flow, (healedAt = index), error);
+      attempt.healed(`The target of step ${index + 1} was not found, so the navigator took over.`);
+      repairs.push({ ...repair, needs: attempt.pendingCheck('replay') });
       steps.push(...(repair.written?.steps ?? []));
       index += repair.replaced;
     }
   }
-  stake.ended = true;
+  suspect.endedAt = attempt.proof.actionNumber;
 
-  const success = claimOnLastAction(attempt);
+  const success = attempt.pendingCheck('replay');
   if (flow.unsaved) return success;
-  if (repairs.length === 0) attempt.learn({ outcome: { ...stake.failure, success: true } }, success);
+  if (repairs.length === 0)
+    attempt.lessons.propose({ outcome: { kind: 'replayed', ...about, success: true } }, success);
   else if (repairs.some(({ written }) => !written))
-    attempt.trace.warn(outer.record, 'The repair is not kept: one of its targets cannot be found again by sight.');
+    attempt.trace.warn(record, 'The repair is not kept: one of its targets cannot be found again by sight.');
   else {
-    const images = Object.fromEntries(repairs.flatMap(({ written }) => Object.entries(written!.images)));
-    const lines = steps.map((step) => stepLines(step, memory.store.folder));
-    const used = Object.entries(images).filter(([path]) => lines.flat().some((line) => line.includes(path)));
-    attempt.learn(
-      { outcome: { kind: 'healed', ...about, steps: lines, images: Object.fromEntries(used) } },
-      success,
-      ...repairs.map(({ claim }) => claim),
-    );
+    const lines = steps.map((step) => stepLines(step, folder));
+    const all = repairs.flatMap(({ written }) => Object.entries(written!.images));
+    const images = Object.fromEntries(all.filter(([path]) => lines.flat().some((line) => line.includes(path))));
+    const outcome = { kind: 'healed' as const, ...about, steps: lines, images };
+    attempt.lessons.propose({ outcome }, success, ...repairs.map(({ needs }) => needs));
   }
   return success;
-}
-
-/** A check that has turned true since that action is proof enough. */
-function claimOnLastAction({ moment, claims }: Attempt): Claim {
-  const claim = new Claim('patient');
-  claim.proven = moment?.proven ?? false;
-  return claim.proven ? claim : claims.add(claim);
 }

@@ -1,12 +1,12 @@
-import { DeskhandError } from '../../core/errors.ts';
-import { contains, formatPoint, type Direction, type Point } from '../../core/geometry.ts';
+import { DeskhandError, hasCode } from '../../core/errors.ts';
+import { contains, formatPoint, type Direction, type Point, type Region } from '../../core/geometry.ts';
 import { formatChord, type Chord } from '../../core/keys.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import type { GuestOs } from '../../desktop/keyboard.ts';
-import type { EnterMode, PointerKind } from '../../language/step.ts';
+import type { PointerKind } from '../../language/actions.ts';
+import type { EnterMode } from '../../language/step.ts';
 import type { Limits } from '../../language/suite.ts';
-import type { Piece } from '../../language/variables.ts';
-import type { Place } from '../perceive.ts';
+import { withoutSecrets, type Piece } from '../../language/variables.ts';
 import { copies, leavesApp, sameChord, suitsModel } from './keys.ts';
 
 /** Input that someone wants: a suite, a playbook or a model. */
@@ -17,8 +17,15 @@ export type Intent =
   | { kind: 'type'; pieces: Piece[]; enter: EnterMode }
   | { kind: 'press'; chord: Chord };
 
-/** All that the gate goes by. It holds no secret. */
-export interface Petition extends Place {
+/** Where input may land. */
+export interface AllowedArea {
+  windows: Region[];
+  /** Set while none of the suite's apps is in front. */
+  obstacle?: string;
+}
+
+/** All that the gate goes by. It holds no secret, and recordings store it under these keys. */
+export interface GateRequest extends AllowedArea {
   intent: Intent;
   /** For a model: how many actions its reply holds. */
   by: 'person' | { batch: number };
@@ -32,11 +39,13 @@ export interface Petition extends Place {
 /** A secret is a batch of its own, and has its value only at the keyboard. */
 export type Batch = Gesture[] | { secret: string; totp?: true };
 
-declare const permitted: unique symbol;
+export type Decision = { batches: Batch[] } | { refused: string };
+
+declare const approved: unique symbol;
 
 /** Only the gate makes one, and `execute` takes nothing else. */
-export interface Permit {
-  readonly [permitted]: true;
+export interface Approval {
+  readonly [approved]: true;
   readonly intent: Intent;
   /** The screen settles between batches. */
   readonly batches: Batch[];
@@ -54,28 +63,41 @@ export function refuse(rule: string, problem: string): never {
   throw new DeskhandError('REFUSED', `Refused by the rule "${rule}". ${problem}`);
 }
 
-export function gate(petition: Petition): Permit {
-  const { intent, by, limits } = petition;
-  requireInside(intent, petition);
+export function gate(request: GateRequest): Approval {
+  const { intent, by, limits } = request;
+  requireInside(intent, request);
   if (by !== 'person' && by.batch > limits.batch)
     refuse('batch', `The navigator asked for ${by.batch} actions at once, and "limits.batch" is ${limits.batch}.`);
-  if (intent.kind === 'type') return { intent, batches: typing(intent.pieces, intent.enter, petition) } as Permit;
+  if (intent.kind === 'type') return { intent, batches: typing(intent.pieces, intent.enter, request) } as Approval;
 
   const gesture = gestureFor(intent);
-  if (gesture.kind === 'press') requireKeys(gesture.chord, petition);
+  if (gesture.kind === 'press') requireKeys(gesture.chord, request);
   if (gesture.kind === 'scroll' && gesture.notches > limits.scroll)
     refuse('scroll', `This scrolls by ${gesture.notches} notches, and "limits.scroll" is ${limits.scroll}.`);
   const button = gesture.kind === 'drag' ? 'left' : gesture.kind === 'click' && gesture.button;
   // On Linux, the middle button pastes whatever was last selected.
   if (button && !(limits.buttons?.includes(button) ?? (by === 'person' || button !== 'middle')))
     refuse('buttons', `The ${button} button is not allowed. To allow it, list it under "limits.buttons".`);
-  return { intent, batches: [[gesture]] } as Permit;
+  return { intent, batches: [[gesture]] } as Approval;
 }
 
-export function requireInside(intent: Intent, { windows, obstacle }: Place): void {
+export function decisionOn(request: GateRequest): Decision {
+  try {
+    return { batches: gate(request).batches };
+  } catch (error) {
+    if (!hasCode(error, 'REFUSED')) throw error;
+    return { refused: error.message };
+  }
+}
+
+export function requireWindow({ obstacle }: AllowedArea): void {
   if (obstacle) refuse('window', obstacle);
+}
+
+export function requireInside(intent: Intent, area: AllowedArea): void {
+  requireWindow(area);
   for (const point of pointsOf(intent))
-    if (!windows.some((window) => contains(window, point)))
+    if (!area.windows.some((window) => contains(window, point)))
       refuse('window', `${formatPoint(point)} is outside the screen, or the suite's "window".`);
 }
 
@@ -83,7 +105,7 @@ export function pointsOf(intent: Intent): Point[] {
   return intent.kind === 'drag' ? [intent.from, intent.to] : 'at' in intent ? [intent.at] : [];
 }
 
-function requireKeys(chord: Chord, { by, os, limits, fence, secretTyped }: Petition): void {
+function requireKeys(chord: Chord, { by, os, limits, fence, secretTyped }: GateRequest): void {
   const [name, remedy] = [formatChord(chord), 'To allow it, list it under "limits.keys".'];
   if (by !== 'person' && secretTyped && copies(chord, os))
     refuse('secrets', `The navigator pressed ${name}, which could put a secret in the clipboard.`);
@@ -102,8 +124,8 @@ function gestureFor(intent: Exclude<Intent, { kind: 'type' }>): Gesture {
 
 const key = (name: string): Gesture => ({ kind: 'press', chord: { modifiers: [], key: name } });
 
-function typing(pieces: Piece[], enter: EnterMode, { limits, fence }: Petition): Batch[] {
-  const length = pieces.reduce((sum, piece) => sum + (piece.kind === 'secret' ? 0 : piece.text.length), 0);
+function typing(pieces: Piece[], enter: EnterMode, { limits, fence }: GateRequest): Batch[] {
+  const { length } = withoutSecrets(pieces);
   if (length > limits.text)
     refuse('text length', `This types ${length} characters, and "limits.text" is ${limits.text}.`);
   const last = pieces.at(-1);

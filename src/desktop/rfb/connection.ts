@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { asDeskhandError, DeskhandError, messageOf } from '../../core/errors.ts';
+import { asDeskhandError, DeskhandError } from '../../core/errors.ts';
 import { whole, type Size } from '../../core/geometry.ts';
 import { isLoopback } from '../../core/names.ts';
 import { formatDuration, type Progress } from '../../core/progress.ts';
@@ -33,6 +33,10 @@ export interface UpdateListener {
   closed(error: DeskhandError): void;
 }
 
+/** What the screen and the keyboard need of a connection. */
+export type Connection = Pick<RfbConnection, 'kind' | 'isApple' | 'size' | 'patienceMs' | 'listen' | 'send' | 'close'>;
+
+const DEFAULT_PATIENCE_MS = 10_000; // A busy server answers within a second or two.
 // Apple's server kills the VM unless DesktopSize is offered. Its list is the one that Lume's own client sends.
 const APPLE_ENCODINGS = [ENCODING.raw, ENCODING.desktopSize, ENCODING.cursor, ENCODING.lastRect];
 const PSEUDO_ENCODINGS = APPLE_ENCODINGS.slice(1);
@@ -61,7 +65,7 @@ export class RfbConnection {
   }
 
   static async open(address: VncAddress, progress: Progress, options: ConnectionOptions = {}): Promise<RfbConnection> {
-    const { patienceMs = 10_000 } = options;
+    const { patienceMs = DEFAULT_PATIENCE_MS } = options;
     const where = `${address.host}:${address.port}`;
     const inbox = Buffer.allocUnsafeSlow(256 * 1024);
     const socket = connect({
@@ -74,22 +78,14 @@ export class RfbConnection {
       onread: { buffer: inbox, callback: (length) => (stream.receive(inbox.subarray(0, length)), true) },
     });
     const stream: ByteStream = new ByteStream(socket);
-    const silent = (): DeskhandError =>
-      new DeskhandError(
-        'VNC_TIMEOUT',
-        `No VNC handshake from ${where} within ${formatDuration(patienceMs)}. Check the address.`,
-      );
+    const silent = `No VNC handshake from ${where} within ${formatDuration(patienceMs)}. Check the address.`;
+    const unreachable = (error: NodeJS.ErrnoException): never => {
+      const problem = `No VNC server at ${where} (${error.code ?? error.message}).`;
+      throw new DeskhandError('VNC_UNREACHABLE', `${problem} Start it, or check the address.`);
+    };
     try {
-      return await progress.within(patienceMs, silent, async (limited) => {
-        await limited.race(
-          once(socket, 'connect').catch((error: unknown) => {
-            const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-            throw new DeskhandError(
-              'VNC_UNREACHABLE',
-              `No VNC server at ${where} (${cause}). Start it, or check the address.`,
-            );
-          }),
-        );
+      return await progress.within(patienceMs, ['VNC_TIMEOUT', silent], async (limited) => {
+        await limited.race(once(socket, 'connect').catch(unreachable));
         return new RfbConnection(socket, stream, await limited.race(handshake(stream, address)), patienceMs, options);
       });
     } catch (error) {

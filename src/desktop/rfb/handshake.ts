@@ -1,9 +1,9 @@
 import { createCipheriv } from 'node:crypto';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
-import { MAX_SIDE } from '../../vision/frame.ts';
-import { logInToMac } from './mac-login.ts';
+import { MAX_SIDE_PX } from '../../vision/frame.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
+import { logInToMac } from './mac-login.ts';
 import { parsePixelFormat, type PixelFormat } from './pixel-format.ts';
 
 export interface ServerInfo {
@@ -21,7 +21,7 @@ export interface Credentials {
 
 const SECURITY = { invalid: 0, none: 1, password: 2, apple: 30 };
 const SCREEN_SHARING = 889;
-const MAX_TEXT = 65_536;
+const MAX_TEXT_BYTES = 65_536; // For a desktop's name, or the reason for a refusal.
 
 export async function handshake(stream: ByteStream, credentials: Credentials): Promise<ServerInfo> {
   const { minor, offered } = await agreeVersion(stream);
@@ -64,8 +64,8 @@ export async function handshake(stream: ByteStream, credentials: Credentials): P
 }
 
 export function checkedSize(size: Size): Size {
-  if (Math.min(size.width, size.height) >= 1 && Math.max(size.width, size.height) <= MAX_SIDE) return size;
-  throw protocolError(`a screen size of ${size.width}x${size.height}; each side must be 1 to ${MAX_SIDE}`);
+  if (Math.min(size.width, size.height) >= 1 && Math.max(size.width, size.height) <= MAX_SIDE_PX) return size;
+  throw protocolError(`a screen size of ${size.width}x${size.height}; each side must be 1 to ${MAX_SIDE_PX}`);
 }
 
 async function agreeVersion(stream: ByteStream): Promise<{ minor: number; offered: number }> {
@@ -95,7 +95,7 @@ async function agreeSecurity(stream: ByteStream, minor: number, { user, password
 }
 
 async function readText(stream: ByteStream): Promise<string> {
-  return (await stream.counted('a text', MAX_TEXT))
+  return (await stream.counted('a text', MAX_TEXT_BYTES))
     .toString()
     .replace(/\p{Cc}/gu, ' ')
     .trim();

@@ -2,14 +2,14 @@ import { createCipheriv, createHash, randomBytes } from 'node:crypto';
 import { DeskhandError } from '../../core/errors.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
 
-const MAX_KEY_BYTES = 1024;
+const KEY_BYTES = { min: 16, max: 1024 }; // A shorter key protects nothing, and a longer one takes seconds to use.
 const FIELD_BYTES = 64;
 
 /** Security type 30 of macOS Screen Sharing: an account, encrypted under a Diffie-Hellman secret. */
 export async function logInToMac(stream: ByteStream, user: string, password: string): Promise<void> {
   const header = await stream.read(4);
   const [generator, length] = [BigInt(header.readUInt16BE(0)), header.readUInt16BE(2)];
-  if (length < 16 || length > MAX_KEY_BYTES) throw protocolError(`a key of ${length} bytes`);
+  if (length < KEY_BYTES.min || length > KEY_BYTES.max) throw protocolError(`a key of ${length} bytes`);
   const [prime, theirs] = [toNumber(await stream.read(length)), toNumber(await stream.read(length))];
   if (prime < 3n) throw protocolError('a key that is no prime');
   // Node's own Diffie-Hellman tests the prime first, which takes seconds, and refuses the short ones of older Macs.

@@ -13,9 +13,9 @@ export type Change =
   | { kind: 'resize'; size: Size };
 
 const MESSAGE = { update: 0, colourMap: 1, bell: 2, cutText: 3 };
-const MAX_CUT_TEXT = 16 * 2 ** 20;
-const MAX_CURSOR_SIDE = 1024;
-const MAX_SCREENS_PER_UPDATE = 8;
+const MAX_CUT_TEXT_BYTES = 16 * 2 ** 20; // More is a broken stream, not a clipboard.
+const MAX_CURSOR_PX = 1024; // No system draws a larger pointer.
+const MAX_SCREENS_PER_UPDATE = 8; // Bounds the memory that one update can take.
 
 /** Reads the message that begins with `type`. Only an update yields changes; the others are read and dropped. */
 export async function readMessage(
@@ -35,7 +35,7 @@ export async function readMessage(
       return undefined;
     case MESSAGE.cutText:
       await stream.read(3);
-      await stream.counted('clipboard text', MAX_CUT_TEXT);
+      await stream.counted('clipboard text', MAX_CUT_TEXT_BYTES);
       return undefined;
     default:
       // RFB has no framing, so nothing after an unknown message can be understood.
@@ -75,7 +75,7 @@ async function readUpdate(stream: ByteStream, size: Size, format: PixelFormat, z
       changes.push({ kind: 'resize', size });
     } else if (encoding === ENCODING.cursor) {
       // The shape is asked for only so that the server leaves the pointer out of the picture.
-      if (Math.max(width, height) > MAX_CURSOR_SIDE) throw protocolError(`a cursor of ${width}x${height} pixels`);
+      if (Math.max(width, height) > MAX_CURSOR_PX) throw protocolError(`a cursor of ${width}x${height} pixels`);
       await stream.read(4 * area(region) + Math.ceil(width / 8) * height);
     } else throw protocolError(`a rectangle in encoding ${encoding}, which was not offered`);
   }

@@ -1,5 +1,5 @@
 import { parseChord } from '../../core/keys.ts';
-import type { PointerKind } from '../../language/step.ts';
+import type { PointerKind } from '../../language/actions.ts';
 import type { ModelMove } from './dialect.ts';
 import type { ModelPoint } from './grid.ts';
 

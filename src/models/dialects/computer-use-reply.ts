@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { movesOf, pointIn, POINTER_NAMES, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
+import { movesOf, POINTER_NAMES, pointIn, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
 import type { ModelMove, Proposal } from './dialect.ts';
 
 export const TOOL_NAME = 'computer_use';

@@ -2,9 +2,9 @@ import { promptText } from '../prompts.ts';
 import type { Prompt, Tool } from '../servers/chat.ts';
 import { parseComputerUseReply, TOOL_NAME } from './computer-use-reply.ts';
 import { SYSTEMS, type Dialect } from './dialect.ts';
-import type { Screenshot } from './grid.ts';
+import type { ModelImage } from './grid.ts';
 
-function prompt(system: string, text: string, { png, extent }: Screenshot): Prompt {
+function prompt(system: string, text: string, { png, extent }: ModelImage): Prompt {
   // The tool's name, actions and arguments are those that the models were trained on.
   const tool = JSON.parse(promptText('computer-use-tool.json', { ...extent })) as Omit<Tool, 'name'>;
   return {

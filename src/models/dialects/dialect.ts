@@ -1,9 +1,9 @@
 import type { Direction, Point } from '../../core/geometry.ts';
 import type { Chord } from '../../core/keys.ts';
 import type { GuestOs } from '../../desktop/keyboard.ts';
-import type { PointerKind } from '../../language/step.ts';
+import type { PointerKind } from '../../language/actions.ts';
 import type { Prompt } from '../servers/chat.ts';
-import type { Grid, ModelPoint, Screenshot } from './grid.ts';
+import type { Grid, ModelImage, ModelPoint } from './grid.ts';
 
 export type Move<P = Point> =
   | { kind: PointerKind; at: P }
@@ -32,8 +32,8 @@ export interface Turn {
 /** One model family's prompt, replies and coordinates. */
 export interface Dialect {
   grid: Grid;
-  navigate(instruction: string, turns: readonly Turn[], screenshot: Screenshot, os: GuestOs): Prompt;
-  ground(description: string, screenshot: Screenshot): Prompt;
+  navigate(instruction: string, turns: readonly Turn[], screenshot: ModelImage, os: GuestOs): Prompt;
+  ground(description: string, screenshot: ModelImage): Prompt;
   /** Returns what is wrong with an unusable reply as a string. */
   parse(reply: string): Proposal<ModelMove> | string;
 }

@@ -13,7 +13,7 @@ export interface Grid {
   coordinates: 'pixels' | 'thousandths';
 }
 
-export interface Screenshot {
+export interface ModelImage {
   png: Buffer;
   /** The numbers that the model gives for the right and bottom edges. */
   extent: Size;

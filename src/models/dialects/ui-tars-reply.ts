@@ -1,4 +1,4 @@
-import { movesOf, pointIn, POINTER_NAMES, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
+import { movesOf, POINTER_NAMES, pointIn, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
 import type { ModelMove, Proposal } from './dialect.ts';
 
 const ARGUMENT = /\s*,?\s*(\w+)\s*=\s*/y;

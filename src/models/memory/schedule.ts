@@ -1,9 +1,9 @@
-import { DeskhandError, hasCode } from '../../core/errors.ts';
-import type { Progress } from '../../core/progress.ts';
+import { hasCode } from '../../core/errors.ts';
+import type { Expiry, Progress } from '../../core/progress.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../../language/models-config.ts';
 import { inspectModel, type Inspection } from '../inspect.ts';
 import { entryFor, ollamaClient } from '../servers/ollama.ts';
-import { canUnload, keyOf, mustLeave, planMemory, roomForModels, runsHere, tenantsOf } from './plan.ts';
+import { canUnload, keyOf, modelsToUnload, planMemory, roomForModels, runsHere, sizeModels } from './plan.ts';
 
 export interface ModelLoad {
   role: Role;
@@ -12,7 +12,8 @@ export interface ModelLoad {
   unloaded: string[];
 }
 
-const PATIENCE_MS = 60_000;
+const UNLOAD_MS = 60_000; // Ollama first finishes the calls that other programs have made.
+const LIST_MS = 5000; // Listing the loaded models is instant on a server that works.
 const POLL_MS = 100;
 
 /** Keeps a run's models within the host's memory. It unloads only those that the configuration names. */
@@ -57,12 +58,12 @@ export class Schedule {
     if (!anyLoaded && this.loads.length === 0) return load;
 
     const inspections = await this.inspectAll(progress);
-    const tenants = tenantsOf(this.config, inspections);
-    const wanted = tenants.find(({ roles }) => roles.includes(role));
+    const models = sizeModels(this.config, inspections);
+    const wanted = models.find(({ roles }) => roles.includes(role));
     if (!wanted) return load;
-    const loaded = tenants.filter(({ config, roles }) => !canUnload(config) || inspections[roles[0]!]!.loadedBytes);
+    const loaded = models.filter(({ config, roles }) => !canUnload(config) || inspections[roles[0]!]!.loadedBytes);
     const room = roomForModels(this.config, await this.desktopBytes());
-    for (const { key, config } of mustLeave(wanted, loaded, planMemory(tenants, room), room)) {
+    for (const { key, config } of modelsToUnload(wanted, loaded, planMemory(models, room), room)) {
       await progress.race(Promise.allSettled([...this.running].flatMap(([reply, of]) => (of === key ? reply : []))));
       await unload(config, progress);
       load.unloaded.push(config.model);
@@ -83,9 +84,9 @@ export class Schedule {
 /** Undefined if the server does not say. What is wrong with it is then for the call itself to report. */
 async function isLoaded(config: RoleConfig, progress: Progress): Promise<boolean | undefined> {
   progress.signal.throwIfAborted();
-  const silent = (): DeskhandError => new DeskhandError('MODEL_UNAVAILABLE', 'The server is silent.');
+  const silent: Expiry = ['MODEL_UNAVAILABLE', 'The server is silent.'];
   return progress
-    .within(Math.min(5000, config.timeout ?? Infinity), silent, async (limited) => {
+    .within(Math.min(LIST_MS, config.timeout ?? Infinity), silent, async (limited) => {
       const { models } = await (await ollamaClient(config, limited)).ps();
       return !!entryFor(config.model, models);
     })
@@ -96,9 +97,8 @@ async function isLoaded(config: RoleConfig, progress: Progress): Promise<boolean
 }
 
 function unload(config: RoleConfig, progress: Progress): Promise<void> {
-  const stuck = (): DeskhandError =>
-    new DeskhandError('MODEL_UNAVAILABLE', `Ollama does not unload ${config.model}. Is another program using it?`);
-  return progress.within(PATIENCE_MS, stuck, async (limited) => {
+  const stuck = `Ollama does not unload ${config.model}. Is another program using it?`;
+  return progress.within(UNLOAD_MS, ['MODEL_UNAVAILABLE', stuck], async (limited) => {
     await (await ollamaClient(config, limited)).generate({ model: config.model, prompt: '', keep_alive: 0 });
     // It answers before the memory is free.
     while (await isLoaded(config, limited)) await limited.pause(POLL_MS);

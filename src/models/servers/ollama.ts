@@ -27,7 +27,7 @@ export async function ollamaClient(config: RoleConfig, progress: Progress): Prom
   return new Ollama({ host, fetch: quietly });
 }
 
-export const statusOf = (error: unknown): number | undefined => (error as { status_code?: number }).status_code;
+export const httpStatusOf = (error: unknown): number | undefined => (error as { status_code?: number }).status_code;
 
 /** Ollama's name for a model: letter case does not count, and the tag is "latest" unless it is given. */
 export const fullName = (model: string): string => model.toLowerCase().replace(/(^|\/)[^:/]+$/, '$&:latest');
@@ -39,7 +39,7 @@ export function entryFor(model: string, entries: readonly ModelResponse[]): Mode
 /** Refuses a stub for a remote model. Undefined if the server knows no such name. */
 export async function showLocal(client: Ollama, config: RoleConfig): Promise<ShowResponse | undefined> {
   const details = await client.show({ model: config.model }).catch((error: unknown) => {
-    if (statusOf(error) !== 404) throw error;
+    if (httpStatusOf(error) !== 404) throw error;
     return undefined;
   });
   refuseStub(config, details);
@@ -80,7 +80,7 @@ export function ollamaChat(config: RoleConfig): Chat {
     try {
       return replyOf(await client.chat({ ...request, stream: false }));
     } catch (error) {
-      if (!tool || statusOf(error) !== 500 || !BAD_TOOL_CALL.test(messageOf(error))) throw error;
+      if (!tool || httpStatusOf(error) !== 500 || !BAD_TOOL_CALL.test(messageOf(error))) throw error;
       return { text: '', flaw: `its tool call is malformed (${messageOf(error)})` };
     }
   };

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { Picture } from '../../agent/filmstrip.ts';
+import type { Screenshot } from '../../agent/trace/record.ts';
 import { grow, type Point, type Region } from '../../core/geometry.ts';
-import { html, Markup } from '../markup.ts';
+import { html, type Markup } from '../markup.ts';
 
 /** Of base64. Pictures beyond it are shown from the files beside the page. */
 const MAX_BYTES = 18_000_000;
@@ -24,7 +24,7 @@ export class Gallery {
 
   figure(
     caption: string,
-    { file, width, height }: Pick<Picture, 'file'> & Partial<Picture>,
+    { file, width, height }: Pick<Screenshot, 'file'> & Partial<Screenshot>,
     { clicks = [], differences = [], evidence = [] }: Marks = {},
   ): Markup | false {
     const box =

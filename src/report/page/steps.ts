@@ -1,10 +1,10 @@
-import type { StepRecord } from '../../agent/trace.ts';
+import type { StepRecord } from '../../agent/trace/record.ts';
 import { formatPosition } from '../../core/errors.ts';
 import { centre, formatPoint } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
-import { html, Markup } from '../markup.ts';
+import { html, type Markup } from '../markup.ts';
 import { describeMeans } from '../wording.ts';
-import { Gallery } from './gallery.ts';
+import type { Gallery } from './gallery.ts';
 
 const MARKS = { passed: '✓', healed: '~', skipped: '–', failed: '✗' };
 

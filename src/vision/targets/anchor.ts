@@ -22,7 +22,7 @@ const appearance = z.object({ box: regionSchema, contrast: z.number(), light: z.
 type Appearance = z.infer<typeof appearance>;
 
 /** What a control looked like when it last worked. Positions are those of that screen, and are never clicked as they are. */
-export const sightingSchema = appearance.extend({
+export const anchorRecordSchema = appearance.extend({
   /** Where to click, if not on the control itself. */
   point: z.object({ x: z.number(), y: z.number() }).optional(),
   /** Where the anchor's image was cut. */
@@ -34,55 +34,56 @@ export const sightingSchema = appearance.extend({
   /** What stood next to it. When these fade, something has been laid over the screen. */
   neighbours: z.array(appearance),
 });
-export type Sighting = z.infer<typeof sightingSchema>;
+export type AnchorRecord = z.infer<typeof anchorRecordSchema>;
 
-/** An image that a person supplied has no sighting. */
+/** An image that a person supplied has no record. */
 export interface Anchor {
   image: Frame;
-  sighting?: Sighting;
+  record?: AnchorRecord;
 }
 
-export interface Seen {
+export type NewAnchor = Required<Anchor>;
+
+/** A text that was found, with the lines that it and its landmarks were read from. */
+export interface Match {
   box: Region;
   lines: Region[];
   whole: ('text' | Landmark)[];
   point?: Point;
 }
 
-const NEAR_NEIGHBOURS = 6;
-/** A dialog can cover all the near ones. */
-const FAR_NEIGHBOURS = 8;
-const MARGIN = 3;
-/** A disabled control keeps at most about two thirds of its contrast, and a dialog's backdrop about half. */
-const FADED = 0.7;
-/** A change of theme swaps light and dark, and may cost a control some contrast. */
-const FADED_IN_NEW_THEME = 0.5;
+const NEIGHBOURS = { near: 6, far: 8 }; // Lines that are noted with a control. A dialog can cover all the near ones.
+const MARGIN_PX = 3; // Around the control, in its picture.
+const FADED_SHARE = 0.7; // Of its contrast. A disabled control keeps two thirds at most, and a dimmed one half.
+const FADED_IN_NEW_THEME_SHARE = 0.5; // A theme that swaps light and dark may cost a control some contrast.
+const EMPTY_LEVELS = 8; // Of 255. With less contrast, nothing stands there.
+const SAME_DIMMING_SHARE = 0.05; // A backdrop dims everything by the same amount, and a new theme does not.
 
-export function anchorFor(frame: Frame, seen: Seen): Required<Anchor> {
-  const cut = intersection(grow(seen.box, MARGIN), whole(frame));
+export function anchorFor(frame: Frame, match: Match): NewAnchor {
+  const cut = intersection(grow(match.box, MARGIN_PX), whole(frame));
   const nearestFirst = layoutOf(frame)
-    .lines.filter((line) => !overlaps(line, seen.box))
-    .sort((a, b) => gap(a, seen.box) - gap(b, seen.box));
-  const stride = Math.ceil((nearestFirst.length - NEAR_NEIGHBOURS) / FAR_NEIGHBOURS);
+    .lines.filter((line) => !overlaps(line, match.box))
+    .sort((a, b) => gap(a, match.box) - gap(b, match.box));
+  const stride = Math.ceil((nearestFirst.length - NEIGHBOURS.near) / NEIGHBOURS.far);
   const neighbours = nearestFirst.filter(
-    (_, rank) => rank < NEAR_NEIGHBOURS || (rank - NEAR_NEIGHBOURS) % stride === 0,
+    (_, rank) => rank < NEIGHBOURS.near || (rank - NEIGHBOURS.near) % stride === 0,
   );
   return {
     image: crop(frame, cut),
-    sighting: {
-      ...appearanceOf(frame, seen.box),
-      point: seen.point,
+    record: {
+      ...appearanceOf(frame, match.box),
+      point: match.point,
       cut,
-      lines: seen.lines.map((line) => ({ digest: digestOf(frame, line), x: line.x, y: line.y })),
-      whole: seen.whole,
+      lines: match.lines.map((line) => ({ digest: digestOf(frame, line), x: line.x, y: line.y })),
+      whole: match.whole,
       neighbours: neighbours.map((line) => appearanceOf(frame, line)),
     },
   };
 }
 
-/** Every place where the sighting's lines stand pixel for pixel, and as they stood to each other. Nothing is read. */
-export function recognise(frame: Frame, sighting: Sighting, bounds: Region): Region[] {
-  const [first, ...others] = sighting.lines;
+/** Every place where the record's lines stand pixel for pixel, and as they stood to each other. Nothing is read. */
+export function recognise(frame: Frame, record: AnchorRecord, bounds: Region): Region[] {
+  const [first, ...others] = record.lines;
   if (!first) return [];
   const { lines } = layoutOf(frame);
   const shows = (line: Region, digest: string): boolean =>
@@ -95,51 +96,47 @@ export function recognise(frame: Frame, sighting: Sighting, bounds: Region): Reg
         lines.some((line) => line.x === x + shift.x && line.y === y + shift.y && shows(line, digest)),
       ),
     )
-    .map((shift) => ({ ...sighting.box, x: sighting.box.x + shift.x, y: sighting.box.y + shift.y }))
+    .map((shift) => ({ ...record.box, x: record.box.x + shift.x, y: record.box.y + shift.y }))
     .filter((box) => contains(bounds, centre(box)));
 }
 
-/** Whether the control at `box` is much paler than the one that was sighted: disabled, or behind a dialog. */
-export function hasFaded(frame: Frame, box: Region, sighting: Sighting): boolean {
+/** Whether the control at `box` is much paler than the one that was recorded: disabled, or behind a dialog. */
+export function hasFaded(frame: Frame, box: Region, record: AnchorRecord): boolean {
   const now = appearanceOf(frame, box);
-  return now.contrast < sighting.contrast * (now.light === sighting.light ? FADED : FADED_IN_NEW_THEME);
+  return now.contrast < record.contrast * (now.light === record.light ? FADED_SHARE : FADED_IN_NEW_THEME_SHARE);
 }
 
 /**
  * Whether the control's surroundings have been dimmed. Whatever has its name now is then part of a dialog.
  * `at` is where the control may be by now.
  */
-export function isVeiled(frame: Frame, sighting: Sighting, at: Point = sighting.box): boolean {
-  const others = [sighting, ...sighting.neighbours].map((then, rank) => {
-    const box = { ...then.box, x: then.box.x + at.x - sighting.box.x, y: then.box.y + at.y - sighting.box.y };
+export function isDimmed(frame: Frame, record: AnchorRecord, at: Point = record.box): boolean {
+  const others = [record, ...record.neighbours].map((then, rank) => {
+    const box = { ...then.box, x: then.box.x + at.x - record.box.x, y: then.box.y + at.y - record.box.y };
     const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
-    return {
-      box,
-      isNear: rank <= NEAR_NEIGHBOURS,
-      ratio: now && now.contrast > 8 ? now.contrast / then.contrast : NaN,
-    };
+    const ratio = now && now.contrast > EMPTY_LEVELS ? now.contrast / then.contrast : NaN;
+    return { box, isNear: rank <= NEIGHBOURS.near, ratio };
   });
-  if (others.filter(({ ratio }) => ratio < FADED).length < 2) return false;
+  if (others.filter(({ ratio }) => ratio < FADED_SHARE).length < 2) return false;
   // Where something else has moved to, its contrast says nothing.
   const { lines } = layoutOf(frame, 'faint');
   const standing = others.filter(({ box }) =>
     lines.some((line) => encloses(grow(line, 2), box) && encloses(grow(box, 3), line)),
   );
-  const faded = standing.filter(({ ratio }) => ratio < FADED).sort((a, b) => a.ratio - b.ratio);
-  // A backdrop dims everything by the same amount; a new theme does not.
-  const alike = faded.filter(({ ratio }) => Math.abs(ratio - faded[faded.length >> 1]!.ratio) < 0.05);
-  return (
-    alike.length >= 2 && alike.length > 2 * standing.filter(({ ratio, isNear }) => isNear && ratio >= FADED).length
-  );
+  const faded = standing.filter(({ ratio }) => ratio < FADED_SHARE).sort((a, b) => a.ratio - b.ratio);
+
+  const alike = faded.filter(({ ratio }) => Math.abs(ratio - faded[faded.length >> 1]!.ratio) < SAME_DIMMING_SHARE);
+  const undimmed = standing.filter(({ ratio, isNear }) => isNear && ratio >= FADED_SHARE);
+  return alike.length >= 2 && alike.length > 2 * undimmed.length;
 }
 
-/** Where to click now that the sighted control is at `box`. */
-export function pointFor(box: Region, sighting: Sighting | undefined): Point {
-  if (!sighting?.point) return centre(box);
-  const [then, now, scale] = [centre(sighting.box), centre(box), box.height / sighting.box.height];
+/** Where to click now that the recorded control is at `box`. */
+export function pointFor(box: Region, record: AnchorRecord | undefined): Point {
+  if (!record?.point) return centre(box);
+  const [then, now, scale] = [centre(record.box), centre(box), box.height / record.box.height];
   return {
-    x: Math.round(now.x + (sighting.point.x - then.x) * scale),
-    y: Math.round(now.y + (sighting.point.y - then.y) * scale),
+    x: Math.round(now.x + (record.point.x - then.x) * scale),
+    y: Math.round(now.y + (record.point.y - then.y) * scale),
   };
 }
 

@@ -1,5 +1,5 @@
 import {
-  area,
+  around,
   bottom,
   centre,
   contains,
@@ -9,22 +9,23 @@ import {
   overlaps,
   overlapX,
   sameRow,
+  smallest,
   type Point,
   type Region,
 } from '../../core/geometry.ts';
-import type { Narrowing, Target } from '../../language/step.ts';
+import type { Narrowing, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
-import type { ReadLine } from '../text/reader.ts';
-import { anchorFor, type Anchor } from './anchor.ts';
-import { inputsOn, isCentred } from './fields.ts';
-import { locate, seenAround } from './locate.ts';
-import { findLandmarks, type View } from './narrow.ts';
+import { isSure, linesIn, type ReadLine, type View } from '../text/reader.ts';
+import { anchorFor, type NewAnchor } from './anchor.ts';
+import { inputsOn, isCentred, TOGGLE_PX } from './fields.ts';
+import { landmarkLines, locate } from './locate.ts';
+import { findLandmarks } from './narrow.ts';
 
 export interface Identity {
   /** With variables filled in, and no `image` yet. */
   target: Target;
-  anchor: Required<Anchor>;
+  anchor: NewAnchor;
 }
 
 export interface Clues {
@@ -36,11 +37,17 @@ export interface Clues {
   description: string;
 }
 
-const MAX_NTH = 50;
+// Heights are those of a line of text.
+const MAX_NTH = 50; // Each try is a search, and no later match would stay in its place.
+const HIT_HEIGHTS = 0.4; // A click this near a text is on it.
+const BOX_HEIGHTS = { field: 4, button: 5 }; // A taller box is a panel.
+const WORD = { letters: 3, percent: 40 }; // So many letters, read with this confidence, are no icon.
+const LABEL = { reachPx: 60, besideCheaper: 6 }; // A label in the same row can be this many times as far off.
+const MAX_LABEL_WORDS = 4; // A longer line is a sentence, of which only a part was meant.
 
 /** Describes what is at `point` so that it can be found again. Each description is tried on this very frame. */
 export async function identify(view: View, point: Point, clues: Clues): Promise<Identity | undefined> {
-  const read = await view.reader.read(view.frame, view.bounds, view.progress);
+  const read = await linesIn(view);
   const texts = read.filter((line) => isText(line) && !clues.isPrivate(line.text));
   const control = controlAt(view, point);
   if (!control) return undefined;
@@ -60,9 +67,9 @@ export async function identify(view: View, point: Point, clues: Clues): Promise<
       const found = await locate(view, target, picture);
       if (found.kind === 'missing' && (narrowing.nth ?? Object.keys(narrowing).length === 0)) break;
       if (found.kind !== 'found' || !overlaps(found.box, box)) continue;
-      const seen = found.seen ?? { box, ...seenAround(await findLandmarks(view, target, 'label')), lines: [] };
+      const match = found.match ?? { box, ...landmarkLines(await findLandmarks(view, target, 'label')), lines: [] };
       const aside = way.label === undefined && !control.direct;
-      return { target, anchor: anchorFor(view.frame, { ...seen, point: aside ? point : undefined }) };
+      return { target, anchor: anchorFor(view.frame, { ...match, point: aside ? point : undefined }) };
     }
   }
   return undefined;
@@ -71,35 +78,32 @@ export async function identify(view: View, point: Point, clues: Clues): Promise<
 /** The text or icon that was hit, the one inside the button that was hit, or failing both the nearest. */
 export function controlAt({ frame }: View, point: Point): { box: Region; direct: boolean } | undefined {
   const { lines } = layoutOf(frame);
-  const spot = { ...point, width: 1, height: 1 };
+  const spot = around(point);
   const [nearest] = lines.toSorted((a, b) => gap(a, spot) - gap(b, spot));
-  if (nearest && gap(nearest, spot) <= 0.4 * nearest.height) return { box: nearest, direct: true };
-  const [button] = layoutOf(frame, 'faint')
-    .boxes.filter((box) => contains(box, point))
-    .sort((a, b) => area(a) - area(b));
+  if (nearest && gap(nearest, spot) <= HIT_HEIGHTS * nearest.height) return { box: nearest, direct: true };
+  const button = smallest(layoutOf(frame, 'faint').boxes.filter((box) => contains(box, point)));
   const inside = button ? lines.filter((line) => encloses(button, line)) : [];
-  if (button && inside.length === 1 && button.height < 5 * inside[0]!.height && isCentred(inside[0]!, button))
-    return { box: inside[0]!, direct: true };
+  const label = inside.length === 1 && isCentred(inside[0]!, button!) ? inside[0] : undefined;
+  if (label && button!.height < BOX_HEIGHTS.button * label.height) return { box: label, direct: true };
   return nearest && { box: nearest, direct: false };
 }
 
 function fieldAt({ frame }: View, point: Point): Region | undefined {
-  const toggle = layoutOf(frame, 'faint').marks.find(
-    (mark) => contains(grow(mark, 2), point) && Math.abs(mark.width - mark.height) <= 3 && mark.height >= 11,
+  const marks = layoutOf(frame, 'faint').marks.filter((mark) => contains(grow(mark, 2), point));
+  const toggle = marks.find(
+    ({ width, height }) => Math.abs(width - height) <= TOGGLE_PX.skew && height >= TOGGLE_PX.min,
   );
-  const input = inputsOn(frame, 12).find(
-    (box) =>
-      contains(box, point) &&
-      layoutOf(frame).lines.filter((line) => overlaps(line, box) && line.width > 2 * line.height).length <= 1,
+  const texts = layoutOf(frame).lines.filter((line) => line.width > 2 * line.height);
+  return (
+    inputsOn(frame).find((box) => contains(box, point) && texts.filter((line) => overlaps(line, box)).length <= 1) ??
+    toggle
   );
-  return input ?? toggle;
 }
 
-function isText({ text, confidence, box }: ReadLine): boolean {
-  const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
-  return letters >= 3
-    ? confidence >= 40 && box.width > box.height
-    : letters > 0 && confidence >= 85 && (letters === 2 || /\d/.test(text));
+function isText(line: ReadLine): boolean {
+  const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  if (letters >= WORD.letters) return line.confidence >= WORD.percent && line.box.width > line.box.height;
+  return letters > 0 && isSure(line) && (letters === 2 || /\d/.test(line.text));
 }
 
 /** The nearest texts outside the field come first: what is inside may be a value, and gone next time. */
@@ -108,36 +112,32 @@ function labelsOf(field: Region, texts: ReadLine[]): ReadLine[] {
     ({ box }) => sameRow(box, field) || (overlapX(box, field) > 0 && bottom(box) <= field.y + 2),
   );
   const cost = ({ box }: ReadLine): number =>
-    encloses(field, box) ? 1000 : gap(box, field) / (sameRow(box, field) ? 6 : 1);
-  const near = placed.filter((line) => cost(line) < 60 || encloses(field, line.box));
+    encloses(field, box) ? 1000 : gap(box, field) / (sameRow(box, field) ? LABEL.besideCheaper : 1);
+  const near = placed.filter((line) => cost(line) < LABEL.reachPx || encloses(field, line.box));
   return near.sort((a, b) => cost(a) - cost(b)).slice(0, 3);
 }
 
 /** In a long line, such as a sentence with a link in it, the text is found again but the point would be lost. */
 function textsFor(line: ReadLine, point: Point, clues: Clues): string[] {
-  const hit = line.words.toSorted(
-    (a, b) => Math.abs(centre(a.box).x - point.x) - Math.abs(centre(b.box).x - point.x),
-  )[0]!;
+  const offset = ({ box }: { box: Region }): number => Math.abs(centre(box).x - point.x);
+  const hit = line.words.toSorted((a, b) => offset(a) - offset(b))[0]!;
   const value = clues.values.find((each) => line.text !== each && line.text.includes(each) && each.includes(hit.text));
   const index = line.words.indexOf(hit);
-  const around = line.words
-    .slice(Math.max(0, index - 1), index + 2)
-    .map((word) => word.text)
-    .join(' ');
-  return [...(value ? [value] : []), ...(line.words.length > 4 ? [hit.text, around] : []), line.text];
+  const nearby = line.words.map((word) => word.text).slice(Math.max(0, index - 1), index + 2);
+  return [
+    ...(value ? [value] : []),
+    ...(line.words.length > MAX_LABEL_WORDS ? [hit.text, nearby.join(' ')] : []),
+    line.text,
+  ];
 }
 
 function* narrowings(frame: Frame, box: Region, texts: ReadLine[], clues: Clues, way: Target): Generator<Narrowing> {
-  const inputs = inputsOn(frame, 12);
+  const inputs = inputsOn(frame).filter((input) => !encloses(input, box));
   // What is in a field was typed there, and is no name for what stands beside it.
+  const isValue = (line: Region): boolean =>
+    inputs.some((input) => encloses(input, line) && input.height < BOX_HEIGHTS.field * line.height);
   const others = texts
-    .filter(
-      (line) =>
-        !inputs.some(
-          (input) => encloses(input, line.box) && input.height < 4 * line.box.height && !encloses(input, box),
-        ),
-    )
-    .filter((line) => !overlaps(line.box, box))
+    .filter((line) => !isValue(line.box) && !overlaps(line.box, box))
     .sort((a, b) => gap(a.box, box) - gap(b.box, box));
   const row = others.filter((line) => sameRow(line.box, box));
   const named = (line: ReadLine): string[] => clues.values.filter((value) => ` ${line.text} `.includes(` ${value} `));
@@ -158,6 +158,6 @@ function* narrowings(frame: Frame, box: Region, texts: ReadLine[], clues: Clues,
 
 /** A sidebar entry can be level with a table row by chance, but it stands in another panel. */
 function isDivided(frame: Frame, a: Region, b: Region): boolean {
-  const panels = layoutOf(frame, 'faint').boxes.filter((box) => box.height > 5 * a.height);
+  const panels = layoutOf(frame, 'faint').boxes.filter((box) => box.height > BOX_HEIGHTS.button * a.height);
   return panels.some((panel) => encloses(panel, a) !== encloses(panel, b));
 }

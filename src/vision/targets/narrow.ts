@@ -1,5 +1,4 @@
 import {
-  area,
   centre,
   contains,
   encloses,
@@ -9,23 +8,21 @@ import {
   overlaps,
   overlapX,
   sameRow,
+  smallest,
   type Region,
 } from '../../core/geometry.ts';
-import type { Progress } from '../../core/progress.ts';
-import type { Narrowing } from '../../language/step.ts';
+import type { Narrowing } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
 import { bestOf } from '../text/choose.ts';
-import type { Reader, TextMatch } from '../text/reader.ts';
+import type { TextMatch, View } from '../text/reader.ts';
 import type { Strictness } from '../text/words.ts';
 
-/** One frame, the part of it that counts, and the means to read it. */
-export interface View {
-  frame: Frame;
-  bounds: Region;
-  reader: Reader;
-  progress: Progress;
-}
+// Heights are those of the landmark's text.
+const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
+const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
+const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
+const PANEL_HEIGHTS = 4; // A lower box is the text's own button or field.
 
 export const LANDMARKS = ['row', 'column', 'near', 'within'] as const;
 export type Landmark = (typeof LANDMARKS)[number];
@@ -51,10 +48,8 @@ export async function findLandmarks(
     const text = narrowing[key];
     if (typeof text !== 'string') continue;
     const matches = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
-    landmarks[key] =
-      strictness === 'lookalike'
-        ? matches
-        : bestOf(matches.filter((match) => match.whole || !(narrowing.exact || mustBeWhole.includes(key))));
+    const usable = matches.filter((match) => match.whole || !(narrowing.exact || mustBeWhole.includes(key)));
+    landmarks[key] = strictness === 'lookalike' ? matches : bestOf(usable);
   }
   return landmarks;
 }
@@ -65,11 +60,8 @@ export function missingLandmark(narrowing: Narrowing, landmarks: Landmarks): str
 }
 
 /** `nth` is left to the caller, which may want to rank the candidates first. */
-export function narrow<T extends { box: Region }>(
-  frame: Frame,
-  candidates: readonly T[],
-  { row, column, near, within }: Landmarks,
-): T[] {
+export function narrow<T extends { box: Region }>(frame: Frame, candidates: readonly T[], landmarks: Landmarks): T[] {
+  const { row, column, near, within } = landmarks;
   let kept = [...candidates];
   if (within) kept = within.flatMap(({ box }) => inSmallestPanel(frame, box, kept));
   if (row) kept = kept.filter(({ box }) => row.some((mark) => inRow(frame, box, mark.box)));
@@ -78,7 +70,7 @@ export function narrow<T extends { box: Region }>(
     const distance = ({ box }: T): number =>
       Math.min(...near.map((mark) => (overlaps(mark.box, box) ? Infinity : gap(mark.box, box))));
     const nearest = Math.min(...kept.map(distance));
-    kept = kept.filter((each) => distance(each) <= nearest * 1.1 + 2 && distance(each) < Infinity);
+    kept = kept.filter((each) => distance(each) <= nearest * NEAR_TIE.ratio + NEAR_TIE.px && distance(each) < Infinity);
   }
   return [...new Set(kept)];
 }
@@ -93,23 +85,20 @@ function inRow(frame: Frame, box: Region, mark: Region): boolean {
   const rules = layoutOf(frame, 'faint').rules.filter((rule) => overlapX(rule, box) > 0 && overlapX(rule, mark) > 0);
   const top = Math.max(...rules.map(({ y }) => y).filter((y) => y < mark.y));
   const base = Math.min(...rules.map(({ y }) => y).filter((y) => y > mark.y));
-  return base - top < 6 * mark.height && centre(box).y > top && centre(box).y < base;
+  return base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base;
 }
 
 /** Below the heading, and closer to it than to the headings beside it. */
 function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   if (centre(box).y <= heading.y + heading.height) return false;
-  const others = layoutOf(frame).lines.filter(
-    (line) => sameRow(line, heading) && !overlaps(line, heading) && line.width > line.height,
-  );
-  return (
-    overlapX(heading, box) > -6 * heading.height &&
-    others.every((other) => overlapX(other, box) < overlapX(heading, box))
-  );
+  if (overlapX(heading, box) <= -COLUMN_REACH_HEIGHTS * heading.height) return false;
+  return layoutOf(frame)
+    .lines.filter((line) => sameRow(line, heading) && !overlaps(line, heading) && line.width > line.height)
+    .every((other) => overlapX(other, box) < overlapX(heading, box));
 }
 
 function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {
-  const panels = layoutOf(frame, 'faint').boxes.filter((box) => encloses(box, mark) && box.height > 4 * mark.height);
-  const [panel] = panels.sort((a, b) => area(a) - area(b));
+  const tall = layoutOf(frame, 'faint').boxes.filter((box) => box.height > PANEL_HEIGHTS * mark.height);
+  const panel = smallest(tall.filter((box) => encloses(box, mark)));
   return panel ? candidates.filter(({ box }) => contains(grow(panel, 1), centre(box))) : [];
 }

@@ -3,9 +3,9 @@ import { grow, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import { crop, type Frame } from '../frame.ts';
 import { inkOf, widestGap, withoutCaret, withoutUnderline } from '../ink.ts';
-import { Ocr, type Look, type Word } from './ocr.ts';
+import { Ocr, type Rendering, type Word } from './ocr.ts';
 
-export const LOOKS: readonly Look[] = [
+export const RENDERINGS: readonly Rendering[] = [
   { height: 32, stretch: 1 },
   { height: 40, stretch: 1.25 },
   { height: 26, stretch: 1.1 },
@@ -16,7 +16,10 @@ export const LOOKS: readonly Look[] = [
 const ALPHABETS = { eng: 'é', deu: 'äöüß', fra: 'àâçéèêëîïôùûüœ', spa: 'áéíóúüñ', por: 'áàâãçéêíóôõú' };
 export type Language = keyof typeof ALPHABETS;
 
-const REMEMBERED_READINGS = 20_000;
+const REMEMBERED_READINGS = 20_000; // About a hundred screens, in a few megabytes.
+const MAX_THREADS = 4; // Each holds a copy of the model.
+const SPACE_HEIGHTS = 0.13; // Of its line. A narrower gap is between two letters of a word.
+const WORD_EDGE_PX = 3; // By which the recogniser can misplace the end of a word.
 
 export function languageFor(text: string): Language {
   const letters = [...text.normalize('NFC').toLowerCase()];
@@ -38,13 +41,15 @@ export function digestOf(frame: Frame, line: Region): string {
 
 /** Reads single lines and remembers them by their pixels, so that only what changed on a screen is read again. */
 export class LineReader {
-  readonly threads = Math.min(4, availableParallelism());
-  private readonly engines = new Map<Language, Ocr>();
+  readonly threads = Math.min(MAX_THREADS, availableParallelism());
+  private readonly engines = new Map(
+    Object.keys(ALPHABETS).map((name) => [name, new Ocr(name, name === 'eng' ? this.threads : 1)]),
+  );
   private readonly readings = new Map<string, Promise<Word[]>>();
 
-  read(frame: Frame, line: Region, look = 0, language: Language = 'eng'): Promise<Word[]> {
-    const key = `${digestOf(frame, line)} ${look} ${language}`;
-    const reading = this.readings.get(key) ?? this.recognise(frame, line, LOOKS[look]!, language);
+  read(frame: Frame, line: Region, variant = 0, language: Language = 'eng'): Promise<Word[]> {
+    const key = `${digestOf(frame, line)} ${variant} ${language}`;
+    const reading = this.readings.get(key) ?? this.recognise(frame, line, RENDERINGS[variant]!, language);
     this.readings.delete(key);
     this.readings.set(key, reading);
     if (this.readings.size > REMEMBERED_READINGS) this.readings.delete(this.readings.keys().next().value!);
@@ -52,33 +57,28 @@ export class LineReader {
   }
 
   warmUp(): void {
-    this.engine('eng').warmUp();
+    this.engines.get('eng')!.warmUp();
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.engines.values()].map((engine) => engine.close()));
   }
 
-  private async recognise(frame: Frame, line: Region, look: Look, language: Language): Promise<Word[]> {
+  private async recognise(frame: Frame, line: Region, rendering: Rendering, language: Language): Promise<Word[]> {
     const ink = withoutUnderline(withoutCaret(inkOf(frame, line)));
     const words: Word[] = [];
-    for (const word of await this.engine(language).read(ink, look)) {
+    for (const word of await this.engines.get(language)!.read(ink, rendering)) {
       const last = words.at(-1);
       // A space is real only if the ink has one: "$1 64.50" must not offer "64.50" as a word.
-      if (last && widestGap(ink, last.end - 3, word.start + 3) < 0.13 * ink.height && word.start >= last.end - 1)
-        Object.assign(last, {
-          text: last.text + word.text,
-          end: word.end,
-          confidence: Math.min(last.confidence, word.confidence),
-        });
+      const gap =
+        last && word.start >= last.end - 1
+          ? widestGap(ink, last.end - WORD_EDGE_PX, word.start + WORD_EDGE_PX)
+          : Infinity;
+      const confidence = Math.min(last?.confidence ?? 0, word.confidence);
+      if (gap < SPACE_HEIGHTS * ink.height)
+        Object.assign(last!, { text: last!.text + word.text, end: word.end, confidence });
       else words.push(word);
     }
     return words;
-  }
-
-  private engine(language: Language): Ocr {
-    let engine = this.engines.get(language);
-    if (!engine) this.engines.set(language, (engine = new Ocr(language, language === 'eng' ? this.threads : 1)));
-    return engine;
   }
 }

@@ -18,6 +18,8 @@ interface Token {
 }
 
 const CURRENCY = /^\p{Sc}|[\p{Sc}%]$/gu;
+const WITHOUT_PUNCTUATION =
+  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?[\p{Sc}%]?|^[\p{Sc}%]$/u;
 const LOOKALIKES: [RegExp, string][] = [
   [/[0q]/g, 'o'],
   [/[1ij!]/g, 'l'],
@@ -114,11 +116,7 @@ function unify(text: string): string {
 }
 
 function trimPunctuation(piece: string): string {
-  return (
-    /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?[\p{Sc}%]?|^[\p{Sc}%]$/u.exec(
-      piece,
-    )?.[0] ?? ''
-  );
+  return WITHOUT_PUNCTUATION.exec(piece)?.[0] ?? '';
 }
 
 /** The recogniser adds and drops spaces, so they are kept only where they change a number: "1 2" is not "12". */

@@ -5,11 +5,13 @@ import { asDeskhandError, DeskhandError } from '../../core/errors.ts';
 import { Progress } from '../../core/progress.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import { identityOf, randomVncPassword } from '../host.ts';
-import { startDesktop } from '../start.ts';
+import { providerOf } from '../providers.ts';
 import type { Order, Report } from './keep.ts';
 import { startRelay } from './relay.ts';
 import { methodsOf, serveGuest } from './remote-guest.ts';
 import { forgetKept, keptPath, keyOf, saveKept } from './state.ts';
+
+const POLL_MS = 250;
 
 const controller = new AbortController();
 const stop = (): void => controller.abort(new DeskhandError('INTERRUPTED', 'The desktop was stopped.'));
@@ -21,7 +23,7 @@ const [{ name, config }] = (await once(process, 'message')) as [Order];
 const key = keyOf(config);
 let desktop: Desktop | undefined;
 try {
-  desktop = await startDesktop(config, process.env, progress);
+  desktop = await providerOf(config).start(config, process.env, progress);
   const { os, guest, connection, screen } = desktop;
   await forgetKept(key);
   const password = randomVncPassword();
@@ -36,21 +38,11 @@ try {
     });
   };
   await serveGuest(guest, save, keptPath(key, 'sock'));
-  await saveKept({
-    version: 1,
-    key,
-    name,
-    pid: process.pid,
-    identity: await identityOf(process.pid),
-    port,
-    password,
-    os,
-    kind: connection.kind,
-    guestMethods: methodsOf(guest),
-  });
+  const holder = { pid: process.pid, identity: await identityOf(process.pid), port, password };
+  await saveKept({ version: 1, key, name, ...holder, os, kind: connection.kind, guestMethods: methodsOf(guest) });
   process.off('disconnect', stop);
   await report({});
-  while (screen.alive || isSaving) await progress.pause(250);
+  while (screen.alive || isSaving) await progress.pause(POLL_MS);
 } catch (thrown) {
   const { code, message } = asDeskhandError(thrown);
   if (process.connected) await report({ error: { code, message } });

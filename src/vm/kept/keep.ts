@@ -10,6 +10,8 @@ import { identityOf } from '../host.ts';
 import { claim, remoteGuest } from './remote-guest.ts';
 import { findKept, keptPath, keyOf, makeKeptFolder, type Kept } from './state.ts';
 
+const STOP_MS = 120_000; // The holder may have a VM to stop and delete.
+
 export interface Order {
   name: string;
   config: DesktopConfig;
@@ -49,12 +51,8 @@ export async function keep(order: Order, progress: Progress): Promise<Kept> {
 
 export async function release({ pid, identity }: Kept, progress: Progress): Promise<void> {
   process.kill(pid, 'SIGTERM');
-  const stuck = (): DeskhandError =>
-    new DeskhandError(
-      'DESKTOP_UNAVAILABLE',
-      `The holder, process ${pid}, did not stop within two minutes. End it; the next run clears its VM.`,
-    );
-  await progress.within(120_000, stuck, async (limited) => {
+  const stuck = `The holder, process ${pid}, did not stop within two minutes. End it; the next run clears its VM.`;
+  await progress.within(STOP_MS, ['DESKTOP_UNAVAILABLE', stuck], async (limited) => {
     while ((await identityOf(pid)) === identity) await limited.pause(100);
   });
 }
@@ -67,16 +65,9 @@ export async function attach(
 ): Promise<Desktop> {
   const path = keptPath(key, 'sock');
   const giveBack = purpose === 'drive' ? await claim(path, progress) : undefined;
-  try {
-    return await connectDesktop({ host: '127.0.0.1', port, password }, progress, {
-      os,
-      kind,
-      guest: remoteGuest(path, guestMethods),
-      borrowed: true,
-      release: giveBack,
-    });
-  } catch (error) {
+  const options = { os, kind, guest: remoteGuest(path, guestMethods), borrowed: true, release: giveBack };
+  return connectDesktop({ host: '127.0.0.1', port, password }, progress, options).catch(async (error: unknown) => {
     await giveBack?.();
     throw error;
-  }
+  });
 }

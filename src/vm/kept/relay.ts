@@ -10,7 +10,8 @@ import { answerChallenge } from '../../desktop/rfb/handshake.ts';
 import { ENCODING } from '../../desktop/rfb/server-messages.ts';
 import { crop, pixelsOf, type Frame } from '../../vision/frame.ts';
 
-const MAX_CUT_TEXT = 2 ** 20;
+const MAX_DIRTY_REGIONS = 200; // For a slow viewer, one large region is cheaper than more.
+const MAX_CUT_TEXT_BYTES = 2 ** 20; // A viewer that sends more is cut off.
 
 /** A VNC server on loopback that shows a desktop and passes input to it, so that the real one only ever has one client. */
 export async function startRelay(desktop: Desktop, password: string): Promise<Server> {
@@ -69,7 +70,7 @@ class Viewer {
     if (type === 0) this.format = (await stream.read(19)).subarray(3);
     else if (type === 2) await stream.read(4 * (await stream.read(3)).readUInt16BE(1));
     else if (type === 3) await this.request(await stream.read(9));
-    else if (type === 6) await stream.read(3).then(() => stream.counted('clipboard text', MAX_CUT_TEXT));
+    else if (type === 6) await stream.read(3).then(() => stream.counted('clipboard text', MAX_CUT_TEXT_BYTES));
     else if (type === 4 || type === 5) {
       const message = Buffer.concat([Buffer.of(type), await stream.read(type === 4 ? 7 : 5)]);
       const held = type === 4 ? message.readUInt32BE(4) : 'buttons';
@@ -93,7 +94,7 @@ class Viewer {
 
   private note(regions: Region[]): void {
     this.dirty.push(...regions);
-    if (this.dirty.length > 200) this.dirty = [this.dirty.reduce(union)];
+    if (this.dirty.length > MAX_DIRTY_REGIONS) this.dirty = [this.dirty.reduce(union)];
     if (!this.wantsUpdate || this.dirty.length === 0) return;
     const frame = this.desktop.screen.last;
     const resized = !sameSize(frame, this.size);

@@ -3,7 +3,7 @@ import { connect, createServer, type Server, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { asDeskhandError, DeskhandError, type ErrorCode } from '../../core/errors.ts';
 import { Progress } from '../../core/progress.ts';
-import type { Guest } from '../../desktop/desktop.ts';
+import type { Guest } from '../../desktop/guest.ts';
 
 const METHODS = [
   'openUrl',

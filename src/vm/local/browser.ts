@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { saveFile, unlessMissing } from '../../core/files.ts';
-import { requireProgram, type Session } from './session.ts';
+import { requireProgram, type XDisplay } from './display.ts';
 
 const FLAGS = [
   '--new-window',
@@ -33,16 +33,16 @@ const PREFERENCES = {
 
 export const requireBrowser = (): string => requireProgram('chromium', 'chromium-browser', 'google-chrome');
 
-/** The command that shows `url` in a new Chromium window, in a profile that lasts as long as the session. */
-export async function browserCommand(session: Session, url: string): Promise<[string, string[]]> {
+/** The command that shows `url` in a new Chromium window, in a profile that lasts as long as the display. */
+export async function browserCommand(display: XDisplay, url: string): Promise<[string, string[]]> {
   const program = requireBrowser();
-  const profile = join(session.folder, 'browser');
+  const profile = join(display.folder, 'browser');
   if (!existsSync(profile)) await saveFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
   // Chromium will not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   return [program, [...FLAGS, ...asRoot, `--user-data-dir=${profile}`, url]];
 }
 
-export async function isBrowserRunning({ folder }: Session): Promise<boolean> {
+export async function isBrowserRunning({ folder }: XDisplay): Promise<boolean> {
   return ((await unlessMissing(readdir(join(folder, 'browser')))) ?? []).includes('SingletonLock');
 }

@@ -5,10 +5,10 @@ import { DeskhandError, messageOf } from '../../core/errors.ts';
 import { saveFile } from '../../core/files.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
-import type { Foreground, Guest, GuestFile } from '../../desktop/desktop.ts';
+import type { Foreground, Guest, GuestFile } from '../../desktop/guest.ts';
 import { commandFailed } from '../command-failed.ts';
 import { browserCommand, isBrowserRunning } from './browser.ts';
-import type { Session } from './session.ts';
+import type { XDisplay } from './display.ts';
 
 interface ManagedWindow {
   id: number;
@@ -17,7 +17,8 @@ interface ManagedWindow {
 }
 
 const POLL_MS = 25;
-const KEYMAP_NOTICED_MS = 1000;
+const LIST_TRIES = 3; // wmctrl fails when there is no window yet, and when one closes while it lists them.
+const KEYMAP_NOTICED_MS = 1000; // Nothing on screen shows when apps have fetched a new keymap.
 /** A launcher may exit at once and leave the window to a process that was already running. */
 const WINDOW_AFTER_EXIT_MS = 3000;
 
@@ -29,15 +30,15 @@ export class LocalGuest implements Guest {
   private readonly browserWindows = new Map<string, number>();
   private lastOpened: number | undefined;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly display: XDisplay) {}
 
   /** A new window each time, so that no step can act on the page that was there before. */
   async openUrl(url: string, progress: Progress): Promise<void> {
-    const window = await this.startWithWindow(...(await browserCommand(this.session, url)), progress);
+    const window = await this.startWithWindow(...(await browserCommand(this.display, url)), progress);
     const site = URL.canParse(url) ? new URL(url).origin : url;
     const replaced = this.browserWindows.get(site);
     this.browserWindows.set(site, window);
-    if (replaced) await this.session.ask('wmctrl', ['-i', '-c', String(replaced)], progress);
+    if (replaced) await this.display.ask('wmctrl', ['-i', '-c', String(replaced)], progress);
   }
 
   openFile(hostPath: string, progress: Progress): Promise<void> {
@@ -49,9 +50,9 @@ export class LocalGuest implements Guest {
   }
 
   async shell(command: string, progress: Progress): Promise<void> {
-    const child = this.session.processes.start('/bin/sh', ['-c', command]);
+    const child = this.display.processes.start('/bin/sh', ['-c', command]);
     const code = await progress.race(child.exited).catch(async (error: unknown) => {
-      await this.session.processes.stop(child);
+      await this.display.processes.stop(child);
       throw error;
     });
     if (code !== 0) throw commandFailed('The command', code, child.output());
@@ -77,18 +78,17 @@ export class LocalGuest implements Guest {
   /** A browser writes its cookies out only if it is closed as a person would. */
   async closeApps(progress: Progress): Promise<void> {
     for (const { id } of await this.windows(progress))
-      await this.session.ask('wmctrl', ['-i', '-c', String(id)], progress);
-    while ((await this.windows(progress)).length > 0 || (await isBrowserRunning(this.session)))
+      await this.display.ask('wmctrl', ['-i', '-c', String(id)], progress);
+    while ((await this.windows(progress)).length > 0 || (await isBrowserRunning(this.display)))
       await progress.pause(100);
   }
 
   private pathOf(path: string): string {
-    return resolve(this.session.env.HOME!, path);
+    return resolve(this.display.env.HOME!, path);
   }
 
   async prepareKeys(characters: string[], progress: Progress): Promise<void> {
-    // Nothing on screen shows when apps have fetched the new keymap.
-    if (await this.session.keymap.ensure(characters, progress)) await progress.pause(KEYMAP_NOTICED_MS);
+    if (await this.display.keymap.ensure(characters, progress)) await progress.pause(KEYMAP_NOTICED_MS);
   }
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
@@ -97,7 +97,7 @@ export class LocalGuest implements Guest {
       app ? classes.some((name) => name.toLowerCase() === app.toLowerCase()) : id === this.lastOpened,
     );
     if (!window) throw new DeskhandError('COMMAND_FAILED', `${app ?? 'The app'} has no window to bring to the front.`);
-    await this.session.ask('xdotool', ['windowactivate', '--sync', String(window.id)], progress);
+    await this.display.ask('xdotool', ['windowactivate', '--sync', String(window.id)], progress);
   }
 
   async foreground(_screen: Region, progress: Progress): Promise<Foreground | undefined> {
@@ -106,7 +106,7 @@ export class LocalGuest implements Guest {
     if (!front) return undefined;
     const [program, ofProcess] = await Promise.all([
       readFile(`/proc/${front.pid}/comm`, 'utf8').catch(() => ''),
-      this.session.ask('xdotool', ['search', '--onlyvisible', '--pid', front.pid], progress),
+      this.display.ask('xdotool', ['search', '--onlyvisible', '--pid', front.pid], progress),
     ]);
     const ids = new Set([String(front.id), ...(ofProcess?.split('\n') ?? [])]);
     const bounds = await Promise.all([...ids].map((id) => this.boundsOf(id, progress)));
@@ -118,27 +118,21 @@ export class LocalGuest implements Guest {
   }
 
   private async boundsOf(id: string, progress: Progress): Promise<Region | undefined> {
-    const info = await this.session.ask('xwininfo', ['-id', id], progress);
+    const info = await this.display.ask('xwininfo', ['-id', id], progress);
     const field = (name: string): number => Number(new RegExp(`${name}: +(-?\\d+)`).exec(info ?? '')?.[1]);
-    return info
-      ? {
-          x: field('Absolute upper-left X'),
-          y: field('Absolute upper-left Y'),
-          width: field('Width'),
-          height: field('Height'),
-        }
-      : undefined;
+    const [x, y] = [field('Absolute upper-left X'), field('Absolute upper-left Y')];
+    return info ? { x, y, width: field('Width'), height: field('Height') } : undefined;
   }
 
   private async startWithWindow(program: string, args: string[], progress: Progress): Promise<number> {
     const before = new Set((await this.windows(progress)).map(({ id }) => id));
-    const child = this.session.processes.start(program, args);
+    const child = this.display.processes.start(program, args);
     let exit: { code: number; at: number } | undefined;
     void child.exited.then((code) => (exit = { code, at: performance.now() }));
     for (;;) {
       const fresh = (await this.windows(progress)).find(({ id }) => !before.has(id));
       if (fresh) {
-        await this.session.ask('wmctrl', ['-i', '-a', String(fresh.id)], progress);
+        await this.display.ask('wmctrl', ['-i', '-a', String(fresh.id)], progress);
         return (this.lastOpened = fresh.id);
       }
       if (exit && exit.code !== 0) throw commandFailed(program, exit.code, child.output());
@@ -149,13 +143,12 @@ export class LocalGuest implements Guest {
   }
 
   private async activeWindow(progress: Progress): Promise<number> {
-    return Number(await this.session.ask('xdotool', ['getactivewindow'], progress));
+    return Number(await this.display.ask('xdotool', ['getactivewindow'], progress));
   }
 
   private async windows(progress: Progress): Promise<ManagedWindow[]> {
-    for (let attempt = 0; attempt < 3; attempt++) {
-      // wmctrl fails when there is no window yet, and when one closes while it is listing them.
-      const listing = await this.session.ask('wmctrl', ['-l', '-p', '-x'], progress);
+    for (let attempt = 0; attempt < LIST_TRIES; attempt++) {
+      const listing = await this.display.ask('wmctrl', ['-l', '-p', '-x'], progress);
       if (listing === undefined) continue;
       const rows = listing
         .split('\n')

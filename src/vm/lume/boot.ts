@@ -7,6 +7,7 @@ import { countPixelsNear } from '../../vision/frame.ts';
 import { randomVncPassword } from '../host.ts';
 import { Processes, type Child } from '../processes.ts';
 import type { Lume } from './cli.ts';
+import { STOP_MS } from './clones.ts';
 import { lumeFailed, NO_ADDRESS } from './errors.ts';
 import { LumeGuest, SSH_NOT_READY } from './guest.ts';
 
@@ -27,12 +28,13 @@ export interface BootOptions {
 }
 
 const POLL_MS = 500;
-const NOT_YET = 75;
+const NOT_YET = 75; // An exit code.
+const BOOT_SCREEN = { blackLevels: 16, blackShare: 0.9 }; // It is black but for a logo and a bar.
 // SSH answers long before there is a desktop, and also while Setup Assistant has the screen.
 const IS_READY = `[ "$(uname)" != Darwin ] || { pgrep -x Dock && ! pgrep -x 'Setup Assistant'; } || exit ${NOT_YET}`;
 /** How long a picture alone must have been there for a guest with no SSH, and SSH alone for a black wallpaper. */
 const ENOUGH_ALONE_MS = { picture: 60_000, ssh: 5000 };
-const MAX_BOOT_CONNECTIONS = 3;
+const MAX_BOOT_CONNECTIONS = 3; // Each new connection risks a crash of the VM.
 
 /** Runs a VM in a process that Deskhand owns, connects once, and waits for a desktop that can be used. */
 export async function boot(
@@ -41,15 +43,12 @@ export async function boot(
   { timeoutMs, started, stopped }: BootOptions,
   progress: Progress,
 ): Promise<RunningVm> {
-  const processes = new Processes({ env: lume.env });
-  const release = (): Promise<void> => processes.stopAll('SIGINT', 10_000).then(stopped);
+  const processes = new Processes({ env: lume.env }, 'INT', STOP_MS);
+  const release = (): Promise<void> => processes.stop().then(stopped);
   let desktop: Desktop | undefined;
   const status = { waitingFor: 'Lume did not report it as running.' };
-  const late = (): DeskhandError =>
-    new DeskhandError(
-      'DESKTOP_UNAVAILABLE',
-      `The VM had no usable desktop within ${formatDuration(timeoutMs)} (bootTimeout). ${status.waitingFor}`,
-    );
+  const problem = `The VM had no usable desktop within ${formatDuration(timeoutMs)} (bootTimeout).`;
+  const late = (): Error => new DeskhandError('DESKTOP_UNAVAILABLE', `${problem} ${status.waitingFor}`);
   try {
     return await progress.within(timeoutMs, late, async (limited) => {
       const runner = processes.start('lume', ['run', name, '--no-display', '--vnc-password', randomVncPassword()]);
@@ -64,16 +63,12 @@ export async function boot(
       for (let connections = 1; ; connections++) {
         try {
           status.waitingFor = 'It sent no picture.';
-          desktop = await connectDesktop(address, limited, {
-            kind: 'virtualization',
-            os: 'macos',
-            guest: new LumeGuest(lume, name),
-            release,
-          });
+          const guest = new LumeGuest(lume, name);
+          desktop = await connectDesktop(address, limited, { kind: 'virtualization', os: 'macos', guest, release });
           await waitForDesktop(desktop, lume, name, status, limited);
           return { name, address, runner, desktop };
         } catch (error) {
-          // The VM's own last words say more than a closed socket.
+          // The VM's own output says more than a closed socket.
           if (hasCode(error, 'VNC_CLOSED', 'VNC_UNREACHABLE')) await requireRunning(POLL_MS);
           // The server has been seen to hang up when the screen changes size during boot.
           if (!hasCode(error, 'VNC_CLOSED') || connections === MAX_BOOT_CONNECTIONS) throw error;
@@ -115,16 +110,13 @@ async function waitForDesktop(
     const { frame } = await screen.settle(progress);
     const now = performance.now();
     const unreachable = SSH_NOT_READY.test(log);
-    since.picture =
-      countPixelsNear(frame, whole(frame), 0, 16) < 0.9 * area(frame) ? Math.min(since.picture, now) : Infinity;
+    const blackShare = countPixelsNear(frame, whole(frame), 0, BOOT_SCREEN.blackLevels) / area(frame);
+    since.picture = blackShare < BOOT_SCREEN.blackShare ? Math.min(since.picture, now) : Infinity;
     // Any other failure of SSH is for the first guest command to report.
     since.ssh = exitCode !== NOT_YET && !unreachable ? Math.min(since.ssh, now) : Infinity;
-    if (Math.max(since.picture, since.ssh) <= now) return;
-    if (
-      (unreachable && now - since.picture > ENOUGH_ALONE_MS.picture) ||
-      (exitCode === 0 && now - since.ssh > ENOUGH_ALONE_MS.ssh)
-    )
-      return;
+    const byPicture = unreachable && now - since.picture > ENOUGH_ALONE_MS.picture;
+    const bySsh = exitCode === 0 && now - since.ssh > ENOUGH_ALONE_MS.ssh;
+    if (Math.max(since.picture, since.ssh) <= now || byPicture || bySsh) return;
     status.waitingFor =
       exitCode === NOT_YET
         ? 'It stays at the login window or in Setup Assistant. Run the base VM with "lume run", and switch on automatic login.'

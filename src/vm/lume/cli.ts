@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { DeskhandError } from '../../core/errors.ts';
-import type { Progress } from '../../core/progress.ts';
+import type { Expiry, Progress } from '../../core/progress.ts';
 import { quoteForShell } from '../../core/shell.ts';
 import { findProgram } from '../host.ts';
 import { lumeFailed, SETUP } from './errors.ts';
@@ -28,7 +28,7 @@ export interface Outcome {
 /** Apple allows no more macOS guests than this on one host. */
 export const MAX_GUESTS = 2;
 const LOG_LINE = /^\[\d{4}-\d\d-\d\dT[^\]]*\] [A-Z]+:.*$/gm;
-const QUERY_MS = 60_000;
+const QUERY_MS = 60_000; // A query that takes longer has hung.
 
 /** Drives the `lume` program, with its telemetry off. */
 export class Lume {
@@ -91,8 +91,7 @@ export class Lume {
   }
 
   private async query(args: string[], progress: Progress): Promise<VmDetails[]> {
-    const late = (): DeskhandError =>
-      new DeskhandError('DESKTOP_UNAVAILABLE', `"lume ${args[0]}" did not answer within a minute.`);
+    const late: Expiry = ['DESKTOP_UNAVAILABLE', `"lume ${args[0]}" did not answer within a minute.`];
     const { exitCode, output, log } = await progress.within(QUERY_MS, late, (limited) =>
       this.call([...args, '--format', 'json'], limited),
     );

@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { DeskhandError } from '../../core/errors.ts';
 import { saveFile, unlessMissing } from '../../core/files.ts';
 import { Progress } from '../../core/progress.ts';
+import type { LumeConfig } from '../../language/desktop-config.ts';
 import { identityOf, statePath } from '../host.ts';
-import type { Lume } from './cli.ts';
-import { lumeFailed } from './errors.ts';
+import type { Lume, VmDetails } from './cli.ts';
+import { lumeFailed, SETUP } from './errors.ts';
 
 const processSchema = z.object({ pid: z.number().int().positive(), identity: z.string().optional() });
 const recordSchema = z.object({
@@ -17,7 +18,8 @@ const recordSchema = z.object({
 });
 type ProcessMark = z.infer<typeof processSchema>;
 
-const STOP_MS = 10_000;
+export const STOP_MS = 10_000; // For a VM to end after each signal.
+const DELETE_MS = 60_000; // For stopping it and deleting its disk.
 const pathOf = (name: string): string => statePath('clones', `${name}.json`);
 const markOf = async (pid: number): Promise<ProcessMark> => ({ pid, identity: await identityOf(pid) });
 const isAlive = async ({ pid, identity }: ProcessMark): Promise<boolean> =>
@@ -67,16 +69,12 @@ export class Clone {
 
   /** It has its own deadline, because it must also run after Ctrl-C. */
   async destroy(): Promise<void> {
-    const stuck = (): DeskhandError =>
-      new DeskhandError(
-        'DESKTOP_UNAVAILABLE',
-        `Could not delete the VM. The next run tries again, or run: lume delete ${this.name} --force`,
-      );
-    await new Progress().within(60_000, stuck, async (progress) => {
+    const stuck = `Could not delete the VM. The next run tries again, or run: lume delete ${this.name} --force`;
+    await new Progress().within(DELETE_MS, ['DESKTOP_UNAVAILABLE', stuck], async (progress) => {
       await this.endRunner(progress);
       const { exitCode, log } = await this.lume.call(['delete', this.name, '--force'], progress);
       if (exitCode !== 0 && !log.includes('not found'))
-        throw new DeskhandError('DESKTOP_UNAVAILABLE', `${stuck().message}\n${lumeFailed('delete', log).message}`);
+        throw new DeskhandError('DESKTOP_UNAVAILABLE', `${stuck}\n${lumeFailed('delete', log).message}`);
     });
     await rm(pathOf(this.name), { force: true });
   }
@@ -97,17 +95,24 @@ export class Clone {
   }
 }
 
+export async function requireBase(lume: Lume, { base }: LumeConfig, progress: Progress): Promise<VmDetails> {
+  const vm = await lume.get(base, progress);
+  if (!vm) throw new DeskhandError('DESKTOP_UNAVAILABLE', `There is no base VM named ${base}. ${SETUP}`);
+  if (vm.status === 'stopped') return vm;
+  const remedy =
+    vm.status === 'running' ? `Run: lume stop ${base}` : `Wait for it, or run: lume delete ${base} --force`;
+  const problem = `The base VM ${base} is ${vm.status}, and only a stopped one can be used.`;
+  throw new DeskhandError('DESKTOP_UNAVAILABLE', `${problem} ${remedy}`);
+}
+
 /** Deletes the clones of runs that were killed. Returns their names. One that will not go is left for the next time. */
 export async function clearAbandoned(lume: Lume): Promise<string[]> {
   const cleared: string[] = [];
   for (const clone of await Clone.all(lume))
-    if (
-      (await clone.isAbandoned()) &&
-      (await clone.destroy().then(
-        () => true,
-        () => false,
-      ))
-    )
-      cleared.push(clone.name);
+    if (await clone.isAbandoned())
+      await clone.destroy().then(
+        () => cleared.push(clone.name),
+        () => undefined,
+      );
   return cleared;
 }

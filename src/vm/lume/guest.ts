@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { DeskhandError, hasCode } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
-import type { Progress } from '../../core/progress.ts';
+import { formatDuration, type Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
-import type { Foreground, Guest, GuestFile } from '../../desktop/desktop.ts';
+import type { Foreground, Guest, GuestFile } from '../../desktop/guest.ts';
 import { commandFailed } from '../command-failed.ts';
 import type { Lume } from './cli.ts';
 import { lumeFailed } from './errors.ts';
@@ -12,10 +12,10 @@ import { lumeFailed } from './errors.ts';
 export const SSH_NOT_READY = /^Error: .*(has no IP address|SSH is not available)/m;
 const SSH_BROKEN =
   /^Error: (.*SSH (authentication failed|operation timed out)|VM '.*' not found|(VM|Virtual machine).*not running)/m;
-/** With less time than this left, another try would end as a timeout, and be blamed on the app. */
-const SSH_CALL_MS = 5000;
-/** Of base64, which fit in one command line. */
-const CHARACTERS_PER_COMMAND = 64 * 1024;
+const SSH_POLL_MS = 500;
+const SSH_CALL_MS = 5000; // With less left, another try would end as a timeout, and be blamed on the app.
+const OWN_COMMAND_MS = 30_000; // Each takes a second or two, unless a dialog holds it up.
+const CHARACTERS_PER_COMMAND = 64 * 1024; // Of base64, which fit in one command line.
 // Names are in hex, since they can hold any character.
 const LIST_SCRIPT = `chdir $ARGV[0] and opendir D, "." or exit;
 for (grep { -f } readdir D) { printf "file %s %d %f\\n", unpack("H*", $_), (stat $_)[7, 10] }`;
@@ -59,10 +59,8 @@ export class LumeGuest implements Guest {
   }
 
   async listFiles(folder: string, progress: Progress): Promise<GuestFile[]> {
-    const listing = await this.runBriefly(
-      shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT, '--', folder),
-      progress,
-    );
+    const command = shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT, '--', folder);
+    const listing = await this.runBriefly(command, progress);
     return [...listing.matchAll(/^file (\w+) (\d+) ([\d.]+)\r?$/gm)].map(([, name, bytes, seconds]) => ({
       name: Buffer.from(name!, 'hex').toString().normalize('NFC'),
       bytes: Number(bytes),
@@ -87,10 +85,8 @@ export class LumeGuest implements Guest {
   async launch(app: string, args: string[], progress: Progress): Promise<void> {
     // From the first option on, arguments are the app's. "open" would take them for its own.
     const firstOption = args.findIndex((arg) => arg.startsWith('-'));
-    await this.run(
-      shellLine('open', '-a', app, ...(firstOption < 0 ? args : args.toSpliced(firstOption, 0, '--args'))),
-      progress,
-    );
+    const words = firstOption < 0 ? args : args.toSpliced(firstOption, 0, '--args');
+    await this.run(shellLine('open', '-a', app, ...words), progress);
     this.lastOpened = app;
   }
 
@@ -100,11 +96,8 @@ export class LumeGuest implements Guest {
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
     const name = app ?? this.lastOpened;
-    if (!name)
-      throw new DeskhandError(
-        'COMMAND_FAILED',
-        'No app has been opened or launched that could be brought to the front.',
-      );
+    const problem = 'No app has been opened or launched that could be brought to the front.';
+    if (!name) throw new DeskhandError('COMMAND_FAILED', problem);
     const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
     await this.runBriefly(shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name), progress);
   }
@@ -129,12 +122,9 @@ export class LumeGuest implements Guest {
 
   /** For Deskhand's own commands, which no step's timeout covers. */
   private runBriefly(command: string, progress: Progress): Promise<string> {
-    const late = (): DeskhandError =>
-      new DeskhandError(
-        'DESKTOP_UNAVAILABLE',
-        'The guest did not answer a command within 30 s. It may be asking for a permission: look with "deskhand vm start" and "vm view".',
-      );
-    return progress.within(30_000, late, (limited) => this.run(command, limited));
+    const remedy = 'It may be asking for a permission: look with "deskhand vm start" and "vm view".';
+    const late = `The guest did not answer a command within ${formatDuration(OWN_COMMAND_MS)}. ${remedy}`;
+    return progress.within(OWN_COMMAND_MS, ['DESKTOP_UNAVAILABLE', late], (limited) => this.run(command, limited));
   }
 
   private async run(command: string, progress: Progress): Promise<string> {
@@ -144,7 +134,7 @@ export class LumeGuest implements Guest {
       if (SSH_BROKEN.test(log)) throw lumeFailed('ssh', log);
       if (!SSH_NOT_READY.test(log)) throw commandFailed('The command', exitCode, output);
       // The command did not start, so it is safe to send again.
-      await progress.pause(500).catch((error: unknown) => {
+      await progress.pause(SSH_POLL_MS).catch((error: unknown) => {
         throw hasCode(error, 'INTERRUPTED') ? error : lumeFailed('ssh', log);
       });
       if (progress.remainingMs < SSH_CALL_MS) throw lumeFailed('ssh', log);

@@ -1,10 +1,31 @@
-import { DeskhandError } from '../../core/errors.ts';
+import { GB } from '../../core/names.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { LumeConfig } from '../../language/desktop-config.ts';
+import type { Provider } from '../provider.ts';
 import { boot, type RunningVm } from './boot.ts';
-import { MAX_GUESTS, type Lume, type VmDetails } from './cli.ts';
-import { clearAbandoned, Clone } from './clones.ts';
-import { SETUP } from './errors.ts';
+import { Lume, MAX_GUESTS } from './cli.ts';
+import { clearAbandoned, Clone, requireBase } from './clones.ts';
+import { replaceBase } from './setup.ts';
+
+const DEFAULT_MEMORY_GB = 8; // Lume's own default.
+
+export const lumeProvider: Provider<LumeConfig> = {
+  async start(config, env, progress) {
+    const lume = new Lume(env);
+    const vm = await startClone(lume, config, progress);
+    return Object.assign(vm.desktop, { saveAsBase: (saving: Progress) => replaceBase(lume, config, vm, saving) });
+  },
+  async memoryBytes(config, env, progress) {
+    const base = await requireBase(new Lume(env), config, progress).catch(() => undefined);
+    return base?.memorySize ?? (config.memoryGb ?? DEFAULT_MEMORY_GB) * GB;
+  },
+  diskBytes: 30 * GB,
+  limit: {
+    desktops: MAX_GUESTS,
+    because: 'macOS runs two guests at most, counting those that are running already',
+    free: (env, progress) => freeSlots(new Lume(env), progress),
+  },
+};
 
 /** Boots a new clone of the base VM. Closing its desktop stops and deletes it. */
 export async function startClone(lume: Lume, config: LumeConfig, progress: Progress): Promise<RunningVm> {
@@ -17,27 +38,11 @@ export async function startClone(lume: Lume, config: LumeConfig, progress: Progr
     await clone.destroy().catch(() => undefined);
     throw error;
   }
-  return boot(
-    lume,
-    clone.name,
-    { timeoutMs: config.bootTimeoutMs, started: (pid) => clone.noteRunner(pid), stopped: () => clone.destroy() },
-    progress,
-  );
+  const hooks = { started: (pid: number) => clone.noteRunner(pid), stopped: () => clone.destroy() };
+  return boot(lume, clone.name, { timeoutMs: config.bootTimeoutMs, ...hooks }, progress);
 }
 
-export async function requireBase(lume: Lume, { base }: LumeConfig, progress: Progress): Promise<VmDetails> {
-  const vm = await lume.get(base, progress);
-  if (!vm) throw new DeskhandError('DESKTOP_UNAVAILABLE', `There is no base VM named ${base}. ${SETUP}`);
-  if (vm.status === 'stopped') return vm;
-  const remedy =
-    vm.status === 'running' ? `Run: lume stop ${base}` : `Wait for it, or run: lume delete ${base} --force`;
-  throw new DeskhandError(
-    'DESKTOP_UNAVAILABLE',
-    `The base VM ${base} is ${vm.status}, and only a stopped one can be used. ${remedy}`,
-  );
-}
-
-export async function freeSlots(lume: Lume, progress: Progress): Promise<number> {
+async function freeSlots(lume: Lume, progress: Progress): Promise<number> {
   await clearAbandoned(lume);
   return Math.max(0, MAX_GUESTS - (await lume.runningGuests(progress)).length);
 }

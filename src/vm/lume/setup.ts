@@ -2,14 +2,15 @@ import { readFile } from 'node:fs/promises';
 import { DeskhandError, messageOf } from '../../core/errors.ts';
 import { sameSize } from '../../core/geometry.ts';
 import { packagePath } from '../../core/package.ts';
-import type { Progress } from '../../core/progress.ts';
+import type { Expiry, Progress } from '../../core/progress.ts';
 import type { LumeConfig } from '../../language/desktop-config.ts';
 import { boot, type RunningVm } from './boot.ts';
 import type { Lume } from './cli.ts';
+import { requireBase } from './clones.ts';
 import { lumeFailed } from './errors.ts';
-import { requireBase } from './provider.ts';
 
-const SHUTDOWN_MS = 60_000;
+const PREPARE_MS = 120_000; // For some dozen settings, on a guest that has just booted.
+const SHUTDOWN_MS = 60_000; // A guest that takes longer is stopped.
 
 /** Gets the base VM if it is missing, and prepares it. `create` installs macOS from Apple's image instead of pulling one. */
 export async function setUpBase(
@@ -48,10 +49,9 @@ export async function setUpBase(
   const vm = await boot(lume, base, { timeoutMs: config.bootTimeoutMs }, progress);
   const { desktop } = vm;
   try {
-    const late = (): DeskhandError =>
-      new DeskhandError('DESKTOP_UNAVAILABLE', 'The guest did not take its settings within two minutes.');
+    const late: Expiry = ['DESKTOP_UNAVAILABLE', 'The guest did not take its settings within two minutes.'];
     const script = await readFile(packagePath('vm/prepare-guest.sh'), 'utf8');
-    const { exitCode, output, log } = await progress.within(120_000, late, (limited) =>
+    const { exitCode, output, log } = await progress.within(PREPARE_MS, late, (limited) =>
       lume.ssh(base, script, limited),
     );
     if (exitCode !== 0) throw lumeFailed('ssh', log);
@@ -93,9 +93,8 @@ export async function replaceBase(lume: Lume, config: LumeConfig, vm: RunningVm,
 
 /** Stopping a VM is like pulling its plug, and macOS writes settings out late. False if it is still running. */
 function shutDown(lume: Lume, { name, runner }: RunningVm, progress: Progress): Promise<boolean> {
-  const silent = (): DeskhandError => new DeskhandError('TIMEOUT', 'No shutdown.');
   return progress
-    .within(SHUTDOWN_MS, silent, async (limited) => {
+    .within(SHUTDOWN_MS, ['TIMEOUT', 'No shutdown.'], async (limited) => {
       await lume.ssh(name, "echo lume | sudo -S -p '' shutdown -h now", limited);
       await limited.race(runner.exited);
       return true;

@@ -7,14 +7,14 @@ import { Progress } from '../../../dist/core/progress.js';
 import { shellLine } from '../../../dist/core/shell.js';
 import { connectDesktop } from '../../../dist/desktop/desktop.js';
 import { browserCommand } from '../../../dist/vm/local/browser.js';
-import { Session } from '../../../dist/vm/local/session.js';
+import { XDisplay } from '../../../dist/vm/local/display.js';
 import { AppleServer } from './apple-server.mjs';
 
 export async function runVm({ vm, password, quirks, home, save, log, breach }) {
   const progress = new Progress();
   const scale = quirks.retina ? 2 : 1;
   const [width, height] = vm.display.split('x').map((side) => scale * side);
-  const starting = Session.start({ width, height }, progress);
+  const starting = XDisplay.start({ width, height }, progress);
   const end = async (signal) => {
     await (await starting).stop();
     // A normal stop makes the real one exit with 1.
@@ -30,14 +30,14 @@ export async function runVm({ vm, password, quirks, home, save, log, breach }) {
   log('INFO', `VNC server started url=${vncUrl} password=${password}`);
   save({ ...vm, pid: process.pid, vncUrl });
 
-  const session = await starting;
+  const display = await starting;
   await Promise.race([server.connected, delay(20_000)]);
   await delay(500);
-  await server.finishBoot(await connectDesktop(session.address, progress));
-  const [browser, flags] = await browserCommand(session, `--force-device-scale-factor=${scale}`);
-  const PATH = [fileURLToPath(new URL('guest', import.meta.url)), session.env.PATH].join(':');
+  await server.finishBoot(await connectDesktop(display.address, progress));
+  const [browser, flags] = await browserCommand(display, `--force-device-scale-factor=${scale}`);
+  const PATH = [fileURLToPath(new URL('guest', import.meta.url)), display.env.PATH].join(':');
   const env = {
-    ...session.env,
+    ...display.env,
     PATH,
     STAND_IN_LUME: home,
     VM_PID: `${process.pid}`,

@@ -1,0 +1,96 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { centre, contains, grow, intersection, union, type Point, type Region } from '../../core/geometry.ts';
+import type { ActionOf } from '../../language/actions.ts';
+import { changesBetween, effectOf } from '../../verify/effect.ts';
+import { showsText } from '../../verify/text-checks.ts';
+import type { Frame } from '../../vision/frame.ts';
+import { describeAmbiguity } from '../../vision/targets/locate.ts';
+import { bestOf } from '../../vision/text/choose.ts';
+import type { TextMatch, View } from '../../vision/text/reader.ts';
+import type { Context, StepHooks } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import { requireWindow } from '../gate/gate.ts';
+import {
+  fails,
+  HOLDS,
+  inFront,
+  waitFor,
+  withoutDismissing,
+  type Finding,
+  type Holds,
+  type Poll,
+} from '../screen/wait.ts';
+import { closestTo, hasMoved } from '../step/target.ts';
+import { inField, readBack, showsAlone } from './fill.ts';
+
+const LIST_MS = 1500; // A list that does not show the option by then may have to be scrolled to it, by typing.
+
+type FindItems = (view: View) => Promise<TextMatch[]>;
+
+export function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
+  const { services, scope, attempt } = context;
+  const option = scope.variables.fill(action.option);
+  return inField(context, action.target, hooks, async (field, closed) => {
+    const inList: FindItems = (view) => newItems(view, option, closed, field);
+    if (!(await clickItem(context, inList, Math.min(LIST_MS, scope.timeoutMs)))) {
+      if (effectOf(closed, services.desktop.screen.last, attempt.frames.points) !== 'changed')
+        await noItem(context, option);
+      await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: option }], enter: 'enter' });
+      if (!(await clickItem(context, inList))) await noItem(context, option);
+    }
+    const shows = async (view: View): Promise<boolean> =>
+      (await showsText(view, { text: option })) || showsAlone(view, option);
+    await readBack(context, field, JSON.stringify(option), shows);
+  });
+}
+
+export async function menu(context: Context, { items }: ActionOf<'menu'>, { confirm }: StepHooks): Promise<void> {
+  const { proof, frames } = context.attempt;
+  let closed = proof.action?.kind === 'rightClick' ? frames.before?.action : undefined;
+  // Only the last click does anything that cannot be undone, but an open menu may cover what is required.
+  await confirm?.();
+  for (const text of items.map(context.scope.variables.fill)) {
+    // A menu bar is above whatever else has the same word.
+    const find: FindItems = async (view) =>
+      closed ? newItems(view, text, closed) : bestOf(await matchesOf(view, text), 'any strength').slice(0, 1);
+    closed = (await clickItem(context, find)) ?? (await noItem(context, text));
+  }
+}
+
+const matchesOf = ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>
+  reader.find(frame, text, { strictness: 'label', within: bounds }, progress);
+
+/** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
+async function newItems(view: View, text: string, closed: Frame, except?: Region): Promise<TextMatch[]> {
+  const opened = changesBetween(closed, view.frame);
+  if (opened.length === 0) return [];
+  const matches = await matchesOf({ ...view, bounds: intersection(view.bounds, grow(opened.reduce(union), 4)) }, text);
+  const items: TextMatch[] = [];
+  for (const match of matches.filter(({ box, whole }) => whole && !(except && contains(except, centre(box)))))
+    if ((await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0) items.push(match);
+  return bestOf(items);
+}
+
+/** Returns the frame on which it clicked, or nothing if the item did not come. */
+async function clickItem(context: Context, find: FindItems, timeoutMs?: number): Promise<Frame | undefined> {
+  const judge = async (poll: Poll): Promise<Finding<Holds & { at: Point }>> => {
+    const points = (await find(poll)).map(({ box }) => centre(box));
+    if (points.length > 1)
+      throw new DeskhandError('TARGET_AMBIGUOUS', `${describeAmbiguity(points)} For that, use "click".`);
+    if (!points[0]) return fails();
+    const moved = hasMoved(poll, context.services.desktop.screen.last, points[0]);
+    return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, at: points[0] };
+  };
+  const item = await waitFor(withoutDismissing(context), judge, { timeoutMs });
+  requireWindow(item.seen);
+  if (item.kind !== 'holds') return undefined;
+  context.scope.record.targets.push({ by: 'reader', point: item.at });
+  await deliver(context, { kind: 'click', at: item.at }, item.seen);
+  return item.seen.frame;
+}
+
+/** It is no TargetNotFound, because input may have gone out already and the step must not be tried again. */
+async function noItem(context: Context, text: string): Promise<never> {
+  const hint = await closestTo(context, await inFront(context), text);
+  throw new DeskhandError('TARGET_NOT_FOUND', `No menu or list shows the item ${JSON.stringify(text)}. ${hint}`.trim());
+}

@@ -1,0 +1,37 @@
+import { clock } from '../../core/clock.ts';
+import { centre } from '../../core/geometry.ts';
+import { formatDuration } from '../../core/progress.ts';
+import type { ActionOf } from '../../language/actions.ts';
+import { mapTexts } from '../../language/target.ts';
+import { changesBetween } from '../../verify/effect.ts';
+import { showsText } from '../../verify/text-checks.ts';
+import type { Context } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
+import { findTarget, TargetNotFound } from '../step/target.ts';
+
+export const DEFAULT_NOTCHES = 3; // Less than a screenful in any app, so no row is skipped.
+const END_OF_LIST_MS = 1000; // A list that loads more at its end gets this long to do so.
+const MAX_SCROLLS = 200; // Some lists never end.
+
+export async function scroll(context: Context, { direction, until, over, amount }: ActionOf<'scroll'>): Promise<void> {
+  const aim = over && (await findTarget(context, over));
+  const first = aim?.seen ?? (await inFront(context));
+  const at = aim?.point ?? centre(first.bounds);
+  const intent = { kind: 'scroll', direction, at, notches: amount ?? DEFAULT_NOTCHES } as const;
+  if (!until) return deliver(context, intent, first);
+
+  const [query, start] = [mapTexts(until, context.scope.variables.fill), clock.now()];
+  for (let seen = first, scrolls = 0; !(await showsText(seen, query)); scrolls++) {
+    await deliver(context, intent, seen);
+    const hasScrolled = (poll: Poll): Finding =>
+      changesBetween(seen.frame, poll.frame, poll.animations).length > 0 ? HOLDS : fails();
+    // The step's timeout is for a list that does not move. One that does may take longer than that to go through.
+    const moved = await waitFor(context, hasScrolled, { timeoutMs: scrolls === 0 ? undefined : END_OF_LIST_MS });
+    const extent = `Scrolled ${direction} for ${formatDuration(clock.now() - start)}, as far as it goes`;
+    if (moved.kind !== 'holds' || scrolls >= MAX_SCROLLS)
+      throw new TargetNotFound(`${extent}, and the text did not show.`, until);
+    seen = moved.seen;
+  }
+  if (context.attempt.proof.action?.kind === 'scroll') context.attempt.frames.backdate({ action: first.frame });
+}

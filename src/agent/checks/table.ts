@@ -1,0 +1,15 @@
+import type { Check, CheckKind, CheckOf } from '../../language/checks.ts';
+import type { CheckType } from './checker.ts';
+import { ExpectChecker } from './expect.ts';
+import { file } from './file.ts';
+import { notSee } from './not-see.ts';
+import { pixels } from './pixels.ts';
+import { appears, see } from './see.ts';
+
+/** How each check of language/checks.ts is made. */
+const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
+  ...{ see, appears, notSee, pixels, file },
+  expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
+};
+
+export const checkerFor = ({ kind }: Check): CheckType<Check> => CHECK_TYPES[kind] as CheckType<Check>;

@@ -1,0 +1,95 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { formatDuration } from '../../core/progress.ts';
+import { describeAction } from '../../language/step-text.ts';
+import type { Move } from '../../models/dialects/dialect.ts';
+import type { Model } from '../../models/model.ts';
+import type { NavigatorReply } from '../../models/navigator.ts';
+import { changesBetween, shareOf } from '../../verify/effect.ts';
+import { withScope, type Context } from '../context.ts';
+import { approve, execute } from '../gate/execute.ts';
+import { pointsOf } from '../gate/gate.ts';
+import { perceive, QUIET_FOR_MODEL_MS, type Observation } from '../screen/perceive.ts';
+import { hasMoved, requireUnreserved } from '../step/target.ts';
+import { audit, countMove, overBudget } from './audit.ts';
+import { interpret, propose } from './propose.ts';
+import type { InputMove, LoopState, Task } from './task.ts';
+
+const WAIT_MS = 5000; // The longest that the navigator's "wait" lasts, as its prompt says.
+const NEW_FOCUS_SHARE = 0.03; // Of the screen. A change this large may be a dialog that has taken the keyboard.
+
+/** One move of a reply, and the frame that it was decided on. */
+interface Decided<M = Move> {
+  move: M;
+  reply: NavigatorReply;
+  seen: Observation;
+}
+
+/** Lets the navigator drive until it has finished. What it did is in `state.log`. */
+export async function navigate(outer: Context, navigator: Model, task: Task, state: LoopState): Promise<void> {
+  await outer.scope.progress.within(
+    task.budget.timeMs,
+    overBudget(formatDuration(task.budget.timeMs)),
+    async (progress) => {
+      const context = withScope(outer, { progress });
+      for (state.finished = false; !state.finished;) {
+        while (await context.scope.dismissDialog?.());
+        let seen = await perceive(context, QUIET_FOR_MODEL_MS);
+        const reply = await propose(context, navigator, task, state, seen);
+        state.turns.push({ reply: reply.reply });
+        for (const move of reply.moves) {
+          const next = await follow(context, task, state, { move, reply, seen });
+          if (!next || state.finished) break;
+          seen = next;
+        }
+      }
+    },
+  );
+}
+
+/** Returns the screen after the move, or nothing if the rest of the reply no longer applies. */
+async function follow(
+  context: Context,
+  task: Task,
+  state: LoopState,
+  { move, reply, seen }: Decided,
+): Promise<Observation | undefined> {
+  if (move.kind === 'give-up')
+    throw new DeskhandError('NAVIGATOR_GAVE_UP', `The navigator gave up. ${reply.thought}`.trim());
+  state.finished = move.kind === 'finished';
+  if (move.kind === 'finished') return undefined;
+  countMove(task, state, move, seen);
+  if (move.kind === 'wait')
+    await context.services.desktop.screen.changesFrom(seen.frame, WAIT_MS, context.scope.progress);
+  else if (!(await send(context, task, state, { move, reply, seen }))) {
+    state.turns.at(-1)!.remark = 'That was not done, because the screen changed in the meantime. Look again.';
+    return undefined;
+  }
+  const after = await perceive(context, QUIET_FOR_MODEL_MS);
+  audit(context, state, seen, after);
+  state.finished = (await task.isDone?.(after, state.log)) ?? false;
+  return after;
+}
+
+/** False if the screen has changed under the move, which is then not sent. */
+async function send(
+  context: Context,
+  task: Task,
+  state: LoopState,
+  { move, reply, seen }: Decided<InputMove>,
+): Promise<boolean> {
+  const [{ intent, action }, { thought }] = [interpret(context, task, move, seen), reply];
+  const [points, now] = [pointsOf(intent), await perceive(context)];
+  const mayHaveLostFocus = (): boolean =>
+    shareOf(changesBetween(seen.frame, now.frame, now.animations), now.frame) > NEW_FOCUS_SHARE;
+  if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus()) return false;
+  const text = points.length > 0 ? action.kind : describeAction(action);
+  await context.attempt.trace.step({ text, position: context.scope.record.position, thought }, async (record) => {
+    record.targets.push(...points.map((point) => ({ by: 'navigator' as const, point })));
+    const approval = approve(context, intent, now, { batch: reply.moves.length });
+    if ('at' in move && move.kind !== 'hover' && move.kind !== 'scroll') await requireUnreserved(context, now, move.at);
+    await task.vet?.(move, now);
+    await execute(withScope(context, { record }), approval, now.frame);
+  });
+  state.log.push({ thought, action, points, seen });
+  return true;
+}

@@ -1,0 +1,70 @@
+import { centre } from '../../core/geometry.ts';
+import type { InputAction } from '../../language/actions.ts';
+import { variablesIn } from '../../language/variables.ts';
+import type { Model } from '../../models/model.ts';
+import { nextMoves, type NavigatorReply } from '../../models/navigator.ts';
+import { DEFAULT_NOTCHES } from '../actions/scroll.ts';
+import type { Context, Scope } from '../context.ts';
+import { refuse, requireWindow, type Intent } from '../gate/gate.ts';
+import { frameForModel, type Observation } from '../screen/perceive.ts';
+import type { InputMove, LoopState, Task } from './task.ts';
+
+/** The task, then what the service's skill says, then hints from its playbook. */
+export function instructionFrom({ services, scope }: Context, task: string[], hints: string): string {
+  return [...task, services.skills.knowledge(scope.service, scope.references), hints].filter(Boolean).join('\n');
+}
+
+export async function propose(
+  context: Context,
+  navigator: Model,
+  task: Task,
+  { turns }: LoopState,
+  seen: Observation,
+): Promise<NavigatorReply> {
+  const { services, scope, attempt } = context;
+  attempt.trace.record({ kind: 'sight', seen });
+  requireWindow(seen);
+  const situation = {
+    instruction: task.instruction,
+    turns,
+    os: services.desktop.os,
+    pointer: attempt.frames.points.at(-1),
+  };
+  return nextMoves(navigator, situation, await frameForModel(context, seen), scope.progress);
+}
+
+/** A move as the gate takes it, and as a playbook would write it. */
+export function interpret(
+  { scope }: Context,
+  task: Task,
+  move: InputMove,
+  seen: Observation,
+): { intent: Intent; action: InputAction } {
+  switch (move.kind) {
+    case 'type': {
+      const text = templateOf(scope, task.goal, move.text);
+      const intent = { kind: 'type', pieces: scope.variables.pieces(text), enter: task.enter } as const;
+      return { intent, action: { kind: 'type', text } };
+    }
+    case 'press':
+      return { intent: move, action: move };
+    case 'scroll': {
+      const at = move.at ?? centre(seen.bounds);
+      const action = { kind: 'scroll', direction: move.direction, over: { at } } as const;
+      return { intent: { ...move, at, notches: DEFAULT_NOTCHES }, action };
+    }
+    case 'drag':
+      return { intent: move, action: { kind: 'drag', from: { at: move.from }, to: { at: move.to } } };
+    default:
+      return { intent: move, action: { kind: move.kind, target: { at: move.at } } };
+  }
+}
+
+/** The navigator sees secrets, and the variables in hints, as `${NAME}`. It may type those that its goal names. */
+function templateOf({ variables, suite }: Scope, goal: string, typed: string): string {
+  let template = variables.unfill(typed, goal);
+  for (const name of variablesIn(goal)) template = template.replaceAll(`$\${${name}}`, () => `\${${name}}`);
+  const forbidden = suite.secrets.find((name) => template.includes(`$\${${name}}`));
+  if (forbidden) refuse('secrets', `The navigator asked for \${${forbidden}}, which its goal does not name.`);
+  return template;
+}

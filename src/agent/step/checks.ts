@@ -1,0 +1,193 @@
+import { clock } from '../../core/clock.ts';
+import { DeskhandError } from '../../core/errors.ts';
+import { formatDuration } from '../../core/progress.ts';
+import { CHECKS, mapCheck, type Check } from '../../language/checks.ts';
+import { describeCheck } from '../../language/step-text.ts';
+import type { Step } from '../../language/step.ts';
+import type { Frame } from '../../vision/frame.ts';
+import type { Checker, CheckSetting, Pass } from '../checks/checker.ts';
+import { checkerFor } from '../checks/table.ts';
+import type { Context } from '../context.ts';
+import { refuse, requireWindow } from '../gate/gate.ts';
+import type { Answer, CheckResult } from '../proof/events.ts';
+import { turnedTrue } from '../proof/reducer.ts';
+import type { Observation } from '../screen/perceive.ts';
+import {
+  HOLDS,
+  unlessLoading,
+  waitFor,
+  withoutDismissing,
+  type Finding,
+  type Poll,
+  type Unmet,
+} from '../screen/wait.ts';
+
+const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
+const PROVES_NOTHING =
+  'This held before the action too, so it proves nothing. Check something that the action changes, or use "appears".';
+
+type Judged<T extends Pass = Pass> = (T | Unmet) & { seen: Observation };
+
+/** The checks of one step. They may be awaited again after an escalation, and remember what they have asked. */
+export class StepChecks {
+  private readonly checkers: [Check, Checker][];
+  private readonly id: number;
+
+  constructor(
+    private readonly context: Context,
+    private readonly checks: readonly Check[],
+    purpose: CheckSetting['purpose'],
+  ) {
+    const hasContent = checks.some(({ kind }) => CHECKS[kind].findsContent);
+    this.checkers = checks.map((check) => [check, checkerFor(check).create(context, check, { purpose, hasContent })]);
+    this.id = context.attempt.newId();
+  }
+
+  /** This is where a step is judged: it gathers each check's answer, and the proof says whether that is a pass. */
+  async await(): Promise<void> {
+    const [{ attempt }, { record, timeoutMs, owner, origin }] = [this.context, this.context.scope];
+    if (this.checks.length === 0) return;
+    const deadline = clock.now() + timeoutMs;
+    const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
+    for (const [check, checker] of this.checkers) {
+      const isProven = attempt.proof.action?.proven || answers.some(({ result }) => turnedTrue(attempt.proof, result));
+      answers.push({ check, checker, ...(await this.answerOf(check, checker, deadline, isProven)) });
+      if (answers.at(-1)!.found.kind !== 'holds') break;
+    }
+    attempt.apply({
+      kind: 'checks',
+      id: this.id,
+      own: origin === 'person',
+      results: answers.map(({ result }) => result),
+    });
+    if (attempt.proof.unmet.includes(this.id)) throw await this.failure(answers.at(-1)!);
+
+    attempt.countStatements(owner, this.checks);
+    const proves = attempt.proof.action?.proven ?? true;
+    if (!proves) attempt.trace.warn(record, PROVES_NOTHING);
+    for (const { check, found, result } of answers) {
+      const { by, on, box, shownAt, keep } = found as Pass;
+      attempt.frames.forgetUntil(result.frameTime);
+      record.checks.push({ text: describeCheck(check), by, turnedTrue: turnedTrue(attempt.proof, result), on, box });
+      if (shownAt !== undefined) record.notes.push('It showed for a moment, and has gone.');
+      if (proves) await keep?.();
+    }
+  }
+
+  /** Waits for each, and describes the first that does not hold. It proves nothing. */
+  async firstUnmet(timeoutMs: number): Promise<Required<Pick<Unmet, 'kind' | 'reason'>> | undefined> {
+    const deadline = clock.now() + timeoutMs;
+    for (const [check, checker] of this.checkers) {
+      const found = await waitFor(this.context, (poll) => checker.judge(poll), { timeoutMs: deadline - clock.now() });
+      this.record(check, found);
+      if (found.kind !== 'holds')
+        return { kind: found.kind, reason: `${this.describe(check)} does not hold. ${found.reason ?? ''}`.trim() };
+      if (found.by === 'verifier') await found.keep?.();
+    }
+    return undefined;
+  }
+
+  /** Whether all hold on the screen as it is. It proves nothing. */
+  async holdNow(): Promise<boolean> {
+    for (const [, checker] of this.checkers) {
+      const found = await waitFor(withoutDismissing(this.context), (poll) => checker.judge(poll), { timeoutMs: 0 });
+      if (found.kind !== 'holds' || found.shownAt !== undefined) return false;
+      if (found.by === 'verifier') await found.keep?.();
+    }
+    return true;
+  }
+
+  private async answerOf(
+    check: Check,
+    checker: Checker,
+    deadline: number,
+    isProven: boolean,
+  ): Promise<{ found: Judged; result: CheckResult }> {
+    const { frames, trace, proof } = this.context.attempt;
+    const answerIn = async (pass: Pass, earlier?: Frame): Promise<Answer> =>
+      !earlier ? 'unknown' : (await pass.heldIn(earlier, proof.pending.length > 0)) ? 'holds' : 'fails';
+    const judge = async (poll: Poll): Promise<Finding<Pass & { before: Answer }>> => {
+      const finding = await checker.judge(poll);
+      if (finding.kind !== 'holds') return finding;
+      const before = await answerIn(finding, frames.referenceFor(poll.frame));
+      const mayYetFail = before === 'holds' && !isProven && finding.shownAt === undefined;
+      return (mayYetFail ? poll.unlessStill(STILL_MS) : undefined) ?? { ...finding, before };
+    };
+    const found = await waitFor(this.context, judge, {
+      timeoutMs: deadline - clock.now(),
+      early: await checker.early?.(),
+    });
+    this.record(check, found);
+    if (found.kind !== 'holds')
+      return { found, result: { answer: found.kind, frameTime: found.seen.time, before: 'unknown' } };
+    trace.decidedOn(this.context.scope.record, found.frame ?? found.seen.frame);
+    const irreversible = proof.pending.some(({ reason }) => reason === 'irreversible') && frames.before?.irreversible;
+    const beforeIrreversible = irreversible ? await answerIn(found, irreversible) : undefined;
+    return {
+      found,
+      result: {
+        answer: 'holds',
+        frameTime: found.shownAt ?? found.seen.time,
+        before: found.before,
+        beforeIrreversible,
+      },
+    };
+  }
+
+  private async failure({
+    check,
+    checker,
+    found,
+  }: {
+    check: Check;
+    checker: Checker;
+    found: Judged;
+  }): Promise<DeskhandError> {
+    const { scope, attempt } = this.context;
+    const { advice, ...detail } = (await checker.explain?.(found.seen)) ?? {};
+    const failed = `${this.describe(check)} did not hold within ${formatDuration(scope.timeoutMs)}.`;
+    const reason = found.kind === 'holds' ? 'It held only on a frame from before the input.' : found.reason;
+    const error = new DeskhandError('CHECK_FAILED', [failed, reason, advice].filter(Boolean).join('\n'));
+    return attempt.trace.attribute(error, { step: scope.record, frame: found.seen.frame, ...detail });
+  }
+
+  private describe(check: Check): string {
+    return describeCheck(mapCheck(check, this.context.scope.variables.fill));
+  }
+
+  private record(written: Check, found: Judged): void {
+    requireWindow(found.seen);
+    const [{ recompute, failsByHistory }, holds] = [checkerFor(written), found.kind === 'holds'];
+    if (!recompute || (!holds && failsByHistory)) return;
+    const [check, frame] = [
+      mapCheck(written, this.context.scope.variables.fill),
+      (found.kind === 'holds' && found.frame) || found.seen.frame,
+    ];
+    this.context.attempt.trace.record({ kind: 'check', check, frame, bounds: found.seen.bounds, holds });
+  }
+}
+
+/** Whether a step's `if` or `unless` lets it run. It is judged once, when the screen has stopped loading. */
+export async function conditionAllows(
+  context: Context,
+  { checks, wanted }: NonNullable<Step['condition']>,
+): Promise<boolean> {
+  const ready = await waitFor(
+    context,
+    async (poll) => (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS) ?? HOLDS,
+  );
+  if (ready.kind !== 'holds')
+    throw new DeskhandError('CHECK_FAILED', `The condition cannot be judged. ${ready.reason ?? ''}`);
+  return (await new StepChecks(context, checks, 'condition').holdNow()) === wanted;
+}
+
+/** Waits for a step's `requires`. Returns how to confirm it on a fresh frame, once the target has been found. */
+export async function awaitRequirements(context: Context, written: readonly Check[]): Promise<() => Promise<void>> {
+  const checks = new StepChecks(context, written, 'requirement');
+  const require = async (timeoutMs: number): Promise<void> => {
+    const unmet = await checks.firstUnmet(timeoutMs);
+    if (unmet) refuse('requires', `${unmet.reason}\nThe action was not sent.`);
+  };
+  await require(context.scope.timeoutMs);
+  return () => require(0);
+}

@@ -1,0 +1,36 @@
+import type { Region } from '../core/geometry.ts';
+import type { Progress } from '../core/progress.ts';
+
+/** Commands in the guest. Each rejects with COMMAND_FAILED when the guest says no. */
+export interface Guest {
+  openUrl(url: string, progress: Progress): Promise<void>;
+  openFile(hostPath: string, progress: Progress): Promise<void>;
+  launch(app: string, args: string[], progress: Progress): Promise<void>;
+  shell(command: string, progress: Progress): Promise<void>;
+  /** Brings a running app to the front. With no name, the one last opened or launched. */
+  activate(app: string | undefined, progress: Progress): Promise<void>;
+  foreground(screen: Region, progress: Progress): Promise<Foreground | undefined>;
+  /** A relative path starts at the guest's home folder. A folder that is not there has no files. */
+  listFiles(folder: string, progress: Progress): Promise<GuestFile[]>;
+  /** Contents travel in base64. */
+  readFile(path: string, progress: Progress): Promise<string>;
+  writeFile(path: string, base64: string, progress: Progress): Promise<void>;
+  setClipboard?(text: string, progress: Progress): Promise<void>;
+  /** Makes sure that the guest's keymap has a key for each of these characters. */
+  prepareKeys?(characters: string[], progress: Progress): Promise<void>;
+}
+
+export interface GuestFile {
+  name: string;
+  bytes: number;
+  /** When it was last written or renamed, by the guest's clock. */
+  changedAt: number;
+}
+
+export interface Foreground {
+  /** The names that the app in front goes by. */
+  names: string[];
+  pid: number;
+  /** Its windows, dialogs and menus. */
+  windows: Region[];
+}

@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
+import { Secrets } from '../core/secrets.ts';
+import { parseTotpKey } from '../core/totp.ts';
+import type { DesktopConfig } from '../language/desktop-config.ts';
+import type { ModelsConfig } from '../language/models-config.ts';
+import type { Suite } from '../language/suite.ts';
+import { builtInPrompts } from '../models/prompts.ts';
+import type { Skills } from '../playbook/skills.ts';
+import { PlaybookStore } from '../playbook/store.ts';
+import { findKept, keyOf } from '../vm/kept/state.ts';
+import { providerOf } from '../vm/providers.ts';
+import { loadDesktopConfig, loadModelsConfig, PLAYBOOKS, type DesktopChoice } from './project.ts';
+import { Validator } from './validate.ts';
+
+/** The project's configuration, once it has been checked. */
+export interface Environment {
+  desktop: DesktopConfig;
+  isKept: boolean;
+  models: ModelsConfig;
+  playbooks: PlaybookStore;
+  skills: Skills;
+  secrets: Secrets;
+  /** The environment without the secrets, for the programs that a desktop needs. */
+  env: NodeJS.ProcessEnv;
+}
+
+interface Configuration {
+  validator: Validator;
+  desktop: DesktopConfig;
+  models: ModelsConfig;
+}
+
+/** Reads the project's configuration. What is missing from the answer is among the validator's problems. */
+export async function loadConfiguration(
+  choice: DesktopChoice & { models?: string },
+): Promise<Pick<Configuration, 'validator'> & Partial<Configuration>> {
+  const validator = new Validator(new PlaybookStore(resolve(PLAYBOOKS)), 'optional');
+  await validator.attempt(builtInPrompts);
+  const desktop = await validator.attempt(() => loadDesktopConfig(choice));
+  return { validator, desktop, models: await validator.attempt(() => loadModelsConfig(choice.models)) };
+}
+
+/** For suites that the validator has been through. */
+export async function environmentFor(
+  { validator, desktop, models }: Configuration,
+  suites: readonly Suite[],
+  { allowHost }: { allowHost: boolean },
+): Promise<Environment | DeskhandError[]> {
+  const names = new Set(suites.flatMap((suite) => suite.secrets));
+  const secrets = await validator.attempt(() => new Secrets(names, process.env));
+  for (const name of validator.totpKeys)
+    await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
+  const problems = validator.problems;
+  if (providerOf(desktop).isExternal && validator.firstGuestCommand) {
+    const problem =
+      'This needs commands in the guest (open, launch, shell, activate, put, get, file or window.apps), and a plain VNC desktop has none. Use --vm, or start the app beforehand.';
+    problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
+  }
+  if (validator.firstHostCommand && !allowHost) {
+    const problem = 'This runs a program on this machine. Run with --allow-host to permit it.';
+    problems.push(new DeskhandError('BAD_OPTION', problem, validator.firstHostCommand));
+  }
+  if (problems.length > 0 || !secrets) return problems;
+  const [isKept, skills] = [!!(await findKept(keyOf(desktop))), (await validator.skills)!];
+  return { desktop, isKept, models, playbooks: validator.playbooks, skills, secrets, env: environmentWithout(names) };
+}
+
+export function environmentWithout(names: Iterable<string>): NodeJS.ProcessEnv {
+  const hidden = new Set(names);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !hidden.has(name)));
+}

@@ -1,0 +1,52 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Redactor } from '../agent/screen/redactor.ts';
+import type { Screenshot } from '../agent/trace/record.ts';
+import { asDeskhandError, type DeskhandError } from '../core/errors.ts';
+import type { Frame } from '../vision/frame.ts';
+import { encodePreview } from '../vision/image-file.ts';
+
+const MAX_WAITING_FRAMES = 3; // Each takes megabytes until it is stored.
+
+/** Writes the frames of one attempt beside the results, off the main thread and with their secrets blacked out. */
+export class ScreenshotWriter {
+  private readonly pictures = new WeakMap<Frame, Screenshot>();
+  private readonly waiting = new Set<Promise<void>>();
+  private taken = 0;
+  private failure: DeskhandError | undefined;
+
+  constructor(
+    private readonly out: string,
+    /** What each file's path under `out` begins with. */
+    private readonly prefix: string,
+    private readonly redactor: Redactor,
+  ) {}
+
+  take(frame: Frame): Screenshot {
+    const known = this.pictures.get(frame);
+    if (known) return known;
+    const picture = { file: `${this.prefix}${++this.taken}.webp`, width: frame.width, height: frame.height };
+    this.pictures.set(frame, picture);
+    const storing: Promise<void> = this.store(frame, join(this.out, picture.file))
+      .catch((error: unknown) => void (this.failure ??= asDeskhandError(error, join(this.out, picture.file))))
+      .finally(() => this.waiting.delete(storing));
+    this.waiting.add(storing);
+    return picture;
+  }
+
+  async ready(): Promise<void> {
+    while (this.waiting.size > MAX_WAITING_FRAMES) await Promise.race(this.waiting);
+  }
+
+  /** Returns what to warn of. A picture that is missing changes no verdict. */
+  async close(): Promise<string[]> {
+    await Promise.all(this.waiting);
+    return this.failure ? [`A picture for the report could not be stored: ${this.failure.message}`] : [];
+  }
+
+  private async store(frame: Frame, path: string): Promise<void> {
+    const image = await encodePreview(await this.redactor.redact(frame));
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, image);
+  }
+}

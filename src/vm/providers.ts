@@ -1,0 +1,38 @@
+import type { Progress } from '../core/progress.ts';
+import { connectDesktop, type Desktop } from '../desktop/desktop.ts';
+import type { DesktopConfig } from '../language/desktop-config.ts';
+import { attach } from './kept/keep.ts';
+import { findKept, keyOf } from './kept/state.ts';
+import { localProvider } from './local/provider.ts';
+import { lumeProvider } from './lume/provider.ts';
+import type { Provider } from './provider.ts';
+
+type Name = DesktopConfig['provider'];
+
+/** How each provider of language/desktop-config.ts starts a desktop. */
+export const PROVIDERS: { [Each in Name]: Provider<DesktopConfig & { provider: Each }> } = {
+  local: localProvider,
+  lume: lumeProvider,
+  vnc: {
+    start: ({ url, os, compress }, _env, progress) => connectDesktop(url, progress, { os, compress, borrowed: true }),
+    isExternal: true,
+    limit: { desktops: 1, because: 'a VNC address is one desktop' },
+  },
+};
+
+export const providerOf = ({ provider }: DesktopConfig): Provider<DesktopConfig> => PROVIDERS[provider];
+
+/** The desktop that "vm start" keeps, or else a new one. */
+export async function openDesktop(
+  config: DesktopConfig,
+  env: NodeJS.ProcessEnv,
+  purpose: 'drive' | 'look',
+  progress: Progress,
+): Promise<Desktop> {
+  const kept = await findKept(keyOf(config));
+  return kept ? attach(kept, purpose, progress) : providerOf(config).start(config, env, progress);
+}
+
+export async function memoryOf(config: DesktopConfig, env: NodeJS.ProcessEnv, progress: Progress): Promise<number> {
+  return (await providerOf(config).memoryBytes?.(config, env, progress)) ?? 0;
+}

@@ -1,0 +1,16 @@
+version: 1
+service: billing
+notes:
+  - The form opens in place.
+flows:
+  create-invoice:
+    kind: execution
+    goal: Create an invoice for ${customer}
+    confidence: 0.5
+    streak: 2
+    ran: h10c4a01
+    steps:
+      - click: { text: New invoice, image: billing/new-invoice-cd4391c2.png }
+      - click: { label: Customer, image: billing/customer-62fb4fbd.png }
+      - type: ${customer}
+      - click: { text: Save, image: billing/save-811662df.png }

@@ -1,0 +1,41 @@
+import { onTestFinished, vi } from 'vitest';
+import { program } from '../../src/cli/program.ts';
+import { BuiltInReader } from '../../src/vision/text/built-in.ts';
+import { PROVIDERS } from '../../src/vm/providers.ts';
+import { useFakeClock } from './fake-clock.ts';
+import { memoryDesktop } from './memory-desktop.ts';
+import { makeProject, temporaryFolder } from './project.ts';
+
+// One real reader for all the tests of a file, so that each picture is read once.
+let reader;
+vi.mock('../../src/vision/text/readers.ts', () => ({
+  createReader: () => (reader ??= Object.assign(new BuiltInReader(), { close: async () => undefined })),
+}));
+vi.mock('../../src/cli/interrupt.ts', async () => {
+  const { Progress } = await import('../../src/core/progress.ts');
+  return { interruptibleProgress: () => new Progress() };
+});
+
+/** Like makeProject, but `run` happens in this process, on a desktop that shows `app`, by a fake clock. */
+export function memoryProject(app, files) {
+  const [project, home] = [makeProject(files), process.cwd()];
+  useFakeClock();
+  vi.stubEnv('DESKHAND_HOME', temporaryFolder());
+  vi.spyOn(PROVIDERS.local, 'start').mockImplementation((_config, _env, progress) => memoryDesktop(app, progress));
+  process.chdir(project.folder);
+  onTestFinished(() => process.chdir(home));
+  project.run = async (...flags) => ({ ...(await project.runUnread(...flags)), ...project.results() });
+  project.runUnread = async (...flags) => {
+    let output = '';
+    const print = (text) => !!(output += text);
+    const spies = [vi.spyOn(process.stdout, 'write'), vi.spyOn(console, 'error')];
+    for (const spy of spies) spy.mockImplementation(print);
+    await program
+      .parseAsync(['run', '.', '--vm', 'linux', '--no-screenshots', ...flags], { from: 'user' })
+      .finally(() => spies.forEach((spy) => spy.mockRestore()));
+    const { exitCode } = process;
+    process.exitCode = undefined;
+    return { exitCode, output };
+  };
+  return project;
+}

@@ -1,0 +1,20 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { Ocr } from '../../src/vision/text/ocr.ts';
+
+const INK = { width: 400, height: 20, strength: Uint8Array.from({ length: 8000 }, (_, at) => (at % 7 < 2 ? 255 : 0)) };
+
+test.each([0, 1, 5, 20])(
+  'a reader that is closed %i ms into a batch of reads ends each of them cleanly',
+  async (ms) => {
+    const ocr = new Ocr('eng', 2);
+    const read = () => ocr.read(INK, { height: 32, stretch: 1 });
+    if (ms > 0) await read();
+    const reads = Promise.allSettled(Array.from({ length: 12 }, read));
+    await setTimeout(ms);
+    await ocr.close();
+    for (const { reason } of await reads) expect(reason?.code ?? 'INTERRUPTED').toBe('INTERRUPTED');
+    expect((await reads).filter(({ reason }) => reason instanceof TypeError)).toEqual([]);
+    await expect(read()).rejects.toMatchObject({ code: 'INTERRUPTED' });
+  },
+);
