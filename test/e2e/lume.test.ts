@@ -143,21 +143,29 @@ test('a kept VM has one connection, however many commands and viewers use it', a
   expect(lume.breaches()).toEqual([]);
 });
 
-test('the next run clears the clone of a killed one, and no VM that merely looks like one', async () => {
-  const lume = standInLume({ vms: [BASE, { name: 'deskhand-run-0123456789' }] });
-  const project = makeProject(
-    { 'a.suite.yaml': { tests: [{ name: 'hangs', steps: [{ ...EDITOR, see: 'Never', timeout: '10m' }] }] } },
-    lume.env,
-  );
-  const doomed = project.start('run', '.', ...ON_MAC);
-  await expect.poll(lume.guestCalls, { timeout: 100_000 }).toContain('TextEdit');
-  doomed.kill('SIGKILL');
-  await doomed;
-  expect((await project.cli('vm', 'list')).output).toMatch(/running +left by a killed run/);
-  project.write('a.suite.yaml', editorSuite('one'));
-  expect((await project.run(...ON_MAC)).statuses).toEqual(['passed']);
-  expect(lume.names()).toEqual([BASE.name, 'deskhand-run-0123456789']);
-});
+test.each(['stopped', 'running'])(
+  'the next run clears the %s clone of a killed one, and no VM that merely looks like one',
+  async (state) => {
+    const lume = standInLume({ vms: [BASE, { name: 'deskhand-run-0123456789' }] });
+    const project = makeProject(
+      { 'a.suite.yaml': { tests: [{ name: 'hangs', steps: [{ ...EDITOR, see: 'Never', timeout: '10m' }] }] } },
+      lume.env,
+    );
+    const doomed = project.start('run', '.', ...ON_MAC);
+    await expect.poll(lume.guestCalls, { timeout: 100_000 }).toContain('TextEdit');
+    // The run's watchdog stops the VM, unless it is killed first.
+    const watchdog = await execa('pgrep', ['-P', `${doomed.pid}`, '-f', 'newline=']);
+    if (state === 'running') process.kill(Number(watchdog.stdout), 'SIGKILL');
+    doomed.kill('SIGKILL');
+    await doomed;
+    await expect
+      .poll(async () => (await project.cli('vm', 'list')).output, { timeout: 100_000 })
+      .toMatch(new RegExp(`${state} +left by a killed run`));
+    project.write('a.suite.yaml', editorSuite('one'));
+    expect((await project.run(...ON_MAC)).statuses).toEqual(['passed']);
+    expect(lume.names()).toEqual([BASE.name, 'deskhand-run-0123456789']);
+  },
+);
 
 test('workers never outnumber the guest slots, and a VM that dies costs its test alone', async () => {
   const lume = standInLume({ vms: [BASE, { name: 'mine', foreign: true }] });
