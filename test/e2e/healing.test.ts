@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
-import { CREATE_MOVES, startModels } from '../support/models.ts';
+import { startModels } from '../support/models.ts';
 import { makeProject, NO_CALLS, suiteFor } from '../support/project.ts';
 
 const PLAYBOOK = `# Ours.

@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ledger, startApp } from '../support/app.ts';
 import { makeProject, ROOT, suiteFor } from '../support/project.ts';
