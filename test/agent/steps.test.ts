@@ -109,3 +109,14 @@ test('a step whose requirement does not hold sends nothing', async () => {
   const { app, project } = setUp(ledger(), [...FORM, { ...SAVE, requires: { see: 'Hooli' } }]);
   expect([(await project.run()).statuses, clicksOn(app, 'save')]).toEqual([['blocked'], 0]);
 });
+
+test('a second run finds every target and check by its anchor, the last one too, and changes no file', async () => {
+  const { project } = setUp(ledger(), [{ click: 'New invoice', see: 'Details' }, SAVE]);
+  await project.run();
+  const learnt = project.learnt();
+  const { steps } = (await project.run()).results.tests[0].attempts[0];
+  expect(steps.flatMap(({ targets, checks }) => [...targets, ...checks].map(({ by }) => by))).toEqual(
+    Array(4).fill('anchor'),
+  );
+  expect(project.learnt()).toEqual(learnt);
+});

@@ -80,7 +80,7 @@ async function onScreen(context: Context, view: View, written: TextQuery, query:
   const changesEveryRun = textsOf(written).some((text) => variablesIn(text).some((name) => BUILT_IN.includes(name)));
   // The rest of a longer line may be different tomorrow, and its anchor with it.
   const isSteady = match.whole.includes('text') && !changesEveryRun;
-  const keep = isSteady ? () => rememberReading(context, written, anchor, view.frame, match) : undefined;
+  const keep = isSteady ? () => rememberReading(context, written, anchor, view.frame, match, true) : undefined;
   return {
     ...HOLDS,
     by: 'reader',
