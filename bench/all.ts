@@ -1,4 +1,5 @@
-// npm run bench [-- NAME [FOLDER] [--models FILE] [--sample N]]. docs/benchmarks.md says what each means.
+// npm run bench [-- NAME [FOLDER...] [--models FILE] [--sample N] [--reader built-in|pp-ocr]].
+// docs/benchmarks.md says what each means.
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,6 +8,7 @@ const WITHOUT_MODELS = [
   'replay',
   'parts',
   'reader',
+  'screens',
   'checks',
   'values',
   'verify',
@@ -19,11 +21,17 @@ const WITHOUT_MODELS = [
 const BENCHMARKS = [...WITHOUT_MODELS, 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { models: { type: 'string' }, sample: { type: 'string' } },
+  options: { models: { type: 'string' }, sample: { type: 'string' }, reader: { type: 'string' } },
 });
-const [name, folder] = positionals;
+const [name, ...folders] = positionals;
 if (name && !BENCHMARKS.includes(name)) throw new Error(`The benchmarks are ${BENCHMARKS.join(', ')}.`);
-const options = { folder, models: values.models && resolve(values.models), sample: values.sample && +values.sample };
+const options = {
+  folder: folders[0],
+  folders,
+  reader: values.reader,
+  models: values.models && resolve(values.models),
+  sample: values.sample && +values.sample,
+};
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
 for (const each of name ? [name] : options.models ? ['models', 'miniwob'] : WITHOUT_MODELS) {

@@ -10,12 +10,13 @@ import { LocalGuest } from '../../src/vm/local/guest.ts';
 export const THEMES = ['Adwaita', 'Adwaita:dark'];
 
 /** Runs a GTK app on a local desktop, with the accessibility bus switched on as the source of truth. */
-export async function withNativeApp(command, theme, work) {
+export async function withNativeApp(command, theme, work, env = {}) {
   const progress = new Progress();
   const session = await XDisplay.start({ width: 1600, height: 1000 }, progress);
   try {
     const bus = session.processes.start('dbus-daemon', ['--session', '--print-address']);
     Object.assign(session.env, {
+      ...env,
       GTK_THEME: theme,
       NO_AT_BRIDGE: '0',
       DBUS_SESSION_BUS_ADDRESS: String((await once(bus.process.stdout, 'data'))[0]).trim(),

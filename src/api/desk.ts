@@ -72,6 +72,7 @@ export class Driver {
     const variables = outer.scope.variables.plus(vars);
     const validator = new Validator(outer.services.playbooks.store, 'optional');
     await validator.lone(step, suite.service, variables);
+    validator.requireReadable(outer.services.reader);
     if (validator.problems[0]) throw validator.problems[0];
     steps.push(step);
     const anchorNames = anchorNamesInSuite(suite, [{ ...test, name: owner, steps }]);

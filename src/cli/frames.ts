@@ -1,18 +1,23 @@
 import { formatPoint, whole } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
+import { openReader } from '../models/reader.ts';
+import { loadModelsConfig } from '../runner/project.ts';
 import { Comparer } from '../verify/compare.ts';
 import { loadImage } from '../vision/image-file.ts';
 import { describeAmbiguity, locate } from '../vision/targets/locate.ts';
-import { createReader } from '../vision/text/readers.ts';
 import { printJson, printTable } from './print.ts';
 
-export async function locateTexts(file: string, texts: string[], { json }: { json?: boolean }): Promise<void> {
-  const frame = await loadImage(file);
-  const view = { frame, bounds: whole(frame), reader: createReader(), progress: new Progress() };
+export async function locateTexts(
+  file: string,
+  texts: string[],
+  { json, models }: { json?: boolean; models?: string },
+): Promise<void> {
+  const [frame, config] = [await loadImage(file), (await loadModelsConfig(models)).reader];
+  const view = { frame, bounds: whole(frame), reader: await openReader(config), progress: new Progress() };
   const results = [];
   try {
     for (const text of texts) {
-      const location = text.trim() ? await locate(view, { text }) : { kind: 'missing' as const };
+      const location = text.trim() ? await locate(view, { text }) : { kind: 'missing' as const, reason: undefined };
       if (location.kind === 'found') results.push({ text, found: true as const, ...location.point });
       else
         results.push({
@@ -20,7 +25,8 @@ export async function locateTexts(file: string, texts: string[], { json }: { jso
           found: false as const,
           x: null,
           y: null,
-          reason: location.kind === 'ambiguous' ? describeAmbiguity(location.points) : 'No such text.',
+          reason:
+            location.kind === 'ambiguous' ? describeAmbiguity(location.points) : (location.reason ?? 'No such text.'),
         });
     }
   } finally {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { DeskhandError } from '../core/errors.ts';
-import { saveFile } from '../core/files.ts';
-import { gigabytes } from '../core/names.ts';
+import { displayPath, saveFile } from '../core/files.ts';
+import { GB, gigabytes, MB } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import { Secrets } from '../core/secrets.ts';
 import { tryModels } from '../doctor/model-trials.ts';
@@ -13,6 +13,7 @@ import { Schedule } from '../models/memory/schedule.ts';
 import { createModels } from '../models/model.ts';
 import { presetFor, presetSource, type Preset } from '../models/presets.ts';
 import { pullModel, type PullProgress } from '../models/pull.ts';
+import { pullReader, readerFolder } from '../models/reader.ts';
 import { loadDesktopConfig, loadModelsConfig, MODELS_FILES, type DesktopChoice } from '../runner/project.ts';
 import { memoryOf } from '../vm/providers.ts';
 import { withCheckup } from './checkup.ts';
@@ -22,6 +23,8 @@ interface Flags extends DesktopChoice {
   models?: string;
   json?: boolean;
 }
+
+const BAR_PARTS = 20;
 
 const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[role]);
 const NO_ROLES = 'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
@@ -50,8 +53,15 @@ export async function pull({ models: given, preset }: Flags & { preset?: string 
   const isConfigured = existsSync(path) && hasRoles(await loadModelsConfig(path));
   if (isConfigured && preset)
     throw new DeskhandError('BAD_OPTION', `${path} names models already. Remove them, or give --models a new file.`);
-  if (!isConfigured) await writePreset(path, preset ? (Number(preset) as Preset) : presetFor());
+  // Someone who has set only the reader wants no gigabytes of other models.
+  const wantsReaderAlone = !preset && existsSync(path) && !!(await loadModelsConfig(path)).reader;
+  if (!isConfigured && !wantsReaderAlone) await writePreset(path, preset ? (Number(preset) as Preset) : presetFor());
   const [config, progress] = [await loadModelsConfig(path), interruptibleProgress()];
+  if (config.reader) {
+    await pullReader(config.reader, progress, progressLines(`reader: ${config.reader.engine}`));
+    console.log(`reader: ${config.reader.engine} is there, in ${displayPath(readerFolder(config.reader))}.`);
+  }
+  if (!hasRoles(config)) return console.log('\nFor the three other models, run this again with --preset 16, 32 or 64.');
   for (const role of ROLES) if (config[role]) await provide(role, config[role], progress);
   console.log(`\nNext: deskhand models test${given ? ` --models ${given}` : ''}`);
 }
@@ -73,12 +83,16 @@ async function provide(role: Role, config: RoleConfig, progress: Progress): Prom
   console.log(`${label} is there.`);
 }
 
-/** A line for each stage and each twentieth of the download, which reads the same in a terminal and a CI log. */
+/** A line for each stage and each twentieth of the download. In a terminal, a bar grows on one line. */
 function progressLines(label: string): (state: PullProgress) => void {
   let last: string | undefined;
   return ({ status, completed, total }) => {
-    const share = status === 'downloading' && total > 0 ? 5 * Math.floor((20 * completed) / total) : undefined;
-    const line = `${label}, ${status}${share === undefined ? '' : ` ${share}% of ${gigabytes(total)}`}`;
-    if (line !== last) console.log((last = line));
+    const parts = status === 'downloading' && total > 0 ? Math.floor((BAR_PARTS * completed) / total) : undefined;
+    const size = total < GB / 10 ? `${Math.round(total / MB)} MB` : gigabytes(total);
+    const bar = `[${'#'.repeat(parts ?? 0).padEnd(BAR_PARTS)}]`;
+    const line = `${label}, ${status}${parts === undefined ? '' : ` ${(100 * parts) / BAR_PARTS}% of ${size} ${bar}`}`;
+    if (line === last) return;
+    const overLast = process.stdout.isTTY && last?.endsWith(']') && parts !== undefined ? '\x1b[1A\x1b[2K' : '';
+    console.log(overLast + (last = line));
   };
 }

@@ -18,6 +18,7 @@ import {
 
 const { version, description } = manifest();
 
+const READER_FILE = 'the file whose "reader" to use (default: models.config.yaml)';
 const ON_FAILURE = 'run this for each failed test, with its bug report on standard input';
 
 export const program = new Command('deskhand').description(description).version(version).exitOverride();
@@ -73,6 +74,7 @@ withDesktop(
     .description('save a picture of a desktop')
     .argument('[file]', 'a PNG', 'screenshot.png')
     .option('--annotate', 'box and list every text that the reader sees')
+    .option('--models <file>', READER_FILE)
     .option('--json', 'with --annotate: print JSON'),
 ).action(lazily(() => import('./screenshot.ts'), 'screenshot'));
 
@@ -82,6 +84,7 @@ program
   .description('find texts in a picture, exactly as click does')
   .argument('<frame>', 'a PNG')
   .argument('<texts...>')
+  .option('--models <file>', READER_FILE)
   .option('--json', 'print JSON')
   .action(lazily(frames, 'locateTexts'));
 program

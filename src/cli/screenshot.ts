@@ -1,11 +1,11 @@
 import { saveFile } from '../core/files.ts';
 import { centre, formatPoint, formatRegion, grow, whole, type Size } from '../core/geometry.ts';
+import { openReader } from '../models/reader.ts';
 import { html } from '../report/markup.ts';
 import { printable } from '../report/terminal.ts';
-import { loadDesktopConfig, type DesktopChoice } from '../runner/project.ts';
+import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
 import { encodePng, withOverlay } from '../vision/image-file.ts';
 import type { ReadLine } from '../vision/text/reader.ts';
-import { createReader } from '../vision/text/readers.ts';
 import { openDesktop } from '../vm/providers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
@@ -14,13 +14,13 @@ const LABEL_PX = 12; // The room that a label needs above its box.
 
 export async function screenshot(
   file: string,
-  flags: DesktopChoice & { annotate?: boolean; json?: boolean },
+  flags: DesktopChoice & { annotate?: boolean; models?: string; json?: boolean },
 ): Promise<void> {
   const progress = interruptibleProgress();
+  const reader = flags.annotate ? await openReader((await loadModelsConfig(flags.models)).reader) : undefined;
   const desktop = await openDesktop(await loadDesktopConfig(flags), process.env, 'look', progress);
   const { frame } = await desktop.screen.settle(progress).finally(() => desktop.close());
-  const reader = createReader();
-  const lines = flags.annotate ? await reader.read(frame, whole(frame), progress).finally(() => reader.close()) : [];
+  const lines = reader ? await reader.read(frame, whole(frame), progress).finally(() => reader.close()) : [];
   await saveFile(file, await encodePng(await withOverlay(frame, annotations(frame, lines))));
   if (flags.json) return printJson(lines.map(({ text, box }) => ({ text, ...centre(box), box })));
   const rows = lines.map(({ text, box }, index) => [index + 1, formatPoint(centre(box)), formatRegion(box), text]);

@@ -43,6 +43,7 @@ export async function serve(path: string, { var: vars = new Map<string, string>(
   const server = buildServer({
     file,
     dispatcher,
+    reader: run.shared.reader,
     token,
     log,
     keys: new KeyStore(join(flags.keys, file.suite.service)),

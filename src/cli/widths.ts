@@ -2,7 +2,8 @@ import { DeskhandError } from '../core/errors.ts';
 import { count } from '../core/names.ts';
 import { samplesIn } from '../eval/samples.ts';
 import { tryWidths, WIDTHS } from '../eval/widths.ts';
-import { createReader } from '../vision/text/readers.ts';
+import { openReader } from '../models/reader.ts';
+import { loadModelsConfig } from '../runner/project.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
 
@@ -15,7 +16,7 @@ interface Flags {
 const LOST_SHOWN = 3;
 
 export async function evalWidths(paths: string[], { text = [], widths = WIDTHS, json }: Flags): Promise<void> {
-  const [reader, progress] = [createReader(), interruptibleProgress()];
+  const [reader, progress] = [await openReader((await loadModelsConfig()).reader), interruptibleProgress()];
   const report = await tryWidths(samplesIn(paths, text, reader, progress), widths, reader, progress).finally(() =>
     reader.close(),
   );

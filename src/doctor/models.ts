@@ -1,6 +1,7 @@
+import { displayPath } from '../core/files.ts';
 import { gigabytes } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
+import { ROLES, type ModelsConfig, type ReaderConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import { inspectModel, type Inspection } from '../models/inspect.ts';
 import {
   HOST_RESERVE_BYTES,
@@ -11,6 +12,7 @@ import {
   sizeModels,
   type SizedModel,
 } from '../models/memory/plan.ts';
+import { openNeuralReader, readerFolder } from '../models/reader.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 
 export const WITHOUT: Record<Role, string> = {
@@ -25,6 +27,7 @@ export async function checkModelsAndMemory(
   desktopBytes: number,
   progress: Progress,
 ): Promise<void> {
+  await checkup.check('models', 'reader', () => tryReader(config.reader));
   const inspections: Partial<Record<Role, Inspection>> = {};
   for (const role of ROLES)
     await checkup.check('models', role, async () => {
@@ -45,6 +48,20 @@ export async function checkModelsAndMemory(
     sharing.length > 0 && `Take turns: ${names(sharing)}.`,
   ];
   await checkup.check('memory', 'plan', () => note(plan.filter(Boolean).join(' ')));
+}
+
+async function tryReader(config: ReaderConfig | undefined): Promise<Result> {
+  if (!config)
+    return note(
+      'Built in, for Latin text. For real work, set "reader: { engine: pp-ocr }" and run: deskhand models pull',
+    );
+  const reader = await openNeuralReader(config);
+  await reader.close();
+  const { runtime, signs } = reader.network;
+  const detail = `${config.engine} in ${displayPath(readerFolder(config))}, ${signs.size - 2} characters, on the ${runtime} runtime`;
+  return runtime === 'native'
+    ? ok(detail)
+    : warn(detail, 'That is slower. Install Deskhand again with ONNXRUNTIME_NODE_INSTALL=skip in the environment.');
 }
 
 function judge(role: Role, own: RoleConfig, inspection: Inspection): Result {

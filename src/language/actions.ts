@@ -80,6 +80,8 @@ interface Syntax<A> {
   typed?(action: A): string[];
   /** Its other texts that may name a variable, apart from those of its targets. */
   shown?(action: A): string[];
+  /** The texts that the reader must find for it, apart from those of its targets. */
+  read?(action: A): string[];
   /** The variables that it gives values to. */
   sets?(action: A): string[];
   /** Throws before the run for a file that is missing. Called only if the first of `shown` names no variable. */
@@ -148,6 +150,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     },
     targets: ({ over }) => (over ? [over] : []),
     shown: ({ until }) => (until ? textsOf(until) : []),
+    read: ({ until }) => (until ? textsOf(until) : []),
   },
   type: {
     about: 'Text to type. A final newline presses Enter',
@@ -167,6 +170,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     write: ({ target, text }, folder) => ({ target: writeTarget(target, folder, 'label'), text }),
     targets: ({ target }) => [target],
     typed: ({ text }) => [text],
+    read: ({ text }) => [text],
   },
   select: {
     about: 'Pick from a drop-down list, and read it back',
@@ -175,6 +179,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     write: ({ target, option }, folder) => ({ target: writeTarget(target, folder, 'label'), option }),
     targets: ({ target }) => [target],
     shown: ({ option }) => [option],
+    read: ({ option }) => [option],
   },
   menu: {
     about: 'A menu and its items, such as [File, Save As]',
@@ -182,6 +187,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     shape: s.named('items', s.oneOrMore(s.text)),
     write: ({ items }) => items,
     shown: ({ items }) => items,
+    read: ({ items }) => items,
   },
   extract: {
     about: 'Read values off the screen into variables',
@@ -192,6 +198,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     ),
     write: ({ values }) => Object.fromEntries([...values].map(([name, value]) => [name, writeExtraction(value)])),
     shown: ({ values }) => [...values.values()].flatMap(textsOf),
+    read: ({ values }) => [...values.values()].flatMap((value) => textsOf({ ...value, about: undefined })),
     sets: ({ values }) => [...values.keys()],
   },
   put: {

@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import * as s from './shapes.ts';
 import { parseTree } from './yaml-tree.ts';
 
@@ -47,9 +48,21 @@ const role = s.refine(
   },
 );
 
+const reader = s.refine(
+  s.object(
+    {
+      engine: s.choice('pp-ocr'),
+      dir: s.described('A folder with its files, relative to this file, in place of the hub', s.text),
+    },
+    'engine',
+  ),
+  ({ engine, dir }, { position }) => ({ engine, position, dir: dir && resolve(dirname(position.file), dir) }),
+);
+
 export const modelsShape = s.refine(
   s.object({
     version: s.version,
+    reader: s.described('A neural text reader, in place of the built-in one', reader),
     navigator: role,
     verifier: role,
     reasoner: role,
@@ -64,6 +77,7 @@ export const modelsShape = s.refine(
   },
 );
 
+export type ReaderConfig = s.ValueOf<typeof reader>;
 export type RoleConfig = s.ValueOf<typeof role>;
 export type ModelsConfig = s.ValueOf<typeof modelsShape>;
 

@@ -85,3 +85,11 @@ export function templatesOf(step: Step): { typed: string[]; shown: string[] } {
   for (const check of checksOf(step)) mapCheck(check, (text) => (shown.push(text), text));
   return { typed: (action && syntaxOf(action).typed?.(action)) ?? [], shown };
 }
+
+/** The texts that the reader has to find for a step. A target with an image can do without. */
+export function textsReadFor(step: Step): string[] {
+  const { action } = step;
+  const targets = targetsOf(action).filter(({ image, looks }) => !image && !looks);
+  const queries = checksOf(step).flatMap((check) => ('query' in check ? [check.query] : []));
+  return [...[...targets, ...queries].flatMap(textsOf), ...((action && syntaxOf(action).read?.(action)) ?? [])];
+}

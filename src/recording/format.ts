@@ -52,6 +52,8 @@ const partSchema = z.object({
 export type Part = z.infer<typeof partSchema>;
 
 const manifestSchema = z.object({
+  /** Missing for the built-in one. */
+  reader: z.string().optional(),
   version: z.literal(1),
   runId: z.string(),
   startedAt: z.string(),

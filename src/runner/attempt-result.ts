@@ -10,6 +10,7 @@ import type { Secrets } from '../core/secrets.ts';
 import { quoteForShell } from '../core/shell.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
 import { addUsage, tokensOf, type Models } from '../models/model.ts';
+import { outlined } from '../vision/frame.ts';
 import { encodePng } from '../vision/image-file.ts';
 import type { TestAttempt } from './attempt.ts';
 import {
@@ -24,6 +25,8 @@ import {
 import { skipReasonOf, type PlannedTest } from './selection.ts';
 
 /** Ends an attempt, and gives it as results.json shows it. A failure's screenshot is written under `out`. */
+const UNREAD_COLOUR = 0x0080ff; // Orange, with red in the lowest byte.
+
 export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const { state, error, planned, run, number } = attempt;
   const [{ secrets, redactor, desktop }, { out }] = [attempt.services, attempt.options];
@@ -35,7 +38,7 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const result = { status: statusOf(state.proof), durationMs, steps };
   if (!error) return result;
 
-  const { step, frame = desktop.screen.last, differences, candidate } = state.trace.detailOf(error) ?? {};
+  const { step, frame = desktop.screen.last, differences, unread, candidate } = state.trace.detailOf(error) ?? {};
   const position = error.position ?? step?.position ?? planned.test.position;
   const failure = {
     ...asFailure(error),
@@ -46,7 +49,10 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const index = state.trace.steps.findIndex((each) => step && everyStep([each]).includes(step));
   const screenshot = `${attempt.folder}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
   const save = async (): Promise<true> => (
-    await saveFile(join(out, screenshot), await encodePng(await redactor.redact(frame))),
+    await saveFile(
+      join(out, screenshot),
+      await encodePng(outlined(await redactor.redact(frame), unread ? [unread] : [], UNREAD_COLOUR)),
+    ),
     true
   );
   const isSaved = run.settings.screenshots && planned.suite.screenshots && (await save().catch(run.fail));

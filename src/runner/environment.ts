@@ -6,8 +6,10 @@ import type { DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import type { Suite } from '../language/suite.ts';
 import { builtInPrompts } from '../models/prompts.ts';
+import { openReader } from '../models/reader.ts';
 import type { Skills } from '../playbook/skills.ts';
 import { PlaybookStore } from '../playbook/store.ts';
+import type { Reader } from '../vision/text/reader.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import { providerOf } from '../vm/providers.ts';
 import { loadDesktopConfig, loadModelsConfig, PLAYBOOKS, type DesktopChoice } from './project.ts';
@@ -18,6 +20,7 @@ export interface Environment {
   desktop: DesktopConfig;
   isKept: boolean;
   models: ModelsConfig;
+  reader: Reader;
   playbooks: PlaybookStore;
   skills: Skills;
   secrets: Secrets;
@@ -51,6 +54,8 @@ export async function environmentFor(
   const secrets = await validator.attempt(() => new Secrets(names, process.env));
   for (const name of validator.totpKeys)
     await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
+  const reader = await validator.attempt(() => openReader(models.reader));
+  if (reader) validator.requireReadable(reader);
   const problems = validator.problems;
   if (providerOf(desktop).isExternal && validator.firstGuestCommand) {
     const problem =
@@ -61,9 +66,18 @@ export async function environmentFor(
     const problem = 'This runs a program on this machine. Run with --allow-host to permit it.';
     problems.push(new DeskhandError('BAD_OPTION', problem, validator.firstHostCommand));
   }
-  if (problems.length > 0 || !secrets) return problems;
+  if (problems.length > 0 || !secrets || !reader) return (await reader?.close(), problems);
   const [isKept, skills] = [!!(await findKept(keyOf(desktop))), (await validator.skills)!];
-  return { desktop, isKept, models, playbooks: validator.playbooks, skills, secrets, env: environmentWithout(names) };
+  return {
+    desktop,
+    isKept,
+    models,
+    reader,
+    playbooks: validator.playbooks,
+    skills,
+    secrets,
+    env: environmentWithout(names),
+  };
 }
 
 export function environmentWithout(names: Iterable<string>): NodeJS.ProcessEnv {

@@ -50,7 +50,8 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
     problems.push(new DeskhandError('MODEL_MISSING', '--reverify needs a verifier. Add one to models.config.yaml.'));
   const conflict = 'A shard changes no baseline, so it cannot drop one. Run --reverify without --shard.';
   if (reverify && shard) problems.push(new DeskhandError('BAD_OPTION', conflict));
-  if (problems.length > 0 || Array.isArray(environment)) return problems;
+  if (Array.isArray(environment)) return problems;
+  if (problems.length > 0) return (await environment.reader.close(), problems);
   const dealt = shard && dealShard(tests, await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
   return { ...environment, tests: dealt?.tests ?? tests, shard: shard && { ...shard, split: dealt!.split } };
 }

@@ -11,7 +11,6 @@ import type { PlaybookUpdate } from '../playbook/write-back.ts';
 import { Recording, RECORDINGS } from '../recording/format.ts';
 import { Recorder } from '../recording/recorder.ts';
 import { BaselineStore } from '../verify/baseline-store.ts';
-import { createReader } from '../vision/text/readers.ts';
 import { memoryOf } from '../vm/providers.ts';
 import { environmentFor, loadConfiguration, type Environment } from './environment.ts';
 import { finishKilledRuns, Learning, type ScoreGuard } from './learning.ts';
@@ -66,7 +65,7 @@ export class Run {
     const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify }] = [environment, settings];
     const policy = { runId, frozen, allowIrreversible, reverify, hostEnv: settings.allowHost ? env : undefined };
     const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
-    this.shared = { reader: createReader(), playbooks, baselines, skills, secrets, policy };
+    this.shared = { reader: environment.reader, playbooks, baselines, skills, secrets, policy };
     this.learning = new Learning(settings, runId, playbooks, baselines);
     this.hidden = secrets;
     const desktopBytes = async (): Promise<number> => this.desktops * (await memoryOf(desktop, env, new Progress()));
@@ -76,7 +75,14 @@ export class Run {
       ),
     );
     const folder = join(settings.out, RECORDINGS, runId);
-    if (settings.record) this.recording = new Recording(folder, { version: 1, runId, startedAt, parts: [] });
+    if (settings.record)
+      this.recording = new Recording(folder, {
+        version: 1,
+        runId,
+        startedAt,
+        reader: environment.models.reader?.engine,
+        parts: [],
+      });
   }
 
   /** For tests that arrive one at a time, from code or over HTTP. It throws with every mistake that `validate` finds. */

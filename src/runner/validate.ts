@@ -5,12 +5,13 @@ import { didYouMean } from '../core/names.ts';
 import { isFlow, namesSetBy, syntaxOf, targetsOf, type ActionOf } from '../language/actions.ts';
 import { CHECKS } from '../language/checks.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
-import { checksOf, isReadOnly, templatesOf, type Step } from '../language/step.ts';
+import { checksOf, isReadOnly, templatesOf, textsReadFor, type Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
-import { BUILT_IN, Variables, variablesIn } from '../language/variables.ts';
+import { BUILT_IN, Variables, variablesIn, withoutSecrets } from '../language/variables.ts';
 import type { Workflows } from '../language/workflows.ts';
 import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
+import { whyUnreadable, type Reader } from '../vision/text/reader.ts';
 
 interface Place {
   service: string;
@@ -39,6 +40,8 @@ export class Validator {
   firstIrreversible: SourcePosition | undefined;
   /** The secrets that one-time codes are made from. */
   readonly totpKeys = new Set<string>();
+  /** Each text that the reader will have to find, with the first place that asks for it. */
+  private readonly textsToRead = new Map<string, SourcePosition>();
   /** False while flows are checked apart from any suite. */
   private isInSuite = true;
   readonly skills = this.attempt(() => Skills.load());
@@ -108,6 +111,14 @@ export class Validator {
       await lookups.suite({ ...suite, beforeAll: each.steps.slice(0, each.existsLength) }, vars);
       const problem = `"exists" of ${each.name} must change nothing, so it cannot lead to an irreversible step.`;
       if (lookups.firstIrreversible) this.report(lookups.firstIrreversible, problem);
+    }
+  }
+
+  /** For all the steps so far. */
+  requireReadable(reader: Pick<Reader, 'unreadable' | 'advice'>): void {
+    for (const [text, position] of this.textsToRead) {
+      const problem = whyUnreadable(reader, text);
+      if (problem) this.report(position, problem);
     }
   }
 
@@ -182,6 +193,8 @@ export class Validator {
     for (const check of checks)
       if ('query' in check && !variables.fill(check.query.text).trim())
         this.report(position, `"${check.kind}" has no text once its variables are filled in. Give them values.`);
+    for (const text of textsReadFor(step).map((each) => withoutSecrets(variables.pieces(each))))
+      if (!this.textsToRead.has(text)) this.textsToRead.set(text, position);
     if (checks.some(({ kind }) => CHECKS[kind].needsGuest)) this.firstGuestCommand ??= position;
     if (!action) return;
     for (const name of namesSetBy(action))

@@ -3,6 +3,7 @@ import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } f
 import { messageOf } from '../core/errors.ts';
 import { didYouMean, fingerprint, legibleNumber } from '../core/names.ts';
 import type { Workflows } from '../language/workflows.ts';
+import type { Reader } from '../vision/text/reader.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { MAX_BODY_BYTES, MAX_KEY_LENGTH, readInput } from './input.ts';
 import type { KeyEntry, KeyStore } from './keys.ts';
@@ -15,11 +16,12 @@ interface Parts {
   file: Workflows;
   dispatcher: Dispatcher;
   keys: KeyStore;
+  reader: Reader;
   token: string;
   log: (text: string) => void;
 }
 
-export function buildServer({ file, dispatcher, keys, token, log }: Parts): FastifyInstance {
+export function buildServer({ file, dispatcher, keys, reader, token, log }: Parts): FastifyInstance {
   const server = fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
@@ -54,7 +56,7 @@ export function buildServer({ file, dispatcher, keys, token, log }: Parts): Fast
       const workflow = file.workflows.find(({ name }) => name === params.name);
       const names = file.workflows.map(({ name }) => name);
       if (!workflow) return refuse(reply, 404, `There is no such workflow.${didYouMean(params.name, names)}`);
-      const values = readInput(workflow, body);
+      const values = readInput(workflow, reader, body);
       if (Array.isArray(values)) return refuse(reply, 400, values.join(' '));
       const key = headers['idempotency-key']?.toString();
       if (key === '' || (key?.length ?? 0) > MAX_KEY_LENGTH)

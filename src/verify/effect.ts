@@ -13,7 +13,7 @@ import {
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
 import { layoutOf } from '../vision/layout.ts';
-import { digestOf } from '../vision/text/line-reader.ts';
+import { digestOf } from '../vision/text/line-ink.ts';
 import { withoutCursors } from './cursors.ts';
 
 const LARGEST_TOAST_SHARE = 0.25; // Of the screen. Anything larger is a page.

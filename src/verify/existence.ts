@@ -4,7 +4,7 @@ import type { Match } from '../vision/targets/anchor.ts';
 import { FIELD_UNITS, inputsOn } from '../vision/targets/fields.ts';
 import { findLandmarks, isNarrowed, missingLandmark } from '../vision/targets/narrow.ts';
 import { linesIn, type TextMatch, type View } from '../vision/text/reader.ts';
-import { findLookalikes, findText } from './text-checks.ts';
+import { doubtOfMiss, findLookalikes, findText } from './text-checks.ts';
 
 /** Which ends of a text are those of a value, and so must be where the name on screen ends too. */
 export interface Ends {
@@ -45,7 +45,8 @@ export async function presenceOf(view: View, query: TextQuery, ends: Ends, echo?
       doubts.push(`The text at ${at} may be the search field's own. Narrow the check with column or within.`);
     else return { kind: 'holds' };
   }
-  return doubts[0] ? { kind: 'unknown', reason: doubts[0] } : { kind: 'fails' };
+  if (doubts[0]) return { kind: 'unknown', reason: doubts[0] };
+  return (all.length === 0 ? await doubtOfMiss(view, query) : undefined) ?? { kind: 'fails' };
 }
 
 function fieldsAround({ frame }: View, box: Region): Region[] {

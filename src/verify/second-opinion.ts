@@ -38,7 +38,7 @@ export async function contradictionOfQuotes(
   { statement, within }: Expectation,
 ): Promise<string | undefined> {
   for (const { text, shown } of quotationsIn(statement))
-    if (shown !== undefined && shown !== (await showsText(view, { text, within })))
+    if (shown !== undefined && !view.reader.unreadable(text) && shown !== (await showsText(view, { text, within })))
       return `The reader ${shown ? 'does not find' : 'finds'} "${text}" on screen, so the statement cannot hold.`;
   return undefined;
 }

@@ -1,10 +1,26 @@
-import { centre, formatPoint, overlaps } from '../core/geometry.ts';
+import { centre, formatPoint, formatRegion, overlaps, type Region } from '../core/geometry.ts';
 import type { TextQuery } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
 import type { Match } from '../vision/targets/anchor.ts';
 import { withLandmarks } from '../vision/targets/locate.ts';
-import { boundsFor, findLandmarks, isNarrowed, missingLandmark, narrow, pickNth } from '../vision/targets/narrow.ts';
-import type { TextMatch, View } from '../vision/text/reader.ts';
+import {
+  boundsFor,
+  findLandmarks,
+  isNarrowed,
+  LANDMARKS,
+  missingLandmark,
+  narrow,
+  pickNth,
+  type Landmarks,
+} from '../vision/targets/narrow.ts';
+import {
+  cutShort,
+  describeUnread,
+  whyUnreadable,
+  type Findings,
+  type TextMatch,
+  type View,
+} from '../vision/text/reader.ts';
 
 const SAME_WIDTH_SHARE = 0.15; // A line whose width differs by less may be an old one that has moved.
 
@@ -18,31 +34,69 @@ export async function findText(view: View, query: TextQuery, any?: { changedSinc
   const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
   const enough = any && !isNarrowed(query) ? (found: { whole: boolean }[]) => found.some(counts) : undefined;
   const search = { strictness: 'exact', within: boundsFor(view, query), enough, ...any } as const;
-  const matches = (await view.reader.find(view.frame, query.text, search, view.progress)).filter(counts);
-  return pickNth(narrow(view.frame, matches, landmarks), query.nth).map((match) => withLandmarks(match, landmarks));
+  const { matches } = await view.reader.find(view.frame, query.text, search, view.progress);
+  return pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth).map((match) =>
+    withLandmarks(match, landmarks),
+  );
+}
+
+/** For a text that `findText` has not found: why it may be there all the same. */
+export async function doubtOfMiss(view: View, query: TextQuery): Promise<Objection | undefined> {
+  const landmarks = await findLandmarks(view, query, 'exact');
+  const missing = LANDMARKS.find((key) => landmarks[key]?.length === 0);
+  if (missing) return doubtOfMiss(view, { text: query[missing] as string });
+  const search = { strictness: 'exact', within: boundsFor(view, query) } as const;
+  const { doubts } = await view.reader.find(view.frame, query.text, search, view.progress);
+  return doubtAmong(doubts, view, query, landmarks);
+}
+
+async function doubtAmong(
+  doubts: Region[],
+  view: View,
+  query: TextQuery,
+  landmarks: Landmarks,
+): Promise<Objection | undefined> {
+  const unreadable = whyUnreadable(view.reader, query.text);
+  if (unreadable) return { kind: 'unknown', reason: unreadable };
+  const [unread] = narrow(
+    view.frame,
+    doubts.map((box) => ({ box })),
+    landmarks,
+  );
+  if (unread) return { kind: 'unknown', reason: describeUnread(unread.box), region: unread.box };
+  const [cut] = narrow(view.frame, await cutShort(view, query.text, boundsFor(view, query)), landmarks);
+  return (
+    cut && {
+      kind: 'unknown',
+      reason: `The text in ${formatRegion(cut.box)} is cut short, and could be it.`,
+      region: cut.box,
+    }
+  );
 }
 
 /** Where something that could be `query` is: in faint text too, in any letter case, by a single reading. */
 export async function findLookalikes(view: View, query: TextQuery): Promise<TextMatch[]> {
-  const landmarks = await findLandmarks(view, query, 'label');
-  for (const sensitivity of ['normal', 'faint'] as const) {
-    const search = { strictness: 'lookalike', sensitivity, within: boundsFor(view, query) } as const;
-    const matches = await view.reader.find(view.frame, query.text, search, view.progress);
-    const fitting = matches.filter((match) => match.whole || !query.exact);
-    const placed = pickNth(narrow(view.frame, fitting, landmarks), query.nth);
-    if (placed.length > 0) return placed;
-  }
-  return [];
+  return (await lookalikesOf(view, query, await findLandmarks(view, query, 'label'))).matches;
 }
 
-export type Objection = { kind: 'fails' | 'unknown'; reason: string };
+async function lookalikesOf(view: View, query: TextQuery, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
+  const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
+  const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
+  const search = { strictness: 'lookalike', within: boundsFor(view, query), enough } as const;
+  const { matches, doubts } = await view.reader.find(view.frame, query.text, search, view.progress);
+  return { matches: pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
+}
+
+export type Objection = { kind: 'fails' | 'unknown'; reason: string; region?: Region };
 
 /** Why `query` cannot be said to be absent, or undefined if it is. */
 export async function objectionToAbsence(view: View, query: TextQuery): Promise<Objection | undefined> {
-  const missing = missingLandmark(query, await findLandmarks(view, query, 'label'));
+  const landmarks = await findLandmarks(view, query, 'label');
+  const missing = missingLandmark(query, landmarks);
   if (missing) return { kind: 'unknown', reason: `${missing} So there is no telling what stands by it.` };
-  const [match] = await findLookalikes(view, query);
-  return match && { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(match.box))}.` };
+  const { matches, doubts } = await lookalikesOf(view, query, landmarks, true);
+  if (matches[0]) return { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(matches[0].box))}.` };
+  return doubtAmong(doubts, view, query, landmarks);
 }
 
 /**

@@ -50,7 +50,7 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
 
   const found = await locate(view, { [label === undefined ? 'text' : 'label']: mark, row, column, near, within, nth });
   if (found.kind === 'ambiguous') return describeAmbiguity(found.points);
-  if (found.kind === 'missing') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
+  if (found.kind !== 'found') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
   const { box } = found;
   if (label !== undefined) return joined((await linesAt(box)).filter((line) => encloses(grow(box, 1), line.box)));
   if (below !== undefined) {

@@ -9,14 +9,18 @@ const PALE_LEVELS = 95; // Disabled text stands out less.
 const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
 const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
 const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
+const LIKENESS_ROWS = 4; // Ascenders, two halves of the small letters, and descenders.
 const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
 const ABOVE_BASELINE_SHARE = 0.75; // Of a line's height. An underline or a comma below it does not fill a gap.
 
 /** A line of text with its colours taken out: 0 is background and 255 the strongest ink. */
-export interface Ink {
+export interface InkPicture {
   width: number;
   height: number;
   strength: Uint8Array;
+}
+
+export interface Ink extends InkPicture {
   background: number;
   /** How far the ink stands out from the background, out of 255. */
   contrast: number;
@@ -92,7 +96,7 @@ function commonestOnBorder(image: Frame): number {
 }
 
 /** The recogniser takes a link's underline for part of its letters. */
-export function withoutUnderline(ink: Ink): Ink {
+export function withoutUnderline(ink: InkPicture): InkPicture {
   const { width, height } = ink;
   const strength = ink.strength.slice();
   for (let y = Math.floor(UNDERLINE.fromShare * height); y < height; y++) {
@@ -110,7 +114,7 @@ export function withoutUnderline(ink: Ink): Ink {
 }
 
 /** The recogniser takes a caret at the end of a line for an l. No letter is an even bar from above all the rest to below the baseline. */
-export function withoutCaret(ink: Ink): Ink {
+export function withoutCaret(ink: InkPicture): InkPicture {
   const { width, height, strength } = ink;
   const rows = Array.from({ length: height }, (_, y) => strength.subarray(y * width, (y + 1) * width));
   const isBar = (x: number): boolean =>
@@ -126,7 +130,7 @@ export function withoutCaret(ink: Ink): Ink {
 }
 
 /** The longest stretch of columns with no ink between `from` and `to`. */
-export function widestGap({ width, height, strength }: Ink, from: number, to: number): number {
+export function widestGap({ width, height, strength }: InkPicture, from: number, to: number): number {
   let [widest, current] = [0, 0];
   for (let x = Math.max(0, from); x < Math.min(width, to); x++) {
     let y = 0;
@@ -135,4 +139,27 @@ export function widestGap({ width, height, strength }: Ink, from: number, to: nu
     widest = Math.max(widest, current);
   }
   return widest;
+}
+
+/** The correlation of two lines' ink, on a grid so coarse that letters blur: 1 for the same text, and about 0 for another. */
+export function profileLikeness(a: InkPicture, b: InkPicture): number {
+  const [rows, columns] = [
+    LIKENESS_ROWS,
+    Math.max(LIKENESS_ROWS, Math.round((LIKENESS_ROWS * a.width) / a.height / 2)),
+  ];
+  const [first, second] = [a, b].map(({ width, height, strength }) => {
+    const [sums, counts] = [new Float32Array(rows * columns), new Float32Array(rows * columns)];
+    strength.forEach((level, at) => {
+      const cell =
+        Math.floor((Math.floor(at / width) * rows) / height) * columns + Math.floor(((at % width) * columns) / width);
+      [sums[cell], counts[cell]] = [sums[cell]! + level, counts[cell]! + 1];
+    });
+    const means = sums.map((sum, cell) => sum / Math.max(1, counts[cell]!));
+    // All text has more ink in its middle rows, which says nothing of which text it is.
+    const ofRow = (cell: number): Float32Array =>
+      means.subarray(cell - (cell % columns), cell - (cell % columns) + columns);
+    return means.map((mean, cell) => mean - ofRow(cell).reduce((sum, each) => sum + each) / columns);
+  }) as [Float32Array, Float32Array];
+  const dot = (x: Float32Array, y: Float32Array): number => x.reduce((sum, each, at) => sum + each * y[at]!, 0);
+  return dot(first, second) / Math.sqrt(dot(first, first) * dot(second, second) || 1);
 }

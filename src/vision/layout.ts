@@ -29,9 +29,11 @@ const OUTLINE = { height: 20, width: 40, wideAspect: 1.3, wideDensity: 0.2, dens
 const ARC = { minSide: 6, density: 0.42, contrast: 50 }; // Of a pale round corner. Letters as pale are denser.
 const LETTERS = { minHeight: 7, maxHeight: 40, minWidth: 4, density: 0.35, sureDensity: 0.5, aspect: 1.5 }; // No corner.
 const MIN_LINE = { height: 6, width: 3 }; // Anything smaller is a dot.
-const GAP_HEIGHTS = { inWord: 0.3, inLine: 0.85 }; // Table columns are further apart.
+export const GAP_HEIGHTS = { inWord: 0.3, inLine: 0.85 }; // Table columns are further apart.
 const ACCENT = { height: 5, heightShare: 0.36, widthHeights: 1.5, liftHeights: 0.15, maxLetter: 70 }; // Or a comma.
+const COMMA = { fromShare: 0.6, widthShare: 0.4, heightShare: 0.6 }; // Against the digit before it.
 const SAME_LINE = { heightRatio: 2.1, overlapShare: 0.6, ascenderRatio: 1.4, innerShare: 0.25 }; // As "o" and "bj" are.
+const LARGE_ICON_RATIO = 1.7; // Against its label's height. Such an icon can stand beside two lines.
 const ICON_ASPECTS = { min: 0.7, max: 1.5 }; // About square.
 
 const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame, Layout>() };
@@ -118,7 +120,7 @@ function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[]
     .map(({ x, y, width, height }) => ({ x, y, width, height }));
 }
 
-function inOneLine(a: Region, b: Region, widestGap: number): boolean {
+export function inOneLine(a: Region, b: Region, widestGap: number): boolean {
   const [small, large] = a.height < b.height ? [a, b] : [b, a];
   const [space, overlap, { height }] = [-overlapX(a, b), overlapY(a, b), large];
   // Dots, accents and commas sit above or below the letters that they belong to.
@@ -127,6 +129,14 @@ function inOneLine(a: Region, b: Region, widestGap: number): boolean {
     if (space < 0) return overlap >= -Math.max(1, ACCENT.liftHeights * height) && (small.y < large.y || overlap > 0);
     return overlap >= 0 && space <= widestGap * height;
   }
+  const hangsBelow = small.y > large.y + COMMA.fromShare * height && bottom(small) > bottom(large) && overlap > 0;
+  if (
+    hangsBelow &&
+    small.width <= COMMA.widthShare * height &&
+    small.height <= COMMA.heightShare * height &&
+    height < ACCENT.maxLetter
+  )
+    return space <= widestGap * height;
   const { heightRatio, overlapShare, ascenderRatio, innerShare } = SAME_LINE;
   if (height > heightRatio * small.height)
     return encloses(large, small) && height < ACCENT.maxLetter && small.width > innerShare * large.width;
@@ -134,10 +144,11 @@ function inOneLine(a: Region, b: Region, widestGap: number): boolean {
 }
 
 /** An icon that is taller than its label would make the recogniser misjudge the size of the letters. */
-function isIconBeside(a: Region, b: Region): boolean {
+export function isIconBeside(a: Region, b: Region): boolean {
   const [text, icon] = a.height < b.height ? [a, b] : [b, a];
   const squarish = icon.width > ICON_ASPECTS.min * icon.height && icon.width < ICON_ASPECTS.max * icon.height;
-  return squarish && text.width > 2 * text.height && icon.y < text.y && bottom(icon) > bottom(text);
+  const isLarge = icon.height > LARGE_ICON_RATIO * text.height && bottom(icon) > bottom(text) + 1;
+  return squarish && text.width > 2 * text.height && (isLarge || (icon.y < text.y && bottom(icon) > bottom(text)));
 }
 
 function isDivided(frame: Frame, a: Region, b: Region): boolean {

@@ -10,6 +10,7 @@ import { buildServer } from '../../src/serve/http.ts';
 import { KeyStore } from '../../src/serve/keys.ts';
 import { parseWorkflows } from '../../src/language/workflows.ts';
 import { BaselineStore } from '../../src/verify/baseline-store.ts';
+import { LATIN_ONLY } from '../../src/vision/text/alphabet.ts';
 import { surfaceOf } from '../released/surface.ts';
 import { ledger, memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
@@ -148,6 +149,7 @@ describe('what the release offered', () => {
       file,
       dispatcher: { state: 'ready' },
       keys: new KeyStore('keys/billing'),
+      reader: LATIN_ONLY,
       token: 'letmein',
     });
     expect((await server.inject('/openapi.json')).json().paths).toMatchObject(

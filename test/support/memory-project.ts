@@ -8,7 +8,8 @@ import { makeProject, temporaryFolder } from './project.ts';
 
 // One real reader for all the tests of a file, so that each picture is read once.
 let reader;
-vi.mock('../../src/vision/text/readers.ts', () => ({
+vi.mock('../../src/vision/text/readers.ts', async (original) => ({
+  ...(await original()),
   createReader: () => (reader ??= Object.assign(new BuiltInReader(), { close: async () => undefined })),
 }));
 vi.mock('../../src/cli/interrupt.ts', async () => {

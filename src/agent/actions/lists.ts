@@ -57,8 +57,8 @@ export async function menu(context: Context, { items }: ActionOf<'menu'>, { conf
   }
 }
 
-const matchesOf = ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>
-  reader.find(frame, text, { strictness: 'label', within: bounds }, progress);
+const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>
+  (await reader.find(frame, text, { strictness: 'label', within: bounds }, progress)).matches;
 
 /** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
 async function newItems(view: View, text: string, closed: Frame, except?: Region): Promise<TextMatch[]> {

@@ -2,14 +2,14 @@ import { grow, intersection, overlaps, type Region } from '../../core/geometry.t
 import type { CheckOf } from '../../language/checks.ts';
 import { mapTexts, textsOf, type TextQuery } from '../../language/target.ts';
 import { BUILT_IN, variablesIn } from '../../language/variables.ts';
-import { findLookalikes, findNewText, findText, showsText } from '../../verify/text-checks.ts';
+import { doubtOfMiss, findLookalikes, findNewText, findText, showsText } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { recognise } from '../../vision/targets/anchor.ts';
 import { boundsFor } from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { perceiveEarly } from '../screen/perceive.ts';
-import { fails, HOLDS } from '../screen/wait.ts';
+import { fails, HOLDS, type Poll, type Unmet } from '../screen/wait.ts';
 import { recall, rememberReading } from '../step/anchors.ts';
 import { closestTo } from '../step/target.ts';
 import type { CheckSetting, CheckType, Pass } from './checker.ts';
@@ -25,7 +25,7 @@ export const see: CheckType<CheckOf<'see'>> = {
       async judge(poll) {
         const pass = await onScreen(context, poll, written, query);
         const typing = frames.whileTyping(query.text);
-        if (!pass || !typing) return pass ?? (await inPast(poll)) ?? fails();
+        if (!pass || !typing) return pass ?? (await inPast(poll)) ?? (await miss(poll, query, setting));
         // Text that only stands where it was typed does not show that Enter or Save did anything.
         return { ...pass, heldIn: async (earlier) => !(await findNewText(poll, earlier, query, typing)) };
       },
@@ -38,6 +38,12 @@ export const see: CheckType<CheckOf<'see'>> = {
     };
   },
 };
+
+/** Telling "not there" from "not read" takes more reading, and matters only to a condition or a message. */
+async function miss(poll: Poll, query: TextQuery, { purpose }: CheckSetting): Promise<Unmet> {
+  const doubt = purpose === 'condition' || poll.isLast ? await doubtOfMiss(poll, query) : undefined;
+  return doubt ?? fails();
+}
 
 export const appears: CheckType<CheckOf<'appears'>> = {
   recompute: (view, { query }) => showsText(view, query),

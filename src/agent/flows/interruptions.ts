@@ -21,7 +21,8 @@ export function dialogDismisser(context: Context, runStep: RunStep): StepScope['
   return async () => {
     for (const step of playbook.interruptions.filter((each) => (times.get(each) ?? 0) < MAX_TIMES)) {
       const { checks, wanted } = step.condition!;
-      if ((await new StepChecks(aside, checks, 'condition').holdNow()) !== wanted) continue;
+      if ((await new StepChecks(aside, checks, 'condition').answerNow()).kind !== (wanted ? 'holds' : 'fails'))
+        continue;
       times.set(step, (times.get(step) ?? 0) + 1);
       record.notes.push(`Cleared an interruption with ${describeStep(step)}.`);
       await runStep(aside, { ...step, condition: undefined }).catch((error: unknown) => {

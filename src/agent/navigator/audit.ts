@@ -4,7 +4,7 @@ import type { Expiry } from '../../core/progress.ts';
 import type { Move } from '../../models/dialects/dialect.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { layoutOf } from '../../vision/layout.ts';
-import { digestOf } from '../../vision/text/line-reader.ts';
+import { digestOf } from '../../vision/text/line-ink.ts';
 import type { Context } from '../context.ts';
 import type { Observation } from '../screen/perceive.ts';
 import type { LoopState, Task } from './task.ts';

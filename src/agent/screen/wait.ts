@@ -1,4 +1,5 @@
 import { clock } from '../../core/clock.ts';
+import type { Region } from '../../core/geometry.ts';
 import { signOfLoading } from '../../verify/loading.ts';
 import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
@@ -14,6 +15,8 @@ export interface Holds {
 export interface Unmet {
   kind: Exclude<Answer, 'holds'>;
   reason?: string;
+  /** What could not be read. */
+  region?: Region;
   /** The screen is dimmed, as if by a dialog. */
   dimmed?: boolean;
 }

@@ -13,11 +13,13 @@ import type { Answer, CheckResult } from '../proof/events.ts';
 import { turnedTrue } from '../proof/reducer.ts';
 import type { Observation } from '../screen/perceive.ts';
 import {
+  fails,
   HOLDS,
   unlessLoading,
   waitFor,
   withoutDismissing,
   type Finding,
+  type Holds,
   type Poll,
   type Unmet,
 } from '../screen/wait.ts';
@@ -87,14 +89,20 @@ export class StepChecks {
     return undefined;
   }
 
-  /** Whether all hold on the screen as it is. It proves nothing. */
-  async holdNow(): Promise<boolean> {
+  /** Whether all hold on the screen as it is. One that fails outweighs one that is unknown. It proves nothing. */
+  async answerNow(): Promise<Holds | Unmet> {
+    let answer: Holds | Unmet = HOLDS;
     for (const [, checker] of this.checkers) {
       const found = await waitFor(withoutDismissing(this.context), (poll) => checker.judge(poll), { timeoutMs: 0 });
-      if (found.kind !== 'holds' || found.shownAt !== undefined) return false;
-      if (found.by === 'verifier') await found.keep?.();
+      if (found.kind === 'fails' || (found.kind === 'holds' && found.shownAt !== undefined)) return fails();
+      if (found.kind !== 'holds') answer = found;
+      else if (found.by === 'verifier') await found.keep?.();
     }
-    return true;
+    return answer;
+  }
+
+  async holdNow(): Promise<boolean> {
+    return (await this.answerNow()).kind === 'holds';
   }
 
   private async answerOf(
@@ -148,7 +156,8 @@ export class StepChecks {
     const failed = `${this.describe(check)} did not hold within ${formatDuration(scope.timeoutMs)}.`;
     const reason = found.kind === 'holds' ? 'It held only on a frame from before the input.' : found.reason;
     const error = new DeskhandError('CHECK_FAILED', [failed, reason, advice].filter(Boolean).join('\n'));
-    return attempt.trace.attribute(error, { step: scope.record, frame: found.seen.frame, ...detail });
+    const unread = found.kind === 'holds' ? undefined : found.region;
+    return attempt.trace.attribute(error, { step: scope.record, frame: found.seen.frame, unread, ...detail });
   }
 
   private describe(check: Check): string {
@@ -167,18 +176,22 @@ export class StepChecks {
   }
 }
 
-/** Whether a step's `if` or `unless` lets it run. It is judged once, when the screen has stopped loading. */
+/** Whether a step's `if` or `unless` lets it run. It is judged once the screen has stopped loading and can be read. */
 export async function conditionAllows(
   context: Context,
   { checks, wanted }: NonNullable<Step['condition']>,
 ): Promise<boolean> {
-  const ready = await waitFor(
-    context,
-    async (poll) => (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS) ?? HOLDS,
-  );
-  if (ready.kind !== 'holds')
-    throw new DeskhandError('CHECK_FAILED', `The condition cannot be judged. ${ready.reason ?? ''}`);
-  return (await new StepChecks(context, checks, 'condition').holdNow()) === wanted;
+  const condition = new StepChecks(context, checks, 'condition');
+  const judge = async (poll: Poll): Promise<Finding<Holds & { isMet: boolean }>> => {
+    const unready = (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS);
+    const answer = unready ?? (await condition.answerNow());
+    return unready ?? (answer.kind === 'unknown' ? answer : { ...HOLDS, isMet: answer.kind === 'holds' });
+  };
+  const judged = await waitFor(context, judge);
+  if (judged.kind === 'holds') return judged.isMet === wanted;
+  const error = new DeskhandError('CHECK_FAILED', `The condition cannot be judged. ${judged.reason ?? ''}`);
+  const detail = { step: context.scope.record, frame: judged.seen.frame, unread: judged.region };
+  throw context.attempt.trace.attribute(error, detail);
 }
 
 /** Waits for a step's `requires`. Returns how to confirm it on a fresh frame, once the target has been found. */

@@ -53,7 +53,9 @@ export async function findTarget(context: Context, target: Target): Promise<Aim>
   const judge = async (poll: Poll): Promise<Finding<Holds & { found: Found }>> => {
     const found = await locateWritten(context, poll, target, anchor);
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
-    if (found.kind === 'ambiguous') return poll.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(found.points);
+    if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
+    if (found.kind === 'ambiguous')
+      return poll.unlessStill(AMBIGUOUS_FOR_MS) ?? ambiguous(describeAmbiguity(found.points));
     // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
     if (!anchor && !poll.isLast && found.match && isPale(poll.frame, found.match.box)) return unknown();
     const moved = !target.at && hasMoved(poll, services.desktop.screen.last, found.box);
@@ -64,7 +66,8 @@ export async function findTarget(context: Context, target: Target): Promise<Aim>
   const answer = await waitFor(context, judge, { early: isReady ? await perceiveEarly(context, anchor) : undefined });
   const { seen } = answer;
   if (answer.kind === 'holds') {
-    const { by, point, match, box } = answer.found;
+    const { by, point, match, box, isCutShort } = answer.found;
+    if (isCutShort) scope.record.notes.push('Its text is cut short on screen, and nothing else matches.');
     const warning = 'The "row" text is only part of a longer one. If that could be another row, add "exact: true".';
     if (match && !anchor && target.row && !match.whole.includes('row')) attempt.trace.warn(scope.record, warning);
     if (match) await rememberReading(context, target, anchor, seen.frame, match);
@@ -107,6 +110,8 @@ export async function requireWorkingApp(context: Context, problem: string, step:
 export async function requireUnreserved({ scope }: Context, view: View, point: Point): Promise<void> {
   for (const target of scope.irreversible ? [] : scope.ahead.reserved) {
     const found = await locate(view, target);
+    if (found.kind === 'unknown')
+      refuse('irreversible', `There is no telling where the target of an irreversible step is. ${found.reason}`);
     const boxes =
       found.kind === 'found'
         ? [found.box]
@@ -148,8 +153,8 @@ function locateWritten({ scope }: Context, view: View, target: Target, anchor?: 
   return locate(view, mapTexts(means ? { within: target.within, ...means } : target, scope.variables.fill), anchor);
 }
 
-function ambiguous(points: Point[]): never {
-  throw new DeskhandError('TARGET_AMBIGUOUS', describeAmbiguity(points));
+function ambiguous(problem: string): never {
+  throw new DeskhandError('TARGET_AMBIGUOUS', problem);
 }
 
 async function askNavigator(context: Context, target: Target): Promise<Aim> {

@@ -50,6 +50,8 @@ export type StepEvent =
 export interface FailureDetail {
   step: StepRecord;
   frame: Frame;
+  /** The region that could not be read. */
+  unread?: Region;
   /** For `expect`: how the frame differs from its closest baseline, and what `baseline approve` would store. */
   differences?: Region[];
   candidate?: { key: BaselineKey; sample: Omit<NewSample, 'frame'> };

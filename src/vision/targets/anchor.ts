@@ -14,7 +14,7 @@ import {
 import { crop, type Frame } from '../frame.ts';
 import { inkOf, isLightOnDark } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
-import { digestOf } from '../text/line-reader.ts';
+import { digestOf } from '../text/line-ink.ts';
 import { LANDMARKS, type Landmark } from './narrow.ts';
 
 export const regionSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });

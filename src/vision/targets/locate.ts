@@ -10,11 +10,12 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
-import { inkOf } from '../ink.ts';
+import type { Frame } from '../frame.ts';
+import { inkOf, profileLikeness } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
 import { findCopies, formDistance } from '../template.ts';
 import { bestOf, hasBest } from '../text/choose.ts';
-import type { TextMatch, View } from '../text/reader.ts';
+import { cutShort, describeUnread, whyUnreadable, type TextMatch, type View } from '../text/reader.ts';
 import { hasFaded, isDimmed, pointFor, recognise, type Anchor, type AnchorRecord, type Match } from './anchor.ts';
 import { fieldOf, type Field } from './fields.ts';
 import {
@@ -36,10 +37,15 @@ export interface Found {
   by: 'anchor' | 'reader' | 'image' | 'position';
   /** What to make a new anchor from, when the target had to be searched for. */
   match?: Match;
+  /** Only a part of the text shows. */
+  isCutShort?: true;
 }
 
 export type Location =
-  Found | { kind: 'missing'; reason?: string; dimmed?: boolean } | { kind: 'ambiguous'; points: Point[] };
+  | Found
+  | { kind: 'missing'; reason?: string; dimmed?: boolean }
+  | { kind: 'unknown'; reason: string }
+  | { kind: 'ambiguous'; points: Point[] };
 
 export interface Remembered extends Anchor {
   /** False when the target's variables now have other values, so that its old pixels say nothing. */
@@ -48,6 +54,8 @@ export interface Remembered extends Anchor {
 
 const SAME_FORM_DISTANCE = 0.2; // Of 1. Icons that differ in one stroke are further apart.
 const ICON = { minScale: 0.42, maxScale: 2.4, skewLog: 0.25 }; // From a 2x screen to 1x and back, with its proportions.
+const TWIN_SHARES = { width: 0.12, height: 0.3 }; // One text in one font measures so alike, however badly it reads.
+const TWIN_LIKENESS = 0.55; // Of 1. Blur or noise leaves more, and other words of the same length have less.
 const SHOWN_POINTS = 6; // In a message.
 const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
@@ -83,7 +91,7 @@ async function byText(view: View, target: Target, landmarks: Landmarks, record?:
   const [{ frame }, text] = [view, (target.text ?? target.label)!];
   const enough = isNarrowed(target) || target.label ? undefined : hasBest;
   const search = { strictness: 'label', within: boundsFor(view, target), enough } as const;
-  const spelt = await view.reader.find(frame, text, search, view.progress);
+  const { matches: spelt, doubts } = await view.reader.find(frame, text, search, view.progress);
   if (record && spelt.some(({ box }) => hasFaded(frame, box, record) && isDimmed(frame, record, box))) return DIMMED;
   const mustBeWhole = target.exact ?? record?.whole.includes('text');
   const fitting = spelt.filter((match) => match.whole || !mustBeWhole);
@@ -97,6 +105,11 @@ async function byText(view: View, target: Target, landmarks: Landmarks, record?:
   // A label and the placeholder that repeats it name one field.
   const distinct = aims.filter((each, index) => !aims.slice(0, index).some((other) => overlaps(other.box, each.box)));
   if (distinct.length > 1) return { kind: 'ambiguous', points: distinct.map(({ point }) => point) };
+  const twin = matches[0] && unreadTwin(frame, matches[0], doubts, landmarks, target.nth);
+  if (twin) {
+    const found = `It is at ${formatPoint(centre(matches[0]!.box))}, but may not be the only match.`;
+    return { kind: 'unknown', reason: `${found} ${describeUnread(twin)} Narrow the target.` };
+  }
   const point = record?.point && distinct[0]?.point;
   if (matches[0])
     return { kind: 'found', ...distinct[0]!, by: 'reader', match: { ...withLandmarks(matches[0], landmarks), point } };
@@ -106,8 +119,36 @@ async function byText(view: View, target: Target, landmarks: Landmarks, record?:
   if (ranked.length > 0) return isAt(ranked, 'much paler than in its anchor: disabled, or behind a dialog');
   if (usable.length > 0) return missing(`"nth" is ${target.nth}, but it counts only ${counted.length}.`);
   if (placed.length > 0) return isAt(placed, 'no input field belongs to it');
-  if (spelt.length === 0) return missing();
+  if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
+  if (spelt.length === 0) return byCutText(view, target, landmarks);
   return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
+}
+
+/** A region that could not be read, has the size and the look of the match, and would have been as good a choice. */
+function unreadTwin(
+  frame: Frame,
+  match: TextMatch,
+  doubts: Region[],
+  landmarks: Landmarks,
+  nth?: number,
+): Region | undefined {
+  const differs = (a: number, b: number, share: number): boolean => Math.abs(a - b) > share * Math.max(a, b);
+  const alike = doubts
+    .filter(({ width }) => !differs(width, match.box.width, TWIN_SHARES.width))
+    .filter(({ height }) => !differs(height, match.box.height, TWIN_SHARES.height))
+    .filter((box) => profileLikeness(inkOf(frame, box), inkOf(frame, match.box)) >= TWIN_LIKENESS)
+    .filter((box) => nth === undefined || readingOrder(box, match.box) < 0);
+  return narrow(frame, [match, ...alike.map((box) => ({ box }))], landmarks).find((each) => each !== match)?.box;
+}
+
+/** Text that an ellipsis cuts short, if there is only one such. It gets no anchor, which a check could take for proof. */
+async function byCutText(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
+  const lines = target.exact ? [] : await cutShort(view, (target.text ?? target.label)!, boundsFor(view, target));
+  const aims = narrow(view.frame, lines, landmarks).flatMap(({ box }) => aim(view, target, box) ?? []);
+  if (aims.length > 1) return { kind: 'ambiguous', points: aims.map(({ point }) => point) };
+  return aims[0] && (target.nth ?? 1) === 1
+    ? { kind: 'found', ...aims[0], by: 'reader', isCutShort: true }
+    : { kind: 'missing' };
 }
 
 function aim(view: View, target: Target, box: Region, record?: AnchorRecord): Field | undefined {

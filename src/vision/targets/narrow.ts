@@ -47,7 +47,7 @@ export async function findLandmarks(
   for (const key of LANDMARKS) {
     const text = narrowing[key];
     if (typeof text !== 'string') continue;
-    const matches = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
+    const { matches } = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
     const usable = matches.filter((match) => match.whole || !(narrowing.exact || mustBeWhole.includes(key)));
     landmarks[key] = strictness === 'lookalike' ? matches : bestOf(usable);
   }

@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
-import { grow, type Region } from '../../core/geometry.ts';
-import { fingerprint } from '../../core/names.ts';
-import { crop, type Frame } from '../frame.ts';
-import { inkOf, widestGap, withoutCaret, withoutUnderline } from '../ink.ts';
+import type { Region } from '../../core/geometry.ts';
+import type { Frame } from '../frame.ts';
+import { widestGap } from '../ink.ts';
+import { withMarksFromInk, withTicksAndCrosses } from './glyphs.ts';
+import { inkOfLine, readingKey } from './line-ink.ts';
 import { Ocr, type Rendering, type Word } from './ocr.ts';
+import { Recent } from './recent.ts';
 
 export const RENDERINGS: readonly Rendering[] = [
   { height: 32, stretch: 1 },
@@ -29,31 +31,17 @@ export function languageFor(text: string): Language {
   );
 }
 
-const digests = new WeakMap<Region, string>();
-
-/** Identifies a line of a frame's layout by its exact pixels. */
-export function digestOf(frame: Frame, line: Region): string {
-  let digest = digests.get(line);
-  if (!digest)
-    digests.set(line, (digest = `${line.width}x${line.height}-${fingerprint(crop(frame, grow(line, 1)).data, 16)}`));
-  return digest;
-}
-
 /** Reads single lines and remembers them by their pixels, so that only what changed on a screen is read again. */
 export class LineReader {
   readonly threads = Math.min(MAX_THREADS, availableParallelism());
   private readonly engines = new Map(
     Object.keys(ALPHABETS).map((name) => [name, new Ocr(name, name === 'eng' ? this.threads : 1)]),
   );
-  private readonly readings = new Map<string, Promise<Word[]>>();
+  private readonly readings = new Recent<Promise<Word[]>>(REMEMBERED_READINGS);
 
   read(frame: Frame, line: Region, variant = 0, language: Language = 'eng'): Promise<Word[]> {
-    const key = `${digestOf(frame, line)} ${variant} ${language}`;
-    const reading = this.readings.get(key) ?? this.recognise(frame, line, RENDERINGS[variant]!, language);
-    this.readings.delete(key);
-    this.readings.set(key, reading);
-    if (this.readings.size > REMEMBERED_READINGS) this.readings.delete(this.readings.keys().next().value!);
-    return reading;
+    const key = `${readingKey(frame, line)} ${variant} ${language}`;
+    return this.readings.get(key, () => this.recognise(frame, line, RENDERINGS[variant]!, language));
   }
 
   warmUp(): void {
@@ -65,7 +53,7 @@ export class LineReader {
   }
 
   private async recognise(frame: Frame, line: Region, rendering: Rendering, language: Language): Promise<Word[]> {
-    const ink = withoutUnderline(withoutCaret(inkOf(frame, line)));
+    const ink = inkOfLine(frame, line);
     const words: Word[] = [];
     for (const word of await this.engines.get(language)!.read(ink, rendering)) {
       const last = words.at(-1);
@@ -79,6 +67,10 @@ export class LineReader {
         Object.assign(last!, { text: last!.text + word.text, end: word.end, confidence });
       else words.push(word);
     }
-    return words;
+    // A line that its finder has reduced has fewer columns than on screen.
+    const scale = line.width / ink.width;
+    return withTicksAndCrosses(withMarksFromInk(words, ink), ink).map((word) => {
+      return { ...word, start: Math.round(word.start * scale), end: Math.round(word.end * scale) };
+    });
   }
 }

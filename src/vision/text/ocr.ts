@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import type { PSM, Worker } from 'tesseract.js';
 import { DeskhandError } from '../../core/errors.ts';
-import type { Ink } from '../ink.ts';
+import type { InkPicture } from '../ink.ts';
 
 /** `start` and `end` are columns of the line that the word was read from. */
 export interface Word {
@@ -36,7 +36,7 @@ export class Ocr {
     readonly threads: number,
   ) {}
 
-  async read(ink: Ink, { height, stretch }: Rendering): Promise<Word[]> {
+  async read(ink: InkPicture, { height, stretch }: Rendering): Promise<Word[]> {
     const width = Math.min(MAX_WIDTH_PX, Math.max(1, Math.round(ink.width * (height / ink.height) * stretch)));
     const image = await render(ink, width, height);
     const reading = this.withWorker((worker) => worker.recognize(image, {}, { text: false, tsv: true }));
@@ -103,7 +103,7 @@ async function startWorker(language: string): Promise<Worker> {
 }
 
 /** Black on white with a margin, as a PGM file. */
-async function render(ink: Ink, width: number, height: number): Promise<Buffer> {
+async function render(ink: InkPicture, width: number, height: number): Promise<Buffer> {
   const paper = ink.strength.map((strength) => 255 - strength);
   const pixels = await sharp(paper, { raw: { width: ink.width, height: ink.height, channels: 1 } })
     .resize(width, height, { fit: 'fill', kernel: 'cubic' })

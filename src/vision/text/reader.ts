@@ -1,7 +1,6 @@
-import type { Region } from '../../core/geometry.ts';
+import { formatRegion, type Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
-import type { Sensitivity } from '../layout.ts';
 import { Phrase, type Strictness } from './words.ts';
 
 const SURE_PERCENT = 85; // Below this confidence, a reader has likely taken an icon for letters.
@@ -15,7 +14,7 @@ export interface TextMatch {
   /** Nothing else stands on those lines, bar an icon. */
   whole: boolean;
   exactCase: boolean;
-  /** It has as many words as the text: "Log in" is not "Login", if there are both. */
+  /** It has as many words as the text, and its colon: "Log in" is not "Login", if there are both. */
   exactSpacing: boolean;
   /** In the channel where it is greatest, so that a blue link is as strong as black text. */
   contrast: number;
@@ -24,11 +23,18 @@ export interface TextMatch {
 export interface Search {
   strictness: Strictness;
   within?: Region;
-  sensitivity?: Sensitivity;
+
   /** Ends the search early, once the lines most likely to hold the text have been read. */
   enough?: (matches: TextMatch[]) => boolean;
   /** Lines that are not in this frame are read first. */
   changedSince?: Frame;
+}
+
+export interface Findings {
+  /** In reading order. */
+  matches: TextMatch[];
+  /** Regions that could hold the text, but were not read with enough confidence to tell. */
+  doubts: Region[];
 }
 
 export interface ReadLine {
@@ -41,8 +47,11 @@ export interface ReadLine {
 
 /** All that targets and checks know of a text reader. readers.ts chooses one. */
 export interface Reader {
-  /** In reading order. */
-  find(frame: Frame, text: string, search: Search, progress: Progress): Promise<TextMatch[]>;
+  find(frame: Frame, text: string, search: Search, progress: Progress): Promise<Findings>;
+  /** The first character of `text` that it could never read. */
+  unreadable(text: string): string | undefined;
+  /** What to do about such a text. */
+  readonly advice: string;
   /** Every line that touches `region`, in reading order. Each `variant` makes mistakes of its own. */
   read(frame: Frame, region: Region, progress: Progress, variant?: number): Promise<ReadLine[]>;
   readonly variants: number;
@@ -64,6 +73,12 @@ export const isSure = ({ confidence }: ReadLine): boolean => confidence >= SURE_
 export const linesIn = (view: View, region = view.bounds): Promise<ReadLine[]> =>
   view.reader.read(view.frame, region, view.progress);
 
+/** The lines that could be `text` with a part left out, as their ellipsis shows. */
+export async function cutShort(view: View, text: string, region = view.bounds): Promise<ReadLine[]> {
+  const phrase = new Phrase(text, 'label');
+  return (await linesIn(view, region)).filter((line) => phrase.isCutShortIn(line.text));
+}
+
 /** The line that comes closest to `text`, for an error message. */
 export async function closestLine(view: View, text: string): Promise<ReadLine | undefined> {
   const phrase = new Phrase(text, 'label');
@@ -73,4 +88,13 @@ export async function closestLine(view: View, text: string): Promise<ReadLine | 
   }));
   return rated.filter(({ edits }) => edits <= CLOSEST_EDITS_SHARE * phrase.length).sort((a, b) => a.edits - b.edits)[0]
     ?.line;
+}
+
+export const describeUnread = (region: Region): string =>
+  `The text in ${formatRegion(region)} could not be read with confidence, and could be it.`;
+
+/** Why a reader can never find a text, if it cannot. */
+export function whyUnreadable(reader: Pick<Reader, 'unreadable' | 'advice'>, text: string): string | undefined {
+  const sign = reader.unreadable(text);
+  return sign && `The text reader cannot read the "${sign}" of ${JSON.stringify(text)}. ${reader.advice}`;
 }

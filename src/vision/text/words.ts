@@ -1,8 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import { charactersIn, hasUnspacedScript, wordsIn } from './scripts.ts';
 
 /**
  * `exact`: every letter and digit as written. `label`: letter case and accents may differ.
- * `lookalike`: characters that the recogniser confuses count as the same, for ruling a text out.
+ * `lookalike`: characters that a recogniser confuses count as the same, for ruling a text out.
  */
 export type Strictness = 'exact' | 'label' | 'lookalike';
 
@@ -15,35 +16,64 @@ export interface Span {
 interface Token {
   core: string;
   word: number;
+  /** The signs between the token before and this one, and between this one and the next. */
+  signsBefore: string;
+  signsAfter: string;
+  /** An ellipsis follows. */
+  isCut: boolean;
 }
 
+const CUT_SHORT = { inWord: 4, betweenWords: 10 }; // Letters that must show. "Save…" is a command, not "Save all" cut short.
 const CURRENCY = /^\p{Sc}|[\p{Sc}%]$/gu;
+/** A word, with the signs that are part of it: those of -45, $5, .5, 5%, C++, C#, O- and 45.00-. */
 const WITHOUT_PUNCTUATION =
-  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?[\p{Sc}%]?|^[\p{Sc}%]$/u;
+  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?(?:[\p{Sc}%]|\++|(?<=\p{L})#|(?<=^\W*[A-Z0]{1,2}|\d[.,]\d+)-(?!-))?|^[\p{Sc}%]$/u;
+/** Signs that say something by themselves. */
+const SIGNS = /[<>≤≥✓×+-]/g;
+/** Around a label, a plus or a dash is often an icon that is not read with it. */
+const REQUIRED_SIGNS = /[<>≤≥✓×]/;
+const ELLIPSIS = /\.{2,}/;
 const LOOKALIKES: [RegExp, string][] = [
-  [/[0q]/g, 'o'],
+  [/[0qg]/g, 'o'],
   [/[1ij!]/g, 'l'],
   [/rn/g, 'm'],
   [/vv/g, 'w'],
 ];
+const SAME_SHAPES = new Map(
+  [...'一ー力カ工エ口ロ夕タ卜ト二ニ八ハ'.matchAll(/(.)(.)/g)].map(([, from, to]) => [from!, to!]),
+);
 
 /** A text to look for. It matches whole words only; spacing and the punctuation around words do not count. */
 export class Phrase {
   readonly length: number;
+  /** It has places at which a line can break. */
+  readonly canWrap: boolean;
+  private readonly tokens: Token[];
   private readonly wanted: string;
 
   constructor(
     readonly text: string,
-    private readonly strictness: Strictness,
+    readonly strictness: Strictness,
   ) {
-    this.wanted = spell(this.tokenise(text.trim().split(/\s+/)));
+    this.tokens = this.tokenise(text.trim().split(/\s+/));
+    this.wanted = spell(this.tokens);
     this.length = this.wanted.length;
+    this.canWrap = /\S\s+\S|\p{L}-\p{L}/u.test(text) || hasUnspacedScript(text);
   }
 
   spansIn(words: readonly string[]): Span[] {
     const spans: Span[] = [];
-    this.eachStretch(words, (spelling, span) => {
-      if (this.isSpeltBy(spelling)) spans.push(span);
+    this.eachStretch(words, (spelling, span, tokens) => {
+      if (!this.isSpeltBy(spelling) || !this.hasSignsOf(tokens)) return;
+      // A number that is cut short could be any longer one.
+      if (this.strictness !== 'lookalike' && /\d$/.test(spelling) && tokens.at(-1)!.isCut && !this.tokens.at(-1)!.isCut)
+        return;
+      const [before, after] = [this.tokens[0]!.signsBefore, this.tokens.at(-1)!.signsAfter];
+      const isSign = (at: number): boolean => !!words[at] && this.tokenise([words[at]]).length === 0;
+      spans.push({
+        first: span.first - +(!!before && isSign(span.first - 1)),
+        last: span.last + +(!!after && isSign(span.last + 1)),
+      });
     });
     return spans;
   }
@@ -58,6 +88,22 @@ export class Phrase {
     return best;
   }
 
+  /** Whether a line could be this text with its end or its middle left out, as an ellipsis shows. */
+  isCutShortIn(line: string): boolean {
+    const [head = '', tail = '', ...more] = unify(line)
+      .split(ELLIPSIS)
+      .map((part) => this.spelling(part));
+    if (!ELLIPSIS.test(unify(line)) || more.length > 0 || head.length + tail.length >= this.length) return false;
+    const isBetweenWords = !tail && this.tokens.some((_, count) => spell(this.tokens.slice(0, count)) === head);
+    const isEnough = head.length + tail.length >= (isBetweenWords ? CUT_SHORT.betweenWords : CUT_SHORT.inWord);
+    return isEnough && bare(this.wanted).startsWith(bare(head)) && bare(this.wanted).endsWith(bare(tail));
+  }
+
+  /** A text in the form in which this one is compared. */
+  spelling(text = this.text): string {
+    return spell(this.tokenise(text.trim().split(/\s+/)));
+  }
+
   /** An amount may be named without its currency or percent sign, but never without its minus. */
   private isSpeltBy(spelling: string): boolean {
     return (
@@ -65,34 +111,72 @@ export class Phrase {
     );
   }
 
-  private eachStretch(words: readonly string[], visit: (spelling: string, span: Span) => void): void {
+  /** Signs on screen count only where the wanted text has some. */
+  private hasSignsOf(tokens: readonly Token[]): boolean {
+    const placesOf = (all: readonly Token[]): string[] => [
+      all[0]!.signsBefore,
+      all
+        .slice(1)
+        .map(({ signsBefore }) => signsBefore)
+        .join(''),
+      all.at(-1)!.signsAfter,
+    ];
+    const shown = placesOf(tokens).map((signs) => signs.replaceAll('x', '×'));
+    return placesOf(this.tokens).every((wanted, place) => {
+      const mayBeUnread = this.strictness !== 'exact' || !REQUIRED_SIGNS.test(wanted);
+      return shown[place]!.includes(wanted) || (!shown[place] && mayBeUnread);
+    });
+  }
+
+  private eachStretch(words: readonly string[], visit: (spelling: string, span: Span, tokens: Token[]) => void): void {
     const tokens = this.tokenise(words);
     tokens.forEach((start, index) => {
       for (let end = index; end < tokens.length; end++) {
-        const spelling = spell(tokens.slice(index, end + 1));
-        visit(spelling, { first: start.word, last: tokens[end]!.word });
+        const stretch = tokens.slice(index, end + 1);
+        const spelling = spell(stretch);
+        visit(spelling, { first: start.word, last: tokens[end]!.word }, stretch);
         if (spelling.length >= this.length + 2) break;
       }
     });
   }
 
   private tokenise(words: readonly string[]): Token[] {
-    const symbolsOnly = !/[\p{L}\p{N}]/u.test(this.text);
-    const breaks =
-      this.strictness === 'lookalike' ? /\s+|(?<!\d)[/:=_.-]|[/:=_.-](?=\p{L})/u : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
-    return words.flatMap((text, word) =>
-      ((isNegated(words, word) ? '-' : '') + unify(text))
-        .split(symbolsOnly ? /\s+/ : breaks)
-        .map((piece) => ({ core: this.fold(symbolsOnly ? piece : trimPunctuation(piece)), word }))
-        .filter(({ core }) => core),
-    );
+    const [symbolsOnly, hasTickOrCross] = [!/[\p{L}\p{N}]/u.test(this.text), /[✓×]/.test(unify(this.text))];
+    const isLoose = this.strictness === 'lookalike';
+    const breaks = isLoose
+      ? /\s+|(?<!\d)[/:=_.]|[/:=_.](?=\p{L})|(?<=\p{L})-(?=\d)|(?<=[\p{L}\d])-(?=\p{L})/u
+      : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
+    const tokens: Token[] = [];
+    let signs = '';
+    words.forEach((text, word) => {
+      // A cross is drawn like an x.
+      const unified = (isNegated(words, word) ? '-' : '') + unify(hasTickOrCross && /^x$/i.test(text) ? '×' : text);
+      const pieces = symbolsOnly
+        ? unified.split(/\s+/)
+        : unified.split(breaks).flatMap((part) => part.split(/(?<=[<>≤≥])|(?=[<>≤≥])/));
+      for (const piece of pieces.flatMap(isLoose ? charactersIn : wordsIn)) {
+        const { 0: core = '', index = piece.length } = (symbolsOnly ? /.+/ : WITHOUT_PUNCTUATION).exec(piece) ?? {};
+        const [before, after] = [piece.slice(0, index), piece.slice(index + core.length)];
+        signs += before.match(SIGNS)?.join('') ?? '';
+        const last = tokens.at(-1);
+        if (last) last.signsAfter = signs;
+        if (!core) continue;
+        const signsAfter = after.match(SIGNS)?.join('') ?? '';
+        tokens.push({ core: this.fold(core), word, signsBefore: signs, signsAfter, isCut: ELLIPSIS.test(after) });
+        signs = signsAfter;
+      }
+    });
+    return tokens;
   }
 
   private fold(piece: string): string {
+    const shaped = hasUnspacedScript(piece) ? piece.replace(/./g, (sign) => SAME_SHAPES.get(sign) ?? sign) : piece;
     // Sans-serif fonts draw capital I and small l alike.
-    if (this.strictness === 'exact') return piece.replace(/[I|]/g, 'l');
-    const plain = withoutAccents(piece).toLowerCase().replace(/[i|]/g, 'l');
+    if (this.strictness === 'exact') return shaped.replace(/[I|]/g, 'l');
+    const plain = withoutAccents(shaped).toLowerCase().replace(/[i|]/g, 'l');
     if (this.strictness === 'label') return plain;
+    // Only beside a letter may a digit be one: 10 is not IO.
+    if (/^[\d.,-]+$/.test(plain) && !/\p{L}.*\d|\d.*\p{L}/u.test(this.text)) return plain;
     return LOOKALIKES.reduce((text, [pattern, stand]) => text.replace(pattern, stand), plain);
   }
 }
@@ -103,23 +187,26 @@ function isNegated(words: readonly string[], index: number): boolean {
   return index === 1 ? words.length === 2 : words[index - 2]!.endsWith(':');
 }
 
-function withoutAccents(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '');
-}
+/** The marks that voice a kana make another syllable, so they stay. */
+const withoutAccents = (text: string): string =>
+  text
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
 
-function unify(text: string): string {
+const bare = (spelling: string): string => spelling.replace(/[^\p{L}\p{N}]/gu, '');
+
+export function unify(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/[‘’`´]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/[‐-―−]/g, '-');
+    .replace(/[‐-―−]/g, '-')
+    .replace(/[✔✅☑√]\uFE0F?/g, '✓')
+    .replace(/[✗✘✕✖❌☒]\uFE0F?/g, '×');
 }
 
-function trimPunctuation(piece: string): string {
-  return WITHOUT_PUNCTUATION.exec(piece)?.[0] ?? '';
-}
-
-/** The recogniser adds and drops spaces, so they are kept only where they change a number: "1 2" is not "12". */
+/** A recogniser adds and drops spaces, so they are kept only where they change a number: "1 2" is not "12". */
 function spell(tokens: readonly Token[]): string {
   return tokens.reduce(
     (text, { core }) => (/\d$/.test(text) && /^\d/.test(core) ? `${text} ${core}` : text + core),

@@ -1,0 +1,182 @@
+// Screens of apps that this project did not draw. Each app's DOM or accessibility tree says what is on them.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encodePng } from '../../src/vision/image-file.ts';
+import { capture, launchBrowser } from './browser.ts';
+import { withNativeApp } from './native.ts';
+import { PEERS } from './peers.ts';
+import { USER, withWebApp } from './web-apps.ts';
+
+const SCREENS = join(PEERS, 'screens');
+const WITH_TEXT = ['check box', 'radio button', 'menu', 'label', 'page tab', 'table column header'];
+const MAX_LABEL_CHARACTERS = 45;
+
+/** A page is its path, the browser's language, the theme and the scale. */
+const WEB = {
+  django: {
+    login: ['/admin/login/', '#id_username', '#id_password'],
+    pages: [
+      ['/admin/auth/user/', 'en', 'light', 1],
+      ['/admin/auth/user/2/change/', 'de', 'dark', 1],
+      ['/admin/auth/user/add/', 'fr', 'dark', 2],
+      ['/admin/auth/user/', 'ja', 'light', 1],
+      ['/admin/auth/user/2/change/', 'zh-CN', 'dark', 1],
+    ],
+  },
+  gitea: {
+    login: ['/user/login', '#user_name', '#password'],
+    pages: [
+      ['/repo/create', 'en', 'dark', 1],
+      ['/-/admin/config', 'en', 'light', 1],
+      ['/user/settings', 'es', 'light', 2],
+      ['/user/settings/account', 'ja', 'dark', 1],
+    ],
+  },
+  jupyter: {
+    pages: [
+      ['/lab', 'en', 'light', 1],
+      ['/lab', 'en', 'light', 2, 'text=Settings'],
+    ],
+  },
+  'node-red': {
+    pages: [
+      ['/', 'en', 'light', 1],
+      ['/', 'de', 'light', 2, '#red-ui-header-button-sidemenu'],
+      ['/', 'ja', 'light', 1, '#red-ui-header-button-sidemenu'],
+      ['/', 'zh-CN', 'light', 2, '#red-ui-header-button-sidemenu'],
+    ],
+  },
+};
+/** A window is its command, language, theme and scale. */
+const NATIVE = {
+  gtk: [
+    [['gtk3-widget-factory'], 'en', 'Adwaita:dark', 1],
+    [['mousepad', '--preferences'], 'pt_BR', 'HighContrast', 1],
+    [['mousepad', '--preferences'], 'ja', 'Adwaita', 1],
+  ],
+  geany: [
+    [['geany'], 'en', 'Adwaita:dark', 1, 'ctrl+alt+p'],
+    [['geany'], 'de', 'Adwaita', 1, 'ctrl+alt+p'],
+    [['geany'], 'zh_CN', 'Adwaita:dark', 1, 'ctrl+alt+p'],
+    [['geany'], 'ja', 'Adwaita', 1, 'ctrl+alt+p'],
+  ],
+};
+/** The reader was never tuned on the second set. */
+export const SETS = { tuned: ['django', 'gitea', 'gtk'], aside: ['jupyter', 'node-red', 'geany'] };
+
+/** The folder of an app's screens, in the form of any other that the benchmark is given. They are taken once. */
+export async function screensOf(app) {
+  const folder = join(SCREENS, app);
+  if (existsSync(join(folder, 'manifest.json'))) return folder;
+  mkdirSync(folder, { recursive: true });
+  const manifest = [];
+  const keep = async (name, frame, texts) => {
+    const file = `${manifest.length + 1}-${name}.png`;
+    writeFileSync(join(folder, file), await encodePng(frame));
+    manifest.push({ file, labels: labelsAmong(texts), texts: texts.map(({ text }) => text) });
+  };
+  await (WEB[app] ? takeFromWeb(app, keep) : takeFromDesktop(app, keep));
+  writeFileSync(join(folder, 'manifest.json'), JSON.stringify(manifest));
+  return folder;
+}
+
+export const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
+
+/** Those that are wholly visible, and no part of any other text. */
+function labelsAmong(texts) {
+  const isInOther = (own) =>
+    texts.some((other) => other !== own && other.text.toLowerCase().includes(own.text.toLowerCase()));
+  return texts
+    .filter(({ text, box }) => box && text.length <= MAX_LABEL_CHARACTERS && /^[\p{L}\p{N}]{2}/u.test(text))
+    .filter((each) => !isInOther(each))
+    .map(({ text, box }) => ({ text, box: [box.x, box.y, box.width, box.height].map(Math.round) }));
+}
+
+function takeFromWeb(app, keep) {
+  return withWebApp(app, async (url) => {
+    const browser = await launchBrowser();
+    for (const [path, locale, colorScheme, deviceScaleFactor, opens] of WEB[app].pages) {
+      const page = await browser.newPage({
+        viewport: { width: 1280, height: 800 },
+        locale,
+        colorScheme,
+        deviceScaleFactor,
+      });
+      const [loginPath, name, password] = WEB[app].login ?? [];
+      if (loginPath) {
+        await page.goto(url + loginPath);
+        await page.fill(name, USER.name);
+        await page.fill(password, USER.password);
+        await Promise.all([page.waitForNavigation(), page.press(password, 'Enter')]);
+      }
+      await page.goto(
+        `${url}${path}${app === 'gitea' ? `?lang=${{ en: 'en-US', es: 'es-ES', ja: 'ja-JP' }[locale]}` : ''}`,
+      );
+      await page.waitForTimeout(loginPath ? 1500 : 15_000);
+      if (opens) await page.click(opens).then(() => page.waitForTimeout(1500));
+      await page.evaluate('globalThis.__name = (fn) => fn');
+      await keep(
+        `${locale}-${colorScheme}-${deviceScaleFactor}x`,
+        await capture(page),
+        await page.evaluate(textsInPage),
+      );
+      await page.close();
+    }
+    await browser.close();
+  });
+}
+
+/** Every text of the page. Only one that stands on a single line, uncovered and uncut, has a box. */
+function textsInPage() {
+  const [texts, walker] = [[], document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)];
+  for (let node; (node = walker.nextNode());) {
+    const [owner, range] = [node.parentElement, document.createRange()];
+    range.selectNodeContents(node);
+    const [rectangles, written] = [range.getClientRects(), node.data.replace(/\s+/g, ' ').trim()];
+    const text = getComputedStyle(owner).textTransform === 'uppercase' ? written.toUpperCase() : written;
+    if (!text || !owner.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+    const { x, y, width, height } = range.getBoundingClientRect();
+    const isOwn = (element) =>
+      element && (owner.contains(element) || (element.contains(owner) && owner.closest('svg')));
+    const spots = [x + 2, x + width - 2].flatMap((left) =>
+      [y + 0.25 * height, y + 0.8 * height].map((top) => [left, top]),
+    );
+    const shows = spots.map((spot) => isOwn(document.elementFromPoint(...spot)));
+    const box = Object.fromEntries(
+      Object.entries({ x, y, width, height }).map(([key, value]) => [key, value * devicePixelRatio]),
+    );
+    const isWhole =
+      rectangles.length === 1 && shows.every(Boolean) && getComputedStyle(owner).textTransform !== 'capitalize';
+    if (y < innerHeight) texts.push({ text, box: isWhole ? box : undefined });
+  }
+  for (const field of document.querySelectorAll('input, textarea, option'))
+    texts.push(...[field.value, field.placeholder, field.label].filter(Boolean).map((text) => ({ text })));
+  return texts;
+}
+
+async function takeFromDesktop(app, keep) {
+  for (const [command, language, theme, scale, keys] of NATIVE[app]) {
+    const env = { LANG: 'en_US.UTF-8', LANGUAGE: language, GDK_SCALE: `${scale}` };
+    await withNativeApp(
+      command,
+      theme,
+      async (window) => {
+        await window.tool('sleep', 3);
+        if (keys) await window.press(keys).then(() => window.tool('sleep', 4));
+        const [frame, all] = [await window.frame(), await window.widgets()];
+        // A dialog is listed after the window that it covers.
+        const front = all.findLastIndex(({ role }) => role === 'dialog');
+        const texts = all.map(({ role, text, box }, at) => ({
+          text,
+          box: at > front && WITH_TEXT.includes(role) && !text.includes('\n') && box.x >= 0 ? box : undefined,
+        }));
+        await keep(
+          `${command[0]}-${language}`,
+          frame,
+          texts.filter(({ text }) => text),
+        );
+      },
+      env,
+    );
+  }
+}

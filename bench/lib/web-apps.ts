@@ -1,0 +1,114 @@
+// Other people's web apps, installed beside the peers and started on loopback.
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { execa } from 'execa';
+import { freePort } from '../../src/vm/host.ts';
+import { PEERS } from './peers.ts';
+
+export const USER = { name: 'harriet', password: 'Tr1cky-pass!' };
+const peer = (path) => join(PEERS, path);
+
+async function installed(program, ...commands) {
+  mkdirSync(PEERS, { recursive: true });
+  for (const [file, ...args] of existsSync(peer(program)) ? [] : commands) await execa(file, args, { cwd: PEERS });
+  return peer(program);
+}
+const fromPypi = (program, requirement) =>
+  installed(`apps/bin/${program}`, ['python3', '-m', 'venv', 'apps'], ['apps/bin/pip', 'install', '-q', requirement]);
+
+/** Each prepares `folder`, and returns the command that serves it. */
+const APPS = {
+  async django(folder, port, run) {
+    await run(await fromPypi('django-admin', 'django==5.2.*'), ['startproject', 'shop', '.']);
+    const [python, settings] = [peer('apps/bin/python'), join(folder, 'shop/settings.py')];
+    writeFileSync(
+      settings,
+      `${readFileSync(settings, 'utf8')}MIDDLEWARE.insert(2, 'django.middleware.locale.LocaleMiddleware')\n`,
+    );
+    await run(python, ['manage.py', 'migrate']);
+    const users = `from django.contrib.auth.models import User
+User.objects.create_superuser('${USER.name}', 'harriet@example.test', '${USER.password}')
+for name in ['Quentin Briggs', 'Olga Ivey', 'Jorge Pujol', 'Mei Tanaka']:
+    first, last = name.split()
+    User.objects.create(username=f'{first[0]}{last}{len(name) * 37}'.lower(), first_name=first, last_name=last)`;
+    await run(python, ['manage.py', 'shell', '-c', users]);
+    return [python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`];
+  },
+  async gitea(folder, port, run) {
+    const gitea = await installed('gitea/bin/gitea', [
+      'micromamba',
+      'create',
+      '-qy',
+      '-p',
+      peer('gitea'),
+      '-c',
+      'conda-forge',
+      'gitea',
+    ]);
+    const settings = `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT=true\nWORK_PATH=${folder}\n[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT=${port}\nDISABLE_SSH=true\nOFFLINE_MODE=true
+[database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n`;
+    writeFileSync(join(folder, 'app.ini'), settings);
+    const config = ['--config', join(folder, 'app.ini')];
+    await run(gitea, [...config, 'migrate']);
+    const account = ['--username', USER.name, '--password', USER.password, '--email', 'harriet@example.test'];
+    await run(gitea, [...config, 'admin', 'user', 'create', '--admin', '--must-change-password=false', ...account]);
+    return [gitea, ...config, 'web'];
+  },
+  async jupyter(_folder, port) {
+    const offline = [
+      '--LabApp.news_url=None',
+      '--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate',
+      '--LabApp.extension_manager=readonly',
+    ];
+    const program = await fromPypi('jupyter-lab', 'jupyterlab==4.*');
+    return [
+      program,
+      '--no-browser',
+      '--allow-root',
+      '--ip=127.0.0.1',
+      `--port=${port}`,
+      '--IdentityProvider.token=',
+      ...offline,
+    ];
+  },
+  async 'node-red'(folder, port) {
+    const install = [
+      'npm',
+      'install',
+      '--prefix',
+      'node-red',
+      '--no-audit',
+      '--no-fund',
+      '--ignore-scripts',
+      'node-red@4',
+    ];
+    const settings = {
+      uiHost: '127.0.0.1',
+      telemetry: { enabled: false },
+      editorTheme: { tours: false, palette: { catalogues: [] } },
+    };
+    writeFileSync(join(folder, 'settings.js'), `module.exports = ${JSON.stringify(settings)}`);
+    return [await installed('node-red/node_modules/.bin/node-red', install), '--userDir', folder, '--port', `${port}`];
+  },
+};
+
+/** Gives `work` the address of a new instance of the app, and its folder. */
+export async function withWebApp(name, work) {
+  const [folder, port] = [mkdtempSync(join(tmpdir(), 'dh-app-')), await freePort()];
+  const run = execa({ cwd: folder, env: { HOME: folder } });
+  const [program, ...args] = await APPS[name](folder, port, run);
+  const [server, url] = [run(program, args, { reject: false }), `http://127.0.0.1:${port}`];
+  try {
+    while (!(await fetch(url).catch(() => undefined))) {
+      const ended = await Promise.race([server, setTimeout(300)]);
+      if (ended) throw new Error(`${name} did not start: ${ended.stderr}${ended.stdout}`);
+    }
+    return await work(url, folder);
+  } finally {
+    server.kill();
+    await server;
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
