@@ -33,7 +33,7 @@ export async function findText(view: View, query: TextQuery, any?: { changedSinc
   if (missingLandmark(query, landmarks)) return [];
   const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
   const enough = any && !isNarrowed(query) ? (found: { whole: boolean }[]) => found.some(counts) : undefined;
-  const search = { strictness: 'exact', within: boundsFor(view, query), enough, ...any } as const;
+  const search = { strictness: 'exact', within: boundsFor(view, query), enough, stopsAtOnce: true, ...any } as const;
   const { matches } = await view.reader.find(view.frame, query.text, search, view.progress);
   return pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth).map((match) =>
     withLandmarks(match, landmarks),
@@ -82,7 +82,7 @@ export async function findLookalikes(view: View, query: TextQuery): Promise<Text
 async function lookalikesOf(view: View, query: TextQuery, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
   const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
   const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
-  const search = { strictness: 'lookalike', within: boundsFor(view, query), enough } as const;
+  const search = { strictness: 'lookalike', within: boundsFor(view, query), enough, stopsAtOnce: true } as const;
   const { matches, doubts } = await view.reader.find(view.frame, query.text, search, view.progress);
   return { matches: pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
 }

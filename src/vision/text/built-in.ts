@@ -2,6 +2,7 @@ import { overlapX, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { LATIN_ONLY } from './alphabet.ts';
 import { doubtIn } from './doubt.ts';
+import { KNOWN_PERCENT } from './known-digits.ts';
 import { languageFor, RENDERINGS, type Language } from './line-reader.ts';
 import { LineSearch, type Weighed } from './line-search.ts';
 import { matchOf, orUnread, placed, wordTexts, type PlacedWord } from './placed-words.ts';
@@ -100,4 +101,7 @@ export const isRuledOut = (
   words: readonly PlacedWord[],
   phrase: Phrase,
   others?: PlacedWord[][],
-): boolean => !isNear(words, phrase) && !doubtIn(frame, words, phrase, others);
+): boolean =>
+  words.every(({ confidence }) => confidence === KNOWN_PERCENT)
+    ? phrase.nearest(wordTexts(words))?.edits !== 0
+    : !isNear(words, phrase) && !doubtIn(frame, words, phrase, others);

@@ -1,4 +1,4 @@
-import { right, union, type Region } from '../../core/geometry.ts';
+import { grow, right, union, type Region } from '../../core/geometry.ts';
 import { literalPattern } from '../../core/names.ts';
 import { crop, pixelsOf, type Frame } from '../frame.ts';
 import { INK_LEVELS, inkOf } from '../ink.ts';
@@ -22,7 +22,8 @@ const STROKES = {
   rows: [0.45, 0.55, 0.65],
 };
 
-const COLOURS = { faintLevels: 40, flatShare: 0.3, offShare: 0.17, otherShare: 0.08 }; // Off by this share of the contrast, a pixel has a third colour.
+const MIRRORED_SHARE = 0.8; // Of its ink. Arrows and bars are the same upside down, and words are not.
+const COLOURS = { rimShare: 0.15, faintLevels: 40, flatShare: 0.3, offShare: 0.17, otherShare: 0.08 }; // Off by this share of the contrast, a pixel has a third colour.
 
 type Part = { box: Region; line: Region; text?: string };
 
@@ -102,6 +103,7 @@ export function looksLikeText(frame: Frame, { box, line }: Part): boolean {
     for (const y of STROKES.rows.map((share) => Math.floor(share * height)))
       if (isInk(x, y) && (x === from || !isInk(x - 1, y))) strokes += 1 / STROKES.rows.length;
   }
+  if (mirroredShare(from, to, height, isInk) > MIRRORED_SHARE) return false;
   const share = inked / ((to - from) * height);
   const isDense = strokes >= Math.max(STROKES.min, (STROKES.perHeight * (to - from)) / height);
   return (
@@ -113,9 +115,22 @@ export function looksLikeText(frame: Frame, { box, line }: Part): boolean {
   );
 }
 
+function mirroredShare(from: number, to: number, height: number, isInk: (x: number, y: number) => boolean): number {
+  const columns = Array.from({ length: to - from }, (_, at) => from + at);
+  const spots = columns
+    .flatMap((x) => Array.from({ length: height }, (_, y) => ({ x, y })))
+    .filter(({ x, y }) => isInk(x, y));
+  const axis = Math.round((2 * spots.reduce((sum, { y }) => sum + y, 0)) / spots.length);
+  return (
+    Math.max(...[-1, 0, 1].map((off) => spots.filter(({ x, y }) => isInk(x, axis + off - y)).length)) / spots.length
+  );
+}
+
 /** Text is one colour, smoothed into another. Icons have more, and a photograph has no even background. */
 function hasTwoColours(frame: Frame, box: Region): boolean {
-  const [{ colour, background, contrast }, pixels] = [inkOf(frame, box), pixelsOf(crop(frame, box))];
+  // A border can run along its top or bottom.
+  const middle = grow(box, 0, -Math.floor(box.height * COLOURS.rimShare));
+  const [{ colour, background, contrast }, pixels] = [inkOf(frame, middle), pixelsOf(crop(frame, middle))];
   const shareOf = (holds: (pixel: number, at: number) => boolean): number =>
     pixels.filter(holds).length / pixels.length;
   if (contrast < COLOURS.faintLevels) return shareOf((pixel) => pixel === background) >= COLOURS.flatShare;

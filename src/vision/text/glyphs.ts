@@ -9,7 +9,7 @@ const INK_LEVELS = 110; // Of 255. Small letters come apart at this level, and a
 const TALL_SHARE = 0.65; // Of the tallest glyph in a word.
 const POINT = { height: 0.5, width: 0.42, lift: 0.32, commaDepth: 0.14, reach: 0.45 }; // A decimal point or comma.
 const MINUS = { height: 0.3, aspect: 1.4, from: 0.25, to: 0.75, reach: 0.4 }; // Flat, and half way up.
-const DIGIT_ADVANCE = 0.76; // For counting digits that touch each other.
+export const DIGIT_ADVANCE = 0.76; // For counting digits that touch each other.
 const BAR = { width: 0.27, density: 0.8 }; // An I or an l. A 1 has a flag.
 const SIGN = { minPx: 6, minAspect: 0.7, maxAspect: 1.6, apart: 0.25, offStroke: 0.2, onStrokes: 0.93 }; // Against its own size.
 /** Stands for a character that is there but was not read. It matches nothing. */
@@ -176,7 +176,7 @@ function signOf(glyph: Shape): string | undefined {
 }
 
 /** From the left. */
-function glyphsOf({ width, height, strength }: InkPicture): Shape[] {
+export function glyphsOf({ width, height, strength }: InkPicture): Shape[] {
   const runs: EdgeRun[] = [];
   for (let y = 0; y < height; y++)
     for (let x = 0; x < width; x++) {

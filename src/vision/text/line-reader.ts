@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import type { Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { widestGap } from '../ink.ts';
+import { layoutOf } from '../layout.ts';
 import { withMarksFromInk, withTicksAndCrosses } from './glyphs.ts';
+import { KnownDigits } from './known-digits.ts';
 import { inkOfLine, readingKey } from './line-ink.ts';
 import { Ocr, type Rendering, type Word } from './ocr.ts';
 import { Recent } from './recent.ts';
@@ -19,6 +21,7 @@ const ALPHABETS = { eng: 'é', deu: 'äöüß', fra: 'àâçéèêëîïôùûü
 export type Language = keyof typeof ALPHABETS;
 
 const REMEMBERED_READINGS = 20_000; // About a hundred screens, in a few megabytes.
+const SHEET_LINES = 300; // Only a table has more lines than this.
 const MAX_THREADS = 4; // Each holds a copy of the model.
 const SPACE_HEIGHTS = 0.13; // Of its line. A narrower gap is between two letters of a word.
 const WORD_EDGE_PX = 3; // By which the recogniser can misplace the end of a word.
@@ -37,6 +40,7 @@ export class LineReader {
   private readonly engines = new Map(
     Object.keys(ALPHABETS).map((name) => [name, new Ocr(name, name === 'eng' ? this.threads : 1)]),
   );
+  private readonly digits = new KnownDigits();
   private readonly readings = new Recent<Promise<Word[]>>(REMEMBERED_READINGS);
 
   read(frame: Frame, line: Region, variant = 0, language: Language = 'eng'): Promise<Word[]> {
@@ -54,6 +58,12 @@ export class LineReader {
 
   private async recognise(frame: Frame, line: Region, rendering: Rendering, language: Language): Promise<Word[]> {
     const ink = inkOfLine(frame, line);
+    const digits =
+      rendering === RENDERINGS[0] && ink.width === line.width && layoutOf(frame).lines.length > SHEET_LINES
+        ? this.digits
+        : undefined;
+    const known = digits?.read(ink);
+    if (known) return known;
     const words: Word[] = [];
     for (const word of await this.engines.get(language)!.read(ink, rendering)) {
       const last = words.at(-1);
@@ -69,7 +79,9 @@ export class LineReader {
     }
     // A line that its finder has reduced has fewer columns than on screen.
     const scale = line.width / ink.width;
-    return withTicksAndCrosses(withMarksFromInk(words, ink), ink).map((word) => {
+    const mended = withTicksAndCrosses(withMarksFromInk(words, ink), ink);
+    digits?.learn(ink, mended);
+    return mended.map((word) => {
       return { ...word, start: Math.round(word.start * scale), end: Math.round(word.end * scale) };
     });
   }

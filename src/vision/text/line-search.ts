@@ -24,7 +24,7 @@ import { Phrase } from './words.ts';
 
 const SPARE_ASPECT = 3; // For an icon or a count beside a label.
 const SAME_LINE = { slackHeights: 0.25, heightRatio: 1.6 }; // Two finders draw the box of one line this differently.
-const SURE_PERCENT = 85; // A line that reads so well needs no other finder's view of it.
+const SURE_PERCENT = { wholly: 85, mostly: 70 }; // A line that reads so well needs no other finder's view of it.
 const CLEARED_SHARE = 0.55; // Of a doubtful region's width, which another finder's lines must make sense of.
 
 type Batch = { lines: Region[]; followOn: boolean };
@@ -60,7 +60,7 @@ export abstract class LineSearch implements Reader {
     const [visited, doubted] = [new Set<Region>(), new Set<Region>()];
     const isSure = async (line: Region, mostly = false): Promise<boolean> => {
       const words = await this.wordsOf(frame, line, 0, phrase);
-      const sure = words.filter(({ confidence }) => confidence >= SURE_PERCENT);
+      const sure = words.filter(({ confidence }) => confidence >= SURE_PERCENT[mostly ? 'mostly' : 'wholly']);
       return (
         sure.length > 0 &&
         (sure.length === words.length || (mostly && 2 * lineText(sure).length > lineText(words).length))
@@ -74,6 +74,7 @@ export abstract class LineSearch implements Reader {
         search.changedSince,
       )) {
         await this.inTurns(batch.lines, progress, async (line) => {
+          if (search.stopsAtOnce && search.enough?.(matches)) return;
           const passage = batch.followOn ? await this.passageFrom(frame, line, all, phrase) : [line];
           if (batch.followOn && passage.length === 1) return;
           visited.add(line);
@@ -167,10 +168,11 @@ function* batches(frame: Frame, lines: Region[], phrase: Phrase, before: Frame |
   const aspects = aspectsOf(phrase.text);
   const longEnough = lines.filter((line) => line.width / line.height >= aspects.min);
   const fits = (line: Region): boolean => line.width / line.height <= aspects.max + SPARE_ASPECT;
+  const offUsual = (line: Region): number => Math.abs(line.width / line.height - aspects.usual);
   const old = new Set(before && layoutOf(before).lines.map((line) => digestOf(before, line)));
   for (const wasThere of before ? [false, true] : [false]) {
     const group = before ? longEnough.filter((line) => old.has(digestOf(frame, line)) === wasThere) : longEnough;
-    yield { lines: group.filter(fits), followOn: false };
+    yield { lines: group.filter(fits).sort((a, b) => offUsual(a) - offUsual(b)), followOn: false };
     yield { lines: group.filter((line) => !fits(line)), followOn: false };
   }
   if (phrase.canWrap) yield { lines, followOn: true };

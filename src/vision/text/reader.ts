@@ -26,6 +26,8 @@ export interface Search {
 
   /** Ends the search early, once the lines most likely to hold the text have been read. */
   enough?: (matches: TextMatch[]) => boolean;
+  /** Asks `enough` after every line, for when a second match would change nothing. */
+  stopsAtOnce?: boolean;
   /** Lines that are not in this frame are read first. */
   changedSince?: Frame;
 }

@@ -5,6 +5,7 @@ import { blankFrame, crop, OPAQUE, paste, pixelsOf, type Frame } from '../../fra
 import { resize } from '../../image-file.ts';
 import { INK_LEVELS, inkOf, type InkPicture } from '../../ink.ts';
 import { withTicksAndCrosses } from '../glyphs.ts';
+import { KNOWN_PERCENT } from '../known-digits.ts';
 import { inkOfLine, readingKey } from '../line-ink.ts';
 import { readerClosed, type Word } from '../ocr.ts';
 import { Recent } from '../recent.ts';
@@ -106,7 +107,12 @@ function wordsOf({ characters }: Reading, column: (at: number) => number, { widt
     if (!text.trim() || own.length === 0) continue;
     const start = words.length === 0 ? 0 : Math.max(words.at(-1)!.end, Math.round(column(own[0]!.at) - reach));
     const end = next === characters.length ? width : Math.min(width, Math.round(column(own.at(-1)!.at) + reach));
-    words.push({ text, start, end, confidence: 100 * Math.min(...own.map(({ probability }) => probability)) });
+    words.push({
+      text,
+      start,
+      end,
+      confidence: (KNOWN_PERCENT - 1) * Math.min(...own.map(({ probability }) => probability)),
+    });
   }
   return words;
 }

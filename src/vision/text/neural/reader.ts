@@ -3,8 +3,9 @@ import type { Frame } from '../../frame.ts';
 import { LATIN_ONLY } from '../alphabet.ts';
 import { isRuledOut } from '../built-in.ts';
 import { doubtIn, looksLikeText } from '../doubt.ts';
+import { KNOWN_PERCENT } from '../known-digits.ts';
 import { LineSearch, type Weighed } from '../line-search.ts';
-import { matchOf, orUnread, placed, wordTexts, type PlacedWord } from '../placed-words.ts';
+import { lineText, matchOf, orUnread, placed, wordTexts, type PlacedWord } from '../placed-words.ts';
 import type { TextMatch } from '../reader.ts';
 import { hasUnspacedScript } from '../scripts.ts';
 import { unify, type Phrase, type Strictness } from '../words.ts';
@@ -44,9 +45,10 @@ export class NeuralReader extends LineSearch {
     if (variant === 0 && !(phrase && LATIN_ONLY.unreadable(phrase.text))) {
       const quick = await this.lineReader.read(frame, line);
       const isSure = quick.length > 0 && quick.every(({ confidence }) => confidence >= QUICK_SURE_PERCENT);
-      // Alone, what is hardly wider than high is an icon. A value is read by the network, however sure Tesseract is.
-      const isIcon = line.width < line.height && !quick.some(({ text }) => /\d/.test(text));
-      if (isIcon || (isSure && (phrase || !quick.some(({ text }) => /\d/.test(text))))) return placed(quick, line);
+      const [hasDigits, isKnown] = [/\d/.test(lineText(quick)), quick[0]?.confidence === KNOWN_PERCENT];
+      const isIcon = line.width < line.height && !hasDigits;
+      // A value goes to the network, however sure Tesseract is of it.
+      if (isIcon || (isSure && (phrase || isKnown || !hasDigits))) return placed(quick, line);
     }
     return placed((await this.network.read(frame, line, variant))[0]?.words ?? [], line);
   }

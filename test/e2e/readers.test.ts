@@ -1,0 +1,197 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
+import { viewOf } from '../../bench/lib/tally.ts';
+import { centre, contains } from '../../src/core/geometry.ts';
+import { objectionToAbsence, showsText } from '../../src/verify/text-checks.ts';
+import { locate } from '../../src/vision/targets/locate.ts';
+import { createNeuralReader, createReader } from '../../src/vision/text/readers.ts';
+import { startApp } from '../support/app.ts';
+import { ppOcrFolder } from '../support/pp-ocr.ts';
+import { makeProject, suiteFor, temporaryFolder } from '../support/project.ts';
+
+const WALLPAPER = 'repeating-linear-gradient(115deg, #1b3fa0 0 40px, #2f8f8a 60px 90px, #6a2fa0 130px)';
+const ICON =
+  '<i style="display:inline-block;width:52px;height:52px;border-radius:50%;background:#27f;vertical-align:middle"></i>';
+const HARD = {
+  'beside a large icon': [
+    'IP Address',
+    `${ICON} <span style="display:inline-block;vertical-align:middle">TEXT<br>192.168.1.175</span>`,
+  ],
+  'on a translucent panel': [
+    'Remote Support',
+    `<div style="background:${WALLPAPER};padding:30px"><div style="padding:20px;color:#eee;background:#0005;backdrop-filter:blur(12px)">TEXT</div></div>`,
+  ],
+  'on wallpaper': [
+    'Backups',
+    `<div style="background:${WALLPAPER};padding:50px;color:#fff;font-weight:bold;text-shadow:0 1px 2px #000">TEXT</div>`,
+  ],
+  'in a dark theme': ['Solid state', '<div style="background:#1e1e1e;padding:30px;color:#6a6a6a">TEXT</div>'],
+  'in a cell': [
+    'Toner',
+    `<table style="border-collapse:collapse;font-size:13px">${['Item', 'TEXT', 'Paper', 'Chairs'].map((text) => `<tr><td style="border:1px solid #888;padding:0 20px 0 0">${text}<td style="border:1px solid #888;padding:0">10`).join('')}</table>`,
+  ],
+  'very large': ['Disk full', '<b style="font-size:64px">TEXT</b>'],
+  huge: ['Sold', '<b style="font-size:200px">TEXT</b>'],
+  'one word to a line': ['Payment was declined', '<div style="width:70px">TEXT</div>'],
+};
+const PAIRS = [
+  ['O+', 'O-'],
+  ['C++', 'C#'],
+  ['<', '>'],
+  ['✓', '✗'],
+  ['-45.00', '45.00'],
+  ['121,12', '121.12'],
+  ['IO', '10'],
+  ['42.5', '425'],
+];
+/** Strokes like those of words, in no script. */
+const SCRIBBLE =
+  '<span data-id="scribble" style="display:inline-block;transform:scaleY(-1) skewX(25deg);font-family:DejaVu Serif">фжщюбджыфщ</span>';
+
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+
+describe.each([
+  ['built-in', createReader],
+  ['neural', async () => createNeuralReader(await ppOcrFolder())],
+])('the %s reader', (_, create) => {
+  let reader;
+  beforeAll(async () => {
+    reader = await create();
+  }, 600_000);
+  afterAll(() => reader.close());
+
+  async function show(html, scale = 1) {
+    const page = await openPage(browser, { width: 800, height: 400, scale });
+    await page.setContent(
+      `<body style="font:16px Liberation Sans;margin:30px"><p style="margin-bottom:40px">Parcel office</p>${html}`,
+    );
+    const boxes = Object.fromEntries((await boxesOf(page, '[data-id]')).map(({ id, box }) => [id, box]));
+    return { ...viewOf(await capture(page).finally(() => page.close()), reader), boxes };
+  }
+
+  test.each(Object.keys(HARD))('finds text %s, and rules out another there', async (kind) => {
+    const [text, html] = HARD[kind];
+    const view = await show(html.replace('TEXT', `<span data-id="own">${text}</span>`));
+    expect(contains(view.boxes.own, (await locate(view, { text })).point ?? {})).toBe(true);
+    expect(await showsText(view, { text })).toBe(true);
+    expect(await showsText(view, { text: text.slice(1) })).toBe(false);
+    expect(await objectionToAbsence(view, { text })).toMatchObject({ kind: 'fails' });
+    expect(await objectionToAbsence(view, { text: 'Overdue' })).toBeUndefined();
+  });
+
+  test.each(PAIRS)('tells %s from %s', async (...pair) => {
+    for (const scale of [1, 2])
+      for (const shown of pair) {
+        const view = await show(`Result ${shown.replace('<', '&lt;')} today`, scale);
+        const seen = [];
+        for (const text of pair) if (await showsText(view, { text: `Result ${text} today` })) seen.push(text);
+        expect(seen, `at ${scale}x`).toEqual([shown]);
+      }
+  });
+
+  test('does not rule out a text where it could not read, and says where that is', async () => {
+    const view = await show(`<p>${SCRIBBLE}</p><p style="margin-top:60px">Invoice sent</p>`);
+    const objection = await objectionToAbsence(view, { text: 'Overdue' });
+    expect(objection).toMatchObject({
+      kind: 'unknown',
+      reason: expect.stringMatching(/The text in \[\d+, \d+, \d+, \d+\] could not/),
+    });
+    expect(contains(view.boxes.scribble, centre(objection.region))).toBe(true);
+    expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice' })).toBeUndefined();
+  });
+
+  test('never picks a target whose twin is blurred', async () => {
+    const kinds = [];
+    for (const [other, blur] of [
+      ['Delete order', 1.2],
+      ['Delete order', 1.6],
+      ['Delete order', 2],
+      ['Print invoice', 0],
+    ]) {
+      const view = await show(
+        `<p>Delete order</p><p style="margin-top:60px;filter:blur(${blur}px) contrast(2.5);background:#fff">${other}</p>`,
+      );
+      kinds.push((await locate(view, { text: 'Delete order' })).kind === 'found');
+    }
+    expect(kinds).toEqual([false, false, false, true]);
+  });
+
+  test('takes text that is cut short as the only target, and never as proof', async () => {
+    const cell = (text) =>
+      `<p data-id="${text}" style="width:125px;margin-top:40px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis">${text}</p>`;
+    const text = 'Quarterly reporting 2026';
+    const view = await show(cell(text) + cell('Annual statement 2026'));
+    expect(contains(view.boxes[text], (await locate(view, { text })).point ?? {})).toBe(true);
+    expect(await showsText(view, { text })).toBe(false);
+    expect(await objectionToAbsence(view, { text })).toMatchObject({ kind: 'unknown' });
+    expect(await locate(await show(cell(text) + cell('Quarterly reporting 2025')), { text })).toMatchObject({
+      kind: 'ambiguous',
+    });
+  });
+
+  test('reads the points of a sheet of numbers, also once it knows their digits', async () => {
+    const cells = Array.from(
+      { length: 340 },
+      (__, at) =>
+        `${at % 20 === 0 ? '<tr>' : ''}<td style="border:1px solid #bbb;padding:0 2px;text-align:right">${(((at * 37) % 890) + 101) / 10}`,
+    );
+    const view = await show(
+      `<table style="border-collapse:collapse;font-size:13px;margin-top:-30px">${cells.join('')}</table>`,
+    );
+    expect([await showsText(view, { text: '42.5' }), await showsText(view, { text: '43.4' })]).toEqual([
+      cells.some((cell) => cell.endsWith('>42.5')),
+      true,
+    ]);
+    expect([await showsText(view, { text: '434' }), await objectionToAbsence(view, { text: '100.1' })]).toEqual([
+      false,
+      undefined,
+    ]);
+  });
+});
+
+test('a condition that cannot be read fails, and one that can skips its step', async () => {
+  const app = await startApp(
+    (path) =>
+      `<h1>Billing</h1><p>Two invoices are open</p><button onclick="record('reminded')">Remind</button><p>${path === '/unread' ? SCRIBBLE : 'Thank you'}</p>`,
+  );
+  const steps = (path) => [
+    { open: app.url + path },
+    { if: 'Overdue', click: 'Remind', timeout: '2s' },
+    { see: 'Billing', notSee: 'Overdue' },
+  ];
+  const run = await makeProject({
+    'a.suite.yaml': suiteFor(app.url, { read: steps('/'), unread: steps('/unread') }, { before: [] }),
+  }).run();
+  expect([run.statuses, app.events], run.output).toEqual([['passed', 'failed'], []]);
+  expect(run.errors[1].message).toMatch(/The condition cannot be judged. The text in \[/);
+});
+
+test('with the neural reader, an editor in Japanese saves a file, and a wrong expectation is red', async () => {
+  const file = join(temporaryFolder(), 'memo.txt');
+  const steps = [
+    { launch: { app: 'env', args: ['LANG=ja_JP.UTF-8', 'mousepad', file] }, see: 'ファイル', timeout: '60s' },
+    { type: '会議は水曜日', see: '会議は水曜日' },
+    { click: 'ファイル', see: '名前を付けて保存' },
+    { click: '保存(S)', notSee: '名前を付けて保存', see: '会議は水曜日' },
+  ];
+  const tests = [
+    { name: 'saves', steps },
+    { name: 'wrong', steps: [{ see: '会議は木曜日', timeout: '1s' }] },
+  ];
+  const project = makeProject({
+    'a.suite.yaml': { timeout: '30s', tests },
+    'models.config.yaml': { reader: { engine: 'pp-ocr', dir: await ppOcrFolder() } },
+  });
+  const run = await project.run();
+  expect([run.statuses, run.errors[1]?.message], run.output).toEqual([
+    ['passed', 'failed'],
+    expect.stringContaining('Closest: "会議は水曜日"'),
+  ]);
+  expect(readFileSync(file, 'utf8')).toBe('会議は水曜日');
+});
