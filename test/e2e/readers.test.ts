@@ -109,13 +109,13 @@ describe.each([
   test('never picks a target whose twin is blurred', async () => {
     const kinds = [];
     for (const [other, blur] of [
+      ['Delete order', 1],
       ['Delete order', 1.2],
-      ['Delete order', 1.6],
-      ['Delete order', 2],
+      ['Delete order', 1.4],
       ['Print invoice', 0],
     ]) {
       const view = await show(
-        `<p>Delete order</p><p style="margin-top:60px;filter:blur(${blur}px) contrast(2.5);background:#fff">${other}</p>`,
+        `<p>Delete order</p><p style="margin-top:60px;filter:blur(${blur}px) brightness(0.7) contrast(4);background:#fff">${other}</p>`,
       );
       kinds.push((await locate(view, { text: 'Delete order' })).kind === 'found');
     }

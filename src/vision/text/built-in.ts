@@ -1,7 +1,7 @@
 import { overlapX, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { LATIN_ONLY } from './alphabet.ts';
-import { doubtIn } from './doubt.ts';
+import { doubtIn, isNear } from './doubt.ts';
 import { KNOWN_PERCENT } from './known-digits.ts';
 import { languageFor, RENDERINGS, type Language } from './line-reader.ts';
 import { LineSearch, type Weighed } from './line-search.ts';
@@ -10,7 +10,6 @@ import type { TextMatch } from './reader.ts';
 import type { Phrase } from './words.ts';
 
 const ONE_READING_PERCENT = 90; // A label that is read with this confidence needs no second reading.
-const NEAR_EDITS_SHARE = 0.34; // Of a text's letters. No other rendering will mend a sure reading that is further off.
 
 /** The default reader: Tesseract, which knows the Latin alphabet, and reads each line in up to four ways. */
 export class BuiltInReader extends LineSearch {
@@ -88,11 +87,6 @@ export class BuiltInReader extends LineSearch {
         candidates.find(({ votes }) => votes < needed)?.match.box ?? doubts().reduce((first, other) => other && first),
     };
   }
-}
-
-function isNear(words: readonly PlacedWord[], phrase: Phrase): boolean {
-  const edits = phrase.nearest(wordTexts(words))?.edits ?? Infinity;
-  return edits <= Math.max(1, Math.ceil(phrase.length * NEAR_EDITS_SHARE));
 }
 
 /** Whether a quick reading is far enough from the phrase, and sure enough, that no other could match. */

@@ -9,6 +9,7 @@ import { Phrase } from './words.ts';
 
 const UNREAD = { percent: 55, minAspect: 1.6, minHeightPx: 10, spaceHeights: 0.45 }; // Less sure than this, and wider than an icon.
 const NEARLY = { editsShare: 0.25, surePercent: 80 }; // A reading so close, and less sure than this, may be a misreading.
+const NEAR_EDITS_SHARE = 0.34; // Of a text's letters. No other rendering will mend a sure reading that is further off.
 const AGREEMENT = { minLetters: 4, editsShare: 0.2 }; // Two readings of noise do not come out so alike.
 /** The mean width of a word's letters, against its line's height. */
 const LETTER_ASPECTS = { latin: { min: 0.3, max: 0.95 }, unspaced: { min: 0.65, max: 1.3 } };
@@ -26,6 +27,11 @@ const MIRRORED_SHARE = 0.8; // Of its ink. Arrows and bars are the same upside d
 const COLOURS = { rimShare: 0.15, faintLevels: 40, flatShare: 0.3, offShare: 0.17, otherShare: 0.08 }; // Off by this share of the contrast, a pixel has a third colour.
 
 type Part = { box: Region; line: Region; text?: string };
+
+export function isNear(words: readonly PlacedWord[], phrase: Phrase): boolean {
+  const edits = phrase.nearest(wordTexts(words))?.edits ?? Infinity;
+  return edits <= Math.max(1, Math.ceil(phrase.length * NEAR_EDITS_SHARE));
+}
 
 /** Where a reading that does not spell the phrase is too unsure to rule it out. `others` are readings of the same lines. */
 export function doubtIn(

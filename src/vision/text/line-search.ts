@@ -13,6 +13,7 @@ import {
 import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
+import { isNear } from './doubt.ts';
 import { digestOf } from './line-ink.ts';
 import { LineReader } from './line-reader.ts';
 import { continuationOf } from './passages.ts';
@@ -23,7 +24,7 @@ import { StrokeLines } from './stroke-lines.ts';
 import { Phrase } from './words.ts';
 
 const SPARE_ASPECT = 3; // For an icon or a count beside a label.
-const SAME_LINE = { slackHeights: 0.25, heightRatio: 1.6 }; // Two finders draw the box of one line this differently.
+const SAME_LINE = { slackHeights: 0.25, heightRatio: 1.25 }; // A taller box has taken in a border or an icon.
 const SURE_PERCENT = { wholly: 85, mostly: 70 }; // A line that reads so well needs no other finder's view of it.
 const CLEARED_SHARE = 0.55; // Of a doubtful region's width, which another finder's lines must make sense of.
 
@@ -60,6 +61,8 @@ export abstract class LineSearch implements Reader {
     const [visited, doubted] = [new Set<Region>(), new Set<Region>()];
     const isSure = async (line: Region, mostly = false): Promise<boolean> => {
       const words = await this.wordsOf(frame, line, 0, phrase);
+      // A border that touches a letter makes a sure reading of another word.
+      if (isNear(words, phrase)) return false;
       const sure = words.filter(({ confidence }) => confidence >= SURE_PERCENT[mostly ? 'mostly' : 'wholly']);
       return (
         sure.length > 0 &&

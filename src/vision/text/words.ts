@@ -176,7 +176,7 @@ export class Phrase {
     const plain = withoutAccents(shaped).toLowerCase().replace(/[i|]/g, 'l');
     if (this.strictness === 'label') return plain;
     // Only beside a letter may a digit be one: 10 is not IO.
-    if (/^[\d.,-]+$/.test(plain) && !/\p{L}.*\d|\d.*\p{L}/u.test(this.text)) return plain;
+    if (/^[\d.,-]+$/.test(plain) && !/\p{L}\S*\d|\d\S*\p{L}/u.test(this.text)) return plain;
     return LOOKALIKES.reduce((text, [pattern, stand]) => text.replace(pattern, stand), plain);
   }
 }
