@@ -9,6 +9,7 @@ const WITHOUT_MODELS = [
   'parts',
   'reader',
   'screens',
+  'reading',
   'checks',
   'values',
   'verify',

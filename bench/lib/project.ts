@@ -11,7 +11,7 @@ const folders = [];
 process.once('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /** A project that is deleted at exit, and the real CLI to run in it. */
-export function benchProject(files = {}) {
+export function benchProject(files = {}, cli = CLI) {
   const folder = mkdtempSync(join(tmpdir(), 'dh-bench-'));
   folders.push(folder);
   const project = {
@@ -24,7 +24,7 @@ export function benchProject(files = {}) {
       );
     },
     cli: (...args) =>
-      execa(process.execPath, [CLI, ...args], {
+      execa(process.execPath, [cli, ...args], {
         cwd: folder,
         env: { DESKHAND_HOME: join(folder, '.home') },
         all: true,

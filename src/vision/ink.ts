@@ -18,12 +18,12 @@ export interface InkPicture {
   width: number;
   height: number;
   strength: Uint8Array;
+  /** How far the ink stands out from the background, out of 255. */
+  contrast: number;
 }
 
 export interface Ink extends InkPicture {
   background: number;
-  /** How far the ink stands out from the background, out of 255. */
-  contrast: number;
   /** The pixel that stands out most. */
   colour: number;
 }

@@ -10,6 +10,7 @@ import { Phrase } from './words.ts';
 const UNREAD = { percent: 55, minAspect: 1.6, minHeightPx: 10, spaceHeights: 0.45 }; // Less sure than this, and wider than an icon.
 const NEARLY = { editsShare: 0.25, surePercent: 80 }; // A reading so close, and less sure than this, may be a misreading.
 const NEAR_EDITS_SHARE = 0.34; // Of a text's letters. No other rendering will mend a sure reading that is further off.
+const BULLET = /^[-•·«+]{1,2}$/;
 const AGREEMENT = { minLetters: 4, editsShare: 0.2 }; // Two readings of noise do not come out so alike.
 /** The mean width of a word's letters, against its line's height. */
 const LETTER_ASPECTS = { latin: { min: 0.3, max: 0.95 }, unspaced: { min: 0.65, max: 1.3 } };
@@ -23,7 +24,8 @@ const STROKES = {
   rows: [0.45, 0.55, 0.65],
 };
 
-const MIRRORED_SHARE = 0.8; // Of its ink. Arrows and bars are the same upside down, and words are not.
+const SPACES = { minHeights: 0.22, share: 0.24 }; // More of a toolbar than this is the space between its icons.
+const MIRRORED_SHARE = 0.9; // Of a line's ink. Bold words reach 0.75.
 const COLOURS = { rimShare: 0.15, faintLevels: 40, flatShare: 0.3, offShare: 0.17, otherShare: 0.08 }; // Off by this share of the contrast, a pixel has a third colour.
 
 type Part = { box: Region; line: Region; text?: string };
@@ -44,7 +46,9 @@ export function doubtIn(
   if (near && near.edits <= Math.max(1, NEARLY.editsShare * phrase.length) && 2 * near.edits < phrase.length) {
     const nearly = words.slice(near.span.first, near.span.last + 1);
     const box = nearly.map((word) => word.box).reduce(union);
-    if (nearly.some(({ confidence }) => confidence < NEARLY.surePercent) && canHold(box, phrase)) return box;
+    const isUnsure = ({ text, confidence }: PlacedWord): boolean =>
+      confidence < NEARLY.surePercent && !BULLET.test(text);
+    if (nearly.some(isUnsure) && canHold(box, phrase)) return box;
   }
   return unreadStretch(frame, partsOf(words, others), phrase);
 }
@@ -96,47 +100,49 @@ function unreadStretch(frame: Frame, parts: Part[], phrase: Phrase): Region | un
 
 export function looksLikeText(frame: Frame, { box, line }: Part): boolean {
   if (box.width < UNREAD.minAspect * box.height || box.height < UNREAD.minHeightPx) return false;
-  const { width, height, strength } = inkOfLine(frame, line);
+  const { width, height, strength, contrast } = inkOfLine(frame, line);
   const [from = 0, to = 0] = [box.x, right(box)].map((x) =>
     Math.min(width, Math.round(((x - line.x) * width) / line.width)),
   );
   const isInk = (x: number, y: number): boolean => strength[y * width + x]! > INK_LEVELS.strong;
-  let [strokes, inked, gap, widestGap] = [0, 0, 0, 0];
+  let [strokes, inked] = [0, 0];
+  const gaps = [0];
   for (let x = from; x < to; x++) {
     const before = inked;
     for (let y = 0; y < height; y++) inked += +isInk(x, y);
-    widestGap = Math.max(widestGap, (gap = inked > before ? 0 : gap + 1));
+    gaps.push(inked > before ? 0 : gaps.pop()! + 1);
     for (const y of STROKES.rows.map((share) => Math.floor(share * height)))
       if (isInk(x, y) && (x === from || !isInk(x - 1, y))) strokes += 1 / STROKES.rows.length;
   }
-  if (mirroredShare(from, to, height, isInk) > MIRRORED_SHARE) return false;
+
+  const spaces = gaps.filter((gap) => gap > SPACES.minHeights * height);
+  if (spaces.reduce((sum, gap) => sum + gap, 0) > SPACES.share * (to - from)) return false;
   const share = inked / ((to - from) * height);
   const isDense = strokes >= Math.max(STROKES.min, (STROKES.perHeight * (to - from)) / height);
   return (
     isDense &&
-    hasTwoColours(frame, box) &&
-    widestGap <= STROKES.gapHeights * height + 1 &&
+    hasTwoColours(frame, box, contrast) &&
+    Math.max(...spaces) <= STROKES.gapHeights * height + 1 &&
     share >= STROKES.minInkShare &&
     share <= STROKES.maxInkShare
   );
 }
 
-function mirroredShare(from: number, to: number, height: number, isInk: (x: number, y: number) => boolean): number {
-  const columns = Array.from({ length: to - from }, (_, at) => from + at);
-  const spots = columns
-    .flatMap((x) => Array.from({ length: height }, (_, y) => ({ x, y })))
-    .filter(({ x, y }) => isInk(x, y));
-  const axis = Math.round((2 * spots.reduce((sum, { y }) => sum + y, 0)) / spots.length);
-  return (
-    Math.max(...[-1, 0, 1].map((off) => spots.filter(({ x, y }) => isInk(x, axis + off - y)).length)) / spots.length
-  );
+/** A row of arrows or bars is its own mirror image, and no word is. */
+export function isSymmetric(frame: Frame, line: Region): boolean {
+  const { width, strength } = inkOfLine(frame, line);
+  const spots = [...strength.keys()].filter((at) => strength[at]! > INK_LEVELS.strong);
+  const twiceAxis = Math.round((2 * spots.reduce((sum, at) => sum + (at % width), 0)) / spots.length);
+  const mirrored = (off: number): number =>
+    spots.filter((at) => strength[at + twiceAxis + off - 2 * (at % width)]! > INK_LEVELS.strong).length;
+  return Math.max(...[-1, 0, 1].map(mirrored)) > MIRRORED_SHARE * spots.length;
 }
 
 /** Text is one colour, smoothed into another. Icons have more, and a photograph has no even background. */
-function hasTwoColours(frame: Frame, box: Region): boolean {
+function hasTwoColours(frame: Frame, box: Region, contrast: number): boolean {
   // A border can run along its top or bottom.
   const middle = grow(box, 0, -Math.floor(box.height * COLOURS.rimShare));
-  const [{ colour, background, contrast }, pixels] = [inkOf(frame, middle), pixelsOf(crop(frame, middle))];
+  const [{ colour, background }, pixels] = [inkOf(frame, middle), pixelsOf(crop(frame, middle))];
   const shareOf = (holds: (pixel: number, at: number) => boolean): number =>
     pixels.filter(holds).length / pixels.length;
   if (contrast < COLOURS.faintLevels) return shareOf((pixel) => pixel === background) >= COLOURS.flatShare;

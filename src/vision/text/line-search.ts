@@ -13,7 +13,7 @@ import {
 import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
-import { isNear } from './doubt.ts';
+import { isNear, isSymmetric } from './doubt.ts';
 import { digestOf } from './line-ink.ts';
 import { LineReader } from './line-reader.ts';
 import { continuationOf } from './passages.ts';
@@ -113,11 +113,12 @@ export abstract class LineSearch implements Reader {
       const sure = await wellRead([...visited]);
       const unsure = [...visited].filter((line) => !isCovered(line, sure));
       const texts = await progress.race(this.linesAround(frame, unsure, doubts));
-      doubts = doubts.filter((doubt) => texts.some((line) => overlaps(line, doubt)));
+      doubts = doubts.filter((doubt) => isCovered(doubt, texts));
       await searchAlso(texts);
     }
     const open = doubts.filter((doubt) => !matches.some((match) => match.lines.some((line) => overlaps(line, doubt))));
-    const sure = await wellRead(seen.filter((line) => open.some((doubt) => overlaps(doubt, line))));
+    const there = seen.filter((line) => open.some((doubt) => overlaps(doubt, line)));
+    const sure = [...(await wellRead(there)), ...there.filter((line) => isSymmetric(frame, line))];
     return {
       matches: matches.sort((a, b) => readingOrder(a.box, b.box)),
       doubts: open.filter((doubt) => !isCovered(doubt, sure)).sort(readingOrder),

@@ -7,12 +7,12 @@ import { messageOf } from '../../../core/errors.ts';
 import { grow, type Region } from '../../../core/geometry.ts';
 import type { EdgeRun } from '../../edges.ts';
 import { blankFrame, type Frame } from '../../frame.ts';
-import { connect } from '../../shapes.ts';
+import { connect, type Shape } from '../../shapes.ts';
 import { decode } from './ctc.ts';
 import { DETECTOR_GRID_PX, FILES, LINE_HEIGHT_PX } from './format.ts';
 
 const MAX_THREADS = 4; // A line is too little work for more.
-const TEXT_PROBABILITY = 0.3; // As the detector's makers set it.
+const TEXT_PROBABILITY = { pixel: 0.3, line: 0.6 }; // Of one pixel, and the mean of a line. As the detector's makers set them.
 const CORE = { minPx: 3, unclipRatio: 1.4 }; // The detector marks only the core of a line, which has to be widened again.
 /** What each network's input was normalised with in training, for blue, green and red. */
 const NORMS = {
@@ -71,12 +71,19 @@ export class Networks {
     const runs: EdgeRun[] = [];
     for (let y = 0; y < image.height; y++)
       for (let x = 0; x < image.width; x++) {
-        if (data[y * image.width + x]! < TEXT_PROBABILITY) continue;
+        if (data[y * image.width + x]! < TEXT_PROBABILITY.pixel) continue;
         const last = runs.at(-1);
         if (last?.y === y && last.end === x) last.end++;
         else runs.push({ y, start: x, end: x + 1 });
       }
+    const meanOf = ({ runs: own }: Shape): number => {
+      const all = own.flatMap(({ y, start, end }) => [
+        ...data.subarray(y * image.width + start, y * image.width + end),
+      ]);
+      return all.reduce((sum, each) => sum + each) / all.length;
+    };
     return connect(runs)
+      .filter((core) => meanOf(core) >= TEXT_PROBABILITY.line)
       .filter(({ width, height }) => Math.min(width, height) >= CORE.minPx)
       .map((core) =>
         grow(core, Math.round((CORE.unclipRatio * core.width * core.height) / (2 * (core.width + core.height)))),

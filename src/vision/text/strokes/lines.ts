@@ -95,7 +95,7 @@ function inkIn(strokes: Strokes, line: Region): InkPicture | undefined {
   if (!(standsOut > INK.standsOutShare * contrast) || median(ring(strokes.strength)) > RING_SHARE * contrast)
     return undefined;
   const strength = levels.map((level) => Math.min(255, (level * 255) / contrast));
-  return { width: line.width, height: line.height, strength };
+  return { width: line.width, height: line.height, strength, contrast };
 }
 
 function isParagraph(box: Region, finer: readonly StrokeLine[]): boolean {
