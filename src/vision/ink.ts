@@ -101,14 +101,19 @@ export function withoutUnderline(ink: InkPicture): InkPicture {
   const strength = ink.strength.slice();
   for (let y = Math.floor(UNDERLINE.fromShare * height); y < height; y++) {
     const row = strength.subarray(y * width, (y + 1) * width);
+    let isUnderlined = false;
     for (let x = 0, start = 0; x <= width; x++) {
       if (x < width && row[x]! > INK_LEVELS.weak) continue;
       // An underline is of one strength, where feet that run together are not.
       const levels =
         x - start >= UNDERLINE.minHeights * height ? new Set(row.subarray(start + 3, x - 3)).size : Infinity;
-      if (levels <= 1 + (x - start) / UNDERLINE.pxPerLevel) row.fill(0, start, x);
+      if (levels <= 1 + (x - start) / UNDERLINE.pxPerLevel) isUnderlined = !!row.fill(0, start, x);
       start = x + 1;
     }
+    // An underline skips descenders, and the short pieces between them would read as underscores.
+    const hangs = (x: number): boolean =>
+      [-1, 0, 1].some((off) => strength[(y - 1) * width + x + off]! > INK_LEVELS.weak);
+    for (let x = 0; isUnderlined && x < width; x++) if (!hangs(x)) row[x] = 0;
   }
   return { ...ink, strength };
 }

@@ -32,6 +32,7 @@ const HARD = {
     'Toner',
     `<table style="border-collapse:collapse;font-size:13px">${['Item', 'TEXT', 'Paper', 'Chairs'].map((text) => `<tr><td style="border:1px solid #888;padding:0 20px 0 0">${text}<td style="border:1px solid #888;padding:0">10`).join('')}</table>`,
   ],
+  'underlined between descenders': ['Open privacy policy', '<a href="#" style="font:13px DejaVu Sans">TEXT</a>'],
   'very large': ['Disk full', '<b style="font-size:64px">TEXT</b>'],
   huge: ['Sold', '<b style="font-size:200px">TEXT</b>'],
   'one word to a line': ['Payment was declined', '<div style="width:70px">TEXT</div>'],
@@ -104,6 +105,11 @@ describe.each([
     });
     expect(contains(view.boxes.scribble, centre(objection.region))).toBe(true);
     expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice' })).toBeUndefined();
+  });
+
+  test('does not rule out a shortcut whose symbol it cannot read', async () => {
+    const view = await show('<p style="font-family:DejaVu Sans">alt-⇧p</p>');
+    expect(await objectionToAbsence(view, { text: 'alt-⇧p' })).toBeDefined();
   });
 
   test('never picks a target whose twin is blurred', async () => {

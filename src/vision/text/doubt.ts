@@ -5,11 +5,12 @@ import { INK_LEVELS, inkOf } from '../ink.ts';
 import { inkOfLine } from './line-ink.ts';
 import { wordTexts, type PlacedWord } from './placed-words.ts';
 import { aspectsOf, hasUnspacedScript } from './scripts.ts';
-import { Phrase } from './words.ts';
+import { Phrase, type Span } from './words.ts';
 
 const UNREAD = { percent: 55, minAspect: 1.6, minHeightPx: 10, spaceHeights: 0.45 }; // Less sure than this, and wider than an icon.
 const NEARLY = { editsShare: 0.25, surePercent: 80 }; // A reading so close, and less sure than this, may be a misreading.
 const NEAR_EDITS_SHARE = 0.34; // Of a text's letters. No other rendering will mend a sure reading that is further off.
+const SYMBOL_IN_WORD = /[\u2190-\u21ff\u2300-\u23ff](?=\S*[\p{L}\p{N}])/gu; // Arrows and the signs of keys.
 const BULLET = /^[-•·«+]{1,2}$/;
 const AGREEMENT = { minLetters: 4, editsShare: 0.2 }; // Two readings of noise do not come out so alike.
 /** The mean width of a word's letters, against its line's height. */
@@ -43,12 +44,21 @@ export function doubtIn(
   others: PlacedWord[][] = [],
 ): Region | undefined {
   const near = phrase.nearest(wordTexts(words));
+  const boxOf = ({ first, last }: Span): Region =>
+    words
+      .slice(first, last + 1)
+      .map((word) => word.box)
+      .reduce(union);
+  // A symbol such as that of a key comes out as any one or two signs, and with confidence.
+  if (near && near.edits <= 2 * (phrase.text.match(SYMBOL_IN_WORD)?.length ?? -1)) return boxOf(near.span);
   if (near && near.edits <= Math.max(1, NEARLY.editsShare * phrase.length) && 2 * near.edits < phrase.length) {
     const nearly = words.slice(near.span.first, near.span.last + 1);
-    const box = nearly.map((word) => word.box).reduce(union);
+    // For a target, a second reading will do to tell a neighbour from a twin.
+    const isConfirmed = (text: string): boolean =>
+      phrase.strictness === 'label' && others.some((other) => wordTexts(other).includes(text));
     const isUnsure = ({ text, confidence }: PlacedWord): boolean =>
-      confidence < NEARLY.surePercent && !BULLET.test(text);
-    if (nearly.some(isUnsure) && canHold(box, phrase)) return box;
+      confidence < NEARLY.surePercent && !BULLET.test(text) && !isConfirmed(text);
+    if (nearly.some(isUnsure) && canHold(boxOf(near.span), phrase)) return boxOf(near.span);
   }
   return unreadStretch(frame, partsOf(words, others), phrase);
 }

@@ -45,7 +45,7 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
   const box = part ?? { ...first.box, width: Math.max(1, last.box.x + last.box.width - first.box.x) };
   const others = words.filter((word) => lines.includes(word.line) && !matched.includes(word));
   const ink = inkOf(frame, box);
-  const endsAlike = unify(matched.at(-1)!.text).endsWith(/[:?]?$/.exec(unify(phrase.text).trim())![0]);
+  const endsAlike = unify(matched.at(-1)!.text).endsWith(/[:?,[\]]?$/.exec(unify(phrase.text).trim())![0]);
   return {
     box,
     lines,
