@@ -19,7 +19,7 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'flakes', 'models'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'faults', 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { models: { type: 'string' }, sample: { type: 'string' }, reader: { type: 'string' } },

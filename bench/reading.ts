@@ -55,11 +55,11 @@ async function onSheet(project, check) {
   const args = ['--norestore', '--nologo', '--infilter=CSV:44', join(project.folder, 'sheet.csv')];
   const steps = [
     { launch: { app: 'localc', args }, see: { text: 'Sheet', within: [0, 0, 2560, 120] } },
-    { wait: '5s' },
+    { shell: 'sleep 5' },
     check,
   ];
+  project.write('vm/linux.yaml', { provider: 'local', display: SHEET.size });
   project.write('a.suite.yaml', {
-    desktop: { provider: 'local', size: SHEET.size },
     timeout: '120s',
     tests: [{ name: 'sheet', steps }],
   });

@@ -2,12 +2,16 @@
 import pixelmatch from 'pixelmatch';
 import { Comparer } from '../src/verify/compare.ts';
 import { histogramOverlap } from '../src/verify/histogram.ts';
+import { createReader } from '../src/vision/text/readers.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { nativeScenes, webScenes } from './lib/scenes.ts';
-import { median, Tally } from './lib/tally.ts';
+import { median, Tally, viewOf } from './lib/tally.ts';
 
-const comparerOf = (good) =>
-  new Comparer(good.map((frame, run) => ({ frame, run: `${run}`, evidence: [], animations: [] })));
+const reader = createReader();
+function comparerOf(good) {
+  const comparer = new Comparer(good.map((frame, run) => ({ frame, run: `${run}`, evidence: [], animations: [] })));
+  return { compare: (frame) => comparer.compare(viewOf(frame, reader)) };
+}
 const differingPixels = (a, b) => pixelmatch(a.data, b.data, undefined, a.width, a.height, { threshold: 0.2 });
 
 export async function run({ folder }) {
@@ -22,7 +26,7 @@ export async function run({ folder }) {
       const comparer = comparerOf(good);
       for (const { kind, same, moved, frame } of cases) {
         const row = `${set}: ${moved ? 'moved window' : same ? 'same state' : 'faults'} that match`;
-        const { kind: outcome, reason } = comparer.compare(frame);
+        const { kind: outcome, reason } = await comparer.compare(frame);
         const fewest = Math.min(...good.map((each) => differingPixels(each, frame)));
         tally.count(
           row,
@@ -41,23 +45,24 @@ export async function run({ folder }) {
     }
   tally.print();
   await speed();
+  await reader.close();
 }
 
 /** Both judge a frame that they have not seen against the same three baseline frames, and stop at a match. */
 async function speed() {
   const times = {};
-  const time = (row, column, work) => {
+  const time = async (row, column, work) => {
     const start = performance.now();
-    work();
+    await work();
     ((times[row] ??= {})[column] ??= []).push(performance.now() - start);
   };
   for await (const { good, cases } of webScenes([331, 332, 333], { width: 1920, height: 1080, scale: 1 })) {
     const comparer = comparerOf(good);
     for (const { same, moved, frame } of cases)
       for (const row of [same && !moved ? 'same state' : 'differs', 'all']) {
-        time(row, 'Deskhand', () => comparer.compare({ ...frame }));
-        time(row, 'pixelmatch', () => good.some((each) => differingPixels(each, frame) === 0));
-        time(row, 'pixelmatch, one baseline', () => differingPixels(good[0], frame));
+        await time(row, 'Deskhand', () => comparer.compare({ ...frame }));
+        await time(row, 'pixelmatch', () => good.some((each) => differingPixels(each, frame) === 0));
+        await time(row, 'pixelmatch, one baseline', () => differingPixels(good[0], frame));
       }
   }
   console.log('Milliseconds for one 1080p decision, median (mean):');

@@ -1,12 +1,16 @@
 import { clock } from '../core/clock.ts';
+import type { DeskhandError } from '../core/errors.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { ActionKind } from '../language/actions.ts';
 import type { Check } from '../language/checks.ts';
 import type { Frame } from '../vision/frame.ts';
+import type { View } from '../vision/text/reader.ts';
+import type { Context } from './context.ts';
 import { Lessons } from './flows/lessons.ts';
 import type { PendingReason, ProofEvent } from './proof/events.ts';
 import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
 import { FrameHistory } from './screen/history.ts';
+import type { Evidence } from './step/evidence.ts';
 import type { Trace } from './trace/trace.ts';
 
 const MAX_RECONNECTS = 3; // In one attempt. A connection that breaks more often is not worth testing through.
@@ -17,6 +21,14 @@ export class AttemptState {
   readonly lessons = new Lessons();
   /** By the path of a `file` check: the files that were there before the action. */
   readonly oldFiles = new Map<string, string[]>();
+  /** What the checks since the last input rest on. */
+  evidence: Evidence[] = [];
+  /** The `never` checks in force. */
+  readonly watches = new Set<{ begin(): void; scan(seen: View): Promise<void>; pause(): void }>();
+  /** The failed checks of `soft` steps. */
+  readonly softFailures: DeskhandError[] = [];
+  /** For what is left to watch after the last step. */
+  lastStep: Context | undefined;
   reconnectsLeft = MAX_RECONNECTS;
   #proof = NO_PROOF_YET;
   private lastId = 0;
@@ -52,9 +64,11 @@ export class AttemptState {
   }
 
   /** Input is about to go out, and checks are about it from now on. */
-  beginInput(action: ActionKind, before: Frame, beforeLastBatch = before): void {
-    this.apply({ kind: 'input', action, time: clock.now() });
+  beginInput(action: ActionKind, before: Frame, beforeLastBatch = before, withheld = false): void {
+    this.apply({ kind: 'input', action, time: clock.now(), withheld });
     this.frames.restart(before, beforeLastBatch);
+    this.evidence = [];
+    for (const watch of this.watches) watch.begin();
   }
 
   healed(how: string): void {

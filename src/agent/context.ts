@@ -1,3 +1,4 @@
+import { DeskhandError } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
@@ -57,6 +58,11 @@ export interface Scope {
   readonly references: string[];
   readonly timeoutMs: number;
   readonly progress: Progress;
+  readonly holdMs: number;
+  /** A warning about proof is a failure. */
+  readonly strict: boolean;
+  /** The step whose action "deskhand prove" keeps from the app. */
+  readonly withheld?: Step;
   readonly mayHeal: boolean;
   readonly irreversible: boolean;
   /** A `goal`'s flow can be learnt anew, so its checks are not the test's own. A `dismissal` only clears a dialog. */
@@ -97,4 +103,12 @@ export function withScope<S extends Scope>(context: Context<S>, changes: Partial
 /** The navigator, if it may step in to repair or recover. */
 export function healerOf({ services, scope, attempt }: Context): Model | undefined {
   return scope.mayHeal && mayRepeat(attempt.proof) ? services.models.navigator : undefined;
+}
+
+/** For a pass that may mean less than it seems to. */
+export function warnOfProof({ scope, attempt }: Context, warning: string): void {
+  if (!scope.strict) return attempt.trace.warn(scope.record, warning);
+  scope.record.status = 'failed';
+  const error = new DeskhandError('NO_PROOF', `${warning}\nWith "strict", that is a failure.`);
+  throw attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last });
 }

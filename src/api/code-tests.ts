@@ -96,14 +96,20 @@ async function beginTest(
   const attempt = await session.begin(planned, { vars: new Map(), progress, number, out, beforeAll });
   if (attempt.failedHook) throw withScreen(thrown ?? attempt.error, (await endTest(session, attempt)).screenshot);
   attempt.state.apply({ kind: 'start' });
+  await attempt.watchForTexts();
   const driver = new Driver(attempt, planned.test.name);
   return {
     desk: driver.desk,
     async end({ failure, asserted }) {
       const wasBusy = driver.isBusy;
+      const lapse =
+        wasBusy || failure !== undefined || attempt.error
+          ? undefined
+          : await attempt.guard(() => attempt.conclude('watch'));
       stopper.abort(new DeskhandError('INTERRUPTED', 'The test ended while this step was running.'));
       await driver.stop();
       const error = await attempt.guard(() => {
+        if (lapse ?? attempt.state.softFailures[0]) throw lapse ?? attempt.state.softFailures[0]!;
         if (failure !== undefined) throw new DeskhandError('CHECK_FAILED', failure);
         if (wasBusy)
           throw new DeskhandError('NO_PROOF', 'The test ended while a step was running. Is an "await" missing?');

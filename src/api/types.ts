@@ -7,7 +7,7 @@ import type { Box } from '../language/target.ts';
 /** Milliseconds, or a time with its unit, such as "20s". */
 type Duration = number | string;
 
-interface Checks extends Partial<Omit<WrittenChecks, 'appears'>> {
+interface Checks extends Partial<Omit<WrittenChecks, 'appears' | 'never'>> {
   within?: Box;
   ignore?: Box[];
 }
@@ -15,6 +15,9 @@ interface Checks extends Partial<Omit<WrittenChecks, 'appears'>> {
 /** The other keys of a step, as in a suite. */
 export interface StepOptions extends Checks {
   appears?: WrittenChecks['appears'];
+  never?: WrittenChecks['never'];
+  hold?: Duration;
+  soft?: boolean;
   if?: string | Checks;
   unless?: string | Checks;
   requires?: string | Checks;
@@ -53,6 +56,9 @@ export interface SessionOptions {
   secrets?: string[];
   window?: { apps?: string[]; region?: Box };
   timeout?: Duration;
+  hold?: Duration;
+  never?: WrittenChecks['never'];
+  strict?: boolean;
   budget?: { actions?: number; time?: Duration; modelCalls?: number };
   limits?: {
     text?: number;

@@ -5,6 +5,7 @@ import { loadModelsConfig } from '../runner/project.ts';
 import { Comparer } from '../verify/compare.ts';
 import { loadImage } from '../vision/image-file.ts';
 import { describeAmbiguity, locate } from '../vision/targets/locate.ts';
+import { createReader } from '../vision/text/readers.ts';
 import { printJson, printTable } from './print.ts';
 
 export async function locateTexts(
@@ -46,9 +47,20 @@ export async function compareFrames(
   );
   const comparer = new Comparer(samples);
   const results = [];
-  for (const file of files) {
-    const { kind, reason } = comparer.compare(await loadImage(file));
-    results.push({ file, match: kind === 'match', reason });
+  const reader = createReader();
+  try {
+    for (const file of files) {
+      const frame = await loadImage(file);
+      const { kind, reason } = await comparer.compare({
+        frame,
+        bounds: whole(frame),
+        reader,
+        progress: new Progress(),
+      });
+      results.push({ file, match: kind === 'match', reason });
+    }
+  } finally {
+    await reader.close();
   }
   if (json) printJson(results);
   else printTable(results.map(({ file, match, reason }) => [file, match ? 'match' : 'no match', reason]));

@@ -18,13 +18,12 @@ import { loadDesktopConfig, loadModelsConfig, MODELS_FILES, type DesktopChoice }
 import { memoryOf } from '../vm/providers.ts';
 import { withCheckup } from './checkup.ts';
 import { interruptibleProgress } from './interrupt.ts';
+import { BAR_PARTS, progressBar } from './print.ts';
 
 interface Flags extends DesktopChoice {
   models?: string;
   json?: boolean;
 }
-
-const BAR_PARTS = 20;
 
 const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[role]);
 const NO_ROLES = 'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
@@ -89,7 +88,7 @@ function progressLines(label: string): (state: PullProgress) => void {
   return ({ status, completed, total }) => {
     const parts = status === 'downloading' && total > 0 ? Math.floor((BAR_PARTS * completed) / total) : undefined;
     const size = total < GB / 10 ? `${Math.round(total / MB)} MB` : gigabytes(total);
-    const bar = `[${'#'.repeat(parts ?? 0).padEnd(BAR_PARTS)}]`;
+    const bar = progressBar(parts ?? 0);
     const line = `${label}, ${status}${parts === undefined ? '' : ` ${(100 * parts) / BAR_PARTS}% of ${size} ${bar}`}`;
     if (line === last) return;
     const overLast = process.stdout.isTTY && last?.endsWith(']') && parts !== undefined ? '\x1b[1A\x1b[2K' : '';

@@ -13,3 +13,6 @@ export function printTable(rows: readonly (readonly (string | number)[])[]): voi
         .trimEnd(),
     );
 }
+
+export const BAR_PARTS = 20; // Few enough that a log gets no more lines than this.
+export const progressBar = (parts: number): string => `[${'#'.repeat(parts).padEnd(BAR_PARTS)}]`;

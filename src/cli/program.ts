@@ -42,6 +42,16 @@ withRunOptions(
   .option('--record', 'keep every frame, prompt and decision under --out', false)
   .action(lazily(() => import('./run.ts'), 'run'));
 
+withEngineOptions(
+  program
+    .command('prove')
+    .description('test the tests: withhold each action in turn, and name those that nothing notices')
+    .argument('[paths...]', 'suites, or folders of *.suite.yaml', ['.']),
+)
+  .option('--grep <pattern>', 'only tests whose name matches')
+  .option('--json', 'print the result as JSON')
+  .action(lazily(() => import('./prove.ts'), 'prove'));
+
 program
   .command('merge')
   .description('join the results of shards, and take in what they learnt')

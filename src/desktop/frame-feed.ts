@@ -1,6 +1,6 @@
-import { sameSize, type Size } from '../core/geometry.ts';
+import { overlaps, sameSize, type Region, type Size } from '../core/geometry.ts';
 import { blankFrame, cloneFrame, paste, type Frame } from '../vision/frame.ts';
-import type { Patch } from './framebuffer.ts';
+import { regionOf, type Patch } from './framebuffer.ts';
 
 /** A state of the screen that has since been replaced. */
 export interface PastFrame {
@@ -53,6 +53,10 @@ export class FrameFeed {
       frame = applied(frame, updates.slice(done, (done = index + 1)));
       yield { frame, time: update.time, shownMs };
     }
+  }
+
+  hasChangedIn(region: Region): boolean {
+    return this.updates.some(({ patches }) => patches.some((patch) => overlaps(regionOf(patch), region)));
   }
 
   close(): void {

@@ -2,6 +2,7 @@ import type { Region } from '../core/geometry.ts';
 import * as s from './shapes.ts';
 import {
   mapTexts,
+  narrowing,
   queryShape,
   writeRegion,
   writeTarget,
@@ -14,6 +15,7 @@ import type { Tree } from './yaml-tree.ts';
 
 export type Check =
   | { kind: 'see' | 'notSee' | 'appears'; query: TextQuery }
+  | { kind: 'never'; query: TextQuery; forMs?: number }
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
   | { kind: 'file'; path: string; contains: string[] }
   | { kind: 'expect'; statement: string; within?: Region; ignore: Region[] };
@@ -21,8 +23,11 @@ export type Check =
 export type CheckKind = Check['kind'];
 export type CheckOf<Kind extends CheckKind> = Check & { kind: Kind };
 
+export type WrittenNever = string | (TextQuery<Box> & { for?: number | string });
+
 /** What code passes to the method of the same name. */
 export interface WrittenChecks extends Record<'see' | 'notSee' | 'appears', WrittenText | WrittenText[]> {
+  never: WrittenNever | WrittenNever[];
   pixels: { region: Box; color: string; atLeast: number; tolerance?: number };
   file: string | { path: string; contains?: string | string[] };
   expect: string;
@@ -47,6 +52,15 @@ const textCheck = (about: string): Syntax<{ query: TextQuery }> => ({
   write: ({ query }) => writeTarget(query),
   map: ({ query }, change) => ({ query: mapTexts(query, change) }),
 });
+export const neverShape = s.described(
+  'Text that must be in no frame',
+  s.oneOrMore(
+    s.refine(s.shortFor('text', s.text, { ...narrowing, for: s.duration }), ({ for: forMs, ...query }) => {
+      return { kind: 'never', query, forMs } as CheckOf<'never'>;
+    }),
+  ),
+);
+
 const color = s.matching('a colour such as "#1a7f37", in quotes', /^#?([0-9a-fA-F]{3}){1,2}$/);
 const pixelKeys = { region: s.region, color, atLeast: s.number(1, 100_000_000), tolerance: s.number(0, 128) };
 
@@ -81,6 +95,16 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
     write: ({ statement }) => statement,
     map: ({ statement }, change) => ({ statement: change(statement) }),
   },
+  never: {
+    shape: neverShape,
+    write({ query, forMs }) {
+      const written = writeTarget(query) as object | string;
+      return forMs
+        ? { ...(typeof written === 'string' ? { text: written } : written), for: writeDuration(forMs) }
+        : written;
+    },
+    map: ({ query }, change) => ({ query: mapTexts(query, change) }),
+  },
 };
 
 /** The keys of a step, or of a condition, that give checks. */
@@ -113,3 +137,5 @@ export function writeChecks(checks: readonly Check[]): Record<string, unknown> {
 export function mapCheck<C extends Check>(check: C, change: (text: string) => string): C {
   return { ...check, ...(CHECKS[check.kind] as Syntax<Check>).map?.(check, change) };
 }
+
+export const writeDuration = (ms: number): string => (ms % 1000 ? `${ms}ms` : `${ms / 1000}s`);

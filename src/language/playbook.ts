@@ -17,6 +17,8 @@ export interface Flow {
   locked?: boolean;
   /** A fingerprint of the steps as they last ran. Steps that no longer have it were edited by a person. */
   ran?: string;
+  /** A fingerprint of its checks, if Deskhand wrote them all. Any others are a person's. */
+  learntChecks?: string;
   steps: Step[];
   /** All that the navigator did, kept until the reasoner's shorter `steps` have replayed once. */
   fullLog?: Step[];
@@ -49,6 +51,7 @@ const flow = s.refine(
       streak: s.number(0, 1_000_000),
       locked: s.described('true: write-back never changes the steps', s.flag),
       ran: s.described('Written by Deskhand, to notice edits', s.text),
+      learntChecks: s.described('Written by Deskhand, to tell its own checks from yours', s.text),
       steps: s.list(stepReference, 1),
       fullLog: s.described('Written by Deskhand; removed once the steps have replayed', s.list(stepReference, 1)),
     },

@@ -1,6 +1,6 @@
 import { Document, isScalar, visit } from 'yaml';
 import { isByHand, syntaxOf, type Action } from './actions.ts';
-import { writeChecks, type Check } from './checks.ts';
+import { writeChecks, writeDuration, type Check } from './checks.ts';
 import type { Step } from './step.ts';
 import { writeTarget, type Target } from './target.ts';
 
@@ -9,14 +9,14 @@ type Written = Pick<Step, 'action' | 'checks'> & Partial<Step>;
 /** A step as a person would write it, one line a key. Image paths are relative to `folder`, or left out without one. */
 export function stepLines(step: Written, folder?: string): string[] {
   const { action, service, condition, requires, references, timeoutMs, irreversible, enter, heal } = step;
-  const timeout = timeoutMs && (timeoutMs % 1000 ? `${timeoutMs}ms` : `${timeoutMs / 1000}s`);
+  const [timeout, hold] = [timeoutMs, step.holdMs].map((ms) => (ms === undefined ? ms : writeDuration(ms)));
   const data = {
     ...(condition && { [condition.wanted ? 'if' : 'unless']: writeChecks(condition.checks) }),
     ...(action && { [action.kind]: syntaxOf(action).write(action, folder) }),
     service,
     requires: requires && writeChecks(requires),
     ...writeChecks(step.checks),
-    ...{ references, irreversible, enter, heal, timeout },
+    ...{ references, irreversible, enter, heal, timeout, hold, soft: step.soft, prove: step.prove },
   };
   return Object.entries(data).flatMap(([key, value]) => (value === undefined ? [] : [`${key}: ${inlineYaml(value)}`]));
 }

@@ -22,12 +22,16 @@ export interface Step {
   irreversible?: boolean;
   enter?: EnterMode;
   heal?: boolean;
+  holdMs?: number;
+  soft?: boolean;
+  prove?: boolean;
 }
 
 const conditionShape = s.shortOr(
   s.refine(s.text, (text): Check[] => [{ kind: 'see', query: { text } }]),
   s.refine(s.object(checkKeys), (fields, tree, key) => {
     if (fields.appears) s.refuse(tree, `"${key}" is judged before the action, so it cannot use "appears". Use "see".`);
+    if (fields.never) s.refuse(tree, `"${key}" is judged on one frame, so it cannot use "never". Use "notSee".`);
     const read = readChecks(fields, tree);
     return read.length > 0 ? read : s.refuse(tree, `"${key}" needs a check, such as { see: Sign in }.`);
   }),
@@ -37,6 +41,12 @@ export const enterMode = s.described(
   'escape_enter closes an autocomplete list first',
   s.choice('enter', 'escape_enter'),
 );
+
+/** Unlike a timeout, it may be nothing. */
+export const holdShape: s.Shape<number> = {
+  schema: { anyOf: [s.duration.schema, { enum: [0, '0s', '0ms'] }] },
+  read: (tree, key) => (tree.kind === 'text' && /^0\s*(m?s)?$/i.test(tree.text) ? 0 : s.duration.read(tree, key)),
+};
 
 const stepKeys = s.object({
   ...s.tagged<Action, ActionKind>(ACTIONS),
@@ -50,6 +60,9 @@ const stepKeys = s.object({
   irreversible: s.described('Needs --allow-irreversible and a check that turns true', s.flag),
   enter: enterMode,
   heal: s.described('false: never ask the navigator to repair this step', s.flag),
+  hold: s.described('How long its checks are watched once they hold', holdShape),
+  soft: s.described('true: if a check fails, the test fails, but goes on', s.flag),
+  prove: s.described('false: "deskhand prove" does not withhold this action', s.flag),
 });
 
 export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
@@ -63,10 +76,12 @@ export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
   if (!action && irreversible) s.refuse(tree, '"irreversible" belongs on the step that has the action.');
   if (!action && requires) s.refuse(tree, '"requires" belongs on the step that has the action.');
   if (fields.if && fields.unless) s.refuse(tree, 'A step takes "if" or "unless", not both.');
+  if (fields.soft && irreversible) s.refuse(tree, 'No step runs after an irreversible one has failed. Remove "soft".');
   const conditional = fields.if ?? fields.unless;
   const condition = conditional && { checks: conditional, wanted: 'if' in fields };
   const { position } = tree;
-  return { position, action, checks, condition, service, requires, references, timeoutMs, irreversible, enter, heal };
+  const options = { timeoutMs, irreversible, enter, heal, holdMs: fields.hold, soft: fields.soft, prove: fields.prove };
+  return { position, action, checks, condition, service, requires, references, ...options };
 });
 
 export const stepReference: s.Shape<Step> = { ...stepShape, schema: { $ref: '#/definitions/step' } };

@@ -3,8 +3,9 @@ import type { SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
 import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
+import { neverShape, type CheckOf } from './checks.ts';
 import * as s from './shapes.ts';
-import { stepReference, type Step } from './step.ts';
+import { holdShape, stepReference, type Step } from './step.ts';
 import { parseTree, type Tree } from './yaml-tree.ts';
 
 /** A suite's apply to each of its tests. */
@@ -16,7 +17,13 @@ interface Marks {
   locks: string[];
 }
 
-export interface Test extends Marks {
+/** What a suite asks of all its tests, or a test of itself. */
+interface Demands {
+  never?: CheckOf<'never'>[];
+  strict?: boolean;
+}
+
+export interface Test extends Marks, Demands {
   name: string;
   position: SourcePosition;
   steps: Step[];
@@ -56,10 +63,12 @@ export const DEFAULT_LIMITS: Limits = { text: 2000, scroll: 50, batch: 8, keys: 
 const DEFAULT_BUDGET: Budget = { actions: 25, timeMs: 600_000, modelCalls: 200 };
 const DEFAULT_STEP_TIMEOUT_MS = 10_000;
 
+const DEFAULT_HOLD_MS = 1000; // An app that takes a success back mostly does so within a round trip to its server.
+
 export const HOOKS = ['beforeAll', 'before', 'after', 'afterAll'] as const;
 export type Hook = (typeof HOOKS)[number];
 
-export interface Suite extends Record<Hook, Step[]> {
+export interface Suite extends Record<Hook, Step[]>, Demands {
   file: string;
   service: string;
   /** Its tests are skipped on a desktop that is known to run another system. */
@@ -69,6 +78,7 @@ export interface Suite extends Record<Hook, Step[]> {
   window: Window;
   /** For each step that has none of its own. */
   timeoutMs: number;
+  holdMs: number;
   budget: Budget;
   limits: Limits;
   /** Variables that are kept out of recordings. */
@@ -93,9 +103,17 @@ const marks = {
   lock: s.described('Tests that share a lock never run at the same time', s.oneOrMore(s.name)),
 };
 
+const demands = { never: neverShape, strict: s.described('true: every warning about proof is a failure', s.flag) };
+
 const test = s.refine(
   s.object(
-    { name: s.text, steps: s.list(stepReference, 1), timeout: s.described('For the whole test', s.duration), ...marks },
+    {
+      name: s.text,
+      steps: s.list(stepReference, 1),
+      timeout: s.described('For the whole test', s.duration),
+      ...marks,
+      ...demands,
+    },
     'name',
     'steps',
   ),
@@ -112,6 +130,8 @@ export const settings = {
   secrets: s.described('Environment variables, filled in only at the keyboard', s.list(s.variableName)),
   window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
   timeout: s.described('For each step', s.duration),
+  hold: s.described('How long the last check, and the proof of an irreversible step, are watched', holdShape),
+  ...demands,
   budget: s.described(
     'Actions and time for each goal of the navigator, and model calls for each test',
     s.object({ actions: s.number(1, 500), time: s.duration, modelCalls: s.number(0, 10_000) }),
@@ -172,6 +192,9 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
     secrets,
     window: fields.window ?? {},
     timeoutMs: fields.timeout ?? DEFAULT_STEP_TIMEOUT_MS,
+    holdMs: fields.hold ?? DEFAULT_HOLD_MS,
+    never: fields.never,
+    strict: fields.strict,
     budget: { ...DEFAULT_BUDGET, ...budget, timeMs },
     limits: { ...DEFAULT_LIMITS, ...fields.limits },
     redact: fields.redact ?? [],

@@ -42,7 +42,10 @@ export const placeKeys = {
   within: s.described('[x, y, width, height], or a text in the same panel', s.shortOr(s.text, s.region)),
   nth: s.described('Which match, counted from 1 in reading order', s.number(1, 1000)),
 };
-const narrowing = { ...placeKeys, exact: s.described('The text must stand alone, not inside a longer label', s.flag) };
+export const narrowing = {
+  ...placeKeys,
+  exact: s.described('The text must stand alone, not inside a longer label', s.flag),
+};
 
 export const queryShape: s.Shape<TextQuery> = s.shortFor('text', s.text, narrowing);
 const image = s.refine(s.text, (path, tree) => resolve(dirname(tree.position.file), path));

@@ -10,8 +10,8 @@ import { promptText } from './prompts.ts';
 export interface Verdict {
   verdict: 'pass' | 'fail' | 'unsure' | 'malformed';
   observed: string;
-  /** Where the evidence is, in screen pixels. */
-  region?: Region;
+  /** Where the evidence may be, in screen pixels, the likeliest first. Models differ in how they write a region. */
+  regions: Region[];
 }
 
 export interface Question {
@@ -30,6 +30,7 @@ const answer = z.object({
 const tolerant = answer.extend({ region: answer.shape.region.catch(undefined) });
 
 const DEFAULT_MAX_WIDTH = 1440; // Pixels. A Retina screen is halved, and its text stays legible.
+const UNLIKELY_REGION_SHARE = 0.1; // Of the screen. Corners that are taken for a size give a region larger than this.
 const DETAIL = { minWidth: 320, minHeight: 160, margin: 40, side: 896 }; // Pixels of the enlarged crop.
 
 export function judge(model: Model, { frame, ...asked }: Question, progress: Progress): Promise<Verdict> {
@@ -53,10 +54,24 @@ async function ask(
     progress,
   );
   const parsed = tolerant.safeParse(jsonIn(reply)).data;
-  if (!parsed) return { verdict: 'malformed', observed: reply.text.slice(0, 300) };
-  const [x = 0, y = 0, width = 0, height = 0] = (parsed.region ?? []).map((value) => Math.round(value / factor));
-  const region = intersection({ x, y, width, height }, whole(frame));
-  return { verdict: parsed.verdict, observed: parsed.observed, region: area(region) > 0 ? region : undefined };
+  if (!parsed) return { verdict: 'malformed', observed: reply.text.slice(0, 300), regions: [] };
+  return { verdict: parsed.verdict, observed: parsed.observed, regions: readingsOf(parsed.region, frame, factor) };
+}
+
+/** As corners in thousandths, which is what is asked for. Then as a box in pixels, and as corners in pixels. */
+function readingsOf([a = 0, b = 0, c = 0, d = 0]: number[] = [], frame: Frame, factor: number): Region[] {
+  const scaled = (width: number, height: number, across: number, down = across): Region => {
+    const [x, y] = [Math.round(a * across), Math.round(b * down)];
+    return intersection({ x, y, width: Math.round(width * across), height: Math.round(height * down) }, whole(frame));
+  };
+  const areCorners = c > a && d > b;
+  return [
+    areCorners && Math.max(c, d) <= 1000 && scaled(c - a, d - b, frame.width / 1000, frame.height / 1000),
+    scaled(c, d, 1 / factor),
+    areCorners && scaled(c - a, d - b, 1 / factor),
+  ]
+    .filter((region): region is Region => region && area(region) > 0)
+    .filter((region, rank) => rank === 0 || area(region) < UNLIKELY_REGION_SHARE * area(frame));
 }
 
 export interface Wanted {

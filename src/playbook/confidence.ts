@@ -2,6 +2,7 @@ import { fingerprint } from '../core/names.ts';
 import { isFlow } from '../language/actions.ts';
 import { goalKey, type Flow } from '../language/playbook.ts';
 import { stepLines } from '../language/step-text.ts';
+import { personsChecks } from './own-checks.ts';
 
 export interface Score {
   confidence: number;
@@ -45,5 +46,6 @@ export function isReplayed(flow: Flow, folder: string, run: { frozen: boolean; h
   // As a hint, an irreversible step would lose its guard. One may also lie in a flow that this one calls.
   const isGuarded = flow.steps.some(({ action, irreversible }) => irreversible || isFlow(action));
   const isTrusted = scoreOf(flow).confidence >= MIN_REPLAY_CONFIDENCE || flow.locked === true || editedByAPerson;
-  return isGuarded || isTrusted || run.frozen || !run.hasNavigator;
+  // A check that keeps failing is what a bug looks like.
+  return isGuarded || personsChecks(flow).length > 0 || isTrusted || run.frozen || !run.hasNavigator;
 }

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { slug } from '../core/names.ts';
 import { flowForGoal, goalKey, parsePlaybook, type Flow, type Playbook } from '../language/playbook.ts';
 import { inlineYaml, stepLines } from '../language/step-text.ts';
@@ -13,6 +13,7 @@ import {
   type Score,
 } from './confidence.ts';
 import type { Discovery, Outcome } from './outcomes.ts';
+import { losesChecks, checksInLines, personsChecks, checksFingerprint } from './own-checks.ts';
 import { YamlEditor, type Block } from './yaml-editor.ts';
 
 export interface Revision {
@@ -45,7 +46,12 @@ export function revise(source: string, path: string, service: string, outcomes: 
   const changes = [
     ...changesToFlows(playbook, dirname(path), outcomes, remarks),
     ...newFlows(playbook, dirname(path), outcomes, remarks),
-  ];
+  ].filter(({ name, steps }) => {
+    const flow = playbook.flows.get(name);
+    const isWeaker = flow && losesChecks(flow, checksInLines(steps, path));
+    if (isWeaker) remarks.push(`${name}: left alone, because the change would drop a check that a person wrote`);
+    return !isWeaker;
+  });
   const attempt = (text: string, some: Change[]): string | undefined => spliceChecked(text, path, service, some);
   // A change that cannot be spliced safely, as into a flow that is a YAML alias, must not hold back the others.
   let revised = attempt(source, changes);
@@ -187,12 +193,15 @@ function splice(source: string, playbook: Playbook, folder: string, service: str
 
   const added: [string, Block][] = [];
   for (const { name, goal, kind = '', score, steps, fullLog, staysEdited } of changes) {
+    const flow = playbook.flows.get(name);
+    const checks = checksInLines(steps, join(folder, service));
+    const hasOwnChecks = checks.length > 0 && (!flow || personsChecks(flow).length === 0);
     const scalars = Object.entries({
       confidence: String(score.confidence),
       streak: String(score.streak),
       ...(!staysEdited && { ran: linesFingerprint(goal, steps) }),
+      ...(hasOwnChecks && { learntChecks: checksFingerprint(checks) }),
     });
-    const flow = playbook.flows.get(name);
     if (!flow) {
       const log: [string, Block][] = fullLog ? [['fullLog', { items: fullLog }]] : [];
       added.push([
@@ -204,7 +213,8 @@ function splice(source: string, playbook: Playbook, folder: string, service: str
     const node = editor.mapAt(flows, name);
     if (!node) throw new Error('The flow is an alias.');
     for (const [key, value] of scalars)
-      if (String(flow[key as 'confidence' | 'streak' | 'ran']) !== value) editor.set(node, key, value, 'steps');
+      if (String(flow[key as 'confidence' | 'streak' | 'ran' | 'learntChecks']) !== value)
+        editor.set(node, key, value, 'steps');
     const lines = (list: Step[] = []): string[][] => list.map((step) => stepLines(step, folder));
     if (flowFingerprint(flow, folder) !== linesFingerprint(goal, steps))
       editor.editList(node, 'steps', lines(flow.steps), steps);

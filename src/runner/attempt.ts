@@ -1,9 +1,12 @@
 import { basename, join } from 'node:path';
 import { AttemptState } from '../agent/attempt.ts';
+import { Watch } from '../agent/checks/never.ts';
 import type { Context, Scope, Services } from '../agent/context.ts';
 import { followedBy } from '../agent/flows/irreversible.ts';
 import type { Needs } from '../agent/proof/events.ts';
+import type { Demand } from '../agent/proof/lasting.ts';
 import { mayRepeat } from '../agent/proof/status.ts';
+import { holdEvidence } from '../agent/step/evidence.ts';
 import { runStep, runSteps } from '../agent/step/run.ts';
 import { scrubbedEvent, type StepEvent } from '../agent/trace/record.ts';
 import { Trace } from '../agent/trace/trace.ts';
@@ -53,6 +56,7 @@ export class TestAttempt {
   failedHook: Hook | undefined;
   hookError: DeskhandError | undefined;
   modelCalls = 0;
+  private watch: Watch | undefined;
 
   constructor(
     readonly run: Run,
@@ -101,6 +105,7 @@ export class TestAttempt {
     if (this.error) return;
     await this.body(
       async (progress) => {
+        await this.watchForTexts(progress);
         if (!resumption && (await this.guard(() => this.hook('before', progress), 'before'))) return;
         const context = await this.contextFor(test.name, progress);
         for (const [name, value] of resumption?.values ?? []) this.found.set(name, value);
@@ -110,6 +115,7 @@ export class TestAttempt {
         }
         this.state.apply({ kind: 'start' });
         await runSteps(context, test.steps.slice(resumption?.index));
+        await this.conclude('watch');
         this.finish('check', NO_CHECK_RAN, test.position);
       },
       resumption ? undefined : test.timeoutMs,
@@ -126,6 +132,24 @@ export class TestAttempt {
     const { progress } = this.options;
     const expiry: Expiry = ['TIMEOUT', `${late} ${formatDuration(timeoutMs ?? 0)}.`];
     if (!this.error) await this.guard(() => (timeoutMs ? progress.within(timeoutMs, expiry, work) : work(progress)));
+    this.watch?.close();
+  }
+
+  /** Puts the `never` of the suite and the test in force. */
+  async watchForTexts(progress = this.options.progress): Promise<void> {
+    const { suite, test } = this.planned;
+    const checks = [...(suite.never ?? []), ...(test.never ?? [])];
+    if (checks.length > 0) this.watch = new Watch(await this.contextFor(test.name, progress), checks);
+  }
+
+  /** After the last step: watches its evidence for `hold`, and fails for the `soft` checks that did. */
+  async conclude(demand: Demand): Promise<void> {
+    const [{ lastStep, softFailures }, from] = [this.state, clock.now()];
+    if (softFailures[0]) throw softFailures[0];
+    if (!lastStep) return;
+    await holdEvidence(lastStep, demand);
+    await this.watch?.sitOut(lastStep, from);
+    this.watch?.close();
   }
 
   /** Ends the test's own steps. It throws `problem` if the proof lacks what the test `needs`. */
@@ -164,7 +188,10 @@ export class TestAttempt {
       };
       if (onHost || (!hasFailed && (canSee || !this.error))) hasFailed = !!(await this.guard(work, hook)) || hasFailed;
     }
-    await this.guard(() => this.state.apply({ kind: 'end', needs: 'nothing' }), hook);
+    await this.guard(() => {
+      this.state.apply({ kind: 'end', needs: 'nothing' });
+      if (!this.error && this.state.softFailures[0]) throw this.state.softFailures[0];
+    }, hook);
   }
 
   /** Notes the error that `work` throws, and returns it. */
@@ -179,7 +206,10 @@ export class TestAttempt {
       if (error.fault === 'failed' && !this.services.desktop.screen.alive)
         error = new DeskhandError('VNC_CLOSED', `The desktop has gone. ${error.message}`);
       if (this.error && step && hook) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
-      if (!this.error || error.fault === 'uncertain') this.error = error;
+      // What follows a failed check may have failed because of it.
+      const [soft] = error.fault === 'failed' ? state.softFailures : [];
+      if (!this.error && soft && soft !== error) step?.notes.push(error.message);
+      if (!this.error || error.fault === 'uncertain') this.error = soft ?? error;
       if (hook && !this.failedHook) [this.failedHook, this.hookError] = [hook, error];
       const blamed = state.lessons.takeBlame(state.proof);
       if (error.fault === 'failed') this.blamed.push(...blamed);
@@ -213,7 +243,11 @@ export class TestAttempt {
       folder: join(options.out, this.folder),
       anchorNames: anchorNamesInSuite(suite, [test]),
       variables: Variables.of(vars, suite.secrets, this.found),
-      mayHeal: suite.heal && playbook.heal,
+      holdMs: suite.holdMs,
+      strict: this.run.settings.strict || (test.strict ?? suite.strict ?? false),
+      withheld: this.planned.withheld,
+      // A repair would do the very thing that was withheld.
+      mayHeal: suite.heal && playbook.heal && !this.planned.withheld,
       ahead: { checks: [], hasAction: false, reserved: [] },
     };
     return { services, scope, attempt: this.state };

@@ -28,6 +28,7 @@ export interface RunSettings extends DesktopChoice {
   /** "failure": only the frame that a failure happened on. */
   screenshots: boolean | 'failure';
   reverify?: boolean;
+  strict?: boolean;
   retries?: number;
   shard?: Shard;
   record?: boolean;

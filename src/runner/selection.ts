@@ -2,6 +2,7 @@ import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
+import type { Step } from '../language/step.ts';
 import type { Suite, Test } from '../language/suite.ts';
 import { readResults } from './results-file.ts';
 import { breaksFailOn, isGreen } from './results.ts';
@@ -13,6 +14,8 @@ export interface PlannedTest {
   test: Test;
   /** For --from: the first step to run, and what the steps before it extracted in the last run. */
   resumption?: { index: number; values: [string, string][] };
+  /** For "prove": the step whose action is not sent. */
+  withheld?: Step;
 }
 
 export interface Selection {

@@ -80,6 +80,8 @@ export class Validator {
     const hint = didYouMean(unknown ?? '', suite.vars.keys());
     if (unknown) this.report(startOf(suite.file), `"redact" names ${unknown}, which is no variable.${hint}`);
     await this.service(place);
+    for (const { never = [], position } of [{ ...suite, position: startOf(suite.file) }, ...suite.tests])
+      await this.attempt(() => this.step({ position, checks: never }, place.variables), position);
     const { found } = place.variables;
     await this.steps(suite.beforeAll, place);
     const prepared = [...found.keys()];

@@ -22,12 +22,14 @@ export async function perform(attempt: TestAttempt, workflow: Workflow): Promise
   let hasStarted = false;
   const work = async (progress: Progress): Promise<void> => {
     const context = await attempt.contextFor(workflow.name, progress);
+    await attempt.watchForTexts(progress);
     const lookingUp = await followedBy(context, steps);
     await runSteps(lookingUp, lookups.slice(0, -1));
     if (lookups.length > 0 && (await isAlreadyThere(lookingUp, lookups.at(-1)!))) return attempt.finish('nothing');
     state.apply({ kind: 'start' });
     hasStarted = true;
     await runSteps(context, steps);
+    await attempt.conclude(onlyReads ? 'watch' : 'stay');
     attempt.finish(
       onlyReads ? 'check' : 'effect',
       'No check turned true after the last action, so nothing shows that it worked.',

@@ -32,7 +32,7 @@ export interface Sample {
   animations: Region[];
 }
 
-/** A place where verified frames differ from each other. A line may change its words; a block may change altogether. */
+/** A place where verified frames differ from each other. A line must keep its shape, and a block its words. */
 export interface Changing {
   kind: 'line' | 'block';
   region: Region;
@@ -41,6 +41,8 @@ export interface Changing {
 export interface Learnt {
   changing: Changing[];
   evidence: Region[];
+  /** The frames that it was learnt from. */
+  peers: Frame[];
 }
 
 const MAX_CHANGING_SHARE = 0.12; // Of the screen. Frames that differ in more are two states, not one with a clock.
@@ -53,7 +55,7 @@ const ROOM = { heights: 2.5, widthShare: 0.3, descenderShare: 0.3 }; // For tomo
 /** What may change around each sample, going by the other samples of the same state. */
 export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, Learnt> {
   const learnt = new Map(
-    samples.map((sample): [S, Learnt] => [sample, { changing: [], evidence: [...sample.evidence] }]),
+    samples.map((sample): [S, Learnt] => [sample, { changing: [], evidence: [...sample.evidence], peers: [] }]),
   );
   const variantOf = new Map(samples.map((sample) => [sample, [sample]]));
   const found = new Map(samples.map((sample): [S, Changing[]] => [sample, []]));
@@ -70,7 +72,11 @@ export function learnChanging<S extends Sample>(samples: readonly S[]): Map<S, L
     const variant = variantOf.get(sample)!;
     const changing = withoutRepeats(variant.flatMap((each) => found.get(each)!));
     if (isModest(regionsOf(changing), sample.frame))
-      learnt.set(sample, { changing, evidence: variant.flatMap((each) => each.evidence) });
+      learnt.set(sample, {
+        changing,
+        evidence: variant.flatMap((each) => each.evidence),
+        peers: variant.map(({ frame }) => frame),
+      });
   }
   return learnt;
 }

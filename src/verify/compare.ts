@@ -1,11 +1,12 @@
 import { area, formatRegion, overlaps, sameSize, totalArea, type Region } from '../core/geometry.ts';
 import { count } from '../core/names.ts';
 import { differences } from '../vision/difference.ts';
-import type { Frame } from '../vision/frame.ts';
+import type { View } from '../vision/text/reader.ts';
 import { learnChanging, type Changing, type Learnt, type Sample } from './changing.ts';
 import { withoutCursors } from './cursors.ts';
 import { histogramOverlap } from './histogram.ts';
 import { isEmpty, keepsItsStyle } from './line-style.ts';
+import { changesAsLearnt } from './shape.ts';
 
 export type Comparison<S> =
   | { kind: 'match'; sample: S; reason: string }
@@ -32,7 +33,8 @@ export class Comparer<S extends Sample> {
   }
 
   /** `excused` gives the regions of a sample that something else has vouched for, or undefined to leave the sample out. */
-  compare(frame: Frame, excused: (sample: S) => Region[] | undefined = () => []): Comparison<S> {
+  async compare(view: View, excused: (sample: S) => Region[] | undefined = () => []): Promise<Comparison<S>> {
+    const { frame } = view;
     if (this.learnt.size === 0) return { kind: 'no-baseline', reason: 'there is no baseline' };
     let closest: Region[] | undefined;
     let nearest: S | undefined;
@@ -46,7 +48,7 @@ export class Comparer<S extends Sample> {
         reason = vouched ? 'its colours rule out every baseline (histogram)' : 'no baseline applies to it';
         continue;
       }
-      const regions = this.differencesFrom(sample, learnt, frame, vouched);
+      const regions = await this.differencesFrom(sample, learnt, view, vouched);
       if (regions.length === 0)
         return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
       if (!closest || totalArea(regions) < totalArea(closest)) [closest, nearest] = [regions, sample];
@@ -57,8 +59,13 @@ export class Comparer<S extends Sample> {
     return { kind: 'differs', regions: closest, sample: nearest, reason };
   }
 
-  private differencesFrom(sample: S, { changing, evidence }: Learnt, frame: Frame, vouched: Region[]): Region[] {
-    const { within } = this.focus;
+  private async differencesFrom(
+    sample: S,
+    { changing, evidence, peers }: Learnt,
+    view: View,
+    vouched: Region[],
+  ): Promise<Region[]> {
+    const [{ within }, { frame }] = [this.focus, view];
     const ignored = [...(this.focus.ignore ?? []), ...vouched];
     // "within" names the evidence, so nothing learnt applies there.
     const tolerated = within ? [] : changing;
@@ -74,6 +81,11 @@ export class Comparer<S extends Sample> {
       kind === 'line'
         ? !keepsItsStyle(region, sample.frame, frame)
         : isEmpty(frame, region) && !isEmpty(sample.frame, region);
-    return watched.filter(isAmiss).map(({ region }) => region);
+    const amiss = watched.filter(isAmiss);
+    for (const each of amiss.length > 0 ? [] : watched) {
+      const isKnown = peers.some((peer) => differences(peer, frame, { within: each.region }).length === 0);
+      if (!isKnown && !(await changesAsLearnt(view, each, peers))) amiss.push(each);
+    }
+    return amiss.map(({ region }) => region);
   }
 }

@@ -14,6 +14,8 @@ import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
 import { layoutOf } from '../vision/layout.ts';
 import { digestOf } from '../vision/text/line-ink.ts';
+import type { View } from '../vision/text/reader.ts';
+import { clocksAmong } from './clocks.ts';
 import { withoutCursors } from './cursors.ts';
 
 const LARGEST_TOAST_SHARE = 0.25; // Of the screen. Anything larger is a page.
@@ -31,7 +33,20 @@ export function shareOf(regions: readonly Region[], frame: Frame): number {
   return totalArea(regions) / area(frame);
 }
 
-/** Whether the app did anything. A dead button, too, lights up under the pointer and takes the focus. */
+/** Whether the app did anything since `before`. A clock goes on whatever it does. */
+export async function effectOn(
+  view: View,
+  before: Frame,
+  touched: readonly Point[],
+  ignored: readonly Region[] = [],
+): Promise<ReturnType<typeof effectOf>> {
+  const effect = effectOf(before, view.frame, touched, ignored);
+  if (effect !== 'changed') return effect;
+  const clocks = await clocksAmong(changesBetween(before, view.frame, ignored), view, before);
+  return clocks.length === 0 ? effect : effectOf(before, view.frame, touched, [...ignored, ...clocks]);
+}
+
+/** By pixels alone. A dead button, too, lights up under the pointer and takes the focus. */
 export function effectOf(
   before: Frame,
   after: Frame,

@@ -29,8 +29,8 @@ export async function evidenceFor(
   const showingValues = await find(Object.values(expectation.values));
   const lines = await linesIn(view);
   const evidence = [...named, ...quoted, ...showingValues];
-  if (named.length + quoted.length === 0) {
-    // With nothing better to go by, any line that shares a word with the statement may be its evidence.
+  if (quoted.length === 0) {
+    // The verifier's region may be wrong, so it only adds to this. Any line that shares a word with the statement may be its evidence.
     const keywords = keywordsOf(expectation.statement);
     evidence.push(
       ...lines.filter(({ text }) => keywordsOf(text).some((word) => keywords.includes(word))).map(({ box }) => box),

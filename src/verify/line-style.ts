@@ -6,19 +6,24 @@ import { inkDistance } from '../vision/ink.ts';
 const CONTRAST_CHANGE_SHARE = 0.4; // Other letters in the same font change it by less.
 const TINT_LEVELS = 30; // Of 255. Black text that turns red changes by far more.
 
+const BOLD_RATIO = 1.22; // Bold strokes are wider by a third or more, and other digits by a tenth at most.
+
 interface LineStyle {
   background: number;
   contrast: number;
+  /** The mean width of its strokes. */
+  weightPx: number;
   /** The ink's colour with its brightness left out. The fringes of sub-pixel smoothing cancel in the mean. */
   tint: [number, number];
 }
 
-/** A clock may show another time, but it may not vanish, turn red or be covered. */
+/** A clock may show another time, but it may not vanish, turn red or bold, or be covered. */
 export function keepsItsStyle(region: Region, sample: Frame, frame: Frame): boolean {
   const [then, now] = [styleOf(sample, region), styleOf(frame, region)];
   return (
     colourDistance(then.background, now.background) <= FAINT_LEVELS &&
     Math.abs(then.contrast - now.contrast) < CONTRAST_CHANGE_SHARE * then.contrast + FAINT_LEVELS &&
+    Math.abs(Math.log(now.weightPx / then.weightPx)) < Math.log(BOLD_RATIO) &&
     then.tint.every((tint, index) => Math.abs(tint - now.tint[index]!) < TINT_LEVELS)
   );
 }
@@ -47,5 +52,12 @@ function styleOf(frame: Frame, region: Region): LineStyle {
     red += ink * ((pixel & 255) - green);
     blue += ink * (((pixel >>> 16) & 255) - green);
   }
-  return { background, contrast, tint: [red / weight, blue / weight] };
+  // A stroke has as much ink as it is wide, and two edges.
+  const levels = Array.from(pixels, (pixel) => inkDistance(pixel, background));
+  const edges = levels.reduce(
+    (sum, level, at) =>
+      sum + Math.abs(level - (levels[at - 1] ?? 0)) + Math.abs(level - (levels[at - region.width] ?? 0)),
+    1,
+  );
+  return { background, contrast, weightPx: (2 * weight) / edges, tint: [red / weight, blue / weight] };
 }

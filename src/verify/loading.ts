@@ -1,5 +1,5 @@
-import { bottom, centre, contains, grow, overlaps, type Region } from '../core/geometry.ts';
-import { ENGLISH } from '../language/english.ts';
+import { bottom, centre, contains, grow, overlaps, whole, type Region } from '../core/geometry.ts';
+import { WORDS } from '../language/app-words.ts';
 import { colourDistance, type Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
@@ -21,16 +21,21 @@ export async function signOfLoading(view: View, animations: readonly Region[]): 
   const [{ frame }, middle] = [view, inset(view.bounds, SPINNER_MARGINS)];
   if (animations.some((each) => contains(middle, centre(each)) && isSpinner(frame, each)))
     return 'a spinner is turning';
-  const inTab = (each: Region): boolean =>
-    bottom(each) < TAB_SHARES.down * frame.height && each.x < TAB_SHARES.across * frame.width;
-  if (animations.some(inTab)) return "the browser's tab has a spinner";
-  const notice = (await linesIn(view)).find(({ text }) => ENGLISH.loading.test(text));
+  if (hasSpinnerInTab(frame, animations)) return "the browser's tab has a spinner";
+  const notice = (await linesIn(view)).find(({ text }) => WORDS.loading.test(text));
   return notice && `it says "${notice.text}"`;
 }
 
-/** What the page says, if it is one that a browser shows in place of the app. */
-export async function browserError(view: View): Promise<string | undefined> {
-  return (await linesIn(view)).find(({ text }) => ENGLISH.browserError.test(text))?.text;
+export function hasSpinnerInTab(frame: Frame, animations: readonly Region[]): boolean {
+  return animations.some(
+    (each) => bottom(each) < TAB_SHARES.down * frame.height && each.x < TAB_SHARES.across * frame.width,
+  );
+}
+
+/** The line of a browser's address, if the screen has one. */
+export async function addressBarOf(view: View): Promise<Region | undefined> {
+  const bars = { ...whole(view.frame), height: Math.round(TOOLBARS_SHARE * view.frame.height) };
+  return (await linesIn(view, bars)).findLast(({ text }) => WORDS.address.test(text))?.box;
 }
 
 /**
@@ -42,7 +47,7 @@ export async function fullnessOf(view: View): Promise<'blank' | 'shell' | 'spars
   const lines = (await linesIn(view)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
   if (bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';
   const inBars = lines.filter(({ box }) => box.y < bounds.y + TOOLBARS_SHARE * bounds.height);
-  const addressBar = inBars.findLast(({ text }) => ENGLISH.address.test(text));
+  const addressBar = inBars.findLast(({ text }) => WORDS.address.test(text));
   const top = addressBar ? bottom(addressBar.box) : 0;
   const page = lines.filter(({ box }) => contains(inset(bounds, PAGE_MARGINS), centre(box)) && box.y > top);
   if (page.length === 0) return 'blank';

@@ -1,9 +1,9 @@
 import { area, union, type Region } from '../core/geometry.ts';
 import type { Model } from '../models/model.ts';
-import { judge, type Verdict } from '../models/verifier.ts';
+import { judge, type Question, type Verdict } from '../models/verifier.ts';
 import type { View } from '../vision/text/reader.ts';
 import type { Expectation } from './evidence.ts';
-import { quotationsIn } from './statement.ts';
+import { denies, quotationsIn } from './statement.ts';
 import { showsText } from './text-checks.ts';
 
 const LEGIBLE_CROP_SHARE = 1 / 4; // Of the screen. A larger crop is hardly enlarged.
@@ -23,14 +23,17 @@ export async function askVerifier(
 
   const [{ statement, within }, { frame, progress }] = [expectation, view];
   const detail = within ?? legiblePart(differing, area(frame));
-  const first = await judge(verifier, { statement, frame, detail, framing: 'plain' }, progress);
+  const look = async (question: Question): Promise<Verdict> => {
+    const said = await judge(verifier, question, progress);
+    return said.verdict === 'pass' && denies(said.observed, statement) ? { ...said, verdict: 'unsure' } : said;
+  };
+  const first = await look({ statement, frame, detail, framing: 'plain' });
   if (first.verdict !== 'pass')
     return { kind: first.verdict === 'fail' ? 'fails' : 'unknown', reason: describe(first) };
-  const question = { statement, frame, detail: first.region ?? detail, framing: 'sceptical' } as const;
-  const second = await judge(verifier, question, progress);
+  const second = await look({ statement, frame, detail: first.regions[0] ?? detail, framing: 'sceptical' });
   const reason = `The verifier passed it at first, but not on a second look. ${describe(second)}`;
   if (second.verdict !== 'pass') return { kind: 'unknown', reason };
-  return { kind: 'holds', observed: first.observed, regions: [first, second].flatMap(({ region }) => region ?? []) };
+  return { kind: 'holds', observed: first.observed, regions: [first, second].flatMap(({ regions }) => regions) };
 }
 
 export async function contradictionOfQuotes(

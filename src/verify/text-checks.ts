@@ -1,4 +1,4 @@
-import { centre, formatPoint, formatRegion, overlaps, type Region } from '../core/geometry.ts';
+import { centre, formatPoint, formatRegion, type Region } from '../core/geometry.ts';
 import type { TextQuery } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
 import type { Match } from '../vision/targets/anchor.ts';
@@ -9,7 +9,7 @@ import {
   isNarrowed,
   LANDMARKS,
   missingLandmark,
-  narrow,
+  narrowForCheck,
   pickNth,
   type Landmarks,
 } from '../vision/targets/narrow.ts';
@@ -22,8 +22,6 @@ import {
   type View,
 } from '../vision/text/reader.ts';
 
-const SAME_WIDTH_SHARE = 0.15; // A line whose width differs by less may be an old one that has moved.
-
 export const showsText = async (view: View, query: TextQuery): Promise<boolean> =>
   (await findText(view, query, {})).length > 0;
 
@@ -35,7 +33,7 @@ export async function findText(view: View, query: TextQuery, any?: { changedSinc
   const enough = any && !isNarrowed(query) ? (found: { whole: boolean }[]) => found.some(counts) : undefined;
   const search = { strictness: 'exact', within: boundsFor(view, query), enough, stopsAtOnce: true, ...any } as const;
   const { matches } = await view.reader.find(view.frame, query.text, search, view.progress);
-  return pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth).map((match) =>
+  return pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth).map((match) =>
     withLandmarks(match, landmarks),
   );
 }
@@ -58,13 +56,13 @@ async function doubtAmong(
 ): Promise<Objection | undefined> {
   const unreadable = whyUnreadable(view.reader, query.text);
   if (unreadable) return { kind: 'unknown', reason: unreadable };
-  const [unread] = narrow(
+  const [unread] = narrowForCheck(
     view.frame,
     doubts.map((box) => ({ box })),
     landmarks,
   );
   if (unread) return { kind: 'unknown', reason: describeUnread(unread.box), region: unread.box };
-  const [cut] = narrow(view.frame, await cutShort(view, query.text, boundsFor(view, query)), landmarks);
+  const [cut] = narrowForCheck(view.frame, await cutShort(view, query.text, boundsFor(view, query)), landmarks);
   return (
     cut && {
       kind: 'unknown',
@@ -84,7 +82,7 @@ async function lookalikesOf(view: View, query: TextQuery, landmarks: Landmarks, 
   const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
   const search = { strictness: 'lookalike', within: boundsFor(view, query), enough, stopsAtOnce: true } as const;
   const { matches, doubts } = await view.reader.find(view.frame, query.text, search, view.progress);
-  return { matches: pickNth(narrow(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
+  return { matches: pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
 }
 
 export type Objection = { kind: 'fails' | 'unknown'; reason: string; region?: Region };
@@ -97,27 +95,4 @@ export async function objectionToAbsence(view: View, query: TextQuery): Promise<
   const { matches, doubts } = await lookalikesOf(view, query, landmarks, true);
   if (matches[0]) return { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(matches[0].box))}.` };
   return doubtAmong(doubts, view, query, landmarks);
-}
-
-/**
- * A match that was not there before: one more than there were, or one in a new place that is no old line moved.
- * `typed` is the screen just before Enter. Text that still stands where it was typed has not appeared.
- */
-export async function findNewText(
-  view: View,
-  before: Frame,
-  query: TextQuery,
-  typed = before,
-): Promise<Match | undefined> {
-  let now = await findText(view, query);
-  if (now.length === 0) return undefined;
-  const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, before, query);
-  if (inField) now = now.filter(({ box }) => !overlaps(box, inField.box));
-  // An old match that the reader was unsure of must not pass for new once it reads clearly.
-  const old = await findLookalikes({ ...view, frame: before }, query);
-  const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));
-  if (now.length > old.length) return elsewhere[0] ?? now[0];
-  const sameSizeAsOld = ({ lines: [line] }: Match): boolean =>
-    old.some(({ lines: [was] }) => Math.abs(was!.width - line!.width) <= SAME_WIDTH_SHARE * line!.width);
-  return elsewhere.find((seen) => !sameSizeAsOld(seen));
 }

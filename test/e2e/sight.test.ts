@@ -79,18 +79,17 @@ test('what changes is learnt only between runs, never at the evidence, and not o
   const [first, second, third] = await Promise.all(
     ['$11.00', '$25.00', '$38.00'].map(async (amount) => (await visit(1, withAmount(amount))).frame),
   );
-  const matches = (frames, { runs = ['1', '2'], evidence = [], focus } = {}) =>
-    new Comparer(
-      frames.map((frame, index) => ({ frame, run: runs[index], evidence, animations: [] })),
-      focus,
-    ).compare(third).kind === 'match';
+  const matches = async (frames, { runs = ['1', '2'], evidence = [], focus } = {}) => {
+    const samples = frames.map((frame, index) => ({ frame, run: runs[index], evidence, animations: [] }));
+    return (await new Comparer(samples, focus).compare(viewOf(third, reader))).kind === 'match';
+  };
   const table = { x: 0, y: 60, width: 1120, height: 300 };
-  expect(matches([first, second])).toBe(true);
-  expect(matches([first, second], { runs: ['1', '1'] })).toBe(false);
-  expect(matches([first, second], { evidence: [table] })).toBe(false);
-  expect(matches([first, second], { focus: { within: table } })).toBe(false);
-  expect(matches([first, (await visit(1, { banner: 'Notice' })).frame])).toBe(false);
-  expect(matches([first], { focus: { ignore: [table] } })).toBe(true);
+  expect(await matches([first, second])).toBe(true);
+  expect(await matches([first, second], { runs: ['1', '1'] })).toBe(false);
+  expect(await matches([first, second], { evidence: [table] })).toBe(false);
+  expect(await matches([first, second], { focus: { within: table } })).toBe(false);
+  expect(await matches([first, (await visit(1, { banner: 'Notice' })).frame])).toBe(false);
+  expect(await matches([first], { focus: { ignore: [table] } })).toBe(true);
 });
 
 test('thin letters count in large text, and a blue link is the twin of a black heading', async () => {

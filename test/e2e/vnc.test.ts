@@ -134,7 +134,7 @@ test.each(['#ffffff', '#202020', '#0b62d6'])(
     await server.tool('xdotool', 'mousemove', '400', '300');
     await eventually(() => screen.last !== frame).toBe(true);
     const drawn = await screen.settle(progress);
-    expect(new Comparer([{ frame, run: '1', evidence: [], animations: [] }]).compare(drawn.frame)).toMatchObject({
+    expect(await new Comparer([{ frame, run: '1', evidence: [], animations: [] }]).compare(drawn)).toMatchObject({
       kind: 'match',
     });
   },

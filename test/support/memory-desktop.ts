@@ -33,6 +33,10 @@ export function memoryDesktop(app, progress) {
   const guest = {
     async openUrl() {
       [app.values, app.focus] = [{}, undefined];
+      // A browser shows an empty window first.
+      app.widgets = () => [];
+      await app.repaint();
+      await progress.pause(100);
       app.widgets = app.page(app);
       await app.repaint();
     },

@@ -1,24 +1,25 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { centre, contains, overlaps, smallest, type Region } from '../../core/geometry.ts';
+import { contains, overlaps, smallest, type Region } from '../../core/geometry.ts';
+import type { Modifier } from '../../core/keys.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import type { Target } from '../../language/target.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import { changesBetween } from '../../verify/effect.ts';
-import { showsText } from '../../verify/text-checks.ts';
+import { linesInField, showsWhole, stretchShown, type Stretch } from '../../verify/read-back.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { inkOf } from '../../vision/ink.ts';
 import { inputsOn } from '../../vision/targets/fields.ts';
-import { linesIn, type ReadLine, type View } from '../../vision/text/reader.ts';
+import type { View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { requireWindow } from '../gate/gate.ts';
-import { fails, HOLDS, inFront, waitFor } from '../screen/wait.ts';
+import { fails, HOLDS, inFront, waitFor, type Finding } from '../screen/wait.ts';
 import { findTarget } from '../step/target.ts';
 
 const VALUE_CONTRAST_LEVELS = 160; // Of 255. A placeholder is paler than a value.
+const OVERLAP_CHARACTERS = 3; // Between two pieces of a long text, so that none can be lost at the seam.
+const PAGE_SHARE = 0.5; // Of what a field shows, by which the caret moves on.
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
-const OVERFLOW_SHARE = 0.75; // Of a field's width. A line this wide may be cut off by the field.
-const MIN_OVERFLOW_CHARACTERS = 8; // Fewer could be part of the text by chance.
 
 export function fill(context: Context, action: ActionOf<'fill'>, hooks: StepHooks): Promise<void> {
   return inField(context, action.target, hooks, async (field) => {
@@ -28,12 +29,44 @@ export function fill(context: Context, action: ActionOf<'fill'>, hooks: StepHook
     await deliver(context, { kind: 'press', chord: { modifiers: [], key: 'backspace' } });
     const empty = await inFront(context);
     if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);
-    await readBack(context, field, isSecret ? 'the secret' : JSON.stringify(text), async (view) => {
-      if (isSecret) return changesBetween(empty.frame, view.frame).some((region) => overlaps(region, field));
-      if (text.trim()) return showsAlone(view, text);
-      return (await linesOf(view)).every(({ box }) => inkOf(view.frame, box).contrast < VALUE_CONTRAST_LEVELS);
-    });
+    if (isSecret)
+      return readBack(context, field, 'the secret', (view) =>
+        changesBetween(empty.frame, view.frame).some((region) => overlaps(region, field)),
+      );
+    if (text.trim()) return readText(context, field, text);
+    await readBack(context, field, '""', async (view) =>
+      (await linesInField(view)).every(({ box }) => inkOf(view.frame, box).contrast < VALUE_CONTRAST_LEVELS),
+    );
   });
+}
+
+/** A text that is too long for its field is read from its end, its start, and then piece by piece with the caret. */
+async function readText(context: Context, field: Region, text: string): Promise<void> {
+  const [wanted, isMac] = [JSON.stringify(text), context.services.desktop.os === 'macos'];
+  let shown: Stretch | undefined;
+  const read = (find: (view: View) => Promise<Stretch | undefined>): Promise<void> =>
+    readBack(context, field, wanted, async (view) => !!(shown = await find(view)));
+  const length = [...text].length;
+  await read(async (view) =>
+    (await showsWhole(view, text)) ? { from: 0, to: length } : stretchShown(view, text, length),
+  );
+  const tail = shown!.from;
+  if (tail === 0 && shown!.to === length) return;
+  const seen = await inFront(context);
+  const press = (key: string, modifiers: Modifier[] = []): Promise<void> =>
+    deliver(context, { kind: 'press', chord: { modifiers, key } }, seen);
+  await (isMac ? press('up', ['cmd']) : press('home', ['ctrl']));
+  await read((view) => stretchShown(view, text, 0));
+  for (let caret = 0; shown!.to < Math.min(length, tail + OVERLAP_CHARACTERS);) {
+    const { from, to } = shown!;
+    const next = Math.min(length, to + Math.max(1, Math.floor(PAGE_SHARE * (to - from))));
+    for (; caret < next; caret++) await press('right');
+    await read(async (view) => {
+      const stretch = await stretchShown(view, text, caret, 'anywhere');
+      return stretch && stretch.to > to && stretch.from < to ? stretch : undefined;
+    });
+  }
+  await (isMac ? press('down', ['cmd']) : press('end', ['ctrl']));
 }
 
 /** Clicks a field, and gives `work` its outline and the frame before. To the checks, all of it is one action. */
@@ -57,31 +90,19 @@ export async function readBack(
   context: Context,
   bounds: Region,
   wanted: string,
-  shows: (view: View) => Promise<boolean>,
+  shows: (view: View) => boolean | Promise<boolean>,
+  stillMs = 0,
 ): Promise<void> {
-  const { kind, seen } = await waitFor(context, async (poll) => ((await shows({ ...poll, bounds })) ? HOLDS : fails()));
+  const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> =>
+    (await shows({ ...poll, bounds })) ? ((stillMs > 0 ? poll.unlessStill(stillMs) : undefined) ?? HOLDS) : fails(),
+  );
   requireWindow(seen);
   if (kind === 'holds') return;
-  const read = (await linesOf({ ...seen, bounds })).map(({ text }) => text).join(' ');
+  const read = (await linesInField({ ...seen, bounds })).map(({ text }) => text).join(' ');
   const shown =
     read && !context.services.secrets.resemble(read)
       ? `It reads ${JSON.stringify(read)}.`
       : 'Nothing in it can be read.';
   const remedy = 'For a field that hides or reformats its content, use "click" and "type".';
   throw new DeskhandError('CHECK_FAILED', `The field does not show ${wanted}. ${shown}\n${remedy}`);
-}
-
-async function linesOf(view: View): Promise<ReadLine[]> {
-  return (await linesIn(view)).filter(({ box }) => contains(view.bounds, centre(box)));
-}
-
-/** With nothing left of the old content. Of a text that is too long for its field, all that shows must be part of it. */
-export async function showsAlone(view: View, text: string): Promise<boolean> {
-  if (await showsText(view, { text, exact: true })) return true;
-  const line = (await linesOf(view)).find(({ box }) => box.width > OVERFLOW_SHARE * view.bounds.width);
-  const [read = '', wanted = ''] = [line?.text ?? '', text].map((words) =>
-    words.replace(/\s/g, '').replace(/[I|]/g, 'l'),
-  );
-  // A letter at either edge may be cut in two.
-  return read.length > MIN_OVERFLOW_CHARACTERS && read.length < wanted.length && wanted.includes(read.slice(2, -2));
 }

@@ -7,8 +7,10 @@ import { TOOLBARS_SHARE } from '../../verify/loading.ts';
 import { layoutOf } from '../../vision/layout.ts';
 import type { Context } from '../context.ts';
 import { beginCommand } from '../gate/execute.ts';
+import { awaitNewPage } from '../screen/new-page.ts';
 import { perceive } from '../screen/perceive.ts';
 import { fails, HOLDS, waitFor, withoutDismissing, type Finding, type Poll } from '../screen/wait.ts';
+import { reviewEvidence } from '../step/evidence.ts';
 
 const MIN_START_MS = 60_000; // A browser's first start on a busy machine takes longer than any step should.
 const FIRST_PAINT_MS = 5000; // A window that has no text by then may never have any.
@@ -49,7 +51,9 @@ async function inGuest(
   command: (guest: Guest, progress: Progress) => Promise<void>,
 ): Promise<void> {
   const { services, scope, attempt } = context;
-  const { frame } = await perceive(context);
+  const seen = await perceive(context);
+  const { frame } = seen;
+  await reviewEvidence(context, seen);
   beginCommand(context, kind, frame);
   attempt.trace.actingOn(frame);
   services.processes.acceptsNew ||= kind !== 'activate';
@@ -57,6 +61,7 @@ async function inGuest(
   const late = tooSlow(kind === 'shell' ? 'The command did not end' : 'No window opened', limitMs);
   await scope.progress.within(limitMs, late, (limited) => command(guestOf(context), limited));
   if (kind === 'shell' || kind === 'activate') return;
+  if (kind === 'open') await awaitNewPage(context, frame);
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>
     poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > TOOLBARS_SHARE * frame.height)

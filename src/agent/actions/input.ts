@@ -1,8 +1,10 @@
 import type { ActionOf, PointerKind } from '../../language/actions.ts';
 import type { Piece } from '../../language/variables.ts';
+import { addressBarOf } from '../../verify/loading.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { pointsOf, refuse, type Intent } from '../gate/gate.ts';
+import { isReload, awaitNewPage } from '../screen/new-page.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
 import { findTarget, hasMoved } from '../step/target.ts';
@@ -32,8 +34,11 @@ export function type(context: Context, { text, totp }: ActionOf<'type'>, hooks: 
   return aimAndDeliver(context, hooks, async () => [intent, await inFront(context)]);
 }
 
-export function press(context: Context, action: ActionOf<'press'>, hooks: StepHooks): Promise<void> {
-  return aimAndDeliver(context, hooks, async () => [action, await inFront(context)]);
+export async function press(context: Context, action: ActionOf<'press'>, hooks: StepHooks): Promise<void> {
+  let seen: Observation | undefined;
+  await aimAndDeliver(context, hooks, async () => [action, (seen = await inFront(context))]);
+  // In another app, these keys mean something else.
+  if (isReload(context, action.chord) && (await addressBarOf(seen!))) await awaitNewPage(context, seen!.frame);
 }
 
 async function aimAndDeliver(

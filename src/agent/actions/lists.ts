@@ -2,7 +2,7 @@ import { DeskhandError } from '../../core/errors.ts';
 import { centre, contains, grow, intersection, union, type Point, type Region } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { changesBetween, effectOf } from '../../verify/effect.ts';
-import { showsText } from '../../verify/text-checks.ts';
+import { showsOption } from '../../verify/read-back.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { describeAmbiguity } from '../../vision/targets/locate.ts';
 import { bestOf } from '../../vision/text/choose.ts';
@@ -21,9 +21,11 @@ import {
   type Poll,
 } from '../screen/wait.ts';
 import { closestTo, hasMoved } from '../step/target.ts';
-import { inField, readBack, showsAlone } from './fill.ts';
+import { inField, readBack } from './fill.ts';
 
 const LIST_MS = 1500; // A list that does not show the option by then may have to be scrolled to it, by typing.
+
+const REVERT_MS = 700; // An app that refuses a choice puts the old one back within about this.
 
 type FindItems = (view: View) => Promise<TextMatch[]>;
 
@@ -38,9 +40,7 @@ export function selectOption(context: Context, action: ActionOf<'select'>, hooks
       await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: option }], enter: 'enter' });
       if (!(await clickItem(context, inList))) await noItem(context, option);
     }
-    const shows = async (view: View): Promise<boolean> =>
-      (await showsText(view, { text: option })) || showsAlone(view, option);
-    await readBack(context, field, JSON.stringify(option), shows);
+    await readBack(context, field, JSON.stringify(option), (view) => showsOption(view, option), REVERT_MS);
   });
 }
 

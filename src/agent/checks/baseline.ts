@@ -54,7 +54,7 @@ export class BaselineTier {
     for (const sample of this.samples)
       if (age === 'present' || sample.transient)
         excused.set(sample, await confirmValues(view, this.expectation, sample));
-    const comparison = this.comparer.compare(view.frame, (sample) => excused.get(sample));
+    const comparison = await this.comparer.compare(view, (sample) => excused.get(sample));
     // A text that must be absent could turn up in a region that is allowed to change.
     const deniesText = quotationsIn(this.expectation.statement).some(({ shown }) => shown === false);
     const reason = comparison.kind === 'match' && deniesText && (await contradictionOfQuotes(view, this.expectation));

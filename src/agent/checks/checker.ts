@@ -12,6 +12,12 @@ export interface Pass extends Holds, Pick<StepRecord['checks'][number], 'by' | '
   shownAt?: number;
   /** Whether the check held in an earlier frame too. Unless `thorough`, it may go by pixels alone and miss that. */
   heldIn(earlier: Frame, thorough: boolean): boolean | Promise<boolean>;
+  /** Whether it holds in a later frame too. Only about the `present` one may a model be asked. */
+  standsIn?(view: View, age: 'present' | 'past'): boolean | Promise<boolean>;
+  /** It rests on a text's absence, so nothing excuses its end. */
+  isAbsence?: true;
+  /** Why it proves nothing, although it may not have held before. */
+  warning?: string;
   /** Stores what passing has taught. It is not called for a check that proves nothing. */
   keep?: () => void | Promise<void>;
 }
@@ -30,6 +36,8 @@ export interface CheckSetting {
   purpose: 'proof' | 'condition' | 'requirement';
   /** Another check of the step finds something on screen, so a page that looks empty is the right one. */
   hasContent: boolean;
+  /** The texts that the step's other checks look for. */
+  sought: string[];
 }
 
 export interface CheckType<C> {

@@ -3,7 +3,7 @@ import { intersection, type Region } from '../../core/geometry.ts';
 import type { PastFrame } from '../../desktop/frame-feed.ts';
 import { mapCheck, type CheckOf } from '../../language/checks.ts';
 import type { Model } from '../../models/model.ts';
-import { changesBetween, effectOf, isToast } from '../../verify/effect.ts';
+import { changesBetween, effectOn, isToast } from '../../verify/effect.ts';
 import type { Expectation } from '../../verify/evidence.ts';
 import { fullnessOf, signOfLoading } from '../../verify/loading.ts';
 import { askVerifier, type Opinion } from '../../verify/second-opinion.ts';
@@ -107,7 +107,7 @@ export class ExpectChecker implements Checker {
     const ignored = [...view.animations, ...this.check.ignore];
     const known = this.opinions.find(({ frame }) => changesBetween(frame, view.frame, ignored).length === 0);
     if (known || !mayAsk) return known?.opinion;
-    const before = this.context.attempt.frames.referenceFor(view.frame);
+    const before = await this.context.attempt.frames.referenceFor(view);
     const detail =
       this.differing.length > 0 || !before ? this.differing : changesBetween(inWindow(view, before).frame, view.frame);
     const redacted = { ...view, frame: await this.context.services.redactor.redact(view.frame) };
@@ -147,14 +147,21 @@ export class ExpectChecker implements Checker {
     const [{ frames, lessons }, baseline] = [this.context.attempt, this.baseline!];
     const focused = (frame: Frame): Frame => masked(frame, intersection(view.bounds, this.check.within ?? view.bounds));
     const ignored = [...view.animations, ...baseline.changing, ...this.check.ignore];
-    const heldIn = (earlier: Frame): boolean =>
-      effectOf(focused(earlier), focused(view.frame), frames.points, ignored) !== 'changed';
+    const heldIn = async (other: Frame): Promise<boolean> =>
+      (await effectOn({ ...view, frame: focused(view.frame) }, focused(other), frames.points, ignored)) !== 'changed';
+    const standsIn: Pass['standsIn'] = async ({ frame }, age) => {
+      const [later, { verifier }] = [inWindow(view, frame), this.context.services.models];
+      if (await heldIn(frame)) return true;
+      if (shownAt !== undefined) return false;
+      if ((await baseline.compare(later, 'present')).kind === 'match') return true;
+      return age === 'present' && !!verifier && (await this.opinionOf(verifier, later, true))?.kind === 'holds';
+    };
     const keep = async (): Promise<void> => {
       const sample = evidence && (await baseline.sampleOf(view, evidence, 'verifier', shownAt !== undefined));
       if (sample) lessons.propose({ key: baseline.key, sample });
     };
     if (by === 'verifier') this.showComparison();
-    return { ...HOLDS, by, on, box: evidence?.[0], shownAt, frame: view.frame, heldIn, keep };
+    return { ...HOLDS, by, on, box: evidence?.[0], shownAt, frame: view.frame, heldIn, standsIn, keep };
   }
 
   private showComparison(): void {

@@ -14,7 +14,14 @@ export const pixels: CheckType<CheckOf<'pixels'>> = {
       if (found < check.atLeast)
         return fails(`${found} pixels there are near that colour, and it needs ${check.atLeast}.`);
       const heldIn = (frame: Frame): boolean => pixelsNear({ ...poll, frame }, check) >= check.atLeast;
-      return { ...HOLDS, by: 'pixels', on: count(found, 'pixel'), box: check.region, heldIn };
+      return {
+        ...HOLDS,
+        by: 'pixels',
+        on: count(found, 'pixel'),
+        box: check.region,
+        heldIn,
+        standsIn: ({ frame }) => heldIn(frame),
+      };
     },
   }),
 };

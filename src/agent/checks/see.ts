@@ -1,18 +1,23 @@
-import { grow, intersection, overlaps, type Region } from '../../core/geometry.ts';
+import { grow, intersection, overlaps, sameSize, type Region } from '../../core/geometry.ts';
 import type { CheckOf } from '../../language/checks.ts';
 import { mapTexts, textsOf, type TextQuery } from '../../language/target.ts';
 import { BUILT_IN, variablesIn } from '../../language/variables.ts';
-import { doubtOfMiss, findLookalikes, findNewText, findText, showsText } from '../../verify/text-checks.ts';
-import type { Frame } from '../../vision/frame.ts';
-import { recognise } from '../../vision/targets/anchor.ts';
+import { findNewText, isInUrl, wasUncovered, outsideUrls } from '../../verify/appearance.ts';
+import { doubtOfMiss, findLookalikes, findText, showsText } from '../../verify/text-checks.ts';
+import { crop, type Frame } from '../../vision/frame.ts';
+import { recognise, type Match } from '../../vision/targets/anchor.ts';
 import { boundsFor } from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { perceiveEarly } from '../screen/perceive.ts';
-import { fails, HOLDS, type Poll, type Unmet } from '../screen/wait.ts';
+import { fails, HOLDS, type Finding, type Poll, type Unmet } from '../screen/wait.ts';
 import { recall, rememberReading } from '../step/anchors.ts';
 import { closestTo } from '../step/target.ts';
 import type { CheckSetting, CheckType, Pass } from './checker.ts';
+
+const URL_STILL_MS = 1000; // An app changes its address first, and draws the page afterwards.
+const ONLY_IN_URL =
+  'The text is only part of an address, so it may be no more than what was typed. Check a text of the page itself.';
 
 export const see: CheckType<CheckOf<'see'>> = {
   recompute: (view, { query }) => showsText(view, query),
@@ -25,9 +30,13 @@ export const see: CheckType<CheckOf<'see'>> = {
       async judge(poll) {
         const pass = await onScreen(context, poll, written, query);
         const typing = frames.whileTyping(query.text);
-        if (!pass || !typing) return pass ?? (await inPast(poll)) ?? (await miss(poll, query, setting));
+        if (!pass) return (await inPast(poll)) ?? (await miss(poll, query, setting));
+        if (!typing || pass.warning) return unlessHasty(context, poll, pass);
         // Text that only stands where it was typed does not show that Enter or Save did anything.
-        return { ...pass, heldIn: async (earlier) => !(await findNewText(poll, earlier, query, typing)) };
+        return {
+          ...pass,
+          heldIn: async (earlier) => !(await findNewText(poll, query, { before: earlier, typed: typing })),
+        };
       },
       async explain(seen) {
         const isNarrow = textsOf(query).length > 1 || query.within || query.nth || query.exact;
@@ -38,6 +47,25 @@ export const see: CheckType<CheckOf<'see'>> = {
     };
   },
 };
+
+/** A pass with a warning waits for a better one. */
+function unlessHasty({ scope }: Context, poll: Poll, pass: Pass): Finding<Pass> {
+  if (!pass.warning || poll.isLast) return pass;
+  return scope.strict ? fails(pass.warning) : (poll.unlessStill(URL_STILL_MS) ?? pass);
+}
+
+/** What every pass of a text has. Where its pixels have not changed, nothing is read again. */
+function passOf(view: View, query: TextQuery, box: Region): Omit<Pass, 'heldIn'> {
+  const around = textsOf(query).length > 1 ? view.bounds : box;
+  const standsIn = async (later: View): Promise<boolean> =>
+    isUnchangedAt(around, view.frame, later.frame) || showsText(later, query);
+  return { ...HOLDS, by: 'reader', box, standsIn };
+}
+
+/** With a margin, since a digit more makes another number. */
+const isUnchangedAt = (box: Region, then: Frame, now: Frame): boolean =>
+  sameSize(then, now) &&
+  Buffer.compare(crop(then, grow(box, box.height, 0)).data, crop(now, grow(box, box.height, 0)).data) === 0;
 
 /** Telling "not there" from "not read" takes more reading, and matters only to a condition or a message. */
 async function miss(poll: Poll, query: TextQuery, { purpose }: CheckSetting): Promise<Unmet> {
@@ -55,12 +83,18 @@ export const appears: CheckType<CheckOf<'appears'>> = {
     let first: Frame | undefined;
     return {
       async judge(poll) {
-        const before = frames.referenceFor(poll.frame) ?? (first ??= poll.frame);
-        const match = await findNewText(poll, before, query, frames.whileTyping(query.text));
+        const before = (await frames.referenceFor(poll)) ?? (first ??= poll.frame);
+        const past = { before, typed: frames.whileTyping(query.text), earlier: frames.earlier };
+        const match = await findNewText(poll, query, past);
         if (!match) return (await inPast(poll)) ?? fails();
         const heldIn = async (earlier: Frame): Promise<boolean> =>
-          earlier !== before && !(await findNewText(poll, earlier, query));
-        return { ...HOLDS, by: 'reader', box: match.box, heldIn };
+          earlier !== before && !(await findNewText(poll, query, { before: earlier }));
+        const warning = (await isInUrl(poll, query, match.box)) ? ONLY_IN_URL : undefined;
+        const pass = passOf(poll, query, match.box);
+        // An old match elsewhere must not stand in for the new one.
+        const standsIn: Pass['standsIn'] = async (later) =>
+          isUnchangedAt(match.box, poll.frame, later.frame) || !!(await findNewText(later, query, past));
+        return unlessHasty(context, poll, { ...pass, heldIn, warning, standsIn });
       },
       async explain(seen) {
         if (await showsText(seen, query)) return { advice: 'It is on screen, but it was there before the action.' };
@@ -73,26 +107,31 @@ export const appears: CheckType<CheckOf<'appears'>> = {
 /** By its anchor's pixels, or else by reading. */
 async function onScreen(context: Context, view: View, written: TextQuery, query: TextQuery): Promise<Pass | undefined> {
   const anchor = await recall(context, written);
-  const record = anchor?.sameValues && query.nth === undefined ? anchor.record : undefined;
+  // An anchor of the first release may hold a match that was merely the nearest.
+  const record = anchor?.sameValues && !(query.nth ?? query.near ?? query.column) ? anchor.record : undefined;
+  const wasCovered = (place: Region, before: Frame): boolean =>
+    wasUncovered(view.frame, place, { before, earlier: context.attempt.frames.earlier });
   const byPixels = (frame: Frame): Region | undefined => record && recognise(frame, record, boundsFor(view, query))[0];
   const box = byPixels(view.frame);
   if (box) {
     const heldIn: Pass['heldIn'] = (frame, thorough) =>
-      !!byPixels(frame) || (thorough && wasThere({ ...view, frame }, query, box));
-    return { ...HOLDS, by: 'anchor', box, heldIn };
+      !!byPixels(frame) || wasCovered(box, frame) || (thorough && wasThere({ ...view, frame }, query, box));
+    return { ...passOf(view, query, box), by: 'anchor', heldIn };
   }
-  const [match] = await findText(view, query, { changedSince: context.attempt.frames.before?.action });
-  if (!match) return undefined;
+  const [first] = await findText(view, query, { changedSince: context.attempt.frames.before?.action });
+  if (!first) return undefined;
+  const isUrl = await isInUrl(view, query, first.box);
+  const match = (isUrl && (await outsideUrls(view, query, await findText(view, query)))) || first;
+  const warning = isUrl && (await isInUrl(view, query, match.box)) ? ONLY_IN_URL : undefined;
   const changesEveryRun = textsOf(written).some((text) => variablesIn(text).some((name) => BUILT_IN.includes(name)));
   // The rest of a longer line may be different tomorrow, and its anchor with it.
   const isSteady = match.whole.includes('text') && !changesEveryRun;
   const keep = isSteady ? () => rememberReading(context, written, anchor, view.frame, match, true) : undefined;
   return {
-    ...HOLDS,
-    by: 'reader',
-    box: match.box,
+    ...passOf(view, query, match.box),
     keep,
-    heldIn: (frame) => wasThere({ ...view, frame }, query, match.box),
+    warning,
+    heldIn: (frame) => wasCovered(match.box, frame) || wasThere({ ...view, frame }, query, match.box),
   };
 }
 
@@ -113,10 +152,16 @@ function pastSearch(
   return async (view) => {
     for (const { frame, time, shownMs } of purpose === 'requirement' ? [] : attempt.frames.past(searchedUntil)) {
       const { lastBatch, action, flow = action } = attempt.frames.before!;
-      const heldIn = async (earlier: Frame): Promise<boolean> =>
-        !(await findNewText({ ...view, frame }, earlier, query));
-      if (!(await heldIn(lastBatch)) && !(await heldIn(flow)))
-        return { ...HOLDS, by: 'reader', shownAt: time, frame, heldIn };
+      const then = { ...view, frame };
+      const newSince = (before: Frame): Promise<Match | undefined> =>
+        findNewText(then, query, { before, earlier: attempt.frames.earlier });
+      const heldIn = async (earlier: Frame): Promise<boolean> => !(await newSince(earlier));
+      const match = await newSince(lastBatch);
+      if (match && !(await heldIn(flow)) && !(await isInUrl(then, query, match.box))) {
+        const standsIn: Pass['standsIn'] = async (later) =>
+          isUnchangedAt(match.box, frame, later.frame) || !!(await findNewText(later, query, { before: lastBatch }));
+        return { ...passOf(then, query, match.box), shownAt: time, frame, heldIn, standsIn };
+      }
       searchedUntil = time + shownMs;
     }
     return undefined;

@@ -2,13 +2,14 @@ import type { Check, CheckKind, CheckOf } from '../../language/checks.ts';
 import type { CheckType } from './checker.ts';
 import { ExpectChecker } from './expect.ts';
 import { file } from './file.ts';
+import { never } from './never.ts';
 import { notSee } from './not-see.ts';
 import { pixels } from './pixels.ts';
 import { appears, see } from './see.ts';
 
 /** How each check of language/checks.ts is made. */
 const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
-  ...{ see, appears, notSee, pixels, file },
+  ...{ see, appears, notSee, never, pixels, file },
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };
 

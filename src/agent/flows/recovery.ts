@@ -1,7 +1,7 @@
 import { ignoring } from '../../core/errors.ts';
 import { grow } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
-import { ENGLISH } from '../../language/english.ts';
+import { WORDS } from '../../language/app-words.ts';
 import { promptText } from '../../models/prompts.ts';
 import { inkOf, type Ink } from '../../vision/ink.ts';
 import { controlAt } from '../../vision/targets/identify.ts';
@@ -22,8 +22,7 @@ const DISMISSING_KEYS = ['escape', 'alt+left', 'cmd+['];
 export async function recover(context: Context, { target, dimmed }: TargetNotFound): Promise<boolean> {
   const navigator = healerOf(context);
   if (!navigator) return false;
-  if (!dimmed && !(await linesIn(await perceive(context))).some(({ text }) => ENGLISH.postpones.test(text)))
-    return false;
+  if (!dimmed && !(await linesIn(await perceive(context))).some(({ text }) => WORDS.postpones.test(text))) return false;
   const task: Task = {
     goal: '',
     instruction: promptText('recovery.md'),
@@ -51,9 +50,7 @@ export async function isDismissal(move: InputMove, view: View): Promise<boolean>
   const control = move.kind === 'click' ? controlAt(view, move.at) : undefined;
   if (!control?.direct) return false;
   const { text = '' } = (await linesIn(view, control.box)).find(({ box }) => box === control.box) ?? {};
-  return (
-    ENGLISH.postpones.test(text) || ENGLISH.declines.test(text) || isCross(inkOf(view.frame, grow(control.box, -1)))
-  );
+  return WORDS.postpones.test(text) || WORDS.declines.test(text) || isCross(inkOf(view.frame, grow(control.box, -1)));
 }
 
 /** Ink on both diagonals, and none at the middle of any side. */

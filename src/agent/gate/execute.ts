@@ -1,4 +1,5 @@
 import { DeskhandError, hasCode, messageOf } from '../../core/errors.ts';
+import { whole } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import type { Receipt } from '../../desktop/input.ts';
 import type { ActionKind } from '../../language/actions.ts';
@@ -8,6 +9,7 @@ import type { Context } from '../context.ts';
 import { mayResend } from '../proof/status.ts';
 import { allowedArea, reconnected, type Observation } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
+import { reviewEvidence } from '../step/evidence.ts';
 import {
   decisionOn,
   gate,
@@ -46,6 +48,8 @@ export async function deliver(context: Context, intent: Intent, seen?: Observati
 export async function execute(context: Context, { intent, batches }: Approval, before: Frame): Promise<void> {
   const [{ attempt }, { record, irreversible, origin }] = [context, context.scope];
   const dismissal = origin === 'dismissal';
+  const { reader } = context.services;
+  await reviewEvidence(context, { frame: before, bounds: whole(before), reader, progress: context.scope.progress });
   if (!dismissal) attempt.apply({ kind: 'action' });
   attempt.trace.actingOn(before);
   attempt.frames.noteInput(pointsOf(intent), intent.kind === 'type' ? withoutSecrets(intent.pieces) : undefined);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { centre, overlaps, type Point } from '../../core/geometry.ts';
 import { targetsOf, type InputAction } from '../../language/actions.ts';
+import { WORDS } from '../../language/app-words.ts';
 import type { Check } from '../../language/checks.ts';
-import { ENGLISH } from '../../language/english.ts';
 import { describeAction } from '../../language/step-text.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import { escapeTemplate, variablesIn } from '../../language/variables.ts';
@@ -86,7 +86,7 @@ async function bySight(
 /** The navigator ends its thought by naming the element. */
 function descriptionIn(thought: string): string {
   const sentences = thought.trim().split(/(?<=[.!?])\s+/);
-  const named = ENGLISH.objectOfGesture.exec(sentences.at(-1)!)?.[1] ?? sentences.at(-1)!;
+  const named = WORDS.objectOfGesture.exec(sentences.at(-1)!)?.[1] ?? sentences.at(-1)!;
   return named.replace(/\s+/g, ' ').slice(0, MAX_DESCRIPTION_CHARACTERS).trim() || 'the icon';
 }
 

@@ -12,8 +12,8 @@ export interface CheckResult {
   answer: Answer;
   /** When the frame that it judged was on screen. */
   frameTime: number;
-  /** Its answer for the frame before the action, or before the flow. */
-  before: Answer;
+  /** Its answer for the frame before the action, or before the flow. `moot` if it could prove nothing either way. */
+  before: Answer | 'moot';
   /** Its answer for the frame before an irreversible action, if that is another frame. */
   beforeIrreversible?: Answer;
 }
@@ -32,7 +32,10 @@ export type ProofEvent =
   | { kind: 'start' }
   /** An action is about to begin, so no later check can be about the one before it. */
   | { kind: 'action' }
-  | { kind: 'input'; action: ActionKind; time: number }
+  /** One that is `withheld` is not sent, to learn whether the test notices. */
+  | { kind: 'input'; action: ActionKind; time: number; withheld?: boolean }
+  /** The last input was a reload, and the page has come anew. */
+  | { kind: 'page' }
   /** How far a batch of input got. A dismissal only clears a dialog away. */
   | { kind: 'receipt'; status: Receipt['status']; irreversible: boolean; dismissal: boolean }
   /** A command or a file is about to be sent. There is no receipt for those. */
@@ -40,6 +43,8 @@ export type ProofEvent =
   | { kind: 'effect'; effect: Effect }
   /** The checks of one step, up to the first that did not hold. They are `own` if a person wrote them for the test. */
   | { kind: 'checks'; id: number; own: boolean; results: CheckResult[] }
+  /** What a step's checks rested on has gone, or a text that must never show has shown. Nothing undoes this. */
+  | { kind: 'refuted' }
   | { kind: 'flow-start'; time: number }
   | { kind: 'flow-end'; byName: boolean }
   | { kind: 'pending'; id: number; reason: PendingReason }

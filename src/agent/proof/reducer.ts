@@ -8,6 +8,8 @@ interface LastAction {
   kind: ActionKind;
   time: number;
   effect: Effect;
+  /** A page that was opened anew is new, even if it looks like the one before it. */
+  isNewPage?: boolean;
   /** A check has turned true since. */
   proven: boolean;
   /** A check of a flow that is used by name turned true after that flow's last input. */
@@ -40,7 +42,7 @@ export interface Proof {
   healed: boolean;
   fault?: Fault;
   /** What keeps the test from being green, although no step has failed. */
-  missing?: 'end' | 'check' | 'effect' | 'irreversible';
+  missing?: 'end' | 'check' | 'effect' | 'irreversible' | 'evidence';
 }
 
 export const NO_PROOF_YET: Proof = {
@@ -60,8 +62,14 @@ function changesBy(event: ProofEvent, proof: Proof): Partial<Proof> {
       return { ownChecks: 0, deliveries: 0 };
     case 'action':
       return lapse(proof, ({ reason, passedOver }) => passedOver || reason === 'irreversible' || reason === 'new-flow');
-    case 'input':
-      return { action: { kind: event.action, time: event.time, effect: 'unknown', proven: false } };
+    case 'input': {
+      const isNewPage = !event.withheld && (event.action === 'open' || event.action === 'launch');
+      return { action: { kind: event.action, time: event.time, effect: 'unknown', proven: false, isNewPage } };
+    }
+    case 'page':
+      return { action: action && { ...action, isNewPage: true } };
+    case 'refuted':
+      return { missing: 'evidence', action: action && { ...action, proven: false, provenInFlow: false } };
     case 'receipt': {
       const receipts = [...proof.receipts, event.status];
       return event.status === 'not_executed' ? { receipts } : { receipts, ...delivered(proof, event) };
@@ -96,10 +104,9 @@ function changesBy(event: ProofEvent, proof: Proof): Partial<Proof> {
   }
 }
 
-/** A page that was opened anew is new, even if it looks like the one before it. */
-export const isNewPage = ({ action }: Proof): boolean => action?.kind === 'open' || action?.kind === 'launch';
+export const isNewPage = ({ action }: Proof): boolean => !!action?.isNewPage;
 export const turnedTrue = (proof: Proof, { before }: Pick<CheckResult, 'before'>): boolean =>
-  before === 'fails' || isNewPage(proof);
+  before === 'fails' || (isNewPage(proof) && before !== 'moot');
 
 function checked(proof: Proof, { id, own, results }: ProofEvent & { kind: 'checks' }): Partial<Proof> {
   const { action, pending } = proof;

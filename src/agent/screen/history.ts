@@ -1,18 +1,23 @@
 import { clock } from '../../core/clock.ts';
-import type { Point } from '../../core/geometry.ts';
+import type { Point, Region } from '../../core/geometry.ts';
 import type { FrameFeed, PastFrame } from '../../desktop/frame-feed.ts';
 import type { Screen } from '../../desktop/screen.ts';
-import { effectOf } from '../../verify/effect.ts';
+import { effectOn } from '../../verify/effect.ts';
 import type { Frame } from '../../vision/frame.ts';
+import type { View } from '../../vision/text/reader.ts';
 import { isNewPage, type Proof } from '../proof/reducer.ts';
 
 const KEPT_POINTS = 3; // A highlight can linger where the pointer was two moves ago.
+
+const KEPT_EARLIER = 8; // Frames from before earlier inputs. A dialog is seldom open for more.
 
 /** The frames kept since the last action, and those from before it that checks compare with. */
 export class FrameHistory {
   #before: { action: Frame; lastBatch: Frame; flow?: Frame; irreversible?: Frame } | undefined;
   private feed: FrameFeed | undefined;
   private since = 0;
+  /** The screen before each of the latest inputs, newest first. */
+  earlier: readonly Frame[] = [];
   /** Where the pointer was last put, and what was typed. `typedFrom` is where the last step of the test began. */
   points: readonly Point[] = [];
   readonly typed: string[] = [];
@@ -28,8 +33,13 @@ export class FrameHistory {
     return this.#before;
   }
 
+  get last(): Frame {
+    return this.screen.last;
+  }
+
   restart(action: Frame, lastBatch: Frame): void {
     this.close();
+    this.earlier = [...new Set([action, ...this.earlier])].slice(0, KEPT_EARLIER);
     [this.#before, this.feed, this.since] = [{ action, lastBatch }, this.screen.keepFrames(), clock.now()];
   }
 
@@ -57,11 +67,21 @@ export class FrameHistory {
     return !this.feed || isNewPage(this.proof()) ? [] : this.feed.since(Math.max(this.since, time));
   }
 
+  /** However briefly. */
+  hasChangedIn(region: Region): boolean {
+    return this.feed?.hasChangedIn(region) ?? false;
+  }
+
+  /** All that were still showing after `time`, whatever checks have made of them. */
+  all(time = 0): Iterable<PastFrame> {
+    return this.feed?.since(time) ?? [];
+  }
+
   /** The frame that `now` is compared with. If a flow's last click did nothing, its earlier steps prove nothing. */
-  referenceFor(now: Frame): Frame | undefined {
+  async referenceFor(now: View): Promise<Frame | undefined> {
     const { action, flow } = this.#before ?? {};
     const wasDeadClick =
-      flow && this.proof().action?.kind === 'click' && effectOf(action!, now, this.points) !== 'changed';
+      flow && this.proof().action?.kind === 'click' && (await effectOn(now, action!, this.points)) !== 'changed';
     return wasDeadClick ? action : (flow ?? action);
   }
 

@@ -20,7 +20,10 @@ export interface Observation extends View, AllowedArea {
 /** Waits for the screen to settle. */
 export async function perceive(context: Context, quietMs?: number): Promise<Observation> {
   const { services, scope } = context;
-  return observe(context, await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs)));
+  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs));
+  const seen = await observe(context, settled);
+  for (const watch of scope.origin === 'dismissal' ? [] : context.attempt.watches) await watch.scan(seen);
+  return seen;
 }
 
 /**
@@ -33,7 +36,7 @@ export async function perceiveEarly(context: Context, anchor: Recalled | undefin
   const isOrdinary = !irreversible && origin !== 'dismissal' && !step.requires && !isFlow(step.action);
   const onlySees = [...step.checks, ...ahead.checks].every(({ kind }) => kind === 'see');
   const cut = anchor?.sameValues && anchor.record?.cut;
-  if (!cut || !isOrdinary || !onlySees || !ahead.hasAction) return undefined;
+  if (!cut || context.attempt.watches.size > 0 || !isOrdinary || !onlySees || !ahead.hasAction) return undefined;
   const isInPlace = (frame: Frame): boolean =>
     encloses(whole(frame), cut) && Buffer.compare(crop(frame, cut).data, anchor.image.data) === 0;
   const frame = await reconnecting(context, () => context.services.desktop.screen.firstMatching(isInPlace, progress));

@@ -4,17 +4,23 @@ import { formatDuration } from '../../core/progress.ts';
 import { CHECKS, mapCheck, type Check } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
+import { errorOfPage } from '../../verify/error-page.ts';
+import { addressBarOf, fullnessOf } from '../../verify/loading.ts';
 import type { Frame } from '../../vision/frame.ts';
+import type { View } from '../../vision/text/reader.ts';
 import type { Checker, CheckSetting, Pass } from '../checks/checker.ts';
+import type { Watch } from '../checks/never.ts';
 import { checkerFor } from '../checks/table.ts';
-import type { Context } from '../context.ts';
+import { warnOfProof, type Context } from '../context.ts';
 import { refuse, requireWindow } from '../gate/gate.ts';
 import type { Answer, CheckResult } from '../proof/events.ts';
+import { weigh } from '../proof/lasting.ts';
 import { turnedTrue } from '../proof/reducer.ts';
 import type { Observation } from '../screen/perceive.ts';
 import {
   fails,
   HOLDS,
+  unknown,
   unlessLoading,
   waitFor,
   withoutDismissing,
@@ -23,6 +29,7 @@ import {
   type Poll,
   type Unmet,
 } from '../screen/wait.ts';
+import { addEvidence, holdEvidence, fateOf, describeFate, type Evidence } from './evidence.ts';
 
 const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
 const PROVES_NOTHING =
@@ -39,9 +46,14 @@ export class StepChecks {
     private readonly context: Context,
     private readonly checks: readonly Check[],
     purpose: CheckSetting['purpose'],
+    /** That of its `never` checks. */
+    private readonly watch?: Watch,
   ) {
     const hasContent = checks.some(({ kind }) => CHECKS[kind].findsContent);
-    this.checkers = checks.map((check) => [check, checkerFor(check).create(context, check, { purpose, hasContent })]);
+    const { fill, canFill } = context.scope.variables;
+    const texts = checks.flatMap((check) => (check.kind === 'see' || check.kind === 'appears' ? check.query.text : []));
+    const setting = { purpose, hasContent, sought: texts.filter(canFill).map(fill) };
+    this.checkers = checks.map((check) => [check, checkerFor(check).create(context, check, setting)]);
     this.id = context.attempt.newId();
   }
 
@@ -49,13 +61,21 @@ export class StepChecks {
   async await(): Promise<void> {
     const [{ attempt }, { record, timeoutMs, owner, origin }] = [this.context, this.context.scope];
     if (this.checks.length === 0) return;
-    const deadline = clock.now() + timeoutMs;
+    let deadline = clock.now() + timeoutMs;
     const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
     for (const [check, checker] of this.checkers) {
-      const isProven = attempt.proof.action?.proven || answers.some(({ result }) => turnedTrue(attempt.proof, result));
+      if (check.kind === 'never' && answers.at(-1)?.check.kind !== 'never') {
+        await this.watch?.sitOut(this.context, clock.now());
+        deadline = clock.now() + timeoutMs;
+      }
+      const isProven =
+        check.kind === 'never' ||
+        attempt.proof.action?.proven ||
+        answers.some(({ result }) => turnedTrue(attempt.proof, result));
       answers.push({ check, checker, ...(await this.answerOf(check, checker, deadline, isProven)) });
       if (answers.at(-1)!.found.kind !== 'holds') break;
     }
+    const owed = attempt.proof.pending.filter(({ reason }) => reason === 'irreversible');
     attempt.apply({
       kind: 'checks',
       id: this.id,
@@ -66,14 +86,28 @@ export class StepChecks {
 
     attempt.countStatements(owner, this.checks);
     const proves = attempt.proof.action?.proven ?? true;
-    if (!proves) attempt.trace.warn(record, PROVES_NOTHING);
+    const warnings = new Set(answers.flatMap(({ found }) => (found as Pass).warning ?? []));
+    if (!proves && warnings.size === 0 && this.checks.some(({ kind }) => kind !== 'never'))
+      warnings.add(PROVES_NOTHING);
+    for (const warning of warnings) warnOfProof(this.context, warning);
     for (const { check, found, result } of answers) {
       const { by, on, box, shownAt, keep } = found as Pass;
+      const evidence = this.evidenceOf(check, found as Pass, found.seen);
+      if (origin !== 'dismissal')
+        await addEvidence({ ...evidence, turnedTrue: turnedTrue(attempt.proof, result) }, found.seen);
       attempt.frames.forgetUntil(result.frameTime);
       record.checks.push({ text: describeCheck(check), by, turnedTrue: turnedTrue(attempt.proof, result), on, box });
       if (shownAt !== undefined) record.notes.push('It showed for a moment, and has gone.');
       if (proves) await keep?.();
     }
+    const own = attempt.evidence.filter(({ context }) => context === this.context);
+    if (owed.some(({ id }) => attempt.proof.proven.includes(id))) await holdEvidence(this.context, 'stay', own);
+    else if (this.context.scope.step.holdMs) await holdEvidence(this.context, 'watch', own);
+  }
+
+  private evidenceOf(written: Check, pass: Pass, seen: Observation): Omit<Evidence, 'turnedTrue'> {
+    const [{ context }, check] = [this, mapCheck(written, this.context.scope.variables.fill)];
+    return { context, check, pass, frame: pass.frame ?? seen.frame, time: pass.shownAt ?? seen.time };
   }
 
   /** Waits for each, and describes the first that does not hold. It proves nothing. */
@@ -114,10 +148,15 @@ export class StepChecks {
     const { frames, trace, proof } = this.context.attempt;
     const answerIn = async (pass: Pass, earlier?: Frame): Promise<Answer> =>
       !earlier ? 'unknown' : (await pass.heldIn(earlier, proof.pending.length > 0)) ? 'holds' : 'fails';
-    const judge = async (poll: Poll): Promise<Finding<Pass & { before: Answer }>> => {
+    const judge = async (poll: Poll): Promise<Finding<Pass & Pick<CheckResult, 'before'>>> => {
       const finding = await checker.judge(poll);
       if (finding.kind !== 'holds') return finding;
-      const before = await answerIn(finding, frames.referenceFor(poll.frame));
+      if (finding.shownAt !== undefined) {
+        const fate = await fateOf(this.evidenceOf(check, finding, poll), poll);
+        if (fate.kind !== 'stayed' && weigh(fate, 'none', 0) === 'void') return fails(describeFate(this.context, fate));
+      }
+      const isMoot = finding.warning !== undefined || check.kind === 'never';
+      const before = isMoot ? 'moot' : await answerIn(finding, await frames.referenceFor(poll));
       const mayYetFail = before === 'holds' && !isProven && finding.shownAt === undefined;
       return (mayYetFail ? poll.unlessStill(STILL_MS) : undefined) ?? { ...finding, before };
     };
@@ -130,7 +169,8 @@ export class StepChecks {
       return { found, result: { answer: found.kind, frameTime: found.seen.time, before: 'unknown' } };
     trace.decidedOn(this.context.scope.record, found.frame ?? found.seen.frame);
     const irreversible = proof.pending.some(({ reason }) => reason === 'irreversible') && frames.before?.irreversible;
-    const beforeIrreversible = irreversible ? await answerIn(found, irreversible) : undefined;
+    const beforeIrreversible =
+      irreversible && found.before !== 'moot' ? await answerIn(found, irreversible) : undefined;
     return {
       found,
       result: {
@@ -184,7 +224,8 @@ export async function conditionAllows(
   const condition = new StepChecks(context, checks, 'condition');
   const judge = async (poll: Poll): Promise<Finding<Holds & { isMet: boolean }>> => {
     const unready = (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS);
-    const answer = unready ?? (await condition.answerNow());
+    const now = unready ?? (await condition.answerNow());
+    const answer = (now.kind === 'fails' && !unready && (await unlessAppShows(context, poll))) || now;
     return unready ?? (answer.kind === 'unknown' ? answer : { ...HOLDS, isMet: answer.kind === 'holds' });
   };
   const judged = await waitFor(context, judge);
@@ -192,6 +233,14 @@ export async function conditionAllows(
   const error = new DeskhandError('CHECK_FAILED', `The condition cannot be judged. ${judged.reason ?? ''}`);
   const detail = { step: context.scope.record, frame: judged.seen.frame, unread: judged.region };
   throw context.attempt.trace.attribute(error, detail);
+}
+
+/** A browser's blank page or an error page says nothing of what the app would show. Before any action, it may be meant. */
+async function unlessAppShows({ attempt, scope }: Context, view: View): Promise<Unmet | undefined> {
+  if (!attempt.proof.action || scope.step.action?.kind === 'open' || !(await addressBarOf(view))) return undefined;
+  const error = await errorOfPage(view);
+  if (error) return unknown(`The page says "${error}".`);
+  return (await fullnessOf(view)) === 'blank' ? unknown('The page is blank.') : undefined;
 }
 
 /** Waits for a step's `requires`. Returns how to confirm it on a fresh frame, once the target has been found. */

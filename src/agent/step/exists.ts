@@ -3,8 +3,9 @@ import type { Check } from '../../language/checks.ts';
 import type { Step } from '../../language/step.ts';
 import { mapTexts } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
+import { errorOfPage } from '../../verify/error-page.ts';
 import { presenceOf } from '../../verify/existence.ts';
-import { browserError, fullnessOf, signOfLoading } from '../../verify/loading.ts';
+import { fullnessOf, signOfLoading } from '../../verify/loading.ts';
 import { LANDMARKS } from '../../vision/targets/narrow.ts';
 import type { Context, Scope } from '../context.ts';
 import { HOLDS, unknown, waitFor, type Holds, type Poll, type Unmet } from '../screen/wait.ts';
@@ -20,7 +21,7 @@ export async function isAlreadyThere(outer: Context<Scope>, step: Step): Promise
     const found = await waitFor<Holds & { exists: boolean }>(context, async (poll) => {
       const unsettled = poll.unlessStill(STILL_MS);
       if (unsettled) return unsettled;
-      const unready = (await signOfLoading(poll, poll.animations)) ?? (await browserError(poll));
+      const unready = (await signOfLoading(poll, poll.animations)) ?? (await errorOfPage(poll));
       if (unready) return unknown(`The app is not ready: ${unready}.`);
       if (['blank', 'shell'].includes(await fullnessOf(poll))) return unknown('The page is empty.');
       let exists = true;

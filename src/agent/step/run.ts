@@ -1,14 +1,17 @@
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, hasCode } from '../../core/errors.ts';
 import { usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
 import { describeStep } from '../../language/step-text.ts';
 import { isReadOnly, type Step } from '../../language/step.ts';
 import { noteFiles } from '../actions/files.ts';
 import { performAction } from '../actions/table.ts';
+import { Watch } from '../checks/never.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
 import { dialogDismisser } from '../flows/interruptions.ts';
 import { followedBy } from '../flows/irreversible.ts';
 import { recover } from '../flows/recovery.ts';
 import { refuse } from '../gate/gate.ts';
+import { mayRepeat } from '../proof/status.ts';
+import { perceive } from '../screen/perceive.ts';
 import { awaitRequirements, conditionAllows, StepChecks } from './checks.ts';
 import { TargetNotFound } from './target.ts';
 
@@ -16,29 +19,62 @@ import { TargetNotFound } from './target.ts';
 export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
   return inStep(outer, step, hook, async (context) => {
     const { services, scope, attempt } = context;
-    const checks = new StepChecks(context, step.checks, 'proof');
     if (step.condition && !(await conditionAllows(context, step.condition))) {
       scope.record.status = 'skipped';
       return attempt.countStatements(scope.owner, step.checks);
     }
     if (step.irreversible && !services.policy.allowIrreversible)
       refuse('irreversible', 'This step cannot be undone. Run with --allow-irreversible to permit it.');
-    const confirm = step.requires && (await awaitRequirements(context, step.requires));
-    let isChecked = false;
-    const awaitChecks = (): Promise<void> => {
-      isChecked = true;
-      if (step.irreversible && !isReadOnly(step)) demandProof(context);
-      return checks.await();
-    };
-
-    if (isReadOnly(step)) await awaitChecks();
-    else {
-      if (!attempt.trace.isInStep) attempt.frames.noteStep();
-      await noteFiles(context, [...step.checks, ...scope.ahead.checks]);
+    if (step.irreversible && attempt.softFailures[0]) throw attempt.softFailures[0];
+    const nevers = step.checks.filter((check) => check.kind === 'never');
+    const watch = nevers.length > 0 ? new Watch(context, nevers, scope.record) : undefined;
+    try {
+      await actAndCheck(context, watch);
+    } catch (error) {
+      const isOwnCheck =
+        hasCode(error, 'CHECK_FAILED') && (attempt.trace.detailOf(error)?.step ?? scope.record) === scope.record;
+      if (!step.soft || !isOwnCheck || !mayRepeat(attempt.proof)) throw error;
+      attempt.apply({ kind: 'refuted' });
+      scope.record.status = 'failed';
+      attempt.softFailures.push(attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last }));
+      if (attempt.softFailures.length > 1) scope.record.notes.push(error.message);
+    } finally {
+      watch?.close();
     }
-    if (step.action) await act(context, step.action, { confirm, awaitChecks, runStep });
-    if (!isChecked) await awaitChecks();
   });
+}
+
+async function actAndCheck(context: Context, watch: Watch | undefined): Promise<void> {
+  const { scope, attempt } = context;
+  const { step } = scope;
+  const checks = new StepChecks(context, step.checks, 'proof', watch);
+  const confirm = step.requires && (await awaitRequirements(context, step.requires));
+  const isWithheld = step === scope.withheld;
+  let isChecked = false;
+  const awaitChecks = (): Promise<void> => {
+    isChecked = true;
+    if (step.irreversible && !isReadOnly(step) && !isWithheld) demandProof(context);
+    return checks.await();
+  };
+  if (isReadOnly(step)) {
+    if (scope.origin !== 'dismissal') for (const each of attempt.watches) each.begin();
+    await watch?.catchUp(await perceive(context));
+    await awaitChecks();
+  } else {
+    if (!attempt.trace.isInStep) attempt.frames.noteStep();
+    await noteFiles(context, [...step.checks, ...scope.ahead.checks]);
+  }
+  if (isWithheld) await withhold(context, step.action!);
+  else if (step.action) await act(context, step.action, { confirm, awaitChecks, runStep });
+  if (!isChecked) await awaitChecks();
+}
+
+/** To the checks, it is as if the app had ignored the action. */
+async function withhold(context: Context, { kind }: Action): Promise<void> {
+  const { frame } = await perceive(context);
+  context.attempt.apply({ kind: 'action' });
+  context.attempt.beginInput(kind, frame, frame, true);
+  context.scope.record.notes.push('Its action was withheld.');
 }
 
 export async function runSteps(context: Context<Scope>, steps: readonly Step[], hook?: string): Promise<void> {
@@ -54,21 +90,25 @@ export function inStep<T>(
   work: (context: Context) => Promise<T>,
 ): Promise<T> {
   return outer.attempt.trace.step({ text: describeStep(step), position: step.position, hook }, async (record) => {
-    const { service = outer.scope.service, timeoutMs = outer.scope.timeoutMs } = step;
+    const { service = outer.scope.service, timeoutMs = outer.scope.timeoutMs, holdMs = outer.scope.holdMs } = step;
     const isOwn = service === outer.scope.service;
     const playbook = isOwn ? outer.scope.playbook : await outer.services.playbooks.store.load(service);
     const scope: StepScope = {
-      ...{ ...outer.scope, step, record, service, playbook, timeoutMs },
+      ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
       mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
       irreversible: outer.scope.irreversible || !!step.irreversible,
       references: [...new Set([...(isOwn ? outer.scope.references : []), ...(step.references ?? [])])],
     };
     const context = { ...outer, scope };
-    return work(withScope(context, { dismissDialog: dialogDismisser(context, runStep) }));
+    const own = withScope(context, { dismissDialog: dialogDismisser(context, runStep) });
+    if (scope.origin !== 'dismissal') outer.attempt.lastStep = own;
+    return work(own);
   });
 }
 
 async function act(context: Context, action: Action, hooks: StepHooks): Promise<void> {
+  // A program on this machine may change what the app shows.
+  if (action.kind === 'host' || action.kind === 'put') context.attempt.evidence = [];
   if (!usesKeyboardOrPointer(action)) return performAction(context, action, hooks);
   const perform = async (): Promise<void> => {
     while (await context.scope.dismissDialog?.());

@@ -6,13 +6,13 @@ import { mapTexts, textsOf, type Target } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
 import { pointAt } from '../../models/navigator.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
-import { changesBetween, effectOf, shareOf } from '../../verify/effect.ts';
+import { changesBetween, effectOn, shareOf } from '../../verify/effect.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { isPale } from '../../vision/ink.ts';
 import { identify, type Clues } from '../../vision/targets/identify.ts';
 import { describeAmbiguity, locate, type Found, type Location } from '../../vision/targets/locate.ts';
 import { closestLine, type View } from '../../vision/text/reader.ts';
-import { healerOf, type Context } from '../context.ts';
+import { healerOf, warnOfProof, type Context } from '../context.ts';
 import { refuse, requireWindow } from '../gate/gate.ts';
 import { isNewPage } from '../proof/reducer.ts';
 import { frameForModel, perceive, perceiveEarly, QUIET_FOR_MODEL_MS, type Observation } from '../screen/perceive.ts';
@@ -69,7 +69,7 @@ export async function findTarget(context: Context, target: Target): Promise<Aim>
     const { by, point, match, box, isCutShort } = answer.found;
     if (isCutShort) scope.record.notes.push('Its text is cut short on screen, and nothing else matches.');
     const warning = 'The "row" text is only part of a longer one. If that could be another row, add "exact: true".';
-    if (match && !anchor && target.row && !match.whole.includes('row')) attempt.trace.warn(scope.record, warning);
+    if (match && !anchor && target.row && !match.whole.includes('row')) warnOfProof(context, warning);
     if (match) await rememberReading(context, target, anchor, seen.frame, match);
     scope.record.targets.push({ by, point });
     return { point, seen, box };
@@ -94,8 +94,8 @@ export async function requireWorkingApp(context: Context, problem: string, step:
   const wasEnter = action?.kind === 'type' && before!.lastBatch !== before!.action;
   if (!action || action.proven || !(wasEnter || ['click', 'doubleClick', 'rightClick', 'press'].includes(action.kind)))
     return;
-  const { frame, animations } = await perceive(context);
-  attempt.apply({ kind: 'effect', effect: effectOf(before!.lastBatch, frame, points, animations) });
+  const seen = await perceive(context);
+  attempt.apply({ kind: 'effect', effect: await effectOn(seen, before!.lastBatch, points, seen.animations) });
   const { effect } = attempt.proof.action!;
   if (effect === 'changed') return;
   const verdict =
@@ -103,7 +103,7 @@ export async function requireWorkingApp(context: Context, problem: string, step:
       ? 'had no effect. That is a failure of the app'
       : 'the screen is too restless to show its effect';
   const message = `${problem}\nThe ${wasEnter ? 'Enter' : action.kind} before it was delivered and ${verdict}, so it is not healed.`;
-  throw attempt.trace.attribute(new DeskhandError('TARGET_NOT_FOUND', message), { step, frame });
+  throw attempt.trace.attribute(new DeskhandError('TARGET_NOT_FOUND', message), { step, frame: seen.frame });
 }
 
 /** Refuses a point of the navigator's that is on the target of an irreversible step still to come. */

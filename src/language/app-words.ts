@@ -1,0 +1,46 @@
+const NEGATION =
+  /(?<!\p{L})(?:no|not|never|cannot|nicht|kein\p{L}*|nie|pas|aucun\p{L}*|jamais|non|não|nenhum\p{L}*|ning[uú]n\p{L}*|nunca|nessun\p{L}*|niet|geen|не|нет)(?!\p{L})|n['’]t\b|ない|ません|[不没沒未无無]/iu;
+
+/**
+ * Every word of an app, a statement or a model that a decision looks at. Most are English. A word that is not listed
+ * never permits input, and docs/verification.md says which doubts are missed for lack of one.
+ */
+export const WORDS = {
+  /** Only a dialog that nobody asked for has these buttons. */
+  postpones:
+    /^(not now|(maybe |remind me |ask me )?(later|tomorrow)|no,? thanks?( you)?|dismiss|got it|skip( tour| for now)?)\W*$/i,
+  /** "OK" and "Yes" are missing on purpose: they confirm whatever the dialog asks. */
+  declines: /^\W*(close|cancel|(go )?back|no|ignore|decline|reject( all)?|don.t allow)\W*$/i,
+  loading:
+    /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting|wird geladen|lädt|bitte warten|chargement|cargando|carregando|caricamento|読み込み中|加载中)([^\p{L}\p{N}]*$|[^.…]{0,30}(\.\.|…))/iu,
+  browserError:
+    /^(This (page isn.t working|site can.t be reached)|HTTP ERROR \d{3}|Aw, Snap|Safari Can.t (Open|Find|Connect)|(50\d )?(Internal Server Error|Bad Gateway|Service Unavailable)$)/i,
+  /** As the heading of a page. */
+  failure:
+    /^\W*(oops|whoops|(page )?not found|forbidden|unauthori[sz]ed|bad (request|gateway)|(internal )?server error|service (temporarily )?unavailable|gateway time-?out|something went wrong|(application|unexpected|fatal) error|an error (has )?occurred|whitelabel error|we.re sorry)\b|^\W*(error|fehler|erreur|errore|erro|エラー|错误)\W*$/i,
+  /** A status of HTTP, in any language. */
+  status:
+    /^(?:(?:HTTP|error|fehler|erreur|errore|erro)\W*)*(?:40[0-58]|410|429|50[0-4])(?![\d.,%]\d|\d)|\((?:40[0-5]|50[0-4])\)/i,
+  /** A time of day, or how long ago something was. */
+  time: /\d{1,2}:\d\d(:\d\d)?([.,]\d+)?\s*([ap]\.?m\b\.?)?|\b(just |right )?now\b|\b((vor|il y a|hace|há|in) )?((less than|about|a few|an?|eine[rm]|wenigen|quelques|une?|unos|\d+) ?)+(s|m|h|secs?|mins?|moments?|seconds?|secondes?|sekunden?|segundos?|minut\p{L}*|hours?|stunden?|heures?|horas?)\b( ago)?|gerade eben|à l.instant|\d+ ?(秒|分钟?|時間|小时)前?|刚刚|たった今/giu,
+  /** A word of a date, which is another one next month. */
+  calendar:
+    /^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|today|yesterday)$/i,
+  negation: NEGATION,
+  /** To say that there is none of these is no denial. */
+  fault: /contradict|error|problem|issue|discrepan|doubt/i,
+  address: /:\/\/|about:|localhost|\w\.\w+(:\d+|\/|$)|^File\b.*\//,
+  /** In the navigator's thought. */
+  objectOfGesture: /\b(?:click|press|tap|select|open|drag|hover)\w*(?: (?:on|over))? (.+?)(?: to | so |[.,;!]|$)/i,
+
+  // These are for the statement of an `expect`, around a text that it quotes.
+  clauseBreak: /[;,]|\b(?:and|but)\b/,
+  doubt:
+    /\b(no|not|never|without|none|nothing|neither|nor|gone|absent|missing|hidden|instead|rather|than|or|unless|if|from|disappear\w*|vanish\w*|remov\w+|delet\w+|clos\w+|dismiss\w+|replac\w+|renam\w+|clear\w+)\b|n['’]t\b/i,
+  deniedBefore:
+    /\b(no|without|(not|no longer) (shows?|says?|contains?|displays?|lists?)|n['’]t (show|say|contain|display|list))\s+(the\s+|any\s+)?(text\s+|message\s+)?$/i,
+  namesNoPlace: /^\s*(\w+\s*)?((is|are) (shown|visible|displayed))?\W*$/i,
+  stateAfter:
+    /^\s*(\w+\s+)?(is|are|has|have)(?<not>\s+(not|no longer)|n['’]t)?\s+(shown|visible|displayed|present|there|(?<gone>gone|disappeared))\W*$/i,
+  filler: /^(that|this|with|have|been|show(s|n|ing)?|page|screen|there|their|which|from|into|visible|displayed)$/,
+};

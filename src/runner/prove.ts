@@ -1,0 +1,98 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DeskhandError } from '../core/errors.ts';
+import type { Progress } from '../core/progress.ts';
+import { osOf } from '../language/desktop-config.ts';
+import { isReadOnly, type Step } from '../language/step.ts';
+import { planRun, type RunOptions } from './plan.ts';
+import { emptyResult, isGreen, failureOf, type TestResult } from './results.ts';
+import { Run, type RunListener } from './run.ts';
+import { skipReasonOf, type PlannedTest } from './selection.ts';
+import { Session } from './session.ts';
+
+export interface ProvenAction {
+  step: Step;
+  noticed: boolean;
+}
+
+export interface ProvenTest {
+  planned: PlannedTest;
+  /** Of the test as it is. Unless that is green, no action is withheld. */
+  result: TestResult;
+  actions: ProvenAction[];
+  /** A run with an action withheld that says nothing of the test, because the desktop or a model gave out. */
+  broken?: TestResult;
+}
+
+export interface ProveListener extends RunListener {
+  progress(done: number, total: number, doing: string): void;
+}
+
+/** Tests the tests: runs each as it is, and then once without each of its actions. Nothing is learnt. */
+export async function proveTests(
+  options: RunOptions,
+  progress: Progress,
+  listener: ProveListener,
+): Promise<ProvenTest[]> {
+  const plan = await planRun(options);
+  if (Array.isArray(plan)) throw new DeskhandError(plan[0]!.code, plan.map((problem) => problem.describe()).join('\n'));
+  const run = new Run(plan, { ...options, frozen: true, retries: 0 }, listener);
+  const [session, proven] = [new Session(run), [] as ProvenTest[]];
+  const tests = plan.tests.filter((planned) => !skipReasonOf(planned, osOf(plan.desktop)));
+  let [done, total] = [0, tests.reduce((sum, { test }) => sum + 1 + test.steps.filter(mayBeWithheld).length, 0)];
+
+  // Each try has a desktop and a ${run.id} of its own, or what the last one left would stand in for the action.
+  const attempt = async (planned: PlannedTest, withheld?: Step): Promise<TestResult> => {
+    progress.signal.throwIfAborted();
+    listener.progress(
+      done++,
+      total,
+      withheld ? `${planned.test.name}, without line ${withheld.position.line}` : planned.test.name,
+    );
+    const out = join(options.out, 'prove', withheld ? `line-${withheld.position.line}` : 'whole');
+    const begun = await session.begin(
+      { ...planned, withheld },
+      { out, vars: options.vars, progress, runId: emptyResult().runId },
+    );
+    await begun.runAsWritten();
+    return session.end(begun, true);
+  };
+  try {
+    await rm(join(options.out, 'prove'), { recursive: true, force: true });
+    for (const planned of tests) {
+      const own: ProvenTest = { planned, result: await attempt(planned), actions: [] };
+      proven.push(own);
+      const records = own.result.attempts[0]!.steps.filter(({ hook }) => !hook);
+      for (const [index, step] of planned.test.steps.entries()) {
+        if (!mayBeWithheld(step)) continue;
+        if (!isGreen(own.result.status) || own.broken || records[index]?.status === 'skipped') {
+          total--;
+          continue;
+        }
+        const result = await attempt(planned, step);
+        const steps = result.attempts[0]!.steps;
+        // A clean-up that finds nothing to clean up is no check of the test.
+        const failsInHook =
+          steps.some(({ hook, status }) => hook && status === 'failed') &&
+          !steps.some(({ hook, status }) => !hook && status === 'failed');
+        const wasWithheld = steps.some(({ hook }) => !hook) && steps.filter(({ hook }) => !hook).length > index;
+        if (
+          !wasWithheld ||
+          result.status === 'uncertain' ||
+          (result.status === 'error' &&
+            failureOf(result)?.code !== 'BAD_FILE' &&
+            failureOf(result)?.code !== 'MODEL_MISSING')
+        )
+          own.broken = result;
+        else own.actions.push({ step, noticed: !isGreen(result.status) && !failsInHook });
+      }
+    }
+    listener.progress(total, total, '');
+    return proven;
+  } finally {
+    await session.close();
+    await run.shared.reader.close();
+  }
+}
+
+const mayBeWithheld = (step: Step): boolean => !isReadOnly(step) && step.prove !== false;

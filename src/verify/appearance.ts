@@ -1,0 +1,80 @@
+import { overlaps, sameSize, bottom, sameRow, type Region } from '../core/geometry.ts';
+import type { TextQuery } from '../language/target.ts';
+import type { Frame } from '../vision/frame.ts';
+import { profileLikeness, inkOf } from '../vision/ink.ts';
+import { layoutOf } from '../vision/layout.ts';
+import { isCoveredIn } from '../vision/overlay.ts';
+import type { Match } from '../vision/targets/anchor.ts';
+import { digestOf } from '../vision/text/line-ink.ts';
+import { linesIn, type View } from '../vision/text/reader.ts';
+import { TOOLBARS_SHARE, addressBarOf } from './loading.ts';
+import { findText, findLookalikes } from './text-checks.ts';
+
+const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
+const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
+const SAME_INK_LIKENESS = 0.9; // Of 1. A highlight under the pointer leaves more.
+
+/** The frames that a text must be new against. */
+export interface Past {
+  before: Frame;
+  /** The screen just before Enter. Text that still stands where it was typed has not appeared. */
+  typed?: Frame;
+  /** Before earlier inputs, when what covers the text in `before` may not have been there. */
+  earlier?: readonly Frame[];
+}
+
+/** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
+export async function findNewText(view: View, query: TextQuery, past: Past): Promise<Match | undefined> {
+  const { before, typed = before } = past;
+  let now = await findText(view, query);
+  if (now.length === 0) return undefined;
+  const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, query, { before });
+  now = now.filter(({ box }) => !(inField && overlaps(box, inField.box)) && !wasUncovered(view.frame, box, past));
+  // An old match that the reader was unsure of must not pass for new once it reads clearly.
+  const old = await findLookalikes({ ...view, frame: before }, query);
+  const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));
+  if (now.length > old.length) return outsideUrls(view, query, elsewhere.length > 0 ? elsewhere : now);
+  // On one page, the rest of its line may have changed. On another, the same word in another line is another text.
+  const sizeOf = ({ box, lines }: Pick<Match, 'box' | 'lines'>): number =>
+    (isSamePage(before, view.frame) ? box : lines[0]!).width;
+  const hasMoved = (match: Match): boolean =>
+    old.some((was) => Math.abs(sizeOf(was) - sizeOf(match)) <= SAME_WIDTH_SHARE * sizeOf(match));
+  return outsideUrls(
+    view,
+    query,
+    elsewhere.filter((match) => !hasMoved(match)),
+  );
+}
+
+export function wasUncovered(frame: Frame, box: Region, { before, earlier = [] }: Past): boolean {
+  const stoodIn = (each: Frame): boolean =>
+    sameSize(each, frame) && profileLikeness(inkOf(each, box), inkOf(frame, box)) > SAME_INK_LIKENESS;
+  return earlier.some((each) => each !== before && stoodIn(each) && isCoveredIn(before, each, box));
+}
+
+export function isSamePage(before: Frame, now: Frame): boolean {
+  const digests = new Set(layoutOf(now).lines.map((line) => digestOf(now, line)));
+  const old = layoutOf(before).lines.filter(({ y }) => y > TOOLBARS_SHARE * before.height);
+  return old.filter((line) => digests.has(digestOf(before, line))).length > SAME_PAGE_SHARE * old.length;
+}
+
+/** The first that is in no URL, or else the first. */
+export async function outsideUrls(view: View, query: TextQuery, matches: Match[]): Promise<Match | undefined> {
+  for (const match of matches) if (!(await isInUrl(view, query, match.box))) return match;
+  return matches[0];
+}
+
+/** A check that is written as a part of an address, or that is narrowed to a region, means to look there. */
+export async function isInUrl(view: View, { text, within }: TextQuery, box: Region): Promise<boolean> {
+  if (
+    /[/=]|\w\.\p{L}/u.test(text) ||
+    (typeof within === 'object' && bottom(within) <= TOOLBARS_SHARE * view.frame.height)
+  )
+    return false;
+  const line = layoutOf(view.frame).lines.find((each) => overlaps(each, box));
+  if (!line || line.width < box.width + 2 * box.height) return false;
+  const words = (await linesIn(view, box)).flatMap((read) => read.words).filter((word) => overlaps(word.box, box));
+  const isInBars = box.y < TOOLBARS_SHARE * view.frame.height;
+  const address = isInBars ? await addressBarOf(view) : undefined;
+  return (!!address && sameRow(address, box)) || words.some((word) => /:\/\/|\w\.\w+(:\d+)?\//.test(word.text));
+}

@@ -1,0 +1,75 @@
+import {
+  encloses,
+  grow,
+  sameSize,
+  overlaps,
+  area,
+  intersection,
+  union,
+  gap,
+  sameRow,
+  type Region,
+} from '../core/geometry.ts';
+import { differences } from './difference.ts';
+import type { Frame } from './frame.ts';
+import { inkDistance, inkOf } from './ink.ts';
+import { layoutOf } from './layout.ts';
+
+const SAME_PX = 3; // By which an outline that has not moved can be found elsewhere.
+const PANEL = { minHeights: 1.5, maxShare: 0.85, coversShare: 0.4 }; // Against the text, the screen, and the text's area.
+const DIMMED = { contrastShare: 0.95, linesShare: 0.6, levels: 20 }; // The lightest backdrop in use takes a tenth.
+const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are never dimmed.
+const SHADOW_PX = 40; // Around a dialog.
+const CUT_PX = 12; // So much of a line must show beside a panel.
+const HIDDEN_ROWS = 3; // A message that takes a row's place hides fewer.
+
+const isSame = (a: Region, b: Region): boolean => encloses(grow(a, SAME_PX), b) && encloses(grow(b, SAME_PX), a);
+
+/** Whether a dialog, menu or message lies over `place` in `frame`, where in `under` there was none. */
+export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean {
+  if (!sameSize(frame, under)) return false;
+  const boxesOf = (each: Frame): Region[] => [...layoutOf(each).boxes, ...layoutOf(each, 'faint').boxes];
+  const panels = boxesOf(frame)
+    .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))
+    .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
+    .filter((box) => !boxesOf(under).some((old) => isSame(old, box)));
+  const dimming = dimmingOf(frame, under);
+  if (dimming === undefined) return panels.some((panel) => liesOver(panel, frame, under, boxesOf(under)));
+  const [then = 0, now = 0] = [under, frame].map((each) => inkDistance(inkOf(each, place).background, 0));
+  const isBright = now > then * dimming + DIMMED.levels && now > then - DIMMED.levels;
+  // Under a backdrop, the page's own panels can pass for new ones. Their text is dimmed with the rest.
+  return isBright || panels.some((panel) => !standingLines(frame, under).some(({ box }) => encloses(panel, box)));
+}
+
+/** The lines that have not moved, and the share of its contrast that each has kept. */
+function standingLines(frame: Frame, under: Frame): { box: Region; kept: number }[] {
+  const now = layoutOf(frame, 'faint').lines;
+  return layoutOf(under)
+    .lines.filter((box) => box.y > BARS_SHARE * frame.height && box.width > 2 * box.height)
+    .filter((box) => now.some((line) => isSame(line, box)))
+    .map((box) => ({ box, kept: inkOf(frame, box).contrast / inkOf(under, box).contrast }));
+}
+
+/** The share of its contrast that a backdrop leaves the page, if there is one. */
+function dimmingOf(frame: Frame, under: Frame): number | undefined {
+  const all = standingLines(frame, under);
+  const faded = all.map(({ kept }) => kept).filter((kept) => kept < DIMMED.contrastShare);
+  return faded.length > DIMMED.linesShare * all.length ? faded.sort()[faded.length >> 1] : undefined;
+}
+
+/** With no backdrop, a panel on top changes nothing beside it, and cuts through or hides what was there. */
+function liesOver(panel: Region, frame: Frame, under: Frame, oldBoxes: Region[]): boolean {
+  const changes = differences(under, frame, {}).filter((change) => overlaps(change, panel));
+  if (changes.length === 0 || !changes.every((change) => encloses(grow(panel, SHADOW_PX), change))) return false;
+  // A card that was there before, and that a dialog had hidden in part, has an outline that has not all changed.
+  if (!encloses(grow(changes.reduce(union), SAME_PX), panel)) return false;
+  const { lines, rules } = layoutOf(under);
+  const old = [...rules, ...oldBoxes];
+  if (old.some((each) => isSame({ ...each, y: panel.y, height: panel.height }, panel) && gap(each, panel) === 0))
+    return false;
+  const isCut = (each: Region): boolean =>
+    overlaps(each, grow(panel, -SAME_PX)) && !encloses(grow(panel, CUT_PX), each) && !encloses(each, panel);
+  const hidden = lines.filter((line) => encloses(panel, line));
+  const rows = hidden.filter((line, at) => !hidden.slice(0, at).some((other) => sameRow(other, line)));
+  return [...lines, ...old].some(isCut) || rows.length >= HIDDEN_ROWS;
+}
