@@ -10,8 +10,10 @@ import { promptText } from './prompts.ts';
 export interface Verdict {
   verdict: 'pass' | 'fail' | 'unsure' | 'malformed';
   observed: string;
-  /** Where the evidence may be, in screen pixels, the likeliest first. Models differ in how they write a region. */
-  regions: Region[];
+  /** Where the evidence is, in screen pixels, if the model wrote it as it was asked to. */
+  region?: Region;
+  /** Where it is if the model gave two corners instead, as Qwen's do whatever they are asked: in thousandths, or in pixels. */
+  corners?: Region[];
 }
 
 export interface Question {
@@ -54,24 +56,28 @@ async function ask(
     progress,
   );
   const parsed = tolerant.safeParse(jsonIn(reply)).data;
-  if (!parsed) return { verdict: 'malformed', observed: reply.text.slice(0, 300), regions: [] };
-  return { verdict: parsed.verdict, observed: parsed.observed, regions: readingsOf(parsed.region, frame, factor) };
+  if (!parsed) return { verdict: 'malformed', observed: reply.text.slice(0, 300) };
+  return { verdict: parsed.verdict, observed: parsed.observed, ...readingsOf(parsed.region, frame, factor) };
 }
 
-/** As corners in thousandths, which is what is asked for. Then as a box in pixels, and as corners in pixels. */
-function readingsOf([a = 0, b = 0, c = 0, d = 0]: number[] = [], frame: Frame, factor: number): Region[] {
-  const scaled = (width: number, height: number, across: number, down = across): Region => {
+function readingsOf(
+  [a = 0, b = 0, c = 0, d = 0]: number[] = [],
+  frame: Frame,
+  factor: number,
+): Pick<Verdict, 'region' | 'corners'> {
+  const scaled = (width: number, height: number, across: number, down = across): Region[] => {
     const [x, y] = [Math.round(a * across), Math.round(b * down)];
-    return intersection({ x, y, width: Math.round(width * across), height: Math.round(height * down) }, whole(frame));
+    const region = intersection(
+      { x, y, width: Math.round(width * across), height: Math.round(height * down) },
+      whole(frame),
+    );
+    return area(region) > 0 ? [region] : [];
   };
-  const areCorners = c > a && d > b;
-  return [
-    areCorners && Math.max(c, d) <= 1000 && scaled(c - a, d - b, frame.width / 1000, frame.height / 1000),
-    scaled(c, d, 1 / factor),
-    areCorners && scaled(c - a, d - b, 1 / factor),
-  ]
-    .filter((region): region is Region => region && area(region) > 0)
-    .filter((region, rank) => rank === 0 || area(region) < UNLIKELY_REGION_SHARE * area(frame));
+  const [region] = scaled(c, d, 1 / factor);
+  if (c <= a || d <= b) return { region };
+  const inThousandths = Math.max(c, d) <= 1000 ? scaled(c - a, d - b, frame.width / 1000, frame.height / 1000) : [];
+  const isLikely = region && area(region) < UNLIKELY_REGION_SHARE * area(frame);
+  return { region: isLikely ? region : undefined, corners: [...inThousandths, ...scaled(c - a, d - b, 1 / factor)] };
 }
 
 export interface Wanted {

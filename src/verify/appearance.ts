@@ -1,7 +1,7 @@
 import { overlaps, sameSize, bottom, sameRow, type Region } from '../core/geometry.ts';
 import type { TextQuery } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
-import { profileLikeness, inkOf } from '../vision/ink.ts';
+import { inkOf } from '../vision/ink.ts';
 import { layoutOf } from '../vision/layout.ts';
 import { isCoveredIn } from '../vision/overlay.ts';
 import type { Match } from '../vision/targets/anchor.ts';
@@ -12,7 +12,7 @@ import { findText, findLookalikes } from './text-checks.ts';
 
 const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
 const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
-const SAME_INK_LIKENESS = 0.9; // Of 1. A highlight under the pointer leaves more.
+const SAME_INK_LEVELS = 16; // Of 255, by which the same text differs on average under a highlight.
 
 /** The frames that a text must be new against. */
 export interface Past {
@@ -47,8 +47,11 @@ export async function findNewText(view: View, query: TextQuery, past: Past): Pro
 }
 
 export function wasUncovered(frame: Frame, box: Region, { before, earlier = [] }: Past): boolean {
+  const { strength } = inkOf(frame, box);
   const stoodIn = (each: Frame): boolean =>
-    sameSize(each, frame) && profileLikeness(inkOf(each, box), inkOf(frame, box)) > SAME_INK_LIKENESS;
+    sameSize(each, frame) &&
+    inkOf(each, box).strength.reduce((sum, level, at) => sum + Math.abs(level - strength[at]!), 0) <
+      SAME_INK_LEVELS * strength.length;
   return earlier.some((each) => each !== before && stoodIn(each) && isCoveredIn(before, each, box));
 }
 

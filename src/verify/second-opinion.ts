@@ -30,10 +30,19 @@ export async function askVerifier(
   const first = await look({ statement, frame, detail, framing: 'plain' });
   if (first.verdict !== 'pass')
     return { kind: first.verdict === 'fail' ? 'fails' : 'unknown', reason: describe(first) };
-  const second = await look({ statement, frame, detail: first.regions[0] ?? detail, framing: 'sceptical' });
+  const second = await look({
+    statement,
+    frame,
+    detail: first.corners?.[0] ?? first.region ?? detail,
+    framing: 'sceptical',
+  });
   const reason = `The verifier passed it at first, but not on a second look. ${describe(second)}`;
   if (second.verdict !== 'pass') return { kind: 'unknown', reason };
-  return { kind: 'holds', observed: first.observed, regions: [first, second].flatMap(({ regions }) => regions) };
+  return {
+    kind: 'holds',
+    observed: first.observed,
+    regions: [first, second].flatMap(({ region, corners = [] }) => [region ?? [], corners].flat()),
+  };
 }
 
 export async function contradictionOfQuotes(

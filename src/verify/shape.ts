@@ -20,7 +20,8 @@ function shapeOf(token: string): string {
   if (!/\d/.test(token)) return token;
   if (/^\d+([./-])\w+\1\d+$/.test(token)) return '⏱';
   if (/^(?=.*\d.*\p{L}|.*\p{L}.*\d.*\p{L})[\p{L}\d-]{6,}$/u.test(token) && !/^\d+\p{L}{1,3}$/u.test(token)) return 'id';
-  return token.replace(/\d+(?:[.,]\d{3}(?!\d))*/g, '9');
+  // Decimals are counted roughly, since a sum that has gone wrong has a dozen.
+  return token.replace(/[.,]\d{7,}/, '~').replace(/\d+(?:[.,]\d{3}(?!\d))*/g, '9');
 }
 
 const isSameShape = (a: string, b: string): boolean =>

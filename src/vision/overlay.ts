@@ -8,17 +8,21 @@ import {
   union,
   gap,
   sameRow,
+  contains,
+  whole,
   type Region,
 } from '../core/geometry.ts';
 import { differences } from './difference.ts';
-import type { Frame } from './frame.ts';
+import { pixelsOf, type Frame } from './frame.ts';
 import { inkDistance, inkOf } from './ink.ts';
 import { layoutOf } from './layout.ts';
 
 const SAME_PX = 3; // By which an outline that has not moved can be found elsewhere.
 const PANEL = { minHeights: 1.5, maxShare: 0.85, coversShare: 0.4 }; // Against the text, the screen, and the text's area.
-const DIMMED = { contrastShare: 0.95, linesShare: 0.6, levels: 20 }; // The lightest backdrop in use takes a tenth.
+const DIMMED = { contrastShare: 0.95, linesShare: 0.6, pixelsShare: 0.9, levels: 20 }; // The lightest backdrop in use takes a tenth.
+const SAMPLE_STRIDE = 97; // Pixels. It is prime, so that the samples do not line up in columns.
 const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are never dimmed.
+const ADDRESS_SHARE = 0.095; // Of the screen's height, which holds a browser's tab and address and none of the page.
 const SHADOW_PX = 40; // Around a dialog.
 const CUT_PX = 12; // So much of a line must show beside a panel.
 const HIDDEN_ROWS = 3; // A message that takes a row's place hides fewer.
@@ -34,7 +38,8 @@ export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean 
     .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
     .filter((box) => !boxesOf(under).some((old) => isSame(old, box)));
   const dimming = dimmingOf(frame, under);
-  if (dimming === undefined) return panels.some((panel) => liesOver(panel, frame, under, boxesOf(under)));
+  if (dimming === undefined)
+    return panels.some((panel) => hasBackdrop(panel, frame, under) || liesOver(panel, frame, under, boxesOf(under)));
   const [then = 0, now = 0] = [under, frame].map((each) => inkDistance(inkOf(each, place).background, 0));
   const isBright = now > then * dimming + DIMMED.levels && now > then - DIMMED.levels;
   // Under a backdrop, the page's own panels can pass for new ones. Their text is dimmed with the rest.
@@ -55,6 +60,20 @@ function dimmingOf(frame: Frame, under: Frame): number | undefined {
   const all = standingLines(frame, under);
   const faded = all.map(({ kept }) => kept).filter((kept) => kept < DIMMED.contrastShare);
   return faded.length > DIMMED.linesShare * all.length ? faded.sort()[faded.length >> 1] : undefined;
+}
+
+/** For a page with no line left to go by: all around the panel is darker, and the browser's bars say that it is the same page. */
+function hasBackdrop(panel: Region, frame: Frame, under: Frame): boolean {
+  const bars = { ...whole(frame), height: Math.floor(ADDRESS_SHARE * frame.height) };
+  if (standingLines(frame, under).length > 0 || differences(under, frame, { within: bars }).length > 0) return false;
+  const [then, now] = [pixelsOf(under), pixelsOf(frame)];
+  let [outside, darker] = [0, 0];
+  for (let at = Math.ceil(BARS_SHARE * frame.height) * frame.width; at < now.length; at += SAMPLE_STRIDE) {
+    if (contains(panel, { x: at % frame.width, y: Math.floor(at / frame.width) })) continue;
+    outside++;
+    darker += +(inkDistance(now[at]!, 0) < DIMMED.contrastShare * inkDistance(then[at]!, 0));
+  }
+  return darker > DIMMED.pixelsShare * outside;
 }
 
 /** With no backdrop, a panel on top changes nothing beside it, and cuts through or hides what was there. */

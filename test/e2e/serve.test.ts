@@ -19,7 +19,8 @@ async function startClub(exists) {
       const names = ${JSON.stringify(app.events)};
       $('search').oninput = () => $('list').replaceChildren(...names.filter((name) => name.toLowerCase().includes($('search').value.toLowerCase()))
         .map((textContent) => Object.assign(document.createElement('p'), { textContent })));
-      $('add').onclick = () => { record($('name').value); if (!${faults.mute}) $('said').textContent = 'Stored as ' + (4070 + names.length); };
+      $('add').onclick = () => { record($('name').value); if (!${faults.mute}) $('said').textContent = 'Stored as ' + (4070 + names.length);
+        if (${faults.takesBack}) setTimeout(() => ($('said').textContent = 'Refused'), 500); };
       </script>`,
   );
   const steps = [
@@ -155,3 +156,12 @@ test(
     console.log(`${kills} kills: ${[201, 502, 503].map((code) => `${amount(code)} of ${code}`).join(', ')}`);
   },
 );
+
+test('a confirmation that the app takes back is no 201, and one that stays is', async () => {
+  const club = await startClub();
+  club.faults.takesBack = true;
+  expect((await club.join('Ada Byron')).code).toBe(201);
+  club.faults.takesBack = false;
+  const takenBack = await club.join('Grace Hopper');
+  expect([takenBack.code >= 500, JSON.stringify(takenBack)]).toEqual([true, expect.stringContaining('Refused')]);
+});

@@ -26,13 +26,15 @@ export function memoryProject(app, files) {
   process.chdir(project.folder);
   onTestFinished(() => process.chdir(home));
   project.run = async (...flags) => ({ ...(await project.runUnread(...flags)), ...project.results() });
-  project.runUnread = async (...flags) => {
+  project.runUnread = (...flags) => project.inProcess('run', ...flags);
+  project.inProcess = async (command, ...flags) => {
     let output = '';
     const print = (text) => !!(output += text);
-    const spies = [vi.spyOn(process.stdout, 'write'), vi.spyOn(console, 'error')];
+    const spies = [vi.spyOn(process.stdout, 'write'), vi.spyOn(console, 'error'), vi.spyOn(console, 'log')];
+    vi.spyOn(process.stderr, 'write').mockImplementation(() => true);
     for (const spy of spies) spy.mockImplementation(print);
     await program
-      .parseAsync(['run', '.', '--vm', 'linux', '--no-screenshots', ...flags], { from: 'user' })
+      .parseAsync([command, '.', '--vm', 'linux', '--no-screenshots', ...flags], { from: 'user' })
       .finally(() => spies.forEach((spy) => spy.mockRestore()));
     const { exitCode } = process;
     process.exitCode = undefined;

@@ -58,7 +58,7 @@ export class Watch {
   /** For a step with no action of its own, which is about the frames since the last one. */
   async catchUp(seen: View): Promise<void> {
     this.begin();
-    for (const { frame } of this.context.attempt.frames.past()) await this.look({ ...seen, frame }, false);
+    for (const { frame } of this.context.attempt.frames.all()) await this.look({ ...seen, frame }, false);
   }
 
   /** Throws if a text is in `seen`, which has settled, or in a frame that came and went before it. */

@@ -77,6 +77,12 @@ export class FrameHistory {
     return this.feed?.since(time) ?? [];
   }
 
+  /** A new page has come, so the frames of the old one are of no more use. */
+  notePage(): void {
+    this.close();
+    this.feed = this.screen.keepFrames();
+  }
+
   /** The frame that `now` is compared with. If a flow's last click did nothing, its earlier steps prove nothing. */
   async referenceFor(now: View): Promise<Frame | undefined> {
     const { action, flow } = this.#before ?? {};

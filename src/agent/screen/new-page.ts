@@ -55,6 +55,7 @@ export async function awaitNewPage(context: Context, old: Frame): Promise<void> 
   const arrival = await waitFor(withoutDismissing(context), judge);
   for (const watch of attempt.watches) watch.begin();
   requireWindow(arrival.seen);
+  attempt.frames.notePage();
   if (arrival.kind === 'holds') return attempt.apply({ kind: 'page' });
   const problem = `The old page is still on screen after ${formatDuration(scope.timeoutMs)}. ${arrival.reason ?? ''}`;
   throw new DeskhandError('TIMEOUT', problem.trim());
