@@ -91,8 +91,9 @@ export const CAREFUL = {
         path: `/${USER.name}/ledger/milestones/new`,
         steps: [
           { see: 'New Milestone' },
-          { type: name, appears: name },
-          { press: 'enter', appears: 'has been created' },
+          { fill: { target: 'Title', text: name } },
+          { scroll: { until: 'Create Milestone', over: 'Description' } },
+          { click: 'Create Milestone', appears: 'has been created' },
           reloadAnd({ see: { text: name, exact: true } }),
         ],
         prepare: 'delete from milestone',
@@ -104,7 +105,8 @@ export const CAREFUL = {
         steps: [
           { see: 'Public Profile' },
           { fill: { target: 'Full Name', text: name } },
-          { press: 'enter', appears: 'Your profile has been updated' },
+          { scroll: { until: 'Update Profile', amount: 6 } },
+          { click: 'Update Profile', appears: 'Your profile has been updated' },
           reloadAnd({ see: name }),
         ],
         prepare: "update user set full_name = ''",

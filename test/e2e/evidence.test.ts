@@ -294,3 +294,14 @@ test('after a reload, the old page is no evidence, also if the new one never com
   expect(run.statuses, run.output).toEqual(['failed', 'failed', 'passed', 'passed']);
   expect(run.errors[1].message).toMatch(/The old page is still on screen .* still loading/);
 });
+
+test('a page that asks before it is left does not take the keys of the next one', async () => {
+  const app = await startApp(field('autofocus', `onbeforeunload = (event) => event.preventDefault()`));
+  const steps = (text) => [
+    { open: app.url, see: 'Payee', timeout: '60s' },
+    { type: text, appears: text },
+  ];
+  const tests = { first: steps('Acme'), second: steps('Globex'), third: steps('Initech') };
+  const run = await makeProject({ 'a.suite.yaml': suiteFor(app.url, tests, { before: [] }) }).run();
+  expect(run.statuses, run.output).toEqual(['passed', 'passed', 'passed']);
+});

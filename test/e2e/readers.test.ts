@@ -107,6 +107,14 @@ describe.each([
     expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice' })).toBeUndefined();
   });
 
+  test('does not rule out faint text with wide spaces, or text that runs on from the end of a row', async () => {
+    const view = await show(
+      '<p style="font-family:DejaVu Sans Mono;opacity:0.15">Unsaved changes</p><p style="width:600px"><span style="margin-left:510px">Could not connect</span></p>',
+    );
+    for (const text of ['Unsaved changes', 'Could not connect'])
+      expect(await objectionToAbsence(view, { text }), text).toBeDefined();
+  });
+
   test('does not rule out a shortcut whose symbol it cannot read', async () => {
     const view = await show('<p style="font-family:DejaVu Sans">alt-⇧p</p>');
     expect(await objectionToAbsence(view, { text: 'alt-⇧p' })).toBeDefined();

@@ -51,7 +51,7 @@ const discovered = (goal, lines, more = {}) => ({
   ...more,
 });
 const revised = (source, ...outcomes) => revise(source, PATH, 'app', outcomes).source;
-const withoutRan = (source) => source.replace(/^ +(ran|learntChecks): \w+\r?\n/m, '');
+const withoutRan = (source) => source.replace(/^ +(ran|learntChecks): \w+\r?\n/gm, '');
 
 describe('confidence', () => {
   test('rises from the third success in a row, and falls by 0.2', () => {

@@ -116,13 +116,13 @@ export class ExpectChecker implements Checker {
     return opinion;
   }
 
-  private pastFrames(after?: number): Iterable<PastFrame> {
-    return this.setting.purpose === 'requirement' ? [] : this.context.attempt.frames.past(after);
+  private pastFrames(poll: Poll, after?: number): Iterable<PastFrame> {
+    return this.setting.purpose === 'requirement' ? [] : this.context.attempt.frames.past(poll, after);
   }
 
   private async toasts(poll: Poll): Promise<PastFrame[]> {
     let longest: PastFrame[] = [];
-    for (const past of this.pastFrames()) {
+    for (const past of this.pastFrames(poll)) {
       if (longest.length === MAX_TOASTS && past.shownMs <= longest.at(-1)!.shownMs) continue;
       const [view, before] = [inWindow(poll, past.frame), this.context.attempt.frames.before!.lastBatch];
       if (!isToast(before, view.frame, poll.frame) || (await signOfLoading(view, []))) continue;
@@ -133,7 +133,7 @@ export class ExpectChecker implements Checker {
 
   private async toastInBaseline(poll: Poll): Promise<Pass | undefined> {
     if (!this.baseline!.samples.some(({ transient }) => transient)) return undefined;
-    for (const { frame, time, shownMs } of this.pastFrames(this.pastComparedUntil)) {
+    for (const { frame, time, shownMs } of this.pastFrames(poll, this.pastComparedUntil)) {
       const view = inWindow(poll, frame);
       const comparison = await this.baseline!.compare(view, 'past');
       if (comparison.kind === 'match') return this.pass('baseline', comparison.sample.file, view, undefined, time);

@@ -1,13 +1,14 @@
 import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
-import { intersection, grow, union } from '../../core/geometry.ts';
+import { intersection, grow, mergeRegions } from '../../core/geometry.ts';
 import type { FrameFeed } from '../../desktop/frame-feed.ts';
 import { mapCheck, type CheckOf, type Check } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
-import { textsOf, mapTexts } from '../../language/target.ts';
-import { changesBetween } from '../../verify/effect.ts';
+import { mapTexts } from '../../language/target.ts';
+import { changesBetween, mayHoldText } from '../../verify/effect.ts';
 import { objectionToAbsence, type Objection } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
+import { isNarrowed } from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context, Scope } from '../context.ts';
 import { perceive, reconnecting, type Observation } from '../screen/perceive.ts';
@@ -17,6 +18,7 @@ import type { CheckType } from './checker.ts';
 import { unlessWorking } from './not-see.ts';
 
 const DEFAULT_FOR_MS = 2000; // Long enough for a slow server to refuse.
+
 const AROUND_CHANGE_PX = 60; // A text can change in one of its words, or one of its lines.
 
 /** Looks for the texts of `never` checks in every frame, from the first input on. */
@@ -94,14 +96,14 @@ export class Watch {
   /** A frame in the middle of a repaint has much that cannot be read, so only a settled one can leave a doubt. */
   private async look(view: View, isSettled: boolean): Promise<void> {
     const changes = this.scanned ? changesBetween(this.scanned, view.frame) : [view.bounds];
+    if (isSettled ? changes.length === 0 : !mayHoldText(changes)) return;
     this.scanned = view.frame;
-    if (changes.length === 0) return;
-    const changed = intersection(view.bounds, grow(changes.reduce(union), AROUND_CHANGE_PX));
-    for (const check of this.checks) {
-      const part = textsOf(check.query).length > 1 || check.query.nth ? view : { ...view, bounds: changed };
-      const objection = await objectionToAbsence(part, check.query);
-      if (objection?.kind === 'fails' || (objection?.region && isSettled)) this.fail(check, objection, view.frame);
-    }
+    const changed = mergeRegions(changes.map((change) => intersection(view.bounds, grow(change, AROUND_CHANGE_PX))));
+    for (const check of this.checks)
+      for (const bounds of isNarrowed(check.query) ? [view.bounds] : changed) {
+        const objection = await objectionToAbsence({ ...view, bounds }, check.query);
+        if (objection?.kind === 'fails' || (objection?.region && isSettled)) this.fail(check, objection, view.frame);
+      }
   }
 
   private fail(check: Check, { reason, region: unread }: Objection, frame: Frame): never {

@@ -3,6 +3,7 @@ import type { CheckOf } from '../../language/checks.ts';
 import { mapTexts, textsOf, type TextQuery } from '../../language/target.ts';
 import { BUILT_IN, variablesIn } from '../../language/variables.ts';
 import { findNewText, isInUrl, wasUncovered, outsideUrls } from '../../verify/appearance.ts';
+import { mayHoldText, changesBetween } from '../../verify/effect.ts';
 import { doubtOfMiss, findLookalikes, findText, showsText } from '../../verify/text-checks.ts';
 import { crop, type Frame } from '../../vision/frame.ts';
 import { recognise, type Match } from '../../vision/targets/anchor.ts';
@@ -15,6 +16,7 @@ import { recall, rememberReading } from '../step/anchors.ts';
 import { closestTo } from '../step/target.ts';
 import type { CheckSetting, CheckType, Pass } from './checker.ts';
 
+const SHORT_TEXT_CHARACTERS = 4; // A shorter text can be as narrow as a spinner.
 const URL_STILL_MS = 1000; // An app changes its address first, and draws the page afterwards.
 const ONLY_IN_URL =
   'The text is only part of an address, so it may be no more than what was typed. Check a text of the page itself.';
@@ -147,11 +149,18 @@ function pastSearch(
   { attempt }: Context,
   query: TextQuery,
   { purpose }: CheckSetting,
-): (view: View) => Promise<Pass | undefined> {
+): (view: Poll) => Promise<Pass | undefined> {
   let searchedUntil = 0;
+  let searched: Frame | undefined;
   return async (view) => {
-    for (const { frame, time, shownMs } of purpose === 'requirement' ? [] : attempt.frames.past(searchedUntil)) {
+    for (const { frame, time, shownMs } of purpose === 'requirement' ? [] : attempt.frames.past(view, searchedUntil)) {
       const { lastBatch, action, flow = action } = attempt.frames.before!;
+      const isWorthReading =
+        !searched || query.text.length < SHORT_TEXT_CHARACTERS || mayHoldText(changesBetween(searched, frame));
+      if (!isWorthReading) {
+        searchedUntil = time + shownMs;
+        continue;
+      }
       const then = { ...view, frame };
       const newSince = (before: Frame): Promise<Match | undefined> =>
         findNewText(then, query, { before, earlier: attempt.frames.earlier });
@@ -162,7 +171,7 @@ function pastSearch(
           isUnchangedAt(match.box, frame, later.frame) || !!(await findNewText(later, query, { before: lastBatch }));
         return { ...passOf(then, query, match.box), shownAt: time, frame, heldIn, standsIn };
       }
-      searchedUntil = time + shownMs;
+      [searched, searchedUntil] = [frame, time + shownMs];
     }
     return undefined;
   };

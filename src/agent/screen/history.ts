@@ -62,9 +62,13 @@ export class FrameHistory {
     this.typedFrom = this.typed.length;
   }
 
-  /** The frames that came and went since the action, after `time`. What a page flashes while it opens is left out. */
-  past(time = 0): Iterable<PastFrame> {
-    return !this.feed || isNewPage(this.proof()) ? [] : this.feed.since(Math.max(this.since, time));
+  /** The frames that came and went since the action, after `time` and before `now`. What a page flashes while it opens is left out. */
+  *past(now: { time: number }, time = 0): Iterable<PastFrame> {
+    for (const each of isNewPage(this.proof()) ? [] : this.all(Math.max(this.since, time))) {
+      // One that came while the reader was busy with `now` has not gone.
+      if (each.time + each.shownMs > now.time) return;
+      yield each;
+    }
   }
 
   /** However briefly. */

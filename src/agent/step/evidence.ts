@@ -33,7 +33,7 @@ export async function fateOf(
 ): Promise<Fate> {
   const [{ frames }, { holdMs, ahead, variables }] = [context.attempt, context.scope];
   const isPast = pass.shownAt !== undefined;
-  if (!pass.standsIn || (!isPast && (await pass.standsIn(now, 'present')))) return { kind: 'stayed' };
+  if (!pass.standsIn || (await pass.standsIn(now, 'present'))) return { kind: 'stayed' };
   let [from, until] = [time, time];
   let [began, after]: [number | undefined, Frame[]] = [undefined, []];
   for (const past of frames.all()) {

@@ -99,7 +99,14 @@ export abstract class LineSearch implements Reader {
         if (!same || (visited.has(same) && !(await progress.race(isSure(same))))) unknown.push(line);
       }
       seen.push(...unknown);
-      return searchIn(lines, unknown);
+      // A line that was known may run on into one that was not.
+      const fresh = new Set(unknown);
+      const runsOn = (line: Region): boolean =>
+        phrase.canWrap && fresh.size > 0 && fresh.has(continuationOf(line, lines, layoutOf(frame).rules)!);
+      return searchIn(
+        lines,
+        lines.filter((line) => fresh.has(line) || runsOn(line)),
+      );
     };
     const wellRead = async (lines: Region[]): Promise<Region[]> => {
       const answers = await progress.race(Promise.all(lines.map((line) => isSure(line, true))));
@@ -158,7 +165,7 @@ export abstract class LineSearch implements Reader {
   private async passageFrom(frame: Frame, start: Region, lines: Region[], phrase: Phrase): Promise<Region[]> {
     const passage = [start];
     for (let letters = 0; letters < phrase.length;) {
-      const next = continuationOf(passage.at(-1)!, lines, layoutOf(frame).rules);
+      const next = continuationOf(passage.at(-1)!, lines, layoutOf(frame).rules, phrase.strictness === 'lookalike');
       if (!next || passage.includes(next)) break;
       passage.push(next);
       letters += lineText(await this.wordsOf(frame, next, 0, phrase)).replaceAll(' ', '').length || 1;

@@ -6,7 +6,12 @@ const WRAP = { minAspect: 5, gapHeights: 0.9, widthRatio: 1.5 }; // A long line,
 const NARROW = { minAspect: 0.9, gapHeights: 1.1, offHeights: 0.4 }; // A word to a line, flush left or centred.
 
 /** The line that carries on where `line` ends: after a wide space, or wrapped below it with no rule between. */
-export function continuationOf(line: Region, lines: readonly Region[], rules: readonly Region[]): Region | undefined {
+export function continuationOf(
+  line: Region,
+  lines: readonly Region[],
+  rules: readonly Region[],
+  isLoose = false,
+): Region | undefined {
   const reach = 2 * MAX_SIZE_RATIO * line.height;
   const alike = lines
     .filter((other) => Math.abs(other.y - line.y) < reach && other !== line)
@@ -28,5 +33,9 @@ export function continuationOf(line: Region, lines: readonly Region[], rules: re
     );
     return gap <= NARROW.gapHeights * height && offset <= NARROW.offHeights * height && !isRuled;
   };
-  return alike.find((other) => other.y > line.y + line.height / 2 && overlapX(line, other) > 0 && isWrapped(other));
+  const below = alike.filter((other) => other.y > line.y + line.height / 2);
+  // A text that begins at the end of a row goes on at the start of the next. So do two cells, which must not make a match.
+  const isAtStart = (other: Region): boolean =>
+    isLoose && right(other) <= line.x && other.y - bottom(line) <= WRAP.gapHeights * line.height;
+  return below.find((other) => overlapX(line, other) > 0 && isWrapped(other)) ?? below.findLast(isAtStart);
 }

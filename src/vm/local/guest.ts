@@ -17,6 +17,7 @@ interface ManagedWindow {
 }
 
 const POLL_MS = 25;
+const CLOSE_MS = 2500; // A browser's window that is still there by then is asking whether to leave.
 const LIST_TRIES = 3; // wmctrl fails when there is no window yet, and when one closes while it lists them.
 const KEYMAP_NOTICED_MS = 1000; // Nothing on screen shows when apps have fetched a new keymap.
 /** A launcher may exit at once and leave the window to a process that was already running. */
@@ -38,7 +39,20 @@ export class LocalGuest implements Guest {
     const site = URL.canParse(url) ? new URL(url).origin : url;
     const replaced = this.browserWindows.get(site);
     this.browserWindows.set(site, window);
-    if (replaced) await this.display.ask('wmctrl', ['-i', '-c', String(replaced)], progress);
+    if (replaced) await this.closeBehind(replaced, window, progress);
+  }
+
+  /** A page with unsaved changes asks before it closes, and takes the keys while it does. It is told to stay, and hidden. */
+  private async closeBehind(old: number, front: number, progress: Progress): Promise<void> {
+    await this.display.ask('wmctrl', ['-i', '-c', String(old)], progress);
+    const giveUpAt = performance.now() + CLOSE_MS;
+    while ((await this.windows(progress)).some(({ id }) => id === old)) {
+      if (performance.now() > giveUpAt) {
+        await this.display.ask('xdotool', ['key', 'Escape', 'sleep', '0.3', 'windowunmap', String(old)], progress);
+        return void (await this.display.ask('wmctrl', ['-i', '-a', String(front)], progress));
+      }
+      await progress.pause(POLL_MS);
+    }
   }
 
   openFile(hostPath: string, progress: Progress): Promise<void> {
