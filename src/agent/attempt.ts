@@ -4,13 +4,13 @@ import type { Screen } from '../desktop/screen.ts';
 import type { ActionKind } from '../language/actions.ts';
 import type { Check } from '../language/checks.ts';
 import type { Frame } from '../vision/frame.ts';
-import type { View } from '../vision/text/reader.ts';
-import type { Context } from './context.ts';
 import { Lessons } from './flows/lessons.ts';
 import type { PendingReason, ProofEvent } from './proof/events.ts';
+import type { Demand } from './proof/lasting.ts';
 import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
 import { FrameHistory } from './screen/history.ts';
-import type { Evidence } from './step/evidence.ts';
+import type { Evidence, TextWatch } from './screen/watched.ts';
+import type { StepRecord } from './trace/record.ts';
 import type { Trace } from './trace/trace.ts';
 
 const MAX_RECONNECTS = 3; // In one attempt. A connection that breaks more often is not worth testing through.
@@ -24,11 +24,11 @@ export class AttemptState {
   /** What the checks since the last input rest on. */
   evidence: Evidence[] = [];
   /** The `never` checks in force. */
-  readonly watches = new Set<{ begin(): void; scan(seen: View): Promise<void>; pause(): void }>();
+  readonly watches = new Set<TextWatch>();
   /** The failed checks of `soft` steps. */
   readonly softFailures: DeskhandError[] = [];
-  /** For what is left to watch after the last step. */
-  lastStep: Context | undefined;
+  /** If no other follows it, `conclude` watches what is left to watch. */
+  lastStep: { record: StepRecord; conclude(demand: Demand): Promise<void> } | undefined;
   reconnectsLeft = MAX_RECONNECTS;
   #proof = NO_PROOF_YET;
   private lastId = 0;

@@ -83,11 +83,13 @@ async function provide(role: Role, config: RoleConfig, progress: Progress): Prom
 }
 
 /** A line for each stage and each twentieth of the download. In a terminal, a bar grows on one line. */
+const IN_GIGABYTES_FROM_BYTES = GB / 10; // Less would show as 0.0 GB.
+
 function progressLines(label: string): (state: PullProgress) => void {
   let last: string | undefined;
   return ({ status, completed, total }) => {
     const parts = status === 'downloading' && total > 0 ? Math.floor((BAR_PARTS * completed) / total) : undefined;
-    const size = total < GB / 10 ? `${Math.round(total / MB)} MB` : gigabytes(total);
+    const size = total < IN_GIGABYTES_FROM_BYTES ? `${Math.round(total / MB)} MB` : gigabytes(total);
     const bar = progressBar(parts ?? 0);
     const line = `${label}, ${status}${parts === undefined ? '' : ` ${(100 * parts) / BAR_PARTS}% of ${size} ${bar}`}`;
     if (line === last) return;

@@ -56,7 +56,7 @@ export const neverShape = s.described(
   'Text that must be in no frame',
   s.oneOrMore(
     s.refine(s.shortFor('text', s.text, { ...narrowing, for: s.duration }), ({ for: forMs, ...query }) => {
-      return { kind: 'never', query, forMs } as CheckOf<'never'>;
+      return { kind: 'never' as const, query, forMs };
     }),
   ),
 );

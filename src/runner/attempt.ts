@@ -6,7 +6,6 @@ import { followedBy } from '../agent/flows/irreversible.ts';
 import type { Needs } from '../agent/proof/events.ts';
 import type { Demand } from '../agent/proof/lasting.ts';
 import { mayRepeat } from '../agent/proof/status.ts';
-import { holdEvidence } from '../agent/step/evidence.ts';
 import { runStep, runSteps } from '../agent/step/run.ts';
 import { scrubbedEvent, type StepEvent } from '../agent/trace/record.ts';
 import { Trace } from '../agent/trace/trace.ts';
@@ -144,11 +143,9 @@ export class TestAttempt {
 
   /** After the last step: watches its evidence for `hold`, and fails for the `soft` checks that did. */
   async conclude(demand: Demand): Promise<void> {
-    const [{ lastStep, softFailures }, from] = [this.state, clock.now()];
+    const { lastStep, softFailures } = this.state;
     if (softFailures[0]) throw softFailures[0];
-    if (!lastStep) return;
-    await holdEvidence(lastStep, demand);
-    await this.watch?.sitOut(lastStep, from);
+    await lastStep?.conclude(demand);
     this.watch?.close();
   }
 

@@ -11,8 +11,9 @@ import type { Frame } from '../../vision/frame.ts';
 import { isNarrowed } from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context, Scope } from '../context.ts';
-import { perceive, reconnecting, type Observation } from '../screen/perceive.ts';
+import { perceive, reconnecting } from '../screen/perceive.ts';
 import { HOLDS } from '../screen/wait.ts';
+import type { TextWatch } from '../screen/watched.ts';
 import type { StepRecord } from '../trace/record.ts';
 import type { CheckType } from './checker.ts';
 import { unlessWorking } from './not-see.ts';
@@ -22,7 +23,8 @@ const DEFAULT_FOR_MS = 2000; // Long enough for a slow server to refuse.
 const AROUND_CHANGE_PX = 60; // A text can change in one of its words, or one of its lines.
 
 /** Looks for the texts of `never` checks in every frame, from the first input on. */
-export class Watch {
+export class Watch implements TextWatch {
+  readonly forMs: number;
   private feed: FrameFeed | undefined;
   /** The last frame that was searched, and the last one that had settled. */
   private scanned: Frame | undefined;
@@ -38,6 +40,7 @@ export class Watch {
     private readonly step?: StepRecord,
   ) {
     this.checks = written.map((check) => mapCheck(check, context.scope.variables.fill));
+    this.forMs = Math.max(...written.map(({ forMs = DEFAULT_FOR_MS }) => forMs));
     context.attempt.watches.add(this);
   }
 
@@ -80,19 +83,6 @@ export class Watch {
     }
   }
 
-  /** Goes on until each check's `for` has passed since `from`. Returns the last frame. */
-  async sitOut(context: Context, from: number): Promise<Observation> {
-    this.begin();
-    const until = from + Math.max(...this.checks.map(({ forMs = DEFAULT_FOR_MS }) => forMs));
-    for (;;) {
-      const seen = await perceive(context);
-      if (seen.time >= until) return seen;
-      await reconnecting(context, () =>
-        context.services.desktop.screen.changesFrom(seen.frame, until - clock.now(), context.scope.progress),
-      );
-    }
-  }
-
   /** A frame in the middle of a repaint has much that cannot be read, so only a settled one can leave a doubt. */
   private async look(view: View, isSettled: boolean): Promise<void> {
     const changes = this.scanned ? changesBetween(this.scanned, view.frame) : [view.bounds];
@@ -108,13 +98,23 @@ export class Watch {
 
   private fail(check: Check, { reason, region: unread }: Objection, frame: Frame): never {
     const { attempt } = this.context;
-    const step = this.step ?? attempt.lastStep!.scope.record;
+    const step = this.step ?? attempt.lastStep!.record;
     const isOld = frame === attempt.frames.before?.action;
     const advice = isOld ? '\nIt was there before the action already. To wait until it has gone, use "notSee".' : '';
     this.failure = new DeskhandError('CHECK_FAILED', `${describeCheck(check)} does not hold. ${reason}${advice}`);
     attempt.apply({ kind: 'refuted' });
     step.status = 'failed';
     throw attempt.trace.attribute(this.failure, { step, frame, unread });
+  }
+}
+
+/** Goes on looking until the watch's `for` has passed since `from`. */
+export async function sitOut(context: Context, watch: TextWatch, from: number): Promise<void> {
+  const [{ screen }, until] = [context.services.desktop, from + watch.forMs];
+  watch.begin();
+  for (let seen; (seen = await perceive(context)).time < until;) {
+    const { frame } = seen;
+    await reconnecting(context, () => screen.changesFrom(frame, until - clock.now(), context.scope.progress));
   }
 }
 

@@ -75,6 +75,6 @@ async function lastSighting({ attempt }: Context, view: View, query: TextQuery):
     if (places.length > 0) return { frame, places };
   }
   // It may have come with the action, as a notice of progress does.
-  const seen = attempt.evidence.find(({ check }) => 'query' in check && check.query.text === query.text);
-  return seen?.pass.box && { frame: seen.frame, places: [seen.pass.box] };
+  const seen = attempt.evidence.find(({ text }) => text === query.text);
+  return seen?.box && { frame: seen.frame, places: [seen.box] };
 }

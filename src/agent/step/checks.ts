@@ -9,7 +9,7 @@ import { addressBarOf, fullnessOf } from '../../verify/loading.ts';
 import type { Frame } from '../../vision/frame.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Checker, CheckSetting, Pass } from '../checks/checker.ts';
-import type { Watch } from '../checks/never.ts';
+import { sitOut, type Watch } from '../checks/never.ts';
 import { checkerFor } from '../checks/table.ts';
 import { warnOfProof, type Context } from '../context.ts';
 import { refuse, requireWindow } from '../gate/gate.ts';
@@ -29,7 +29,8 @@ import {
   type Poll,
   type Unmet,
 } from '../screen/wait.ts';
-import { addEvidence, holdEvidence, fateOf, describeFate, type Evidence } from './evidence.ts';
+import { addEvidence, holdEvidence } from './evidence.ts';
+import { fateOf, describeFate, type Held } from './fate.ts';
 
 const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
 const PROVES_NOTHING =
@@ -65,7 +66,7 @@ export class StepChecks {
     const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
     for (const [check, checker] of this.checkers) {
       if (check.kind === 'never' && answers.at(-1)?.check.kind !== 'never') {
-        await this.watch?.sitOut(this.context, clock.now());
+        if (this.watch) await sitOut(this.context, this.watch, clock.now());
         deadline = clock.now() + timeoutMs;
       }
       const isProven =
@@ -92,20 +93,19 @@ export class StepChecks {
     for (const warning of warnings) warnOfProof(this.context, warning);
     for (const { check, found, result } of answers) {
       const { by, on, box, shownAt, keep } = found as Pass;
-      const evidence = this.evidenceOf(check, found as Pass, found.seen);
-      if (origin !== 'dismissal')
-        await addEvidence({ ...evidence, turnedTrue: turnedTrue(attempt.proof, result) }, found.seen);
+      const held = this.heldOf(check, found as Pass, found.seen);
+      if (origin !== 'dismissal') await addEvidence(held, turnedTrue(attempt.proof, result), found.seen);
       attempt.frames.forgetUntil(result.frameTime);
       record.checks.push({ text: describeCheck(check), by, turnedTrue: turnedTrue(attempt.proof, result), on, box });
       if (shownAt !== undefined) record.notes.push('It showed for a moment, and has gone.');
       if (proves) await keep?.();
     }
-    const own = attempt.evidence.filter(({ context }) => context === this.context);
+    const own = attempt.evidence.filter(({ step }) => step === record);
     if (owed.some(({ id }) => attempt.proof.proven.includes(id))) await holdEvidence(this.context, 'stay', own);
     else if (this.context.scope.step.holdMs) await holdEvidence(this.context, 'watch', own);
   }
 
-  private evidenceOf(written: Check, pass: Pass, seen: Observation): Omit<Evidence, 'turnedTrue'> {
+  private heldOf(written: Check, pass: Pass, seen: Observation): Held {
     const [{ context }, check] = [this, mapCheck(written, this.context.scope.variables.fill)];
     return { context, check, pass, frame: pass.frame ?? seen.frame, time: pass.shownAt ?? seen.time };
   }
@@ -152,7 +152,7 @@ export class StepChecks {
       const finding = await checker.judge(poll);
       if (finding.kind !== 'holds') return finding;
       if (finding.shownAt !== undefined) {
-        const fate = await fateOf(this.evidenceOf(check, finding, poll), poll);
+        const fate = await fateOf(this.heldOf(check, finding, poll), poll);
         if (fate.kind !== 'stayed' && weigh(fate, 'none', 0) === 'void') return fails(describeFate(this.context, fate));
       }
       const isMoot = finding.warning !== undefined || check.kind === 'never';

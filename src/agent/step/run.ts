@@ -1,18 +1,21 @@
+import { clock } from '../../core/clock.ts';
 import { DeskhandError, hasCode } from '../../core/errors.ts';
 import { usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
 import { describeStep } from '../../language/step-text.ts';
 import { isReadOnly, type Step } from '../../language/step.ts';
 import { noteFiles } from '../actions/files.ts';
 import { performAction } from '../actions/table.ts';
-import { Watch } from '../checks/never.ts';
+import { sitOut, Watch } from '../checks/never.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
 import { dialogDismisser } from '../flows/interruptions.ts';
 import { followedBy } from '../flows/irreversible.ts';
 import { recover } from '../flows/recovery.ts';
 import { refuse } from '../gate/gate.ts';
+import type { Demand } from '../proof/lasting.ts';
 import { mayRepeat } from '../proof/status.ts';
 import { perceive } from '../screen/perceive.ts';
 import { awaitRequirements, conditionAllows, StepChecks } from './checks.ts';
+import { holdEvidence } from './evidence.ts';
 import { TargetNotFound } from './target.ts';
 
 /** One step from start to verdict: its condition, its requirements, its action, then its checks. */
@@ -101,9 +104,15 @@ export function inStep<T>(
     };
     const context = { ...outer, scope };
     const own = withScope(context, { dismissDialog: dialogDismisser(context, runStep) });
-    if (scope.origin !== 'dismissal') outer.attempt.lastStep = own;
+    if (scope.origin !== 'dismissal') outer.attempt.lastStep = { record, conclude: (demand) => conclude(own, demand) };
     return work(own);
   });
+}
+
+async function conclude(context: Context, demand: Demand): Promise<void> {
+  const from = clock.now();
+  await holdEvidence(context, demand);
+  for (const watch of context.attempt.watches) await sitOut(context, watch, from);
 }
 
 async function act(context: Context, action: Action, hooks: StepHooks): Promise<void> {

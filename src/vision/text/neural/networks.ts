@@ -113,7 +113,7 @@ export class Networks {
   ): Promise<{ data: Float32Array; dims: readonly number[] }> {
     const [session, { means, deviations }, pixels] = [this.sessions[network], NORMS[network], width * height];
     const planes = new Float32Array(3 * pixels);
-    for (let plane = 0; plane < 3; plane++)
+    for (let plane = 0; plane < means.length; plane++)
       for (let at = 0; at < pixels; at++)
         planes[plane * pixels + at] = (data[4 * at + 2 - plane]! / 255 - means[plane]!) / deviations[plane]!;
     const outputs = await session.run({

@@ -20,7 +20,12 @@ export interface Strokes extends Size {
   pieces: Region[];
 }
 
-const cv = createRequire(import.meta.url)('@techstark/opencv-js') as typeof OpenCv;
+/** Its own types leave these as `any`. */
+type Constant =
+  | ('COLOR_RGBA2GRAY' | 'INTER_AREA' | 'CV_8UC4' | 'CV_32S')
+  | `MORPH_${'RECT' | 'TOPHAT' | 'BLACKHAT' | 'OPEN' | 'DILATE'}`;
+const cv = createRequire(import.meta.url)('@techstark/opencv-js') as Omit<typeof OpenCv, Constant> &
+  Record<Constant, number>;
 // The module is a thenable that resolves to itself, so awaiting it would never end.
 const loaded = new Promise<void>((resolve) => (cv.onRuntimeInitialized = () => resolve()));
 
