@@ -57,7 +57,7 @@ async function measure(app, url, folder, rounds, tally) {
   const project = benchProject({
     'a.suite.yaml': { strict: true, timeout: '4s', beforeAll: signIn(proxy.url), tests },
   });
-  const command = project.cli('run', '.');
+  const command = project.cli('run', '.', ...(process.env.VERBOSE ? [] : ['--no-screenshots']));
   if (process.env.VERBOSE)
     command.stdout.on('data', (text) => process.stdout.write(`${text}`.replace(/^(?=.)/gm, `${app} | `)));
   await command.catch(() => undefined);

@@ -44,7 +44,8 @@ export async function startFaultProxy(target, begin) {
   const server = createServer(async (request, response) => {
     const [path, number] = request.url.split('?case=');
     if (number && current.number !== number) {
-      for (const each of stalled.splice(0)) each.destroy();
+      // A browser sends a request again if its connection just closes.
+      for (const each of stalled.splice(0)) each.writeHead(204).end();
       current = Object.assign(await begin(+number), { number, count: 0 });
     }
     const [own, body] = [current, await buffer(request)];
