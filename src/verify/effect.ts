@@ -21,6 +21,7 @@ import { withoutCursors } from './cursors.ts';
 const LARGEST_TOAST_SHARE = 0.25; // Of the screen. Anything larger is a page.
 const HIGHLIGHT = { minAspect: 1.3, maxShare: 0.05 }; // A button is wider than a checkbox, and small on the screen.
 const ICON_PX = 24; // A narrower change is no message.
+const SPINNER_PX = 80; // A larger animation may be a ticker, or a message that blinks.
 const SAME_WORDS_PX = { x: 2, width: 4 }; // A pressed button may shift its label, or embolden it.
 
 /** Where two frames differ, apart from the pointer, the caret and the `ignored` regions. */
@@ -31,7 +32,12 @@ export function changesBetween(before: Frame, after: Frame, ignored: readonly Re
 }
 
 /** A spinner makes frames faster than they can be read, and none of them has a new text. */
-export const mayHoldText = (changes: readonly Region[]): boolean => changes.some(({ width }) => width > ICON_PX);
+export function mayHoldText(changes: readonly Region[], animations: readonly Region[]): boolean {
+  const spinners = animations.filter(({ width, height }) => Math.max(width, height) <= SPINNER_PX);
+  return changes.some(
+    (change) => change.width > ICON_PX && !spinners.some((each) => encloses(grow(each, ICON_PX), change)),
+  );
+}
 
 export function shareOf(regions: readonly Region[], frame: Frame): number {
   return totalArea(regions) / area(frame);

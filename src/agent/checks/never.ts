@@ -9,9 +9,8 @@ import { changesBetween, mayHoldText } from '../../verify/effect.ts';
 import { objectionToAbsence, type Objection } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { isNarrowed } from '../../vision/targets/narrow.ts';
-import type { View } from '../../vision/text/reader.ts';
 import type { Context, Scope } from '../context.ts';
-import { perceive, reconnecting } from '../screen/perceive.ts';
+import { perceive, reconnecting, type Observation } from '../screen/perceive.ts';
 import { HOLDS } from '../screen/wait.ts';
 import type { TextWatch } from '../screen/watched.ts';
 import type { StepRecord } from '../trace/record.ts';
@@ -61,13 +60,13 @@ export class Watch implements TextWatch {
   }
 
   /** For a step with no action of its own, which is about the frames since the last one. */
-  async catchUp(seen: View): Promise<void> {
+  async catchUp(seen: Observation): Promise<void> {
     this.begin();
     for (const { frame } of this.context.attempt.frames.all()) await this.look({ ...seen, frame }, false);
   }
 
   /** Throws if a text is in `seen`, which has settled, or in a frame that came and went before it. */
-  async scan(seen: View): Promise<void> {
+  async scan(seen: Observation): Promise<void> {
     if (this.failure) throw this.failure;
     const [{ feed, first }, { screen }] = [this, this.context.services.desktop];
     if (!feed) return;
@@ -84,9 +83,9 @@ export class Watch implements TextWatch {
   }
 
   /** A frame in the middle of a repaint has much that cannot be read, so only a settled one can leave a doubt. */
-  private async look(view: View, isSettled: boolean): Promise<void> {
+  private async look(view: Observation, isSettled: boolean): Promise<void> {
     const changes = this.scanned ? changesBetween(this.scanned, view.frame) : [view.bounds];
-    if (isSettled ? changes.length === 0 : !mayHoldText(changes)) return;
+    if (isSettled ? changes.length === 0 : !mayHoldText(changes, view.animations)) return;
     this.scanned = view.frame;
     const changed = mergeRegions(changes.map((change) => intersection(view.bounds, grow(change, AROUND_CHANGE_PX))));
     for (const check of this.checks)

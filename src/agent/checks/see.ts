@@ -156,7 +156,9 @@ function pastSearch(
     for (const { frame, time, shownMs } of purpose === 'requirement' ? [] : attempt.frames.past(view, searchedUntil)) {
       const { lastBatch, action, flow = action } = attempt.frames.before!;
       const isWorthReading =
-        !searched || query.text.length < SHORT_TEXT_CHARACTERS || mayHoldText(changesBetween(searched, frame));
+        !searched ||
+        query.text.length < SHORT_TEXT_CHARACTERS ||
+        mayHoldText(changesBetween(searched, frame), view.animations);
       if (!isWorthReading) {
         searchedUntil = time + shownMs;
         continue;

@@ -23,6 +23,6 @@ export interface TextWatch {
   /** For how long after the other checks it goes on. */
   readonly forMs: number;
   begin(): void;
-  scan(seen: View): Promise<void>;
+  scan(seen: View & { animations: Region[] }): Promise<void>;
   pause(): void;
 }
