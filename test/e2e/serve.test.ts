@@ -9,7 +9,7 @@ const until = (condition) => expect.poll(condition, { timeout: 100_000, interval
 const LOOK_UP = [{ fill: { target: 'Search', text: '${name}' }, see: '${name}' }];
 
 /** A list of members, and the server in front of it. `app.events` are the records. */
-async function startClub(exists) {
+async function startClub(exists, extracts = true) {
   const faults = {};
   const app = await startApp(() =>
     faults.down
@@ -20,13 +20,13 @@ async function startClub(exists) {
       $('search').oninput = () => $('list').replaceChildren(...names.filter((name) => name.toLowerCase().includes($('search').value.toLowerCase()))
         .map((textContent) => Object.assign(document.createElement('p'), { textContent })));
       $('add').onclick = () => { record($('name').value); if (!${faults.mute}) $('said').textContent = 'Stored as ' + (4070 + names.length);
-        if (${faults.takesBack}) setTimeout(() => ($('said').textContent = 'Refused'), 500); };
+        if ($('name').value === 'Mallory') setTimeout(() => ($('said').textContent = 'Refused'), 500); };
       </script>`,
   );
   const steps = [
     { fill: { target: 'Full name', text: '${name}' } },
     { use: 'add' },
-    { extract: { number: { type: 'integer', after: 'Stored as' } } },
+    ...(extracts ? [{ extract: { number: { type: 'integer', after: 'Stored as' } } }] : []),
   ];
   const workflows = [{ name: 'join', input: { name: 'string' }, exists, steps }];
   const reset = [{ press: 'f5', see: 'Members', timeout: '2s' }];
@@ -158,10 +158,8 @@ test(
 );
 
 test('a confirmation that the app takes back is no 201, and one that stays is', async () => {
-  const club = await startClub();
-  club.faults.takesBack = true;
+  const club = await startClub(undefined, false);
   expect((await club.join('Ada Byron')).code).toBe(201);
-  club.faults.takesBack = false;
-  const takenBack = await club.join('Grace Hopper');
+  const takenBack = await club.join('Mallory');
   expect([takenBack.code >= 500, JSON.stringify(takenBack)]).toEqual([true, expect.stringContaining('Refused')]);
 });

@@ -37,7 +37,10 @@ test('locate and compare answer from the command line', async () => {
     a: await visit(1),
     b: await visit(2),
     c: await visit(3),
-    same: await visit(4),
+    same: await visit(4, {
+      ambient: { ...ambientFor(4), advert: { ...ambientFor(4).advert, text: ambientFor(2).advert.text } },
+    }),
+    banner: await visit(4, { ambient: { ...ambientFor(4), advert: { hue: 0, text: 'Payment failed' } } }),
     fault: await visit(4, withAmount('$1.00')),
     dark: await visit(4, { dark: !APP.dark }),
   };
@@ -63,6 +66,7 @@ test('locate and compare answer from the command line', async () => {
         'c',
         'same',
         'fault',
+        'banner',
         'dark',
         '--json',
       )
@@ -71,6 +75,7 @@ test('locate and compare answer from the command line', async () => {
   expect(judged).toMatchObject([
     { file: 'same', match: true },
     { match: false },
+    { file: 'banner', match: false },
     { match: false, reason: expect.stringContaining('histogram') },
   ]);
 });

@@ -86,7 +86,7 @@ export const appears: CheckType<CheckOf<'appears'>> = {
     return {
       async judge(poll) {
         const before = (await frames.referenceFor(poll)) ?? (first ??= poll.frame);
-        const past = { before, typed: frames.whileTyping(query.text), earlier: frames.earlier };
+        const past = { before, typed: frames.whileTyping(query.text), earlier: frames.earlierOnPage };
         const match = await findNewText(poll, query, past);
         if (!match) return (await inPast(poll)) ?? fails();
         const heldIn = async (earlier: Frame): Promise<boolean> =>
@@ -112,7 +112,7 @@ async function onScreen(context: Context, view: View, written: TextQuery, query:
   // An anchor of the first release may hold a match that was merely the nearest.
   const record = anchor?.sameValues && !(query.nth ?? query.near ?? query.column) ? anchor.record : undefined;
   const wasCovered = (place: Region, before: Frame): boolean =>
-    wasUncovered(view.frame, place, { before, earlier: context.attempt.frames.earlier });
+    wasUncovered(view.frame, place, { before, earlier: context.attempt.frames.earlierOnPage });
   const byPixels = (frame: Frame): Region | undefined => record && recognise(frame, record, boundsFor(view, query))[0];
   const box = byPixels(view.frame);
   if (box) {
@@ -165,7 +165,7 @@ function pastSearch(
       }
       const then = { ...view, frame };
       const newSince = (before: Frame): Promise<Match | undefined> =>
-        findNewText(then, query, { before, earlier: attempt.frames.earlier });
+        findNewText(then, query, { before, earlier: attempt.frames.earlierOnPage });
       const heldIn = async (earlier: Frame): Promise<boolean> => !(await newSince(earlier));
       const match = await newSince(lastBatch);
       if (match && !(await heldIn(flow)) && !(await isInUrl(then, query, match.box))) {

@@ -18,6 +18,8 @@ export class FrameHistory {
   private since = 0;
   /** The screen before each of the latest inputs, newest first. */
   earlier: readonly Frame[] = [];
+  /** Those of them since a page was last opened. */
+  earlierOnPage: readonly Frame[] = [];
   /** Where the pointer was last put, and what was typed. `typedFrom` is where the last step of the test began. */
   points: readonly Point[] = [];
   readonly typed: string[] = [];
@@ -40,6 +42,7 @@ export class FrameHistory {
   restart(action: Frame, lastBatch: Frame): void {
     this.close();
     this.earlier = [...new Set([action, ...this.earlier])].slice(0, KEPT_EARLIER);
+    this.earlierOnPage = this.earlier.filter((each) => each === action || this.earlierOnPage.includes(each));
     [this.#before, this.feed, this.since] = [{ action, lastBatch }, this.screen.keepFrames(), clock.now()];
   }
 
@@ -84,7 +87,7 @@ export class FrameHistory {
   /** A new page has come, so the frames of the old one are of no more use. */
   notePage(): void {
     this.close();
-    this.feed = this.screen.keepFrames();
+    [this.feed, this.earlierOnPage] = [this.screen.keepFrames(), []];
   }
 
   /** The frame that `now` is compared with. If a flow's last click did nothing, its earlier steps prove nothing. */
