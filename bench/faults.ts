@@ -1,5 +1,5 @@
 // Careful tests of real apps, behind a proxy that breaks them. The app's database says whether green was right.
-import { cpSync } from 'node:fs';
+
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { CAREFUL } from './lib/careful-suites.ts';
@@ -57,14 +57,13 @@ async function measure(app, url, folder, rounds, tally) {
   const project = benchProject({
     'a.suite.yaml': { strict: true, timeout: '4s', beforeAll: signIn(proxy.url), tests },
   });
-  const command = project.cli('run', '.', ...(process.env.VERBOSE ? [] : ['--no-screenshots']));
+  const command = project.cli('run', '.', '--no-screenshots');
   if (process.env.VERBOSE)
     command.stdout.on('data', (text) => process.stdout.write(`${text}`.replace(/^(?=.)/gm, `${app} | `)));
   await command.catch(() => undefined);
   await judge();
   proxy.close();
-  if (process.env.VERBOSE)
-    cpSync(join(project.folder, 'deskhand-results'), `deskhand-results/faults-${app}`, { recursive: true });
+
   for (const [number, { name, status, attempts }] of project.results().tests.entries()) {
     const [{ fault, hasStruck, isDone }, isGreen] = [cases[number], status === 'passed'];
     const detail = `${app} ${name}: ${attempts[0].error?.message ?? status}`;

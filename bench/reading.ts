@@ -39,9 +39,10 @@ export async function run({ folder, sample = 5 }) {
   await warm('20 clicks, each with see', [{ open: (await serveFlow()).url }, ...FLOW]);
   await withWebApp('django', (url) => warm('Django admin, with two notSee', adminSteps(url)));
 
+  console.table(rows);
   for (const [who, files, cli] of contenders)
     for (const [name, check] of [
-      ['see', { see: cell(50, 20).toFixed(1) }],
+      ['see', { see: cell(50, 21).toFixed(1) }],
       ['notSee', { notSee: '#DIV/0!' }],
     ])
       (rows[`${name} on a new sheet`] ??= {})[who] = await onSheet(benchProject(files, cli), check);
@@ -60,7 +61,7 @@ async function onSheet(project, check) {
   ];
   project.write('vm/linux.yaml', { provider: 'local', display: SHEET.size });
   project.write('a.suite.yaml', {
-    timeout: '120s',
+    timeout: '30s',
     tests: [{ name: 'sheet', steps }],
   });
   await project.cli('run', '.').catch(({ all }) => process.env.VERBOSE && console.log(all));
