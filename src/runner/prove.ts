@@ -5,7 +5,7 @@ import type { Progress } from '../core/progress.ts';
 import { osOf } from '../language/desktop-config.ts';
 import { isReadOnly, type Step } from '../language/step.ts';
 import { planRun, type RunOptions } from './plan.ts';
-import { emptyResult, isGreen, failureOf, type TestResult } from './results.ts';
+import { emptyResult, isGreen, type TestResult } from './results.ts';
 import { Run, type RunListener } from './run.ts';
 import { skipReasonOf, type PlannedTest } from './selection.ts';
 import { Session } from './session.ts';
@@ -70,21 +70,9 @@ export async function proveTests(
           continue;
         }
         const result = await attempt(planned, step);
-        const steps = result.attempts[0]!.steps;
-        // A clean-up that finds nothing to clean up is no check of the test.
-        const failsInHook =
-          steps.some(({ hook, status }) => hook && status === 'failed') &&
-          !steps.some(({ hook, status }) => !hook && status === 'failed');
-        const wasWithheld = steps.some(({ hook }) => !hook) && steps.filter(({ hook }) => !hook).length > index;
-        if (
-          !wasWithheld ||
-          result.status === 'uncertain' ||
-          (result.status === 'error' &&
-            failureOf(result)?.code !== 'BAD_FILE' &&
-            failureOf(result)?.code !== 'MODEL_MISSING')
-        )
-          own.broken = result;
-        else own.actions.push({ step, noticed: !isGreen(result.status) && !failsInHook });
+        const noticed = wasNoticed(result, index);
+        if (noticed === undefined) own.broken = result;
+        else own.actions.push({ step, noticed });
       }
     }
     listener.progress(total, total, '');
@@ -93,6 +81,19 @@ export async function proveTests(
     await session.close();
     await run.shared.reader.close();
   }
+}
+
+/** Undefined if the run never came to the step at `index`, or gave out for a reason that is not the test's. */
+function wasNoticed(result: TestResult, index: number): boolean | undefined {
+  const { steps, error } = result.attempts[0]!;
+  const own = steps.filter(({ hook }) => !hook);
+  // A value that the action would have captured is missing, or its screen has no baseline.
+  const isOwnError = error?.code === 'BAD_FILE' || error?.code === 'MODEL_MISSING';
+  if (own.length <= index || result.status === 'uncertain' || (result.status === 'error' && !isOwnError))
+    return undefined;
+  // A clean-up that finds nothing to clean up is no check of the test.
+  const failed = steps.filter(({ status }) => status === 'failed');
+  return !isGreen(result.status) && !(failed.length > 0 && failed.every(({ hook }) => hook));
 }
 
 const mayBeWithheld = (step: Step): boolean => !isReadOnly(step) && step.prove !== false;

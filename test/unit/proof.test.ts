@@ -93,6 +93,17 @@ describe('no green without evidence later than the last input', () => {
         expect(ofKind(events.slice(time), 'checks', 'action')[0]?.kind).toBe('checks');
     }));
 
+  test('once evidence is refuted, nothing that follows makes the test green', () =>
+    fc.assert(
+      fc.property(
+        sequences,
+        fc.nat(10),
+        needs,
+        (events, at, need) => !isGreen(events.toSpliced(at, 0, { kind: 'refuted' }), need),
+      ),
+      RUNS,
+    ));
+
   test('a test that has not ended is not green', () =>
     fc.assert(
       fc.property(sequences, (events) => !['passed', 'healed'].includes(statusOf(proofAfter(events)))),

@@ -14,8 +14,9 @@ import { refuse } from '../gate/gate.ts';
 import type { Demand } from '../proof/lasting.ts';
 import { mayRepeat } from '../proof/status.ts';
 import { perceive } from '../screen/perceive.ts';
-import { awaitRequirements, conditionAllows, StepChecks } from './checks.ts';
+import { StepChecks } from './checks.ts';
 import { holdEvidence } from './evidence.ts';
+import { awaitRequirements, conditionAllows } from './guards.ts';
 import { TargetNotFound } from './target.ts';
 
 /** One step from start to verdict: its condition, its requirements, its action, then its checks. */
