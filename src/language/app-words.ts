@@ -29,7 +29,9 @@ export const WORDS = {
   negation: NEGATION,
   /** To say that there is none of these is no denial. */
   fault: /contradict|error|problem|issue|discrepan|doubt/i,
-  address: /:\/\/|about:|localhost|\w\.\w+(:\d+|\/|$)|^File\b.*\//,
+  address: /:\/\/|about:|localhost|\w\.\w+(:\d+|[/?#]|$)|^File\b.*\/|^\W{0,3}\/\w[^\s/]*\/\w/,
+  /** One word that is a URL, or its path or query. A date has no letters between its slashes. */
+  url: /:\/\/|\w\.\w+(:\d+)?[/?#]|\/\p{L}[^\s/]*\/|[?&]\w+=/u,
   /** In the navigator's thought. */
   objectOfGesture: /\b(?:click|press|tap|select|open|drag|hover)\w*(?: (?:on|over))? (.+?)(?: to | so |[.,;!]|$)/i,
 

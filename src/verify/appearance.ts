@@ -1,4 +1,5 @@
 import { overlaps, sameSize, bottom, sameRow, type Region } from '../core/geometry.ts';
+import { WORDS } from '../language/app-words.ts';
 import type { TextQuery } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
@@ -79,5 +80,5 @@ export async function isInUrl(view: View, { text, within }: TextQuery, box: Regi
   const words = (await linesIn(view, box)).flatMap((read) => read.words).filter((word) => overlaps(word.box, box));
   const isInBars = box.y < TOOLBARS_SHARE * view.frame.height;
   const address = isInBars ? await addressBarOf(view) : undefined;
-  return (!!address && sameRow(address, box)) || words.some((word) => /:\/\/|\w\.\w+(:\d+)?\//.test(word.text));
+  return (!!address && sameRow(address, box)) || words.some((word) => WORDS.url.test(word.text));
 }

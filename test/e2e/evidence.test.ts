@@ -305,3 +305,23 @@ test('a page that asks before it is left does not take the keys of the next one'
   const run = await makeProject({ 'a.suite.yaml': suiteFor(app.url, tests, { before: [] }) }).run();
   expect(run.statuses, run.output).toEqual(['passed', 'passed', 'passed']);
 });
+
+test('a name in the address of a page from a file warns, and one on the page does not', async () => {
+  const html = (shows) =>
+    `<body style="font:16px Liberation Sans;margin:80px 300px"><h1>Customers</h1><p id="s"></p>
+    <button style="font:inherit" onclick="location.hash = '/customers/Zebulon'; s.textContent = '${shows}'">Submit</button>`;
+  const steps = (open) => [
+    { open, timeout: '60s' },
+    { click: 'Submit', appears: 'Zebulon' },
+  ];
+  const suite = suiteFor('', { broken: steps('broken.html'), healthy: steps('healthy.html') }, { before: [] });
+  const run = await makeProject({
+    'a.suite.yaml': suite,
+    'broken.html': html('Try again'),
+    'healthy.html': html('Zebulon'),
+  }).run();
+  expect(
+    run.results.tests.map(({ attempts }) => attempts[0].steps[1].warnings),
+    run.output,
+  ).toEqual([[expect.stringContaining('only part of an address')], []]);
+});
