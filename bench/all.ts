@@ -9,6 +9,7 @@ const WITHOUT_MODELS = [
   'parts',
   'reader',
   'screens',
+  'controls',
   'reading',
   'checks',
   'values',
@@ -19,7 +20,7 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'faults', 'flakes', 'models'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'faults', 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { models: { type: 'string' }, sample: { type: 'string' }, reader: { type: 'string' } },

@@ -12,7 +12,7 @@ const WITH_TEXT = ['check box', 'radio button', 'menu', 'label', 'page tab', 'ta
 const MAX_LABEL_CHARACTERS = 45;
 
 /** A page is its path, the browser's language, the theme and the scale. */
-const WEB = {
+export const WEB = {
   django: {
     login: ['/admin/login/', '#id_username', '#id_password'],
     pages: [
@@ -92,6 +92,13 @@ function labelsAmong(texts) {
     .map(({ text, box }) => ({ text, box: [box.x, box.y, box.width, box.height].map(Math.round) }));
 }
 
+export async function signIn(page, url, [path, name, password]) {
+  await page.goto(url + path);
+  await page.fill(name, USER.name);
+  await page.fill(password, USER.password);
+  await Promise.all([page.waitForNavigation(), page.press(password, 'Enter')]);
+}
+
 function takeFromWeb(app, keep) {
   return withWebApp(app, async (url) => {
     const browser = await launchBrowser();
@@ -102,17 +109,11 @@ function takeFromWeb(app, keep) {
         colorScheme,
         deviceScaleFactor,
       });
-      const [loginPath, name, password] = WEB[app].login ?? [];
-      if (loginPath) {
-        await page.goto(url + loginPath);
-        await page.fill(name, USER.name);
-        await page.fill(password, USER.password);
-        await Promise.all([page.waitForNavigation(), page.press(password, 'Enter')]);
-      }
+      if (WEB[app].login) await signIn(page, url, WEB[app].login);
       await page.goto(
         `${url}${path}${app === 'gitea' ? `?lang=${{ en: 'en-US', es: 'es-ES', ja: 'ja-JP' }[locale]}` : ''}`,
       );
-      await page.waitForTimeout(loginPath ? 1500 : 15_000);
+      await page.waitForTimeout(WEB[app].login ? 1500 : 15_000);
       if (opens) await page.click(opens).then(() => page.waitForTimeout(1500));
       await page.evaluate('globalThis.__name = (fn) => fn');
       await keep(

@@ -96,19 +96,33 @@ for name in ['Quentin Briggs', 'Olga Ivey', 'Jorge Pujol', 'Mei Tanaka']:
 
 /** Gives `work` the address of a new instance of the app, and its folder. */
 export async function withWebApp(name, work) {
-  const [folder, port] = [mkdtempSync(join(tmpdir(), 'dh-app-')), await freePort()];
+  const folder = mkdtempSync(join(tmpdir(), 'dh-app-'));
   const run = execa({ cwd: folder, env: { HOME: folder } });
-  const [program, ...args] = await APPS[name](folder, port, run);
-  const [server, url] = [run(program, args, { reject: false }), `http://127.0.0.1:${port}`];
+  const port = await freePort();
+  try {
+    const [program, ...args] = await APPS[name](folder, port, run);
+    return await withServer(
+      () => run(program, args, { reject: false }),
+      (url) => work(url, folder),
+      port,
+    );
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** `start` gives the process of a server on that port. */
+export async function withServer(start, work, port) {
+  port ??= await freePort();
+  const [server, url] = [start(port), `http://127.0.0.1:${port}`];
   try {
     while (!(await fetch(url).catch(() => undefined))) {
       const ended = await Promise.race([server, setTimeout(300)]);
-      if (ended) throw new Error(`${name} did not start: ${ended.stderr}${ended.stdout}`);
+      if (ended) throw new Error(`The app did not start: ${ended.stderr}${ended.stdout}`);
     }
-    return await work(url, folder);
+    return await work(url);
   } finally {
     server.kill();
     await server;
-    rmSync(folder, { recursive: true, force: true });
   }
 }

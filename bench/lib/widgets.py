@@ -11,7 +11,15 @@ def walk(node):
     if node.getRoleName() != 'application':
         x, y, width, height = node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
         box = {'x': x, 'y': y, 'width': width, 'height': height}
-        yield {'role': node.getRoleName(), 'text': node.name.strip(), 'enabled': states.contains(pyatspi.STATE_SENSITIVE), 'box': box}
+        labels = [each.getTarget(0).name for each in node.getRelationSet() if each.getRelationType() == pyatspi.RELATION_LABELLED_BY]
+        yield {
+            'role': node.getRoleName(),
+            'text': node.name.strip(),
+            'label': ''.join(labels[:1]).strip(),
+            'enabled': states.contains(pyatspi.STATE_SENSITIVE),
+            'checked': states.contains(pyatspi.STATE_CHECKED),
+            'box': box,
+        }
     for child in node:
         if child is not None:
             yield from walk(child)

@@ -1,0 +1,153 @@
+// The apps of the `apps` benchmark: how each starts, and what its own files must hold once its suite has run.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { packagePath } from '../../src/core/package.ts';
+import { PEERS } from './peers.ts';
+import { USER, withServer, withWebApp } from './web-apps.ts';
+
+const SQL = `import json, sqlite3, sys
+print(json.dumps(sqlite3.connect(sys.argv[1], timeout=30).execute(sys.argv[2]).fetchall()))`;
+export const rowsOf = async (database, query) =>
+  JSON.parse((await execa('python3', ['-c', SQL, database, query])).stdout);
+const textOf = (...path) => readFileSync(join(...path), 'utf8');
+
+/** Starts an example as its users do. */
+const example = (name, env) => (folder, work) => {
+  cpSync(packagePath(`examples/${name}`), folder, { recursive: true });
+  return withServer(
+    (port) => execa('bash', ['start.sh'], { cwd: folder, env: { ...env, PORT: `${port}` }, reject: false }),
+    (url) => work({ url, folder }),
+  );
+};
+
+const keepass = (folder, command, ...args) =>
+  execa('keepassxc-cli', [command, '-q', 'team.kdbx', ...args], { cwd: folder, input: 'lantern-42\nlantern-42\n' });
+
+/** `facts` gives pairs of what the app has stored and what it should have. */
+export const APP_SUITES = {
+  django: {
+    suite: 'examples/django-admin/shop.suite.yaml',
+    start: example('django-admin', { VENV: join(PEERS, 'apps') }),
+    async facts({ folder }) {
+      const rows = (query) => rowsOf(join(folder, 'db.sqlite3'), query);
+      const columns =
+        'name, code, category, supplier_id, price, stock, active, description, shipping, warehouse, released, fragile';
+      const name = 'Desk lamp with a brass arm, a linen shade and a dimmer on the cord';
+      return [
+        [
+          await rows(`select ${columns} from shop_product where id > 30`),
+          [
+            [
+              name,
+              'DL-2040',
+              'Lighting',
+              13,
+              64.5,
+              7,
+              0,
+              'Takes one small bulb.',
+              'Freight',
+              'Depot 147',
+              '2027-03-18',
+              1,
+            ],
+          ],
+        ],
+        [
+          await rows('select name, stock from shop_product where id <= 30 and stock != 11 + id'),
+          [['Walnut trolley', 250]],
+        ],
+        [
+          await rows('select object_repr from django_admin_log where action_flag = 3 order by 1'),
+          [['Oak desk'], ['Oak stool']],
+        ],
+      ];
+    },
+  },
+  gitea: {
+    suite: 'bench/apps/gitea.suite.yaml',
+    start: (_, work) => withWebApp('gitea', (url, folder) => work({ url, folder, password: USER.password })),
+    async facts({ folder }) {
+      const rows = (query) => rowsOf(join(folder, 'data/gitea.db'), query);
+      return [
+        [
+          await rows('select name, description, is_private, is_template, default_branch from repository'),
+          [['billing', 'Invoices and credit notes', 1, 0, 'trunk']],
+        ],
+        [
+          await rows('select name, content, is_closed from issue'),
+          [['Invoice total is wrong', 'VAT is added twice', 1]],
+        ],
+        [await rows('select name from label join issue_label on label.id = label_id'), [['duplicate']]],
+        [
+          await rows("select name, date(deadline_unix, 'unixepoch', 'localtime') from milestone"),
+          [['Spring release', '2027-03-18']],
+        ],
+        [
+          await rows(
+            'select full_name, description, website, location, visibility, keep_email_private, keep_activity_private from user',
+          ),
+          [['Harriet Vane', 'Keeps the books.', 'https://example.test/harriet', '', 1, 1, 0]],
+        ],
+      ];
+    },
+  },
+  keepassxc: {
+    suite: 'bench/apps/keepassxc.suite.yaml',
+    async start(folder, work) {
+      await keepass(folder, 'db-create', '-p', '-t', '100');
+      for (const [title, user] of Object.entries({ 'Staging DB': 'deploy', 'Build server': 'jenkins', Wiki: 'olga' }))
+        await keepass(folder, 'add', '-u', user, title);
+      return work({ folder, password: 'lantern-42' });
+    },
+    async facts({ folder }) {
+      const entries = (await keepass(folder, 'export', '-f', 'csv')).stdout.split('\n');
+      const entry = (title) =>
+        entries
+          .find((line) => line.includes(`"${title}"`))
+          ?.split(',')
+          .slice(2, 6)
+          .join();
+      const settings = textOf(folder, 'keepassxc.ini');
+      const wanted =
+        'MinimizeAfterUnlock=true RememberLastKeyFiles=false BackupBeforeSave=true MonospaceNotes=true ToolButtonStyle=1';
+      return [
+        [entry('Mail'), '"postmaster","","https://mail.example.test","Rotate every quarter"'],
+        [entry('Wiki'), '"quentin","","",""'],
+        [wanted.split(' ').filter((each) => !settings.includes(each)), []],
+      ];
+    },
+  },
+  calc: {
+    suite: 'bench/apps/calc.suite.yaml',
+    start(folder, work) {
+      writeFileSync(
+        join(folder, 'budget.csv'),
+        'Item,Qty,Price\nToner,4,62.5\nPaper,10,4.25\nChairs,2,149\nCables,15,3.1\n',
+      );
+      return work({ folder });
+    },
+    facts: ({ folder }) => [
+      [
+        textOf(folder, 'budget.csv').replace(/\t/g, ','),
+        'Item,Qty,Price,Total\nChairs,3,149,447\nInk,4,62.5,250\nPaper,10,4.25,42.5\nCables,15,3.1,46.5\n',
+      ],
+    ],
+  },
+  'node-red': {
+    suite: 'examples/node-red/flows.suite.yaml',
+    start: example('node-red', { MODULES: join(PEERS, 'node-red') }),
+    facts({ folder }) {
+      const nodes = JSON.parse(textOf(folder, 'data/flows.json'));
+      const of = (type, ...keys) =>
+        nodes.filter((node) => node.type === type).map((node) => keys.map((key) => node[key]));
+      return [
+        [of('tab', 'label'), [['Monitoring']]],
+        [of('inject', 'name', 'once', 'repeat'), [['Heartbeat', true, '30']]],
+        [of('debug', 'name', 'tosidebar', 'console', 'tostatus'), [['Logger', true, true, false]]],
+        [of('delay', 'pauseType', 'rate'), [['rate', '12']]],
+      ];
+    },
+  },
+};
