@@ -1,6 +1,9 @@
 // The screen model on real controls: which one a label names, its role, its state and its value.
 import { basename, join } from 'node:path';
 import { contains, formatPoint, grow } from '../src/core/geometry.ts';
+import { compareValue } from '../src/verify/control-checks.ts';
+import { enablingOf } from '../src/vision/model/enabled.ts';
+import { modelOf } from '../src/vision/model/screen.ts';
 import { loadImage } from '../src/vision/image-file.ts';
 import { locate } from '../src/vision/targets/locate.ts';
 import { CONTROL_SETS, controlScreensOf } from './lib/control-screens.ts';
@@ -33,11 +36,34 @@ export async function run({ folders, reader: only = 'built-in' }) {
   tally.print();
 }
 
-async function measure(view, { label, kind, box: [x, y, width, height] }, count) {
+async function measure(view, { label, kind, box: [x, y, width, height], checked, disabled, value }, count) {
   const found = await locate(view, kind === 'button' ? { text: label } : { label });
   const isRight = found.kind === 'found' && contains(grow({ x, y, width, height }, SLACK_PX), found.point);
   const isWrong = found.kind === 'found' && !isRight;
   if (kind !== 'button')
-    count('Found by its label', isRight, found.kind !== 'found', `${found.kind} ${found.reason ?? ''}`);
+    count(
+      'Found by its label',
+      isRight,
+      found.kind !== 'found',
+      `${found.kind} ${found.reason ?? found.points?.map(formatPoint)}`,
+    );
   count('A wrong point', isWrong, isWrong, isWrong ? formatPoint(found.point) : '');
+  if (!isRight) return;
+  const model = modelOf(view.frame);
+  const control = found.control ?? model.controlAt(found.point);
+  count('Its role is right', control?.role === kind, control?.role !== kind, control?.role);
+  const answer = (name, given, right) => {
+    count(`${name}: right`, given === right, given === 'unknown', 'unknown');
+    count(`${name}: wrong`, given !== right && given !== 'unknown', given !== right && given !== 'unknown', given);
+  };
+  if (checked !== undefined) answer('On or off', control.state ?? 'unknown', checked ? 'checked' : 'unchecked');
+  if (disabled !== undefined)
+    answer('Enabled or not', control ? enablingOf(model, control) : 'unknown', disabled ? 'disabled' : 'enabled');
+  if (value === undefined) return;
+  const holds = async (text) => (await compareValue(view, found, text)).kind === 'holds';
+  const [isHeld, isFooled] = [
+    await holds(value),
+    (await holds(value ? '' : label)) || (value && (await holds(value.slice(0, -1)))),
+  ];
+  answer('Its value', isFooled ? 'another' : isHeld ? value : 'unknown', value);
 }

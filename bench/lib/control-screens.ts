@@ -70,7 +70,8 @@ async function fromKits(keep) {
       for (const element of await page.$$('[data-control]')) {
         const { x, y, width, height } = await element.boundingBox();
         const box = [x, y, width, height].map((each) => Math.round(each * scale));
-        controls.push({ ...truths[await element.getAttribute('data-control')], box });
+        if (y + height <= VIEWPORT.height)
+          controls.push({ ...truths[await element.getAttribute('data-control')], box });
       }
       await keep(`${name}-${theme}-${scale}x`, await capture(page), controls);
       await page.close();
@@ -107,7 +108,7 @@ function controlsInPage() {
     const element = input?.closest('.dropdown') ?? input;
     if (!element?.checkVisibility() || !label.checkVisibility() || input.type === 'file' || input.multiple) return [];
     const { x, y, width, height } = element.getBoundingClientRect();
-    if (y + Math.min(height, 40) > innerHeight) return [];
+    if (y + Math.min(height, 40) > innerHeight || input.matches('[hidden], [type=hidden]:not(.dropdown *)')) return [];
     const isToggle = ['checkbox', 'radio'].includes(input.type);
     return {
       label: label.innerText.trim().split('\n')[0].replace(/[:*]$/, ''),
@@ -132,7 +133,8 @@ async function fromWindows(keep) {
           const [frame, all] = [await window.frame(), await window.widgets()];
           const controls = all
             .slice(all.findLastIndex(({ role }) => role === 'dialog') + 1)
-            .filter(({ role, box }) => NATIVE_ROLES[role] && box.x >= 0)
+            // Qt calls a toolbar's toggle buttons checkboxes, and they show no text.
+            .filter(({ role, box }) => NATIVE_ROLES[role] && box.x >= 0 && box.width > 1.5 * box.height)
             .map(({ role, text, label, checked, enabled, box }) => {
               const isToggle = ['checkbox', 'radio'].includes(NATIVE_ROLES[role]);
               return {

@@ -1,5 +1,6 @@
 import { clock } from '../core/clock.ts';
 import type { DeskhandError } from '../core/errors.ts';
+import type { Region } from '../core/geometry.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { ActionKind } from '../language/actions.ts';
 import type { Check } from '../language/checks.ts';
@@ -29,6 +30,10 @@ export class AttemptState {
   readonly softFailures: DeskhandError[] = [];
   /** If no other follows it, `conclude` watches what is left to watch. */
   lastStep: { record: StepRecord; conclude(demand: Demand): Promise<void> } | undefined;
+  /** Until the next input. */
+  filled: { field: Region; before: Frame } | undefined;
+  /** The screen as the last action left it, if it has been scrolled since in search of a target. */
+  unscrolled: Frame | undefined;
   reconnectsLeft = MAX_RECONNECTS;
   #proof = NO_PROOF_YET;
   private lastId = 0;
@@ -67,7 +72,7 @@ export class AttemptState {
   beginInput(action: ActionKind, before: Frame, beforeLastBatch = before, withheld = false): void {
     this.apply({ kind: 'input', action, time: clock.now(), withheld });
     this.frames.restart(before, beforeLastBatch);
-    this.evidence = [];
+    [this.evidence, this.filled, this.unscrolled] = [[], undefined, undefined];
     for (const watch of this.watches) watch.begin();
   }
 

@@ -59,6 +59,7 @@ export interface Scope {
   readonly timeoutMs: number;
   readonly progress: Progress;
   readonly holdMs: number;
+  readonly autoScroll: boolean;
   /** A warning about proof is a failure. */
   readonly strict: boolean;
   /** The step whose action "deskhand prove" keeps from the app. */

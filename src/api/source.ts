@@ -24,10 +24,17 @@ export function treeOf(data: unknown, position: SourcePosition, key = ''): Tree 
   if (Array.isArray(data)) return { kind: 'list', position, items: data.map((item) => treeOf(item, position)) };
   if (typeof data === 'string') return { kind: 'text', position, quoted: true, text: data };
   if (typeof data === 'number' || typeof data === 'boolean')
-    return { kind: 'text', position, quoted: true, text: `${data}${key === 'timeout' || key === 'time' ? 'ms' : ''}` };
+    return {
+      kind: 'text',
+      position,
+      quoted: true,
+      text: `${data}${['timeout', 'time', 'hold', 'for'].includes(key) ? 'ms' : ''}`,
+    };
   if (typeof data !== 'object' || !data) return { kind: 'empty', position };
   // A check that is undefined by mistake must be an error, not left out.
-  const given = Object.entries(data).filter(([key, value]) => value !== undefined || key in CHECKS || key === 'text');
+  const given = Object.entries(data).filter(
+    ([key, value]) => value !== undefined || key in CHECKS || key === 'text' || key === 'equals',
+  );
   const entries = given.map(([key, value]) => ({ key, position, value: treeOf(value, position, key) }));
   return { kind: 'map', position, entries };
 }

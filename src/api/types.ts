@@ -1,3 +1,4 @@
+import type { Modifier } from '../core/keys.ts';
 import type { WrittenActions } from '../language/actions.ts';
 import type { WrittenChecks } from '../language/checks.ts';
 import type { Extraction, ValueType } from '../language/extraction.ts';
@@ -18,6 +19,8 @@ export interface StepOptions extends Checks {
   never?: WrittenChecks['never'];
   hold?: Duration;
   soft?: boolean;
+  modifiers?: Modifier | Modifier[];
+  autoScroll?: boolean;
   if?: string | Checks;
   unless?: string | Checks;
   requires?: string | Checks;
@@ -59,6 +62,7 @@ export interface SessionOptions {
   hold?: Duration;
   never?: WrittenChecks['never'];
   strict?: boolean;
+  autoScroll?: boolean;
   budget?: { actions?: number; time?: Duration; modelCalls?: number };
   limits?: {
     text?: number;

@@ -1,40 +1,55 @@
+import { DeskhandError } from '../core/errors.ts';
 import { formatPoint, whole } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
+import { targetShape } from '../language/target.ts';
+import { parseTree } from '../language/yaml-tree.ts';
 import { openReader } from '../models/reader.ts';
 import { loadModelsConfig } from '../runner/project.ts';
 import { Comparer } from '../verify/compare.ts';
 import { loadImage } from '../vision/image-file.ts';
-import { describeAmbiguity, locate } from '../vision/targets/locate.ts';
+import { locate } from '../vision/targets/locate.ts';
+import { describeAmbiguity, type Location } from '../vision/targets/location.ts';
 import { createReader } from '../vision/text/readers.ts';
 import { printJson, printTable } from './print.ts';
 
 export async function locateTexts(
   file: string,
   texts: string[],
-  { json, models }: { json?: boolean; models?: string },
+  { json, models, target: written = [] }: { json?: boolean; models?: string; target?: string[] },
 ): Promise<void> {
+  if (texts.length + written.length === 0) throw new DeskhandError('BAD_OPTION', 'Name a text to find, or a --target.');
+  const sought = [
+    ...texts.map((text) => ({ name: { text }, target: { text } })),
+    ...written.map((target) => ({
+      name: { target },
+      target: targetShape.read(parseTree(target, '--target'), '--target'),
+    })),
+  ];
   const [frame, config] = [await loadImage(file), (await loadModelsConfig(models)).reader];
   const view = { frame, bounds: whole(frame), reader: await openReader(config), progress: new Progress() };
   const results = [];
   try {
-    for (const text of texts) {
-      const location = text.trim() ? await locate(view, { text }) : { kind: 'missing' as const, reason: undefined };
-      if (location.kind === 'found') results.push({ text, found: true as const, ...location.point });
-      else
-        results.push({
-          text,
-          found: false as const,
-          x: null,
-          y: null,
-          reason:
-            location.kind === 'ambiguous' ? describeAmbiguity(location.points) : (location.reason ?? 'No such text.'),
-        });
+    for (const { name, target } of sought) {
+      const anchor = 'image' in target && target.image ? { image: await loadImage(target.image) } : undefined;
+      const location: Location = target.text?.trim() === '' ? { kind: 'missing' } : await locate(view, target, anchor);
+      if (location.kind === 'found') results.push({ ...name, found: true as const, ...location.point });
+      else {
+        const reason =
+          location.kind === 'ambiguous' ? describeAmbiguity(location.points) : (location.reason ?? 'No such text.');
+        results.push({ ...name, found: false as const, x: null, y: null, reason });
+      }
     }
   } finally {
     await view.reader.close();
   }
   if (json) printJson(results);
-  else printTable(results.map((result) => [result.text, result.found ? formatPoint(result) : result.reason]));
+  else
+    printTable(
+      results.map((result) => [
+        'text' in result ? result.text : result.target,
+        result.found ? formatPoint(result) : result.reason,
+      ]),
+    );
 }
 
 export async function compareFrames(

@@ -91,12 +91,19 @@ withDesktop(
 const frames = (): Promise<typeof import('./frames.ts')> => import('./frames.ts');
 program
   .command('locate')
-  .description('find texts in a picture, exactly as click does')
+  .description('find texts and targets in a picture, exactly as click does')
   .argument('<frame>', 'a PNG')
-  .argument('<texts...>')
+  .argument('[texts...]')
+  .option('--target <yaml>', 'a target as a suite has it, such as "{ label: Email }"; repeatable', repeated)
   .option('--models <file>', READER_FILE)
   .option('--json', 'print JSON')
   .action(lazily(frames, 'locateTexts'));
+withDesktop(program.command('inspect').description('list the texts and controls on a screen, each with its target'))
+  .argument('[frame]', 'a PNG (default: the desktop)')
+  .option('--out <file>', 'draw them on a copy of the screen')
+  .option('--models <file>', READER_FILE)
+  .option('--json', 'print JSON')
+  .action(lazily(() => import('./inspect.ts'), 'inspect'));
 program
   .command('compare')
   .description('judge pictures against a baseline, exactly as expect does with no model')

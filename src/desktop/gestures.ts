@@ -1,15 +1,18 @@
 import type { Direction, Point } from '../core/geometry.ts';
-import type { Chord } from '../core/keys.ts';
+import type { Chord, Modifier } from '../core/keys.ts';
 import type { Keyboard, Stroke } from './keyboard.ts';
 import { keyEvent, pointerEvent } from './rfb/client-messages.ts';
 
-export type Gesture =
+/** Its `modifiers` are held all through it. */
+type PointerGesture = { modifiers?: Modifier[] } & (
   | { kind: 'click'; at: Point; button: 'left' | 'middle' | 'right'; count: number }
   | { kind: 'move'; at: Point }
   | { kind: 'drag'; from: Point; to: Point }
   | { kind: 'scroll'; at: Point; direction: Direction; notches: number }
-  | { kind: 'press'; chord: Chord }
-  | { kind: 'type'; text: string; secret?: boolean };
+);
+
+export type Gesture =
+  PointerGesture | { kind: 'press'; chord: Chord } | { kind: 'type'; text: string; secret?: boolean };
 
 export interface InputEvent {
   message: Buffer;
@@ -25,6 +28,7 @@ const PACES = {
 };
 const BUTTONS = { left: 1, middle: 2, right: 4 };
 const WHEEL = { up: 8, down: 16, left: 32, right: 64 };
+const ENTER_MS = 80; // As a finger holds it. A form that gets the release before it has submitted takes that for a new edit.
 const DRAG_STEPS = 8; // Apps notice a drag only by the moves on its way.
 
 /** Spells gestures as RFB events, at the pace that the server needs. */
@@ -39,6 +43,18 @@ export class EventWriter {
   }
 
   eventsFor(gesture: Exclude<Gesture, { kind: 'type' }>): InputEvent[] {
+    if (gesture.kind === 'press') {
+      const { modifiers, key } = gesture.chord;
+      return this.strike(
+        this.keyboard.chord(gesture.chord),
+        modifiers.length > 0 ? this.pace.chord : key === 'enter' ? ENTER_MS : 0,
+      );
+    }
+    const keys = this.strike(this.keyboard.chord({ modifiers: gesture.modifiers ?? [] }), this.pace.chord);
+    return keys.toSpliced(keys.length / 2, 0, ...this.pointerEventsFor(gesture));
+  }
+
+  private pointerEventsFor(gesture: PointerGesture): InputEvent[] {
     const { pace } = this;
     const move = (at: Point): InputEvent => ({ message: pointerEvent(at, 0), pauseMs: pace.aim });
     const tap = (at: Point, mask: number): InputEvent[] => [
@@ -68,8 +84,6 @@ export class EventWriter {
       }
       case 'scroll':
         return [move(gesture.at), ...repeat(gesture.notches, tap(gesture.at, WHEEL[gesture.direction]))];
-      case 'press':
-        return this.strike(this.keyboard.chord(gesture.chord), gesture.chord.modifiers.length > 0 ? pace.chord : 0);
     }
   }
 

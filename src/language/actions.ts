@@ -31,6 +31,7 @@ export type Action =
   | InputAction
   | { kind: 'fill'; target: Target; text: string }
   | { kind: 'select'; target: Target; option: string }
+  | { kind: 'check' | 'uncheck'; target: Target }
   | { kind: 'menu'; items: string[] }
   | { kind: 'open'; url: string }
   | { kind: 'launch'; app: string; args?: string[] }
@@ -48,7 +49,7 @@ export type ActionKind = Action['kind'];
 export type ActionOf<Kind extends ActionKind> = Action & { kind: Kind };
 
 /** What code passes to the method of the same name. */
-export interface WrittenActions extends Record<PointerKind, WrittenTarget> {
+export interface WrittenActions extends Record<PointerKind | 'check' | 'uncheck', WrittenTarget> {
   do: string;
   use: string | { flow: string; with?: Record<string, string> };
   drag: { from: WrittenTarget; to: WrittenTarget };
@@ -99,6 +100,14 @@ const pointer: Syntax<{ target: Target }> = {
   write: ({ target }, folder) => writeTarget(target, folder),
   targets: ({ target }) => [target],
 };
+
+const toggle = (about: string): Syntax<{ target: Target }> => ({
+  about,
+  by: 'form',
+  shape: s.named('target', fieldShape),
+  write: ({ target }, folder) => writeTarget(target, folder, 'label'),
+  targets: ({ target }) => [target],
+});
 
 const textToType = s.refine(s.anyText, (text, tree) => {
   if (text === '') s.refuse(tree, '"type" has nothing to type.');
@@ -163,8 +172,11 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     about: "Replace a field's content, and read it back",
     by: 'form',
     shape: s.refine(s.object({ target: fieldShape, text: s.anyText }, 'target', 'text'), (value, tree) =>
-      /\p{Cc}/u.test(value.text)
-        ? s.refuse(tree, '"fill" presses no key, so its text is one line. Use "type" or "press" after it.')
+      /[^\P{Cc}\n]|\n$/u.test(value.text)
+        ? s.refuse(
+            tree,
+            '"fill" presses no key, so its text has no tab and no final line break. Use "type" or "press" after it.',
+          )
         : value,
     ),
     write: ({ target, text }, folder) => ({ target: writeTarget(target, folder, 'label'), text }),
@@ -181,6 +193,8 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     shown: ({ option }) => [option],
     read: ({ option }) => [option],
   },
+  check: toggle('Switch a checkbox, radio button or switch on, and read it back'),
+  uncheck: toggle('Switch a checkbox or switch off, and read it back'),
   menu: {
     about: 'A menu and its items, such as [File, Save As]',
     by: 'form',
@@ -266,6 +280,9 @@ export const syntaxOf = ({ kind }: Action): Syntax<Action> => ACTIONS[kind];
 export const targetsOf = (action?: Action): Target[] => (action && syntaxOf(action).targets?.(action)) ?? [];
 export const namesSetBy = (action?: Action): string[] => (action && syntaxOf(action).sets?.(action)) ?? [];
 export const isFlow = (action?: Action): action is ActionOf<'do' | 'use'> => !!action && syntaxOf(action).by === 'flow';
+
+export const isPointerAction = (action: Action): boolean =>
+  syntaxOf(action).by === 'input' && !!syntaxOf(action).targets;
 
 export const usesKeyboardOrPointer = (action: Action): boolean => ['input', 'form'].includes(syntaxOf(action).by);
 /** Whether the navigator could do the same. Nothing else is shown to it, or left to it. */

@@ -1,20 +1,32 @@
 import type { Region } from '../core/geometry.ts';
+import { assertionShape, mapAssertion, type Assertion } from './assertion.ts';
 import * as s from './shapes.ts';
 import {
+  fieldShape,
   mapTexts,
   narrowing,
-  queryShape,
+  soughtShape,
+  targetShape,
+  writeQuery,
   writeRegion,
   writeTarget,
   writeWithin,
   type Box,
+  type Query,
+  type Target,
   type TextQuery,
-  type WrittenText,
+  type WrittenQuery,
+  type WrittenTarget,
 } from './target.ts';
 import type { Tree } from './yaml-tree.ts';
 
+export type StateKind = 'checked' | 'unchecked' | 'enabled' | 'disabled';
+
 export type Check =
-  | { kind: 'see' | 'notSee' | 'appears'; query: TextQuery }
+  | { kind: 'see' | 'notSee' | 'appears'; query: Query }
+  | { kind: StateKind; target: Target }
+  | { kind: 'value'; target: Target; is: string }
+  | { kind: 'assert'; assertion: Assertion }
   | { kind: 'never'; query: TextQuery; forMs?: number }
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
   | { kind: 'file'; path: string; contains: string[] }
@@ -23,10 +35,16 @@ export type Check =
 export type CheckKind = Check['kind'];
 export type CheckOf<Kind extends CheckKind> = Check & { kind: Kind };
 
+type Several<T> = T | T[];
+
 export type WrittenNever = string | (TextQuery<Box> & { for?: number | string });
 
 /** What code passes to the method of the same name. */
-export interface WrittenChecks extends Record<'see' | 'notSee' | 'appears', WrittenText | WrittenText[]> {
+export interface WrittenChecks
+  extends Record<'notSee' | 'appears', Several<WrittenQuery>>, Record<StateKind, Several<WrittenTarget>> {
+  see: Several<WrittenQuery | (Exclude<WrittenQuery, string> & { count: number })>;
+  value: Several<{ target: WrittenTarget; is: string | number }>;
+  assert: Several<Assertion<string | number>>;
   never: WrittenNever | WrittenNever[];
   pixels: { region: Box; color: string; atLeast: number; tolerance?: number };
   file: string | { path: string; contains?: string | string[] };
@@ -37,20 +55,37 @@ interface Syntax<C> {
   /** One key can give several checks. */
   shape: s.Shape<Omit<C, 'kind'> | Omit<C, 'kind'>[]>;
   /** The inverse of `shape`. Playbooks store a fingerprint of this, so it must not change. */
-  write(check: C): unknown;
+  write(check: C, folder?: string): unknown;
   /** Applies `change` to each of its texts that may name a variable. */
   map?(check: C, change: (text: string) => string): Partial<C>;
   /** It finds something on screen. Beside such a check, a page that looks empty is taken to be the right one. */
   findsContent?: true;
   needsGuest?: true;
+  /** It says nothing of whether the last action had an effect. */
+  provesNoAction?: true;
 }
 
 const DEFAULT_TOLERANCE_LEVELS = 24; // Of 255. Enough for a colour profile, and too little for another colour.
 
-const textCheck = (about: string): Syntax<{ query: TextQuery }> => ({
-  shape: s.described(about, s.oneOrMore(s.named('query', queryShape))),
-  write: ({ query }) => writeTarget(query),
+const textCheck = (about: string): Syntax<{ query: Query }> => ({
+  shape: s.described(about, s.oneOrMore(s.named('query', soughtShape))),
+  write: ({ query }, folder) => writeQuery(query, folder),
   map: ({ query }, change) => ({ query: mapTexts(query, change) }),
+});
+
+/** No model is asked about a state. */
+const withoutLooks = (shape: s.Shape<Target>): s.Shape<Target> =>
+  s.refine(shape, (target, tree, key) =>
+    target.looks === undefined
+      ? target
+      : s.refuse(tree, `In a check, "${key}" takes no "looks". Use a label, a role or an image.`),
+  );
+
+const stateCheck = (about: string, short: 'text' | 'label'): Syntax<{ target: Target }> => ({
+  shape: s.described(about, s.oneOrMore(s.named('target', withoutLooks(short === 'label' ? fieldShape : targetShape)))),
+  write: ({ target }, folder) => writeTarget(target, folder, short),
+  map: ({ target }, change) => ({ target: mapTexts(target, change) }),
+  findsContent: true,
 });
 export const neverShape = s.described(
   'Text that must be in no frame',
@@ -69,6 +104,28 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
   see: { ...textCheck('Text that must be on screen'), findsContent: true },
   appears: { ...textCheck('Text that was not there before the action'), findsContent: true },
   notSee: textCheck('Text that must not be on screen'),
+  checked: stateCheck('A checkbox, radio button or switch that must be on', 'label'),
+  unchecked: stateCheck('A checkbox, radio button or switch that must be off', 'label'),
+  enabled: stateCheck('A control that must not be greyed out', 'text'),
+  disabled: stateCheck('A control that must be greyed out', 'text'),
+  value: {
+    shape: s.described(
+      'A field, drop-down or cell that must hold exactly this',
+      s.oneOrMore(s.object({ target: withoutLooks(fieldShape), is: s.anyText }, 'target', 'is')),
+    ),
+    write: ({ target, is }, folder) => ({ target: writeTarget(target, folder, 'label'), is }),
+    map: ({ target, is }, change) => ({ target: mapTexts(target, change), is: change(is) }),
+    findsContent: true,
+  },
+  assert: {
+    shape: s.described(
+      'Compares a value that was extracted or captured',
+      s.oneOrMore(s.named('assertion', assertionShape)),
+    ),
+    write: ({ assertion }) => assertion,
+    map: ({ assertion }, change) => ({ assertion: mapAssertion(assertion, change) }),
+    provesNoAction: true,
+  },
   file: {
     shape: s.refine(
       s.described(
@@ -97,6 +154,7 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
   },
   never: {
     shape: neverShape,
+    provesNoAction: true,
     write({ query, forMs }) {
       const written = writeTarget(query) as object | string;
       return forMs
@@ -122,10 +180,10 @@ export function readChecks({ within, ignore, ...fields }: s.Read<typeof checkKey
   return checks.map((check) => (check.kind === 'expect' ? { ...check, within, ignore: ignore ?? [] } : check));
 }
 
-export function writeChecks(checks: readonly Check[]): Record<string, unknown> {
+export function writeChecks(checks: readonly Check[], folder?: string): Record<string, unknown> {
   const data: Record<string, unknown> = {};
   for (const check of checks) {
-    const value = (CHECKS[check.kind] as Syntax<Check>).write(check);
+    const value = (CHECKS[check.kind] as Syntax<Check>).write(check, folder);
     data[check.kind] = check.kind in data ? [data[check.kind], value].flat() : value;
     if (check.kind !== 'expect') continue;
     data.within = writeWithin(check.within);
@@ -137,5 +195,13 @@ export function writeChecks(checks: readonly Check[]): Record<string, unknown> {
 export function mapCheck<C extends Check>(check: C, change: (text: string) => string): C {
   return { ...check, ...(CHECKS[check.kind] as Syntax<Check>).map?.(check, change) };
 }
+
+/** The pictures that a check needs, by their absolute paths. */
+export const imagesOf = (check: Check): string[] =>
+  'query' in check && 'is' in check.query && check.query.is === 'image'
+    ? [check.query.text]
+    : 'target' in check && check.target.image
+      ? [check.target.image]
+      : [];
 
 export const writeDuration = (ms: number): string => (ms % 1000 ? `${ms}ms` : `${ms / 1000}s`);

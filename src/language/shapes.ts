@@ -51,7 +51,7 @@ export const flag = scalar('true or false', { type: 'boolean' }, (value) =>
 );
 
 export function number(min: number, max: number, type: 'integer' | 'number' = 'integer'): Shape<number> {
-  const pattern = type === 'integer' ? /^\d+(\.0+)?$/ : /^(\d+\.?\d*|\.\d+)$/;
+  const pattern = type === 'integer' ? /^[+-]?\d+(\.0+)?$/ : /^[+-]?(\d+\.?\d*|\.\d+)$/;
   const what = `a ${type === 'integer' ? 'whole number' : 'number'} from ${min} to ${max}`;
   return scalar(what, { type, minimum: min, maximum: max }, (value) =>
     pattern.test(value.trim()) && Number(value) >= min && Number(value) <= max ? Number(value) : undefined,
@@ -200,8 +200,8 @@ export function described<T>(description: string, shape: Shape<T>): Shape<T> {
   return { ...shape, schema: { description, ...shape.schema } };
 }
 
-function numbers(form: string, length: number): Shape<number[]> {
-  const items = list(number(0, 65_535));
+function numbers(form: string, length: number, least = 0): Shape<number[]> {
+  const items = list(number(least, 65_535));
   return {
     schema: { ...items.schema, type: 'array', minItems: length, maxItems: length },
     read: (tree, key) =>
@@ -210,6 +210,8 @@ function numbers(form: string, length: number): Shape<number[]> {
 }
 
 export const point = refine(numbers('[x, y]', 2), ([x = 0, y = 0]): Point => ({ x, y }));
+
+export const offset = refine(numbers('[dx, dy]', 2, -65_535), ([x = 0, y = 0]): Point => ({ x, y }));
 
 export const region = refine(numbers('[x, y, width, height]', 4), ([x = 0, y = 0, width = 0, height = 0], tree) => {
   if (width === 0 || height === 0) refuse(tree, 'A region is [x, y, width, height], and its size cannot be 0.');

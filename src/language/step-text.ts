@@ -11,17 +11,20 @@ export function stepLines(step: Written, folder?: string): string[] {
   const { action, service, condition, requires, references, timeoutMs, irreversible, enter, heal } = step;
   const [timeout, hold] = [timeoutMs, step.holdMs].map((ms) => (ms === undefined ? ms : writeDuration(ms)));
   const data = {
-    ...(condition && { [condition.wanted ? 'if' : 'unless']: writeChecks(condition.checks) }),
+    ...(condition && { [condition.wanted ? 'if' : 'unless']: writeChecks(condition.checks, folder) }),
     ...(action && { [action.kind]: syntaxOf(action).write(action, folder) }),
+    modifiers: step.modifiers,
     service,
-    requires: requires && writeChecks(requires),
-    ...writeChecks(step.checks),
+    requires: requires && writeChecks(requires, folder),
+    ...writeChecks(step.checks, folder),
     ...{ references, irreversible, enter, heal, timeout, hold, soft: step.soft, prove: step.prove },
+    autoScroll: step.autoScroll,
   };
   return Object.entries(data).flatMap(([key, value]) => (value === undefined ? [] : [`${key}: ${inlineYaml(value)}`]));
 }
 
-export const describeStep = ({ action, checks }: Written): string => stepLines({ action, checks }).join(', ');
+export const describeStep = ({ action, checks, modifiers }: Written): string =>
+  stepLines({ action, checks, modifiers }).join(', ');
 export const describeAction = (action?: Action): string => describeStep({ action, checks: [] });
 export const describeCheck = (check: Check): string => describeStep({ checks: [check] });
 export const describeTarget = (target: Target): string => inlineYaml(writeTarget(target));

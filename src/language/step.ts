@@ -1,8 +1,9 @@
 import type { SourcePosition } from '../core/errors.ts';
-import { ACTIONS, syntaxOf, targetsOf, type Action, type ActionKind } from './actions.ts';
+import { parseChord, type Modifier } from '../core/keys.ts';
+import { ACTIONS, isPointerAction, syntaxOf, targetsOf, type Action, type ActionKind } from './actions.ts';
 import { checkKeys, mapCheck, readChecks, type Check } from './checks.ts';
 import * as s from './shapes.ts';
-import { textsOf } from './target.ts';
+import { textsOf, type Target } from './target.ts';
 
 export type EnterMode = 'enter' | 'escape_enter';
 
@@ -25,6 +26,9 @@ export interface Step {
   holdMs?: number;
   soft?: boolean;
   prove?: boolean;
+  /** Keys that are held during its pointer action. */
+  modifiers?: Modifier[];
+  autoScroll?: boolean;
 }
 
 const conditionShape = s.shortOr(
@@ -48,6 +52,14 @@ export const holdShape: s.Shape<number> = {
   read: (tree, key) => (tree.kind === 'text' && /^0\s*(m?s)?$/i.test(tree.text) ? 0 : s.duration.read(tree, key)),
 };
 
+export const autoScroll = s.described('false: never scroll to a target that is not on screen', s.flag);
+
+const modifier = s.refine(s.text, (name, tree): Modifier => {
+  const chord = parseChord(`${name}+a`);
+  const isOne = typeof chord !== 'string' && chord.modifiers.length === 1;
+  return isOne ? chord.modifiers[0]! : s.refuse(tree, `"${name}" is no modifier. Use shift, mod, ctrl, alt or cmd.`);
+});
+
 const stepKeys = s.object({
   ...s.tagged<Action, ActionKind>(ACTIONS),
   ...checkKeys,
@@ -63,6 +75,8 @@ const stepKeys = s.object({
   hold: s.described('How long its checks are watched once they hold', holdShape),
   soft: s.described('true: if a check fails, the test fails, but goes on', s.flag),
   prove: s.described('false: "deskhand prove" does not withhold this action', s.flag),
+  modifiers: s.described('Keys to hold during a click, drag or scroll', s.oneOrMore(modifier)),
+  autoScroll,
 });
 
 export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
@@ -77,11 +91,24 @@ export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
   if (!action && requires) s.refuse(tree, '"requires" belongs on the step that has the action.');
   if (fields.if && fields.unless) s.refuse(tree, 'A step takes "if" or "unless", not both.');
   if (fields.soft && irreversible) s.refuse(tree, 'No step runs after an irreversible one has failed. Remove "soft".');
+  if (fields.modifiers && !(action && isPointerAction(action)))
+    s.refuse(tree, '"modifiers" goes with a click, hover, drag or scroll. For keys, write "press: shift+tab".');
   const conditional = fields.if ?? fields.unless;
   const condition = conditional && { checks: conditional, wanted: 'if' in fields };
   const { position } = tree;
   const options = { timeoutMs, irreversible, enter, heal, holdMs: fields.hold, soft: fields.soft, prove: fields.prove };
-  return { position, action, checks, condition, service, requires, references, ...options };
+  return {
+    position,
+    action,
+    checks,
+    condition,
+    service,
+    requires,
+    references,
+    ...options,
+    modifiers: fields.modifiers,
+    autoScroll: fields.autoScroll,
+  };
 });
 
 export const stepReference: s.Shape<Step> = { ...stepShape, schema: { $ref: '#/definitions/step' } };
@@ -105,6 +132,13 @@ export function templatesOf(step: Step): { typed: string[]; shown: string[] } {
 export function textsReadFor(step: Step): string[] {
   const { action } = step;
   const targets = targetsOf(action).filter(({ image, looks }) => !image && !looks);
-  const queries = checksOf(step).flatMap((check) => ('query' in check ? [check.query] : []));
-  return [...[...targets, ...queries].flatMap(textsOf), ...((action && syntaxOf(action).read?.(action)) ?? [])];
+  const queries = checksOf(step).flatMap((check): Target[] =>
+    'query' in check ? [check.query] : 'target' in check ? [check.target] : [],
+  );
+  const values = checksOf(step).flatMap((check) => (check.kind === 'value' ? [check.is] : []));
+  return [
+    ...[...targets, ...queries].flatMap(textsOf),
+    ...values,
+    ...((action && syntaxOf(action).read?.(action)) ?? []),
+  ];
 }

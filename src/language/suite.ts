@@ -5,7 +5,7 @@ import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
 import { neverShape, type CheckOf } from './checks.ts';
 import * as s from './shapes.ts';
-import { holdShape, stepReference, type Step } from './step.ts';
+import { autoScroll, holdShape, stepReference, type Step } from './step.ts';
 import { parseTree, type Tree } from './yaml-tree.ts';
 
 /** A suite's apply to each of its tests. */
@@ -79,6 +79,7 @@ export interface Suite extends Record<Hook, Step[]>, Demands {
   /** For each step that has none of its own. */
   timeoutMs: number;
   holdMs: number;
+  autoScroll: boolean;
   budget: Budget;
   limits: Limits;
   /** Variables that are kept out of recordings. */
@@ -148,6 +149,7 @@ export const settings = {
   ),
   screenshots: s.described('false: keep no frame for the report', s.flag),
   heal: s.flag,
+  autoScroll,
 };
 
 export const isolation = s.described('A new desktop for each suite, or for each test', s.choice('suite', 'test'));
@@ -200,6 +202,7 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
     redact: fields.redact ?? [],
     screenshots: fields.screenshots ?? true,
     heal: fields.heal ?? true,
+    autoScroll: fields.autoScroll ?? true,
     isolation: fields.isolation ?? 'suite',
     beforeAll: fields.beforeAll ?? [],
     before: fields.before ?? [],

@@ -1,5 +1,6 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Point, Region } from '../core/geometry.ts';
+import { mapPattern, patternShape } from './pattern.ts';
 import * as s from './shapes.ts';
 
 export interface Narrowing<Within = Region> {
@@ -12,17 +13,37 @@ export interface Narrowing<Within = Region> {
   nth?: number;
 }
 
-export interface TextQuery<Within = Region> extends Narrowing<Within> {
-  text: string;
+export const SIDES = ['leftOf', 'rightOf', 'above', 'below'] as const;
+export type Side = (typeof SIDES)[number];
+
+export const ROLES = ['field', 'checkbox', 'radio', 'switch', 'dropdown', 'button', 'icon'] as const;
+export type ControlRole = (typeof ROLES)[number];
+
+export interface Placing<Within = Region> extends Narrowing<Within>, Partial<Record<Side, string>> {
   /** The text must stand alone, not as part of a longer label. */
   exact?: boolean;
 }
 
-/** Has one of `text`, `label`, `looks` and `at`, or `image` alone. Beside the first three, `image` is their anchor. */
+export interface TextQuery<Within = Region> extends Placing<Within> {
+  text: string;
+}
+
+/** What a check looks for. With `is`, its `text` is a regular expression, or the absolute path of a picture. */
+export interface Query extends TextQuery {
+  is?: 'pattern' | 'image';
+  count?: number;
+}
+
+/**
+ * Has one of `text`, `label`, `looks` and `at`, or else `image`, `role`, or `row` and `column`.
+ * Beside any of the others, `image` is their anchor.
+ */
 export interface Target extends Partial<TextQuery> {
   label?: string;
   looks?: string;
+  role?: ControlRole;
   at?: Point;
+  offset?: Point;
   /** An absolute path. */
   image?: string;
 }
@@ -30,9 +51,17 @@ export interface Target extends Partial<TextQuery> {
 /** `[x, y, width, height]` in screen pixels. */
 export type Box = [x: number, y: number, width: number, height: number];
 export type WrittenText = string | TextQuery<Box>;
+export type WrittenQuery = WrittenText | (Placing<Box> & ({ image: string } | { matches: string }));
 export type WrittenTarget =
-  | WrittenText
-  | (Narrowing<Box> & { exact?: boolean } & ({ label: string } | { looks: string } | { image: string }))
+  | string
+  | (Placing<Box> & { role?: ControlRole; offset?: [dx: number, dy: number] } & (
+        | { text: string }
+        | { label: string }
+        | { looks: string }
+        | { image: string }
+        | { role: ControlRole }
+        | { row: string | number; column: string }
+      ))
   | { at: [x: number, y: number] };
 
 export const placeKeys = {
@@ -44,20 +73,52 @@ export const placeKeys = {
 };
 export const narrowing = {
   ...placeKeys,
+  leftOf: s.described('Take the nearest match to the left of this text', s.text),
+  rightOf: s.described('Take the nearest match to the right of this text', s.text),
+  above: s.described('Take the nearest match above this text', s.text),
+  below: s.described('Take the nearest match below this text', s.text),
   exact: s.described('The text must stand alone, not inside a longer label', s.flag),
 };
 
 export const queryShape: s.Shape<TextQuery> = s.shortFor('text', s.text, narrowing);
 const image = s.refine(s.text, (path, tree) => resolve(dirname(tree.position.file), path));
 
+const count = s.described('Exactly so many matches', s.number(1, 10_000));
+
+export const soughtShape: s.Shape<Query> = s.shortOr(
+  s.named('text', s.text),
+  s.refine(
+    s.object({
+      text: s.text,
+      image,
+      matches: s.described('A pattern within one line', patternShape),
+      count,
+      ...narrowing,
+    }),
+    ({ text, image: path, matches, ...rest }, tree, key): Query => {
+      if ([text, path, matches].filter(Boolean).length !== 1)
+        s.refuse(tree, `"${key}" needs exactly one of text, image and matches.`);
+      if (rest.count && key !== 'see') s.refuse(tree, '"count" goes with "see".');
+      if (rest.count && rest.nth) s.refuse(tree, '"count" counts all matches, so it takes no "nth".');
+      return text ? { text, ...rest } : { text: path ?? matches!, is: path ? 'image' : 'pattern', ...rest };
+    },
+  ),
+);
+
+const role = s.described('What kind of control it is', s.choice(...ROLES));
+const offset = s.described('[dx, dy] from the centre of what was found', s.offset);
+
 export const targetShape: s.Shape<Target> = s.shortOr(
   s.named('text', s.text),
   s.refine(
-    s.object({ text: s.text, label: s.text, looks: s.text, image, at: s.point, ...narrowing }),
+    s.object({ text: s.text, label: s.text, looks: s.text, image, at: s.point, role, offset, ...narrowing }),
     (value, tree) => {
       const ways = (['text', 'label', 'looks', 'at'] as const).filter((key) => key in value);
-      if (ways.length > 1 || (ways.length === 0 && !value.image))
-        s.refuse(tree, 'A target needs exactly one of text, label, looks, image and at.');
+      if (ways.length > 1 || (ways.length === 0 && !value.image && !value.role && !(value.row && value.column)))
+        s.refuse(
+          tree,
+          'A target needs exactly one of text, label, looks, image and at, or a role, or a row and a column.',
+        );
       if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
       return value;
     },
@@ -72,24 +133,48 @@ export const writeWithin = (within?: Region | string): unknown =>
   typeof within === 'object' ? writeRegion(within) : within;
 
 /** An image's path is relative to `folder`. With no folder, an anchor is left out. */
-export function writeTarget(target: Target, folder?: string, short: 'text' | 'label' = 'text'): unknown {
-  const { text, label, looks, at, row, column, near, within, nth, exact, image } = target;
-  const path = image && (folder ?? !(text ?? label ?? looks)) ? relative(folder ?? '.', image) : undefined;
-  const place = { row, column, near, within: writeWithin(within), nth, exact };
-  const data = { text, label, looks, at: at && [at.x, at.y], ...place, image: path?.split(sep).join('/') };
-  return (Object.values(data).filter((value) => value !== undefined).length === 1 ? data[short] : undefined) ?? data;
+export function writeTarget(target: Target, folder?: string, short: 'text' | 'label' | 'none' = 'text'): unknown {
+  const { text, label, looks, role, at, row, column, near, within, nth, exact, offset, image } = target;
+  const path = image && (folder ?? !(text ?? label ?? looks)) ? relativePath(folder, image) : undefined;
+  const sides = Object.fromEntries(SIDES.map((side) => [side, target[side]]));
+  const place = { row, column, near, ...sides, within: writeWithin(within), nth, exact };
+  const data = { text, label, looks, role, at: writePoint(at), ...place, offset: writePoint(offset), image: path };
+  return (
+    (Object.values(data).filter((value) => value !== undefined).length === 1 && short !== 'none'
+      ? data[short]
+      : undefined) ?? data
+  );
 }
 
-const TEXT_KEYS = ['text', 'label', 'looks', 'after', 'below', 'about', 'row', 'column', 'near', 'within'] as const;
+export function writeQuery({ text, is, count, ...place }: Query, folder?: string): unknown {
+  if (!is && !count) return writeTarget({ text, ...place });
+  const sought = is === 'image' ? { image: relativePath(folder, text) } : is ? { matches: text } : { text };
+  const rest = Object.entries(writeTarget(place) as object).filter(([, value]) => value !== undefined);
+  return { ...sought, ...Object.fromEntries(rest), count };
+}
 
-type HasTexts = Partial<Record<(typeof TEXT_KEYS)[number], unknown>>;
+const writePoint = (point?: Point): unknown => point && [point.x, point.y];
+const relativePath = (folder = '.', path: string): string => relative(folder, path).split(sep).join('/');
+
+/** It names a cell, and nothing in it. */
+export const isCell = ({ text, label, looks, image, role, row, column }: Target): boolean =>
+  !(text ?? label ?? looks ?? image ?? role) && !!row && !!column;
+
+const TEXT_KEYS = ['text', 'label', 'looks', 'after', 'about', 'row', 'column', 'near', 'within', ...SIDES] as const;
+
+type HasTexts = Partial<Record<(typeof TEXT_KEYS)[number], unknown>> & Pick<Query, 'is'>;
 
 /** A copy in which `change` has been applied to every text that may hold a variable. */
 export function mapTexts<T extends HasTexts>(target: T, change: (text: string) => string): T {
-  const changed = TEXT_KEYS.flatMap((key) => (typeof target[key] === 'string' ? [[key, change(target[key])]] : []));
+  const changed = TEXT_KEYS.flatMap((key) => {
+    const [text, is] = [target[key], key === 'text' && target.is];
+    return typeof text !== 'string' || is === 'image' ? [] : [[key, is ? mapPattern(text, change) : change(text)]];
+  });
   return { ...target, ...(Object.fromEntries(changed) as HasTexts) };
 }
 
 export function textsOf(target: HasTexts): string[] {
-  return TEXT_KEYS.map((key) => target[key]).filter((value) => typeof value === 'string');
+  return TEXT_KEYS.map((key) => (key === 'text' && target.is ? undefined : target[key])).filter(
+    (value) => typeof value === 'string',
+  );
 }

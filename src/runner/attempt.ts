@@ -241,6 +241,7 @@ export class TestAttempt {
       anchorNames: anchorNamesInSuite(suite, [test]),
       variables: Variables.of(vars, suite.secrets, this.found),
       holdMs: suite.holdMs,
+      autoScroll: suite.autoScroll,
       strict: this.run.settings.strict || (test.strict ?? suite.strict ?? false),
       withheld: this.planned.withheld,
       // A repair would do the very thing that was withheld.

@@ -3,7 +3,7 @@ import { DeskhandError, hasCode, type SourcePosition } from '../core/errors.ts';
 import { displayPath, startOf } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
 import { isFlow, namesSetBy, syntaxOf, targetsOf, type ActionOf } from '../language/actions.ts';
-import { CHECKS } from '../language/checks.ts';
+import { CHECKS, imagesOf } from '../language/checks.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
 import { checksOf, isReadOnly, templatesOf, textsReadFor, type Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
@@ -162,7 +162,7 @@ export class Validator {
       const place = { ...outer, service: step.service ?? outer.service };
       if (step.service && !this.services.has(step.service)) await this.service(place);
       // Its checks may name what its action sets, unless they come first.
-      const first = isReadOnly(step) ? step : { ...step, checks: [] };
+      const first = { ...step, checks: isReadOnly(step) ? step.checks.filter(({ kind }) => kind !== 'assert') : [] };
       await this.attempt(() => this.step(first, place.variables), step.position);
       for (const name of namesSetBy(step.action)) place.variables.found.set(name, name);
       const skills = await this.skills;
@@ -197,6 +197,8 @@ export class Validator {
         this.report(position, `"${check.kind}" has no text once its variables are filled in. Give them values.`);
     for (const text of textsReadFor(step).map((each) => withoutSecrets(variables.pieces(each))))
       if (!this.textsToRead.has(text)) this.textsToRead.set(text, position);
+    for (const image of checks.flatMap(imagesOf).filter((path) => !existsSync(path)))
+      this.report(position, `The image ${displayPath(image)} is missing. Its path is relative to this file.`);
     if (checks.some(({ kind }) => CHECKS[kind].needsGuest)) this.firstGuestCommand ??= position;
     if (!action) return;
     for (const name of namesSetBy(action))

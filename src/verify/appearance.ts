@@ -1,6 +1,6 @@
-import { overlaps, sameSize, bottom, sameRow, type Region } from '../core/geometry.ts';
+import { bottom, overlaps, sameRow, sameSize, type Region } from '../core/geometry.ts';
 import { WORDS } from '../language/app-words.ts';
-import type { TextQuery } from '../language/target.ts';
+import type { Query } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
 import { layoutOf } from '../vision/layout.ts';
@@ -9,7 +9,7 @@ import type { Match } from '../vision/targets/anchor.ts';
 import { digestOf } from '../vision/text/line-ink.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
 import { TOOLBARS_SHARE, addressBarOf } from './loading.ts';
-import { findText, findLookalikes } from './text-checks.ts';
+import { findLookalikes, findText } from './text-checks.ts';
 
 const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
 const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
@@ -25,7 +25,7 @@ export interface Past {
 }
 
 /** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
-export async function findNewText(view: View, query: TextQuery, past: Past): Promise<Match | undefined> {
+export async function findNewText(view: View, query: Query, past: Past): Promise<Match | undefined> {
   const { before, typed = before } = past;
   let now = await findText(view, query);
   if (now.length === 0) return undefined;
@@ -63,14 +63,15 @@ export function isSamePage(before: Frame, now: Frame): boolean {
 }
 
 /** The first that is in no URL, or else the first. */
-export async function outsideUrls(view: View, query: TextQuery, matches: Match[]): Promise<Match | undefined> {
+export async function outsideUrls(view: View, query: Query, matches: Match[]): Promise<Match | undefined> {
   for (const match of matches) if (!(await isInUrl(view, query, match.box))) return match;
   return matches[0];
 }
 
 /** A check that is written as a part of an address, or that is narrowed to a region, means to look there. */
-export async function isInUrl(view: View, { text, within }: TextQuery, box: Region): Promise<boolean> {
+export async function isInUrl(view: View, { text, within, is }: Query, box: Region): Promise<boolean> {
   if (
+    is === 'image' ||
     /[/=]|\w\.\p{L}/u.test(text) ||
     (typeof within === 'object' && bottom(within) <= TOOLBARS_SHARE * view.frame.height)
   )

@@ -1,7 +1,9 @@
 import { centre, contains, formatPoint, grow, overlaps, right, type Point, type Region } from '../core/geometry.ts';
 import type { TextQuery } from '../language/target.ts';
+import { isInput } from '../vision/model/control.ts';
+import { ONE_LINE_UNITS } from '../vision/model/inputs.ts';
+import { modelOf } from '../vision/model/screen.ts';
 import type { Match } from '../vision/targets/anchor.ts';
-import { FIELD_UNITS, inputsOn } from '../vision/targets/fields.ts';
 import { findLandmarks, isNarrowed, missingLandmark } from '../vision/targets/narrow.ts';
 import { linesIn, type TextMatch, type View } from '../vision/text/reader.ts';
 import { doubtOfMiss, findLookalikes, findText } from './text-checks.ts';
@@ -50,9 +52,12 @@ export async function presenceOf(view: View, query: TextQuery, ends: Ends, echo?
 }
 
 function fieldsAround({ frame }: View, box: Region): Region[] {
-  return inputsOn(frame).filter(
-    (field) => contains(field, centre(box)) && field.height < FIELD_UNITS.maxHeight * box.height,
-  );
+  const model = modelOf(frame);
+  const fields = model
+    .controls()
+    .filter((control) => isInput(control) && !control.isDoubtful)
+    .map((control) => control.box);
+  return fields.filter((field) => contains(field, centre(box)) && field.height < ONE_LINE_UNITS * model.unit);
 }
 
 /** What follows the match on its line, and what precedes it, each read outwards. A full stop at the very end is nothing. Undefined if the match wraps. */

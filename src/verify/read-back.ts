@@ -1,6 +1,6 @@
-import { contains, centre, grow, readingOrder } from '../core/geometry.ts';
+import { centre, contains, grow, readingOrder } from '../core/geometry.ts';
 import { layoutOf } from '../vision/layout.ts';
-import { linesIn, type View, type ReadLine } from '../vision/text/reader.ts';
+import { linesIn, type ReadLine, type View } from '../vision/text/reader.ts';
 import { hasUnspacedScript } from '../vision/text/scripts.ts';
 import { unify } from '../vision/text/words.ts';
 import { findText } from './text-checks.ts';
@@ -48,8 +48,7 @@ export async function showsOption(view: View, option: string): Promise<boolean> 
     );
     if (whole.includes('text') || (words.length > 0 && others.every(({ text }) => ARROW.test(text)))) return true;
   }
-  // A list that is too narrow for the option shows its start.
-  return !!(await stretchShown(view, option, 0));
+  return false;
 }
 
 /** Only which characters there are is in question, so those that look alike count as one. */

@@ -13,8 +13,9 @@ import {
 } from '../core/geometry.ts';
 import type { Extraction } from '../language/extraction.ts';
 import { layoutOf } from '../vision/layout.ts';
-import { describeAmbiguity, landmarkLines, locate } from '../vision/targets/locate.ts';
-import { boundsFor, findLandmarks, missingLandmark, narrow, pickNth } from '../vision/targets/narrow.ts';
+import { locate } from '../vision/targets/locate.ts';
+import { describeAmbiguity } from '../vision/targets/location.ts';
+import { boundsFor, findLandmarks, landmarkLines, missingLandmark, narrow, pickNth } from '../vision/targets/narrow.ts';
 import { linesIn, type ReadLine, type View } from '../vision/text/reader.ts';
 
 const BELOW_HEIGHTS = 3.5; // Of its caption, by which a value can stand under it.

@@ -10,7 +10,7 @@ const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
 const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
 const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
 const LIKENESS_ROWS = 4; // Ascenders, two halves of the small letters, and descenders.
-const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
+export const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
 const ABOVE_BASELINE_SHARE = 0.75; // Of a line's height. An underline or a comma below it does not fill a gap.
 
 /** A line of text with its colours taken out: 0 is background and 255 the strongest ink. */

@@ -44,9 +44,12 @@ export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Lay
   return layout;
 }
 
+export const shapesOf = (frame: Frame, sensitivity: Sensitivity): Shape[] =>
+  findShapes(frame, MIN_CONTRAST[sensitivity]);
+
 function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   const [marks, boxes, rules, bars]: [Region[], Region[], Region[], Region[]] = [[], [], [], []];
-  const shapes = findShapes(frame, MIN_CONTRAST[sensitivity]);
+  const shapes = shapesOf(frame, sensitivity);
   for (const shape of shapes) {
     const { x, y, width, height } = shape;
     const region = { x, y, width, height };

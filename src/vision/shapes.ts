@@ -27,7 +27,8 @@ export function findShapes(frame: Frame, minContrast: number): Shape[] {
 }
 
 /** `runs` must be ordered by row, then column. */
-export function connect(runs: readonly EdgeRun[]): Shape[] {
+export function connect(runs: readonly EdgeRun[], how?: 'by sides'): Shape[] {
+  const apart = how ? 1 : 0;
   const parent = Int32Array.from(runs, (_, index) => index);
   const root = (index: number): number => {
     while (parent[index] !== index) index = parent[index] = parent[parent[index]!]!;
@@ -35,8 +36,8 @@ export function connect(runs: readonly EdgeRun[]): Shape[] {
   };
   let above = 0;
   runs.forEach((run, index) => {
-    while (runs[above]!.y < run.y - 1 || (runs[above]!.y < run.y && runs[above]!.end < run.start)) above++;
-    for (let other = above; runs[other]!.y < run.y && runs[other]!.start <= run.end; other++)
+    while (runs[above]!.y < run.y - 1 || (runs[above]!.y < run.y && runs[above]!.end < run.start + apart)) above++;
+    for (let other = above; runs[other]!.y < run.y && runs[other]!.start + apart <= run.end; other++)
       parent[root(index)] = root(other);
   });
 

@@ -1,108 +1,165 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { contains, overlaps, smallest, type Region } from '../../core/geometry.ts';
-import type { Modifier } from '../../core/keys.ts';
+import { bottom, centre, encloses, overlaps, right, type Point } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
-import type { Target } from '../../language/target.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import { changesBetween } from '../../verify/effect.ts';
-import { linesInField, showsWhole, stretchShown, type Stretch } from '../../verify/read-back.ts';
-import type { Frame } from '../../vision/frame.ts';
-import { inkOf } from '../../vision/ink.ts';
-import { inputsOn } from '../../vision/targets/fields.ts';
+import { showsMasked, showsSegmented } from '../../verify/masks.ts';
+import { showsWhole, stretchShown, type Stretch } from '../../verify/read-back.ts';
+import { layoutOf } from '../../vision/layout.ts';
+import { pointIn } from '../../vision/model/control.ts';
+import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
+import { isPlaceholder } from '../../vision/model/labels.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { signIn } from '../../vision/model/signs.ts';
+import { textIn } from '../../vision/model/values.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
-import { requireWindow } from '../gate/gate.ts';
-import { fails, HOLDS, inFront, waitFor, type Finding } from '../screen/wait.ts';
-import { findTarget } from '../step/target.ts';
+import type { Observation } from '../screen/perceive.ts';
+import { inFront } from '../screen/wait.ts';
+import { asOneAction, findField, readBack, type Field } from './field.ts';
+import { focusAndSelect, press } from './focus.ts';
 
-const VALUE_CONTRAST_LEVELS = 160; // Of 255. A placeholder is paler than a value.
 const OVERLAP_CHARACTERS = 3; // Between two pieces of a long text, so that none can be lost at the seam.
 const PAGE_SHARE = 0.5; // Of what a field shows, by which the caret moves on.
-const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
+const LINES_UNITS = 3.6; // A field that is lower has one line, and Enter would send its form.
+const DATE = /^(\d{1,4}[-/.] ?\d{1,2}(?:[-/.] ?\d{1,4})?)?(,? ?)(\d{1,2}:\d\d(?::\d\d)?(?: ?[AP]M)?)?$/i;
+const REMEDY = 'For a field that hides or rewrites its content, use "click" and "type".';
 
-export function fill(context: Context, action: ActionOf<'fill'>, hooks: StepHooks): Promise<void> {
-  return inField(context, action.target, hooks, async (field) => {
-    const pieces = context.scope.variables.pieces(action.text);
-    const [text, isSecret] = [withoutSecrets(pieces), pieces.some(({ kind }) => kind === 'secret')];
-    await deliver(context, { kind: 'press', chord: { modifiers: ['mod'], key: 'a' } });
-    await deliver(context, { kind: 'press', chord: { modifiers: [], key: 'backspace' } });
-    const empty = await inFront(context);
-    if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);
-    if (isSecret)
-      return readBack(context, field, 'the secret', (view) =>
-        changesBetween(empty.frame, view.frame).some((region) => overlaps(region, field)),
-      );
-    if (text.trim()) return readText(context, field, text);
-    await readBack(context, field, '""', async (view) =>
-      (await linesInField(view)).every(({ box }) => inkOf(view.frame, box).contrast < VALUE_CONTRAST_LEVELS),
+export async function fill(context: Context, action: ActionOf<'fill'>, hooks: StepHooks): Promise<void> {
+  const field = await findField(context, action.target);
+  const pieces = context.scope.variables.pieces(action.text);
+  const [text, isSecret] = [withoutSecrets(pieces), pieces.some(({ kind }) => kind === 'secret')];
+  const { frame } = field.seen;
+  if (action.text.includes('\n') && !isTextArea(field))
+    throw new DeskhandError(
+      'CANNOT_TYPE',
+      'The text has a line break, and this field has one line. Enter could send its form, so nothing was typed.',
     );
-  });
+  await hooks.confirm?.();
+  const isDate =
+    !isSecret &&
+    !field.isCell &&
+    /\d[-/.:] ?\d+[-/.]|\d:\d|^\d\d[-/]\d{4}$/.test(text) &&
+    DATE.test(text) &&
+    (await showsSegments(field));
+  if (field.isCell) await deliver(context, { kind: 'click', at: field.point }, field.seen);
+  else if (isDate) await deliver(context, { kind: 'click', at: await firstSegmentOf(field) }, field.seen);
+  else
+    await focusAndSelect(
+      context,
+      field,
+      field.control?.arrow ? pointIn({ role: 'field', box: field.area }) : field.point,
+    );
+  // In a sheet, this would select every cell.
+  if (isDate) await press(context, 'a', ['mod']);
+  else await press(context, field.isCell ? 'delete' : 'backspace');
+  const empty = await inFront(context);
+  if (isDate) await typeDate(context, text, empty);
+  else if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);
+  if (field.isCell && (isSecret || text)) await press(context, 'enter');
+  const expectation = {
+    wanted: isSecret ? 'the secret' : JSON.stringify(text),
+    remedy: isDate ? 'Write a date in the order in which the field shows it.' : REMEDY,
+  };
+  if (isSecret)
+    await readBack(context, field, expectation, (view) =>
+      changesBetween(empty.frame, view.frame).some((region) => overlaps(region, field.box)),
+    );
+  else if (!text.trim())
+    await readBack(
+      context,
+      field,
+      expectation,
+      async (view) => (await textIn(view, view.bounds, field.control)).lines.length === 0,
+    );
+  else if (isDate) await readBack(context, field, expectation, (view) => showsSegmented(view, text));
+  else await readText(context, field, text.replace(/\s+/g, ' '));
+  asOneAction(context, frame);
+  context.attempt.filled = { field: field.box, before: frame };
+}
+
+function isTextArea({ seen, control, area }: Field): boolean {
+  const model = modelOf(seen.frame);
+  const grip = control && {
+    x: right(control.box) - model.unit,
+    y: bottom(control.box) - model.unit / 2,
+    width: model.unit - 2,
+    height: model.unit / 2 - 1,
+  };
+  const hasGrip = !!grip && !!signIn(seen.frame, { ...grip, y: Math.floor(grip.y), height: Math.floor(grip.height) });
+  return (
+    !!control &&
+    (area.height > ONE_LINE_UNITS * model.unit || (hasGrip && area.height > (LINES_UNITS / 2) * model.unit))
+  );
+}
+
+/** A field in segments is never blank: it shows a date, or the form of one. */
+async function showsSegments({ seen, area, control }: Field): Promise<boolean> {
+  const { lines, placeholders } = await textIn(seen, area, control);
+  const shown = [...placeholders, ...lines].filter(({ box }) => !isPlaceholder(modelOf(seen.frame), box));
+  return (
+    shown.some(({ text }) => /\w\s?[-/.:]\s?\w|--/.test(text)) ||
+    (shown.length === 0 &&
+      placeholders.length === 0 &&
+      layoutOf(seen.frame).marks.some(
+        (mark) => encloses(area, mark) && mark.x < centre(area).x && mark.width > mark.height,
+      ))
+  );
+}
+
+async function firstSegmentOf({ seen, area, control }: Field): Promise<Point> {
+  const { lines, placeholders } = await textIn(seen, area, control);
+  const starts = [...lines, ...placeholders].map(({ box }) => box.x);
+  const first =
+    starts.length > 0
+      ? starts
+      : layoutOf(seen.frame)
+          .marks.filter((mark) => encloses(area, mark))
+          .map(({ x }) => x);
+  return { x: Math.min(...first) + 4, y: centre(area).y };
+}
+
+/** A year takes up to six digits, so the time after it is reached with an arrow key. In a plain field that does nothing. */
+async function typeDate(context: Context, text: string, seen: Observation): Promise<void> {
+  const [, date = '', between = '', time = ''] = DATE.exec(text)!;
+  const type = (part: string): Promise<void> =>
+    deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: part }], enter: 'enter' }, seen);
+  if (!time || !/\d{4}$/.test(date)) return type(text);
+  await type(date + between);
+  await press(context, 'right', [], seen);
+  await type(time);
 }
 
 /** A text that is too long for its field is read from its end, its start, and then piece by piece with the caret. */
-async function readText(context: Context, field: Region, text: string): Promise<void> {
-  const [wanted, isMac] = [JSON.stringify(text), context.services.desktop.os === 'macos'];
+async function readText(context: Context, field: Field, text: string): Promise<void> {
+  const isMac = context.services.desktop.os === 'macos';
   let shown: Stretch | undefined;
   const read = (find: (view: View) => Promise<Stretch | undefined>): Promise<void> =>
-    readBack(context, field, wanted, async (view) => !!(shown = await find(view)));
+    readBack(
+      context,
+      field,
+      { wanted: JSON.stringify(text), remedy: REMEDY },
+      async (view) => !!(shown = await find(view)),
+    );
   const length = [...text].length;
-  await read(async (view) =>
-    (await showsWhole(view, text)) ? { from: 0, to: length } : stretchShown(view, text, length),
-  );
+  await read(async (view) => {
+    const isWhole = (await showsWhole(view, text)) || (await showsMasked(view, text));
+    return isWhole ? { from: 0, to: length } : field.isCell ? undefined : stretchShown(view, text, length);
+  });
   const tail = shown!.from;
   if (tail === 0 && shown!.to === length) return;
   const seen = await inFront(context);
-  const press = (key: string, modifiers: Modifier[] = []): Promise<void> =>
-    deliver(context, { kind: 'press', chord: { modifiers, key } }, seen);
-  await (isMac ? press('up', ['cmd']) : press('home', ['ctrl']));
+  await (isMac ? press(context, 'up', ['cmd'], seen) : press(context, 'home', ['ctrl'], seen));
   await read((view) => stretchShown(view, text, 0));
   for (let caret = 0; shown!.to < Math.min(length, tail + OVERLAP_CHARACTERS);) {
     const { from, to } = shown!;
     const next = Math.min(length, to + Math.max(1, Math.floor(PAGE_SHARE * (to - from))));
-    for (; caret < next; caret++) await press('right');
+    for (; caret < next; caret++) await press(context, 'right', [], seen);
     await read(async (view) => {
       const stretch = await stretchShown(view, text, caret, 'anywhere');
       return stretch && stretch.to > to && stretch.from < to ? stretch : undefined;
     });
   }
-  await (isMac ? press('down', ['cmd']) : press('end', ['ctrl']));
-}
-
-/** Clicks a field, and gives `work` its outline and the frame before. To the checks, all of it is one action. */
-export async function inField(
-  context: Context,
-  target: Target,
-  hooks: StepHooks,
-  work: (field: Region, before: Frame) => Promise<void>,
-): Promise<void> {
-  const { point, seen, box } = await findTarget(context, target);
-  const { frame } = seen;
-  const outline =
-    target.label !== undefined && box ? box : smallest(inputsOn(frame).filter((each) => contains(each, point)));
-  await hooks.confirm?.();
-  await deliver(context, { kind: 'click', at: point }, seen);
-  await work(outline ?? { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: frame.width, height: ROW_HEIGHT_PX }, frame);
-  if (context.scope.origin !== 'dismissal') context.attempt.frames.backdate({ action: frame, lastBatch: frame });
-}
-
-export async function readBack(
-  context: Context,
-  bounds: Region,
-  wanted: string,
-  shows: (view: View) => boolean | Promise<boolean>,
-  stillMs = 0,
-): Promise<void> {
-  const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> =>
-    (await shows({ ...poll, bounds })) ? ((stillMs > 0 ? poll.unlessStill(stillMs) : undefined) ?? HOLDS) : fails(),
-  );
-  requireWindow(seen);
-  if (kind === 'holds') return;
-  const read = (await linesInField({ ...seen, bounds })).map(({ text }) => text).join(' ');
-  const shown =
-    read && !context.services.secrets.resemble(read)
-      ? `It reads ${JSON.stringify(read)}.`
-      : 'Nothing in it can be read.';
-  const remedy = 'For a field that hides or reformats its content, use "click" and "type".';
-  throw new DeskhandError('CHECK_FAILED', `The field does not show ${wanted}. ${shown}\n${remedy}`);
+  await (isMac ? press(context, 'down', ['cmd'], seen) : press(context, 'end', ['ctrl'], seen));
 }

@@ -1,27 +1,33 @@
+import type { Modifier } from '../../core/keys.ts';
 import type { ActionOf, PointerKind } from '../../language/actions.ts';
 import type { Piece } from '../../language/variables.ts';
 import { addressBarOf } from '../../verify/loading.ts';
-import type { Context, StepHooks } from '../context.ts';
+import { withScope, type Context, type StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { pointsOf, refuse, type Intent } from '../gate/gate.ts';
-import { isReload, awaitNewPage } from '../screen/new-page.ts';
+import { awaitNewPage, isReload } from '../screen/new-page.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
 import { findTarget, hasMoved } from '../step/target.ts';
 
 const MAX_AIMS = 3; // A target that moves while `requires` is confirmed is looked for this often.
 
+export const heldKeys = ({ scope: { step } }: Context): { modifiers?: Modifier[] } =>
+  step.modifiers ? { modifiers: step.modifiers } : {};
+
 export function point(context: Context, { kind, target }: ActionOf<PointerKind>, hooks: StepHooks): Promise<void> {
   return aimAndDeliver(context, hooks, async () => {
     const { point: at, seen } = await findTarget(context, target);
-    return [{ kind, at }, seen];
+    return [{ kind, at, ...heldKeys(context) }, seen];
   });
 }
 
 export function drag(context: Context, action: ActionOf<'drag'>, hooks: StepHooks): Promise<void> {
   return aimAndDeliver(context, hooks, async () => {
-    const [from, to] = [await findTarget(context, action.from), await findTarget(context, action.to)];
-    return [{ kind: 'drag', from: from.point, to: to.point }, to.seen];
+    // Scrolling to where it goes would move where it starts.
+    const inPlace = withScope(context, { autoScroll: false });
+    const [from, to] = [await findTarget(context, action.from), await findTarget(inPlace, action.to)];
+    return [{ kind: 'drag', from: from.point, to: to.point, ...heldKeys(context) }, to.seen];
   });
 }
 

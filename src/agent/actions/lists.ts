@@ -1,10 +1,9 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { centre, contains, grow, intersection, union, type Point, type Region } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
-import { changesBetween, effectOf } from '../../verify/effect.ts';
-import { showsOption } from '../../verify/read-back.ts';
+import { changesBetween } from '../../verify/effect.ts';
 import type { Frame } from '../../vision/frame.ts';
-import { describeAmbiguity } from '../../vision/targets/locate.ts';
+import { describeAmbiguity } from '../../vision/targets/location.ts';
 import { bestOf } from '../../vision/text/choose.ts';
 import type { TextMatch, View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
@@ -21,28 +20,8 @@ import {
   type Poll,
 } from '../screen/wait.ts';
 import { closestTo, hasMoved } from '../step/target.ts';
-import { inField, readBack } from './fill.ts';
 
-const LIST_MS = 1500; // A list that does not show the option by then may have to be scrolled to it, by typing.
-
-const REVERT_MS = 700; // An app that refuses a choice puts the old one back within about this.
-
-type FindItems = (view: View) => Promise<TextMatch[]>;
-
-export function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
-  const { services, scope, attempt } = context;
-  const option = scope.variables.fill(action.option);
-  return inField(context, action.target, hooks, async (field, closed) => {
-    const inList: FindItems = (view) => newItems(view, option, closed, field);
-    if (!(await clickItem(context, inList, Math.min(LIST_MS, scope.timeoutMs)))) {
-      if (effectOf(closed, services.desktop.screen.last, attempt.frames.points) !== 'changed')
-        await noItem(context, option);
-      await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: option }], enter: 'enter' });
-      if (!(await clickItem(context, inList))) await noItem(context, option);
-    }
-    await readBack(context, field, JSON.stringify(option), (view) => showsOption(view, option), REVERT_MS);
-  });
-}
+export type FindItems = (view: View) => Promise<TextMatch[]>;
 
 export async function menu(context: Context, { items }: ActionOf<'menu'>, { confirm }: StepHooks): Promise<void> {
   const { proof, frames } = context.attempt;
@@ -61,7 +40,7 @@ const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string
   (await reader.find(frame, text, { strictness: 'label', within: bounds }, progress)).matches;
 
 /** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
-async function newItems(view: View, text: string, closed: Frame, except?: Region): Promise<TextMatch[]> {
+export async function newItems(view: View, text: string, closed: Frame, except?: Region): Promise<TextMatch[]> {
   const opened = changesBetween(closed, view.frame);
   if (opened.length === 0) return [];
   const matches = await matchesOf({ ...view, bounds: intersection(view.bounds, grow(opened.reduce(union), 4)) }, text);
@@ -72,7 +51,7 @@ async function newItems(view: View, text: string, closed: Frame, except?: Region
 }
 
 /** Returns the frame on which it clicked, or nothing if the item did not come. */
-async function clickItem(context: Context, find: FindItems, timeoutMs?: number): Promise<Frame | undefined> {
+export async function clickItem(context: Context, find: FindItems, timeoutMs?: number): Promise<Frame | undefined> {
   const judge = async (poll: Poll): Promise<Finding<Holds & { at: Point }>> => {
     const points = (await find(poll)).map(({ box }) => centre(box));
     if (points.length > 1)
@@ -90,7 +69,7 @@ async function clickItem(context: Context, find: FindItems, timeoutMs?: number):
 }
 
 /** It is no TargetNotFound, because input may have gone out already and the step must not be tried again. */
-async function noItem(context: Context, text: string): Promise<never> {
+export async function noItem(context: Context, text: string): Promise<never> {
   const hint = await closestTo(context, await inFront(context), text);
   throw new DeskhandError('TARGET_NOT_FOUND', `No menu or list shows the item ${JSON.stringify(text)}. ${hint}`.trim());
 }

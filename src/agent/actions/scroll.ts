@@ -9,6 +9,7 @@ import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { findTarget, TargetNotFound } from '../step/target.ts';
+import { heldKeys } from './input.ts';
 
 export const DEFAULT_NOTCHES = 3; // Less than a screenful in any app, so no row is skipped.
 const END_OF_LIST_MS = 1000; // A list that loads more at its end gets this long to do so.
@@ -18,7 +19,7 @@ export async function scroll(context: Context, { direction, until, over, amount 
   const aim = over && (await findTarget(context, over));
   const first = aim?.seen ?? (await inFront(context));
   const at = aim?.point ?? centre(first.bounds);
-  const intent = { kind: 'scroll', direction, at, notches: amount ?? DEFAULT_NOTCHES } as const;
+  const intent = { kind: 'scroll', direction, at, notches: amount ?? DEFAULT_NOTCHES, ...heldKeys(context) } as const;
   if (!until) return deliver(context, intent, first);
 
   const [query, start] = [mapTexts(until, context.scope.variables.fill), clock.now()];

@@ -7,8 +7,10 @@ import { fill } from './fill.ts';
 import { activate, launch, open, shell } from './guest.ts';
 import { runOnHost } from './host.ts';
 import { drag, point, press, type } from './input.ts';
-import { menu, selectOption } from './lists.ts';
+import { menu } from './lists.ts';
 import { scroll } from './scroll.ts';
+import { selectOption } from './select.ts';
+import { setToggle } from './toggle.ts';
 
 type Perform<A> = (context: Context, action: A, hooks: StepHooks) => Promise<void>;
 
@@ -16,7 +18,7 @@ type Perform<A> = (context: Context, action: A, hooks: StepHooks) => Promise<voi
 const PERFORMERS: { [Kind in ActionKind]: Perform<ActionOf<Kind>> } = {
   ...{ click: point, doubleClick: point, tripleClick: point, rightClick: point, middleClick: point, hover: point },
   ...{ drag, scroll, type, press },
-  ...{ fill, select: selectOption, menu },
+  ...{ fill, select: selectOption, menu, check: setToggle, uncheck: setToggle },
   ...{ open, launch, activate, shell },
   ...{ extract, put: putFile, get: getFile, host: runOnHost },
   ...{ do: pursueGoal, use: useFlow },

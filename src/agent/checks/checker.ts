@@ -25,6 +25,8 @@ export interface Pass extends Holds, Pick<StepRecord['checks'][number], 'by' | '
 /** One check, for as long as its step waits for it. */
 export interface Checker {
   judge(poll: Poll): Finding<Pass> | Promise<Finding<Pass>>;
+  /** Waiting cannot change its answer. */
+  isFinal?: true;
   /** A frame that may pass before the screen has settled. */
   early?(): Promise<Observation | undefined>;
   /** Says more about a failure, which may take more reading than is worth doing on each frame. */

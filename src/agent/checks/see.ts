@@ -1,13 +1,13 @@
 import { grow, intersection, overlaps, sameSize, type Region } from '../../core/geometry.ts';
 import type { CheckOf } from '../../language/checks.ts';
-import { mapTexts, textsOf, type TextQuery } from '../../language/target.ts';
+import { mapTexts, SIDES, textsOf, type Query } from '../../language/target.ts';
 import { BUILT_IN, variablesIn } from '../../language/variables.ts';
-import { findNewText, isInUrl, wasUncovered, outsideUrls } from '../../verify/appearance.ts';
-import { mayHoldText, changesBetween } from '../../verify/effect.ts';
-import { doubtOfMiss, findLookalikes, findText, showsText } from '../../verify/text-checks.ts';
+import { findNewText, isInUrl, outsideUrls, wasUncovered } from '../../verify/appearance.ts';
+import { changesBetween, mayHoldText } from '../../verify/effect.ts';
+import { doubtOfMiss, findLookalikes, findText, objectionToCount, showsText } from '../../verify/text-checks.ts';
 import { crop, type Frame } from '../../vision/frame.ts';
 import { recognise, type Match } from '../../vision/targets/anchor.ts';
-import { boundsFor } from '../../vision/targets/narrow.ts';
+import { boundsFor, findLandmarks, isNarrowed, LANDMARKS, missingLandmark } from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { perceiveEarly } from '../screen/perceive.ts';
@@ -18,6 +18,7 @@ import type { CheckSetting, CheckType, Pass } from './checker.ts';
 
 const SHORT_TEXT_CHARACTERS = 4; // A shorter text can be as narrow as a spinner.
 const URL_STILL_MS = 1000; // An app changes its address first, and draws the page afterwards.
+const COUNT_STILL_MS = 500; // A list that is still filling gets its next row within this.
 const ONLY_IN_URL =
   'The text is only part of an address, so it may be no more than what was typed. Check a text of the page itself.';
 
@@ -32,8 +33,11 @@ export const see: CheckType<CheckOf<'see'>> = {
       async judge(poll) {
         const pass = await onScreen(context, poll, written, query);
         const typing = frames.whileTyping(query.text);
+        // The last of several matches may be yet to come.
+        const isEarly = pass && query.count && poll.unlessStill(COUNT_STILL_MS);
+        if (isEarly) return isEarly;
         if (!pass) return (await inPast(poll)) ?? (await miss(poll, query, setting));
-        if (!typing || pass.warning) return unlessHasty(context, poll, pass);
+        if (!typing || pass.warning || query.count) return unlessHasty(context, poll, pass);
         // Text that only stands where it was typed does not show that Enter or Save did anything.
         return {
           ...pass,
@@ -41,6 +45,14 @@ export const see: CheckType<CheckOf<'see'>> = {
         };
       },
       async explain(seen) {
+        if (query.count) return { advice: await describeCount(seen, query) };
+        if (query.is) return {};
+        const landmarks = await findLandmarks(seen, query, 'exact');
+        const key = LANDMARKS.find((each) => landmarks[each]?.length === 0);
+        if (key)
+          return {
+            advice: `${missingLandmark(query, landmarks)} ${await closestTo(context, seen, query[key] as string)}`,
+          };
         const isNarrow = textsOf(query).length > 1 || query.within || query.nth || query.exact;
         if (isNarrow && (await showsText(seen, { text: query.text })))
           return { advice: 'It is on screen, but not where or how the check says.' };
@@ -50,6 +62,12 @@ export const see: CheckType<CheckOf<'see'>> = {
   },
 };
 
+async function describeCount(view: View, query: Query): Promise<string> {
+  const found = await findText(view, { ...query, count: undefined });
+  const doubt = found.length === query.count ? await objectionToCount(view, query, found) : undefined;
+  return doubt ? `There may be more. ${doubt.reason}` : `It counts ${found.length}.`;
+}
+
 /** A pass with a warning waits for a better one. */
 function unlessHasty({ scope }: Context, poll: Poll, pass: Pass): Finding<Pass> {
   if (!pass.warning || poll.isLast) return pass;
@@ -57,8 +75,8 @@ function unlessHasty({ scope }: Context, poll: Poll, pass: Pass): Finding<Pass> 
 }
 
 /** What every pass of a text has. Where its pixels have not changed, nothing is read again. */
-function passOf(view: View, query: TextQuery, box: Region): Omit<Pass, 'heldIn'> {
-  const around = textsOf(query).length > 1 ? view.bounds : box;
+function passOf(view: View, query: Query, box: Region): Omit<Pass, 'heldIn'> {
+  const around = isNarrowed(query) || query.count ? view.bounds : box;
   const standsIn = async (later: View): Promise<boolean> =>
     isUnchangedAt(around, view.frame, later.frame) || showsText(later, query);
   return { ...HOLDS, by: 'reader', box, standsIn };
@@ -70,7 +88,7 @@ const isUnchangedAt = (box: Region, then: Frame, now: Frame): boolean =>
   Buffer.compare(crop(then, grow(box, box.height, 0)).data, crop(now, grow(box, box.height, 0)).data) === 0;
 
 /** Telling "not there" from "not read" takes more reading, and matters only to a condition or a message. */
-async function miss(poll: Poll, query: TextQuery, { purpose }: CheckSetting): Promise<Unmet> {
+async function miss(poll: Poll, query: Query, { purpose }: CheckSetting): Promise<Unmet> {
   const doubt = purpose === 'condition' || poll.isLast ? await doubtOfMiss(poll, query) : undefined;
   return doubt ?? fails();
 }
@@ -100,17 +118,19 @@ export const appears: CheckType<CheckOf<'appears'>> = {
       },
       async explain(seen) {
         if (await showsText(seen, query)) return { advice: 'It is on screen, but it was there before the action.' };
-        return { advice: await closestTo(context, seen, query.text) };
+        return { advice: query.is ? undefined : await closestTo(context, seen, query.text) };
       },
     };
   },
 };
 
 /** By its anchor's pixels, or else by reading. */
-async function onScreen(context: Context, view: View, written: TextQuery, query: TextQuery): Promise<Pass | undefined> {
-  const anchor = await recall(context, written);
+async function onScreen(context: Context, view: View, written: Query, query: Query): Promise<Pass | undefined> {
+  const isPlain = !query.is && !query.count;
+  const anchor = isPlain ? await recall(context, written) : undefined;
   // An anchor of the first release may hold a match that was merely the nearest.
-  const record = anchor?.sameValues && !(query.nth ?? query.near ?? query.column) ? anchor.record : undefined;
+  const isByPlace = query.nth ?? query.near ?? query.column ?? SIDES.find((side) => query[side]);
+  const record = anchor?.sameValues && !isByPlace ? anchor.record : undefined;
   const wasCovered = (place: Region, before: Frame): boolean =>
     wasUncovered(view.frame, place, { before, earlier: context.attempt.frames.earlierOnPage });
   const byPixels = (frame: Frame): Region | undefined => record && recognise(frame, record, boundsFor(view, query))[0];
@@ -127,7 +147,7 @@ async function onScreen(context: Context, view: View, written: TextQuery, query:
   const warning = isUrl && (await isInUrl(view, query, match.box)) ? ONLY_IN_URL : undefined;
   const changesEveryRun = textsOf(written).some((text) => variablesIn(text).some((name) => BUILT_IN.includes(name)));
   // The rest of a longer line may be different tomorrow, and its anchor with it.
-  const isSteady = match.whole.includes('text') && !changesEveryRun;
+  const isSteady = match.whole.includes('text') && !changesEveryRun && isPlain;
   const keep = isSteady ? () => rememberReading(context, written, anchor, view.frame, match, true) : undefined;
   return {
     ...passOf(view, query, match.box),
@@ -138,22 +158,27 @@ async function onScreen(context: Context, view: View, written: TextQuery, query:
 }
 
 /** A match that the reader was unsure of then, in the same place, counts too. */
-async function wasThere(earlier: View, query: TextQuery, box: Region): Promise<boolean> {
+async function wasThere(earlier: View, query: Query, box: Region): Promise<boolean> {
   const near = { ...earlier, bounds: intersection(earlier.bounds, grow(box, 4)) };
-  const alike = textsOf(query).length > 1 ? [] : await findLookalikes(near, { text: query.text, exact: query.exact });
+  const alike =
+    isNarrowed(query) || query.count
+      ? []
+      : await findLookalikes(near, { text: query.text, is: query.is, exact: query.exact });
   return alike.some((each) => overlaps(each.box, box)) || showsText(earlier, query);
 }
 
 /** Searches the frames that came and went since the action, each once, for a match that the action brought. */
 function pastSearch(
   { attempt }: Context,
-  query: TextQuery,
+  query: Query,
   { purpose }: CheckSetting,
 ): (view: Poll) => Promise<Pass | undefined> {
   let searchedUntil = 0;
   let searched: Frame | undefined;
   return async (view) => {
-    for (const { frame, time, shownMs } of purpose === 'requirement' ? [] : attempt.frames.past(view, searchedUntil)) {
+    for (const { frame, time, shownMs } of purpose === 'requirement' || query.count
+      ? []
+      : attempt.frames.past(view, searchedUntil)) {
       const { lastBatch, action, flow = action } = attempt.frames.before!;
       const isWorthReading =
         !searched ||

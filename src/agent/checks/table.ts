@@ -1,5 +1,7 @@
 import type { Check, CheckKind, CheckOf } from '../../language/checks.ts';
+import { assert } from './assert.ts';
 import type { CheckType } from './checker.ts';
+import { ofControl } from './control.ts';
 import { ExpectChecker } from './expect.ts';
 import { file } from './file.ts';
 import { never } from './never.ts';
@@ -9,7 +11,8 @@ import { appears, see } from './see.ts';
 
 /** How each check of language/checks.ts is made. */
 const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
-  ...{ see, appears, notSee, never, pixels, file },
+  ...{ see, appears, notSee, never, pixels, file, assert },
+  ...{ checked: ofControl, unchecked: ofControl, enabled: ofControl, disabled: ofControl, value: ofControl },
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };
 

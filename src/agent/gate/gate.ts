@@ -1,6 +1,6 @@
 import { DeskhandError, hasCode } from '../../core/errors.ts';
 import { contains, formatPoint, type Direction, type Point, type Region } from '../../core/geometry.ts';
-import { formatChord, type Chord } from '../../core/keys.ts';
+import { formatChord, type Chord, type Modifier } from '../../core/keys.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import type { GuestOs } from '../../desktop/keyboard.ts';
 import type { PointerKind } from '../../language/actions.ts';
@@ -11,9 +11,9 @@ import { copies, leavesApp, sameChord, suitsModel } from './keys.ts';
 
 /** Input that someone wants: a suite, a playbook or a model. */
 export type Intent =
-  | { kind: PointerKind; at: Point }
-  | { kind: 'drag'; from: Point; to: Point }
-  | { kind: 'scroll'; direction: Direction; at: Point; notches: number }
+  | { kind: PointerKind; at: Point; modifiers?: Modifier[] }
+  | { kind: 'drag'; from: Point; to: Point; modifiers?: Modifier[] }
+  | { kind: 'scroll'; direction: Direction; at: Point; notches: number; modifiers?: Modifier[] }
   | { kind: 'type'; pieces: Piece[]; enter: EnterMode }
   | { kind: 'press'; chord: Chord };
 
@@ -117,9 +117,8 @@ function requireKeys(chord: Chord, { by, os, limits, fence, secretTyped }: GateR
 
 function gestureFor(intent: Exclude<Intent, { kind: 'type' }>): Gesture {
   if (intent.kind === 'drag' || intent.kind === 'scroll' || intent.kind === 'press') return intent;
-  return intent.kind === 'hover'
-    ? { kind: 'move', at: intent.at }
-    : { kind: 'click', at: intent.at, ...CLICKS[intent.kind] };
+  const { kind, ...rest } = intent;
+  return kind === 'hover' ? { kind: 'move', ...rest } : { kind: 'click', ...rest, ...CLICKS[kind] };
 }
 
 const key = (name: string): Gesture => ({ kind: 'press', chord: { modifiers: [], key: name } });

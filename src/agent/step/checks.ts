@@ -24,7 +24,7 @@ import {
   type Unmet,
 } from '../screen/wait.ts';
 import { addEvidence, holdEvidence } from './evidence.ts';
-import { fateOf, describeFate, type Held } from './fate.ts';
+import { describeFate, fateOf, type Held } from './fate.ts';
 
 const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
 const PROVES_NOTHING =
@@ -82,7 +82,7 @@ export class StepChecks {
     attempt.countStatements(owner, this.checks);
     const proves = attempt.proof.action?.proven ?? true;
     const warnings = new Set(answers.flatMap(({ found }) => (found as Pass).warning ?? []));
-    if (!proves && warnings.size === 0 && this.checks.some(({ kind }) => kind !== 'never'))
+    if (!proves && warnings.size === 0 && this.checks.some(({ kind }) => !CHECKS[kind].provesNoAction))
       warnings.add(PROVES_NOTHING);
     for (const warning of warnings) warnOfProof(this.context, warning);
     for (const { check, found, result } of answers) {
@@ -149,13 +149,13 @@ export class StepChecks {
         const fate = await fateOf(this.heldOf(check, finding, poll), poll);
         if (fate.kind !== 'stayed' && weigh(fate, 'none', 0) === 'void') return fails(describeFate(this.context, fate));
       }
-      const isMoot = finding.warning !== undefined || check.kind === 'never';
+      const isMoot = finding.warning !== undefined || CHECKS[check.kind].provesNoAction;
       const before = isMoot ? 'moot' : await answerIn(finding, await frames.referenceFor(poll));
       const mayYetFail = before === 'holds' && !isProven && finding.shownAt === undefined;
       return (mayYetFail ? poll.unlessStill(STILL_MS) : undefined) ?? { ...finding, before };
     };
     const found = await waitFor(this.context, judge, {
-      timeoutMs: deadline - clock.now(),
+      timeoutMs: checker.isFinal ? 0 : deadline - clock.now(),
       early: await checker.early?.(),
     });
     this.record(check, found);
@@ -187,7 +187,7 @@ export class StepChecks {
   }): Promise<DeskhandError> {
     const { scope, attempt } = this.context;
     const { advice, ...detail } = (await checker.explain?.(found.seen)) ?? {};
-    const failed = `${this.describe(check)} did not hold within ${formatDuration(scope.timeoutMs)}.`;
+    const failed = `${this.describe(check)} ${checker.isFinal ? 'does not hold' : `did not hold within ${formatDuration(scope.timeoutMs)}`}.`;
     const reason = found.kind === 'holds' ? 'It held only on a frame from before the input.' : found.reason;
     const error = new DeskhandError('CHECK_FAILED', [failed, reason, advice].filter(Boolean).join('\n'));
     const unread = found.kind === 'holds' ? undefined : found.region;

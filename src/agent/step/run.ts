@@ -51,7 +51,14 @@ export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promi
 async function actAndCheck(context: Context, watch: Watch | undefined): Promise<void> {
   const { scope, attempt } = context;
   const { step } = scope;
-  const checks = new StepChecks(context, step.checks, 'proof', watch);
+  // The checks of a step that only reads come first, but an assertion is about what it has read.
+  const assertions = step.action && isReadOnly(step) ? step.checks.filter(({ kind }) => kind === 'assert') : [];
+  const checks = new StepChecks(
+    context,
+    step.checks.filter((check) => !assertions.includes(check)),
+    'proof',
+    watch,
+  );
   const confirm = step.requires && (await awaitRequirements(context, step.requires));
   const isWithheld = step === scope.withheld;
   let isChecked = false;
@@ -71,6 +78,7 @@ async function actAndCheck(context: Context, watch: Watch | undefined): Promise<
   if (isWithheld) await withhold(context, step.action!);
   else if (step.action) await act(context, step.action, { confirm, awaitChecks, runStep });
   if (!isChecked) await awaitChecks();
+  await new StepChecks(context, assertions, 'proof').await();
 }
 
 /** To the checks, it is as if the app had ignored the action. */
@@ -100,6 +108,7 @@ export function inStep<T>(
     const scope: StepScope = {
       ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
       mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
+      autoScroll: step.autoScroll ?? outer.scope.autoScroll,
       irreversible: outer.scope.irreversible || !!step.irreversible,
       references: [...new Set([...(isOwn ? outer.scope.references : []), ...(step.references ?? [])])],
     };

@@ -20,7 +20,7 @@ export interface StepRecord {
   targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point }[];
   checks: {
     text: string;
-    by: 'anchor' | 'reader' | 'pixels' | 'file' | 'baseline' | 'verifier';
+    by: 'anchor' | 'reader' | 'pixels' | 'file' | 'value' | 'baseline' | 'verifier';
     turnedTrue: boolean;
     /** What it went by: a place, a file, or the verifier's words. */
     on?: string;

@@ -1,26 +1,24 @@
 import {
   around,
-  bottom,
   centre,
-  contains,
   encloses,
   gap,
   grow,
   overlaps,
-  overlapX,
   sameRow,
-  smallest,
   type Point,
   type Region,
 } from '../../core/geometry.ts';
 import type { Narrowing, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
+import { isInput, isToggle } from '../model/control.ts';
+import { modelOf } from '../model/screen.ts';
 import { isSure, linesIn, type ReadLine, type View } from '../text/reader.ts';
 import { anchorFor, type NewAnchor } from './anchor.ts';
-import { inputsOn, isCentred, TOGGLE_PX } from './fields.ts';
-import { landmarkLines, locate } from './locate.ts';
-import { findLandmarks } from './narrow.ts';
+import { namesOf, textsOn } from './describe.ts';
+import { locate } from './locate.ts';
+import { findLandmarks, landmarkLines } from './narrow.ts';
 
 export interface Identity {
   /** With variables filled in, and no `image` yet. */
@@ -32,7 +30,7 @@ export interface Clues {
   /** Values that the goal names. What stands in their row depends on them. */
   values: string[];
   /** Texts that must not be written down. */
-  isPrivate(text: string): boolean;
+  isPrivate: (text: string) => boolean;
   /** What to call a control that has no text. */
   description: string;
 }
@@ -42,7 +40,7 @@ const MAX_NTH = 50; // Each try is a search, and no later match would stay in it
 const HIT_HEIGHTS = 0.4; // A click this near a text is on it.
 const BOX_HEIGHTS = { field: 4, button: 5 }; // A taller box is a panel.
 const WORD = { letters: 3, percent: 40 }; // So many letters, read with this confidence, are no icon.
-const LABEL = { reachPx: 60, besideCheaper: 6 }; // A label in the same row can be this many times as far off.
+const MAX_LABELS = 3; // Further ones are a neighbour's.
 const MAX_LABEL_WORDS = 4; // A longer line is a sentence, of which only a part was meant.
 
 /** Describes what is at `point` so that it can be found again. Each description is tried on this very frame. */
@@ -52,11 +50,14 @@ export async function identify(view: View, point: Point, clues: Clues): Promise<
   const control = controlAt(view, point);
   if (!control) return undefined;
 
-  const field = fieldAt(view, point);
+  const model = modelOf(view.frame);
+  const hit = model.controlAt(point);
+  const field = hit && (isInput(hit) || isToggle(hit)) ? hit : undefined;
+  const names = field ? namesOf(view, { box: field.box, control: field }, await textsOn(view, clues.isPrivate)) : [];
   const showsSecret = read.some((line) => line.box === control.box && clues.isPrivate(line.text));
   const own = texts.find((line) => line.box === control.box);
   const ways: [Target, Region][] = [
-    ...(field ? labelsOf(field, texts).map((line): [Target, Region] => [{ label: line.text }, field]) : []),
+    ...names.slice(0, MAX_LABELS).map((label): [Target, Region] => [{ label }, field!.box]),
     ...(own ? textsFor(own, point, clues).map((text): [Target, Region] => [{ text }, own.box]) : []),
   ];
   if (!showsSecret) ways.push([{ looks: clues.description }, control.box]);
@@ -81,40 +82,19 @@ export function controlAt({ frame }: View, point: Point): { box: Region; direct:
   const spot = around(point);
   const [nearest] = lines.toSorted((a, b) => gap(a, spot) - gap(b, spot));
   if (nearest && gap(nearest, spot) <= HIT_HEIGHTS * nearest.height) return { box: nearest, direct: true };
-  const button = smallest(layoutOf(frame, 'faint').boxes.filter((box) => contains(box, point)));
-  const inside = button ? lines.filter((line) => encloses(button, line)) : [];
-  const label = inside.length === 1 && isCentred(inside[0]!, button!) ? inside[0] : undefined;
-  if (label && button!.height < BOX_HEIGHTS.button * label.height) return { box: label, direct: true };
+  const button = modelOf(frame).controlAt(point);
+  const [label, more] =
+    button?.role === 'button' || button?.role === 'icon'
+      ? lines.filter((line) => encloses(grow(button.box, 2), line))
+      : [];
+  if (label && !more) return { box: label, direct: true };
   return nearest && { box: nearest, direct: false };
-}
-
-function fieldAt({ frame }: View, point: Point): Region | undefined {
-  const marks = layoutOf(frame, 'faint').marks.filter((mark) => contains(grow(mark, 2), point));
-  const toggle = marks.find(
-    ({ width, height }) => Math.abs(width - height) <= TOGGLE_PX.skew && height >= TOGGLE_PX.min,
-  );
-  const texts = layoutOf(frame).lines.filter((line) => line.width > 2 * line.height);
-  return (
-    inputsOn(frame).find((box) => contains(box, point) && texts.filter((line) => overlaps(line, box)).length <= 1) ??
-    toggle
-  );
 }
 
 function isText(line: ReadLine): boolean {
   const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   if (letters >= WORD.letters) return line.confidence >= WORD.percent && line.box.width > line.box.height;
   return letters > 0 && isSure(line) && (letters === 2 || /\d/.test(line.text));
-}
-
-/** The nearest texts outside the field come first: what is inside may be a value, and gone next time. */
-function labelsOf(field: Region, texts: ReadLine[]): ReadLine[] {
-  const placed = texts.filter(
-    ({ box }) => sameRow(box, field) || (overlapX(box, field) > 0 && bottom(box) <= field.y + 2),
-  );
-  const cost = ({ box }: ReadLine): number =>
-    encloses(field, box) ? 1000 : gap(box, field) / (sameRow(box, field) ? LABEL.besideCheaper : 1);
-  const near = placed.filter((line) => cost(line) < LABEL.reachPx || encloses(field, line.box));
-  return near.sort((a, b) => cost(a) - cost(b)).slice(0, 3);
 }
 
 /** In a long line, such as a sentence with a link in it, the text is found again but the point would be lost. */
@@ -132,7 +112,11 @@ function textsFor(line: ReadLine, point: Point, clues: Clues): string[] {
 }
 
 function* narrowings(frame: Frame, box: Region, texts: ReadLine[], clues: Clues, way: Target): Generator<Narrowing> {
-  const inputs = inputsOn(frame).filter((input) => !encloses(input, box));
+  const inputs = modelOf(frame)
+    .controls()
+    .filter((control) => isInput(control) && !control.isDoubtful)
+    .map((control) => control.box)
+    .filter((input) => !encloses(input, box));
   // What is in a field was typed there, and is no name for what stands beside it.
   const isValue = (line: Region): boolean =>
     inputs.some((input) => encloses(input, line) && input.height < BOX_HEIGHTS.field * line.height);

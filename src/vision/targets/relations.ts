@@ -7,13 +7,16 @@ import {
   grow,
   overlaps,
   overlapX,
+  right,
   sameRow,
   smallest,
   union,
   type Region,
 } from '../../core/geometry.ts';
+import type { Side } from '../../language/target.ts';
 import { colourDistance, pixelsOf, type Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
+import { modelOf } from '../model/screen.ts';
 
 // Heights are those of the landmark's text.
 const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
@@ -92,4 +95,24 @@ export function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: R
   const tall = layoutOf(frame, 'faint').boxes.filter((box) => box.height > PANEL_HEIGHTS * mark.height);
   const panel = smallest(tall.filter((box) => encloses(box, mark)));
   return panel ? candidates.filter(({ box }) => contains(grow(panel, 1), centre(box))) : [];
+}
+
+/** On that side of the mark, and in line with it. */
+export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): boolean {
+  const [{ x, y }, slack] = [centre(box), mark.height];
+  if (overlaps(box, grow(mark, -2))) return false;
+  if (side === 'leftOf' || side === 'rightOf')
+    return (side === 'leftOf' ? x < mark.x : x > right(mark)) && inRow(frame, box, mark);
+  const lineOf = (each: Region): Region =>
+    union(each, layoutOf(frame).lines.find((line) => overlaps(line, each)) ?? each);
+  return (
+    (side === 'above' ? y < mark.y : y > bottom(mark)) &&
+    !sameRow(box, mark) &&
+    overlapX(lineOf(box), lineOf(mark)) > -slack
+  );
+}
+
+export function buttonAround(frame: Frame, text: Region): Region | undefined {
+  const control = modelOf(frame).controlAt(centre(text));
+  return control?.role === 'button' ? control.box : undefined;
 }

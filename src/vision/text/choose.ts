@@ -3,7 +3,7 @@ import type { TextMatch } from './reader.ts';
 const PALE_SHARE = 0.66; // Of the strongest contrast. A paler match is a placeholder, disabled, or behind a dialog.
 
 /** The matches that a person would mean: the whole label before part of one, the same case, and full strength. */
-export function bestOf(matches: readonly TextMatch[], strength?: 'any strength'): TextMatch[] {
+export function bestOf<T extends TextMatch>(matches: readonly T[], strength?: 'any strength'): T[] {
   let spelt = [...matches];
   for (const virtue of ['whole', 'exactCase', 'exactSpacing'] as const)
     if (spelt.some((match) => match[virtue])) spelt = spelt.filter((match) => match[virtue]);

@@ -132,11 +132,33 @@ export abstract class LineSearch implements Reader {
     };
   }
 
-  async read(frame: Frame, region: Region, progress: Progress, variant = 0): Promise<ReadLine[]> {
-    const read: ReadLine[] = [];
+  read(frame: Frame, region: Region, progress: Progress, variant = 0): Promise<ReadLine[]> {
     const lines = layoutOf(frame).lines.filter((line) => overlaps(line, region));
+    return this.readLines(frame, lines, progress, variant, (word, index) => index > 0 || !isIcon(word, true));
+  }
+
+  async readAll(frame: Frame, region: Region, progress: Progress, variant = 0): Promise<ReadLine[]> {
+    const known = layoutOf(frame).lines.filter((line) => overlaps(line, region));
+    const more = (await progress.race(this.strokes.in(frame, region))).filter(
+      (line) => overlaps(line, region) && !known.some((other) => isSameLine(other, line)),
+    );
+    return this.readBoxes(frame, [...known, ...more], progress, variant);
+  }
+
+  readBoxes(frame: Frame, boxes: readonly Region[], progress: Progress, variant = 0): Promise<ReadLine[]> {
+    return this.readLines(frame, boxes, progress, variant, () => true);
+  }
+
+  private async readLines(
+    frame: Frame,
+    lines: readonly Region[],
+    progress: Progress,
+    variant: number,
+    counts: (word: PlacedWord, index: number) => boolean,
+  ): Promise<ReadLine[]> {
+    const read: ReadLine[] = [];
     await this.inTurns(lines, progress, async (box) => {
-      const words = (await this.wordsOf(frame, box, variant)).filter((word, index) => index > 0 || !isIcon(word, true));
+      const words = (await this.wordsOf(frame, box, variant)).filter(counts);
       if (words.length === 0) return;
       read.push({ box, text: lineText(words), confidence: Math.min(...words.map((word) => word.confidence)), words });
     });
@@ -153,7 +175,11 @@ export abstract class LineSearch implements Reader {
   }
 
   /** Keeps the queue short, so that a search that is given up leaves little work behind. */
-  private async inTurns(lines: Region[], progress: Progress, visit: (line: Region) => Promise<void>): Promise<void> {
+  private async inTurns(
+    lines: readonly Region[],
+    progress: Progress,
+    visit: (line: Region) => Promise<void>,
+  ): Promise<void> {
     const queue = lines.values();
     const work = async (): Promise<void> => {
       for (const line of queue) await progress.race(visit(line));

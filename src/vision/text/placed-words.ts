@@ -65,7 +65,7 @@ function partOf({ text: word, box }: PlacedWord, text: string): Region | undefin
   return { ...box, x: Math.round(box.x + at * letterPx), width: Math.ceil(text.length * letterPx) };
 }
 
-export function isIcon({ text, confidence }: PlacedWord, leading: boolean): boolean {
+export function isIcon({ text, confidence }: Pick<PlacedWord, 'text' | 'confidence'>, leading: boolean): boolean {
   if (!/[\p{L}\p{N}]/u.test(text)) return true;
   if (/^\d+\.?$/.test(text) && confidence >= ICON.percent) return false;
   if (!leading) return text.length === 1 && confidence < ICON.percent;

@@ -44,7 +44,7 @@ export interface ReadLine {
   text: string;
   /** In percent. */
   confidence: number;
-  words: { text: string; box: Region }[];
+  words: { text: string; box: Region; confidence: number }[];
 }
 
 /** All that targets and checks know of a text reader. readers.ts chooses one. */
@@ -56,6 +56,10 @@ export interface Reader {
   readonly advice: string;
   /** Every line that touches `region`, in reading order. Each `variant` makes mistakes of its own. */
   read(frame: Frame, region: Region, progress: Progress, variant?: number): Promise<ReadLine[]>;
+  /** As `read`, with the lines that only a slower search finds. */
+  readAll(frame: Frame, region: Region, progress: Progress, variant?: number): Promise<ReadLine[]>;
+  /** Each box as one line, with nothing left out for an icon. */
+  readBoxes(frame: Frame, boxes: readonly Region[], progress: Progress, variant?: number): Promise<ReadLine[]>;
   readonly variants: number;
   /** Starts loading, so that this can pass while a desktop boots. */
   warmUp(): void;
@@ -71,7 +75,7 @@ export interface View {
   progress: Progress;
 }
 
-export const isSure = ({ confidence }: ReadLine): boolean => confidence >= SURE_PERCENT;
+export const isSure = ({ confidence }: Pick<ReadLine, 'confidence'>): boolean => confidence >= SURE_PERCENT;
 export const linesIn = (view: View, region = view.bounds): Promise<ReadLine[]> =>
   view.reader.read(view.frame, region, view.progress);
 

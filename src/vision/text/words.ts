@@ -197,7 +197,9 @@ const withoutAccents = (text: string): string =>
 const bare = (spelling: string): string => spelling.replace(/[^\p{L}\p{N}]/gu, '');
 
 export function unify(text: string): string {
+  // The asterisk of a required field is often read as one of these.
   return text
+    .replace(/(?<=\p{L})[™®]/gu, '*')
     .normalize('NFKC')
     .replace(/[‘’`´]/g, "'")
     .replace(/[“”]/g, '"')

@@ -1,0 +1,85 @@
+import type { Region } from '../../core/geometry.ts';
+import { colourDistance, type Frame } from '../frame.ts';
+import { colourAt, fillOf } from './colours.ts';
+
+/** The pixels of a region that stand out from its fill, cut down to their box. */
+export interface Sign extends Region {
+  rows: boolean[][];
+  /** Out of 255. */
+  contrast: number;
+}
+
+const INK = { minLevels: 18, share: 0.45 }; // Of the strongest pixel. Smoothing leaves weaker ones around a stroke.
+const ARROW = { minWidthPx: 5, minAspect: 1.15, maxAspect: 3.2, tipShare: 0.6, offCentre: 0.13 }; // A "v" is taller.
+const TICK = { minWidthPx: 5, from: 0.14, to: 0.6, riseShare: 0.4, slackShare: 0.16, thickShare: 0.8 }; // Of its box.
+const DASH_ASPECT = 2.2; // Width against height.
+
+export function signIn(frame: Frame, region: Region, fill = fillOf(frame, region)): Sign | undefined {
+  const levels = Array.from({ length: Math.max(0, region.height) }, (_, y) =>
+    Array.from({ length: Math.max(0, region.width) }, (__, x) =>
+      colourDistance(colourAt(frame, region.x + x, region.y + y), fill),
+    ),
+  );
+  const contrast = Math.max(0, ...levels.map((row) => Math.max(0, ...row)));
+  if (contrast < INK.minLevels) return undefined;
+  const inked = levels.map((row) => row.map((level) => level >= INK.share * contrast));
+  const hasInk = (row: boolean[]): boolean => row.includes(true);
+  const [top, base] = [inked.findIndex(hasInk), inked.findLastIndex(hasInk) + 1];
+  const start = Math.min(...inked.filter(hasInk).map((row) => row.indexOf(true)));
+  const end = Math.max(...inked.map((row) => row.lastIndexOf(true))) + 1;
+  const rows = inked.slice(top, base).map((row) => row.slice(start, end));
+  return { x: region.x + start, y: region.y + top, width: end - start, height: base - top, rows, contrast };
+}
+
+/** A chevron or triangle that points down, alone or under one that points up. */
+export function isListArrow({ rows, width, height }: Sign): boolean {
+  const half = Math.floor(height / 2);
+  const hasGap = rows.slice(half - 1, half + 2).some((row) => !row.includes(true));
+  return (
+    width >= ARROW.minWidthPx &&
+    (pointsDown(rows, width) ||
+      (hasGap && pointsDown(rows.slice(-half), width) && pointsDown(rows.slice(0, half).reverse(), width)))
+  );
+}
+
+function pointsDown(all: boolean[][], width: number): boolean {
+  const rows = all
+    .filter((row) => row.includes(true))
+    .map((row) => [row.indexOf(true), row.lastIndexOf(true) + 1] as const);
+  const widths = rows.map(([start, end]) => end - start);
+  const widest = widths.indexOf(Math.max(...widths));
+  return (
+    width >= ARROW.minAspect * rows.length &&
+    width <= ARROW.maxAspect * rows.length &&
+    widest <= rows.length / 3 &&
+    widths.at(-1)! <= ARROW.tipShare * width &&
+    widths.every((each, row) => row <= widest || each <= widths[row - 1]!) &&
+    new Set(widths).size >= Math.min(3, rows.length) &&
+    rows
+      .slice(widest)
+      .every(([start, end]) => Math.abs(start + end - width) / 2 <= Math.max(1, ARROW.offCentre * width))
+  );
+}
+
+/** A short stroke down and a longer one up. */
+export function isTick({ rows, width, height }: Sign): boolean {
+  const columns = Array.from({ length: width }, (_, x) => rows.flatMap((row, y) => (row[x] ? [y] : [])));
+  if (width < TICK.minWidthPx || columns.some((ys) => ys.length === 0)) return false;
+  if (columns.some((ys) => ys.at(-1)! - ys[0]! + 1 > Math.max(3, TICK.thickShare * height))) return false;
+  const middles = columns.map((ys) => (ys[0]! + ys.at(-1)!) / 2);
+  const [first, last, lowest] = [middles[0]!, middles.at(-1)!, Math.max(...middles)];
+  const turn = (middles.indexOf(lowest) + middles.lastIndexOf(lowest)) / 2;
+  const expected = (x: number): number =>
+    x < turn ? first + ((lowest - first) * x) / turn : lowest + ((last - lowest) * (x - turn)) / (width - 1 - turn);
+  return (
+    turn >= TICK.from * (width - 1) &&
+    turn <= TICK.to * (width - 1) &&
+    lowest - last >= TICK.riseShare * height &&
+    lowest > first &&
+    first - last >= 1 &&
+    middles.every((middle, x) => Math.abs(middle - expected(x)) <= 1 + TICK.slackShare * height)
+  );
+}
+
+export const isDash = ({ rows, width, height }: Sign): boolean =>
+  width >= DASH_ASPECT * height && rows[height >> 1]!.every(Boolean);

@@ -1,0 +1,64 @@
+import {
+  bottom,
+  centre,
+  grow,
+  intersection,
+  overlaps,
+  readingOrder,
+  right,
+  sameRow,
+  type Region,
+} from '../../core/geometry.ts';
+import { CARET_PX } from '../ink.ts';
+import { isSure, type ReadLine, type View } from '../text/reader.ts';
+import { isInput, type Control } from './control.ts';
+import { enablingOf } from './enabled.ts';
+import { floatingLabelOf, isPlaceholder } from './labels.ts';
+import { modelOf, ScreenModel } from './screen.ts';
+import { signIn } from './signs.ts';
+
+const ICON_ASPECT = 1.7; // A wider line is a word.
+const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
+
+/** The part of a control that shows its value. */
+export function valueAreaOf(model: ScreenModel, control: Control): Region {
+  const [{ box, arrow }, label] = [control, isInput(control) ? floatingLabelOf(model, control) : undefined];
+  const top = label ? Math.max(box.y, bottom(label)) : box.y;
+  return { x: box.x, y: top, width: (arrow ? arrow.x - 2 : right(box)) - box.x, height: bottom(box) - top };
+}
+
+export interface Content {
+  lines: ReadLine[];
+  /** Pale text in a control that is not disabled. */
+  placeholders: ReadLine[];
+}
+
+/** The text in a field, list or cell, without its icons. */
+export async function textIn(view: View, area: Region, control?: Control, variant = 0): Promise<Content> {
+  const { frame, reader, progress } = view;
+  const model = modelOf(frame);
+  const known = model
+    .texts()
+    .filter((line) => overlaps(line, area) && sameRow(line, area) && line.height <= area.height + 2);
+  const clipped = known.map((line) =>
+    right(line) <= right(area) + 1 && line.x >= area.x - 1 ? line : intersection(line, area),
+  );
+  // Text that touches the lines of a grid is not always found as a line.
+  const sign = clipped.length === 0 ? signIn(frame, grow(area, -Math.min(3, area.height >> 3))) : undefined;
+  const boxes = (sign ? [grow(sign, 1)] : clipped).filter(({ width, height }) => width > CARET_PX && height > CARET_PX);
+  const read = await reader.readBoxes(frame, boxes, progress, variant);
+  const all = boxes
+    .sort(readingOrder)
+    .map((box) => read.find((line) => line.box === box) ?? { box, text: '', confidence: 0, words: [] });
+  const isWord = ({ box }: ReadLine): boolean => box.width > ICON_ASPECT * box.height;
+  const isIcon = (line: ReadLine): boolean =>
+    !!control &&
+    !isWord(line) &&
+    (all.some((other) => isWord(other) && sameRow(other.box, line.box)) ||
+      (line.box.x > centre(area).x && !(isSure(line) && /\d/.test(line.text))));
+  const texts = all.filter((line) => !isIcon(line));
+  const isPale = (line: ReadLine): boolean =>
+    !!control &&
+    (EMPTY_SEGMENTS.test(line.text) || (isPlaceholder(model, line.box) && enablingOf(model, control) !== 'disabled'));
+  return { lines: texts.filter((line) => !isPale(line)), placeholders: texts.filter(isPale) };
+}

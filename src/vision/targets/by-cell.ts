@@ -1,0 +1,71 @@
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  grow,
+  overlaps,
+  overlapX,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Target } from '../../language/target.ts';
+import type { Frame } from '../frame.ts';
+import { columnAround, rowAround } from '../model/grid.ts';
+import { modelOf } from '../model/screen.ts';
+import type { View } from '../text/reader.ts';
+import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
+import { boundsFor, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
+
+/** The cell where a row and a column cross, even if it is empty. */
+export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
+  const { frame } = view;
+  const all = landmarks.row!.flatMap((row) => landmarks.column!.flatMap((column) => cellAt(frame, row, column) ?? []));
+  const distinct = all.filter((cell, at) => !all.slice(0, at).some((other) => overlaps(grow(other.box, -2), cell.box)));
+  const inBounds = distinct.filter(({ point }) => contains(boundsFor(view, target), point));
+  const kept = narrow(frame, inBounds, { ...landmarks, row: undefined, column: undefined });
+  return onlyOf(
+    target.nth ? pickNth(kept, target.nth) : inFrontDialog(frame, kept),
+    'The "row" text is not in the table under the "column" text.',
+  );
+}
+
+function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
+  const [model, heading] = [modelOf(frame), column.lines[0]!];
+  // A search field or a formula bar repeats a text of the table.
+  const isInField = ({ box, isHeading }: Mark): boolean => {
+    const control = isHeading ? undefined : model.controlAt(centre(box));
+    return (
+      control?.role === 'field' &&
+      !control.isDoubtful &&
+      overlapX(control.box, heading) > 0 &&
+      overlapX(control.box, row.box) > 0
+    );
+  };
+  if (row.box.y < bottom(heading) || isInField(row) || isInField(column)) return undefined;
+  const { y, height } = row.isHeading ? row.box : rowAround(frame, row.box);
+  const ruled = column.isHeading ? heading : columnAround(frame, heading);
+  const controls = model.controls().filter(({ isDoubtful }) => !isDoubtful);
+  const inCell = <T extends { box: Region }>(things: readonly T[]): T[] =>
+    ruled
+      ? things.filter(({ box }) => contains({ ...ruled, y, height }, centre(box)))
+      : narrow(frame, things, { row: [row], column: [column] });
+  const [texts, [control, other]] = [inCell(model.texts().map((box) => ({ box }))), inCell(controls)];
+  const content = [...texts, ...(control ? [control] : [])].map(({ box }) => box);
+  const box = ruled
+    ? { ...ruled, y, height }
+    : content.length > 0
+      ? grow(content.reduce(union), 2)
+      : { ...heading, y, height };
+  const isOwn =
+    control && !other && (control.role !== 'field' || control.box.width < box.width - 2 || !ruled) && !column.isHeading;
+  if (isOwn) return { ...placeOf(control), box };
+  // A link in a cell is only as wide as its text.
+  return {
+    box,
+    point: centre(
+      texts.length === 1 && !column.isHeading && encloses(grow(box, 2), texts[0]!.box) ? texts[0]!.box : box,
+    ),
+    isCell: true,
+  };
+}

@@ -1,0 +1,51 @@
+import { centre, contains, overlaps, overlapX, readingOrder, right, type Region } from '../../core/geometry.ts';
+import type { Target } from '../../language/target.ts';
+import { layoutOf } from '../layout.ts';
+import type { Control } from '../model/control.ts';
+import { modelOf } from '../model/screen.ts';
+import type { View } from '../text/reader.ts';
+import { inFrontDialog, onlyOf, placeOf, type Location } from './location.ts';
+import { boundsFor, narrow, pickNth, type Landmarks } from './narrow.ts';
+
+const WORD_PERCENT = 80; // A picture that reads this surely as a number or two letters is text.
+
+/** A control that the target names by its kind and place alone. */
+export async function byRole(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
+  const [{ frame }, role, bounds] = [view, target.role!, boundsFor(view, target)];
+
+  const known = modelOf(frame)
+    .controls()
+    .filter((control) => control.role === role && !control.isDoubtful);
+  const pictures =
+    role === 'icon'
+      ? modelOf(frame)
+          .pictures()
+          .map((box): Control => ({ role, box }))
+      : [];
+  const all = [...known, ...pictures]
+    .filter(({ box }) => contains(bounds, centre(box)))
+    .sort((a, b) => readingOrder(a.box, b.box));
+  const inLine = narrow(frame, all, { row: landmarks.row, column: landmarks.column });
+  const real = [];
+  for (const control of inLine)
+    if (!pictures.includes(control) || !(await isWord(view, control.box))) real.push(control);
+  const placed = narrow(frame, real, landmarks).sort((a, b) => readingOrder(a.box, b.box));
+  const kept = target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
+  return onlyOf(
+    kept.map(placeOf),
+    all.length > 0 ? `No ${role} is where the target says.` : `There is no ${role} on screen.`,
+  );
+}
+
+/** Whether a mark that stands alone is a short word, or a letter of one. */
+export async function isWord(view: View, box: Region): Promise<boolean> {
+  const line = layoutOf(view.frame).lines.find((each) => overlaps(each, box));
+  const [read] = line ? await view.reader.readBoxes(view.frame, [line], view.progress) : [];
+  const words = (read?.words ?? []).filter(
+    ({ text, confidence, box: { width } }) =>
+      /\d|\p{L}{2}/u.test(text) &&
+      (confidence >= WORD_PERCENT || (width > 2 * box.width && confidence >= WORD_PERCENT / 2)),
+  );
+  const isInSentence = words.some((word) => word.box.x < box.x) && words.some((word) => right(word.box) > right(box));
+  return isInSentence || words.some((word) => overlapX(word.box, box) > box.width / 2);
+}

@@ -1,0 +1,88 @@
+import { bottom, centre, contains, gap, grow, overlaps, overlapX, sameRow, type Region } from '../../core/geometry.ts';
+import type { Target } from '../../language/target.ts';
+import type { Control } from '../model/control.ts';
+import { isWeak, labelsOf } from '../model/labels.ts';
+import { modelOf } from '../model/screen.ts';
+import { isIcon, lineText } from '../text/placed-words.ts';
+import { isSure, type ReadLine, type View } from '../text/reader.ts';
+import { locate } from './locate.ts';
+
+/** A control, or a text. */
+export interface Thing {
+  box: Region;
+  control?: Control;
+}
+
+const TRIED = { labels: 2, landmarks: 3, nth: 40 }; // Each try is a search.
+const WORD = { letters: 2, percent: 55 }; // With less, it is an icon that was read as letters.
+
+export function isText({ text, confidence, box }: ReadLine): boolean {
+  const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  return letters > WORD.letters
+    ? confidence >= WORD.percent || box.width > 2 * WORD.letters * box.height
+    : letters > 0 && isSure({ confidence }) && (letters > 1 || /\d/.test(text));
+}
+
+/** The screen's texts, each without the checkbox or icon before it. Those that `isPrivate` names are left out. */
+export async function textsOn(view: View, isPrivate: (text: string) => boolean = () => false): Promise<ReadLine[]> {
+  const boxes = modelOf(view.frame)
+    .texts()
+    .filter((box) => overlaps(box, view.bounds));
+  const lines = await view.reader.readBoxes(view.frame, boxes, view.progress);
+  return lines.map(withoutIcons).filter((line) => line.words.length > 0 && isText(line) && !isPrivate(line.text));
+}
+
+function withoutIcons(line: ReadLine): ReadLine {
+  const last = line.words.length - 1;
+  const words = line.words.filter((word, at) => last === 0 || (at > 0 && at < last) || !isIcon(word, at === 0));
+  return words.length === 0
+    ? { ...line, words }
+    : { ...line, words, text: lineText(words), confidence: Math.min(...words.map(({ confidence }) => confidence)) };
+}
+
+/** What a person would call a control: its labels, or a button's own text. */
+export function namesOf(view: View, { box, control }: Thing, texts: readonly ReadLine[]): string[] {
+  if (!control || control.role === 'button')
+    return texts.filter((line) => contains(box, centre(line.box))).map(({ text }) => text);
+  return labelsOf(modelOf(view.frame), control)
+    .filter((link) => link.side !== 'inside' || !isWeak(link))
+    .flatMap(({ label }) => texts.find((line) => line.box === label)?.text.replace(/[\s:*：]+$/, '') || []);
+}
+
+/** The simplest target that selects this thing alone. Each one is tried on the frame. */
+export async function targetFor(view: View, thing: Thing, texts: readonly ReadLine[]): Promise<Target | undefined> {
+  const role = thing.control?.role;
+  const names = namesOf(view, thing, texts).slice(0, TRIED.labels);
+  const ways: Target[] = names.map((name) => (role && role !== 'button' ? { label: name } : { text: name }));
+  for (const way of [...ways, ...(role ? [{ role }] : [])])
+    for (const place of placings(thing, texts, way)) {
+      const found = await locate(view, { ...way, ...place });
+      if (found.kind === 'found' && contains(grow(thing.box, 2), found.point)) return { ...way, ...place };
+      if (found.kind === 'missing' && (place.nth ?? Object.keys(place).length === 0)) break;
+    }
+  return undefined;
+}
+
+function* placings({ box, control }: Thing, texts: readonly ReadLine[], way: Target): Generator<Target> {
+  // A control that is alone today is still better named by what stands beside it.
+  if (!way.role) yield {};
+  if (control && !way.role) yield { role: control.role };
+  const name = way.text ?? way.label;
+  const isUnique = ({ text }: ReadLine): boolean => texts.filter((other) => other.text === text).length === 1;
+  const others = texts
+    .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)) && isSure(line))
+    .sort((a, b) => gap(a.box, box) - gap(b.box, box));
+  const some = (test: (other: Region) => boolean): string[] =>
+    others
+      .filter((line) => test(line.box) && /\p{L}{2}/u.test(line.text) && isUnique(line))
+      .slice(0, TRIED.landmarks)
+      .map(({ text }) => text);
+  for (const row of some((other) => sameRow(other, box)).slice(0, 1)) yield { row };
+  for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
+  for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
+  for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };
+  for (const near of some(() => true).slice(0, 1)) yield { near };
+  for (const row of way.role ? some((other) => sameRow(other, box)).slice(0, 1) : [])
+    for (let nth = 1; nth <= TRIED.nth; nth++) yield { row, nth };
+  for (let nth = 1; nth <= TRIED.nth; nth++) yield { nth };
+}
