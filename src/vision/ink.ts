@@ -9,6 +9,7 @@ const PALE_LEVELS = 95; // Disabled text stands out less.
 const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
 const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
 const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
+const SHADOW = { levels: 20, share: 0.04, castShare: 0.7 }; // Dark pixels, most of them just below or after a light one.
 const LIKENESS_ROWS = 4; // Ascenders, two halves of the small letters, and descenders.
 export const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
 const ABOVE_BASELINE_SHARE = 0.75; // Of a line's height. An underline or a comma below it does not fill a gap.
@@ -167,4 +168,16 @@ export function profileLikeness(a: InkPicture, b: InkPicture): number {
   }) as [Float32Array, Float32Array];
   const dot = (x: Float32Array, y: Float32Array): number => x.reduce((sum, each, at) => sum + each * y[at]!, 0);
   return dot(first, second) / Math.sqrt(dot(first, first) * dot(second, second) || 1);
+}
+
+/** A title on a bar, or a name on wallpaper, is light with a dark shadow. The recogniser would take both for ink. */
+export function withoutShadow(frame: Frame, line: Region, ink: Ink): Ink {
+  const [pixels, { width }, ground] = [pixelsOf(crop(frame, line)), ink, inkDistance(ink.background, 0)];
+  const levels = Array.from(pixels, (pixel) => inkDistance(pixel, 0) - ground);
+  const isLit = (at: number): boolean => (levels[at] ?? 0) > SHADOW.levels;
+  const dark = [...levels.keys()].filter((at) => levels[at]! < -SHADOW.levels);
+  const cast = dark.filter((at) => [1, width, width + 1].some((back) => isLit(at - back)));
+  if (dark.length < SHADOW.share * levels.length || cast.length < SHADOW.castShare * dark.length) return ink;
+  const contrast = levels.reduce((most, level) => Math.max(most, level));
+  return { ...ink, contrast, strength: Uint8Array.from(levels, (level) => (255 * Math.max(0, level)) / contrast) };
 }

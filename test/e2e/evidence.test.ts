@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { startApp } from '../support/app.ts';
 import { serve } from '../support/http.ts';
 import { makeProject, suiteFor } from '../support/project.ts';
+import { runTwins } from '../support/twins.ts';
 
 const page = (onClick, more = '') =>
   `<h1>Order 4711</h1><p>Two boxes of paper, delivered on Monday</p><p id="row">Customer: Acme Limited</p>${more}
@@ -248,27 +249,7 @@ const KINDS = {
   },
 };
 
-test.each(Object.keys(KINDS))('%s', { timeout: 480_000 }, async (kind) => {
-  const cases = Object.entries(KINDS[kind]).flatMap(([name, [html, steps, says, more]]) =>
-    [true, false].map((bad) => ({
-      name: `${name}, ${bad ? 'broken' : 'healthy'}`,
-      html: html(bad),
-      steps,
-      more,
-      says: bad && says,
-    })),
-  );
-  const app = await startApp((path) => cases[path.slice(1)]?.html);
-  const tests = cases.map(({ name, steps, more }, at) => ({
-    ...{ name, ...more },
-    steps: [{ open: `${app.url}/${at}`, timeout: '60s' }, ...steps],
-  }));
-  const run = await makeProject({ 'a.suite.yaml': { timeout: '4s', tests } }).run('--allow-irreversible');
-  expect(
-    Object.fromEntries(cases.map(({ name }, at) => [name, run.errors[at]?.message ?? run.statuses[at]])),
-    run.output,
-  ).toEqual(Object.fromEntries(cases.map(({ name, says }) => [name, says ? expect.stringMatching(says) : 'passed'])));
-});
+test.each(Object.keys(KINDS))('%s', { timeout: 480_000 }, (kind) => runTwins(KINDS[kind]));
 
 test('after a reload, the old page is no evidence, also if the new one never comes', async () => {
   const visits = {};

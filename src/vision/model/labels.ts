@@ -21,6 +21,7 @@ import { inkOf } from '../ink.ts';
 import { hasDivider } from '../shapes.ts';
 import { chromaOf, meanInkOf } from './colours.ts';
 import { isInput, isToggle, type Control } from './control.ts';
+import { levelBetween } from './grid.ts';
 import { ONE_LINE_UNITS } from './inputs.ts';
 import { ScreenModel } from './screen.ts';
 
@@ -49,6 +50,7 @@ const COSTS = { left: 0.6, above: 0.5, placeholder: 1.5, help: 1, weak: 6 }; // 
 export const PALE_SHARE = 0.7; // Of the usual contrast. A placeholder has less.
 const ALERT_CHROMA = 70; // Text in a stronger colour is a message or a link, and no rival for a label.
 const BARE_FIELD_UNITS = 8; // Of free room after a placeholder that has no box.
+const RING_PX = 6; // Above a field, for its border and focus ring. A rule further up ends the label's row.
 const TIE_UNITS = 0.15; // Two controls this equally placed are both meant.
 
 /** The control that a text names, or several if a person could not tell either. */
@@ -184,6 +186,10 @@ function aboveCost(model: ScreenModel, label: Region, control: Control, unit: nu
       )
   )
     return undefined;
+  const isRuledOff =
+    box.y - bottom(label) > unit / 2 &&
+    levelBetween(model.frame, box, bottom(label) + 1, box.y - Math.max(RING_PX, unit / 2)) !== undefined;
+  if (isRuledOff && !isToggle(control)) return undefined;
   const help = wordsOf(model).filter((text) => contains(between, centre(text)) && overlapX(text, label) > 0);
   const contrast = inkOf(model.frame, label).contrast;
   const isHelp = (text: Region): boolean =>
@@ -202,7 +208,7 @@ function isClear(model: ScreenModel, first: Region, second: Region): boolean {
   if (wordsOf(model).some((text) => isBetween(text) && text.width > 2 * text.height)) return false;
   if (model.controls().some(({ role, box, isDoubtful }) => role !== 'icon' && !isDoubtful && isBetween(box)))
     return false;
-  const inner = grow(between, -model.unit, 3 * model.unit);
+  const inner = { ...grow(between, 0, 3 * model.unit), width: between.width - RING_PX };
   return inner.width <= 0 || !hasDivider(model.frame, intersection(inner, whole(model.frame)));
 }
 
@@ -241,7 +247,12 @@ function hasRival(model: ScreenModel, link: Link, hasColon?: boolean): boolean {
 
 /** In "Yes ○ No ○" each label comes before its control. Only the end of the row tells that from "○ Yes ○ No". */
 function labelsComeFirst(model: ScreenModel, toggle: Control, before: number, after: number): boolean {
-  const row = model.controls().filter((other) => isToggle(other) && sameRow(other.box, toggle.box));
+  const row = model
+    .controls()
+    .filter(
+      (other) =>
+        isToggle(other) && sameRow(other.box, toggle.box) && gap(other.box, toggle.box) < LEFT.farUnits * model.unit,
+    );
   const { box } = row.sort((a, b) => a.box.x - b.box.x).at(-1)!;
   const endsInText = wordsOf(model).some(
     (text) => sameRow(text, box) && text.x > box.x && gap(text, box) < AFTER_TOGGLE.nearUnits * model.unit,

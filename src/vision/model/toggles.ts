@@ -1,5 +1,5 @@
-import { encloses, grow, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
-import { colourDistance, type Frame } from '../frame.ts';
+import { bottom, encloses, grow, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
+import { colourDistance, crop, pixelsOf, type Frame } from '../frame.ts';
 import type { Shape } from '../shapes.ts';
 import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from './colours.ts';
 import type { Control, ToggleState } from './control.ts';
@@ -10,6 +10,7 @@ import { isDash, isTick, signIn } from './signs.ts';
 const SIZE = { minPx: 11, minUnits: 0.62, maxUnits: 2.3, maxSwitchUnits: 3.2, skewShare: 0.12 }; // Of a checkbox or switch.
 const CLEAR = { px: 2, share: 0.14 }; // Beside it. An O has the next letter closer by.
 const ROUND_SHARE = 0.39; // Of its height, as the radius of its corners. A checkbox has less.
+const DISC_CORNER_SHARE = 0.53; // Of each corner, which a disc covers a third of and a checkbox over two thirds.
 const INSIDE_SHARES = [0.14, 0.2, 0.27]; // Of its side, which its border, shadow and focus ring can take.
 const EMPTY = { chroma: 45, levels: 125, white: 235 }; // A square of a stronger colour is a swatch or a bullet.
 const DOT = { levels: 24, evenShare: 0.35, radii: [0.18, 0.23, 0.28, 0.33, 0.38], core: 0.095, inside: 0.26 }; // Of its height.
@@ -52,7 +53,8 @@ function asCheckboxOrRadio(frame: Frame, shape: Shape, box: Region): Kind | unde
   const insides = INSIDE_SHARES.map((share) => grow(box, -Math.round(share * box.height)));
   const fill = fillOf(frame, insides[0]!);
   const signs = insides.map((inside) => signIn(frame, inside, fill));
-  if (signs.some((sign) => sign && isTick(sign))) return { role: isRound ? 'icon' : 'checkbox', state: 'checked' };
+  if (signs.some((sign) => sign && isTick(sign)))
+    return { role: isRound || hasEmptyCorners(frame, box, fill) ? 'icon' : 'checkbox', state: 'checked' };
   const isPlain =
     chromaOf(fill) < EMPTY.chroma &&
     (colourDistance(fill, surroundingsOf(frame, box)) < EMPTY.levels || brightnessOf(fill) > EMPTY.white);
@@ -63,6 +65,17 @@ function asCheckboxOrRadio(frame: Frame, shape: Shape, box: Region): Kind | unde
   // With a sign in its middle, it is an icon.
   if (!signs[1] || !signs[0]) return isPlain ? { role: 'checkbox', state: 'unchecked' } : undefined;
   return !isPlain && isDash(signs[1]) ? { role: 'checkbox', state: 'mixed' } : undefined;
+}
+
+/** In so few pixels, only their shades tell a disc from a rounded square. */
+function hasEmptyCorners(frame: Frame, box: Region, fill: number): boolean {
+  const [around, side] = [surroundingsOf(frame, box), Math.round(box.height / 4)];
+  const corners = [box.x, right(box) - side].flatMap((x) =>
+    [box.y, bottom(box) - side].map((y) => crop(frame, { x, y, width: side, height: side })),
+  );
+  const levels = corners.flatMap((corner) => Array.from(pixelsOf(corner), (pixel) => colourDistance(pixel, around)));
+  const full = colourDistance(fill, around);
+  return full >= DOT.levels && levels.reduce((sum, level) => sum + level) < DISC_CORNER_SHARE * full * levels.length;
 }
 
 /** A radio button is the same all the way round, at every distance from its centre. */

@@ -14,7 +14,7 @@ export interface Thing {
 }
 
 const TRIED = { labels: 2, landmarks: 3, nth: 40 }; // Each try is a search.
-const WORD = { letters: 2, percent: 55 }; // With less, it is an icon that was read as letters.
+const WORD = { letters: 2, percent: 55, aspect: 1.5 }; // With less, it is an icon that was read as letters.
 
 export function isText({ text, confidence, box }: ReadLine): boolean {
   const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
@@ -34,7 +34,10 @@ export async function textsOn(view: View, isPrivate: (text: string) => boolean =
 
 function withoutIcons(line: ReadLine): ReadLine {
   const last = line.words.length - 1;
-  const words = line.words.filter((word, at) => last === 0 || (at > 0 && at < last) || !isIcon(word, at === 0));
+  const words = line.words.filter(
+    (word, at) =>
+      last === 0 || (at > 0 && at < last) || !isIcon(word, at === 0) || word.box.width > WORD.aspect * word.box.height,
+  );
   return words.length === 0
     ? { ...line, words }
     : { ...line, words, text: lineText(words), confidence: Math.min(...words.map(({ confidence }) => confidence)) };

@@ -1,7 +1,7 @@
 import { bottom, grow, right, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from '../frame.ts';
-import { inkOf, withoutCaret, withoutUnderline, type InkPicture } from '../ink.ts';
+import { inkOf, withoutCaret, withoutShadow, withoutUnderline, type InkPicture } from '../ink.ts';
 
 const BESIDE = { reachHeights: 0.16, minPx: 2, rowsShare: 0.4, colourShare: 0.35 }; // Where the next letter of a word would be.
 
@@ -16,7 +16,7 @@ export function withInk(line: Region, ink: InkPicture): Region {
 
 /** What a recogniser is shown of a line. */
 export const inkOfLine = (frame: Frame, line: Region): InkPicture =>
-  withoutUnderline(withoutCaret(ownInk.get(line) ?? inkOf(frame, line)));
+  withoutUnderline(withoutCaret(ownInk.get(line) ?? withoutShadow(frame, line, inkOf(frame, line))));
 
 /** Identifies a line of a frame by its exact pixels. */
 export function digestOf(frame: Frame, line: Region): string {
