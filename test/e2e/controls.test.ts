@@ -149,12 +149,12 @@ test('of two controls with one label, that in the dialog in front is meant', asy
 
 test('a miss says what was read, and gives targets that work', async () => {
   const { view } = await show(
-    `<p>Custom3r<br>${field('a')}</p><p>Hidden word<br>${field('b')}</p><p>Amount<br>${field('c')}</p>`,
+    `<p>Costumer<br>${field('a')}</p><p>Hidden word<br>${field('b')}</p><p>Amount<br>${field('c')}</p>`,
   );
   const advice = (await adviceOnMiss(view, { label: 'Customer' }, undefined, (text) => text.includes('Hidden'))).join(
     '\n',
   );
-  expect(advice).toMatch(/^Closest: "Custom3r" at .* write: \{ label: Custom3r \}/);
+  expect(advice).toMatch(/^Closest: "Costumer" at .* write: \{ label: Costumer \}/);
   expect(advice).toMatch(/field at \(\d+, \d+\): \{ label: Amount \}/);
   expect(advice).not.toContain('Hidden');
 });

@@ -40,12 +40,17 @@ const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string
   (await reader.find(frame, text, { strictness: 'label', within: bounds }, progress)).matches;
 
 /** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
-export async function newItems(view: View, text: string, closed: Frame, except?: Region): Promise<TextMatch[]> {
+export async function newItems(
+  view: View,
+  text: string,
+  closed: Frame,
+  except: readonly Region[] = [],
+): Promise<TextMatch[]> {
   const opened = changesBetween(closed, view.frame);
   if (opened.length === 0) return [];
   const matches = await matchesOf({ ...view, bounds: intersection(view.bounds, grow(opened.reduce(union), 4)) }, text);
   const items: TextMatch[] = [];
-  for (const match of matches.filter(({ box, whole }) => whole && !(except && contains(except, centre(box)))))
+  for (const match of matches.filter(({ box, whole }) => whole && !except.some((each) => contains(each, centre(box)))))
     if ((await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0) items.push(match);
   return bestOf(items);
 }

@@ -13,7 +13,7 @@ import {
 import type { ActionOf } from '../../language/actions.ts';
 import { changesBetween, effectOf } from '../../verify/effect.ts';
 import { showsOption, stretchShown } from '../../verify/read-back.ts';
-import { differences } from '../../vision/difference.ts';
+import { findLookalikes } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
 import { modelOf } from '../../vision/model/screen.ts';
@@ -23,13 +23,13 @@ import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { fails, HOLDS, inFront, waitFor, withoutDismissing, type Finding } from '../screen/wait.ts';
-import { scrollThrough } from '../step/auto-scroll.ts';
+import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
 import { asOneAction, findField, readBack, REVERT_MS, type Field } from './field.ts';
 import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 
 const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
 const SEARCH_MS = 2500; // For a list that asks its server.
-const LIST_TURNS = 80; // Of the wheel. A longer list has a search field.
+
 const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the control is its focus ring.
 
 export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
@@ -52,20 +52,25 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
     timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),
   });
   // What is typed shows in a search field, and is not the option.
-  let typedIn: Region | undefined;
-  const inList: FindItems = (view) => newItems(view, option, closed, typedIn);
+  let [echoes, isSearchable]: [Region[], boolean] = [[], false];
+  const inList: FindItems = (view) => newItems(view, option, closed, echoes);
   const type = async (text: string): Promise<Frame | undefined> => {
     const before = await inFront(context);
+    const own = searchFieldOf(before.frame, field);
+    echoes = own ? [field.box, own] : [field.box];
     await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text }], enter: 'enter' }, before);
-    typedIn ??= searchFieldOf(await inFront(context), before, field, opened.seen);
-    return clickItem(context, inList, typedIn ? SEARCH_MS : LIST_MS);
+    const after = await inFront(context);
+    const showsTyping = async (view: View): Promise<boolean> =>
+      (await findLookalikes({ ...view, bounds: own ?? field.area }, { text, exact: !own })).length > 0;
+    isSearchable ||= (await showsTyping(after)) && !(await showsTyping(before));
+    return clickItem(context, inList, isSearchable ? SEARCH_MS : LIST_MS);
   };
   const byScrolling = async (): Promise<Frame | undefined> => {
     const list = listOn(await inFront(context));
     const shows = async (view: View): Promise<boolean> => (await inList(view)).length > 0;
     const outcome =
       list &&
-      (await scrollThrough(context, { shows, turnsLeft: LIST_TURNS, pointOn: () => middleOf(list, field.box) }));
+      (await scrollThrough(context, { shows, ...boundsOfSearch(context), pointOn: () => middleOf(list, field.box) }));
     return clickItem(context, inList, outcome === 'found' ? undefined : LIST_MS);
   };
   // In a list that cannot be searched, a space would pick whatever is highlighted.
@@ -77,7 +82,7 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   const clicked =
     (await clickItem(context, inList, LIST_MS)) ??
     (mayType ? await type(word) : undefined) ??
-    (typedIn && word !== option ? await type(option.slice(word.length)) : undefined) ??
+    (isSearchable && word !== option ? await type(option.slice(word.length)) : undefined) ??
     (await byScrolling());
   if (!clicked) await noItem(context, option);
   // A list that is too narrow for the option shows its start.
@@ -90,28 +95,21 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   asOneAction(context, closed);
 }
 
-/** The field in which typing showed: the control itself, or one at the top of its list. */
-function searchFieldOf(now: Observation, before: Observation, field: Field, opened: Observation): Region | undefined {
-  const { unit } = modelOf(now.frame);
-  const [first] = differences(before.frame, now.frame, {})
-    .filter((change) => gap(change, field.box) < 2 * field.box.height)
-    .sort((a, b) => gap(a, field.box) - gap(b, field.box));
-  const own = modelOf(opened.frame)
+/** The field at the top of an open list. */
+function searchFieldOf(frame: Frame, { box: control, seen }: Field): Region | undefined {
+  const model = modelOf(frame);
+  const isBeside = (box: Region): boolean =>
+    !overlaps(box, grow(control, -2)) && gap(box, control) < 2 * model.unit && overlapX(box, control) > box.width / 2;
+  const isNew = (box: Region): boolean =>
+    !modelOf(seen.frame)
+      .controls()
+      .some((old) => encloses(grow(old.box, 2), box) && encloses(grow(box, 2), old.box));
+  return model
     .controls()
     .find(
       ({ role, box, isDoubtful }) =>
-        role === 'field' &&
-        !isDoubtful &&
-        box.height < ONE_LINE_UNITS * unit &&
-        !overlaps(box, field.box) &&
-        gap(box, field.box) < unit &&
-        overlapX(box, field.box) > box.width / 2 &&
-        !modelOf(field.seen.frame).controlAt(centre(box)),
-    );
-  const isCovered = !modelOf(now.frame)
-    .controls()
-    .some(({ box }) => encloses(grow(box, 4), field.area) && encloses(grow(field.box, 4), box));
-  return own?.box ?? (first && overlaps(first, field.area) && !isCovered ? field.box : undefined);
+        role === 'field' && !isDoubtful && box.height < ONE_LINE_UNITS * model.unit && isBeside(box) && isNew(box),
+    )?.box;
 }
 
 /** On the larger side of the control, which the list may cover. */

@@ -1,3 +1,4 @@
+import { clock } from '../../core/clock.ts';
 import { area, centre, contains, grow, union, type Direction, type Point, type Region } from '../../core/geometry.ts';
 import { movementBetween, panesOf, wheelPointIn, type Movement } from '../../vision/model/panes.ts';
 import { modelOf } from '../../vision/model/screen.ts';
@@ -15,7 +16,8 @@ import {
   type Poll,
 } from '../screen/wait.ts';
 
-const BOUNDS = { panes: 5, turns: 60 }; // For one target. Some lists never end.
+const BOUNDS = { panes: 5, turns: 60, timeouts: 4 }; // For one target. Some lists never end.
+const LEAST_SEARCH_MS = 40_000; // A short timeout is about the app, and not about how fast this machine reads.
 const PAGE_SHARE = 0.65; // Of a pane, by which it moves on. The rest may be under a sticky header.
 const MOVE_MS = 400; // A pane that has not moved by then is at its end.
 const MORE_MS = 1000; // A list that has moved may load more at its end.
@@ -32,6 +34,7 @@ interface Search {
   pointOn(seen: Observation): Point;
   shows(seen: Observation): Promise<boolean>;
   turnsLeft: number;
+  deadline: number;
 }
 
 /** Scrolls each pane through until `shows` holds. If it never does, the panes are put back as they were. */
@@ -41,7 +44,7 @@ export async function scrollThroughPanes(
   shows: Search['shows'],
 ): Promise<Scrolling> {
   const searched: Region[] = [];
-  const search: Search = { shows, turnsLeft: BOUNDS.turns, pointOn: ({ bounds }) => centre(bounds) };
+  const search: Search = { shows, ...boundsOfSearch(context), pointOn: ({ bounds }) => centre(bounds) };
   for (const pane of panesOf(first.frame, first.bounds).slice(0, BOUNDS.panes)) {
     search.pointOn = ({ frame }) => wheelPointIn(frame, pane);
     const point = search.pointOn(first);
@@ -54,6 +57,11 @@ export async function scrollThroughPanes(
   }
   return searched.length > 0 ? 'searched' : 'fixed';
 }
+
+export const boundsOfSearch = ({ scope }: Context): Pick<Search, 'turnsLeft' | 'deadline'> => ({
+  turnsLeft: BOUNDS.turns,
+  deadline: clock.now() + Math.max(LEAST_SEARCH_MS, BOUNDS.timeouts * scope.timeoutMs),
+});
 
 /** Down to the end, then up to the start, then back. Gives the region that moved, if any did. */
 export async function scrollThrough(context: Context, search: Search): Promise<'found' | Region | undefined> {
@@ -71,16 +79,14 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
     seen = answer.seen;
     return answer.kind === 'holds' ? answer.movement : undefined;
   };
+  const mayGoOn = (): boolean => search.turnsLeft-- > 0 && clock.now() < search.deadline;
   let [pane, notches]: [Region | undefined, number] = [undefined, 1];
   for (const [direction, back] of [
     ['down', 'up'],
     ['up', 'down'],
   ] as const) {
     let turned = 0;
-    for (
-      let movement;
-      search.turnsLeft-- > 0 && (movement = await turn(direction, notches, turned > 0 ? MORE_MS : MOVE_MS));
-    ) {
+    for (let movement; mayGoOn() && (movement = await turn(direction, notches, turned > 0 ? MORE_MS : MOVE_MS));) {
       if (await search.shows(seen)) return 'found';
       const { region, px } = movement;
       pane = union(pane ?? region, region);

@@ -21,9 +21,10 @@ export function contrastRatio(a: number, b: number): number {
   return Math.max(first / second, second / first);
 }
 
+const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at)));
+
 /** Outside the frame, that of the nearest pixel. */
 export function colourAt({ data, width, height }: Frame, x: number, y: number): number {
-  const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at)));
   const at = 4 * (within(y, height) * width + within(x, width));
   return data[at]! | (data[at + 1]! << 8) | (data[at + 2]! << 16);
 }

@@ -77,7 +77,10 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
   const isAtEdge = x <= 1 || right(box) >= frame.width - 1;
   const field: Control = { role: 'field', box, isDoubtful: isStacked || !isQuiet || isAtEdge, isStacked };
   if (height > ONE_LINE_UNITS * unit) {
-    const [first] = on.texts.filter((text) => encloses(box, text) && text.width > 2 * text.height).sort(readingOrder);
+    const lines = on.texts.filter((text) => encloses(box, text) && text.width > 2 * text.height).sort(readingOrder);
+    const [first] = lines;
+    // What is typed has one column, but for a counter at the end.
+    if (lines.filter((line) => line.x - first!.x > FIELD.indentUnits * unit).length > 1) return undefined;
     const startsAtTop = !first || (first.x - x < FIELD.indentUnits * unit && first.y - y < 2 * unit);
     return startsAtTop && width > 2 * FIELD.indentUnits * unit ? field : undefined;
   }

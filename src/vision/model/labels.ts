@@ -122,7 +122,12 @@ function linkOf(model: ScreenModel, { box: label, hasColon }: Label, control: Co
     return link('inside', insideCost(model, label, control, unit));
   const holder = (): Control | undefined => {
     const held = model.controlAt(centre(label));
-    return held && !held.isDoubtful && !isToggle(held) && !encloses(held.box, box) ? held : undefined;
+    return held &&
+      (!held.isDoubtful || (held.role === 'field' && isPlaceholder(model, label))) &&
+      !isToggle(held) &&
+      !encloses(held.box, box)
+      ? held
+      : undefined;
   };
   const off = Math.abs(centre(label).y - centre(box).y) / unit;
   if (label.x >= right(box) - 2 && (sameRow(label, box) || off < 1)) {
@@ -148,6 +153,8 @@ function linkOf(model: ScreenModel, { box: label, hasColon }: Label, control: Co
       !isClear(model, label, box)
     )
       return undefined;
+    const fromEnds = [label.y - box.y, bottom(box) - bottom(label), off * unit];
+    if (Math.min(...fromEnds) > 2 * unit) return undefined;
     const slant = isToggle(control) ? off : 0;
     return link(
       'left',
@@ -240,10 +247,14 @@ function hasRival(model: ScreenModel, link: Link, hasColon?: boolean): boolean {
     (rival) =>
       (rival.side === 'above' || rival.cost === 0) &&
       rival.cost < 2 * COSTS.above + COSTS.help &&
-      !isAlert(model, rival.label),
+      !isAlert(model, rival.label) &&
+      !followsToggle(model, rival.label),
   );
   return !!own && !hasColon && distanceOf(link) > LEFT.nearUnits;
 }
+
+const followsToggle = (model: ScreenModel, label: Region): boolean =>
+  model.controls().some((control) => isToggle(control) && linkOf(model, { box: label }, control)?.side === 'right');
 
 /** In "Yes ○ No ○" each label comes before its control. Only the end of the row tells that from "○ Yes ○ No". */
 function labelsComeFirst(model: ScreenModel, toggle: Control, before: number, after: number): boolean {

@@ -53,6 +53,8 @@ function pointsDown(all: boolean[][], width: number): boolean {
     width <= ARROW.maxAspect * rows.length &&
     widest <= rows.length / 3 &&
     widths.at(-1)! <= ARROW.tipShare * width &&
+    // A "w" has two feet.
+    all.findLast((row) => row.includes(true))!.filter(Boolean).length === widths.at(-1) &&
     widths.every((each, row) => row <= widest || each <= widths[row - 1]!) &&
     new Set(widths).size >= Math.min(3, rows.length) &&
     rows

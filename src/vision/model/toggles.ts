@@ -7,7 +7,7 @@ import { cornerRadiusOf, rowsOf } from './outline.ts';
 import { isDash, isTick, signIn } from './signs.ts';
 
 // A unit is the height of the screen's usual text.
-const SIZE = { minPx: 11, minUnits: 0.62, maxUnits: 2.3, maxSwitchUnits: 3.2, skewShare: 0.12 }; // Of a checkbox or switch.
+const SIZE = { minPx: 11, minUnits: 0.62, maxUnits: 2.3, minSwitchUnits: 0.95, maxSwitchUnits: 3.2, skewShare: 0.12 }; // Of a checkbox or switch.
 const CLEAR = { px: 2, share: 0.14 }; // Beside it. An O has the next letter closer by.
 const ROUND_SHARE = 0.39; // Of its height, as the radius of its corners. A checkbox has less.
 const DISC_CORNER_SHARE = 0.53; // Of each corner, which a disc covers a third of and a checkbox over two thirds.
@@ -27,7 +27,11 @@ export function findToggles(frame: Frame, shapes: readonly Shape[], unit: number
     const { width, height } = shape;
     const box = { x: shape.x + 1, y: shape.y + 1, width: width - 1, height: height - 1 };
     const isSquare = Math.abs(width - height) <= Math.max(1, SIZE.skewShare * height) && height <= SIZE.maxUnits * unit;
-    const found = isSquare ? asCheckboxOrRadio(frame, shape, box) : asSwitch(frame, shape, box);
+    const found = isSquare
+      ? asCheckboxOrRadio(frame, shape, box)
+      : height >= SIZE.minSwitchUnits * unit
+        ? asSwitch(frame, shape, box)
+        : undefined;
     return found && standsClear(shape, shapes) ? [{ ...found, box }] : [];
   });
 }

@@ -3,19 +3,23 @@ import {
   centre,
   contains,
   encloses,
+  gap,
   grow,
   overlaps,
   overlapX,
+  right,
   union,
   type Region,
 } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
+import { layoutOf } from '../layout.ts';
 import { columnAround, rowAround } from '../model/grid.ts';
 import { modelOf } from '../model/screen.ts';
 import type { View } from '../text/reader.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
+import { COLUMN_REACH_HEIGHTS } from './relations.ts';
 
 /** The cell where a row and a column cross, even if it is empty. */
 export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
@@ -49,7 +53,7 @@ function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
   const inCell = <T extends { box: Region }>(things: readonly T[]): T[] =>
     ruled
       ? things.filter(({ box }) => contains({ ...ruled, y, height }, centre(box)))
-      : narrow(frame, things, { row: [row], column: [column] });
+      : narrow(frame, things, { row: [row], column: [column] }).filter(({ box }) => isLinedUp(frame, box, heading));
   const [texts, [control, other]] = [inCell(model.texts().map((box) => ({ box }))), inCell(controls)];
   const content = [...texts, ...(control ? [control] : [])].map(({ box }) => box);
   const box = ruled
@@ -68,4 +72,16 @@ function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
     ),
     isCell: true,
   };
+}
+
+/** Beside an empty cell may stand a column with no heading. What is not under the heading must line up with what is. */
+function isLinedUp(frame: Frame, box: Region, heading: Region): boolean {
+  const under = layoutOf(frame).lines.filter(
+    (line) =>
+      line.y > bottom(heading) && overlapX(line, heading) > 0 && gap(line, box) < COLUMN_REACH_HEIGHTS * heading.height,
+  );
+  const edgesOf = (each: Region): number[] => [each.x, centre(each).x, right(each)];
+  const linesUp = (line: Region): boolean =>
+    edgesOf(line).some((edge, at) => Math.abs(edge - edgesOf(box)[at]!) <= heading.height / 2);
+  return overlapX(box, heading) > 0 || under.length === 0 || under.some(linesUp);
 }

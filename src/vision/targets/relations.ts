@@ -20,7 +20,7 @@ import { modelOf } from '../model/screen.ts';
 
 // Heights are those of the landmark's text.
 const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
-const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
+export const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
 const PANEL_HEIGHTS = 4; // A lower box is the text's own button or field.
 const SMALL_PANEL_HEIGHTS = 18; // A card. A taller panel holds several things.
 const CAPTION_HEIGHTS = 2.5; // A value stands this far under its caption at most.
