@@ -13,7 +13,8 @@ rmSync(project, { recursive: true, force: true });
 const suites = ['invoices', ...(isMac ? [] : ['chart']), ...(isBroken ? [] : [isMac ? 'textedit' : 'mousepad'])];
 for (const file of ['invoices.html', ...suites.map((name) => `${name}.suite.yaml`)])
   cpSync(join('examples', file), join(project, file));
-for (const path of ['playbooks/invoices.yaml', 'baselines']) cpSync(path, join(project, path), { recursive: true });
+for (const path of ['playbooks/invoices.yaml', 'baselines'])
+  cpSync(path, join(project, path), { recursive: true, dereference: true });
 
 function run(title) {
   console.log(`\n=== ${title} ===\n`);

@@ -150,4 +150,73 @@ export const APP_SUITES = {
       ];
     },
   },
+  wagtail: {
+    suite: 'bench/apps/wagtail.suite.yaml',
+    start: (_, work) => withWebApp('wagtail', (url, folder) => work({ url, folder, password: USER.password })),
+    async facts({ folder }) {
+      const rows = (query) => rowsOf(join(folder, 'db.sqlite3'), query);
+      return [
+        [
+          await rows('select username, email, first_name, last_name, is_superuser from auth_user'),
+          [
+            ['harriet', 'harriet@example.test', 'Harriet', 'Vane', 1],
+            ['quentin', 'quentin@example.test', 'Quentin', 'Briggs', 0],
+          ],
+        ],
+        [await rows('select name from auth_group join auth_user_groups on group_id = auth_group.id'), [['Editors']]],
+        [
+          await rows('select old_path, is_permanent, redirect_link, site_id from wagtailredirects_redirect'),
+          [['/old-prices', 0, 'https://example.test/prices', null]],
+        ],
+        [
+          await rows('select current_time_zone, preferred_language from wagtailusers_userprofile where user_id = 1'),
+          [['Europe/Lisbon', '']],
+        ],
+      ];
+    },
+  },
+  homebank: {
+    suite: 'bench/apps/homebank.suite.yaml',
+    start(folder, work) {
+      cpSync(packagePath('bench/apps/home.xhb'), join(folder, 'home.xhb'));
+      return work({ folder });
+    },
+    facts({ folder }) {
+      const lacking = (line, wanted) => wanted.filter((each) => !line?.includes(each));
+      const lineWith = (text) =>
+        textOf(folder, 'home.xhb')
+          .split('\n')
+          .find((line) => line.includes(text));
+      const account = [
+        'type="3"',
+        'number="40-2218-77"',
+        'bankname="Harbour Bank"',
+        'initial="2450.75"',
+        'notes="For the roof"',
+      ];
+      const transaction = [
+        'date="739925"',
+        'amount="-64.5"',
+        'account="1"',
+        'paymode="3"',
+        'payee="1"',
+        'category="1"',
+        'Till 4',
+        'Birthday cake',
+      ];
+      return [
+        [lacking(lineWith('"Savings"'), account), []],
+        [lacking(lineWith('<ope '), transaction), []],
+        [
+          lacking(textOf(folder, 'preferences'), [
+            'ShowSplash=false',
+            'LoadLast=true',
+            'AppendScheduled=true',
+            'MaxSpendItems=7',
+          ]),
+          [],
+        ],
+      ];
+    },
+  },
 };

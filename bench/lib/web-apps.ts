@@ -36,6 +36,24 @@ for name in ['Quentin Briggs', 'Olga Ivey', 'Jorge Pujol', 'Mei Tanaka']:
     await run(python, ['manage.py', 'shell', '-c', users]);
     return [python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`];
   },
+  async wagtail(folder, port, run) {
+    const install = ['wagtail/bin/pip', 'install', '-q', 'wagtail==7.0.*'];
+    await run(await installed('wagtail/bin/wagtail', ['python3', '-m', 'venv', 'wagtail'], install), [
+      'start',
+      'cms',
+      '.',
+    ]);
+    const python = peer('wagtail/bin/python');
+    writeFileSync(
+      join(folder, 'cms/settings/local.py'),
+      'WAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\n',
+    );
+    await run(python, ['manage.py', 'migrate']);
+    const admin = `from django.contrib.auth.models import User
+User.objects.create_superuser('${USER.name}', 'harriet@example.test', '${USER.password}')`;
+    await run(python, ['manage.py', 'shell', '-c', admin]);
+    return [python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`];
+  },
   async gitea(folder, port, run) {
     const gitea = await installed('gitea/bin/gitea', [
       'micromamba',

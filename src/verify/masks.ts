@@ -51,10 +51,12 @@ export async function showsMasked(view: View, typed: string): Promise<boolean> {
   return false;
 }
 
-/** A date or a time. Its fields may drop or add a zero in front, and one of them is highlighted. */
+/** A date or a time. In a field of segments one is highlighted, and each may drop or add a zero in front. */
 export async function showsSegmented(view: View, typed: string): Promise<boolean> {
   const segmentsOf = (text: string): string =>
-    (text.toUpperCase().match(/\d+|[AP]M/g) ?? []).map((each) => each.replace(/^0(?=\d$)/, '')).join(' ');
+    (text.toUpperCase().match(/\d+|[AP]M/g) ?? [])
+      .map((each) => (plain.frame === view.frame ? each : each.replace(/^0(?=\d$)/, '')))
+      .join(' ');
   const plain = { ...view, frame: withoutHighlight(view.frame, view.bounds) };
   let agreeing = 0;
   for (let variant = 0; variant < view.reader.variants; variant++) {

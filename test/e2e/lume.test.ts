@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ledger, startApp } from '../support/app.ts';
-import { makeProject, ROOT, suiteFor } from '../support/project.ts';
+import { copyExamples, makeProject, ROOT, suiteFor } from '../support/project.ts';
 import { standInLume } from '../support/stand-in-lume.ts';
 
 const ON_MAC = ['--vm', 'macos'];
@@ -16,10 +16,9 @@ const findings = ({ stdout }) =>
 test("the examples pass on clean clones, through every quirk of Apple's server, and leave nothing behind", async () => {
   const lume = standInLume();
   const project = makeProject({}, lume.env);
-  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true, filter: (path) => !path.endsWith('office') });
-  cpSync(join(ROOT, 'playbooks/invoices.yaml'), join(project.folder, 'playbooks/invoices.yaml'));
+  copyExamples(project);
   const run = await project.run(...ON_MAC);
-  expect(run.statuses, run.output).toEqual(['passed', 'passed', 'skipped', 'passed']);
+  expect(run.statuses, run.output).toEqual(['skipped', 'passed', 'passed', 'skipped', 'passed']);
   expect(lume.breaches()).toEqual([]);
   expect(lume.names()).toEqual([BASE.name]);
   const passwords = lume.calls('run').map((call) => call.at(-1));

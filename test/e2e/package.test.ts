@@ -1,10 +1,10 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
 import { startModels } from '../support/models.ts';
-import { makeProject, ROOT, suiteFor, temporaryFolder } from '../support/project.ts';
+import { copyExamples, makeProject, ROOT, suiteFor, temporaryFolder } from '../support/project.ts';
 
 /** A repository of the working tree. Packing the checkout itself would rebuild dist/ under the other tests. */
 async function copyOfRepository() {
@@ -89,13 +89,28 @@ test('installed from npm pack, the library and the Vitest fixture are typed, and
 
 test('the example for a native app passes, and a second run of all the examples changes no anchor', async () => {
   const project = makeProject();
-  cpSync(join(ROOT, 'examples'), project.folder, { recursive: true, filter: (path) => !path.endsWith('office') });
-  cpSync(join(ROOT, 'playbooks/invoices.yaml'), join(project.folder, 'playbooks/invoices.yaml'));
+  copyExamples(project);
   const anchors = () => project.snapshot('playbooks/invoices', 'playbooks/mousepad');
   const cold = await project.run();
-  expect(cold.statuses, cold.output).toEqual(['passed', 'passed', 'passed', 'skipped']);
+  expect(cold.statuses, cold.output).toEqual(['passed', 'passed', 'passed', 'passed', 'skipped']);
   const stored = anchors();
   expect(Object.keys(stored).length).toBeGreaterThan(5);
   expect((await project.run()).exitCode).toBe(0);
   expect(anchors()).toEqual(stored);
+});
+
+test('the broken demo is red by its baseline and by its text, with no model', async () => {
+  const project = makeProject();
+  for (const path of ['dist', 'examples', 'playbooks', 'baselines'])
+    symlinkSync(join(ROOT, path), join(project.folder, path));
+  const demo = await execa(process.execPath, [join(ROOT, 'scripts/demo.mjs'), '--broken'], {
+    cwd: project.folder,
+    env: { DESKHAND_HOME: join(project.folder, '.home') },
+  });
+  const { tests } = JSON.parse(project.read('deskhand-demo/deskhand-results/results.json'));
+  expect(
+    tests.map(({ status }) => status),
+    demo.stdout,
+  ).toEqual(['failed', 'passed', 'failed']);
+  expect(demo.stdout).toMatch(/report\.html$/);
 });

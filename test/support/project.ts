@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -67,6 +67,14 @@ export function makeProject(files = {}, env = {}) {
   };
   for (const [path, content] of Object.entries(files)) project.write(path, content);
   return project;
+}
+
+/** Those that need no server, with their playbook and baselines. */
+export function copyExamples({ folder }) {
+  for (const file of readdirSync(join(ROOT, 'examples'), { withFileTypes: true }))
+    if (file.isFile()) cpSync(join(ROOT, 'examples', file.name), join(folder, file.name));
+  for (const path of ['playbooks/invoices.yaml', 'baselines'])
+    cpSync(join(ROOT, path), join(folder, path), { recursive: true });
 }
 
 export const NO_CALLS = { navigator: 0, verifier: 0, reasoner: 0 };

@@ -109,3 +109,9 @@ test.each([
 ])('whether %j could be cut short to %j: %s', (wanted, shown, is) =>
   expect(new Phrase(wanted, 'label').isCutShortIn(shown)).toBe(is),
 );
+
+test('the word "I" is found where a bar was read, and a bar stays a separator otherwise', () => {
+  expect(new Phrase('Yes, I agree', 'exact').spansIn(['Yes,', '|', 'agree'])).toEqual([{ first: 0, last: 2 }]);
+  expect(new Phrase('Home About', 'exact').spansIn(['Home', '|', 'About'])).toHaveLength(1);
+  expect(new Phrase('I agree', 'exact').spansIn(['agree'])).toEqual([]);
+});

@@ -1,14 +1,12 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { bottom, centre, encloses, overlaps, right, type Point } from '../../core/geometry.ts';
+import { bottom, centre, grow, overlaps, right, type Point } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { showsMasked, showsSegmented } from '../../verify/masks.ts';
 import { showsWhole, stretchShown, type Stretch } from '../../verify/read-back.ts';
-import { layoutOf } from '../../vision/layout.ts';
 import { pointIn } from '../../vision/model/control.ts';
 import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
-import { isPlaceholder } from '../../vision/model/labels.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { signIn } from '../../vision/model/signs.ts';
 import { textIn } from '../../vision/model/values.ts';
@@ -22,7 +20,8 @@ import { focusAndSelect, press } from './focus.ts';
 
 const OVERLAP_CHARACTERS = 3; // Between two pieces of a long text, so that none can be lost at the seam.
 const PAGE_SHARE = 0.5; // Of what a field shows, by which the caret moves on.
-const LINES_UNITS = 3.6; // A field that is lower has one line, and Enter would send its form.
+const TWO_LINES_UNITS = 1.8; // Of text height. A text area this low is known by the grip in its corner.
+const INSET_PX = 3; // Past a border, or into a letter.
 const DATE = /^(\d{1,4}[-/.] ?\d{1,2}(?:[-/.] ?\d{1,4})?)?(,? ?)(\d{1,2}:\d\d(?::\d\d)?(?: ?[AP]M)?)?$/i;
 const REMEDY = 'For a field that hides or rewrites its content, use "click" and "type".';
 
@@ -37,23 +36,12 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
       'The text has a line break, and this field has one line. Enter could send its form, so nothing was typed.',
     );
   await hooks.confirm?.();
-  const isDate =
-    !isSecret &&
-    !field.isCell &&
-    /\d[-/.:] ?\d+[-/.]|\d:\d|^\d\d[-/]\d{4}$/.test(text) &&
-    DATE.test(text) &&
-    (await showsSegments(field));
+  const isDate = !isSecret && !field.isCell && /\d[-/.] ?\d+[-/.]|\d:\d|^\d\d[-/]\d{4}$/.test(text) && DATE.test(text);
+  // In a sheet, selecting all would select every cell.
   if (field.isCell) await deliver(context, { kind: 'click', at: field.point }, field.seen);
-  else if (isDate) await deliver(context, { kind: 'click', at: await firstSegmentOf(field) }, field.seen);
-  else
-    await focusAndSelect(
-      context,
-      field,
-      field.control?.arrow ? pointIn({ role: 'field', box: field.area }) : field.point,
-    );
-  // In a sheet, this would select every cell.
-  if (isDate) await press(context, 'a', ['mod']);
-  else await press(context, field.isCell ? 'delete' : 'backspace');
+  else await focusAndSelect(context, field, pointFor(field, isDate));
+  // A field in segments is typed over, and may not be left empty.
+  if (!isDate) await press(context, field.isCell ? 'delete' : 'backspace');
   const empty = await inFront(context);
   if (isDate) await typeDate(context, text, empty);
   else if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);
@@ -73,7 +61,13 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
       expectation,
       async (view) => (await textIn(view, view.bounds, field.control)).lines.length === 0,
     );
-  else if (isDate) await readBack(context, field, expectation, (view) => showsSegmented(view, text));
+  else if (isDate)
+    await readBack(
+      context,
+      field,
+      expectation,
+      async (view) => (await showsWhole(view, text)) || showsSegmented(view, text),
+    );
   else await readText(context, field, text.replace(/\s+/g, ' '));
   asOneAction(context, frame);
   context.attempt.filled = { field: field.box, before: frame };
@@ -89,35 +83,18 @@ function isTextArea({ seen, control, area }: Field): boolean {
   };
   const hasGrip = !!grip && !!signIn(seen.frame, { ...grip, y: Math.floor(grip.y), height: Math.floor(grip.height) });
   return (
-    !!control &&
-    (area.height > ONE_LINE_UNITS * model.unit || (hasGrip && area.height > (LINES_UNITS / 2) * model.unit))
+    !!control && (area.height > ONE_LINE_UNITS * model.unit || (hasGrip && area.height > TWO_LINES_UNITS * model.unit))
   );
 }
 
-/** A field in segments is never blank: it shows a date, or the form of one. */
-async function showsSegments({ seen, area, control }: Field): Promise<boolean> {
-  const { lines, placeholders } = await textIn(seen, area, control);
-  const shown = [...placeholders, ...lines].filter(({ box }) => !isPlaceholder(modelOf(seen.frame), box));
-  return (
-    shown.some(({ text }) => /\w\s?[-/.:]\s?\w|--/.test(text)) ||
-    (shown.length === 0 &&
-      placeholders.length === 0 &&
-      layoutOf(seen.frame).marks.some(
-        (mark) => encloses(area, mark) && mark.x < centre(area).x && mark.width > mark.height,
-      ))
-  );
-}
-
-async function firstSegmentOf({ seen, area, control }: Field): Promise<Point> {
-  const { lines, placeholders } = await textIn(seen, area, control);
-  const starts = [...lines, ...placeholders].map(({ box }) => box.x);
-  const first =
-    starts.length > 0
-      ? starts
-      : layoutOf(seen.frame)
-          .marks.filter((mark) => encloses(area, mark))
-          .map(({ x }) => x);
-  return { x: Math.min(...first) + 4, y: centre(area).y };
+/** A date is typed from its first segment. */
+function pointFor({ seen, area, control, point }: Field, isDate: boolean): Point {
+  const ink = isDate && control && signIn(seen.frame, grow({ ...area, width: area.width >> 1 }, -INSET_PX));
+  return ink
+    ? { x: ink.x + INSET_PX, y: centre(area).y }
+    : control?.arrow
+      ? pointIn({ role: 'field', box: area })
+      : point;
 }
 
 /** A year takes up to six digits, so the time after it is reached with an arrow key. In a plain field that does nothing. */

@@ -77,6 +77,8 @@ export class LineReader {
         Object.assign(last!, { text: last!.text + word.text, end: word.end, confidence });
       else words.push(word);
     }
+    // No line starts with a separator.
+    if (words[0]?.text === '|' && /^\p{Ll}/u.test(words[1]?.text ?? '')) words[0].text = 'I';
     // A line that its finder has reduced has fewer columns than on screen.
     const scale = line.width / ink.width;
     const mended = withTicksAndCrosses(withMarksFromInk(words, ink), ink);

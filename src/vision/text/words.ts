@@ -142,7 +142,7 @@ export class Phrase {
 
   private tokenise(words: readonly string[]): Token[] {
     const [symbolsOnly, hasTickOrCross] = [!/[\p{L}\p{N}]/u.test(this.text), /[✓×]/.test(unify(this.text))];
-    const isLoose = this.strictness === 'lookalike';
+    const [isLoose, hasWordI] = [this.strictness === 'lookalike', /(^|\s)I(?![\p{L}\p{N}])/u.test(this.text)];
     const breaks = isLoose
       ? /\s+|(?<!\d)[/:=_.]|[/:=_.](?=\p{L})|(?<=\p{L})-(?=\d)|(?<=[\p{L}\d])-(?=\p{L})/u
       : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
@@ -150,7 +150,9 @@ export class Phrase {
     let signs = '';
     words.forEach((text, word) => {
       // A cross is drawn like an x.
-      const unified = (isNegated(words, word) ? '-' : '') + unify(hasTickOrCross && /^x$/i.test(text) ? '×' : text);
+      const drawn = unify(hasTickOrCross && /^x$/i.test(text) ? '×' : text);
+      // And the word "I" like a bar.
+      const unified = (isNegated(words, word) ? '-' : '') + (hasWordI ? drawn.replace(/^\|(?=$|')/, 'I') : drawn);
       const pieces = symbolsOnly
         ? unified.split(/\s+/)
         : unified.split(breaks).flatMap((part) => part.split(/(?<=[<>≤≥])|(?=[<>≤≥])/));
