@@ -37,6 +37,7 @@ tests:
       - select: { target: Category, option: Food }
       - fill: { target: Memo, text: Birthday cake }
       - click: { text: Add, rightOf: Add & Keep }
+      - click: Close
         notSee: Add & Keep
       - see: { text: 435.50, row: Checking, column: Today }
       - press: mod+s

@@ -54,6 +54,6 @@ tests:
       - value: { target: First Name, is: '' }
       - fill: { target: First Name, text: Harriet }
       - fill: { target: Last Name, text: Vane }
-      - select: { target: Current time zone, option: Europe/Lisbon }
+      - select: { target: Current time zone, option: 'Europe/Lisbon: GMT+0 (Western European Standard Time)' }
       - click: Save
         appears: successfully

@@ -5,7 +5,7 @@ import type { Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
 import { layoutOf } from '../vision/layout.ts';
 import { isCoveredIn } from '../vision/overlay.ts';
-import type { Match } from '../vision/targets/anchor.ts';
+import type { Match } from '../vision/targets/narrow.ts';
 import { digestOf } from '../vision/text/line-ink.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
 import { TOOLBARS_SHARE, addressBarOf } from './loading.ts';

@@ -3,8 +3,7 @@ import type { TextQuery } from '../language/target.ts';
 import { isInput } from '../vision/model/control.ts';
 import { ONE_LINE_UNITS } from '../vision/model/inputs.ts';
 import { modelOf } from '../vision/model/screen.ts';
-import type { Match } from '../vision/targets/anchor.ts';
-import { findLandmarks, isNarrowed, missingLandmark } from '../vision/targets/narrow.ts';
+import { findLandmarks, isNarrowed, missingLandmark, type Match } from '../vision/targets/narrow.ts';
 import { linesIn, type TextMatch, type View } from '../vision/text/reader.ts';
 import { doubtOfMiss, findLookalikes, findText } from './text-checks.ts';
 

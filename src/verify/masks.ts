@@ -1,13 +1,14 @@
 import { bottom, centre, grow, right, union, type Region } from '../core/geometry.ts';
 import { cloneFrame, colourDistance, crop, OPAQUE, pixelsOf, type Frame } from '../vision/frame.ts';
 import { inkDistance } from '../vision/ink.ts';
-import { brightnessOf, chromaOf, colourAt, fillOf } from '../vision/model/colours.ts';
+import { brightnessOf, chromaOf, colourAt, fillOf, isLight } from '../vision/model/colours.ts';
 import type { View } from '../vision/text/reader.ts';
 import { unify } from '../vision/text/words.ts';
 import { linesInField, showsWhole } from './read-back.ts';
 
 const SEPARATORS = /^[-/()\s]*$/;
-const SELECTED_CHROMA = 60; // Of the highlight on the segment that has the focus.
+const MIN_SEGMENT_HEIGHTS = 0.25; // Of its field. The fringe of a letter is narrower.
+const SELECTED_CHROMA = 30; // Of the highlight on the segment that has the focus.
 
 /**
  * Whether `shown` is `typed` as a mask writes it: the same letters and digits, with separators added or swapped.
@@ -73,13 +74,13 @@ export async function showsSegmented(view: View, typed: string): Promise<boolean
 function withoutHighlight(frame: Frame, field: Region): Frame {
   const [inside, fill] = [grow(field, -2), fillOf(frame, field)];
   const isSelected = (colour: number): boolean =>
-    chromaOf(colour) > SELECTED_CHROMA / 2 && colourDistance(colour, fill) > SELECTED_CHROMA / 2;
+    chromaOf(colour) > SELECTED_CHROMA && colourDistance(colour, fill) > SELECTED_CHROMA;
   const spots: Region[] = [];
   for (let y = inside.y; y < bottom(inside); y++)
     for (let x = inside.x, start = x; x <= right(inside); x++) {
       const colour = colourAt(frame, start, y);
       if (x < right(inside) && colourAt(frame, x, y) === colour) continue;
-      if (isSelected(colour) && x - start > field.height / 4 && x - start < field.width / 2)
+      if (isSelected(colour) && x - start > MIN_SEGMENT_HEIGHTS * field.height && x - start < field.width / 2)
         spots.push({ x: start, y, width: x - start, height: 1 });
       start = x;
     }
@@ -87,7 +88,7 @@ function withoutHighlight(frame: Frame, field: Region): Frame {
   const [box, copy] = [spots.reduce(union), cloneFrame(frame)];
   const ground = colourAt(frame, spots[0]!.x, spots[0]!.y);
   const contrast = Math.max(1, ...Array.from(pixelsOf(crop(frame, box)), (pixel) => inkDistance(pixel, ground)));
-  const [from, to] = brightnessOf(fill) > 255 / 2 ? [brightnessOf(fill), 0] : [brightnessOf(fill), 255];
+  const [from, to] = isLight(fill) ? [brightnessOf(fill), 0] : [brightnessOf(fill), 255];
   for (let y = box.y; y < bottom(box); y++)
     for (let x = box.x; x < right(box); x++) {
       const share = inkDistance(colourAt(frame, x, y), ground) / contrast;

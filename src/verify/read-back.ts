@@ -33,7 +33,8 @@ export async function showsWhole(view: View, text: string): Promise<boolean> {
   for await (const lines of readingsOf(view)) {
     const read = lines.map((line) => line.text).join(' ');
     const hasSpaces =
-      hasUnspacedScript(text) || read.split(' ').length >= words - (text.match(/\s[^\p{L}\p{N}]+\s/gu)?.length ?? 0);
+      hasUnspacedScript(text) ||
+      read.split(' ').length >= words - (text.trim().match(/(^|\s)[^\p{L}\p{N}]+\s/gu)?.length ?? 0);
     if (hasSpaces && (!endsInSign || read.includes(text.trim().at(-1)!))) return true;
   }
   return false;

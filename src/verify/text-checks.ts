@@ -1,7 +1,6 @@
 import { centre, formatPoint, formatRegion, overlaps, type Region } from '../core/geometry.ts';
 import type { Query } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
-import type { Match } from '../vision/targets/anchor.ts';
 import {
   boundsFor,
   findLandmarks,
@@ -12,6 +11,7 @@ import {
   pickNth,
   withLandmarks,
   type Landmarks,
+  type Match,
 } from '../vision/targets/narrow.ts';
 import {
   cutShort,

@@ -54,6 +54,7 @@ const FORM = `<div style="display:grid;grid-template-columns:460px 460px;gap:110
   <p>Yes <input type=radio data-id=Yes checked> &nbsp; Never <input type=radio data-id=Never></p>
   <p style="height:36px;border-bottom:1px solid var(--line)">Location${switchAt('Location', true)}</p>
   <p style="height:36px;border-bottom:1px solid var(--line)">Camera${switchAt('Camera', false)}</p>
+  <p><b>Helped</b><br><span style="color:#888">It has eight letters or more.<br>It is no name of a person.<br>It is new here.</span><br>${field('Helped')}</p>
   <h2>Heading</h2><p>Nothing here is a control.</p></div></div>`;
 
 test.each([
@@ -63,7 +64,7 @@ test.each([
   ['dark', 2],
 ])('a label names its control wherever it stands, %s at %ix', async (theme, scale) => {
   const { find } = await show(FORM, { dark: theme === 'dark', scale });
-  const fields = 'Above Beside Placeholder Floating Notched Filled Underlined Bare Remarks'.split(' ');
+  const fields = 'Above Beside Placeholder Floating Notched Filled Underlined Bare Remarks Helped'.split(' ');
   const wanted = {
     ...Object.fromEntries(fields.map((label) => [label, `${label} field`])),
     ...{ Country: 'Country dropdown', Ticked: 'Ticked checkbox checked', Clear: 'Clear checkbox unchecked' },

@@ -192,6 +192,16 @@ const KINDS = {
       /No such text on screen after 4 s, nor by scrolling/,
       { stores: 'HV' },
     ],
+    'past a label that only contains the wanted one': [
+      (bad) =>
+        form(
+          `Name of the bank<input id="a">${filler(22)}Name<input id="b" ${bad ? 'maxlength="3"' : ''}>`,
+          "$('a').value + '/' + $('b').value",
+        ),
+      [fill('Name', 'Harriet'), SUBMIT],
+      /does not show "Harriet"/,
+      { stores: '/Harriet' },
+    ],
     'in a pane beside the page': [
       (
         bad,
@@ -226,6 +236,11 @@ const KINDS = {
       (bad) => staff({ hours: bad ? '37.55' : '37.5' }),
       [{ value: { target: { row: 'Frank', column: 'Hours' }, is: '37.5' } }],
       /It reads "37.55"/,
+    ],
+    'a cell whose currency stands apart': [
+      (bad) => staff({ hours: bad ? '$ 800.00' : '$ 500.00' }),
+      [{ value: { target: { row: 'Frank', column: 'Hours' }, is: '$ 500.00' } }],
+      /It reads "\$ 800.00"/,
     ],
     'an empty cell': [
       (bad) => staff({ phone: bad ? '7' : '' }),

@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ledger, startApp } from '../support/app.ts';
-import { copyExamples, makeProject, ROOT, suiteFor } from '../support/project.ts';
+import { copyExamples, makeProject, suiteFor } from '../support/project.ts';
 import { standInLume } from '../support/stand-in-lume.ts';
 
 const ON_MAC = ['--vm', 'macos'];

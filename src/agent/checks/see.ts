@@ -6,8 +6,15 @@ import { findNewText, isInUrl, outsideUrls, wasUncovered } from '../../verify/ap
 import { changesBetween, mayHoldText } from '../../verify/effect.ts';
 import { doubtOfMiss, findLookalikes, findText, objectionToCount, showsText } from '../../verify/text-checks.ts';
 import { crop, type Frame } from '../../vision/frame.ts';
-import { recognise, type Match } from '../../vision/targets/anchor.ts';
-import { boundsFor, findLandmarks, isNarrowed, LANDMARKS, missingLandmark } from '../../vision/targets/narrow.ts';
+import { recognise } from '../../vision/targets/anchor.ts';
+import {
+  boundsFor,
+  findLandmarks,
+  isNarrowed,
+  LANDMARKS,
+  missingLandmark,
+  type Match,
+} from '../../vision/targets/narrow.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { perceiveEarly } from '../screen/perceive.ts';

@@ -3,7 +3,8 @@ import { mapTexts, type Target } from '../../language/target.ts';
 import { encodeAnchor, type AnchorLabel, type Recalled } from '../../playbook/anchor-file.ts';
 import { targetFingerprint } from '../../playbook/anchor-names.ts';
 import { blackedOut, crop, type Frame } from '../../vision/frame.ts';
-import { anchorFor, type Match, type NewAnchor } from '../../vision/targets/anchor.ts';
+import { anchorFor, type NewAnchor } from '../../vision/targets/anchor.ts';
+import type { Match } from '../../vision/targets/narrow.ts';
 import type { Context } from '../context.ts';
 
 type Means = AnchorLabel['means'];

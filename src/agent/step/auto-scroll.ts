@@ -42,10 +42,11 @@ export async function scrollThroughPanes(
   context: Context,
   first: Observation,
   shows: Search['shows'],
+  panes = BOUNDS.panes,
 ): Promise<Scrolling> {
   const searched: Region[] = [];
   const search: Search = { shows, ...boundsOfSearch(context), pointOn: ({ bounds }) => centre(bounds) };
-  for (const pane of panesOf(first.frame, first.bounds).slice(0, BOUNDS.panes)) {
+  for (const pane of panesOf(first.frame, first.bounds).slice(0, panes)) {
     search.pointOn = ({ frame }) => wheelPointIn(frame, pane);
     const point = search.pointOn(first);
     const isSame = (moved: Region): boolean =>

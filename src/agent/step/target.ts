@@ -84,6 +84,11 @@ export async function findTarget(context: Context, target: Target, roles?: reado
       if (!unready && !(await scope.dismissDialog?.())) scrolling = await scrollTo(context, poll, find);
       return unready ?? LOOK_AGAIN;
     }
+    if (scrolling === 'due' && !anchor && filled.label !== undefined && isLoose(found)) {
+      // The whole label may be out of view.
+      scrolling = await scrollTo(context, poll, find, (each) => each.kind !== 'missing' && !isLoose(each), 1);
+      return LOOK_AGAIN;
+    }
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
     if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
     if (found.kind === 'ambiguous')
@@ -133,6 +138,9 @@ export async function findTarget(context: Context, target: Target, roles?: reado
   throw new TargetNotFound([problem, advice].filter(Boolean).join(isUnread ? ' ' : '\n'), target, answer.dimmed);
 }
 
+const isLoose = (found: Location): boolean =>
+  found.kind === 'found' && !!found.match && !found.match.whole.includes('text');
+
 const LOOK_AGAIN: Unsettled = { kind: 'unsettled', ms: 0 };
 
 /** A placeholder is pale in a field that works. */
@@ -144,11 +152,13 @@ async function scrollTo(
   context: Context,
   seen: Observation,
   find: (view: View) => Promise<Location>,
+  isEnough = (found: Location): boolean => found.kind !== 'missing',
+  panes?: number,
 ): Promise<Scrolling> {
   const { attempt, scope } = context;
   await reviewEvidence(context, seen);
   attempt.unscrolled ??= seen.frame;
-  const outcome = await scrollThroughPanes(context, seen, async (view) => (await find(view)).kind !== 'missing');
+  const outcome = await scrollThroughPanes(context, seen, async (view) => isEnough(await find(view)), panes);
   if (outcome !== 'found') return outcome;
   scope.record.notes.push('Scrolled to its target.');
   // What has come into view is no effect of the last action.

@@ -13,6 +13,10 @@ export const chromaOf = (colour: number): number => Math.max(...channels(colour)
 
 export const brightnessOf = (colour: number): number => inkDistance(colour, 0);
 
+const MID_GREY_LEVELS = 128; // Of 255.
+
+export const isLight = (colour: number): boolean => brightnessOf(colour) >= MID_GREY_LEVELS;
+
 /** From 1 to 21. */
 export function contrastRatio(a: number, b: number): number {
   const [first = 0, second = 0] = [a, b].map((colour) =>

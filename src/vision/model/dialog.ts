@@ -22,7 +22,7 @@ const SIZE = { minWidthUnits: 12, minHeightUnits: 5, maxShare: 0.85, marginPx: 4
 export const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are never dimmed.
 const BACKDROP = { contrastShare: 0.72, minLines: 2, linesShare: 0.85, levels: 6 }; // Text behind it keeps this much at most.
 const CUT = { lines: 3, sides: 2, fromPx: 7, lengthPx: 14, levels: 14 }; // Lines that run into its sides from behind.
-const TITLE_UNITS = 3.5; // A title bar or heading on a surface of its own.
+const BAR = { maxUnits: 7, borderPx: 4 }; // A title or a row of buttons, on a surface of its own.
 
 /** The dialog in front: a panel with a backdrop around it, or with buttons and things that it cuts off. */
 export function findDialog(
@@ -41,8 +41,8 @@ export function findDialog(
     .map((box) => ({ box, contrast: inkOf(frame, box).contrast }));
   const hasBackdrop = (panel: Region): boolean => {
     const [inside, outside] = [true, false].map((wanted) => lines.filter(({ box }) => overlaps(panel, box) === wanted));
-    const strongest = Math.max(0, ...inside!.map(({ contrast }) => contrast));
-    const dimmed = outside!.filter(({ contrast }) => contrast < BACKDROP.contrastShare * strongest);
+    const usual = inside!.map(({ contrast }) => contrast).sort((a, b) => a - b)[inside!.length >> 1] ?? 0;
+    const dimmed = outside!.filter(({ contrast }) => contrast < BACKDROP.contrastShare * usual);
     const isDarker =
       brightnessOf(surroundingsOf(frame, grow(panel, unit))) < brightnessOf(fillOf(frame, panel)) - BACKDROP.levels;
     return isDarker && dimmed.length >= Math.max(BACKDROP.minLines, BACKDROP.linesShare * outside!.length);
@@ -57,10 +57,10 @@ function withBars(panel: Region, all: readonly Region[], unit: number): Region {
   const next = all.find(
     (other) =>
       Math.abs(other.x - panel.x) <= 2 &&
-      Math.abs(other.width - panel.width) <= 4 &&
-      overlapY(other, panel) > -4 &&
+      Math.abs(other.width - panel.width) <= BAR.borderPx &&
+      overlapY(other, panel) > -BAR.borderPx &&
       !encloses(grow(panel, 2), other) &&
-      other.height < 2 * TITLE_UNITS * unit,
+      other.height < BAR.maxUnits * unit,
   );
   return next ? withBars(union(panel, next), all, unit) : panel;
 }

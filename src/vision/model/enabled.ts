@@ -11,7 +11,7 @@ import { signIn } from './signs.ts';
 export type Enabling = 'enabled' | 'disabled' | 'unknown';
 
 const TEXT = { paleShare: 0.6, strongShare: 0.7, paleRatio: 2.35, strongRatio: 4.3 }; // Against the usual text, and as WCAG has it.
-const COLOURED = { chroma: 40, vivid: 140, white: 215, pastel: 90 }; // A coloured button fades towards the page.
+const COLOURED = { chroma: 40, vivid: 140, white: 215, pastel: 90, washedOut: 148 }; // A coloured button fades towards the page.
 const PEERS = { fillLevels: 5, borderShare: 0.62 }; // Against the other fields on the screen.
 const FAINT_BORDER_LEVELS = 70; // Of 255. A grey checkbox that works has a stronger one.
 const WHITE_LEVELS = 250; // Of 255. No disabled field is brighter than its page.
@@ -34,7 +34,7 @@ export function enablingOfText(model: ScreenModel, text: Region): Enabling {
       return chromaOf(background) < COLOURED.vivid + COLOURED.chroma ? 'disabled' : 'unknown';
     const isPastel = Math.min(background & 255, (background >>> 8) & 255, (background >>> 16) & 255) >= COLOURED.pastel;
     if (ratio >= TEXT.strongRatio || (!isPastel && chromaOf(background) >= COLOURED.vivid)) return 'enabled';
-    return ratio < TEXT.paleRatio || (isPastel && brightnessOf(background) > 255 / 2 + COLOURED.chroma / 2)
+    return ratio < TEXT.paleRatio || (isPastel && brightnessOf(background) > COLOURED.washedOut)
       ? 'disabled'
       : isPastel
         ? 'unknown'

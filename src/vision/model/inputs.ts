@@ -21,9 +21,10 @@ import { isListArrow, signIn } from './signs.ts';
 
 // A unit is the height of the screen's usual text.
 export const ONE_LINE_UNITS = 4.6; // A field with a floating label is nearly this high. Above it are text areas and panels.
-const FIELD = { minWidthUnits: 1.9, maxHeightShare: 0.75, chroma: 28, levels: 110, indentUnits: 4 }; // Its fill is quiet.
+const FIELD = { minWidthUnits: 1.9, maxHeightShare: 0.75, chroma: 28, levels: 110, white: 227, indentUnits: 4 }; // Its fill is quiet.
+const INNER_CONTROL_UNITS = 1.5; // A lower box inside another is a badge or a selection.
 const INK_LEVELS = 30; // Of 255. A gradient differs less from its middle.
-const CENTRED = { px: 3, share: 0.06, gapUnits: 1.6, longUnits: 14, padUnits: 1.2 }; // A longer text with no padding is a value.
+const CENTRED = { px: 3, share: 0.06, gapUnits: 1.6, longUnits: 14, padUnits: 1.2, buttonUnits: 25 }; // A longer text with no padding is a value.
 const ARROW = { reachUnits: 2.6, maxUnits: 1.9, gapUnits: 0.22, capShare: 0.5, besideUnits: 1.1 }; // At the end of a list.
 const ICON_ASPECT = 1.5; // Anything squarer in a button is no word.
 const UNDERLINE = { minUnits: 5, heightUnits: 2.5, levels: 50, maxShare: 0.75, indentUnits: 1.2 }; // A separator is fainter.
@@ -45,7 +46,7 @@ export function findInputs(on: Surroundings, enclosures: readonly Enclosure[]): 
   );
   const single = boxes.filter((box) => !box.isStacked || box.width > 2 * FIELD.indentUnits * unit);
   const controls = single.flatMap((box) => (isPanel(on, box, boxes) ? [] : (classify(on, box) ?? [])));
-  const boxed = asFieldsByStyle(frame, withArrowButtons(controls));
+  const boxed = asFieldsByStyle(frame, withoutHeadings(withArrowButtons(controls)));
   const underlined = findUnderlined(on, [...boxes, ...toggles.map(({ box }) => box)]);
   return [...boxed, ...underlined, ...findBareLists(on, [...boxed, ...underlined])];
 }
@@ -55,7 +56,8 @@ function isPanel({ toggles, unit }: Surroundings, box: Region, all: readonly Reg
     other !== box &&
     encloses(box, other) &&
     other.width > 2 * other.height &&
-    (box.height > ONE_LINE_UNITS * unit || (other.height > 1.5 * unit && box.height > other.height + unit / 2));
+    (box.height > ONE_LINE_UNITS * unit ||
+      (other.height > INNER_CONTROL_UNITS * unit && box.height > other.height + unit / 2));
   return (
     all.some(isControl) ||
     toggles.some(
@@ -73,7 +75,7 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
   const fill = fillOf(frame, box);
   const isQuiet =
     chromaOf(fill) < FIELD.chroma &&
-    (colourDistance(fill, surroundingsOf(frame, box)) < FIELD.levels || brightnessOf(fill) > 255 - FIELD.chroma);
+    (colourDistance(fill, surroundingsOf(frame, box)) < FIELD.levels || brightnessOf(fill) > FIELD.white);
   const isAtEdge = x <= 1 || right(box) >= frame.width - 1;
   const field: Control = { role: 'field', box, isDoubtful: isStacked || !isQuiet || isAtEdge, isStacked };
   if (height > ONE_LINE_UNITS * unit) {
@@ -93,6 +95,15 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
   const [before, after] = [first.x - x, right(box) - right(last)];
   const hasGap = pieces.some((piece, at) => at > 0 && piece.x - right(pieces[at - 1]!) > CENTRED.gapUnits * unit);
   const isFull = width > CENTRED.longUnits * unit && before < CENTRED.padUnits * unit && isQuiet;
+  if (
+    !isQuiet &&
+    !isStacked &&
+    !isAtEdge &&
+    colourDistance(fill, surroundingsOf(frame, box)) >= FIELD.levels / 2 &&
+    width < CENTRED.buttonUnits * unit &&
+    width > 2 * height
+  )
+    return { role: 'button', box };
   if (Math.abs(before - after) > CENTRED.px + CENTRED.share * width || hasGap || isFull)
     return width >= FIELD.minWidthUnits * unit && width > height ? field : undefined;
   const content = signIn(frame, inside, fill);
@@ -141,6 +152,18 @@ function withArrowButtons(controls: readonly Control[]): Control[] {
       ? []
       : [{ role: 'icon', box: control.box }];
   });
+}
+
+/** Several boxes with text side by side are the headings of a table. */
+function withoutHeadings(controls: Control[]): Control[] {
+  const boxes = controls.filter(({ role }) => role === 'field' || role === 'button').map(({ box }) => box);
+  const lengthFrom = (box: Region, back: boolean): number => {
+    const next = boxes.find((other) => (back ? adjoins(other, box) : adjoins(box, other)) && other !== box);
+    return next ? 1 + lengthFrom(next, back) : 0;
+  };
+  const isHeading = ({ role, box }: Control): boolean =>
+    role === 'field' && lengthFrom(box, true) + lengthFrom(box, false) > 2;
+  return controls.filter((control) => !isHeading(control));
 }
 
 /** A value can sit in the middle of its field by chance. The field still has the size and fill of those above and below. */

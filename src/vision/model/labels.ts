@@ -41,10 +41,11 @@ export interface Link {
 }
 
 // A unit is the height of the label's text, or of the screen's usual text if that is more.
+const TEXT = { minAspect: 1.2, sharedShare: 0.33, maxUnits: 1.3 }; // Anything squarer is an icon. A heading reaches no further.
 const AFTER_TOGGLE = { reachUnits: 4, nearUnits: 2, clearlyRatio: 1.4 }; // From a checkbox to its label.
 const LEFT = { nearUnits: 3, cheaper: 8, farUnits: 22, mostUnits: 45, offLevelUnits: 1.25, buttonUnits: 2.5 }; // A switch can be any way off.
-const ABOVE = { gapUnits: 2.2, helpUnits: 5.5, alignedUnits: 1.1, indentUnits: 3, helpShare: 0.92 }; // Help text may be between.
-const INSIDE = { indentUnits: 3.5, smallShare: 0.95 }; // With room for an icon. A floating label is smaller than the value.
+const ABOVE = { gapUnits: 2.2, helpUnits: 9, headingRatio: 1.35, alignedUnits: 1.1, indentUnits: 3, helpShare: 0.92 }; // Help text may be between.
+const INSIDE = { indentUnits: 3.5, smallShare: 0.95, floatingHeights: 3 }; // With room for an icon. A floating label is smaller than the value.
 const AFTER_FIELD_UNITS = 1.6; // To a unit of measure, or the text of its button.
 const COSTS = { left: 0.6, above: 0.5, placeholder: 1.5, help: 1, weak: 6 }; // On top of the distance.
 export const PALE_SHARE = 0.7; // Of the usual contrast. A placeholder has less.
@@ -89,7 +90,9 @@ export function floatingLabelOf(model: ScreenModel, { box }: Control): Region | 
     .sort((a, b) => a.y - b.y);
   if (!first || first.y < box.y) return first;
   const isHigh =
-    bottom(first) <= centre(box).y + 2 && box.height <= ONE_LINE_UNITS * model.unit && box.height > 3 * first.height;
+    bottom(first) <= centre(box).y + 2 &&
+    box.height <= ONE_LINE_UNITS * model.unit &&
+    box.height > INSIDE.floatingHeights * first.height;
   const isLesser = second
     ? inkOf(model.frame, first).contrast < ABOVE.helpShare * inkOf(model.frame, second).contrast ||
       isAlert(model, first)
@@ -97,7 +100,8 @@ export function floatingLabelOf(model: ScreenModel, { box }: Control): Region | 
   return isHigh && isLesser ? first : undefined;
 }
 
-const wordsOf = (model: ScreenModel): Region[] => model.texts().filter(({ width, height }) => width > 1.2 * height);
+const wordsOf = (model: ScreenModel): Region[] =>
+  model.texts().filter(({ width, height }) => width > TEXT.minAspect * height);
 const isAlert = ({ frame }: ScreenModel, text: Region): boolean => chromaOf(meanInkOf(frame, text)) > ALERT_CHROMA;
 
 /** The whole text that the matched words are part of. */
@@ -107,13 +111,13 @@ function textAround(model: ScreenModel, box: Region): Region {
     .texts()
     .filter((each) => overlaps(each, box))
     .sort((a, b) => shared(b) - shared(a));
-  return text && shared(text) > area(box) / 3 ? text : box;
+  return text && shared(text) > TEXT.sharedShare * area(box) ? text : box;
 }
 
 function linkOf(model: ScreenModel, { box: label, hasColon }: Label, control: Control): Link | undefined {
   const { box, role } = control;
   if (role === 'icon') return undefined;
-  const unit = Math.max(model.unit, Math.min(label.height, 1.3 * model.unit));
+  const unit = Math.max(model.unit, Math.min(label.height, TEXT.maxUnits * model.unit));
   const link = (side: Link['side'], cost: number | undefined): Link | undefined =>
     cost === undefined || (control.isDoubtful && cost > LEFT.nearUnits) || (control.isStacked && side !== 'inside')
       ? undefined
@@ -161,7 +165,7 @@ function linkOf(model: ScreenModel, { box: label, hasColon }: Label, control: Co
       COSTS.left + slant + Math.min(distance, LEFT.farUnits) / LEFT.cheaper + (role === 'button' ? COSTS.weak : 0),
     );
   }
-  return role === 'button' || box.y < bottom(label) - 3 || box.y - bottom(label) > ABOVE.helpUnits * unit || holder()
+  return role === 'button' || box.y < bottom(label) - 2 || box.y - bottom(label) > ABOVE.helpUnits * unit || holder()
     ? undefined
     : link('above', aboveCost(model, label, control, unit));
 }
@@ -197,13 +201,29 @@ function aboveCost(model: ScreenModel, label: Region, control: Control, unit: nu
     box.y - bottom(label) > unit / 2 &&
     levelBetween(model.frame, box, bottom(label) + 1, box.y - Math.max(RING_PX, unit / 2)) !== undefined;
   if (isRuledOff && !isToggle(control)) return undefined;
-  const help = wordsOf(model).filter((text) => contains(between, centre(text)) && overlapX(text, label) > 0);
-  const contrast = inkOf(model.frame, label).contrast;
-  const isHelp = (text: Region): boolean =>
-    inkOf(model.frame, text).contrast < ABOVE.helpShare * contrast || isAlert(model, text);
+  const help = wordsOf(model).filter(
+    (text) => centre(text).y > between.y && centre(text).y < box.y && overlapX(text, label) > 0,
+  );
+  const isHelp = (text: Region, under = label): boolean =>
+    inkOf(model.frame, text).contrast < ABOVE.helpShare * inkOf(model.frame, under).contrast ||
+    isAlert(model, text) !== isAlert(model, under);
+  const isItselfHelp = wordsOf(model).some(
+    (upper) =>
+      Math.abs(upper.x - label.x) <= 2 &&
+      upper.y < label.y &&
+      gap(upper, label) < unit &&
+      upper.height < ABOVE.headingRatio * label.height &&
+      label.width > 2 * upper.width &&
+      isHelp(label, upper),
+  );
   const distance = (box.y - Math.max(bottom(label), ...help.map(bottom))) / unit;
-  if (distance > ABOVE.gapUnits || !help.every(isHelp)) return undefined;
-  return COSTS.above + Math.max(0, distance) / 2 + Math.abs(indent) / 2 + (help.length > 0 ? COSTS.help : 0);
+  if (distance > ABOVE.gapUnits || !help.every((text) => isHelp(text))) return undefined;
+  return (
+    COSTS.above +
+    Math.max(0, distance) / 2 +
+    Math.abs(indent) / 2 +
+    (isItselfHelp ? 2 : Math.min(1, help.length)) * COSTS.help
+  );
 }
 
 /** No text, control or side of a panel stands between the two. */

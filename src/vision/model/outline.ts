@@ -33,14 +33,14 @@ export function cornerRadiusOf(shape: Shape): number | undefined {
   return [Math.min(most, Math.sqrt(cutOff / 4 / CORNER_RADII_SHARE)), 0].find(fits);
 }
 
-const SIDE = { px: 3, share: 0.7, minHeightPx: 16 }; // A side is this thick at most, and straight for this much of its length.
+const SIDE = { px: 3, share: 0.7, minHeightPx: 16, minWidthPx: 48 }; // A side is this thick at most, and straight for this much of its length.
 
 /** A border of which the top or the bottom may be missing: cut off by a pane, or broken by a floating label. */
 export function borderOf(shape: Shape): Region | undefined {
   const { x, y, width, height } = shape;
   const rows = rowsOf(shape).map(({ start, end }) => start <= SIDE.px && end >= width - SIDE.px);
   const sides = rows.filter(Boolean).length;
-  if (height < SIDE.minHeightPx || sides < SIDE.share * height) return undefined;
+  if (height < SIDE.minHeightPx || width < SIDE.minWidthPx || sides < SIDE.share * height) return undefined;
   const level = shape.runs.filter((run) => run.end - run.start >= SIDE.share * width);
   const isAtEnd = (run: { y: number }): boolean => run.y <= y + SIDE.px || run.y >= bottom(shape) - 1 - SIDE.px;
   const top = Math.max(0, rows.indexOf(true) - SIDE.px);

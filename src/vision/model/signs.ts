@@ -10,7 +10,7 @@ export interface Sign extends Region {
 }
 
 const INK = { minLevels: 18, share: 0.45 }; // Of the strongest pixel. Smoothing leaves weaker ones around a stroke.
-const ARROW = { minWidthPx: 5, minAspect: 1.15, maxAspect: 3.2, tipShare: 0.6, offCentre: 0.13 }; // A "v" is taller.
+const ARROW = { minWidthPx: 5, minAspect: 1.15, maxAspect: 3.2, topShare: 0.34, tipShare: 0.6, offCentre: 0.13 }; // A "v" is taller.
 const TICK = { minWidthPx: 5, from: 0.14, to: 0.6, riseShare: 0.4, slackShare: 0.16, thickShare: 0.8 }; // Of its box.
 const DASH_ASPECT = 2.2; // Width against height.
 
@@ -51,7 +51,7 @@ function pointsDown(all: boolean[][], width: number): boolean {
   return (
     width >= ARROW.minAspect * rows.length &&
     width <= ARROW.maxAspect * rows.length &&
-    widest <= rows.length / 3 &&
+    widest <= ARROW.topShare * rows.length &&
     widths.at(-1)! <= ARROW.tipShare * width &&
     // A "w" has two feet.
     all.findLast((row) => row.includes(true))!.filter(Boolean).length === widths.at(-1) &&

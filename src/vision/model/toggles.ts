@@ -105,7 +105,13 @@ function dotOf(frame: Frame, { x, y, width, height }: Region): ToggleState | und
     return isDot && gap >= 0 && levels.slice(gap).some((level) => level < levels[gap]! / 2) ? 'checked' : 'unchecked';
   }
   const contrast = Math.max(...DOT.radii.map((share) => Math.min(...offsets(share))));
-  return contrast >= DOT.levels && Math.max(...offsets(DOT.core)) <= DOT.evenShare * contrast ? 'checked' : undefined;
+  // A grey ring with a hole is a gear.
+  const isHole =
+    colourDistance(core!, surroundingsOf(frame, { x, y, width, height })) < DOT.levels &&
+    ring(DOT.radii[3]!).every((colour) => chromaOf(colour) < EMPTY.chroma);
+  return !isHole && contrast >= DOT.levels && Math.max(...offsets(DOT.core)) <= DOT.evenShare * contrast
+    ? 'checked'
+    : undefined;
 }
 
 function asSwitch(frame: Frame, shape: Shape, box: Region): Kind | undefined {

@@ -15,7 +15,7 @@ import { crop, type Frame } from '../frame.ts';
 import { inkOf, isLightOnDark } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
 import { digestOf } from '../text/line-ink.ts';
-import { LANDMARKS, type Landmark } from './narrow.ts';
+import { LANDMARKS, type Match } from './narrow.ts';
 
 export const regionSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const appearance = z.object({ box: regionSchema, contrast: z.number(), light: z.boolean() });
@@ -43,14 +43,6 @@ export interface Anchor {
 }
 
 export type NewAnchor = Required<Anchor>;
-
-/** A text that was found, with the lines that it and its landmarks were read from. */
-export interface Match {
-  box: Region;
-  lines: Region[];
-  whole: ('text' | Landmark)[];
-  point?: Point;
-}
 
 const NEIGHBOURS = { near: 6, far: 8 }; // Lines that are noted with a control. A dialog can cover all the near ones.
 const MARGIN_PX = 3; // Around the control, in its picture.

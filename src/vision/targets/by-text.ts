@@ -87,7 +87,14 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
 function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[]): Candidate[] {
   const isAtEdge = ({ box, whole, places }: Candidate): boolean =>
     whole && places.length === 0 && bottom(bounds) - bottom(box) < ABOVE_EDGE_HEIGHTS * box.height;
-  if (!usable.some(({ whole }) => whole) && all.some(isAtEdge)) return [];
+  // "Password" is not "Password confirmation", if it is a label of the same form.
+  const isSibling = ({ box, whole, places }: Candidate): boolean =>
+    whole &&
+    places.length === 0 &&
+    usable.some(
+      ({ lines: [line] }) => Math.abs(line!.x - box.x) <= 2 && Math.abs(line!.height - box.height) < box.height / 2,
+    );
+  if (!usable.some(({ whole }) => whole) && all.some((each) => isAtEdge(each) || isSibling(each))) return [];
   const spelt = usable.some(({ whole }) => whole) ? usable.filter(({ whole }) => whole) : usable;
   return inFrontDialog(
     frame,

@@ -2,7 +2,7 @@ import { centre, contains, formatPoint, type Point, type Region } from '../../co
 import type { Frame } from '../frame.ts';
 import { pointIn, type Control } from '../model/control.ts';
 import { modelOf } from '../model/screen.ts';
-import type { Match } from './anchor.ts';
+import type { Match } from './narrow.ts';
 
 /** Where to click, and what that point belongs to. */
 export interface Place {

@@ -1,11 +1,20 @@
-import { bottom, gap, intersection, overlaps, overlapX, overlapY, right, type Region } from '../../core/geometry.ts';
+import {
+  bottom,
+  gap,
+  intersection,
+  overlaps,
+  overlapX,
+  overlapY,
+  right,
+  type Region,
+  type Point,
+} from '../../core/geometry.ts';
 import { SIDES, type Narrowing, type Placing } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { sheetOf } from '../model/sheet.ts';
 import { bestOf } from '../text/choose.ts';
 import type { TextMatch, View } from '../text/reader.ts';
 import type { Strictness } from '../text/words.ts';
-import type { Match } from './anchor.ts';
 import { belongsWith, buttonAround, inColumn, inRow, inSmallestPanel, isOnSide } from './relations.ts';
 
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
@@ -121,6 +130,14 @@ export function narrowForCheck<T extends Candidate>(frame: Frame, all: readonly 
 export function pickNth<T>(candidates: T[], nth: number | undefined): T[] {
   return nth === undefined ? candidates : candidates.slice(nth - 1, nth);
 }
+/** A text that was found, with the lines that it and its landmarks were read from. */
+export interface Match {
+  box: Region;
+  lines: Region[];
+  whole: ('text' | Landmark)[];
+  point?: Point;
+}
+
 export function withLandmarks({ box, lines, whole }: TextMatch, landmarks: Landmarks): Match {
   const others = landmarkLines(landmarks);
   return { box, lines: [...lines, ...others.lines], whole: whole ? ['text', ...others.whole] : others.whole };
