@@ -219,4 +219,63 @@ export const APP_SUITES = {
       ];
     },
   },
+  trac: {
+    suite: 'bench/apps/trac.suite.yaml',
+    start: (_, work) => withWebApp('trac', (url, folder) => work({ url, folder })),
+    async facts({ folder }) {
+      const rows = (query) => rowsOf(join(folder, 'work/db/trac.db'), query);
+      return [
+        [
+          await rows('select name, owner from component order by 1'),
+          [
+            ['Billing', 'olga'],
+            ['component1', 'somebody'],
+          ],
+        ],
+        [
+          await rows('select summary, description, type, priority, component, keywords, cc, resolution from ticket'),
+          [
+            [
+              'Invoice total is wrong',
+              'VAT is added twice',
+              'task',
+              'critical',
+              'Billing',
+              'vat',
+              'quentin',
+              'duplicate',
+            ],
+          ],
+        ],
+        [
+          await rows("select value from session_attribute where name in ('name', 'email') order by name"),
+          [['harriet@example.test'], ['Harriet Vane']],
+        ],
+      ];
+    },
+  },
+  sqlitebrowser: {
+    suite: 'bench/apps/sqlitebrowser.suite.yaml',
+    async start(folder, work) {
+      const parts =
+        "select 'Hinge' name, 'North' bin, 40 stock union all values ('Bracket', 'South', 12), ('Caster', 'North', 96)";
+      await rowsOf(join(folder, 'stock.db'), `create table parts as ${parts}`);
+      return work({ folder });
+    },
+    async facts({ folder }) {
+      const wanted =
+        'savedefaultlocation=0 toolbarStyleSql=1 symbol_limit=750 image_preview=true blob_text=bytes filter_delay=350';
+      return [
+        [
+          await rowsOf(join(folder, 'stock.db'), 'select name, bin, stock + 0 from parts'),
+          [
+            ['Hinge', 'East', 40],
+            ['Bracket', 'South', 57],
+            ['Caster', 'North', 96],
+          ],
+        ],
+        [wanted.split(' ').filter((each) => !textOf(folder, 'sqlitebrowser.conf').includes(each)), []],
+      ];
+    },
+  },
 };

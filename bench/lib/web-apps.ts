@@ -54,6 +54,13 @@ User.objects.create_superuser('${USER.name}', 'harriet@example.test', '${USER.pa
     await run(python, ['manage.py', 'shell', '-c', admin]);
     return [python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`];
   },
+  async trac(_folder, port, run) {
+    const install = ['trac/bin/pip', 'install', '-q', 'trac==1.6', 'setuptools<80'];
+    const admin = await installed('trac/bin/trac-admin', ['python3', '-m', 'venv', 'trac'], install);
+    await run(admin, ['work', 'initenv', 'Harbour', 'sqlite:db/trac.db']);
+    await run(admin, ['work', 'permission', 'add', 'anonymous', 'TRAC_ADMIN']);
+    return [peer('trac/bin/tracd'), '--single-env', '--hostname', '127.0.0.1', '--port', `${port}`, 'work'];
+  },
   async gitea(folder, port, run) {
     const gitea = await installed('gitea/bin/gitea', [
       'micromamba',

@@ -8,7 +8,7 @@ type PointerGesture = { modifiers?: Modifier[] } & (
   | { kind: 'click'; at: Point; button: 'left' | 'middle' | 'right'; count: number }
   | { kind: 'move'; at: Point }
   | { kind: 'drag'; from: Point; to: Point }
-  | { kind: 'scroll'; at: Point; direction: Direction; notches: number }
+  | { kind: 'scroll'; at: Point; direction: Direction; notches: number; wheelOnly?: true }
 );
 
 export type Gesture =

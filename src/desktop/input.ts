@@ -103,6 +103,7 @@ export class Input {
       wheel: this.writer.eventsFor(gesture),
       keys: [...move, ...Array.from({ length: gesture.notches * ARROWS_PER_NOTCH }, () => arrow).flat()],
     };
+    if (gesture.wheelOnly) return send(ways.wheel);
     if (this.scrollsBy) return send(ways[this.scrollsBy]);
     // What lights up under the pointer must not pass for scrolling.
     await send(move);

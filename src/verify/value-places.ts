@@ -2,8 +2,6 @@ import {
   bottom,
   centre,
   contains,
-  encloses,
-  grow,
   intersection,
   readingOrder,
   right,
@@ -13,6 +11,9 @@ import {
 } from '../core/geometry.ts';
 import type { Extraction } from '../language/extraction.ts';
 import { layoutOf } from '../vision/layout.ts';
+import { INPUTS } from '../vision/model/control.ts';
+import { modelOf } from '../vision/model/screen.ts';
+import { textIn, valueAreaOf } from '../vision/model/values.ts';
 import { locate } from '../vision/targets/locate.ts';
 import { describeAmbiguity } from '../vision/targets/location.ts';
 import { boundsFor, findLandmarks, landmarkLines, missingLandmark, narrow, pickNth } from '../vision/targets/narrow.ts';
@@ -49,11 +50,17 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
     return joined(pickNth(lines.flat(), nth));
   }
 
-  const found = await locate(view, { [label === undefined ? 'text' : 'label']: mark, row, column, near, within, nth });
+  const found = await locate(
+    view,
+    { [label === undefined ? 'text' : 'label']: mark, row, column, near, within, nth },
+    undefined,
+    INPUTS,
+  );
   if (found.kind === 'ambiguous') return describeAmbiguity(found.points);
   if (found.kind !== 'found') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
   const { box } = found;
-  if (label !== undefined) return joined((await linesAt(box)).filter((line) => encloses(grow(box, 1), line.box)));
+  if (found.control)
+    return joined((await textIn(view, valueAreaOf(modelOf(frame), found.control), found.control)).lines);
   if (below !== undefined) {
     const under = await linesAt({ ...box, y: bottom(box) + 1, height: 4 * box.height });
     return joined(

@@ -1,5 +1,3 @@
-import { cpSync } from 'node:fs';
-
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ledger, startApp } from '../support/app.ts';

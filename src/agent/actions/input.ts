@@ -5,10 +5,11 @@ import { addressBarOf } from '../../verify/loading.ts';
 import { withScope, type Context, type StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { pointsOf, refuse, type Intent } from '../gate/gate.ts';
+import { hasMoved } from '../screen/moved.ts';
 import { awaitNewPage, isReload } from '../screen/new-page.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
-import { findTarget, hasMoved } from '../step/target.ts';
+import { findTarget } from '../step/target.ts';
 
 const MAX_AIMS = 3; // A target that moves while `requires` is confirmed is looked for this often.
 

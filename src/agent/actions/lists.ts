@@ -9,6 +9,7 @@ import type { TextMatch, View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { requireWindow } from '../gate/gate.ts';
+import { hasMoved } from '../screen/moved.ts';
 import {
   fails,
   HOLDS,
@@ -19,7 +20,7 @@ import {
   type Holds,
   type Poll,
 } from '../screen/wait.ts';
-import { closestTo, hasMoved } from '../step/target.ts';
+import { closestTo } from '../step/not-found.ts';
 
 export type FindItems = (view: View) => Promise<TextMatch[]>;
 

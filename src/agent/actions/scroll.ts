@@ -8,7 +8,8 @@ import { showsText } from '../../verify/text-checks.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
-import { findTarget, TargetNotFound } from '../step/target.ts';
+import { TargetNotFound } from '../step/not-found.ts';
+import { findTarget } from '../step/target.ts';
 import { heldKeys } from './input.ts';
 
 export const DEFAULT_NOTCHES = 3; // Less than a screenful in any app, so no row is skipped.

@@ -8,7 +8,8 @@ import type { View } from '../../vision/text/reader.ts';
 import { warnOfProof } from '../context.ts';
 import { HOLDS, unknown } from '../screen/wait.ts';
 import { recall } from '../step/anchors.ts';
-import { adviceFor, PART_OF_ROW } from '../step/target.ts';
+import { adviceFor } from '../step/not-found.ts';
+import { PART_OF_ROW } from '../step/target.ts';
 import type { CheckType } from './checker.ts';
 
 type ControlCheck = CheckOf<StateKind | 'value'>;

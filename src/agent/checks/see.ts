@@ -15,12 +15,12 @@ import {
   missingLandmark,
   type Match,
 } from '../../vision/targets/narrow.ts';
-import type { View } from '../../vision/text/reader.ts';
+import { cutShort, type View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { perceiveEarly } from '../screen/perceive.ts';
 import { fails, HOLDS, type Finding, type Poll, type Unmet } from '../screen/wait.ts';
 import { recall, rememberReading } from '../step/anchors.ts';
-import { closestTo } from '../step/target.ts';
+import { closestTo } from '../step/not-found.ts';
 import type { CheckSetting, CheckType, Pass } from './checker.ts';
 
 const SHORT_TEXT_CHARACTERS = 4; // A shorter text can be as narrow as a spinner.
@@ -54,6 +54,11 @@ export const see: CheckType<CheckOf<'see'>> = {
       async explain(seen) {
         if (query.count) return { advice: await describeCount(seen, query) };
         if (query.is) return {};
+        const [cut] = query.row ? await cutShort(seen, query.row) : [];
+        if (cut)
+          return {
+            advice: `The "row" text is cut short to ${JSON.stringify(cut.text)}, which could be another row's. Name the row by what shows.`,
+          };
         const landmarks = await findLandmarks(seen, query, 'exact');
         const key = LANDMARKS.find((each) => landmarks[each]?.length === 0);
         if (key)

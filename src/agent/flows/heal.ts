@@ -14,7 +14,8 @@ import { instructionFrom } from '../navigator/propose.ts';
 import { freshState, type Task } from '../navigator/task.ts';
 import { perceive } from '../screen/perceive.ts';
 import { StepChecks } from '../step/checks.ts';
-import { isShowing, requireWorkingApp, type TargetNotFound } from '../step/target.ts';
+import { requireWorkingApp, TargetNotFound } from '../step/not-found.ts';
+import { isShowing } from '../step/target.ts';
 import { irreversibleIn } from './irreversible.ts';
 import { isDismissal } from './recovery.ts';
 

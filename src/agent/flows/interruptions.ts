@@ -5,7 +5,7 @@ import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import { withScope, type Context, type RunStep, type StepScope } from '../context.ts';
 import { withoutDismissing } from '../screen/wait.ts';
 import { StepChecks } from '../step/checks.ts';
-import { TargetNotFound } from '../step/target.ts';
+import { TargetNotFound } from '../step/not-found.ts';
 
 const MAX_TIMES = 2; // A dialog that comes back more often within a step is not being cleared.
 

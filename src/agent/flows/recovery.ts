@@ -11,7 +11,8 @@ import { refuse } from '../gate/gate.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { freshState, type InputMove, type Task } from '../navigator/task.ts';
 import { perceive } from '../screen/perceive.ts';
-import { isShowing, type TargetNotFound } from '../step/target.ts';
+import { TargetNotFound } from '../step/not-found.ts';
+import { isShowing } from '../step/target.ts';
 
 const MAX_ACTIONS = 3; // No dialog that merely has to be dismissed takes more.
 const CROSS_INK_LEVELS = 50; // Of 255. The thin arms of a cross are smoothed to well under full strength.

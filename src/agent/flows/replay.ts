@@ -5,7 +5,7 @@ import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
 import { healerOf, withScope, type Context, type RunStep } from '../context.ts';
-import { TargetNotFound } from '../step/target.ts';
+import { TargetNotFound } from '../step/not-found.ts';
 import { heal, type Repair } from './heal.ts';
 import { followedBy } from './irreversible.ts';
 import type { Suspect } from './lessons.ts';

@@ -15,7 +15,7 @@ import { isSure, linesIn } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { anchorImage } from '../step/anchors.ts';
-import { cluesFor } from '../step/target.ts';
+import { cluesFor } from '../step/ask-navigator.ts';
 import type { Done } from './task.ts';
 
 const NEW_VIEW_SHARE = 0.02; // Of the screen. A change this large is a new page or dialog, which a replay waits for.

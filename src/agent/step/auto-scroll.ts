@@ -2,6 +2,8 @@ import { clock } from '../../core/clock.ts';
 import { area, centre, contains, grow, union, type Direction, type Point, type Region } from '../../core/geometry.ts';
 import { movementBetween, panesOf, wheelPointIn, type Movement } from '../../vision/model/panes.ts';
 import { modelOf } from '../../vision/model/screen.ts';
+import type { Location } from '../../vision/targets/location.ts';
+import type { View } from '../../vision/text/reader.ts';
 import { withScope, type Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/perceive.ts';
@@ -15,6 +17,7 @@ import {
   type Holds,
   type Poll,
 } from '../screen/wait.ts';
+import { reviewEvidence } from './evidence.ts';
 
 const BOUNDS = { panes: 5, turns: 60, timeouts: 4 }; // For one target. Some lists never end.
 const LEAST_SEARCH_MS = 40_000; // A short timeout is about the app, and not about how fast this machine reads.
@@ -71,7 +74,8 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
   let seen = await inFront(quiet);
   const turn = async (direction: Direction, notches: number, timeoutMs = MOVE_MS): Promise<Movement | undefined> => {
     const before = seen;
-    await deliver(quiet, { kind: 'scroll', direction, at: search.pointOn(before), notches }, before);
+    // Arrow keys would change whatever list or radio button has the focus.
+    await deliver(quiet, { kind: 'scroll', direction, at: search.pointOn(before), notches, wheelOnly: true }, before);
     const judge = (poll: Poll): Finding<Holds & { movement: Movement }> => {
       const movement = movementBetween(before.frame, poll.frame, poll.animations);
       return movement ? { ...HOLDS, movement } : fails();
@@ -102,4 +106,23 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
     notches = 1;
   }
   return pane;
+}
+
+export async function scrollTo(
+  context: Context,
+  seen: Observation,
+  find: (view: View) => Promise<Location>,
+  isEnough = (found: Location): boolean => found.kind !== 'missing',
+  panes?: number,
+): Promise<Scrolling> {
+  const { attempt, scope } = context;
+  await reviewEvidence(context, seen);
+  attempt.unscrolled ??= seen.frame;
+  const outcome = await scrollThroughPanes(context, seen, async (view) => isEnough(await find(view)), panes);
+  if (outcome !== 'found') return outcome;
+  scope.record.notes.push('Scrolled to its target.');
+  // What has come into view is no effect of the last action.
+  attempt.apply({ kind: 'action' });
+  attempt.beginInput('scroll', attempt.frames.last);
+  return outcome;
 }

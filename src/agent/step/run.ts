@@ -17,7 +17,7 @@ import { perceive } from '../screen/perceive.ts';
 import { StepChecks } from './checks.ts';
 import { holdEvidence } from './evidence.ts';
 import { awaitRequirements, conditionAllows } from './guards.ts';
-import { TargetNotFound } from './target.ts';
+import { TargetNotFound } from './not-found.ts';
 
 /** One step from start to verdict: its condition, its requirements, its action, then its checks. */
 export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {

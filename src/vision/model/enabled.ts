@@ -5,7 +5,7 @@ import { brightnessOf, chromaOf, colourAt, contrastRatio, fillOf, meanInkOf, sur
 import { isInput, isToggle, type Control } from './control.ts';
 import { BARS_SHARE } from './dialog.ts';
 import { labelsOf } from './labels.ts';
-import { ScreenModel } from './screen.ts';
+import type { ScreenModel } from './screen.ts';
 import { signIn } from './signs.ts';
 
 export type Enabling = 'enabled' | 'disabled' | 'unknown';

@@ -13,7 +13,7 @@ import { CARET_PX } from '../ink.ts';
 import { isSure, type ReadLine, type View } from '../text/reader.ts';
 import { isInput, type Control } from './control.ts';
 import { enablingOf } from './enabled.ts';
-import { floatingLabelOf, isPlaceholder } from './labels.ts';
+import { floatingLabelOf, isPlaceholder } from './links.ts';
 import { modelOf, ScreenModel } from './screen.ts';
 import { signIn } from './signs.ts';
 

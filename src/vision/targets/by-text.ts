@@ -2,7 +2,8 @@ import { bottom, centre, formatPoint, grow, overlaps, readingOrder, union, type 
 import type { ControlRole, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { inkOf, profileLikeness } from '../ink.ts';
-import { controlsNamedBy, isWeak, type Link } from '../model/labels.ts';
+import { controlsNamedBy, isWeak } from '../model/labels.ts';
+import type { Link } from '../model/links.ts';
 import { modelOf } from '../model/screen.ts';
 import { bestOf, hasBest } from '../text/choose.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../text/reader.ts';

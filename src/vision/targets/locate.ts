@@ -45,6 +45,8 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const reason = missingLandmark(target, landmarks);
   if (reason) return inCutRow(view, search, landmarks, reason, anchor);
   const location = await among(view, search, landmarks, anchor);
+  if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
+    return inCutRow(view, search, landmarks, location.reason, anchor);
   return location.kind === 'found'
     ? { ...location, isInPartOfRow: landmarks.row?.some(({ whole }) => !whole) }
     : location;
@@ -55,12 +57,12 @@ async function inCutRow(
   view: View,
   search: TextSearch,
   landmarks: Landmarks,
-  reason: string,
+  reason: string | undefined,
   anchor?: Anchor,
 ): Promise<Location> {
   const { target } = search;
   const [line, other] =
-    target.row && landmarks.row?.length === 0 && !target.exact ? await cutShort(view, target.row) : [];
+    target.row && !landmarks.row?.some(({ whole }) => whole) && !target.exact ? await cutShort(view, target.row) : [];
   const row =
     line && !other
       ? [{ box: line.box, lines: [line.box], whole: true, exactCase: true, exactSpacing: true, contrast: 0 }]

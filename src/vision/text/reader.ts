@@ -1,4 +1,4 @@
-import { formatRegion, type Region } from '../../core/geometry.ts';
+import { formatRegion, union, type Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
 import { Phrase, type Strictness } from './words.ts';
@@ -82,7 +82,21 @@ export const linesIn = (view: View, region = view.bounds): Promise<ReadLine[]> =
 /** The lines that could be `text` with a part left out, as their ellipsis shows. */
 export async function cutShort(view: View, text: string, region = view.bounds): Promise<ReadLine[]> {
   const phrase = new Phrase(text, 'label');
-  return (await linesIn(view, region)).filter((line) => phrase.isCutShortIn(line.text));
+  const cut = (line: ReadLine): ReadLine[] =>
+    phrase.isCutShortIn(line.text) ? [line] : cellsOf(line).filter(({ text: part }) => phrase.isCutShortIn(part));
+  return (await linesIn(view, region)).flatMap(cut);
+}
+
+/** A cell that is cut short runs into the next one, and the two are read as one line. */
+function cellsOf(line: ReadLine): ReadLine[] {
+  const cells: ReadLine['words'][] = [[]];
+  for (const word of line.words) if (cells.at(-1)!.push(word) && /(\.\.|…)$/.test(word.text)) cells.push([]);
+  return cells.slice(0, -1).map((words) => ({
+    ...line,
+    words,
+    text: words.map(({ text }) => text).join(' '),
+    box: words.map(({ box }) => box).reduce(union),
+  }));
 }
 
 /** The line that comes closest to `text`, for an error message. */
