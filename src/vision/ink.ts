@@ -9,6 +9,7 @@ const PALE_LEVELS = 95; // Disabled text stands out less.
 const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
 const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
 const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
+
 const SHADOW = { levels: 20, share: 0.04, castShare: 0.7 }; // Dark pixels, most of them just below or after a light one.
 const LIKENESS_ROWS = 4; // Ascenders, two halves of the small letters, and descenders.
 export const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.

@@ -55,6 +55,9 @@ const FORM = `<div style="display:grid;grid-template-columns:460px 460px;gap:110
   <p style="height:36px;border-bottom:1px solid var(--line)">Location${switchAt('Location', true)}</p>
   <p style="height:36px;border-bottom:1px solid var(--line)">Camera${switchAt('Camera', false)}</p>
   <p><b>Helped</b><br><span style="color:#888">It has eight letters or more.<br>It is no name of a person.<br>It is new here.</span><br>${field('Helped')}</p>
+  <p>Close: ${field('Close', 'padding-left:3px;border-color:var(--fill)', 'value=anonymous')}</p>
+  <p style="display:flex;gap:8px">Story:<span>${[...'BIUSHP'].map((tool) => `<span style="display:inline-block;width:24px;text-align:center;border:1px solid var(--line);margin-right:-1px">${tool}</span>`).join('')}
+  <br><textarea data-id=Story rows=5 cols=40></textarea></span></p>
   <h2>Heading</h2><p>Nothing here is a control.</p></div></div>`;
 
 test.each([
@@ -64,7 +67,9 @@ test.each([
   ['dark', 2],
 ])('a label names its control wherever it stands, %s at %ix', async (theme, scale) => {
   const { find } = await show(FORM, { dark: theme === 'dark', scale });
-  const fields = 'Above Beside Placeholder Floating Notched Filled Underlined Bare Remarks Helped'.split(' ');
+  const fields = 'Above Beside Placeholder Floating Notched Filled Underlined Bare Remarks Helped Close Story'.split(
+    ' ',
+  );
   const wanted = {
     ...Object.fromEntries(fields.map((label) => [label, `${label} field`])),
     ...{ Country: 'Country dropdown', Ticked: 'Ticked checkbox checked', Clear: 'Clear checkbox unchecked' },
@@ -80,7 +85,7 @@ test.each([
 });
 
 const GEAR = '<svg data-id=gear width=18 height=18><path d="M2 2h14v5h-9v9h-5z" fill="#555"/></svg>';
-const TABLE = `<h2>Members &nbsp; &nbsp; ${GEAR}</h2><table><tr><th><th>Name<th>Phone<th></tr>${[
+const TABLE = `<h2>Members &nbsp; &nbsp; ${GEAR}</h2><p>Phone</p><table><tr><th><th>Name<th>Phone<th></tr>${[
   'Olga',
   'Frank',
   'Quentin',

@@ -89,7 +89,7 @@ test('twins are an error that shows both, a typo gets the closest text, and a la
   expect(run.statuses, run.output).toEqual(['failed', 'failed', 'passed']);
   expect(run.errors[0].message).toMatch(/2 equally good matches, at \(\d+, \d+\), \(\d+, \d+\)/);
   expect(run.output).toMatch(
-    /app.suite.yaml:\d+:9 {2}click: New invocie.*\n {2}No such text on screen after 500 ms. Closest: "New invoice" at .*\n {2}Screen: deskhand-results\/typo/,
+    /app.suite.yaml:\d+:9 {2}click: New invocie.*\n {2}No text on screen reads like this after 500 ms. Closest: "New invoice" at .* write: New invoice\n {2}Screen: deskhand-results\/typo/,
   );
   expect(run.app.events).toEqual(['late', 'edit Initech', 'edit Globex']);
 });

@@ -18,6 +18,7 @@ import { deliver } from '../gate/execute.ts';
 import type { Answer } from '../proof/events.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding } from '../screen/wait.ts';
+import { listBeside } from '../step/suggestions.ts';
 import type { Field } from './field.ts';
 
 const SIGN_MS = 700; // A caret blinks once within this.
@@ -39,8 +40,9 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
         hasChanged(then, poll.frame) || poll.animations.some((each) => overlaps(each, ring)) ? HOLDS : fails(),
       { timeoutMs: SIGN_MS },
     );
-  for (const seen of [field.seen, undefined]) {
-    // A first click may only close a list, or bring a window to the front.
+  // A first click may only close the suggestions of the last field. Otherwise it is not repeated, since it may have hit a button.
+  const { filled } = context.attempt;
+  for (const seen of filled && listBeside(filled, field.seen.frame) ? [field.seen, undefined] : [field.seen]) {
     await deliver(context, { kind: 'click', at }, seen);
     const clicked = await changesFrom(field.seen.frame);
     await press(context, 'a', ['mod'], clicked.seen);

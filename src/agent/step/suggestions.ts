@@ -46,7 +46,7 @@ export async function closeSuggestions(
   return true;
 }
 
-function listBeside({ field, before }: Filled, frame: Frame): Region | undefined {
+export function listBeside({ field, before }: Filled, frame: Frame): Region | undefined {
   const boxesOf = (each: Frame): Region[] => [
     ...layoutOf(each, 'faint').boxes,
     ...layoutOf(each).boxes,

@@ -17,12 +17,14 @@ import { layoutOf } from '../layout.ts';
 import { adjoins, type Enclosure } from './boxes.ts';
 import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from './colours.ts';
 import { isToggle, type Control } from './control.ts';
+import { uprightBetween } from './grid.ts';
 import { isListArrow, signIn } from './signs.ts';
 
 // A unit is the height of the screen's usual text.
 export const ONE_LINE_UNITS = 4.6; // A field with a floating label is nearly this high. Above it are text areas and panels.
 const FIELD = { minWidthUnits: 1.9, maxHeightShare: 0.75, chroma: 28, levels: 110, white: 227, indentUnits: 4 }; // Its fill is quiet.
 const INNER_CONTROL_UNITS = 1.5; // A lower box inside another is a badge or a selection.
+const TOOLBAR_PARTS = 4; // A caret and a selection make fewer.
 const INK_LEVELS = 30; // Of 255. A gradient differs less from its middle.
 const CENTRED = { px: 3, share: 0.06, gapUnits: 1.6, longUnits: 14, padUnits: 1.2, buttonUnits: 25 }; // A longer text with no padding is a value.
 const ARROW = { reachUnits: 2.6, maxUnits: 1.9, gapUnits: 0.22, capShare: 0.5, besideUnits: 1.1 }; // At the end of a list.
@@ -58,7 +60,13 @@ function isPanel({ toggles, unit }: Surroundings, box: Region, all: readonly Reg
     other.width > 2 * other.height &&
     (box.height > ONE_LINE_UNITS * unit ||
       (other.height > INNER_CONTROL_UNITS * unit && box.height > other.height + unit / 2));
+  const isTool = (other: Region): boolean =>
+    other !== box &&
+    encloses(grow(box, 1), other) &&
+    other.height > box.height - unit / 2 &&
+    other.width < box.width / 2;
   return (
+    all.filter(isTool).length > 2 ||
     all.some(isControl) ||
     toggles.some(
       (toggle) =>
@@ -92,6 +100,7 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
   if (!first || !last) return width >= FIELD.minWidthUnits * unit && width > height ? field : undefined;
   const arrow = right(box) - right(last) < ARROW.reachUnits * unit ? arrowIn(on, last, fill) : undefined;
   if (arrow) return { role: 'dropdown', box, arrow, isDoubtful: isStacked || isAtEdge, isStacked };
+  if (isToolbar(frame, box, unit)) return undefined;
   const [before, after] = [first.x - x, right(box) - right(last)];
   const hasGap = pieces.some((piece, at) => at > 0 && piece.x - right(pieces[at - 1]!) > CENTRED.gapUnits * unit);
   const isFull = width > CENTRED.longUnits * unit && before < CENTRED.padUnits * unit && isQuiet;
@@ -113,6 +122,17 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
     isDoubtful: isStacked || isAtEdge,
     isStacked,
   };
+}
+
+/** Lines part it from top to bottom, several times. */
+function isToolbar(frame: Frame, box: Region, unit: number): boolean {
+  const band = grow(box, 0, -1);
+  let [parts, x]: [number, number | undefined] = [0, box.x];
+  while (x !== undefined && x + 2 * unit < right(box) && parts < TOOLBAR_PARTS) {
+    x = uprightBetween(frame, band, x + unit, right(box) - unit);
+    if (x !== undefined) parts++;
+  }
+  return parts >= TOOLBAR_PARTS;
 }
 
 /** The stretches of ink from left to right, each as high as the region. */

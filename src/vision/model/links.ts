@@ -102,6 +102,12 @@ export function linkOf(model: ScreenModel, { box: label, hasColon }: Label, cont
       ? held
       : undefined;
   };
+  // An editor's label is level with its toolbar.
+  const isOverToolbar =
+    box.height > ONE_LINE_UNITS * unit &&
+    label.y < box.y &&
+    box.y - label.y < 2 * unit &&
+    box.x - right(label) < 2 * unit;
   const off = Math.abs(centre(label).y - centre(box).y) / unit;
   if (label.x >= right(box) - 2 && (sameRow(label, box) || off < 1)) {
     const distance = (label.x - right(box)) / unit;
@@ -117,7 +123,7 @@ export function linkOf(model: ScreenModel, { box: label, hasColon }: Label, cont
   }
   if (
     box.x >= right(label) - 2 &&
-    (overlapY(label, box) >= label.height / 2 || (isToggle(control) && off < LEFT.offLevelUnits))
+    (overlapY(label, box) >= label.height / 2 || isOverToolbar || (isToggle(control) && off < LEFT.offLevelUnits))
   ) {
     const distance = (box.x - right(label)) / unit;
     if (

@@ -7,7 +7,9 @@ import {
   grow,
   mergeRegions,
   overlaps,
+  overlapY,
   readingOrder,
+  right,
   sameRow,
   union,
   type Point,
@@ -62,8 +64,8 @@ export class ScreenModel {
     // A knob or a dot is found as well as what it is part of.
     const ranked = found.toSorted((a, b) => rankOf(b) - rankOf(a));
     const toggles = ranked.filter((each, at) => !ranked.slice(0, at).some((other) => overlaps(other.box, each.box)));
-    const on = { frame, unit, toggles, texts: textsBeside(frame, toggles) };
     const enclosures = findEnclosures(findSurfaces(frame), faint, unit);
+    const on = { frame, unit, toggles, texts: textsBeside(frame, toggles, enclosures) };
     const controls = [...toggles, ...findInputs(on, enclosures)].sort((a, b) => readingOrder(a.box, b.box));
     return { on, controls, enclosures };
   });
@@ -120,16 +122,23 @@ export class ScreenModel {
 
 const rankOf = ({ role, state }: Control): number => (role === 'switch' ? 2 : state === 'unchecked' ? 0 : 1);
 
-function textsBeside(frame: Frame, toggles: readonly Control[]): Region[] {
+/** A line also ends at a border that is too faint for the layout. */
+function textsBeside(frame: Frame, toggles: readonly Control[], enclosures: readonly Region[]): Region[] {
   const { lines, marks } = layoutOf(frame);
   return lines.flatMap((line) => {
     const cuts = toggles.filter(({ box }) => overlaps(box, line)).map(({ box }) => grow(box, 3));
-    if (cuts.length === 0) return [line];
+    const isCrossed = (box: Region): boolean =>
+      overlapY(box, line) > line.height / 2 &&
+      box.x > line.x + line.height &&
+      box.x < right(line) &&
+      right(box) > right(line);
+    const starts = [...cuts, ...enclosures.filter(isCrossed)];
+    if (starts.length === 0) return [line];
     const parts = new Map<number, Region>();
     for (const mark of marks.filter(
       (each) => encloses(line, each) && !cuts.some((cut) => contains(cut, centre(each))),
     )) {
-      const part = cuts.filter(({ x }) => x < mark.x).length;
+      const part = starts.filter(({ x }) => x < centre(mark).x).length;
       parts.set(part, union(parts.get(part) ?? mark, mark));
     }
     return [...parts.values()];

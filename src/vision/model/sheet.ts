@@ -129,8 +129,7 @@ async function countOn(
 }
 
 function indexOfLetters(text: string): number {
-  // One capital is often read as itself and its small letter.
-  const letters = /^([A-Z])([a-z])$/.test(text) && text[0] === text[1]!.toUpperCase() ? text[0] : text.toUpperCase();
+  const letters = text.toUpperCase();
   return /^[A-Z]{1,2}$/.test(letters)
     ? [...letters].reduce((sum, each) => sum * ALPHABET.length + ALPHABET.indexOf(each) + 1, 0)
     : NaN;

@@ -77,6 +77,11 @@ export class LineReader {
         Object.assign(last!, { text: last!.text + word.text, end: word.end, confidence });
       else words.push(word);
     }
+    // One round glyph, such as an arrow that reloads, is often read as a capital and its small letter.
+    if (words.length === 1 && ink.width <= ink.height + 1)
+      words[0]!.text = words[0]!.text.replace(/^(\p{Lu})(\p{Ll})$/u, (both, big: string, small: string) =>
+        big === small.toUpperCase() ? big : both,
+      );
     // No line starts with a separator.
     if (words[0]?.text === '|' && /^\p{Ll}/u.test(words[1]?.text ?? '')) words[0].text = 'I';
     // A line that its finder has reduced has fewer columns than on screen.
