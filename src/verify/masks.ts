@@ -70,6 +70,8 @@ export async function showsSegmented(view: View, typed: string): Promise<boolean
   return false;
 }
 
+export const hasHighlight = (frame: Frame, field: Region): boolean => withoutHighlight(frame, field) !== frame;
+
 /** A copy in which the selected text of a field is drawn like the rest. */
 function withoutHighlight(frame: Frame, field: Region): Frame {
   const [inside, fill] = [grow(field, -2), fillOf(frame, field)];

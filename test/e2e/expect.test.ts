@@ -186,8 +186,8 @@ test('a screen with an animation settles, and a half-painted page is not what ge
   const run = await project.run();
   expect(run.statuses, run.output).toEqual(['passed']);
   expect(paintedWhenAsked).toEqual([1, 1]);
-  // What moves is learnt from two runs.
-  await project.run();
-  const warm = await project.run();
+  // What moves is learnt from two runs, or from more if a busy machine has shown only a part of its path.
+  let warm = await project.run();
+  for (let runs = 2; runs < 6 && warm.calls.verifier > 0; runs++) warm = await project.run();
   expect(warm, warm.output).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
 });

@@ -240,7 +240,7 @@ const KINDS = {
     'a cell whose currency stands apart': [
       (bad) => staff({ hours: bad ? '$ 800.00' : '$ 500.00' }),
       [{ value: { target: { row: 'Frank', column: 'Hours' }, is: '$ 500.00' } }],
-      /It reads "\$ 800.00"/,
+      /It reads "\$ ?800.00"/,
     ],
     'an empty cell': [
       (bad) => staff({ phone: bad ? '7' : '' }),

@@ -43,7 +43,13 @@ export function makeProject(files = {}, env = {}) {
     },
     learnt: () => project.snapshot('playbooks', 'baselines'),
     start(...args) {
-      const child = execa(process.execPath, [CLI, ...args], { cwd: folder, env, reject: false, all: true });
+      const child = execa(process.execPath, [CLI, ...args], {
+        cwd: folder,
+        env,
+        reject: false,
+        all: true,
+        forceKillAfterDelay: false,
+      });
       running.push(child);
       return child;
     },

@@ -3,7 +3,7 @@ import { bottom, centre, grow, overlaps, right, type Point } from '../../core/ge
 import type { ActionOf } from '../../language/actions.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import { changesBetween } from '../../verify/effect.ts';
-import { showsMasked, showsSegmented } from '../../verify/masks.ts';
+import { hasHighlight, showsMasked, showsSegmented } from '../../verify/masks.ts';
 import { showsWhole, stretchShown, type Stretch } from '../../verify/read-back.ts';
 import { pointIn } from '../../vision/model/control.ts';
 import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
@@ -13,7 +13,6 @@ import { textIn } from '../../vision/model/values.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
-import type { Observation } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
 import { asOneAction, findField, readBack, type Field } from './field.ts';
 import { focusAndSelect, press } from './focus.ts';
@@ -43,7 +42,7 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
   // A field in segments is typed over, and may not be left empty.
   if (!isDate) await press(context, field.isCell ? 'delete' : 'backspace');
   const empty = await inFront(context);
-  if (isDate) await typeDate(context, text, empty);
+  if (isDate) await typeDate(context, field, text);
   else if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);
   if (field.isCell && (isSecret || text)) await press(context, 'enter');
   const expectation = {
@@ -97,15 +96,15 @@ function pointFor({ seen, area, control, point }: Field, isDate: boolean): Point
       : point;
 }
 
-/** A year takes up to six digits, so the time after it is reached with an arrow key. In a plain field that does nothing. */
-async function typeDate(context: Context, text: string, seen: Observation): Promise<void> {
-  const [, date = '', between = '', time = ''] = DATE.exec(text)!;
-  const type = (part: string): Promise<void> =>
-    deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: part }], enter: 'enter' }, seen);
-  if (!time || !/\d{4}$/.test(date)) return type(text);
-  await type(date + between);
-  await press(context, 'right', [], seen);
-  await type(time);
+/** In a field of segments, a space opens the picker, and a year goes on to six digits unless an arrow key ends it. */
+async function typeDate(context: Context, { area }: Field, text: string): Promise<void> {
+  const parts = text.split(/(,? )(?=\d+:|[AP]M)/i);
+  for (const [at, part] of parts.entries()) {
+    const seen = await inFront(context);
+    if (at % 2 === 0 || !hasHighlight(seen.frame, area))
+      await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: part }], enter: 'enter' }, seen);
+    else if (/\d{4}$/.test(parts[at - 1]!)) await press(context, 'right', [], seen);
+  }
 }
 
 /** A text that is too long for its field is read from its end, its start, and then piece by piece with the caret. */
