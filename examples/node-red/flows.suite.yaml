@@ -31,8 +31,7 @@ tests:
         notSee: Edit debug node
       - fill: { target: filter nodes, text: delay }
         notSee: complete
-      - drag:
-          { from: { text: delay, below: function }, to: { text: Flow 1, rightOf: filter nodes, offset: [270, 260] } }
+      - drag: { from: { text: delay, below: function }, to: { text: Flow 1, rightOf: delay, offset: [270, 260] } }
         appears: delay 5s
       - doubleClick: { text: delay 5s, nth: 1 }
         appears: Edit delay node

@@ -137,6 +137,17 @@ const KINDS = {
       /No menu or list shows the item "Depot 152"/,
       { stores: 'Depot 152' },
     ],
+    'a list that its own choice moves': [
+      (bad) =>
+        form(
+          `<div id="more" hidden>${filler(2)}</div>Depot<br><select id="i" style="font:inherit;padding:8px"
+          onchange="$('more').hidden = false; if (${bad}) this.selectedIndex = 0"><option>North<option>South</select>`,
+          "$('i').value",
+        ),
+      [select('Depot', 'South'), SUBMIT],
+      /does not show "South"/,
+      { stores: 'South' },
+    ],
     'a list that has to be scrolled': [
       (bad) => customList(numbered('Bay', 24), { bad }),
       [select('Depot', 'Bay 119'), SUBMIT],

@@ -1,11 +1,12 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { overlapY, type Region } from '../../core/geometry.ts';
-import type { Target } from '../../language/target.ts';
+import { mapTexts, type Target } from '../../language/target.ts';
 import { linesInField } from '../../verify/read-back.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { INPUTS, isInput, type Control } from '../../vision/model/control.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { valueAreaOf } from '../../vision/model/values.ts';
+import { locate } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
@@ -20,6 +21,7 @@ export interface Field extends Aim {
   box: Region;
   /** Where its value shows. */
   area: Region;
+  target: Target;
 }
 
 export async function findField(context: Context, target: Target): Promise<Field> {
@@ -28,7 +30,7 @@ export async function findField(context: Context, target: Target): Promise<Field
   const control = aim.control ?? (aim.isCell ? undefined : model.controlAt(point));
   const row = { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: seen.frame.width, height: ROW_HEIGHT_PX };
   const box = control?.box ?? (aim.isCell ? aim.box! : row);
-  return { ...aim, control, box, area: control ? valueAreaOf(model, control) : box };
+  return { ...aim, target, control, box, area: control ? valueAreaOf(model, control) : box };
 }
 
 /** Where the field's value shows now. A label may have floated up, and a field with no border has grown. */
@@ -43,6 +45,17 @@ export function areaNow({ frame }: View, { box, area, control }: Field): Region 
   const now = control && model.controls().find(isSame);
   if (now) return valueAreaOf(model, now);
   return control?.isDoubtful ? { ...area, width: frame.width - area.x } : area;
+}
+
+/** A new value can add rows to the form, and so move its own field. */
+async function areaIfMoved({ scope }: Context, view: View, { target, box }: Field): Promise<Region | undefined> {
+  const found =
+    target.label === undefined
+      ? undefined
+      : await locate(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
+  const control =
+    found?.kind === 'found' && Math.abs(found.box.x - box.x) <= 2 && found.box.y !== box.y ? found.control : undefined;
+  return control && valueAreaOf(modelOf(view.frame), control);
 }
 
 /** To the checks, all the input since `before` is one action. */
@@ -63,7 +76,11 @@ export async function readBack(
   shows: (view: View) => boolean | Promise<boolean>,
 ): Promise<void> {
   const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> => {
-    const isShown = await shows({ ...poll, bounds: areaNow(poll, field) });
+    const moved = async (): Promise<boolean> => {
+      const bounds = await areaIfMoved(context, poll, field);
+      return !!bounds && shows({ ...poll, bounds });
+    };
+    const isShown = (await shows({ ...poll, bounds: areaNow(poll, field) })) || (await moved());
     return isShown ? ((stillMs > 0 ? poll.unlessStill(stillMs) : undefined) ?? HOLDS) : fails();
   });
   requireWindow(seen);
