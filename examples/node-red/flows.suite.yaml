@@ -43,7 +43,7 @@ tests:
         appears: Edit flow
       - fill: { target: Name, text: Monitoring }
       - click: Done
-        notSee: Edit flow
+        appears: Monitoring
       - enabled: Deploy
       - click: Deploy
         appears: Successfully deployed

@@ -11,7 +11,8 @@ import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
-import { findTarget, type Aim } from '../step/target.ts';
+import type { Aim } from '../step/aim.ts';
+import { findTarget } from '../step/target.ts';
 
 export const REVERT_MS = 700; // An app that refuses a choice puts the old one back within about this.
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.

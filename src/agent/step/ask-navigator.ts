@@ -11,9 +11,9 @@ import type { Context } from '../context.ts';
 import { refuse, requireWindow } from '../gate/gate.ts';
 import { hasMoved } from '../screen/moved.ts';
 import { frameForModel, perceive, QUIET_FOR_MODEL_MS } from '../screen/perceive.ts';
+import type { Aim } from './aim.ts';
 import { remember } from './anchors.ts';
 import { TargetNotFound } from './not-found.ts';
-import type { Aim } from './target.ts';
 
 const MAX_GROUNDINGS = 3; // Model calls for one target, while the screen keeps changing.
 const RESERVED_REACH_HEIGHTS = 1.5; // A button's padding, beside its text.

@@ -1,5 +1,4 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { type Point } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
 import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
@@ -7,13 +6,13 @@ import { compareState } from '../../verify/control-checks.ts';
 import { isPale } from '../../vision/ink.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { locate } from '../../vision/targets/locate.ts';
-import { describeAmbiguity, type Found, type Location, type Place } from '../../vision/targets/location.ts';
+import { describeAmbiguity, type Found, type Location } from '../../vision/targets/location.ts';
 import { type View } from '../../vision/text/reader.ts';
 import { healerOf, warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { isNewPage } from '../proof/reducer.ts';
 import { hasMoved } from '../screen/moved.ts';
-import { perceiveEarly, type Observation } from '../screen/perceive.ts';
+import { perceiveEarly } from '../screen/perceive.ts';
 import {
   HOLDS,
   unknown,
@@ -24,6 +23,7 @@ import {
   type Poll,
   type Unsettled,
 } from '../screen/wait.ts';
+import type { Aim } from './aim.ts';
 import { recall, rememberReading } from './anchors.ts';
 import { askNavigator } from './ask-navigator.ts';
 import { scrollTo, type Scrolling } from './auto-scroll.ts';
@@ -36,12 +36,6 @@ const BEFORE_SCROLL_MS = { proven: 300, unproven: 1200 }; // Of stillness, in wh
 
 export const PART_OF_ROW =
   'The "row" text is only part of a longer one. If that could be another row, add "exact: true".';
-
-/** The navigator gives only a point. */
-export interface Aim extends Partial<Place> {
-  point: Point;
-  seen: Observation;
-}
 
 /** Waits for a target: by its anchor, then by the reader, and for `looks` at last by the navigator. */
 export async function findTarget(context: Context, target: Target, roles?: readonly ControlRole[]): Promise<Aim> {

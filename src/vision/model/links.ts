@@ -137,7 +137,10 @@ export function linkOf(model: ScreenModel, { box: label, hasColon }: Label, cont
     const slant = isToggle(control) ? off : 0;
     return link(
       'left',
-      COSTS.left + slant + Math.min(distance, LEFT.farUnits) / LEFT.cheaper + (role === 'button' ? COSTS.weak : 0),
+      COSTS.left +
+        slant +
+        Math.min(distance, role === 'switch' ? LEFT.nearUnits : LEFT.farUnits) / LEFT.cheaper +
+        (role === 'button' ? COSTS.weak : 0),
     );
   }
   return role === 'button' || box.y < bottom(label) - 2 || box.y - bottom(label) > ABOVE.helpUnits * unit || holder()
