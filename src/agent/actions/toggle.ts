@@ -66,9 +66,10 @@ export async function setToggle(
   let hasLeft = false;
   const click: Intent = { kind: 'click', at: centre(toggle.box) };
   await deliver(context, click, aim.seen);
-  // From a dash, one click leads to either state.
+  // From a dash, one click leads to either state. Only the other one, seen on screen, calls for a second.
+  const other = kind === 'check' ? 'unchecked' : 'checked';
   const isHalfway =
-    toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) !== wanted;
+    toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) === other;
   if (isHalfway) await deliver(context, click);
   const state = await awaitState((each) => each === wanted, REVERT_MS);
   if (state !== wanted) {
