@@ -8,6 +8,7 @@ import { isCoveredIn } from '../vision/overlay.ts';
 import type { Match } from '../vision/targets/narrow.ts';
 import { digestOf } from '../vision/text/line-ink.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
+import { changesBetween } from './effect.ts';
 import { TOOLBARS_SHARE, addressBarOf } from './loading.ts';
 import { findLookalikes, findText } from './text-checks.ts';
 
@@ -30,7 +31,11 @@ export async function findNewText(view: View, query: Query, past: Past): Promise
   let now = await findText(view, query);
   if (now.length === 0) return undefined;
   const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, query, { before });
-  now = now.filter(({ box }) => !(inField && overlaps(box, inField.box)) && !wasUncovered(view.frame, box, past));
+  // A slow app had drawn only the first letters by then, and draws the rest after Enter.
+  const begun = typed === before || inField ? [] : changesBetween(before, typed);
+  const isTyped = ({ box, lines }: Match): boolean =>
+    inField ? overlaps(box, inField.box) : begun.some((change) => lines.some((line) => overlaps(line, change)));
+  now = now.filter((match) => !isTyped(match) && !wasUncovered(view.frame, match.box, past));
   // An old match that the reader was unsure of must not pass for new once it reads clearly.
   const old = await findLookalikes({ ...view, frame: before }, query);
   const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));

@@ -232,3 +232,47 @@ test("a person's check in a playbook outlasts any number of red nights", async (
   }
   expect(project.yaml('playbooks/app.yaml').flows.create).toMatchObject({ confidence: 0, steps });
 });
+
+test.each([
+  ['some letters', 9, false, 'failed'],
+  ['some letters', 9, true, 'passed'],
+  ['nothing', 0, false, 'failed'],
+  ['nothing', 0, true, 'passed'],
+])(
+  'a busy app has drawn %s (%i) when typing ends, Enter works: %s, and the test is %s',
+  async (_, drawn, works, status) => {
+    const chat = (app) => {
+      let [shown, posted, isBusy] = [drawn, '', false];
+      app.onKey = () => works && app.later(900, () => ([posted, app.values.draft] = [app.values.draft, '']));
+      app.focus = 'draft';
+      return () => {
+        if (app.values.draft && !isBusy) app.later(800, () => (shown = Infinity));
+        isBusy = !!app.values.draft;
+        return [
+          { text: 'General channel', size: 32, at: [300, 140] },
+          { text: posted, at: [300, 220] },
+          { text: (app.values.draft ?? '').slice(0, shown), at: [300, 500] },
+        ];
+      };
+    };
+    const steps = [{ type: 'Lunch is ready now\n', appears: 'Lunch is ready now', timeout: '3s' }];
+    const run = await setUp(chat, steps).project.run();
+    expect(run.statuses, run.output).toEqual([status]);
+  },
+);
+
+test.each([
+  ['see', [{ click: 'Submit', see: 'Order saved' }]],
+  ['appears', [{ click: 'Submit' }, { appears: 'Order saved' }]],
+])('a toast of 300 ms is caught by %s', async (_, steps) => {
+  const run = await setUp(shop([100, 'Order saved'], [400, '']), steps).project.run();
+  expect(run.statuses, run.output).toEqual(['passed']);
+});
+
+test('a toast of 300 ms is caught by the verifier, and then by its baseline', async () => {
+  const steps = [{ click: 'Submit', expect: 'A message says "Order saved"' }];
+  const { app, project } = setUp(shop([100, 'Order saved'], [400, '']), steps);
+  project.write('models.config.yaml', (await startModels(app)).config('verifier'));
+  expect((await project.run()).statuses).toEqual(['passed']);
+  expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+});

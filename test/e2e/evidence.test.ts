@@ -149,18 +149,18 @@ const KINDS = {
       /never: Error.* does not hold|never: \{ text: Error/,
     ],
     'an error that has gone before the other check holds': [
-      (bad) => page(`if (${bad}) toast('Error: refused', 400); say('Order saved', 900)`),
+      (bad) => page(`if (${bad}) toast('Error: refused', 900); say('Order saved', 1600)`),
       submit({ appears: 'Order saved', never: ['Declined', 'Error'] }),
       /never: Error does not hold/,
       { strict: true },
     ],
     'in a step of its own': [
-      (bad) => page(`if (${bad}) toast('Error: refused', 400); say('Order saved', 900)`),
+      (bad) => page(`if (${bad}) toast('Error: refused', 900); say('Order saved', 1600)`),
       [...submit({ appears: 'Order saved' }), { never: 'Error' }],
       /never: Error does not hold/,
     ],
     'on the test': [
-      (bad) => page(`if (${bad}) toast('Error: refused', 400); say('Order saved', 900)`),
+      (bad) => page(`if (${bad}) toast('Error: refused', 900); say('Order saved', 1600)`),
       [...submit({ appears: 'Order saved' }), { click: 'Order 4711' }],
       /never: Error does not hold/,
       { never: 'Error' },

@@ -139,9 +139,10 @@ test('--reverify drops a frame that passed by mistake', async () => {
   expect(frames(project)).toEqual([]);
 });
 
-test('a toast of 300 ms is caught by see, by appears, by the verifier and then by its baseline', async () => {
+// A busy browser may paint a shorter one too late or never. The agent's tests have one of 300 ms, by a fake clock.
+test('a toast is caught by see, by appears, by the verifier and then by its baseline', async () => {
   const { app, models, project } = await setUp(
-    order({ click: `setTimeout(() => toast('Payment received', 300), 100)` }),
+    order({ click: `setTimeout(() => toast('Payment received', 1500), 100)` }),
   );
   const tests = {
     see: [{ click: 'Pay', see: 'Payment received' }],

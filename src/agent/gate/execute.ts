@@ -22,6 +22,8 @@ import {
 } from './gate.ts';
 import { oneTimeCode } from './one-time-code.ts';
 
+const ECHO_MS = 2000; // A busy app draws what was typed within this. A password prompt never does.
+
 /** Puts an intent to the gate, under the suite's rules. */
 export function approve(
   { services, scope, attempt }: Context,
@@ -77,6 +79,8 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
   try {
     const text = isSecret && (batch.totp ? await oneTimeCode(context, batch.secret) : secrets.reveal(batch.secret));
     gestures = text ? [{ kind: 'type', text, secret: true }] : (batch as Gesture[]);
+    // What the letters draw must not pass for the effect of the Enter that follows them.
+    if (!isFirst && intent.kind === 'type') await desktop.screen.changesFrom(before, ECHO_MS, progress);
     latest = isFirst && !isSecret ? before : (await desktop.screen.settle(progress)).frame;
     // Another app may have come to the front since the gate looked.
     requireInside(intent, await allowedArea(context));
