@@ -38,7 +38,7 @@ tests:
       - check: resolve as
       - select: { target: resolve as, option: duplicate }
       - click: Submit changes
-        appears: Status
+        appears: closed
 
   - name: sets preferences
     steps:

@@ -1,6 +1,7 @@
 // The apps of the `apps` benchmark: how each starts, and what its own files must hold once its suite has run.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { packagePath } from '../../src/core/package.ts';
 import { PEERS } from './peers.ts';
@@ -23,6 +24,8 @@ const example = (name, env) => (folder, work) => {
 
 const keepass = (folder, command, ...args) =>
   execa('keepassxc-cli', [command, '-q', 'team.kdbx', ...args], { cwd: folder, input: 'lantern-42\nlantern-42\n' });
+
+const gramps = (folder, ...args) => execa('gramps', ['-q', ...args], { cwd: folder, env: { GRAMPSHOME: folder } });
 
 /** `facts` gives pairs of what the app has stored and what it should have. */
 export const APP_SUITES = {
@@ -251,6 +254,77 @@ export const APP_SUITES = {
           await rows("select value from session_attribute where name in ('name', 'email') order by name"),
           [['harriet@example.test'], ['Harriet Vane']],
         ],
+      ];
+    },
+  },
+  mediawiki: {
+    suite: 'bench/apps/mediawiki.suite.yaml',
+    start: (_, work) => withWebApp('mediawiki', (url, folder) => work({ url, folder, password: USER.password })),
+    async facts({ folder }) {
+      const rows = (query) => rowsOf(join(folder, 'wiki.sqlite'), query);
+      const text = (column) => `cast(${column} as text)`;
+      const settings = "'gender', 'nickname', 'editondblclick', 'editfont', 'previewontop', 'rcdays', 'thumbsize'";
+      return [
+        [
+          await rows(`select page_namespace, ${text('page_title')} from page where page_id > 1`),
+          [[12, 'Harbour_rules']],
+        ],
+        [await rows(`select count(*) from text where ${text('old_text')} = 'No wake inside the breakwater.'`), [[1]]],
+        [
+          await rows(`select ${text('user_real_name')} from user where ${text('user_real_name')} != ''`),
+          [['Harriet Vane'], ['Quentin Briggs']],
+        ],
+        [
+          await rows(
+            `select ${text('ipb_address')}, ipb_allow_usertalk, ipb_enable_autoblock, ${text('comment_text')} from ipblocks join comment on comment_id = ipb_reason_id`,
+          ),
+          [['Quentin', 0, 0, 'Inserting false information']],
+        ],
+        [
+          (
+            await rows(
+              `select ${text('up_value')} from user_properties where ${text('up_property')} in (${settings}) order by up_property`,
+            )
+          ).join(),
+          'serif,1,female,Harriet V.,0,30,2',
+        ],
+      ];
+    },
+  },
+  gramps: {
+    suite: 'bench/apps/gramps.suite.yaml',
+    async start(folder, work) {
+      const people = ['Surname,Given,Gender', 'Vane,Harriet,female', 'Briggs,Quentin,male', 'Ivey,Olga,female'];
+      writeFileSync(
+        join(folder, 'people.csv'),
+        people.map((row, at) => `${at ? `[I${at}]` : 'Person'},${row}\n`).join(''),
+      );
+      await gramps(folder, '-C', 'Harbour', '-i', 'people.csv');
+      const settings = 'ignore-gexiv2=1 ignore-osmgpsmap=1 ignore-pil=1 main-window-width=1100 main-window-height=700';
+      writeFileSync(join(folder, 'gramps/gramps51/gramps.ini'), `[interface]\n${settings.replaceAll(' ', '\n')}\n`);
+      return work({ folder });
+    },
+    async facts({ folder }) {
+      const lacking = (text, wanted) => wanted.filter((each) => !text.includes(each));
+      const settings = textOf(folder, 'gramps/gramps51/gramps.ini');
+      await gramps(folder, '-u', '-O', 'Harbour', '-e', 'all.gramps');
+      const tree = String(gunzipSync(readFileSync(join(folder, 'all.gramps')))).replace(/>\s+</g, '><');
+      const records = [
+        '<stitle>Parish register</stitle><sauthor>St Olave</sauthor><spubinfo>Bound in 1911</spubinfo><sabbrev>PR<',
+        '<rname>County records</rname><type>Archive<',
+        '<gender>M</gender><name type="Birth Name"><first>Jorge</first><surname>Pujol</surname><suffix>Jr</suffix><nick>Jordi<',
+        '<type>Census</type><dateval val="1921-06-19"/><description>At the harbour house<',
+      ];
+      const wanted = [
+        'use-last-view=1',
+        'default-source=1',
+        'generation-depth=20',
+        "update-types=['update']",
+        '\ndo-not-show-previously-seen-addon-updates=0',
+      ];
+      return [
+        [lacking(tree, records), []],
+        [lacking(settings, wanted), []],
       ];
     },
   },

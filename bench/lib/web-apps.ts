@@ -61,6 +61,41 @@ User.objects.create_superuser('${USER.name}', 'harriet@example.test', '${USER.pa
     await run(admin, ['work', 'permission', 'add', 'anonymous', 'TRAC_ADMIN']);
     return [peer('trac/bin/tracd'), '--single-env', '--hostname', '127.0.0.1', '--port', `${port}`, 'work'];
   },
+  async mediawiki(folder, port, run) {
+    const [root, config] = ['/usr/share/mediawiki', join(folder, 'LocalSettings.php')];
+    const options = {
+      dbtype: 'sqlite',
+      dbpath: folder,
+      dbname: 'wiki',
+      confpath: folder,
+      scriptpath: '',
+      pass: USER.password,
+      server: `http://127.0.0.1:${port}`,
+    };
+    const env = { MW_CONFIG_FILE: config };
+    await run(
+      'php',
+      [
+        `${root}/maintenance/install.php`,
+        ...Object.entries(options).map(([key, value]) => `--${key}=${value}`),
+        'Harbour',
+        USER.name,
+      ],
+      { env },
+    );
+    writeFileSync(config, `${readFileSync(config, 'utf8')}\n$wgCacheDirectory = false;\n$wgEnableEmail = false;\n`);
+    return [
+      'env',
+      `MW_CONFIG_FILE=${config}`,
+      'php',
+      '-d',
+      'opcache.enable_cli=1',
+      '-S',
+      `127.0.0.1:${port}`,
+      '-t',
+      root,
+    ];
+  },
   async gitea(folder, port, run) {
     const gitea = await installed('gitea/bin/gitea', [
       'micromamba',

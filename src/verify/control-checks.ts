@@ -71,7 +71,8 @@ export async function compareValue(
   const area = control ? valueAreaOf(model, control) : found.box;
   const { lines: all, placeholders } = await textIn(view, area, control);
   // A floating label stands in the field until that has a value.
-  const lines = all.filter(({ box }) => !(found.control && found.match && overlaps(found.match.box, box)));
+  const label = found.control && found.match?.whole.includes('text') ? found.match.box : undefined;
+  const lines = all.filter(({ box }) => !(label && overlaps(label, box)));
   if (lines.length === 0 && placeholders.length > 0 && enablingOf(model, control!) === 'unknown')
     return {
       kind: 'unknown',

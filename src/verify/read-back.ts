@@ -1,5 +1,7 @@
-import { centre, contains, grow, readingOrder } from '../core/geometry.ts';
+import { centre, contains, grow, readingOrder, union, type Region } from '../core/geometry.ts';
 import { layoutOf } from '../vision/layout.ts';
+import type { Match } from '../vision/targets/narrow.ts';
+import { lineText } from '../vision/text/placed-words.ts';
 import { linesIn, type ReadLine, type View } from '../vision/text/reader.ts';
 import { hasUnspacedScript } from '../vision/text/scripts.ts';
 import { unify } from '../vision/text/words.ts';
@@ -18,7 +20,15 @@ export interface Stretch {
 
 export async function linesInField(view: View, variant = 0): Promise<ReadLine[]> {
   const lines = await view.reader.read(view.frame, view.bounds, view.progress, variant);
-  return lines.filter(({ box }) => contains(view.bounds, centre(box)));
+  const isInside = ({ box }: { box: Region }): boolean => contains(view.bounds, centre(box));
+  // Across a faint border, a label and its value are found as one line.
+  const own = (line: ReadLine, words = line.words.filter(isInside)): ReadLine[] =>
+    words.length === line.words.length
+      ? [line]
+      : words.length === 0
+        ? []
+        : [{ ...line, words, text: lineText(words), box: words.map(({ box }) => box).reduce(union) }];
+  return lines.flatMap((line) => own(line)).filter(isInside);
 }
 
 async function* readingsOf(view: View): AsyncGenerator<ReadLine[]> {
@@ -27,7 +37,7 @@ async function* readingsOf(view: View): AsyncGenerator<ReadLine[]> {
 
 /** With nothing left of the old content, and with the spaces and the last sign that `see` would overlook. */
 export async function showsWhole(view: View, text: string): Promise<boolean> {
-  const [match] = await findText(view, { text, exact: true }, {});
+  const match = (await findText(view, { text, exact: true }, {}))[0] ?? (await aloneInField(view, text));
   const [words, endsInSign] = [text.trim().split(/\s+/).length, /[\p{L}\p{N}][!?)%]+\s*$/u.test(text)];
   if (!match || (words === 1 && !endsInSign) || !layoutOf(view.frame).lines.includes(match.lines[0]!)) return !!match;
   for await (const lines of readingsOf(view)) {
@@ -38,6 +48,15 @@ export async function showsWhole(view: View, text: string): Promise<boolean> {
     if (hasSpaces && (!endsInSign || read.includes(text.trim().at(-1)!))) return true;
   }
   return false;
+}
+
+/** A match whose line goes on only outside the field. */
+async function aloneInField(view: View, text: string): Promise<Match | undefined> {
+  const words = (await linesInField(view)).flatMap((line) => line.words);
+  const matches = words.length > 0 ? await findText(view, { text }) : [];
+  return matches.find(
+    ({ box, lines }) => lines[0]!.x < view.bounds.x && words.every((word) => contains(grow(box, 2), centre(word.box))),
+  );
 }
 
 /** The option, beside nothing but the list's arrow. "Business" is not "Business Plus". */

@@ -1,6 +1,17 @@
-import { centre, formatPoint, formatRegion, overlaps, type Region } from '../core/geometry.ts';
+import {
+  centre,
+  contains,
+  encloses,
+  formatPoint,
+  formatRegion,
+  grow,
+  overlaps,
+  union,
+  type Region,
+} from '../core/geometry.ts';
 import type { Query } from '../language/target.ts';
 import type { Frame } from '../vision/frame.ts';
+import { modelOf } from '../vision/model/screen.ts';
 import {
   boundsFor,
   findLandmarks,
@@ -81,7 +92,7 @@ async function doubtAmong(
   if (unreadable) return { kind: 'unknown', reason: unreadable };
   const [unread] = narrowForCheck(
     view.frame,
-    doubts.map((box) => ({ box })),
+    doubts.filter((box) => !isRowOfIcons(view.frame, box)).map((box) => ({ box })),
     landmarks,
   );
   if (unread) {
@@ -100,6 +111,14 @@ async function doubtAmong(
       region: cut.box,
     }
   );
+}
+
+/** No text runs across two buttons. */
+function isRowOfIcons(frame: Frame, region: Region): boolean {
+  const icons = modelOf(frame)
+    .controls()
+    .filter(({ role, box }) => role === 'icon' && contains(region, centre(box)));
+  return icons.length > 1 && encloses(grow(icons.map(({ box }) => box).reduce(union), region.height / 4), region);
 }
 
 /** Where something that could be `query` is: in faint text too, in any letter case, by a single reading. */

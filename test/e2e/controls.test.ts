@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { contains, grow } from '../../src/core/geometry.ts';
+import { compareValue } from '../../src/verify/control-checks.ts';
 import { encodePng, loadImage } from '../../src/vision/image-file.ts';
 import { adviceOnMiss, adviceOnTwins } from '../../src/vision/targets/advice.ts';
 import { locate } from '../../src/vision/targets/locate.ts';
@@ -183,4 +184,18 @@ test('every target that inspect gives selects its own thing in locate', async ()
   expect((await loadImage(`${project.folder}/drawn.png`)).data).not.toEqual(view.frame.data);
   const bad = await project.cli('locate', 'a.png', '--target', '{ role: slider }');
   expect([bad.exitCode, bad.output]).toEqual([2, expect.stringContaining('one of field, checkbox')]);
+});
+
+test('a value is read apart from a label that stands close beside its faint border', async () => {
+  const { view, find } = await show(
+    `<p>Create a new ticket</p><p>All fields are optional</p><p style="background:#f4f4f0;padding:20px"><b>Reporter:</b>${field('r', 'border-color:#ddd;padding:2px;margin-left:4px', 'value=anonymous')}</p>`,
+  );
+  const found = await find({ label: 'Reporter' });
+  const answers = await Promise.all(
+    ['anonymous', 'Reporter: anonymous'].map((text) => compareValue(view, found, text)),
+  );
+  expect(
+    answers.map(({ kind }) => kind === 'holds'),
+    JSON.stringify(answers),
+  ).toEqual([true, false]);
 });

@@ -67,6 +67,20 @@ describe.each([
   }, 600_000);
   afterAll(() => reader.close());
 
+  test.each(['16px Liberation Sans', '16px DejaVu Sans'])(
+    'tells a 1 after a letter from an l, and from nothing, in %s',
+    async (font) => {
+      const view = await show(
+        ['Sheet1', 'component1', 'user10', 'Label', 'Install']
+          .map((text) => `<p style="font:${font}">${text}</p>`)
+          .join(''),
+      );
+      const texts = ['Sheet1', 'component1', 'user10', 'Label', 'Install', 'Sheet', 'Sheetl', 'component', 'Labe1'];
+      const shown = await Promise.all(texts.map((text) => showsText(view, { text })));
+      expect(texts.filter((_, at) => shown[at])).toEqual(texts.slice(0, 5));
+    },
+  );
+
   async function show(html, scale = 1) {
     const page = await openPage(browser, { width: 800, height: 400, scale });
     await page.setContent(

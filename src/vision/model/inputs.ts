@@ -8,6 +8,7 @@ import {
   overlaps,
   readingOrder,
   right,
+  sameRow,
   union,
   whole,
   type Region,
@@ -53,12 +54,17 @@ export function findInputs(on: Surroundings, enclosures: readonly Enclosure[]): 
   return [...boxed, ...underlined, ...findBareLists(on, [...boxed, ...underlined])];
 }
 
-function isPanel({ toggles, unit }: Surroundings, box: Region, all: readonly Region[]): boolean {
+function isPanel({ toggles, texts, unit }: Surroundings, box: Region, all: readonly Region[]): boolean {
+  // A low field on a band is told from a selection by the label before it.
+  const isLabelled = (other: Region): boolean =>
+    box.height > 2 * other.height &&
+    texts.some((text) => encloses(box, text) && sameRow(text, other) && text.x < other.x - 2 * unit);
   const isControl = (other: Region): boolean =>
     other !== box &&
     encloses(box, other) &&
     other.width > 2 * other.height &&
     (box.height > ONE_LINE_UNITS * unit ||
+      isLabelled(other) ||
       (other.height > INNER_CONTROL_UNITS * unit && box.height > other.height + unit / 2));
   const isTool = (other: Region): boolean =>
     other !== box &&

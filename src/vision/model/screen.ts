@@ -131,7 +131,7 @@ function textsBeside(frame: Frame, toggles: readonly Control[], enclosures: read
       overlapY(box, line) > line.height / 2 &&
       box.x > line.x + line.height &&
       box.x < right(line) &&
-      right(box) > right(line);
+      right(box) >= right(line) - 2;
     const starts = [...cuts, ...enclosures.filter(isCrossed)];
     if (starts.length === 0) return [line];
     const parts = new Map<number, Region>();

@@ -1,6 +1,7 @@
 import {
   bottom,
   centre,
+  encloses,
   grow,
   intersection,
   overlaps,
@@ -39,7 +40,9 @@ export async function textIn(view: View, area: Region, control?: Control, varian
   const model = modelOf(frame);
   const known = model
     .texts()
-    .filter((line) => overlaps(line, area) && sameRow(line, area) && line.height <= area.height + 2);
+    .filter((line) => overlaps(line, area) && sameRow(line, area) && line.height <= area.height + 2)
+    // A low field is found as one mark, with its border.
+    .filter((line) => !encloses(grow(line, 2), area));
   const clipped = known.map((line) =>
     right(line) <= right(area) + 1 && line.x >= area.x - 1 ? line : intersection(line, area),
   );

@@ -7,9 +7,17 @@ import { languageFor, RENDERINGS, type Language } from './line-reader.ts';
 import { LineSearch, type Weighed } from './line-search.ts';
 import { matchOf, orUnread, placed, wordTexts, type PlacedWord } from './placed-words.ts';
 import type { TextMatch } from './reader.ts';
+import { aspectsOf } from './scripts.ts';
 import type { Phrase } from './words.ts';
 
 const ONE_READING_PERCENT = 90; // A label that is read with this confidence needs no second reading.
+
+const SHORT = { characters: 3, percent: 80 }; // Of a text whose first reading can be quite another.
+
+function fitsShort({ width, height }: Region, { text, length }: Phrase): boolean {
+  const { min, max } = aspectsOf(text);
+  return length <= SHORT.characters && width >= min * height && width <= max * height;
+}
 
 /** The default reader: Tesseract, which knows the Latin alphabet, and reads each line in up to four ways. */
 export class BuiltInReader extends LineSearch {
@@ -38,7 +46,9 @@ export class BuiltInReader extends LineSearch {
         (words, at) => orUnread(words, passage[at]!),
       );
     const first = await read(0);
-    if (isRuledOut(frame, first, phrase)) return { matches: [] };
+    // A letter or two have no neighbours to go by, so one unsure reading of them rules nothing out.
+    const isBlurred = first.length === 1 && first[0]!.confidence < SHORT.percent && fitsShort(first[0]!.box, phrase);
+    if (!isBlurred && isRuledOut(frame, first, phrase)) return { matches: [] };
     const { text, strictness } = phrase;
     const isPlain =
       strictness === 'label' &&
@@ -77,7 +87,10 @@ export class BuiltInReader extends LineSearch {
       if (
         most >= needed ||
         isHopeless ||
-        (most === 0 && !isNear(first, phrase) && isRuledOut(frame, words, phrase, readings.slice(0, -1)))
+        (most === 0 &&
+          !(isBlurred && variant === 0) &&
+          !isNear(first, phrase) &&
+          isRuledOut(frame, words, phrase, readings.slice(0, -1)))
       )
         break;
     }

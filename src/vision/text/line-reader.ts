@@ -1,12 +1,13 @@
 import { availableParallelism } from 'node:os';
 import type { Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
-import { widestGap } from '../ink.ts';
+import { widestGap, type InkPicture } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
 import { withMarksFromInk, withTicksAndCrosses } from './glyphs.ts';
 import { KnownDigits } from './known-digits.ts';
 import { inkOfLine, readingKey } from './line-ink.ts';
 import { Ocr, type Rendering, type Word } from './ocr.ts';
+import { withOnes } from './ones.ts';
 import { Recent } from './recent.ts';
 
 export const RENDERINGS: readonly Rendering[] = [
@@ -86,7 +87,8 @@ export class LineReader {
     if (words[0]?.text === '|' && /^\p{Ll}/u.test(words[1]?.text ?? '')) words[0].text = 'I';
     // A line that its finder has reduced has fewer columns than on screen.
     const scale = line.width / ink.width;
-    const mended = withTicksAndCrosses(withMarksFromInk(words, ink), ink);
+    const read = (part: InkPicture): Promise<Word[]> => this.engines.get(language)!.read(part, rendering);
+    const mended = withTicksAndCrosses(withMarksFromInk(await withOnes(words, ink, read), ink), ink);
     digits?.learn(ink, mended);
     return mended.map((word) => {
       return { ...word, start: Math.round(word.start * scale), end: Math.round(word.end * scale) };
