@@ -20,7 +20,7 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'faults', 'flakes', 'models'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'flows', 'faults', 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { models: { type: 'string' }, sample: { type: 'string' }, reader: { type: 'string' } },

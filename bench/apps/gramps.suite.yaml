@@ -69,4 +69,4 @@ tests:
       - click: Close
         notSee: General Gramps settings
       - menu: [Family Trees, Quit]
-        notSee: Publication Information
+        file: { path: '${folder}/gramps/gramps51/gramps.ini', contains: generation-depth=20 }

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { contains, grow } from '../../src/core/geometry.ts';
-import { compareValue } from '../../src/verify/control-checks.ts';
+import { compareState, compareValue } from '../../src/verify/control-checks.ts';
 import { encodePng, loadImage } from '../../src/vision/image-file.ts';
 import { adviceOnMiss, adviceOnTwins } from '../../src/vision/targets/advice.ts';
 import { locate } from '../../src/vision/targets/locate.ts';
@@ -198,4 +198,18 @@ test('a value is read apart from a label that stands close beside its faint bord
     answers.map(({ kind }) => kind === 'holds'),
     JSON.stringify(answers),
   ).toEqual([true, false]);
+});
+
+test('a text area on a panel, a list after icon buttons, and a group of disabled fields', async () => {
+  const button = '<button style="width:36px;height:34px;padding:0;vertical-align:top">✎</button>';
+  const off = (name) =>
+    `<p><span style="color:#72777d">${name}</span><br>${field(name, 'background:#eaecf0;border-color:#c8ccd1', 'disabled')}</p>`;
+  const { view, find } = await show(`<p>Title<br>${field('title')}</p>
+    <div style="width:600px"><div data-id=text style="height:160px;border:1px solid #c8ccd1"></div>
+    <div style="border:1px solid #c8ccd1;border-top:0;background:#eaecf0;padding:14px">Summary<br>${field('summary')}</div></div>
+    <p style="margin-top:20px">Expiry</p><p style="margin-top:-18px">${button}${button} <select data-id=expiry style="width:200px"><option>One week</select></p>${off('Pages')}${off('Namespaces')}`);
+  expect((await find({ role: 'field', above: 'Summary' })).id).toBe('text');
+  expect((await find({ label: 'Expiry' })).id).toBe('expiry');
+  const isEnabled = async (label) => compareState(view, await find({ label }), 'enabled').kind;
+  expect([await isEnabled('Title'), await isEnabled('Pages')]).toEqual(['holds', 'fails']);
 });

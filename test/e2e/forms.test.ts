@@ -67,6 +67,17 @@ const KINDS = {
       /does not take the focus, so its text was not typed/,
       { stores: 'AcmeMarch' },
     ],
+    'a form in which select-all is a command': [
+      (bad) =>
+        form(
+          `Payee<input id="i" value="${bad ? 'Globex' : ''}"><dialog id="d" style="width:700px;height:500px">New payee<input oninput="record('wrong field')"></dialog>`,
+          "$('i').value",
+          `onkeydown = (event) => event.ctrlKey && event.key === 'a' && (event.preventDefault(), $('d').showModal())`,
+        ),
+      [fill('Payee', 'Acme'), SUBMIT],
+      /select all did something else here/,
+      { stores: 'Acme' },
+    ],
     'a mask that adds its own punctuation': [
       (bad) =>
         form(
@@ -176,6 +187,17 @@ const KINDS = {
       ],
       /The switch at .* was clicked, but it is unchecked/,
       { stores: '10011' },
+    ],
+    'a mixed checkbox, which one click may clear': [
+      (bad) =>
+        form(
+          toggle('All pages', `id="c" checked ${bad ? 'onclick="setTimeout(() => (this.checked = false))"' : ''}`),
+          "$('c').checked",
+          "$('c').indeterminate = true",
+        ),
+      [{ check: 'All pages' }, SUBMIT],
+      /was clicked, but it is unchecked/,
+      { stores: true },
     ],
     'a range, with Shift': [
       (bad) =>

@@ -37,10 +37,11 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
   await hooks.confirm?.();
   const isDate = !isSecret && !field.isCell && /\d[-/.] ?\d+[-/.]|\d:\d|^\d\d[-/]\d{4}$/.test(text) && DATE.test(text);
   // In a sheet, selecting all would select every cell.
-  if (field.isCell) await deliver(context, { kind: 'click', at: field.point }, field.seen);
-  else await focusAndSelect(context, field, pointFor(field, isDate));
+  const content = field.isCell
+    ? await deliver(context, { kind: 'click', at: field.point }, field.seen)
+    : await focusAndSelect(context, field, pointFor(field, isDate));
   // A field in segments is typed over, and may not be left empty.
-  if (!isDate) await press(context, field.isCell ? 'delete' : 'backspace');
+  if (!isDate && content !== 'blank') await press(context, field.isCell ? 'delete' : 'backspace');
   const empty = await inFront(context);
   if (isDate) await typeDate(context, field, text);
   else if (isSecret || text) await deliver(context, { kind: 'type', pieces, enter: 'enter' }, empty);

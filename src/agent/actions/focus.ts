@@ -1,18 +1,24 @@
 import { DeskhandError } from '../../core/errors.ts';
 import {
+  encloses,
   formatPoint,
   grow,
   intersection,
   overlaps,
+  right,
   sameSize,
   whole,
   type Point,
   type Region,
 } from '../../core/geometry.ts';
 import type { Modifier } from '../../core/keys.ts';
-import { changesBetween } from '../../verify/effect.ts';
+import { changesBetween, shareOf } from '../../verify/effect.ts';
 import { differences } from '../../vision/difference.ts';
 import type { Frame } from '../../vision/frame.ts';
+import { CARET_PX } from '../../vision/ink.ts';
+import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { signIn } from '../../vision/model/signs.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Answer } from '../proof/events.ts';
@@ -23,13 +29,15 @@ import type { Field } from './field.ts';
 
 const SIGN_MS = 700; // A caret blinks once within this.
 const RING_PX = 5; // Around a field, for its focus ring.
+const INSET_PX = 4; // Past a border and its rounded corners.
+const COMMAND_SHARE = 0.05; // Of the screen. Selecting a field's text changes less around it.
 const PROBE = '1'; // Every kind of field takes a digit.
 
 export const press = (context: Context, key: string, modifiers: Modifier[] = [], seen?: Observation): Promise<void> =>
   deliver(context, { kind: 'press', chord: { modifiers, key } }, seen);
 
-/** Clicks a field and selects its content. It throws, with nothing lost, if the keys would go elsewhere. */
-export async function focusAndSelect(context: Context, field: Field, at: Point): Promise<void> {
+/** Clicks a field and selects its content, if it has any. It throws, with nothing lost, if the keys would go elsewhere. */
+export async function focusAndSelect(context: Context, field: Field, at: Point): Promise<'selected' | 'blank'> {
   const ring = grow(field.box, RING_PX);
   const hasChanged = (then: Frame, now: Frame): boolean =>
     !sameSize(then, now) || differences(then, now, { within: intersection(ring, whole(now)) }).length > 0;
@@ -42,20 +50,50 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     );
   // A first click may only close the suggestions of the last field. Otherwise it is not repeated, since it may have hit a button.
   const { filled } = context.attempt;
-  for (const seen of filled && listBeside(filled, field.seen.frame) ? [field.seen, undefined] : [field.seen]) {
+  const isSurelyField = field.control?.role === 'field' && !field.control.isDoubtful;
+  const mayRepeat = filled && (isSurelyField || listBeside(filled, field.seen.frame));
+  for (const seen of mayRepeat ? [field.seen, undefined] : [field.seen]) {
     await deliver(context, { kind: 'click', at }, seen);
     const clicked = await changesFrom(field.seen.frame);
+    // In some dialogs the keys that select all are a command, so they are spared where they can be.
+    if (isBlank(field)) {
+      if (clicked.kind === 'holds' || (await takesKeys(context, field))) return 'blank';
+      continue;
+    }
     await press(context, 'a', ['mod'], clicked.seen);
     const selected = await inFront(context);
     const changes = changesBetween(clicked.seen.frame, selected.frame, selected.animations);
+    requireNoCommand(field, selected.frame, changes);
     const isElsewhere = changes.length > 0 && !changes.some((change) => overlaps(change, ring));
-    if (!isElsewhere && (clicked.kind === 'holds' || changes.length > 0)) return;
+    if (!isElsewhere && (clicked.kind === 'holds' || changes.length > 0)) return 'selected';
     // Another field's content must not stay selected, or the probe would replace it.
     if (isElsewhere) await press(context, 'right', [], selected);
-    if (await takesKeys(context, field)) return press(context, 'a', ['mod']);
+    if (await takesKeys(context, field)) return press(context, 'a', ['mod']).then(() => 'selected');
   }
   const problem = `The field at ${formatPoint(at)} does not take the focus, so its text was not typed.`;
   throw new DeskhandError('CHECK_FAILED', `${problem}\nIt may be disabled or read-only, or something may cover it.`);
+}
+
+/** A text area may hold blank lines, or be scrolled past its text. */
+function isBlank({ seen: { frame }, area, control }: Field): boolean {
+  const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
+  const sign = isOneLine ? signIn(frame, grow(area, -INSET_PX)) : undefined;
+  return isOneLine && (!sign || sign.width < CARET_PX);
+}
+
+/** Only a list of suggestions, above or below the field, may come of a click and select-all. */
+function requireNoCommand({ box }: Field, frame: Frame, changes: readonly Region[]): void {
+  const isOwn = ({ x }: Region): boolean => x > box.x - 2 * box.height && x < right(box) + 2 * box.height;
+  const covers = (change: Region): boolean => encloses(change, grow(box, box.height));
+  if (
+    shareOf(
+      changes.filter((change) => covers(change) || !isOwn(change)),
+      frame,
+    ) < COMMAND_SHARE
+  )
+    return;
+  const problem = 'The keys that select all did something else here, so the text was not typed.';
+  throw new DeskhandError('CHECK_FAILED', `${problem}\nUse "tripleClick" and "type" for this field.`);
 }
 
 /** For a field that shows no sign of the focus: types one character, and takes it back. */

@@ -120,6 +120,10 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
         : 'unknown'
       : 'enabled';
   const hasPaleArrow = !!arrow && strength(grow(arrow, 1)) === 'disabled';
+  // Several fields are often disabled together, and then theirs is no odd fill.
+  const isAmongWhite = !isWhite && peers.some((other) => brightnessOf(fillOf(frame, other.box)) >= WHITE_LEVELS);
+  if (isAmongWhite && !hasOddFill && !hasPaleBorder && own.length === 0)
+    return byLabel && byLabel !== 'enabled' ? 'disabled' : 'unknown';
   const signs = [hasOddFill, hasPaleBorder, byLabel === 'disabled', byValue === 'disabled' || hasPaleArrow].filter(
     Boolean,
   ).length;

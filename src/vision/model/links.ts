@@ -164,7 +164,8 @@ function insideCost(model: ScreenModel, label: Region, control: Control, unit: n
 function aboveCost(model: ScreenModel, label: Region, control: Control, unit: number): number | undefined {
   const { box } = control;
   const indent = (label.x - box.x) / unit;
-  if (overlapX(box, label) <= 0 || indent > ABOVE.indentUnits || indent < -ABOVE.alignedUnits * 2) return undefined;
+  const isAligned = overlapX(box, label) > 0 && indent <= ABOVE.indentUnits && indent >= -ABOVE.alignedUnits * 2;
+  if (!isAligned && !followsIcons(model, label, control, unit)) return undefined;
   const between = { ...union(label, box), y: bottom(label), height: box.y - bottom(label) };
   if (
     model
@@ -199,8 +200,21 @@ function aboveCost(model: ScreenModel, label: Region, control: Control, unit: nu
   return (
     COSTS.above +
     Math.max(0, distance) / 2 +
-    Math.abs(indent) / 2 +
+    Math.min(ABOVE.indentUnits, Math.abs(indent)) / 2 +
     (isItselfHelp ? 2 : Math.min(1, help.length)) * COSTS.help
+  );
+}
+
+/** A group of controls can begin with buttons that have no text. The label above it then names the first input. */
+function followsIcons(model: ScreenModel, label: Region, control: Control, unit: number): boolean {
+  const { box } = control;
+  if (!isInput(control) || box.x < label.x || box.x - label.x > BARE_FIELD_UNITS * unit) return false;
+  const isBefore = (other: Region): boolean => sameRow(other, box) && other.x < box.x && right(other) > label.x;
+  const before = model.controls().filter((other) => !other.isDoubtful && isBefore(other.box));
+  return (
+    before.some((other) => Math.abs(other.box.x - label.x) < unit) &&
+    before.every((other) => !isToggle(other) && other.box.width < 2 * other.box.height) &&
+    wordsOf(model).every((text) => !isBefore(text) || before.some((other) => overlaps(other.box, text)))
   );
 }
 

@@ -46,9 +46,10 @@ export async function textIn(view: View, area: Region, control?: Control, varian
   const clipped = known.map((line) =>
     right(line) <= right(area) + 1 && line.x >= area.x - 1 ? line : intersection(line, area),
   );
+  const isMore = ({ width, height }: Region): boolean => width > CARET_PX && height > CARET_PX;
   // Text that touches the lines of a grid is not always found as a line.
-  const sign = clipped.length === 0 ? signIn(frame, grow(area, -Math.min(3, area.height >> 3))) : undefined;
-  const boxes = (sign ? [grow(sign, 1)] : clipped).filter(({ width, height }) => width > CARET_PX && height > CARET_PX);
+  const sign = clipped.some(isMore) ? undefined : signIn(frame, grow(area, -Math.min(3, area.height >> 3)));
+  const boxes = (sign && sign.width >= CARET_PX ? [grow(sign, 1)] : clipped).filter(isMore);
   const read = await reader.readBoxes(frame, boxes, progress, variant);
   const all = boxes
     .sort(readingOrder)

@@ -1,7 +1,9 @@
 import { centre, contains, overlaps, overlapX, readingOrder, right, type Region } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
+import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
 import type { Control } from '../model/control.ts';
+import { ONE_LINE_UNITS } from '../model/inputs.ts';
 import { modelOf } from '../model/screen.ts';
 import type { View } from '../text/reader.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location } from './location.ts';
@@ -15,7 +17,8 @@ export async function byRole(view: View, target: Target, landmarks: Landmarks): 
 
   const known = modelOf(frame)
     .controls()
-    .filter((control) => control.role === role && !control.isDoubtful);
+    .filter((control) => control.role === role && (!control.isDoubtful || isTextArea(frame, control)))
+    .filter(({ box }) => isWithLandmarks(frame, box, landmarks));
   const pictures =
     role === 'icon'
       ? modelOf(frame)
@@ -35,6 +38,17 @@ export async function byRole(view: View, target: Target, landmarks: Landmarks): 
     kept.map(placeOf),
     all.length > 0 ? `No ${role} is where the target says.` : `There is no ${role} on screen.`,
   );
+}
+
+/** One that shares its edge with a bar of tools or options is stacked, as the rows of a table are, but far higher. */
+const isTextArea = (frame: Frame, { box, isStacked }: Control): boolean =>
+  !!isStacked && box.height > 2 * ONE_LINE_UNITS * modelOf(frame).unit;
+
+/** What stands beside a text of a dialog is in that dialog, and not in the window behind it. */
+function isWithLandmarks(frame: Frame, box: Region, landmarks: Landmarks): boolean {
+  const [dialog, marks] = [modelOf(frame).dialog(), Object.values(landmarks).flatMap((each) => each ?? [])];
+  const isInside = (each: Region): boolean => contains(dialog!, centre(each));
+  return !dialog || marks.length === 0 || isInside(box) || !marks.every((mark) => isInside(mark.box));
 }
 
 /** Whether a mark that stands alone is a short word, or a letter of one. */

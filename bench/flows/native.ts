@@ -1,0 +1,148 @@
+// As web.ts, for desktop apps. The accessibility tree says where their controls are, and a slow one is stopped most of the time.
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { execa } from 'execa';
+import { packagePath } from '../../src/core/package.ts';
+
+const THROTTLE = 'while kill -STOP $$; do sleep 0.9; kill -CONT $$; sleep 0.25; done &';
+
+/** `seed` writes the documents, and `factsOf` reads one. A query is `ROLE|NAME`, and then maybe `|NUMBER` among those. */
+const nativeApp =
+  (program, { seed, factsOf }) =>
+  async (change, work) => {
+    const [folder, session] = [1, 2].map(() => mkdtempSync(join(tmpdir(), 'dh-app-')));
+    await seed({ ...change, folder });
+    const script = `cd "$1"; env -0 > "$2/env"; echo $$ > "$2/pid"; ${change.delayMs ? THROTTLE : ''} exec ${program} "$3"`;
+    const settings = [`GTK_THEME=Adwaita${change.isDark ? ':dark' : ''}`, `NO_AT_BRIDGE=${change.isLearning ? 0 : 1}`];
+    const stepsBefore = ({ from: [file, see] }) => [
+      {
+        launch: {
+          app: 'env',
+          args: [...settings, 'dbus-run-session', 'sh', '-c', script, 'sh', folder, session, file],
+        },
+        see,
+        timeout: '60s',
+      },
+    ];
+    async function where(query) {
+      const env = Object.fromEntries(
+        readFileSync(join(session, 'env'), 'utf8')
+          .split('\0')
+          .map((line) => line.split(/=(.*)/s)),
+      );
+      const { stdout } = await execa('/usr/bin/python3', [packagePath('bench/lib/widgets.py')], { env });
+      const [role, name, number = 1] = query.split('|');
+      return JSON.parse(stdout).filter(
+        (each) => each.role === role && (!name || [each.text, each.label].includes(name)),
+      )[number - 1]?.box;
+    }
+    const facts = () =>
+      readdirSync(folder).flatMap((name) => factsOf(readFileSync(join(folder, name))).map((fact) => `${name} ${fact}`));
+    const hooks = { after: [{ shell: `kill -KILL $(cat ${session}/pid)` }] };
+    return work({ hooks, stepsBefore, where, facts, folder }).finally(() => {
+      for (const each of [folder, session]) rmSync(each, { recursive: true });
+    });
+  };
+
+const SAVE = { key: 'ctrl s' };
+const FRUIT = 'kiwi and plum\nsome lime with kiwi\nplum or lime\n';
+const mousepad = {
+  start: nativeApp('mousepad', {
+    seed({ folder, hasMoreRows }) {
+      const text = (hasMoreRows ? 'Search the list and close it\n'.repeat(60) : '') + FRUIT;
+      for (const name of ['fruit.txt', 'letter.txt']) writeFileSync(join(folder, name), text);
+    },
+    factsOf: (bytes) => [`${bytes}`.replace(/^Search.*\n/gm, '')],
+  }),
+  goals: [
+    {
+      goal: 'Replace every ${old} with ${new} and save the file',
+      from: ['fruit.txt', 'Document'],
+      values: { old: ['kiwi', 'plum', 'lime'], new: ['watermelon', 'apricot', 'quince'] },
+      moves: (values) => [
+        ...[
+          { click: 'menu|Search' },
+          { click: 'menu item|Find and Replace...' },
+          { type: values.old },
+          { click: 'text|Replace with:' },
+        ],
+        ...[
+          { type: values.new },
+          { click: 'check box|Replace all in:' },
+          { click: 'push button|Replace All' },
+          { click: 'push button|Close' },
+          SAVE,
+        ],
+      ],
+      effects: (values) => [`-fruit.txt ${FRUIT}`, `+fruit.txt ${FRUIT.replaceAll(values.old, values.new)}`],
+      check: { file: { path: '${folder}/fruit.txt', contains: '${new}' } },
+    },
+    {
+      goal: 'Save a copy as ${copy}',
+      from: ['letter.txt', 'Document'],
+      values: { copy: ['spare.txt', 'backup.txt', 'second.txt'] },
+      moves: ({ copy }) => [
+        ...[{ click: 'menu|Edit' }, { key: 'escape' }, { click: 'menu|File' }, { click: 'menu item|Save As...' }],
+        ...[{ key: 'ctrl a' }, { type: copy }, { click: 'push button|Save' }],
+      ],
+      effects: ({ copy }) => [`+${copy} ${FRUIT}`],
+      check: { file: '${folder}/${copy}' },
+    },
+  ],
+};
+
+const gnumeric = {
+  start: nativeApp('gnumeric', {
+    async seed({ folder, hasMoreRows }) {
+      const more = Array.from({ length: hasMoreRows ? 45 : 0 }, (_, at) => `Spare ${101 + at},1`);
+      writeFileSync(
+        join(folder, 'Sheet1'),
+        ['Item,Stock', 'Hinge,40', ...more, 'Bracket,12', 'Caster,96', 'Washer,7'].join('\n'),
+      );
+      for (const name of ['stock', 'book'])
+        await execa('ssconvert', ['-I', 'Gnumeric_stf:stf_csvtab', 'Sheet1', `${name}.gnumeric`], { cwd: folder });
+      rmSync(join(folder, 'Sheet1'));
+    },
+    factsOf(bytes) {
+      const xml = `${gunzipSync(bytes)}`;
+      const cells = [...xml.matchAll(/<gnm:Cell Row="(\d+)" Col="(\d+)"[^>]*>([^<]*)/g)];
+      const nameOf = (row) => cells.find((cell) => cell[1] === row)[3];
+      const sheets = [...xml.matchAll(/<gnm:SheetName[^>]*>([^<]*)/g)].map(([, name]) => `sheet ${name}`);
+      return [...sheets, ...cells.map(([, row, column, text]) => `${nameOf(row)} ${column} ${text}`)];
+    },
+  }),
+  goals: [
+    {
+      goal: 'Set the stock of ${part} to ${amount} and save',
+      from: ['stock.gnumeric', 'Hinge'],
+      values: { part: ['Bracket', 'Caster', 'Washer'], amount: ['250', '18', '3400'] },
+      // The accessibility tree has no cells.
+      moves: ({ amount }) => [{ click: { x: 290, y: 322, width: 40, height: 14 } }, { type: `${amount}\n` }, SAVE],
+      effects: ({ part, amount }) => [
+        `-stock.gnumeric ${part} 1 ${{ Bracket: 12, Caster: 96, Washer: 7 }[part]}`,
+        `+stock.gnumeric ${part} 1 ${amount}`,
+      ],
+      check: { file: '${folder}/stock.gnumeric' },
+    },
+    {
+      goal: 'Add a sheet at the end, name it ${sheet} and save',
+      from: ['book.gnumeric', 'Hinge'],
+      values: { sheet: ['Returns', 'Suppliers', 'Archive'] },
+      moves: ({ sheet }) => [
+        ...[
+          { right: 'push button|Sheet1' },
+          { click: 'menu item|Append' },
+          { right: 'push button|Sheet2' },
+          { click: 'menu item|Rename' },
+        ],
+        ...[{ type: sheet }, { click: 'push button|OK' }, SAVE],
+      ],
+      effects: ({ sheet }) => [`+book.gnumeric sheet ${sheet}`],
+      check: { file: '${folder}/book.gnumeric' },
+    },
+  ],
+};
+
+export const NATIVE_FLOWS = { mousepad, gnumeric };
