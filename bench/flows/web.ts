@@ -214,7 +214,7 @@ const gitea = {
       from: ISSUES,
       values: { milestone: ['Spring release', 'Audit', 'Year end'], day: ['2027-03-18', '2027-11-02', '2028-01-30'] },
       moves: ({ milestone, day }) => [
-        ...[{ click: 'a|Milestones' }, { click: 'a|New Milestone' }, { click: '[name=title]' }],
+        ...[{ click: '.page-content a|Milestones' }, { click: 'a|New Milestone' }, { click: '[name=title]' }],
         ...[
           { type: milestone },
           { key: 'tab' },

@@ -23,7 +23,7 @@ import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Answer } from '../proof/events.ts';
 import type { Observation } from '../screen/perceive.ts';
-import { fails, HOLDS, inFront, waitFor, type Finding } from '../screen/wait.ts';
+import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { listBeside } from '../step/suggestions.ts';
 import type { Field } from './field.ts';
 
@@ -54,12 +54,14 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
   const mayRepeat = filled && (isSurelyField || listBeside(filled, field.seen.frame));
   for (const seen of mayRepeat ? [field.seen, undefined] : [field.seen]) {
     await deliver(context, { kind: 'click', at }, seen);
-    const clicked = await changesFrom(field.seen.frame);
+
     // In some dialogs the keys that select all are a command, so they are spared where they can be.
     if (isBlank(field)) {
-      if (clicked.kind === 'holds' || (await takesKeys(context, field))) return 'blank';
+      const isLastTry = !mayRepeat || !seen;
+      if ((await showsCaret(context, field)) || (isLastTry && (await takesKeys(context, field)))) return 'blank';
       continue;
     }
+    const clicked = await changesFrom(field.seen.frame);
     await press(context, 'a', ['mod'], clicked.seen);
     const selected = await inFront(context);
     const changes = changesBetween(clicked.seen.frame, selected.frame, selected.animations);
@@ -79,6 +81,15 @@ function isBlank({ seen: { frame }, area, control }: Field): boolean {
   const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
   const sign = isOneLine ? signIn(frame, grow(area, -INSET_PX)) : undefined;
   return isOneLine && (!sign || sign.width < CARET_PX);
+}
+
+/** A border also changes under the pointer, so in a blank field only the caret shows the focus. */
+async function showsCaret(context: Context, { area }: Field): Promise<boolean> {
+  const judge = ({ frame }: Poll): Finding => {
+    const sign = signIn(frame, grow(area, -CARET_PX, -INSET_PX));
+    return sign && sign.width <= CARET_PX && sign.height > 2 * CARET_PX ? HOLDS : fails();
+  };
+  return (await waitFor(context, judge, { timeoutMs: SIGN_MS })).kind === 'holds';
 }
 
 /** Only a list of suggestions, above or below the field, may come of a click and select-all. */
