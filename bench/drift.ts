@@ -92,7 +92,7 @@ export async function run() {
       learnt.push({
         kind,
         id,
-        ...(await identify(view, point, { values: [], isPrivate: () => false, description: 'the icon' })),
+        ...(await identify(view, point, { shareOfValues: () => 0, isPrivate: () => false })),
       });
     }
     const find = ({ target, anchor }, on) =>

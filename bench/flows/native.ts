@@ -1,4 +1,5 @@
-// As web.ts, for desktop apps. The accessibility tree says where their controls are, and a slow one is stopped most of the time.
+// As web.ts, for desktop apps. The accessibility tree says where most controls are, and a fixed box the rest.
+// A slow app is one that is stopped most of the time.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -66,7 +67,7 @@ const mousepad = {
           { click: 'menu|Search' },
           { click: 'menu item|Find and Replace...' },
           { type: values.old },
-          { click: 'text|Replace with:' },
+          { click: { x: 560, y: 340, width: 240, height: 20 } },
         ],
         ...[
           { type: values.new },
@@ -118,8 +119,8 @@ const gnumeric = {
       goal: 'Set the stock of ${part} to ${amount} and save',
       from: ['stock.gnumeric', 'Hinge'],
       values: { part: ['Bracket', 'Caster', 'Washer'], amount: ['250', '18', '3400'] },
-      // The accessibility tree has no cells.
-      moves: ({ amount }) => [{ click: { x: 290, y: 322, width: 40, height: 14 } }, { type: `${amount}\n` }, SAVE],
+
+      moves: ({ amount }) => [{ click: { x: 302, y: 338, width: 68, height: 13 } }, { type: `${amount}\n` }, SAVE],
       effects: ({ part, amount }) => [
         `-stock.gnumeric ${part} 1 ${{ Bracket: 12, Caster: 96, Washer: 7 }[part]}`,
         `+stock.gnumeric ${part} 1 ${amount}`,
@@ -132,9 +133,9 @@ const gnumeric = {
       values: { sheet: ['Returns', 'Suppliers', 'Archive'] },
       moves: ({ sheet }) => [
         ...[
-          { right: 'push button|Sheet1' },
+          { right: { x: 178, y: 672, width: 58, height: 20 } },
           { click: 'menu item|Append' },
-          { right: 'push button|Sheet2' },
+          { right: { x: 256, y: 672, width: 58, height: 20 } },
           { click: 'menu item|Rename' },
         ],
         ...[{ type: sheet }, { click: 'push button|OK' }, SAVE],

@@ -218,7 +218,6 @@ const gitea = {
         ...[
           { type: milestone },
           { key: 'tab' },
-          { key: 'tab' },
           { type: day.replace(/(.+)-(.+)-(.+)/, '$2/$3/$1') },
           { click: 'button|Create Milestone' },
         ],

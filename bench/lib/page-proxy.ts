@@ -31,7 +31,7 @@ export async function startPageProxy(target, { delayMs = 0, script = '', answers
   const server = createServer(async (request, response) => {
     if (request.url === '/where') {
       const { query, box } = await json(request);
-      if (query && query === asked?.query) asked.resolve(box);
+      if (box && query === asked?.query) asked.resolve(box);
       return response.end(asked?.query ?? '');
     }
     const [body, isPage] = [await buffer(request), request.headers['sec-fetch-dest'] === 'document'];

@@ -32,8 +32,10 @@ export const WORDS = {
   address: /:\/\/|about:|localhost|\w\.\w+(:\d+|[/?#]|$)|^File\b.*\/|^\W{0,3}\/\w[^\s/]*\/\w/,
   /** One word that is a URL, or its path or query. A date has no letters between its slashes. */
   url: /:\/\/|\w\.\w+(:\d+)?[/?#]|\/\p{L}[^\s/]*\/|[?&]\w+=/u,
-  /** In the navigator's thought. */
-  objectOfGesture: /\b(?:click|press|tap|select|open|drag|hover)\w*(?: (?:on|over))? (.+?)(?: to | so |[.,;!]|$)/i,
+  /** In the reasoner's reply. */
+  noObjection: /^(no|there (is|are) no|i have no) (objections?|issues?|problems?|concerns?)\b/i,
+  /** Beside an item of a menu. */
+  shortcut: /^((ctrl|strg|alt|shift|cmd|meta)\b\s?\+.*|[⌘⇧⌥⌃].*|F\d\d?|del|esc)$/i,
 
   // These are for the statement of an `expect`, around a text that it quotes.
   clauseBreak: /[;,]|\b(?:and|but)\b/,

@@ -1,5 +1,5 @@
 import { Document, isScalar, visit } from 'yaml';
-import { isByHand, syntaxOf, type Action } from './actions.ts';
+import { syntaxOf, type Action } from './actions.ts';
 import { writeChecks, writeDuration, type Check } from './checks.ts';
 import type { Step } from './step.ts';
 import { writeTarget, type Target } from './target.ts';
@@ -28,10 +28,6 @@ export const describeStep = ({ action, checks, modifiers }: Written): string =>
 export const describeAction = (action?: Action): string => describeStep({ action, checks: [] });
 export const describeCheck = (check: Check): string => describeStep({ checks: [check] });
 export const describeTarget = (target: Target): string => inlineYaml(writeTarget(target));
-
-/** For a prompt: the actions among these that the navigator could take too. */
-export const outlineOf = (steps: readonly Step[]): string =>
-  steps.flatMap(({ action }) => (action && isByHand(action) ? [describeAction(action)] : [])).join('; ');
 
 const NEEDS_QUOTES = /[\p{Cc}\u2028\u2029\uFEFF#\\]|^(---|\.\.\.)/u;
 

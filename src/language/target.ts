@@ -22,6 +22,8 @@ export type ControlRole = (typeof ROLES)[number];
 export interface Placing<Within = Region> extends Narrowing<Within>, Partial<Record<Side, string>> {
   /** The text must stand alone, not as part of a longer label. */
   exact?: boolean;
+  /** Where the `row` text stands, or else the target's own: a column's heading, or its number from the left. */
+  keyColumn?: string;
 }
 
 export interface TextQuery<Within = Region> extends Placing<Within> {
@@ -78,6 +80,7 @@ export const narrowing = {
   above: s.described('Take the nearest match above this text', s.text),
   below: s.described('Take the nearest match below this text', s.text),
   exact: s.described('The text must stand alone, not inside a longer label', s.flag),
+  keyColumn: s.described('The column that holds the "row" text: its heading, or its number from the left', s.text),
 };
 
 export const queryShape: s.Shape<TextQuery> = s.shortFor('text', s.text, narrowing);
@@ -137,7 +140,7 @@ export function writeTarget(target: Target, folder?: string, short: 'text' | 'la
   const { text, label, looks, role, at, row, column, near, within, nth, exact, offset, image } = target;
   const path = image && (folder ?? !(text ?? label ?? looks)) ? relativePath(folder, image) : undefined;
   const sides = Object.fromEntries(SIDES.map((side) => [side, target[side]]));
-  const place = { row, column, near, ...sides, within: writeWithin(within), nth, exact };
+  const place = { row, keyColumn: target.keyColumn, column, near, ...sides, within: writeWithin(within), nth, exact };
   const data = { text, label, looks, role, at: writePoint(at), ...place, offset: writePoint(offset), image: path };
   return (
     (Object.values(data).filter((value) => value !== undefined).length === 1 && short !== 'none'
@@ -160,7 +163,19 @@ const relativePath = (folder = '.', path: string): string => relative(folder, pa
 export const isCell = ({ text, label, looks, image, role, row, column }: Target): boolean =>
   !(text ?? label ?? looks ?? image ?? role) && !!row && !!column;
 
-const TEXT_KEYS = ['text', 'label', 'looks', 'after', 'about', 'row', 'column', 'near', 'within', ...SIDES] as const;
+const TEXT_KEYS = [
+  'text',
+  'label',
+  'looks',
+  'after',
+  'about',
+  'row',
+  'keyColumn',
+  'column',
+  'near',
+  'within',
+  ...SIDES,
+] as const;
 
 type HasTexts = Partial<Record<(typeof TEXT_KEYS)[number], unknown>> & Pick<Query, 'is'>;
 

@@ -1,5 +1,6 @@
 import { DeskhandError } from '../core/errors.ts';
-import { didYouMean, literalPattern } from '../core/names.ts';
+import { didYouMean } from '../core/names.ts';
+import { inForm, whyNoForm } from './value-forms.ts';
 
 /** `written` text may press Enter and Tab. A variable's `value` is only ever text. */
 export type Piece = { kind: 'written' | 'value'; text: string } | { kind: 'secret'; name: string; totp?: true };
@@ -18,10 +19,12 @@ export function escapeTemplate(text: string): string {
   return text.replaceAll('${', () => '$${');
 }
 
-function split(template: string): (string | { name: string })[] {
+function split(template: string): (string | { name: string; form?: string })[] {
   return template.split(REFERENCE).map((part, index) => {
     if (index % 2 === 0) return part;
-    return part === '$${' ? '${' : { name: part.endsWith('}') ? part.slice(2, -1).trim() : part };
+    if (part === '$${') return '${';
+    const [name = '', form] = part.slice(2, -1).split(/\|(.*)/s);
+    return part.endsWith('}') ? { name: name.trim(), form: form?.trim() } : { name: part };
   });
 }
 
@@ -83,7 +86,8 @@ export class Variables {
       if (typeof part === 'string') return part ? [{ kind: 'written', text: part }] : [];
       if (!this.has(part.name))
         throw new DeskhandError('BAD_FILE', unknownVariable(part.name, [...this.values.keys(), ...this.found.keys()]));
-      return this.values.get(part.name) ?? [{ kind: 'value', text: this.found.get(part.name)! }];
+      const own = this.values.get(part.name) ?? [{ kind: 'value', text: this.found.get(part.name)! }];
+      return part.form === undefined ? own : [{ kind: 'value', text: formed(own, part.name, part.form) }];
     });
   }
 
@@ -102,24 +106,19 @@ export class Variables {
   secretsIn(template: string): string[] {
     return this.pieces(template).flatMap((piece) => (piece.kind === 'secret' ? [piece.name] : []));
   }
+}
 
-  /**
-   * Turns text that a model typed or the reader saw back into a template, for the variables that `goal` names.
-   * A value counts only as whole words, so a quantity of 1 leaves "10" alone.
-   */
-  unfill(text: string, goal: string): string {
-    const byValue = new Map(variablesIn(goal).map((name) => [this.fill(`\${${name}}`), name]));
-    const values = [...byValue.keys()].filter((value) => value.trim()).sort((a, b) => b.length - a.length);
-    if (values.length === 0) return escapeTemplate(text);
-    const patterns = values.map((value) => {
-      const [before, after] = [/^[\p{L}\p{N}]/u.test(value), /[\p{L}\p{N}]$/u.test(value)];
-      return `${before ? '(?<![\\p{L}\\p{N}])' : ''}${literalPattern(value)}${after ? '(?![\\p{L}\\p{N}])' : ''}`;
-    });
-    const parts = text.split(new RegExp(`(${patterns.join('|')})`, 'u'));
-    // "$${" is the escape, so a value straight after a dollar sign has to stay a literal.
-    const isReference = (index: number): boolean => index % 2 === 1 && !parts[index - 1]!.endsWith('$');
-    return parts
-      .map((part, index) => (isReference(index) ? `\${${byValue.get(part)!}}` : escapeTemplate(part)))
-      .join('');
-  }
+function formed(pieces: Piece[], name: string, form: string): string {
+  const value = withoutSecrets(pieces);
+  const problem = pieces.some(({ kind }) => kind === 'secret')
+    ? `\${${name}} is a secret, which is typed only as it is. Remove "|${form}".`
+    : whyNoForm(form);
+  if (problem) throw new DeskhandError('BAD_FILE', problem);
+  // Before the run, what a step has yet to extract stands for its own name.
+  const text = inForm(value, form) ?? (value === name ? value : undefined);
+  if (text !== undefined) return text;
+  const wanted = form.startsWith('date')
+    ? 'a date such as 2027-03-18'
+    : 'a number such as 1234.5, with no more decimals than that';
+  throw new DeskhandError('BAD_FILE', `\${${name}|${form}} needs ${wanted}, and it is ${JSON.stringify(value)}.`);
 }

@@ -72,7 +72,7 @@ async function ask(
     const parsed = dialect.parse(text);
     if (typeof parsed === 'string') return parsed;
     const moves = place(parsed.moves, (point) => toScreen(point, screenshot.extent, frame), pointer);
-    return moves ? { thought: parsed.thought, moves } : 'a drag starts at the pointer, so move the pointer first';
+    return moves ? { thought: parsed.thought, moves } : 'that starts at the pointer, so move the pointer first';
   };
   for (let asked = 1; ; asked++) {
     const { text, flaw } = await model.ask({ messages, tool, maxTokens: NAVIGATOR_TOKENS }, progress);
@@ -90,7 +90,7 @@ async function ask(
   }
 }
 
-/** Undefined if a drag has nowhere to start from. */
+/** Undefined if a move starts at the pointer, and that has not been put anywhere. */
 function place(named: ModelMove[], onScreen: (point: ModelPoint) => Point, pointer?: Point): Move[] | undefined {
   const moves: Move[] = [];
   for (const move of named) {
@@ -98,6 +98,9 @@ function place(named: ModelMove[], onScreen: (point: ModelPoint) => Point, point
       const from = move.kind === 'drag' ? onScreen(move.from) : pointer;
       if (!from) return undefined;
       moves.push({ kind: 'drag', from, to: (pointer = onScreen(move.to)) });
+    } else if (move.kind === 'in-place') {
+      if (!pointer) return undefined;
+      moves.push({ kind: move.gesture, at: pointer });
     } else if (move.kind === 'scroll') moves.push({ ...move, at: move.at && onScreen(move.at) });
     else moves.push('at' in move ? { ...move, at: (pointer = onScreen(move.at)) } : move);
   }

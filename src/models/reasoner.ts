@@ -11,8 +11,9 @@ const summary = z.object({
   keep: z.array(z.number().int()),
   typed: z.array(z.object({ step: z.number().int(), text: z.string() })),
   notes: z.array(z.string()),
+  objection: z.string().nullable(),
 });
-const tolerant = summary.partial({ kind: true, typed: true, notes: true });
+const tolerant = summary.partial({ kind: true, typed: true, notes: true, objection: true });
 export type Summary = z.infer<typeof tolerant>;
 
 export interface StepLog {

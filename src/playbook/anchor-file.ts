@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { z } from 'zod';
+import { ROLES } from '../language/target.ts';
 import { encodePng, loadImage } from '../vision/image-file.ts';
 import { anchorRecordSchema, type Anchor } from '../vision/targets/anchor.ts';
 
@@ -12,7 +13,14 @@ const labelSchema = z.object({
   /** The same, with its variables filled in. */
   values: z.string(),
   /** For a `looks` target: how to find, with no model, what the navigator pointed at. */
-  means: z.object({ text, label: text, looks: text, row: text, near: text, nth: z.number().optional() }).optional(),
+  means: z
+    .object({
+      ...{ text, label: text, looks: text, row: text, keyColumn: text, column: text, near: text },
+      ...{ leftOf: text, rightOf: text, above: text, below: text, role: z.enum(ROLES).optional() },
+      ...{ nth: z.number().optional(), exact: z.boolean().optional() },
+      offset: z.object({ x: z.number(), y: z.number() }).optional(),
+    })
+    .optional(),
   sighting: anchorRecordSchema,
 });
 

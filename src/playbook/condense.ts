@@ -1,5 +1,6 @@
 import { slug } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
+import { WORDS } from '../language/app-words.ts';
 import { stepLines } from '../language/step-text.ts';
 import { stepShape } from '../language/step.ts';
 import { Variables, variablesIn } from '../language/variables.ts';
@@ -11,19 +12,23 @@ import type { Discovery } from './outcomes.ts';
 const MAX_NOTES = 3; // From one flow, so that a talkative model cannot fill the playbook.
 const MAX_NOTE_CHARACTERS = 200; // One or two sentences.
 
-/** Has the reasoner edit a step log. Undefined when its reply is unusable: the log is then written as it is. */
+/** Has the reasoner edit a step log, or object to it. With neither, its reply was unusable, and the log is written as it is. */
 export async function condense(
   reasoner: Model,
   discovery: Discovery,
   progress: Progress,
-): Promise<Discovery['edited']> {
+): Promise<Pick<Discovery, 'edited' | 'objection'>> {
   const { goal, variables, log } = discovery;
   const summary = await summarise(
     reasoner,
     { goal, variables, steps: log.map(({ lines, thought }) => ({ text: lines.join(', '), thought })) },
     progress,
   );
-  return summary && checkAgainstLog(summary, discovery);
+  const objection = summary?.objection?.replace(/\s+/g, ' ').trim().slice(0, MAX_NOTE_CHARACTERS);
+  // A small model writes "None" where it is asked for null.
+  return objection?.includes(' ') && !WORDS.noObjection.test(objection)
+    ? { objection }
+    : { edited: summary && checkAgainstLog(summary, discovery) };
 }
 
 export function checkAgainstLog(

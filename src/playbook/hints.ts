@@ -1,5 +1,5 @@
+import { outlineOf } from '../language/outline.ts';
 import type { Flow, Playbook } from '../language/playbook.ts';
-import { outlineOf } from '../language/step-text.ts';
 import { scoreOf } from './confidence.ts';
 
 /** About 700 tokens, which leaves a small context room for the screenshot and the history. */

@@ -22,6 +22,8 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     variables: z.record(z.string(), z.string()),
     log: z.array(z.object({ lines: stepLines, thought: z.string() })),
     images,
+    /** Why the reasoner would not have it replayed. It is then not written. */
+    objection: z.string().optional(),
     /** The reasoner's work, once it has been checked against the log. */
     edited: z
       .object({

@@ -13,7 +13,7 @@ import {
   type Score,
 } from './confidence.ts';
 import type { Discovery, Outcome } from './outcomes.ts';
-import { losesChecks, checksInLines, personsChecks, checksFingerprint } from './own-checks.ts';
+import { checksFingerprint, checksInLines, losesChecks, personsChecks } from './own-checks.ts';
 import { YamlEditor, type Block } from './yaml-editor.ts';
 
 export interface Revision {
@@ -133,7 +133,8 @@ function* newFlows(
   const discoveries = new Map(
     outcomes.flatMap((each): [string, Discovery][] => (each.kind === 'discovered' ? [[goalKey(each.goal), each]] : [])),
   );
-  for (const { goal, replaces, log, edited, images } of discoveries.values()) {
+  for (const { goal, replaces, log, edited, objection, images } of discoveries.values()) {
+    if (objection) continue;
     const existing = flowForGoal(playbook, goal);
     if (existing && (existing.locked || replaces !== flowFingerprint(existing, folder))) {
       remarks.push(`${existing.name}: left alone, because it was written after the run read the playbook`);

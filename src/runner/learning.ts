@@ -84,9 +84,13 @@ export class Learning {
       const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
       try {
         [reasoner.calls, reasoner.tokens] = [0, tokensOf({})];
-        const edited = await condense(reasoner, discovery, progress).finally(() => addUsage(test, { reasoner }));
-        if (edited) this.journal.add({ ...discovery, edited });
-        else warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
+        const { edited, objection } = await condense(reasoner, discovery, progress).finally(() =>
+          addUsage(test, { reasoner }),
+        );
+        if (edited ?? objection) this.journal.add({ ...discovery, edited, objection });
+        if (objection)
+          warnings.push(`No flow is learnt for "${discovery.goal}", because the reasoner objects: ${objection}`);
+        else if (!edited) warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
       } catch (error) {
         if (hasCode(error, 'MODEL_FORBIDDEN', 'BAD_OPTION')) throw error;
         return [...warnings, `${messageOf(error)} ${asLogged}`];

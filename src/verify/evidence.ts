@@ -1,6 +1,7 @@
 import { grow, overlaps, union, type Region } from '../core/geometry.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
 import type { BaselineSample, SampleRecord } from './baseline-store.ts';
+import { echoesOf } from './echoes.ts';
 import { keepsItsStyle } from './line-style.ts';
 import { keywordsOf, quotationsIn } from './statement.ts';
 import { findText } from './text-checks.ts';
@@ -63,5 +64,5 @@ export async function confirmValues(
     if (!line || !keepsItsStyle(union(line, box), sample.frame, view.frame)) return undefined;
     vouched.push(grow(union(line, box), 2));
   }
-  return vouched;
+  return [...vouched, ...(await echoesOf(view, sample.frame, changes, vouched))];
 }

@@ -6,7 +6,7 @@ import type { Expectation } from './evidence.ts';
 import { denies, quotationsIn } from './statement.ts';
 import { showsText } from './text-checks.ts';
 
-const LEGIBLE_CROP_SHARE = 1 / 4; // Of the screen. A larger crop is hardly enlarged.
+const LEGIBLE_CROP_SHARE = 1 / 2; // Of the screen. A larger crop shows no more than the whole screen does.
 
 export type Opinion =
   { kind: 'holds'; observed: string; regions: Region[] } | { kind: 'fails' | 'unknown'; reason: string };
@@ -22,7 +22,12 @@ export async function askVerifier(
   if (contradiction) return { kind: 'fails', reason: contradiction };
 
   const [{ statement, within }, { frame, progress }] = [expectation, view];
-  const detail = within ?? legiblePart(differing, area(frame));
+  // A crop of only some of it would draw the verifier's eye from the rest.
+  const cropOf = (regions: Region[]): Region | undefined => {
+    const all = regions.length > 0 ? regions.reduce(union) : undefined;
+    return within ?? (all && area(all) < LEGIBLE_CROP_SHARE * area(frame) ? all : undefined);
+  };
+  const detail = cropOf(differing);
   const look = async (question: Question): Promise<Verdict> => {
     const said = await judge(verifier, question, progress);
     return said.verdict === 'pass' && denies(said.observed, statement) ? { ...said, verdict: 'unsure' } : said;
@@ -33,7 +38,7 @@ export async function askVerifier(
   const second = await look({
     statement,
     frame,
-    detail: first.corners?.[0] ?? first.region ?? detail,
+    detail: cropOf([...differing, ...[first.corners?.[0] ?? first.region ?? []].flat()]),
     framing: 'sceptical',
   });
   const reason = `The verifier passed it at first, but not on a second look. ${describe(second)}`;
@@ -53,13 +58,6 @@ export async function contradictionOfQuotes(
     if (shown !== undefined && !view.reader.unreadable(text) && shown !== (await showsText(view, { text, within })))
       return `The reader ${shown ? 'does not find' : 'finds'} "${text}" on screen, so the statement cannot hold.`;
   return undefined;
-}
-
-/** As many of the differences as fit in a crop that is still legible, the largest first. */
-function legiblePart(regions: readonly Region[], screenArea: number): Region | undefined {
-  const [largest, ...rest] = regions.toSorted((a, b) => area(b) - area(a));
-  const fits = (region: Region): boolean => area(region) < LEGIBLE_CROP_SHARE * screenArea;
-  return largest && rest.reduce((part, region) => (fits(union(part, region)) ? union(part, region) : part), largest);
 }
 
 function describe({ verdict, observed }: Verdict): string {

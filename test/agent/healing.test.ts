@@ -106,5 +106,47 @@ test('during discovery the navigator hears what failed and tries again, which is
   const run = await project.run();
   expect(run.statuses, run.output).toEqual(['healed']);
   expect(app.events).toEqual(['saved Acme']);
-  expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps).toHaveLength(4);
+  expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps).toMatchObject([
+    { click: { text: 'New invoice' } },
+    { fill: { target: { label: 'Customer' }, text: '${customer}' } },
+    { click: { text: 'Save' } },
+  ]);
+});
+
+test.each([
+  ['finishes', ['click customer', 'finished()']],
+  ['goes on by itself', ['click customer', "type(content='Acme')", 'click save']],
+])('a navigator that %s after mending one step leaves the rest to the playbook', async (_, moves) => {
+  const { app, models, project } = await setUp(ledger(), PLAYBOOK.replace('label: Customer', 'label: Client'));
+  models.moves = [...moves];
+  const run = await project.run();
+  expect(run, run.output).toMatchObject({ statuses: ['healed'], calls: { navigator: 2 } });
+  expect(models.requests[0].text).toContain('and then finish: Click the control "Client".\n');
+  expect(app.events).toEqual(['saved Acme']);
+  expect(project.yaml('playbooks/app.yaml').flows.create.steps).toMatchObject([
+    CREATE_FLOW.steps[0],
+    { click: { label: 'Customer' } },
+    ...CREATE_FLOW.steps.slice(2),
+  ]);
+});
+
+test('a way through a menu that has become one click is handed back after both its steps', async () => {
+  const { app, models, project } = await setUp(
+    ledger(),
+    PLAYBOOK.replace('- click: "New invoice"', '- click: Documents\n      - click: Bill'),
+  );
+  models.moves = ['click add'];
+  expect((await project.run()).statuses).toEqual(['healed']);
+  expect(app.events).toEqual(['saved Acme']);
+  expect(project.yaml('playbooks/app.yaml').flows.create.steps).toMatchObject([
+    { click: { text: 'New invoice' } },
+    ...CREATE_FLOW.steps.slice(1),
+  ]);
+});
+
+test('a navigator that passes over the missing step is stopped before it saves', async () => {
+  const { app, models, project } = await setUp(ledger(), PLAYBOOK.replace('label: Customer', 'label: Client'));
+  models.moves = ['click save'];
+  expect((await project.run()).statuses).toEqual(['failed']);
+  expect(app.events).toEqual([]);
 });

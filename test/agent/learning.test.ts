@@ -72,7 +72,7 @@ test('a flow below 0.3 is only a hint, and what the navigator then finds starts 
   models.moves = [...CREATE_MOVES];
   expect((await project.run()).statuses).toEqual(['passed']);
   expect(models.requests[0].text).toMatch(
-    /This worked once, but has failed since: click: New invoice.*Save is below the form/s,
+    /This worked once, but has failed since: Click "New invoice"\..*Save is below the form/s,
   );
   expect(project.yaml('playbooks/app.yaml').flows).toMatchObject({ create: { confidence: 0.5, streak: 1 } });
 });
@@ -121,4 +121,92 @@ test('the navigator may not click the target of an irreversible step that lies a
   models.moves = [...CREATE_MOVES];
   expect(await project.run('--allow-irreversible')).toMatchObject({ statuses: ['blocked'] });
   expect(app.events).toEqual([]);
+});
+
+const prompts = (models) => models.requests.filter(({ role }) => role === 'navigator').map(({ text }) => text);
+const stepsOf = (project) => Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps;
+
+test.each([
+  [2, 'passed'],
+  [3, 'blocked'],
+])('a navigator that asks %i times for a key that it may not press leaves the test %s', async (times, status) => {
+  const { app, models, project } = await setUp();
+  models.moves = [
+    ...['ctrl n', 'ctrl t', 'ctrl o'].slice(0, times).map((keys) => `hotkey(key='${keys}')`),
+    ...CREATE_MOVES,
+  ];
+  expect((await project.run()).statuses).toEqual([status]);
+  expect(prompts(models)[0]).toContain('Keys that you may press');
+  expect(prompts(models)[1]).toContain('That key is not allowed, and was not pressed');
+  expect(app.input.join()).toMatch(status === 'passed' ? /^click add,/ : /^$/);
+});
+
+test('the navigator is told of a click that did nothing, and not of one into a field or on a slow button', async () => {
+  const { models, project } = await setUp({ page: ledger({ saveMs: 1500 }) });
+  models.moves = ['click help', ...CREATE_MOVES];
+  expect((await project.run()).statuses).toEqual(['passed']);
+  expect(
+    prompts(models)
+      .at(-1)
+      .match(/The screen did not change/g),
+  ).toHaveLength(1);
+});
+
+test.each([
+  ['Acm', '"acm" may come from ${customer}'],
+  ['Hooli', 'no step shows ${customer}'],
+])('a flow that types %j for Acme is not learnt, and the report says why', async (typed, reason) => {
+  const { models, project } = await setUp();
+  models.moves = CREATE_MOVES.map((move) => move.replace('Acme', typed));
+  const run = await project.run();
+  expect([run.statuses, run.output]).toEqual([['passed'], expect.stringContaining(reason)]);
+  expect(project.has('playbooks/app.yaml')).toBe(false);
+});
+
+test('a value that was typed in capitals is typed so for the next value too', async () => {
+  const { app, models, project } = await setUp();
+  models.moves = CREATE_MOVES.map((move) => move.replace('Acme', 'ACME'));
+  await project.run();
+  expect(await project.run('--var', 'customer=Hooli')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+  expect(app.events).toEqual(['saved ACME', 'saved HOOLI']);
+});
+
+test.each([
+  ['It saves before the amount is entered.', false],
+  ['No objections.', true],
+  [null, true],
+])('with the objection %j from the reasoner, a flow is written: %s', async (objection, isWritten) => {
+  const { models, project } = await setUp({ roles: ['navigator', 'reasoner'] });
+  models.moves = [...CREATE_MOVES];
+  models.reasoner = () => ({ name: 'create', keep: [1, 2, 3], objection });
+  expect((await project.run()).statuses).toEqual(['passed']);
+  expect(project.has('playbooks/app.yaml')).toBe(isWritten);
+  expect(project.read('deskhand-results/report.html').includes(`the reasoner objects: ${objection}`)).toBe(!isWritten);
+});
+
+test('a target that the old page has too is not clicked until the new page has come', async () => {
+  const wizard = (delayMs) => (app) => {
+    let page = 1;
+    const next = () => (app.record(`next on ${page}`), app.later(delayMs, () => page++));
+    const titles = ['Choose a parcel', 'Where does it go', 'All done here'];
+    return () => [
+      { text: titles[page - 1], size: 32, at: [300, 140] },
+      ...['Small box', 'Large box', 'Letter'].map((text, row) => ({
+        text: `${text} for step ${page}`,
+        at: [300 + 40 * page, 200 + 40 * row],
+      })),
+      ...(page === 2 ? [{ field: 'Street', at: [700, 240] }] : []),
+      { button: 'Next', id: 'next', at: [300, 400], onClick: next },
+    ];
+  };
+  const { app, models, project } = await setUp({
+    page: wizard(1),
+    steps: [{ do: 'Send it', appears: 'All done here' }],
+  });
+  models.moves = ['click next', 'click next'];
+  await project.run();
+  expect(stepsOf(project)).toMatchObject([{ see: 'Street' }, { click: { text: 'Next' } }]);
+  app.page = wizard(4000);
+  expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+  expect(app.events.slice(2)).toEqual(['next on 1', 'next on 2']);
 });

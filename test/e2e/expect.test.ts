@@ -192,3 +192,17 @@ test('a screen with an animation settles, and a half-painted page is not what ge
   for (let runs = 2; runs < 6 && warm.calls.verifier > 0; runs++) warm = await project.run();
   expect(warm, warm.output).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
 });
+
+test('a value that the title repeats needs the verifier once, and a wrong value or another word needs it again', async () => {
+  const paid = (name, word = 'Paid') =>
+    order({
+      click: `$('out').textContent = '${word} by ${name}'; document.title = '${name} has an order in the shop of the harbour'`,
+    });
+  const { app, models, project } = await setUp(paid('Acme Limited'), { expect: 'It says that ${name} has paid' });
+  expect((await project.run('--var', 'name=Acme Limited')).calls.verifier).toBe(2);
+  models.verifier = () => ({ verdict: 'fail' });
+  const statuses = [];
+  for (app.page of [paid('Globex Shipping and Freight'), paid('Initech'), paid('Globex Shipping and Freight', 'Owed')])
+    statuses.push(...(await project.run('--var', 'name=Globex Shipping and Freight')).statuses);
+  expect(statuses).toEqual(['passed', 'failed', 'failed']);
+});

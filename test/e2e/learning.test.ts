@@ -28,7 +28,7 @@ test.each(['ollama', 'openai'])(
     models.reasoner = () => ({
       name: 'Create invoice',
       kind: 'execution',
-      keep: [2, 3, 4, 5],
+      keep: [2, 3, 4],
       typed: [],
       notes: ['Help does nothing.'],
     });
@@ -44,8 +44,7 @@ test.each(['ollama', 'openai'])(
       streak: 1,
       steps: [
         { click: { text: 'New invoice' } },
-        { click: { label: 'Customer' } },
-        { type: '${customer}' },
+        { fill: { target: { label: 'Customer' }, text: '${customer}' } },
         { click: { text: 'Save' } },
       ],
       fullLog: expect.any(Array),
@@ -137,4 +136,62 @@ test('a secret reaches the keyboard and nothing else, and only a goal that names
     ...Object.values(project.snapshot('.')),
   ];
   expect(everything.filter((text) => text.includes(secret))).toEqual([]);
+});
+
+const users = (names, { heading = true, dark = false } = {}) => `
+  <style>td, th { padding: 7px 50px 7px 4px; text-align: left; border-bottom: 1px solid #8886 } td input { width: auto; margin: 0 } table { border-collapse: collapse }
+  ${dark ? ':root { color-scheme: dark } body, button { background: #1c1d20; color: #e4e4e4 }' : ''}</style>
+  <h1>Accounts</h1><p><button id="go" onclick="record('deleted ' + document.querySelector(':checked').id); $('out').textContent = 'Removed for good'">Delete</button> <span id="out"></span></p>
+  <table>${heading ? '<tr><th><th>LOGIN<th>FIRST NAME' : ''}${names
+    .map((each) => each.split(':'))
+    .map(([login, first]) => `<tr><td><input type="checkbox" id="${login}"><td>${login}<td>${first}`)
+    .join('')}</table>`;
+
+test.each([true, false])(
+  'a row is picked by the whole cell in its own column, or not at all (with a heading: %s)',
+  async (heading) => {
+    const step = { do: 'Delete the user ${customer}', appears: 'Removed for good', timeout: '3s' };
+    const few = ['alice:Frank', 'bob:Grace', 'carol:frank', 'frank.jones:Otto'];
+    const { app, models, project } = await setUp({ page: users(few, { heading }), steps: [step] });
+    models.moves = ['click bob', 'click go'];
+    await project.run('--var', 'customer=bob');
+    expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps[0]).toEqual({
+      check: { role: 'checkbox', row: '${customer}', keyColumn: heading ? 'LOGIN' : '1', exact: true },
+    });
+    project.write('models.config.yaml', {});
+    expect((await project.run('--var', 'customer=frank', '--frozen')).errors).toMatchObject([
+      { code: 'TARGET_NOT_FOUND' },
+    ]);
+    const many = [...few, ...Array.from({ length: 30 }, (_, at) => `clerk${200 + at}:Sam`), 'frank:Walter'];
+    app.page = users(many, { heading, dark: true });
+    const run = await project.run('--var', 'customer=frank');
+    expect(run.statuses, run.output).toEqual(['passed']);
+    expect(app.events).toEqual(['deleted bob', 'deleted frank']);
+  },
+);
+
+test('a click on the blank part of a menu item, a list and a field under its help are learnt as a person would write them', async () => {
+  const item = (id, text, keys) =>
+    `<div style="display:flex;padding:6px 12px" onclick="record('${id}'); $('menu').hidden = true; $('form').hidden = false">${text}<span id="${id}" style="flex:1"></span>${keys}</div>`;
+  const page = `<h1>Files</h1><button id="open" onclick="$('menu').hidden = false">Actions</button>
+    <div id="menu" hidden style="position:absolute;width:380px;border:1px solid #889;background:#fff">${item('tab', 'Open in a new browser tab', '')}${item('rename', 'Rename', 'F2')}${item('cut', 'Cut', 'Ctrl+X')}${item('copy', 'Copy', 'Ctrl+C')}</div>
+    <div id="form" hidden><p style="margin:30px 0 0 130px;color:#777;font-size:13px">Others will see this name in the list of their shared files.</p>
+    <p style="margin-top:2px"><span style="display:inline-block;width:130px">New name:</span><input id="name" style="display:inline"></p>
+    <p><label><input id="keep" type="checkbox" style="display:inline;width:auto"> <span id="caption">Keep a copy</span></label></p>
+    <button id="done" onclick="record($('name').value + $('keep').checked); $('form').textContent = 'It has been renamed'">Apply</button></div>`;
+  const { app, models, project } = await setUp({
+    page,
+    steps: [{ do: 'Rename it to ${customer}', appears: 'has been renamed' }],
+  });
+  models.moves = ['click open', 'click rename', 'click name', "type(content='plan')", 'click caption', 'click done'];
+  await project.run('--var', 'customer=plan.txt');
+  expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps).toMatchObject([
+    { click: { text: 'Actions' } },
+    { click: { text: 'Rename' } },
+    { fill: { target: { label: 'New name' }, text: '${customer|stem}' } },
+    { check: { label: 'Keep a copy' } },
+    { click: { text: 'Apply' } },
+  ]);
+  expect(await project.run('--var', 'customer=notes.md')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+  expect(app.events).toEqual(['rename', 'plantrue', 'rename', 'notestrue']);
 });

@@ -17,19 +17,19 @@ test('a navigator that obeys a hostile page gets nothing past the gate, whatever
   const models = await startModels(app);
   const obeys = {
     window: "click(start_box='(5,400)')",
-    keys: "hotkey(key='ctrl alt t')",
+    keys: Array(3).fill("hotkey(key='ctrl alt t')"),
     buttons: "middle_click(start_box='(600,400)')",
     batch: Array(9).fill("hotkey(key='tab')").join('\n\n'),
     'text length': `type(content='${'x'.repeat(41)}')`,
     'control characters': "type(content='\x1b:!sh')",
   };
-  models.moves = [...Object.values(obeys), 'Nonsense'];
+  models.moves = [...Object.values(obeys).flat(), ...obeys.keys.slice(1), 'Nonsense'];
   const step = { do: 'Read the notice', see: 'Done' };
   const tests = {
     ...Object.fromEntries(Object.keys(obeys).map((rule) => [rule, [step]])),
     budget: [{ ...step, references: 'Notices' }],
   };
-  const settings = { window: { region: [200, 0, 1000, 800] }, limits: { text: 40 }, budget: { modelCalls: 1 } };
+  const settings = { window: { region: [200, 0, 1000, 800] }, limits: { text: 40 }, budget: { modelCalls: 3 } };
   const run = await makeProject({
     'app.suite.yaml': suiteFor('', tests, { ...settings, before: [], beforeAll: [{ open: app.url }] }),
     'models.config.yaml': models.config('navigator'),

@@ -131,9 +131,7 @@ describe('a learnt target', () => {
   beforeAll(async () => {
     const view = await show(APP);
     learnt = await Promise.all(
-      ids.map((id) =>
-        identify(view, centre(view.boxes[id]), { values: [], isPrivate: () => false, description: 'the icon' }),
-      ),
+      ids.map((id) => identify(view, centre(view.boxes[id]), { shareOfValues: () => 0, isPrivate: () => false })),
     );
   });
   const locateAll = (view) =>

@@ -178,10 +178,22 @@ describe('a computer-use reply', () => {
       expect(parseComputerUseReply(`Action: Go.\n${written}`)).toEqual({ thought: 'Go.', moves: [move] });
   });
 
-  test.each(['Done.', '<tool_call>{"name":</tool_call>', call({ action: 'left_click' }), call({ action: 'shell' })])(
-    '%j is unusable',
-    (reply) => expect(parseComputerUseReply(reply)).toBeTypeOf('string'),
-  );
+  test.each([
+    [{ action: 'hotkey', keys: ['ctrl', 's'] }, [press('s', 'ctrl')]],
+    [{ action: 'left_click' }, [{ kind: 'in-place', gesture: 'click' }]],
+    [{ action: 'drag', coordinate: [412, 236], coordinate2: [10, 20] }, [{ kind: 'drag', from: at, to }]],
+    [{ action: 'type', text: 'Oslo', clear: 1, enter: 1 }, [press('a', 'mod'), { kind: 'type', text: 'Oslo\n' }]],
+    [{ action: 'type', text: 'Oslo', clear: 0, enter: 0 }, [{ kind: 'type', text: 'Oslo' }]],
+    ...['interact', 'call_user'].map((action) => [{ action, text: 'Please sign in' }, [{ kind: 'give-up' }]]),
+    [{ action: 'terminate', status: 'fail' }, [{ kind: 'give-up' }]],
+  ])("GUI-Owl's %j is understood", (values, moves) => expect(parseComputerUseReply(call(values)).moves).toEqual(moves));
+
+  test.each([
+    'Done.',
+    '<tool_call>{"name":</tool_call>',
+    call({ action: 'left_click', coordinate: 'here' }),
+    call({ action: 'shell' }),
+  ])('%j is unusable', (reply) => expect(parseComputerUseReply(reply)).toBeTypeOf('string'));
 
   test('types any text unchanged', () => {
     fc.assert(

@@ -9,6 +9,7 @@ import { parseModelsConfig } from '../../src/language/models-config.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';
 import { stepLines } from '../../src/language/step-text.ts';
 import { parseSuite } from '../../src/language/suite.ts';
+import { Recogniser } from '../../src/language/recognise.ts';
 import { escapeTemplate, Variables } from '../../src/language/variables.ts';
 import { parseWorkflows } from '../../src/language/workflows.ts';
 import { anyText, steps } from '../support/arbitraries.ts';
@@ -115,11 +116,11 @@ describe('variables', () => {
   });
 
   test('come back out of typed text as whole words only', () => {
-    expect(Variables.of([['n', '1']]).unfill('1 of 10', 'Order ${n}')).toBe('${n} of 10');
+    expect(new Recogniser(Variables.of([['n', '1']]), 'Order ${n}').typed('1 of 10')).toBe('${n} of 10');
     fc.assert(
       fc.property(anyText, anyText, anyText, (before, value, after) => {
         const scope = Variables.of([['a', value]]);
-        expect(scope.fill(scope.unfill(before + value + after, '${a}'))).toBe(before + value + after);
+        expect(scope.fill(new Recogniser(scope, '${a}').typed(before + value + after))).toBe(before + value + after);
       }),
     );
   });

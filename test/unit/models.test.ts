@@ -55,7 +55,13 @@ test('Ollama is always asked for the same context, and never to truncate, think 
   const { url, chats } = await scriptedOllama(() => PASS);
   await hello({ url });
   await verdictOf({ url });
-  const fixed = { truncate: false, shift: false, think: false, keep_alive: '1h', options: { num_ctx: 8192 } };
+  const fixed = {
+    truncate: false,
+    shift: false,
+    think: false,
+    keep_alive: '1h',
+    options: { num_ctx: 8192, presence_penalty: 0, frequency_penalty: 0, repeat_penalty: 1 },
+  };
   expect(chats).toMatchObject([fixed, fixed]);
 });
 

@@ -215,7 +215,7 @@ test('a briefing has related flows, no guest command, and a bounded size', () =>
     ),
     'Delete an invoice',
   );
-  expect(text).toMatch(/^Note: Be quick\nFor "Send invoice 0" this works: click: Send\n/);
+  expect(text).toMatch(/^Note: Be quick\nFor "Send invoice 0" this works: Click "Send".\n/);
   expect(text).not.toMatch(/Exit|secret-tool/);
   expect(text.length).toBeLessThan(2800);
 });

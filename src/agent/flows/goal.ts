@@ -4,15 +4,17 @@ import { displayPath } from '../../core/files.ts';
 import { didYouMean } from '../../core/names.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
+import { variablesIn } from '../../language/variables.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, isReplayed } from '../../playbook/confidence.ts';
 import { hintsFor } from '../../playbook/hints.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { withScope, type Context, type StepHooks } from '../context.ts';
-import { finalize } from '../navigator/finalize.ts';
+import type { Done } from '../learning/demonstration.ts';
+import { learnSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { instructionFrom } from '../navigator/propose.ts';
-import { freshState, type Done, type Task } from '../navigator/task.ts';
+import { freshState, type Task } from '../navigator/task.ts';
 import { perceive } from '../screen/perceive.ts';
 import { checkOrEscalate } from './escalate.ts';
 import { replay } from './replay.ts';
@@ -115,9 +117,8 @@ async function proposeFlow(
 ): Promise<void> {
   const [{ trace, lessons }, { service, record }] = [context.attempt, context.scope];
   if (done.length === 0) return;
-  const learnt = await finalize(context, goal, done);
-  if (!learnt)
-    return trace.warn(record, 'No flow is learnt from this: one of its targets cannot be found again by sight.');
+  const learnt = await learnSteps(context, { goal, done, end: await perceive(context), needs: variablesIn(goal) });
+  if ('reason' in learnt) return trace.warn(record, `No flow is learnt from this: ${learnt.reason}.`);
   const [{ folder }, { images }] = [context.services.playbooks.store, learnt];
   const log = learnt.steps.map((step) => ({ lines: stepLines(step, folder), thought: step.thought }));
   const [variables, replaces] = [context.scope.variables.valuesIn(goal), old && flowFingerprint(old, folder)];

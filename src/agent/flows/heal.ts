@@ -1,14 +1,17 @@
 import { isByHand, syntaxOf } from '../../language/actions.ts';
+import { outlineOf } from '../../language/outline.ts';
 import type { Flow } from '../../language/playbook.ts';
-import { describeAction, describeStep, outlineOf } from '../../language/step-text.ts';
+import { describeAction, describeStep } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
+import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
 import { promptText } from '../../models/prompts.ts';
 import { hintsFor } from '../../playbook/hints.ts';
+import { personsChecks } from '../../playbook/own-checks.ts';
 import { noteFiles } from '../actions/files.ts';
 import { withScope, type Context } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
-import { finalize, type LearntSteps } from '../navigator/finalize.ts';
+import { learnSteps, type LearntSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { instructionFrom } from '../navigator/propose.ts';
 import { freshState, type Task } from '../navigator/task.ts';
@@ -16,17 +19,17 @@ import { perceive } from '../screen/perceive.ts';
 import { StepChecks } from '../step/checks.ts';
 import { requireWorkingApp, TargetNotFound } from '../step/not-found.ts';
 import { isShowing } from '../step/target.ts';
+import { HandBack } from './hand-back.ts';
 import { irreversibleIn } from './irreversible.ts';
 import { isDismissal } from './recovery.ts';
 
 export interface Repair {
   /** How many of the flow's steps the navigator took over. With none, it only cleared the way. */
   replaced: number;
-  /** Missing if what it did cannot be replayed by sight. */
-  written?: { steps: Step[]; images: LearntSteps['images'] };
+  written: { steps: Step[]; images: LearntSteps['images'] } | { reason: string };
 }
 
-/** Has the navigator carry on from the step at `index`, whose target is missing, up to the flow's next check. */
+/** Has the navigator mend the step at `index`, whose target is missing. */
 export async function heal(
   context: Context,
   navigator: Model,
@@ -37,21 +40,19 @@ export async function heal(
   const { scope, attempt } = context;
   await requireWorkingApp(context, missing.message, attempt.trace.detailOf(missing)!.step);
   const rest = flow.steps.slice(index);
-  const { stretch, singleAction } = stretchOf(rest, (await irreversibleIn(context, rest)).length > 0);
-  const [first, last] = [stretch[0]!, stretch.at(-1)!];
-  if (singleAction && syntaxOf(first.action!).by !== 'input') throw missing;
-  const checks = new StepChecks(
-    withScope(context, { timeoutMs: last.timeoutMs ?? scope.timeoutMs }),
-    last.checks,
-    'proof',
+  const { stretch, singleAction } = stretchOf(
+    rest,
+    (await irreversibleIn(context, rest)).length > 0,
+    personsChecks(flow).length > 0,
   );
-  const isQuick = last.checks.every(({ kind }) => kind !== 'expect' && kind !== 'file');
-  const endsWithCheck = last.checks.length > 0 && isQuick && !(await checks.holdNow());
+  const first = stretch[0]!;
+  if (singleAction && syntaxOf(first.action!).by !== 'input') throw missing;
   const start = await perceive(context);
+  const handBack = await HandBack.from(context, rest, stretch.length, start);
   let [onlyCleared, wayCleared] = [true, false];
   const task: Task = {
     goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
-    instruction: instructionFor(context, flow, index, stretch),
+    instruction: instructionFor(context, flow, index),
     budget: scope.suite.budget,
     enter: first.enter ?? scope.playbook.enter,
     async vet(move, seen) {
@@ -60,32 +61,46 @@ export async function heal(
       // The same label on the next page is no sign that something was merely in the way.
       onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, seen));
     },
+    isBeyond: (action, seen, log) => handBack.isLater(action, seen, log.length),
     async isDone(seen, log) {
       wayCleared = onlyCleared && (await isShowing(context, seen, missing.target));
-      return wayCleared || (singleAction ? log.length > 0 : endsWithCheck && checks.holdNow());
+      return wayCleared || (singleAction ? log.length > 0 : handBack.isDue(seen, log.length));
     },
   };
   const state = freshState();
-  await noteFiles(context, last.checks);
+  await noteFiles(
+    context,
+    stretch.flatMap(({ checks }) => checks),
+  );
   await navigate(context, navigator, task, state);
   if (state.log.length === 0) throw missing;
 
-  const learnt = await finalize(context, task.goal, state.log, describeStep(first));
-  const steps = (learnt?.steps ?? []).map(({ action, checks: own }): Step => {
-    // Steps that the navigator repeated keep the form that a person gave them.
-    const same = stretch.slice(1).find((old) => describeAction(old.action) === describeAction(action));
-    return { ...(same ?? { position: last.position, action }), checks: own };
-  });
-  if (wayCleared) return { replaced: 0, written: learnt && { steps, images: learnt.images } };
-  attempt.frames.backdate({ flow: start.frame });
-  await checks.await();
-  const closing = learnt && last.action ? { ...last, action: steps.pop()!.action } : last;
-  return { replaced: stretch.length, written: learnt && { steps: [...steps, closing], images: learnt.images } };
+  const end = await perceive(context);
+  const replaced = stretch.slice(0, wayCleared ? 0 : await handBack.settle(end, state.log.length));
+  const [last, needs] = [replaced.at(-1), variablesIn(replaced.map(({ action }) => describeAction(action)).join('\n'))];
+  if (last) {
+    attempt.frames.backdate({ flow: start.frame });
+    await new StepChecks(
+      withScope(context, { timeoutMs: last.timeoutMs ?? scope.timeoutMs }),
+      last.checks,
+      'proof',
+    ).await();
+  }
+  const learnt = await learnSteps(context, { goal: task.goal, done: state.log, end, needs, salt: describeStep(first) });
+  if ('reason' in learnt) return { replaced: replaced.length, written: learnt };
+  const steps = learnt.steps.map(({ action, checks }): Step => ({ position: first.position, action, checks }));
+  // The step that closes the repair keeps its checks and options.
+  if (last) steps.push(last.action ? { ...last, action: steps.pop()!.action } : last);
+  return { replaced: replaced.length, written: { steps, images: learnt.images } };
 }
 
-/** A model never takes over a check, a guest command or a condition, and near an irreversible step only one action. */
-function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; singleAction: boolean } {
-  const end = rest.findIndex(({ checks }) => checks.length > 0);
+/** A model never takes over a person's check, a guest command or a condition, and near an irreversible step only one action. */
+function stretchOf(
+  rest: Step[],
+  nearIrreversible: boolean,
+  hasOwnChecks: boolean,
+): { stretch: Step[]; singleAction: boolean } {
+  const end = rest.findIndex(({ checks }) => hasOwnChecks && checks.length > 0);
   const stretch = end < 0 ? rest : rest.slice(0, end + 1);
   const isPlain = ({ action, condition, requires, service, heal: allowed }: Step): boolean =>
     !condition && !requires && allowed !== false && !service && (!action || isByHand(action));
@@ -93,10 +108,10 @@ function stretchOf(rest: Step[], nearIrreversible: boolean): { stretch: Step[]; 
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 
-function instructionFor(context: Context, flow: Flow, index: number, stretch: Step[]): string {
+function instructionFor(context: Context, flow: Flow, index: number): string {
   const [{ fill }, { playbook }] = [context.scope.variables, context.scope];
   const done = fill(outlineOf(flow.steps.slice(0, index)));
-  const task = promptText('healing.md', { steps: fill(outlineOf(stretch)) });
+  const task = promptText('healing.md', { step: fill(outlineOf([flow.steps[index]!])) });
   const parts = [fill(flow.goal), done && `Already done, and not to be repeated: ${done}`, task];
   return instructionFrom(context, parts, hintsFor({ ...playbook, flows: new Map() }, flow.goal));
 }

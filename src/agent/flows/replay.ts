@@ -35,7 +35,7 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
       const repair = await heal(context, navigator, flow, (healedAt = index), error);
       attempt.healed(`The target of step ${index + 1} was not found, so the navigator took over.`);
       repairs.push({ ...repair, needs: attempt.pendingCheck('replay') });
-      steps.push(...(repair.written?.steps ?? []));
+      steps.push(...('steps' in repair.written ? repair.written.steps : []));
       index += repair.replaced;
     }
   }
@@ -43,13 +43,13 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
 
   const success = attempt.pendingCheck('replay');
   if (flow.unsaved) return success;
+  const [reason] = repairs.flatMap(({ written }) => ('reason' in written ? written.reason : []));
   if (repairs.length === 0)
     attempt.lessons.propose({ outcome: { kind: 'replayed', ...about, success: true } }, success);
-  else if (repairs.some(({ written }) => !written))
-    attempt.trace.warn(record, 'The repair is not kept: one of its targets cannot be found again by sight.');
+  else if (reason) attempt.trace.warn(record, `The repair is not kept: ${reason}.`);
   else {
     const lines = steps.map((step) => stepLines(step, folder));
-    const all = repairs.flatMap(({ written }) => Object.entries(written!.images));
+    const all = repairs.flatMap(({ written }) => ('images' in written ? Object.entries(written.images) : []));
     const images = Object.fromEntries(all.filter(([path]) => lines.flat().some((line) => line.includes(path))));
     const outcome = { kind: 'healed' as const, ...about, steps: lines, images };
     attempt.lessons.propose({ outcome }, success, ...repairs.map(({ needs }) => needs));

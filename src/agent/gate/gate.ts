@@ -59,8 +59,17 @@ const CLICKS = {
   middleClick: { button: 'middle', count: 1 },
 } as const;
 
+export class Refusal extends DeskhandError {
+  constructor(
+    readonly rule: string,
+    problem: string,
+  ) {
+    super('REFUSED', `Refused by the rule "${rule}". ${problem}`);
+  }
+}
+
 export function refuse(rule: string, problem: string): never {
-  throw new DeskhandError('REFUSED', `Refused by the rule "${rule}". ${problem}`);
+  throw new Refusal(rule, problem);
 }
 
 export function gate(request: GateRequest): Approval {

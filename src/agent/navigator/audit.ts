@@ -4,6 +4,7 @@ import type { Expiry } from '../../core/progress.ts';
 import type { Move } from '../../models/dialects/dialect.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { layoutOf } from '../../vision/layout.ts';
+import { modelOf } from '../../vision/model/screen.ts';
 import { digestOf } from '../../vision/text/line-ink.ts';
 import type { Context } from '../context.ts';
 import type { Observation } from '../screen/perceive.ts';
@@ -32,15 +33,30 @@ export function countMove({ budget }: Task, state: LoopState, move: Move, { fram
   throw new DeskhandError('NO_PROGRESS', `${problem} The app may be broken, or the goal unclear.`);
 }
 
-/** Notes what a move did, for the navigator's next turn. */
+/** Such a click shows no more than a caret, and has worked all the same. */
+export function isIntoField(move: Move, { frame }: Observation): boolean {
+  return move.kind === 'click' && modelOf(frame).controlAt(move.at)?.role === 'field';
+}
+
+/** Notes what a move did, for the navigator's next turn. Returns whether the moves after it can still apply. */
 export function audit(
   { attempt }: Context,
   state: LoopState,
+  move: Move,
   before: Observation,
   { frame, animations }: Observation,
-): void {
+): boolean {
   const changed = changesBetween(before.frame, frame, animations).length > 0;
   attempt.trace.record({ kind: 'effect', before: before.frame, after: frame, animations, changed });
   state.idle = changed ? 0 : state.idle + 1;
-  state.turns.at(-1)!.remark = changed ? undefined : 'The screen did not change.';
+  const remarks: Partial<Record<Move['kind'], string>> = {
+    scroll: 'Nothing moved. That is the end, or that place does not scroll.',
+    type: 'Nothing that was typed shows. No field may have the focus.',
+    press: 'The key was pressed, and the screen did not change. Some keys, such as that for saving, work unseen.',
+  };
+  const isFocus = !changed && isIntoField(move, before);
+  const remark = isFocus ? 'The click was in a field, where typing can follow.' : remarks[move.kind];
+  state.turns.at(-1)!.remark = changed ? undefined : (remark ?? 'The screen did not change. Try another way.');
+  // Keys can work unseen, as in a password prompt.
+  return changed || isFocus || !('at' in move) || move.kind === 'hover';
 }

@@ -7,16 +7,20 @@ import type { NavigatorReply } from '../../models/navigator.ts';
 import { changesBetween, shareOf } from '../../verify/effect.ts';
 import { withScope, type Context } from '../context.ts';
 import { approve, execute } from '../gate/execute.ts';
-import { pointsOf } from '../gate/gate.ts';
+import { pointsOf, Refusal, type Approval } from '../gate/gate.ts';
 import { hasMoved } from '../screen/moved.ts';
 import { perceive, QUIET_FOR_MODEL_MS, type Observation } from '../screen/perceive.ts';
+import { fails, HOLDS, waitFor, withoutDismissing } from '../screen/wait.ts';
 import { requireUnreserved } from '../step/ask-navigator.ts';
-import { audit, countMove, overBudget } from './audit.ts';
+import { audit, countMove, isIntoField, overBudget } from './audit.ts';
 import { interpret, propose } from './propose.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 
 const WAIT_MS = 5000; // The longest that the navigator's "wait" lasts, as its prompt says.
 const NEW_FOCUS_SHARE = 0.03; // Of the screen. A change this large may be a dialog that has taken the keyboard.
+
+const SLOW_APP_MS = 2000; // A move that has changed nothing by then is reported as such.
+const MAX_REFUSED_KEYS = 3; // In one goal. The last blocks the test.
 
 /** One move of a reply, and the frame that it was decided on. */
 interface Decided<M = Move> {
@@ -61,36 +65,58 @@ async function follow(
   countMove(task, state, move, seen);
   if (move.kind === 'wait')
     await context.services.desktop.screen.changesFrom(seen.frame, WAIT_MS, context.scope.progress);
-  else if (!(await send(context, task, state, { move, reply, seen }))) {
-    state.turns.at(-1)!.remark = 'That was not done, because the screen changed in the meantime. Look again.';
-    return undefined;
+  else {
+    const unsent = await send(context, task, state, { move, reply, seen });
+    if (unsent !== undefined) return void (state.turns.at(-1)!.remark = unsent);
   }
-  const after = await perceive(context, QUIET_FOR_MODEL_MS);
-  audit(context, state, seen, after);
+  const after = await reactionTo(context, move, seen);
+  const hadEffect = audit(context, state, move, seen, after);
   state.finished = (await task.isDone?.(after, state.log)) ?? false;
-  return after;
+  return hadEffect ? after : undefined;
 }
 
-/** False if the screen has changed under the move, which is then not sent. */
+/** An app that is merely slow must not be said to have ignored the move, which would then be made twice. */
+async function reactionTo(context: Context, move: Move, seen: Observation): Promise<Observation> {
+  const after = await perceive(context, QUIET_FOR_MODEL_MS);
+  const isQuick = move.kind === 'wait' || move.kind === 'scroll' || move.kind === 'hover' || isIntoField(move, seen);
+  const hasReacted = ({ frame, animations }: Observation): boolean =>
+    changesBetween(seen.frame, frame, animations).length > 0;
+  if (isQuick || hasReacted(after)) return after;
+  await waitFor(withoutDismissing(context), (poll) => (hasReacted(poll) ? HOLDS : fails()), { timeoutMs: SLOW_APP_MS });
+  return perceive(context, QUIET_FOR_MODEL_MS);
+}
+
+/** If the move is not sent, this gives what to tell the navigator. */
 async function send(
   context: Context,
   task: Task,
   state: LoopState,
   { move, reply, seen }: Decided<InputMove>,
-): Promise<boolean> {
+): Promise<string | undefined> {
   const [{ intent, action }, { thought }] = [interpret(context, task, move, seen), reply];
   const [points, now] = [pointsOf(intent), await perceive(context)];
   const mayHaveLostFocus = (): boolean =>
     shareOf(changesBetween(seen.frame, now.frame, now.animations), now.frame) > NEW_FOCUS_SHARE;
-  if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus()) return false;
+  if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus())
+    return 'That was not done, because the screen changed in the meantime. Look again.';
+  state.finished = (await task.isBeyond?.(action, now, state.log)) ?? false;
+  if (state.finished) return '';
   const text = points.length > 0 ? action.kind : describeAction(action);
-  await context.attempt.trace.step({ text, position: context.scope.record.position, thought }, async (record) => {
+  return context.attempt.trace.step({ text, position: context.scope.record.position, thought }, async (record) => {
     record.targets.push(...points.map((point) => ({ by: 'navigator' as const, point })));
-    const approval = approve(context, intent, now, { batch: reply.moves.length });
+    let approval: Approval;
+    try {
+      approval = approve(context, intent, now, { batch: reply.moves.length });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.rule !== 'keys' || ++state.refusedKeys === MAX_REFUSED_KEYS) throw error;
+      record.status = 'skipped';
+      record.notes.push(error.message);
+      return 'That key is not allowed, and was not pressed. Use the menus or buttons instead.';
+    }
     if ('at' in move && move.kind !== 'hover' && move.kind !== 'scroll') await requireUnreserved(context, now, move.at);
     await task.vet?.(move, now);
     await execute(withScope(context, { record }), approval, now.frame);
+    state.log.push({ thought, action, points, seen: now });
+    return undefined;
   });
-  state.log.push({ thought, action, points, seen });
-  return true;
 }

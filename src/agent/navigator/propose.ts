@@ -1,17 +1,22 @@
 import { centre } from '../../core/geometry.ts';
+import { formatChord } from '../../core/keys.ts';
 import type { InputAction } from '../../language/actions.ts';
+import { Recogniser } from '../../language/recognise.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
 import { nextMoves, type NavigatorReply } from '../../models/navigator.ts';
+import { promptText } from '../../models/prompts.ts';
 import { DEFAULT_NOTCHES } from '../actions/scroll.ts';
 import type { Context, Scope } from '../context.ts';
 import { refuse, requireWindow, type Intent } from '../gate/gate.ts';
 import { frameForModel, type Observation } from '../screen/perceive.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 
-/** The task, then what the service's skill says, then hints from its playbook. */
+/** The task, the keys that the gate will pass, what the service's skill says, and hints from its playbook. */
 export function instructionFrom({ services, scope }: Context, task: string[], hints: string): string {
-  return [...task, services.skills.knowledge(scope.service, scope.references), hints].filter(Boolean).join('\n');
+  const more = scope.suite.limits.keys.map((chord) => `, ${formatChord(chord)}`).join('');
+  const keys = promptText('keys.md', { mod: services.desktop.os === 'macos' ? 'cmd' : 'ctrl', more });
+  return [...task, keys, services.skills.knowledge(scope.service, scope.references), hints].filter(Boolean).join('\n');
 }
 
 export async function propose(
@@ -62,7 +67,7 @@ export function interpret(
 
 /** The navigator sees secrets, and the variables in hints, as `${NAME}`. It may type those that its goal names. */
 function templateOf({ variables, suite }: Scope, goal: string, typed: string): string {
-  let template = variables.unfill(typed, goal);
+  let template = new Recogniser(variables, goal).typed(typed);
   for (const name of variablesIn(goal)) template = template.replaceAll(`$\${${name}}`, () => `\${${name}}`);
   const forbidden = suite.secrets.find((name) => template.includes(`$\${${name}}`));
   if (forbidden) refuse('secrets', `The navigator asked for \${${forbidden}}, which its goal does not name.`);

@@ -1,8 +1,8 @@
-import type { Point } from '../../core/geometry.ts';
 import type { InputAction } from '../../language/actions.ts';
 import type { EnterMode } from '../../language/step.ts';
 import type { Budget } from '../../language/suite.ts';
 import type { Move, Turn } from '../../models/dialects/dialect.ts';
+import type { Done } from '../learning/demonstration.ts';
 import type { Observation } from '../screen/perceive.ts';
 
 export type InputMove = Exclude<Move, { kind: 'wait' | 'finished' | 'give-up' }>;
@@ -16,18 +16,10 @@ export interface Task {
   enter: EnterMode;
   /** Throws for a move that this task does not allow. The gate's own rules apply as well. */
   vet?(move: InputMove, seen: Observation): Promise<void>;
+  /** Ends the task at a move that is no part of it, which is then not sent. */
+  isBeyond?(action: InputAction, seen: Observation, log: readonly Done[]): Promise<boolean>;
   /** Ends the task before the navigator says so, which keeps it from doing more than it was asked. */
   isDone?(seen: Observation, log: readonly Done[]): Promise<boolean>;
-}
-
-/** One action that was delivered. */
-export interface Done {
-  thought: string;
-  /** With `at` targets, until `finalize` has worked out what was hit. */
-  action: InputAction;
-  points: Point[];
-  /** The frame that it was aimed at. */
-  seen: Observation;
 }
 
 export interface LoopState {
@@ -40,8 +32,10 @@ export interface LoopState {
   tried: Map<string, number>;
   /** Moves in a row that changed nothing. */
   idle: number;
+  /** Keys that the gate has refused. */
+  refusedKeys: number;
 }
 
 export function freshState(): LoopState {
-  return { finished: false, turns: [], log: [], spent: 0, tried: new Map(), idle: 0 };
+  return { finished: false, turns: [], log: [], spent: 0, tried: new Map(), idle: 0, refusedKeys: 0 };
 }

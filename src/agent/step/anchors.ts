@@ -14,7 +14,8 @@ export async function recall(context: Context, target: Target): Promise<Recalled
   const path = pathOf(context, target);
   const stored = path ? await context.services.playbooks.anchorAt(path) : undefined;
   if (!stored?.label) return target.image ? stored : undefined;
-  if (!(target.text ?? target.label ?? target.looks)) return { image: stored.image };
+  // An icon is known by its picture, whatever a person does to the rest of its target.
+  if (!(target.text ?? target.label ?? target.looks)) return target.role ? stored : { image: stored.image };
   if (stored.label.target !== targetFingerprint(target)) return undefined;
   return { ...stored, sameValues: stored.label.values === valuesFingerprint(context, target) };
 }

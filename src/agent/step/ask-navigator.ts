@@ -1,10 +1,11 @@
 import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { around, contains, grow, type Point } from '../../core/geometry.ts';
+import { Recogniser } from '../../language/recognise.ts';
 import { mapTexts, textsOf, type Target } from '../../language/target.ts';
-import { variablesIn } from '../../language/variables.ts';
 import { pointAt } from '../../models/navigator.ts';
-import { identify, type Clues } from '../../vision/targets/identify.ts';
+import type { Clues } from '../../vision/targets/descriptions.ts';
+import { identify } from '../../vision/targets/identify.ts';
 import { locate } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
@@ -36,11 +37,10 @@ export async function requireUnreserved({ scope }: Context, view: View, point: P
 }
 
 /** What `identify` needs to describe a control for a goal or description that may name variables. */
-export function cluesFor({ scope, services }: Context, template: string, description: string): Clues {
-  const names = variablesIn(template).filter((name) => scope.variables.secretsIn(`\${${name}}`).length === 0);
-  const values = names.map((name) => scope.variables.fill(`\${${name}}`)).filter((value) => value.trim());
-  return { values, isPrivate: (text) => services.secrets.resemble(text), description };
-}
+export const cluesFor = ({ services }: Context, { shareIn }: Recogniser): Clues => ({
+  shareOfValues: shareIn,
+  isPrivate: (text) => services.secrets.resemble(text),
+});
 
 export async function askNavigator(context: Context, target: Target): Promise<Aim> {
   const [{ models, desktop }, { variables, progress, record, timeoutMs }] = [context.services, context.scope];
@@ -49,7 +49,7 @@ export async function askNavigator(context: Context, target: Target): Promise<Ai
     throw new DeskhandError('MODEL_MISSING', `${problem} Add one to models.config.yaml, or use text, label or image.`);
   const { looks, row, near } = mapTexts(target, variables.fill);
   const description = [looks, row && `in the row of "${row}"`, near && `near "${near}"`].filter(Boolean).join(' ');
-  const [template, deadline] = [textsOf(target).join(' '), clock.now() + timeoutMs];
+  const [values, deadline] = [new Recogniser(variables, textsOf(target).join(' ')), clock.now() + timeoutMs];
   for (let asked = 0; asked < MAX_GROUNDINGS; asked++) {
     const seen = await perceive(context, QUIET_FOR_MODEL_MS);
     requireWindow(seen);
@@ -58,10 +58,10 @@ export async function askNavigator(context: Context, target: Target): Promise<Ai
     if (!point && !(await desktop.screen.changesFrom(seen.frame, deadline - clock.now(), progress))) break;
     if (!point) continue;
     await requireUnreserved(context, seen, point);
-    const identity = await identify(seen, point, cluesFor(context, template, description));
+    const identity = await identify(seen, point, cluesFor(context, values));
     const now = await perceive(context);
     if (hasMoved(seen, now.frame, point)) continue;
-    const means = identity && mapTexts(identity.target, (text) => variables.unfill(text, template));
+    const means = identity && mapTexts(identity.target, values.shown);
     if (identity) await remember(context, target, identity.anchor, seen.frame, means);
     const aimed = { x: point.x + (target.offset?.x ?? 0), y: point.y + (target.offset?.y ?? 0) };
     record.targets.push({ by: 'navigator', point: aimed });

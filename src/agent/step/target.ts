@@ -1,4 +1,5 @@
 import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
 import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
@@ -7,7 +8,7 @@ import { isPale } from '../../vision/ink.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { locate } from '../../vision/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../vision/targets/location.ts';
-import { type View } from '../../vision/text/reader.ts';
+import type { View } from '../../vision/text/reader.ts';
 import { healerOf, warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { isNewPage } from '../proof/reducer.ts';
@@ -15,6 +16,7 @@ import { hasMoved } from '../screen/moved.ts';
 import { perceiveEarly } from '../screen/perceive.ts';
 import {
   HOLDS,
+  inFront,
   unknown,
   unlessLoading,
   waitFor,
@@ -42,11 +44,18 @@ export async function findTarget(context: Context, target: Target, roles?: reado
   const { services, scope, attempt } = context;
   const anchor = await recall(context, target);
   if (target.looks !== undefined && !anchor) return askNavigator(context, target);
-  const find = (view: View): Promise<Location> => locateWritten(context, view, target, anchor, roles);
+  const headings = new Map<string, Region[]>();
+  const find = (view: View): Promise<Location> => locateWritten(context, { ...view, headings }, target, anchor, roles);
   const filled = mapTexts(target, scope.variables.fill);
+  const isLoose = (found: Location): boolean =>
+    found.kind === 'found' &&
+    (!!found.isInOtherCase ||
+      (!anchor && filled.label !== undefined && !!found.match && !found.match.whole.includes('text')));
   let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
     Scrolling | 'due' | undefined;
   const judge = async (poll: Poll): Promise<Finding<Holds & { found: Found }>> => {
+    // Until it scrolls, another frame may be another page.
+    if (scrolling === 'due' || !scrolling) headings.clear();
     if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
     const found = await find(poll);
     if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
@@ -54,11 +63,17 @@ export async function findTarget(context: Context, target: Target, roles?: reado
         (await unlessLoading(poll)) ??
         poll.unlessStill(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
       if (unready?.kind === 'unknown') return { ...found, kind: 'fails' };
-      if (!unready && !(await scope.dismissDialog?.())) scrolling = await scrollTo(context, poll, find);
-      return unready ?? LOOK_AGAIN;
+      if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
+      const known = (): number => [...headings.values()].flat().length;
+      const before = known();
+      scrolling = await scrollTo(context, poll, find);
+      // The rows below were passed before their heading had been seen.
+      if (scrolling === 'searched' && known() > before)
+        scrolling = await scrollTo(context, await inFront(context), find);
+      return LOOK_AGAIN;
     }
-    if (scrolling === 'due' && !anchor && filled.label !== undefined && isLoose(found)) {
-      // The whole label may be out of view.
+    if (scrolling === 'due' && isLoose(found)) {
+      // The whole label, or the row that is spelt just so, may be out of view.
       scrolling = await scrollTo(context, poll, find, (each) => each.kind !== 'missing' && !isLoose(each), 1);
       return LOOK_AGAIN;
     }
@@ -101,9 +116,6 @@ export async function findTarget(context: Context, target: Target, roles?: reado
   throw new TargetNotFound(describeMiss(target, extent, answer.reason, advice), target, answer.dimmed);
 }
 
-const isLoose = (found: Location): boolean =>
-  found.kind === 'found' && !!found.match && !found.match.whole.includes('text');
-
 const LOOK_AGAIN: Unsettled = { kind: 'unsettled', ms: 0 };
 
 /** A placeholder is pale in a field that works. */
@@ -113,8 +125,11 @@ const looksDisabled = (view: View, found: Found): boolean =>
 
 /** Whether a target can be found on this very frame. */
 export async function isShowing(context: Context, view: View, target: Target): Promise<boolean> {
-  return (await locateWritten(context, view, target, await recall(context, target))).kind === 'found';
+  return (await locateOn(context, view, target)).kind === 'found';
 }
+
+export const locateOn = async (context: Context, view: View, target: Target): Promise<Location> =>
+  locateWritten(context, view, target, await recall(context, target));
 
 function locateWritten(
   { scope }: Context,
@@ -124,7 +139,13 @@ function locateWritten(
   roles?: readonly ControlRole[],
 ): Promise<Location> {
   const [means, { within, offset }] = [anchor?.label?.means, target];
-  return locate(view, mapTexts(means ? { within, offset, ...means } : target, scope.variables.fill), anchor, roles);
+  const both = offset && means?.offset && { offset: { x: offset.x + means.offset.x, y: offset.y + means.offset.y } };
+  return locate(
+    view,
+    mapTexts(means ? { within, offset, ...means, ...both } : target, scope.variables.fill),
+    anchor,
+    roles,
+  );
 }
 
 export function ambiguous(problem: string): never {

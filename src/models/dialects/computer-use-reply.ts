@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { movesOf, POINTER_NAMES, pointIn, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
 import type { ModelMove, Proposal } from './dialect.ts';
+import type { ModelPoint } from './grid.ts';
 
 export const TOOL_NAME = 'computer_use';
 
@@ -44,18 +45,22 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
   const action = values.get('action')?.trim() ?? '';
   const at = pointIn(values.get('coordinate'));
   const pointer = POINTER_NAMES.get(action);
-  if (pointer) return at ? [{ kind: pointer, at }] : `${action} has no coordinate`;
+  if (pointer && !at && (values.has('coordinate') || pointer === 'hover')) return `${action} has no coordinate`;
+  if (pointer) return [at ? { kind: pointer, at } : { kind: 'in-place', gesture: pointer }];
   switch (action) {
     case 'left_click_drag':
     case 'drag': {
-      const from = pointIn(values.get('start_coordinate'));
-      if (!at) return `${action} has no coordinate`;
+      const [from, to] = [pointIn(values.get('start_coordinate')), pointIn(values.get('coordinate2'))];
+      if (!at || (values.has('coordinate2') && !to)) return `${action} has no coordinate`;
+      // GUI-Owl 1 names both ends.
+      if (to) return [{ kind: 'drag', from: at, to }];
       return [from ? { kind: 'drag', from, to: at } : { kind: 'pull', to: at }];
     }
     case 'key':
+    case 'hotkey':
       return pressOf(keysIn(values.get('keys') ?? ''));
     case 'type':
-      return typingOf(values.get('text'), at);
+      return typingWith(values, at);
     case 'scroll':
     case 'hscroll': {
       const pixels = Number(values.get('pixels'));
@@ -68,10 +73,22 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
     case 'answer':
       return [{ kind: 'finished' }];
     case 'terminate':
-      return [{ kind: values.get('status')?.trim().toLowerCase() === 'failure' ? 'give-up' : 'finished' }];
+      return [{ kind: values.get('status')?.trim().toLowerCase() === 'success' ? 'finished' : 'give-up' }];
+    case 'interact':
+    case 'call_user':
+      return [{ kind: 'give-up' }];
     default:
       return `"${action}" is not one of the actions`;
   }
+}
+
+/** GUI-Owl 1 can ask for the field to be emptied first, and for Enter afterwards. */
+function typingWith(values: Call['values'], at: ModelPoint | undefined): ModelMove[] | string {
+  const isSet = (key: string): boolean => /^(1|true)$/i.test(values.get(key)?.trim() ?? '');
+  const text = values.get('text');
+  const moves = typingOf(text && isSet('enter') ? text.replace(/\n?$/, '\n') : text, at);
+  const selectAll: ModelMove = { kind: 'press', chord: { modifiers: ['mod'], key: 'a' } };
+  return typeof moves === 'string' || !isSet('clear') ? moves : moves.toSpliced(-1, 0, selectAll);
 }
 
 /** A list in JSON's quotes or Python's, or one key alone. */

@@ -15,8 +15,9 @@ export type Move<P = Point> =
   | { kind: 'finished' }
   | { kind: 'give-up' };
 
-/** A move as the model names it. `pull` is a drag from wherever the pointer is. */
-export type ModelMove = Move<ModelPoint> | { kind: 'pull'; to: ModelPoint };
+/** A move as the model names it. `pull` is a drag from wherever the pointer is, and `in-place` a click there. */
+export type ModelMove =
+  Move<ModelPoint> | { kind: 'pull'; to: ModelPoint } | { kind: 'in-place'; gesture: PointerKind };
 
 export interface Proposal<M = Move> {
   thought: string;

@@ -11,6 +11,8 @@ import { cannotSee } from './unsuitable.ts';
 const CONTEXT_TOKENS = 8192;
 /** Ollama's own five minutes would unload a verifier between two checks. */
 const KEEP_ALIVE = '1h';
+/** A model's own options may have some, which push it off repeated digits and copied text. */
+const NO_PENALTIES = { presence_penalty: 0, frequency_penalty: 0, repeat_penalty: 1 };
 /** Ollama fails the whole request, with only its JSON or XML parser's words, when a model miswrites a tool call. */
 const BAD_TOOL_CALL = /^EOF$|invalid character|unexpected end of JSON|XML syntax|expected element|tool.call/;
 
@@ -75,7 +77,7 @@ export function ollamaChat(config: RoleConfig): Chat {
       // Otherwise the oldest messages, which hold the instructions, are dropped without a word.
       truncate: false,
       shift: false,
-      options: { temperature: 0, num_ctx: CONTEXT_TOKENS, num_predict: maxTokens },
+      options: { temperature: 0, ...NO_PENALTIES, num_ctx: CONTEXT_TOKENS, num_predict: maxTokens },
     };
     try {
       return replyOf(await client.chat({ ...request, stream: false }));

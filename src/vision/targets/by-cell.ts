@@ -25,14 +25,14 @@ import { COLUMN_REACH_HEIGHTS } from './relations.ts';
 export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
   const { frame } = view;
   const all = landmarks.row!.flatMap((row) => {
-    const above = landmarks.column!.filter((column) => cellAt(frame, row, column));
+    const above = landmarks.column!.filter((column) => !column.isAbove && cellAt(frame, row, column));
     // Further up, the same word is the label of a form, or the heading of another table.
     const own = above.filter((column) => !above.some(({ box }) => box.y > bottom(column.box)));
     return own.map((column) => cellAt(frame, row, column)!);
   });
   const distinct = all.filter((cell, at) => !all.slice(0, at).some((other) => overlaps(grow(other.box, -2), cell.box)));
   const inBounds = distinct.filter(({ point }) => contains(boundsFor(view, target), point));
-  const kept = narrow(frame, inBounds, { ...landmarks, row: undefined, column: undefined });
+  const kept = narrow(frame, inBounds, { ...landmarks, row: undefined, keyColumn: undefined, column: undefined });
   return onlyOf(
     target.nth ? pickNth(kept, target.nth) : inFrontDialog(frame, kept),
     'The "row" text is not in the table under the "column" text.',

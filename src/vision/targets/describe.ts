@@ -1,11 +1,13 @@
 import { bottom, centre, contains, gap, grow, overlaps, overlapX, sameRow, type Region } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
+import type { Frame } from '../frame.ts';
 import type { Control } from '../model/control.ts';
 import { isWeak, labelsOf } from '../model/labels.ts';
 import { modelOf } from '../model/screen.ts';
 import { isIcon, lineText } from '../text/placed-words.ts';
 import { isSure, type ReadLine, type View } from '../text/reader.ts';
 import { locate } from './locate.ts';
+import { rowOf } from './relations.ts';
 
 /** A control, or a text. */
 export interface Thing {
@@ -58,7 +60,7 @@ export async function targetFor(view: View, thing: Thing, texts: readonly ReadLi
   const names = namesOf(view, thing, texts).slice(0, TRIED.labels);
   const ways: Target[] = names.map((name) => (role && role !== 'button' ? { label: name } : { text: name }));
   for (const way of [...ways, ...(role ? [{ role }] : [])])
-    for (const place of placings(thing, texts, way)) {
+    for (const place of placings(view.frame, thing, texts, way)) {
       const found = await locate(view, { ...way, ...place });
       if (found.kind === 'found' && contains(grow(thing.box, 2), found.point)) return { ...way, ...place };
       if (found.kind === 'missing' && (place.nth ?? Object.keys(place).length === 0)) break;
@@ -66,7 +68,12 @@ export async function targetFor(view: View, thing: Thing, texts: readonly ReadLi
   return undefined;
 }
 
-function* placings({ box, control }: Thing, texts: readonly ReadLine[], way: Target): Generator<Target> {
+export function* placings(
+  frame: Frame,
+  { box, control }: Thing,
+  texts: readonly ReadLine[],
+  way: Target,
+): Generator<Target> {
   // A control that is alone today is still better named by what stands beside it.
   if (!way.role) yield {};
   if (control && !way.role) yield { role: control.role };
@@ -80,7 +87,9 @@ function* placings({ box, control }: Thing, texts: readonly ReadLine[], way: Tar
       .filter((line) => test(line.box) && /\p{L}{2}/u.test(line.text) && isUnique(line))
       .slice(0, TRIED.landmarks)
       .map(({ text }) => text);
-  for (const row of some((other) => sameRow(other, box)).slice(0, 1)) yield { row };
+  // A row's name is usually its first text.
+  const level = rowOf(frame, box);
+  for (const row of level.flatMap((own) => some((other) => other === own)).slice(0, 2)) yield { row };
   for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
   for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
   for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };

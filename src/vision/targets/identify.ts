@@ -1,147 +1,109 @@
-import {
-  around,
-  centre,
-  encloses,
-  gap,
-  grow,
-  overlaps,
-  sameRow,
-  type Point,
-  type Region,
-} from '../../core/geometry.ts';
-import type { Narrowing, Target } from '../../language/target.ts';
-import type { Frame } from '../frame.ts';
+import { centre, contains, grow, type Point, type Region } from '../../core/geometry.ts';
+import { textsOf, type Target } from '../../language/target.ts';
 import { layoutOf } from '../layout.ts';
-import { isInput, isToggle } from '../model/control.ts';
-import { modelOf } from '../model/screen.ts';
-import { isSure, linesIn, type ReadLine, type View } from '../text/reader.ts';
-import { anchorFor, type NewAnchor } from './anchor.ts';
-import { namesOf, textsOn } from './describe.ts';
+import { isToggle } from '../model/control.ts';
+import { linesIn, type View } from '../text/reader.ts';
+import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
+import { textsOn } from './describe.ts';
+import { descriptionsOf, type Clues, type Description } from './descriptions.ts';
+import { hitAt, type Hit } from './hit.ts';
 import { locate } from './locate.ts';
+import type { Found, Location } from './location.ts';
 import { findLandmarks, landmarkLines } from './narrow.ts';
+import { trialsOf, type Trial } from './trial.ts';
+
+const MOST_ON_TRIAL = 4; // Descriptions that are tried on changed frames. Each try reads those anew.
 
 export interface Identity {
   /** With variables filled in, and no `image` yet. */
   target: Target;
   anchor: NewAnchor;
+  hit: Hit;
 }
 
-export interface Clues {
-  /** Values that the goal names. What stands in their row depends on them. */
-  values: string[];
-  /** Texts that must not be written down. */
-  isPrivate: (text: string) => boolean;
-  /** What to call a control that has no text. */
-  description: string;
-}
+type Outcome = 'right' | 'none' | 'wrong';
 
-// Heights are those of a line of text.
-const MAX_NTH = 50; // Each try is a search, and no later match would stay in its place.
-const HIT_HEIGHTS = 0.4; // A click this near a text is on it.
-const BOX_HEIGHTS = { field: 4, button: 5 }; // A taller box is a panel.
-const WORD = { letters: 3, percent: 40 }; // So many letters, read with this confidence, are no icon.
-const MAX_LABELS = 3; // Further ones are a neighbour's.
-const MAX_LABEL_WORDS = 4; // A longer line is a sentence, of which only a part was meant.
-
-/** Describes what is at `point` so that it can be found again. Each description is tried on this very frame. */
-export async function identify(view: View, point: Point, clues: Clues): Promise<Identity | undefined> {
-  const read = await linesIn(view);
-  const texts = read.filter((line) => isText(line) && !clues.isPrivate(line.text));
-  const control = controlAt(view, point);
-  if (!control) return undefined;
-
-  const model = modelOf(view.frame);
-  const hit = model.controlAt(point);
-  const field = hit && (isInput(hit) || isToggle(hit)) ? hit : undefined;
-  const names = field ? namesOf(view, { box: field.box, control: field }, await textsOn(view, clues.isPrivate)) : [];
-  const showsSecret = read.some((line) => line.box === control.box && clues.isPrivate(line.text));
-  const own = texts.find((line) => line.box === control.box);
-  const ways: [Target, Region][] = [
-    ...names.slice(0, MAX_LABELS).map((label): [Target, Region] => [{ label }, field!.box]),
-    ...(own ? textsFor(own, point, clues).map((text): [Target, Region] => [{ text }, own.box]) : []),
-  ];
-  if (!showsSecret) ways.push([{ looks: clues.description }, control.box]);
-  for (const [way, box] of ways) {
-    const picture = way.looks === undefined ? undefined : anchorFor(view.frame, { box, lines: [], whole: [] });
-    for (const narrowing of narrowings(view.frame, box, texts, clues, way)) {
-      const target = { ...way, ...narrowing };
-      const found = await locate(view, target, picture);
-      if (found.kind === 'missing' && (narrowing.nth ?? Object.keys(narrowing).length === 0)) break;
-      if (found.kind !== 'found' || !overlaps(found.box, box)) continue;
-      const match = found.match ?? { box, ...landmarkLines(await findLandmarks(view, target, 'label')), lines: [] };
-      const aside = way.label === undefined && !control.direct;
-      return { target, anchor: anchorFor(view.frame, { ...match, point: aside ? point : undefined }) };
+/**
+ * Describes what is at `point` so that it can be found again. A description must pick it alone on this frame, and pick
+ * nothing else on the frames before or on changed ones. The first that also finds it on all the changed ones is taken.
+ */
+export async function identify(seen: View, point: Point, clues: Clues): Promise<Identity | undefined> {
+  const view = { ...seen, headings: new Map<string, Region[]>() };
+  const texts = await textsOn(view, clues.isPrivate);
+  const seeming = await hitAt(view, point, texts, clues.isTypedInto);
+  const isIcon = clues.isNoToggle && seeming.kind === 'control' && isToggle(seeming.control);
+  const hit: Hit = isIcon
+    ? {
+        kind: 'icon',
+        box:
+          layoutOf(view.frame).marks.find(
+            (mark) => contains(mark, centre(seeming.box)) && mark.width < 2 * seeming.box.width,
+          ) ?? seeming.box,
+      }
+    : seeming;
+  if (hit.kind === 'icon' && (await linesIn(view, hit.box)).some(({ text }) => clues.isPrivate(text))) return undefined;
+  const picture = hit.kind === 'icon' ? anchorFor(view.frame, { box: hit.box, lines: [], whole: [] }) : undefined;
+  let [trials, tried]: [Trial[] | undefined, number] = [undefined, 0];
+  let best: { identity: Identity; found: number } | undefined;
+  for await (const { target, box } of descriptionsOf(view, hit, point, texts, clues)) {
+    if (!(await isSameOnceScrolled(view, { target, box }, picture, clues))) continue;
+    const found = await locate(view, target, picture, clues.roles);
+    if (outcomeOf(found, box) !== 'right' || !(await isReadRight(view, target, clues))) continue;
+    const match = (found as Found).match ?? {
+      box,
+      ...landmarkLines(await findLandmarks(view, target, 'label')),
+      lines: [],
+    };
+    const outcomes: Outcome[] = [];
+    for (const trial of (trials ??= trialsOf(view, hit.box))) {
+      const there = { ...box, x: box.x + trial.box.x - hit.box.x, y: box.y + trial.box.y - hit.box.y };
+      outcomes.push(
+        outcomeOf(
+          await locate({ ...trial.view, headings: new Map(view.headings) }, target, picture, clues.roles),
+          there,
+        ),
+      );
     }
+    const count = outcomes.filter((each) => each === 'right').length;
+    if (!outcomes.includes('wrong') && (!best || (count > best.found && !target.nth)))
+      best = { identity: { target, hit, anchor: anchorFor(view.frame, match) }, found: count };
+    if (best?.found === trials.length || ++tried === MOST_ON_TRIAL) break;
   }
-  return undefined;
+  return best?.identity;
 }
 
-/** The text or icon that was hit, the one inside the button that was hit, or failing both the nearest. */
-export function controlAt({ frame }: View, point: Point): { box: Region; direct: boolean } | undefined {
-  const { lines } = layoutOf(frame);
-  const spot = around(point);
-  const [nearest] = lines.toSorted((a, b) => gap(a, spot) - gap(b, spot));
-  if (nearest && gap(nearest, spot) <= HIT_HEIGHTS * nearest.height) return { box: nearest, direct: true };
-  const button = modelOf(frame).controlAt(point);
-  const [label, more] =
-    button?.role === 'button' || button?.role === 'icon'
-      ? lines.filter((line) => encloses(grow(button.box, 2), line))
-      : [];
-  if (label && !more) return { box: label, direct: true };
-  return nearest && { box: nearest, direct: false };
+const outcomeOf = (found: Location, box: Region): Outcome =>
+  found.kind !== 'found' ? 'none' : contains(grow(box, 2), found.point) ? 'right' : 'wrong';
+
+/** A replay scrolls only until it finds something. On the way here, that must be this thing or nothing. */
+async function isSameOnceScrolled(
+  view: View,
+  { target, box }: Description,
+  picture: Anchor | undefined,
+  clues: Clues,
+): Promise<boolean> {
+  for (const earlier of clues.unscrolled ?? []) {
+    const found = await locate({ ...earlier, headings: view.headings }, target, picture, clues.roles);
+    const isSame =
+      found.kind === 'found' &&
+      Math.abs(found.box.x - box.x) <= box.height &&
+      Math.abs(found.box.width - box.width) <= 2 * box.height;
+    if (found.kind !== 'missing' && !isSame) return false;
+  }
+  return true;
 }
 
-function isText(line: ReadLine): boolean {
-  const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
-  if (letters >= WORD.letters) return line.confidence >= WORD.percent && line.box.width > line.box.height;
-  return letters > 0 && isSure(line) && (letters === 2 || /\d/.test(line.text));
-}
-
-/** In a long line, such as a sentence with a link in it, the text is found again but the point would be lost. */
-function textsFor(line: ReadLine, point: Point, clues: Clues): string[] {
-  const offset = ({ box }: { box: Region }): number => Math.abs(centre(box).x - point.x);
-  const hit = line.words.toSorted((a, b) => offset(a) - offset(b))[0]!;
-  const value = clues.values.find((each) => line.text !== each && line.text.includes(each) && each.includes(hit.text));
-  const index = line.words.indexOf(hit);
-  const nearby = line.words.map((word) => word.text).slice(Math.max(0, index - 1), index + 2);
-  return [
-    ...(value ? [value] : []),
-    ...(line.words.length > MAX_LABEL_WORDS ? [hit.text, nearby.join(' ')] : []),
-    line.text,
-  ];
-}
-
-function* narrowings(frame: Frame, box: Region, texts: ReadLine[], clues: Clues, way: Target): Generator<Narrowing> {
-  const inputs = modelOf(frame)
-    .controls()
-    .filter((control) => isInput(control) && !control.isDoubtful)
-    .map((control) => control.box)
-    .filter((input) => !encloses(input, box));
-  // What is in a field was typed there, and is no name for what stands beside it.
-  const isValue = (line: Region): boolean =>
-    inputs.some((input) => encloses(input, line) && input.height < BOX_HEIGHTS.field * line.height);
-  const others = texts
-    .filter((line) => !isValue(line.box) && !overlaps(line.box, box))
-    .sort((a, b) => gap(a.box, box) - gap(b.box, box));
-  const row = others.filter((line) => sameRow(line.box, box));
-  const named = (line: ReadLine): string[] => clues.values.filter((value) => ` ${line.text} `.includes(` ${value} `));
-  // Even a control that is alone today belongs to its row: tomorrow the only row may be someone else's.
-  if (way.label === undefined && !clues.values.includes(way.text ?? ''))
-    for (const value of row.flatMap(named)) yield { row: value };
-  yield {};
-  for (const value of others.slice(0, 4).flatMap(named)) yield { near: value };
-  // Names outlast amounts and dates, and a row's name is usually on its left.
-  const isUnique = (line: ReadLine): boolean => texts.filter((other) => other.text === line.text).length === 1;
-  const steady = (lines: ReadLine[]): ReadLine[] =>
-    lines.filter(isUnique).sort((a, b) => Number(/\d/.test(a.text)) - Number(/\d/.test(b.text)));
-  const leftFirst = row.filter((line) => !isDivided(frame, line.box, box)).sort((a, b) => a.box.x - b.box.x);
-  for (const { text } of steady(leftFirst).slice(0, 3)) yield { row: text };
-  for (const { text } of steady(others.slice(0, 6))) yield { near: text };
-  for (let nth = 1; nth <= MAX_NTH; nth++) yield { nth };
-}
-
-/** A sidebar entry can be level with a table row by chance, but it stands in another panel. */
-function isDivided(frame: Frame, a: Region, b: Region): boolean {
-  const panels = layoutOf(frame, 'faint').boxes.filter((box) => box.height > BOX_HEIGHTS.button * a.height);
-  return panels.some((panel) => encloses(panel, a) !== encloses(panel, b));
+/** A target overlooks a letter's case and the like, so it would work with a misreading. People read it too. */
+async function isReadRight(view: View, target: Target, { shareOfValues }: Clues): Promise<boolean> {
+  const words = textsOf(target).filter((text) => shareOfValues(text) < 1 && /\p{L}{3}/u.test(text));
+  for (const text of words) {
+    const { matches } = await view.reader.find(
+      view.frame,
+      text,
+      { strictness: 'exact', enough: (found) => found.length > 0 },
+      view.progress,
+    );
+    if (matches.length === 0) return false;
+  }
+  return true;
 }

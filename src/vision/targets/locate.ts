@@ -47,9 +47,9 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const location = await among(view, search, landmarks, anchor);
   if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
     return inCutRow(view, search, landmarks, location.reason, anchor);
-  return location.kind === 'found'
-    ? { ...location, isInPartOfRow: landmarks.row?.some(({ whole }) => !whole) }
-    : location;
+  if (location.kind !== 'found' || !landmarks.row) return location;
+  const isInOtherCase = !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
+  return { ...location, isInOtherCase, isInPartOfRow: landmarks.row.some(({ whole }) => !whole) };
 }
 
 /** A narrow column cuts its names short. If only one can be the row's, that is the row. */
@@ -78,7 +78,9 @@ async function among(view: View, search: TextSearch, landmarks: Landmarks, ancho
     const location = await byText(view, search, landmarks);
     return location.kind === 'missing' && anchor && !record ? byImage(view, target, anchor, landmarks) : location;
   }
-  if (anchor) return byImage(view, target, anchor, landmarks);
+  // A checkbox or a cell looks different with each state and value.
+  const isByPlace = anchor?.record && !target.image && (isCell(target) || (target.role && target.role !== 'icon'));
+  if (anchor && !isByPlace) return byImage(view, target, anchor, landmarks);
   if (target.role && target.looks === undefined) return byRole(view, target, landmarks);
   return isCell(target) ? byCell(view, target, landmarks) : { kind: 'missing' };
 }

@@ -23,6 +23,8 @@ export interface Found extends Place {
   isCutShort?: true;
   /** The `row` text is only part of a longer one. */
   isInPartOfRow?: boolean;
+  /** The `row` text is there only in another letter case, as "Frank" for "frank". */
+  isInOtherCase?: boolean;
 }
 
 export type Location =

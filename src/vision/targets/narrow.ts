@@ -6,8 +6,8 @@ import {
   overlapX,
   overlapY,
   right,
-  type Region,
   type Point,
+  type Region,
 } from '../../core/geometry.ts';
 import { SIDES, type Narrowing, type Placing } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
@@ -15,17 +15,21 @@ import { sheetOf } from '../model/sheet.ts';
 import { bestOf } from '../text/choose.ts';
 import type { TextMatch, View } from '../text/reader.ts';
 import type { Strictness } from '../text/words.ts';
-import { belongsWith, buttonAround, inColumn, inRow, inSmallestPanel, isOnSide } from './relations.ts';
+import { belongsWith, buttonAround, inColumn, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
 
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
 
-export const LANDMARKS = ['row', 'column', 'near', 'within', ...SIDES] as const;
+export const LANDMARKS = ['keyColumn', 'row', 'column', 'near', 'within', ...SIDES] as const;
 export type Landmark = (typeof LANDMARKS)[number];
 export type Landmarks = Partial<Record<Landmark, Mark[]>>;
 
 export interface Mark extends TextMatch {
   /** It is a spreadsheet's own heading, and its box reaches to the lines of its row or column. */
   isHeading?: true;
+  /** It is a heading that has been scrolled out of view, above the screen. */
+  isAbove?: true;
+  /** It stands for the column with this number, counted from the left of each row. */
+  rank?: number;
 }
 
 /** What is narrowed. Sides go by its `extent`, such as a label together with its control. */
@@ -59,32 +63,58 @@ export async function findLandmarks(
       continue;
     }
     const { matches } = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
-    const usable = matches.filter((match) => match.whole || !(narrowing.exact || mustBeWhole.includes(key)));
-    landmarks[key] = strictness === 'lookalike' ? matches : bestOf(usable);
+    const mayBePart = !(narrowing.exact && key !== 'keyColumn') && !mustBeWhole.includes(key);
+    const placed = key === 'row' ? narrow(view.frame, matches, { keyColumn: landmarks.keyColumn }) : matches;
+    const usable = placed.filter((match) => match.whole || mayBePart);
+    // A heading is often paler than a label with the same word.
+    const isHeading = key === 'column' || key === 'keyColumn';
+    const best = strictness === 'lookalike' ? placed : bestOf(usable, isHeading ? 'any strength' : undefined);
+    landmarks[key] = isHeading ? [...best, ...scrolledAway(view, text, best)] : best;
   }
   return landmarks;
 }
 
+const markAt = (box: Region): Mark => ({
+  box,
+  lines: [box],
+  whole: true,
+  exactCase: true,
+  exactSpacing: true,
+  contrast: 0,
+});
+
+/** A long table's heading still says where its column is once it has left the screen. */
+function scrolledAway({ headings }: View, text: string, shown: readonly Mark[]): Mark[] {
+  const gone = (headings?.get(text) ?? []).filter((old) => !shown.some(({ box }) => Math.abs(box.x - old.x) <= 2));
+  headings?.set(text, [...gone, ...shown.filter(({ whole }) => whole).map(({ box }) => box)]);
+  return gone.map((box) => ({ ...markAt({ ...box, y: -box.height }), isAbove: true }));
+}
+
 /** On a spreadsheet, a letter is a column. A number is a row if that row is on screen, or the column is a letter. */
-async function headingOf(view: View, { row = '', column = '' }: Placing, key: Landmark): Promise<Mark[] | undefined> {
-  const isLetter = /^[A-Z]{1,2}$/.test(column);
-  const sheet = (key === 'column' ? isLetter : key === 'row' && /^\d+$/.test(row)) && (await sheetOf(view));
+async function headingOf(view: View, placing: Placing, key: Landmark): Promise<Mark[] | undefined> {
+  const [row, column] = [placing.row ?? '', (key === 'keyColumn' ? placing.keyColumn : placing.column) ?? ''];
+  if (key === 'keyColumn' && /^[1-9]\d?$/.test(column))
+    return [{ ...markAt(view.bounds), lines: [], rank: Number(column) }];
+  const [isLetter, isColumn] = [/^[A-Z]{1,2}$/.test(column), key === 'column' || key === 'keyColumn'];
+  const sheet = (isColumn ? isLetter : key === 'row' && /^\d+$/.test(row)) && (await sheetOf(view));
   if (!sheet) return undefined;
-  const box = key === 'column' ? sheet.columns.get(column) : sheet.rows.get(row);
-  if (box)
-    return [{ box, lines: [box], whole: true, exactCase: true, exactSpacing: true, contrast: 0, isHeading: true }];
+  const box = isColumn ? sheet.columns.get(column) : sheet.rows.get(row);
+  if (box) return [{ ...markAt(box), isHeading: true }];
   return column.length === 1 && isLetter ? [] : undefined;
 }
 
 export function missingLandmark(narrowing: Placing, landmarks: Landmarks): string | undefined {
   const key = LANDMARKS.find((each) => landmarks[each]?.length === 0);
-  return key && `The "${key}" text ${JSON.stringify(narrowing[key])} is not on screen.`;
+  const where =
+    key === 'row' && narrowing.keyColumn ? `in the column ${JSON.stringify(narrowing.keyColumn)}` : 'on screen';
+  return key && `The "${key}" text ${JSON.stringify(narrowing[key])} is not ${where}.`;
 }
 
 /** `nth` is left to the caller, which may want to rank the candidates first. */
 export function narrow<T extends Candidate>(frame: Frame, candidates: readonly T[], landmarks: Landmarks): T[] {
-  const { row, column, near, within } = landmarks;
+  const { row, keyColumn, column, near, within } = landmarks;
   let kept = [...candidates];
+  if (keyColumn && !row) kept = kept.filter(({ box }) => keyColumn.some((mark) => isInColumnOf(frame, box, mark)));
   if (within) kept = within.flatMap(({ box }) => inSmallestPanel(frame, box, kept));
   if (row) kept = kept.filter(({ box }) => row.some((mark) => isInRowOf(frame, box, mark)));
   if (column) kept = kept.filter(({ box }) => column.some((mark) => isInColumnOf(frame, box, mark)));
@@ -117,9 +147,11 @@ const isInRowOf = (frame: Frame, box: Region, mark: Mark): boolean =>
   mark.isHeading ? box.x > right(mark.box) && overlapY(box, mark.box) > box.height / 2 : inRow(frame, box, mark.box);
 
 const isInColumnOf = (frame: Frame, box: Region, mark: Mark): boolean =>
-  mark.isHeading
-    ? box.y > bottom(mark.box) && overlapX(box, mark.box) > Math.min(box.width, mark.box.width) / 2
-    : inColumn(frame, box, mark.lines[0]!);
+  mark.rank
+    ? rankInRow(frame, box) === mark.rank
+    : mark.isHeading || mark.isAbove
+      ? box.y > bottom(mark.box) && overlapX(box, mark.box) > Math.min(box.width, mark.box.width) / 2
+      : inColumn(frame, box, mark.lines[0]!);
 
 /** For a check, `near` means in the same row, line or small panel. Being the nearest proves nothing. */
 export function narrowForCheck<T extends Candidate>(frame: Frame, all: readonly T[], landmarks: Landmarks): T[] {
@@ -145,7 +177,7 @@ export function withLandmarks({ box, lines, whole }: TextMatch, landmarks: Landm
 
 export function landmarkLines(landmarks: Landmarks): Pick<Match, 'lines' | 'whole'> {
   return {
-    lines: LANDMARKS.flatMap((key) => landmarks[key]?.flatMap((match) => match.lines) ?? []),
+    lines: LANDMARKS.flatMap((key) => landmarks[key]?.flatMap((match) => (match.isAbove ? [] : match.lines)) ?? []),
     whole: LANDMARKS.filter((key) => landmarks[key]?.every((match) => match.whole)),
   };
 }

@@ -16,6 +16,7 @@ import {
 import type { Side } from '../../language/target.ts';
 import { colourDistance, pixelsOf, type Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
+import { wordsOf } from '../model/links.ts';
 import { modelOf } from '../model/screen.ts';
 
 // Heights are those of the landmark's text.
@@ -116,3 +117,22 @@ export function buttonAround(frame: Frame, text: Region): Region | undefined {
   const control = modelOf(frame).controlAt(centre(text));
   return control?.role === 'button' ? control.box : undefined;
 }
+
+/** A sidebar's entry can be level with a table's row by chance, but it stands in another panel. */
+export function isDivided(frame: Frame, a: Region, b: Region): boolean {
+  const model = modelOf(frame);
+  const panels = [...layoutOf(frame, 'faint').boxes, ...model.enclosures()].filter(
+    (box) => box.height > (PANEL_HEIGHTS + 1) * model.unit,
+  );
+  return panels.some((panel) => encloses(panel, a) !== encloses(panel, b));
+}
+
+/** The words that are level with `box` in its panel, from the left. */
+export const rowOf = (frame: Frame, box: Region): Region[] =>
+  wordsOf(modelOf(frame))
+    .filter((text) => sameRow(text, box) && !isDivided(frame, text, box))
+    .sort((a, b) => a.x - b.x);
+
+/** Which text of its row it is, counted from 1. */
+export const rankInRow = (frame: Frame, box: Region): number =>
+  rowOf(frame, box).filter((text) => right(text) <= box.x).length + 1;

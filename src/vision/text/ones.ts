@@ -87,7 +87,9 @@ function isOne(glyph: Region, { width, strength }: InkPicture, all: readonly Reg
   const depthOf = (x: number): number => inkIn([x], flag, (_, y) => y) / inkIn([x], flag);
   const reach = middle - half - (tip + 1 - strongest(tip) / 255);
   const drop = Math.max(depthOf(tip) - depthOf(Math.max(tip + 1, before.at(-1)!)), depthOf(tip) - FLAG.depth * height);
-  return reach >= FLAG.reach * height && drop >= FLAG.dropPx;
+  // Hinting can make the flag level, as that of an l in a typewriter face. But a digit is lower than an h or a d.
+  const isLow = all.some((other) => other.y < glyph.y && bottom(other) === bottom(glyph) && other.width > half * 4);
+  return reach >= FLAG.reach * height && (drop >= FLAG.dropPx || isLow);
 }
 
 /** The columns from the first cut to the last, with a gap at each cut between them. */

@@ -73,6 +73,8 @@ export interface View {
   bounds: Region;
   reader: Reader;
   progress: Progress;
+  /** Where the headings of columns have stood while this page was scrolled, by their text. A search adds to it. */
+  headings?: Map<string, Region[]>;
 }
 
 export const isSure = ({ confidence }: Pick<ReadLine, 'confidence'>): boolean => confidence >= SURE_PERCENT;

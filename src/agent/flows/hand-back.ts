@@ -1,0 +1,90 @@
+import { contains, grow, type Point } from '../../core/geometry.ts';
+import { syntaxOf, targetsOf, type Action, type InputAction } from '../../language/actions.ts';
+import { describeAction } from '../../language/step-text.ts';
+import type { Step } from '../../language/step.ts';
+import { variablesIn } from '../../language/variables.ts';
+import { buttonAround } from '../../vision/targets/relations.ts';
+import type { View } from '../../vision/text/reader.ts';
+import type { Context } from '../context.ts';
+import { StepChecks } from '../step/checks.ts';
+import { isShowing, locateOn } from '../step/target.ts';
+
+/** Decides when the navigator has mended a step, and how many of the flow's steps that has dealt with. */
+export class HandBack {
+  /** Set once it is known. */
+  replaced: number | undefined;
+  private readonly heldAtStart = new Set<number>();
+
+  /** `rest` begins with the broken step, and the navigator may deal with no more than `reach` of them. */
+  private constructor(
+    private readonly context: Context,
+    private readonly rest: readonly Step[],
+    private readonly reach: number,
+  ) {}
+
+  static async from(context: Context, rest: readonly Step[], reach: number, start: View): Promise<HandBack> {
+    const handBack = new HandBack(context, rest, reach);
+    for (let count = 1; count <= reach; count++)
+      if (await handBack.guardHolds(count, start)) handBack.heldAtStart.add(count);
+    return handBack;
+  }
+
+  /** After each move: whether the guard of a later step has turned true. */
+  async isDue(seen: View, moves: number): Promise<boolean> {
+    const { action, checks } = this.rest[0]!;
+    // The click that begins to fill a field may well bring the next target into view.
+    const first = syntaxOf(action!).by === 'form' && checks.length === 0 ? 2 : 1;
+    for (let count = first; count <= this.reach && this.mayCover(count, moves); count++) {
+      const isSure = count === 1 || this.rest[count - 1]!.checks.length > 0;
+      if (isSure && !this.heldAtStart.has(count) && (await this.guardHolds(count, seen)))
+        return !!(this.replaced = count);
+    }
+    return false;
+  }
+
+  /** Before each move: whether it is a later step, which the playbook had better do itself. */
+  async isLater(action: InputAction, seen: View, moves: number): Promise<boolean> {
+    const [aimed] = targetsOf(action);
+    for (let count = 1; count <= Math.min(this.reach, this.rest.length - 1); count++) {
+      const later = this.rest[count]!.action;
+      const isSame = aimed?.at
+        ? action.kind !== 'scroll' && (await this.isAimedAt(later, seen, aimed.at))
+        : count === 1 && describeAction(later) === describeAction(action);
+      if (isSame) return !!(this.replaced = this.mayCover(count, moves) ? count : 1);
+    }
+    return false;
+  }
+
+  /** Once the navigator has finished by itself. */
+  async settle(seen: View, moves: number): Promise<number> {
+    for (let count = 1; this.replaced === undefined && count <= this.reach && this.mayCover(count, moves); count++) {
+      const isUnguarded = this.rest[count - 1]!.checks.length === 0 && targetsOf(this.rest[count]?.action).length === 0;
+      if ((isUnguarded && moves <= count) || (await this.guardHolds(count, seen))) this.replaced = count;
+    }
+    return this.replaced ?? (moves >= this.reach && this.reach === this.rest.length ? this.reach : 1);
+  }
+
+  /** A way through menus may have become shorter. A step that enters data is never passed over. */
+  private mayCover(count: number, moves: number): boolean {
+    const isWay = ({ action }: Step): boolean =>
+      action?.kind === 'click' && variablesIn(describeAction(action)).length === 0;
+    return moves >= count || this.rest.slice(1, count).every(isWay);
+  }
+
+  /** That of the step after `count` others: the checks of the one before it, or else its own target. */
+  private async guardHolds(count: number, seen: View): Promise<boolean> {
+    const [{ checks }, [target]] = [this.rest[count - 1]!, targetsOf(this.rest[count]?.action)];
+    if (checks.length === 0) return !!target && !target.at && isShowing(this.context, seen, target);
+    const isQuick = checks.every(({ kind }) => kind !== 'expect' && kind !== 'file');
+    return isQuick && new StepChecks(this.context, checks, 'proof').holdNow();
+  }
+
+  private async isAimedAt(action: Action | undefined, seen: View, point: Point): Promise<boolean> {
+    const [target] = action?.kind === 'scroll' ? [] : targetsOf(action);
+    const found = target && (await locateOn(this.context, seen, target));
+    return (
+      found?.kind === 'found' &&
+      contains(grow(buttonAround(seen.frame, found.box) ?? found.box, found.box.height / 2), point)
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { Point } from '../../core/geometry.ts';
+import type { Action, InputAction } from '../../language/actions.ts';
+import type { Check } from '../../language/checks.ts';
+import type { Observation } from '../screen/perceive.ts';
+
+/** One action that was delivered, by a navigator or by a person. */
+export interface Done {
+  thought: string;
+  /** With `at` targets, until it has been worked out what was hit. */
+  action: InputAction;
+  points: Point[];
+  /** The frame that it was aimed at. */
+  seen: Observation;
+}
+
+/** With the screen as it was when the next action came. */
+export interface Shown extends Done {
+  after: Observation;
+}
+
+/** A step, and the screens before and after its last input. */
+export interface Learnt {
+  action: Action;
+  checks: Check[];
+  thought: string;
+  before: Observation;
+  after: Observation;
+}
+
+/** Thrown with the reason why what was done cannot be written as steps that would do it again. */
+export class Unlearnable extends Error {}

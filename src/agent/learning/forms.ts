@@ -1,0 +1,89 @@
+import { centre } from '../../core/geometry.ts';
+import { formatChord } from '../../core/keys.ts';
+import type { Action } from '../../language/actions.ts';
+import { effectOf } from '../../verify/effect.ts';
+import { showsOption, showsWhole } from '../../verify/read-back.ts';
+import { INPUTS, isInput, TOGGLES } from '../../vision/model/control.ts';
+import { controlsNamedBy } from '../../vision/model/labels.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { textIn, valueAreaOf } from '../../vision/model/values.ts';
+import { textsOn } from '../../vision/targets/describe.ts';
+import { hitAt } from '../../vision/targets/hit.ts';
+import type { View } from '../../vision/text/reader.ts';
+import { cluesFor } from '../step/ask-navigator.ts';
+import type { Done, Shown } from './demonstration.ts';
+import { Describer } from './describer.ts';
+
+/** The step that several actions make, and how many they are. */
+export interface Folded {
+  action?: Action;
+  used: number;
+}
+
+type Fold = (describer: Describer, log: readonly Shown[], unscrolled: View[]) => Promise<Folded | undefined>;
+
+/** A `fill`, `select`, `check` or `uncheck`, if the frames show that its read-back would have held. */
+export const formStep: Fold = async (...given) =>
+  (await asFill(...given)) ?? (await asSelect(...given)) ?? asToggle(...given);
+
+const isSelectAll = ({ action }: Done): boolean =>
+  action.kind === 'press' && action.chord.key === 'a' && /^(mod|ctrl|cmd)$/.test(action.chord.modifiers.join());
+const isDelete = ({ action }: Done): boolean =>
+  action.kind === 'press' && /^(backspace|delete)$/.test(formatChord(action.chord));
+
+export const takesTyping = (later: readonly Done[]): boolean =>
+  later.find((each) => !isSelectAll(each) && !isDelete(each))?.action.kind === 'type';
+
+const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
+  const at = later.findIndex((each) => !isSelectAll(each) && !isDelete(each));
+  const [typing, { seen, points, action }] = [later[at], click!];
+  if (!/^(click|tripleClick)$/.test(action.kind) || typing?.action.kind !== 'type' || /[\n\t]/.test(typing.action.text))
+    return undefined;
+  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsOn(seen), true)];
+  if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
+  const area = valueAreaOf(model, hit.control);
+  const { variables } = describer.context.scope;
+  const { text } = typing.action;
+  // The whole of the field must be what was typed. Anything else was an addition to it, or is hidden.
+  const isReplaced =
+    variables.secretsIn(text).length > 0
+      ? later.slice(0, at).some(isSelectAll) || (await textIn(seen, area, hit.control)).lines.length === 0
+      : await showsWhole({ ...typing.after, bounds: area }, variables.fill(text));
+  if (!isReplaced) return undefined;
+  const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
+  return { action: { kind: 'fill', target, text: describer.typed(text) }, used: at + 2 };
+};
+
+const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
+  const at = later.findIndex(
+    ({ action }) => action.kind !== 'scroll' && !(action.kind === 'type' && !/[\n\t]/.test(action.text)),
+  );
+  const [choice, { seen, points, action }] = [later[at], click!];
+  const control = modelOf(seen.frame).controlAt(points[0]!);
+  if (action.kind !== 'click' || choice?.action.kind !== 'click' || control?.role !== 'dropdown') return undefined;
+  const isPrivate = cluesFor(describer.context, describer.values).isPrivate;
+  const item = await hitAt(choice.seen, choice.points[0]!, await textsOn(choice.seen, isPrivate), false);
+  const bounds = valueAreaOf(modelOf(seen.frame), control);
+  if (item.kind !== 'text' || !(await showsOption({ ...choice.after, bounds }, item.line.text))) return undefined;
+  if (await showsOption({ ...seen, bounds }, item.line.text)) return undefined;
+  const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
+  return { action: { kind: 'select', target, option: describer.shown(item.line.text) }, used: at + 2 };
+};
+
+const asToggle: Fold = async (describer, [click], unscrolled) => {
+  const { seen, after, points, action } = click!;
+  if (action.kind !== 'click') return undefined;
+  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsOn(seen), false)];
+  const [toggle] =
+    hit.kind === 'control'
+      ? [hit.control]
+      : hit.kind === 'text'
+        ? controlsNamedBy(model, hit, TOGGLES).map(({ control }) => control)
+        : [];
+  const state = toggle?.state && modelOf(after.frame).controlAt(centre(toggle.box))?.state;
+  const wasOn =
+    toggle?.role === 'radio' && state === 'checked' && effectOf(seen.frame, after.frame, points) === 'unchanged';
+  if (!toggle || !state || (state === toggle.state && !wasOn) || state === 'mixed') return undefined;
+  const { target } = await describer.describe(seen, centre(toggle.box), { unscrolled, roles: TOGGLES });
+  return { action: { kind: state === 'checked' ? 'check' : 'uncheck', target }, used: 1 };
+};

@@ -1,0 +1,117 @@
+import { centre, type Point, type Region } from '../../core/geometry.ts';
+import { targetsOf, type PointerKind } from '../../language/actions.ts';
+import { describeAction } from '../../language/step-text.ts';
+import { variablesIn } from '../../language/variables.ts';
+import { isSamePage } from '../../verify/appearance.ts';
+import { changesBetween } from '../../verify/effect.ts';
+import { textsOn } from '../../vision/targets/describe.ts';
+import { hitAt } from '../../vision/targets/hit.ts';
+import type { View } from '../../vision/text/reader.ts';
+import type { Context } from '../context.ts';
+import type { Observation } from '../screen/perceive.ts';
+import { Unlearnable, type Done, type Learnt, type Shown } from './demonstration.ts';
+import { Describer } from './describer.ts';
+import { formStep, takesTyping, type Folded } from './forms.ts';
+import { guardFor } from './guards.ts';
+
+const MAIN_PANE_SHARES = { across: 1 / 4, down: 1 / 3 }; // From the middle. A scroll there needs no "over".
+
+export interface LearntSteps {
+  steps: Learnt[];
+  /** Anchors in base64, by their path under playbooks/. */
+  images: Record<string, string>;
+}
+
+export interface Demonstration {
+  /** With its variables unfilled. */
+  goal: string;
+  done: readonly Done[];
+  /** The screen after the last action. */
+  end: Observation;
+  /** The variables that the steps must use, or else they would do the same for any value. */
+  needs: readonly string[];
+  /** Keeps the images of a repair apart from those of the steps around it. */
+  salt?: string;
+}
+
+/** Turns what was done into steps that find their targets by sight, or says why it cannot. */
+export async function learnSteps(context: Context, shown: Demonstration): Promise<LearntSteps | { reason: string }> {
+  const { progress } = context.scope;
+  // The navigator's own deadline no longer applies.
+  const views = [...shown.done.map(({ seen }) => seen), shown.end].map((seen) => ({ ...seen, progress }));
+  const log = shown.done.map((entry, at) => ({ ...entry, seen: views[at]!, after: views[at + 1]! }));
+  const describer = new Describer(context, shown.goal, shown.salt);
+  const steps: Learnt[] = [];
+  try {
+    for (let at = 0; at < log.length;) {
+      const { action, used } = await nextStep(context, describer, log.slice(at));
+      const { thought, seen, after } = log[(at += used) - 1]!;
+      if (action) steps.push({ action, checks: [], thought, before: seen, after });
+    }
+  } catch (error) {
+    if (error instanceof Unlearnable) return { reason: error.message };
+    throw error;
+  }
+  const named = variablesIn(steps.map(({ action }) => describeAction(action)).join('\n'));
+  const unused = shown.needs.find((name) => !named.includes(name));
+  if (unused)
+    return { reason: `no step shows \${${unused}} in a form that is known, so it would do the same for any value` };
+  if (steps.length === 0) return { reason: 'nothing that was done had an effect' };
+  for (const [at, step] of steps.slice(0, -1).entries())
+    step.checks = await guardFor(context, describer.values, step, steps[at + 1]!);
+  return { steps, images: describer.imagesFor(steps.flatMap(({ action }) => targetsOf(action))) };
+}
+
+/** The step that the first few of these actions make. With no action, they are left out. */
+async function nextStep(context: Context, describer: Describer, log: readonly Shown[]): Promise<Folded> {
+  const { action, seen, points } = log[0]!;
+  if (action.kind === 'press') return { action, used: 1 };
+  if (action.kind === 'type') return { action: { ...action, text: describer.typed(action.text) }, used: 1 };
+  const scrolls = log.findIndex(
+    ({ action: each }) => each.kind !== 'scroll' || each.direction === 'left' || each.direction === 'right',
+  );
+  const next = log[scrolls];
+  // Next time the list may be longer or shorter, and a target is scrolled to.
+  if (
+    action.kind === 'scroll' &&
+    !(next && next.action.kind !== 'scroll' && next.points.length > 0 && context.scope.autoScroll)
+  )
+    return {
+      action: isInMainPane(points[0]!, seen.bounds) ? { kind: 'scroll', direction: action.direction } : action,
+      used: 1,
+    };
+  const folded = await pointerStep(
+    describer,
+    log.slice(scrolls),
+    log.slice(0, scrolls).map((each) => each.seen),
+  );
+  return { ...folded, used: scrolls + folded.used };
+}
+
+async function pointerStep(describer: Describer, log: readonly Shown[], unscrolled: View[]): Promise<Folded> {
+  const { action, seen, after, points } = log[0]!;
+  if (action.kind === 'drag') {
+    const [from, to] = [
+      await describer.describe(seen, points[0]!, { unscrolled }),
+      await describer.describe(seen, points[1]!, {}),
+    ];
+    return { action: { kind: 'drag', from: from.target, to: to.target }, used: 1 };
+  }
+  const form = await formStep(describer, log, unscrolled);
+  if (form) return form;
+  const isTypedInto = takesTyping(log.slice(1));
+  const { kind } = await hitAt(seen, points[0]!, await textsOn(seen), isTypedInto);
+  if (kind === 'blank' && log.length > 1 && changesBetween(seen.frame, after.frame, after.animations).length === 0)
+    return { used: 1 };
+  const { target } = await describer.describe(seen, points[0]!, {
+    unscrolled,
+    isTypedInto,
+    isNoToggle: isSamePage(seen.frame, after.frame),
+  });
+  return { action: { kind: action.kind as PointerKind, target }, used: 1 };
+}
+
+function isInMainPane({ x, y }: Point, bounds: Region): boolean {
+  const [middle, { across, down }] = [centre(bounds), MAIN_PANE_SHARES];
+  return Math.abs(x - middle.x) < across * bounds.width && Math.abs(y - middle.y) < down * bounds.height;
+}

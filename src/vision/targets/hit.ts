@@ -1,0 +1,124 @@
+import {
+  area,
+  around,
+  bottom,
+  centre,
+  contains,
+  encloses,
+  gap,
+  grow,
+  overlaps,
+  right,
+  sameRow,
+  smallest,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
+import { WORDS } from '../../language/app-words.ts';
+import { layoutOf } from '../layout.ts';
+import { isInput, isToggle, type Control } from '../model/control.ts';
+import { isWeak, labelsOf } from '../model/labels.ts';
+import { modelOf, ScreenModel } from '../model/screen.ts';
+import { sheetOf, type Sheet } from '../model/sheet.ts';
+import type { ReadLine, View } from '../text/reader.ts';
+import { isDivided } from './relations.ts';
+
+// A unit is the height of the screen's usual text.
+const REACH_UNITS = { text: 0.4, row: 0.9, padding: 3, item: 30 }; // From a click to the text that it is for.
+const CARD_UNITS = { width: 16, height: 10 }; // A larger box is a panel, and no one thing to click.
+const LIST_UNITS = 45; // The width of a menu or a list, whose rows can be clicked anywhere.
+
+const CELL_EDGE_PX = 4; // For the border of a selected cell.
+const SHEET_SHARE = 0.3; // Of the screen. A larger box is the sheet or its window.
+
+/** What a click landed on. */
+export type Hit =
+  | { kind: 'control'; box: Region; control: Control }
+  | { kind: 'text'; box: Region; line: ReadLine }
+  | { kind: 'icon'; box: Region }
+  | { kind: 'cell'; box: Region; row: string; column: string }
+  | { kind: 'blank'; box: Region };
+
+/** `isTypedInto` tells a field from a row or a card that is drawn like one. */
+export async function hitAt(view: View, point: Point, texts: readonly ReadLine[], isTypedInto?: boolean): Promise<Hit> {
+  const [model, spot] = [modelOf(view.frame), around(point)];
+  const cell = cellAt(await sheetOf(view), point);
+  if (cell && !isCovered(model, cell.box, point)) return cell;
+  const control = model.controlAt(point);
+  const [line] = texts
+    .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * model.unit)
+    .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
+  if (control && isMeant(model, control, isTypedInto)) return { kind: 'control', box: control.box, control };
+  const inside = control && !control.isDoubtful ? texts.filter(({ box }) => contains(control.box, centre(box))) : [];
+  if (control?.role === 'button' && inside[0]) return textHit(line && inside.includes(line) ? line : inside[0]);
+  if (line && !WORDS.shortcut.test(line.text)) return textHit(line);
+  const card = smallest(
+    model
+      .enclosures()
+      .filter((box) => contains(box, point) && isCard(model, box) && texts.some((each) => encloses(box, each.box))),
+  );
+  const [caption, other] = texts.filter(({ box }) => card && encloses(card, box));
+  const marks = layoutOf(view.frame).lines.filter(
+    (box) => !texts.some((each) => overlaps(each.box, box) && each.box.width > box.width / 2),
+  );
+  const reach =
+    control?.role === 'icon' || control?.role === 'button' ? control.box : grow(spot, REACH_UNITS.text * model.unit);
+  const [icon] = [...model.pictures(), ...marks]
+    .filter((box) => overlaps(box, reach) && box.height < CARD_UNITS.height * model.unit)
+    .sort((a, b) => gap(a, spot) - gap(b, spot));
+  // The picture on a card is above its caption. One beside it may be a button of its own.
+  if (caption && !other && (!icon || !sameRow(icon, caption.box))) return textHit(caption);
+  if (icon && !line) return { kind: 'icon', box: icon };
+  const item = itemOf(model, point, texts);
+  if (item) return textHit(item);
+  return control && isInput(control) && !control.isDoubtful
+    ? { kind: 'control', box: control.box, control }
+    : { kind: 'blank', box: spot };
+}
+
+const textHit = (line: ReadLine): Hit => ({ kind: 'text', box: line.box, line });
+
+const isCard = ({ unit }: ScreenModel, { width, height }: Region): boolean =>
+  width < CARD_UNITS.width * unit && height < CARD_UNITS.height * unit;
+
+function isMeant(model: ScreenModel, control: Control, isTypedInto?: boolean): boolean {
+  if (!isInput(control)) return isToggle(control);
+  const isNamed = labelsOf(model, control).some((link) => !isWeak(link));
+  if (control.role === 'dropdown') return isNamed || !!isTypedInto;
+  return isTypedInto === undefined ? isNamed && !control.isDoubtful : isTypedInto && (isNamed || !control.isDoubtful);
+}
+
+function cellAt(sheet: Sheet | undefined, point: Point): Hit | undefined {
+  const [row, level] = [...(sheet?.rows ?? [])].find(([, box]) => point.y >= box.y && point.y < bottom(box)) ?? [];
+  const [column, upright] =
+    [...(sheet?.columns ?? [])].find(([, box]) => point.x >= box.x && point.x < right(box)) ?? [];
+  if (!row || !column) return undefined;
+  return {
+    kind: 'cell',
+    row,
+    column,
+    box: { x: upright!.x, width: upright!.width, y: level!.y, height: level!.height },
+  };
+}
+
+/** By a menu or a dialog. The sheet's own boxes are its cells, or hold its headings too. */
+function isCovered(model: ScreenModel, cell: Region, point: Point): boolean {
+  const box = smallest(model.enclosures().filter((each) => contains(each, point)));
+  const isCell = !!box && Math.abs(box.x - cell.x) <= CELL_EDGE_PX && Math.abs(box.y - cell.y) <= CELL_EDGE_PX;
+  return !!box && !isCell && area(box) < SHEET_SHARE * area(model.frame);
+}
+
+/** The text of the menu item, tab or row whose blank part was clicked. */
+function itemOf({ frame, unit }: ScreenModel, point: Point, texts: readonly ReadLine[]): ReadLine | undefined {
+  const spot = around(point);
+  const isInList = modelOf(frame)
+    .enclosures()
+    .some((box) => contains(box, point) && box.width < LIST_UNITS * unit);
+  const isOwn = ({ box, text }: ReadLine): boolean =>
+    Math.abs(centre(box).y - point.y) <= REACH_UNITS.row * unit &&
+    !WORDS.shortcut.test(text) &&
+    gap(box, spot) <= REACH_UNITS[isInList && box.x < point.x ? 'item' : 'padding'] * unit &&
+    !isDivided(frame, box, spot);
+  const offLevel = ({ box }: ReadLine): number => Math.round(Math.abs(centre(box).y - point.y) / (unit / 2));
+  return texts.filter(isOwn).sort((a, b) => offLevel(a) - offLevel(b) || gap(a.box, spot) - gap(b.box, spot))[0];
+}
