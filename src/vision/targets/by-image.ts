@@ -9,7 +9,7 @@ import type { Location } from './location.ts';
 import { boundsFor, narrow, pickNth, type Landmarks } from './narrow.ts';
 
 export const SAME_FORM_DISTANCE = 0.2; // Of 1. Icons that differ in one stroke are further apart.
-const ICON = { minScale: 0.42, maxScale: 2.4, skewLog: 0.25 }; // From a 2x screen to 1x and back, with its proportions.
+const ICON = { minScale: 0.42, maxScale: 2.4, skewLog: 0.25, maxAspect: 3 }; // From a 2x screen to 1x and back, and with an arrow beside it.
 
 export function byImage(view: View, target: Target, anchor: Anchor, landmarks: Landmarks): Location {
   const { frame } = view;
@@ -38,7 +38,7 @@ export function byImage(view: View, target: Target, anchor: Anchor, landmarks: L
 
 /** Icons of the anchor's form in any size and theme. Wider things are left out: two words can differ in one letter. */
 function sameForm({ frame }: View, { image }: Anchor, inner: Region, record: AnchorRecord): { box: Region }[] {
-  if (inner.width > 2 * inner.height) return [];
+  if (inner.width > ICON.maxAspect * inner.height) return [];
   const wanted = inkOf(image, inner);
   const { lines, marks } = layoutOf(frame);
   const plausible = [...lines, ...marks].filter((box) => {

@@ -16,6 +16,8 @@ const TWIN_SHARES = { width: 0.12, height: 0.3 }; // One text in one font measur
 const TWIN_LIKENESS = 0.55; // Of 1. Blur or noise leaves more, and other words of the same length have less.
 const ABOVE_EDGE_HEIGHTS = 5; // A label this near the bottom may have its control just out of view.
 
+const MINIATURE = { share: 0.65, otherUnits: 1.05 }; // A word that much smaller than ordinary text is part of an icon.
+
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
 /** A target with a text or a label, and what is known besides. */
@@ -96,7 +98,13 @@ function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[
       ({ lines: [line] }) => Math.abs(line!.x - box.x) <= 2 && Math.abs(line!.height - box.height) < box.height / 2,
     );
   if (!usable.some(({ whole }) => whole) && all.some((each) => isAtEdge(each) || isSibling(each))) return [];
-  const spelt = usable.some(({ whole }) => whole) ? usable.filter(({ whole }) => whole) : usable;
+  const named = usable.some(({ whole }) => whole) ? usable.filter(({ whole }) => whole) : usable;
+  const isMiniature = ({ box }: Candidate): boolean =>
+    named.some(
+      (other) =>
+        box.width < MINIATURE.share * other.box.width && other.box.height < MINIATURE.otherUnits * modelOf(frame).unit,
+    );
+  const spelt = named.filter((each) => !isMiniature(each));
   return inFrontDialog(
     frame,
     bestOf(spelt.some(({ isWeak }) => !isWeak) ? spelt.filter(({ isWeak }) => !isWeak) : spelt),

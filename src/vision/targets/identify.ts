@@ -65,12 +65,18 @@ export async function identify(seen: View, point: Point, clues: Clues): Promise<
       );
     }
     const count = outcomes.filter((each) => each === 'right').length;
-    if (!outcomes.includes('wrong') && (!best || (count > best.found && !target.nth)))
+    if (
+      !outcomes.includes('wrong') &&
+      (!best || (count > best.found && rankOf(target) <= rankOf(best.identity.target)))
+    )
       best = { identity: { target, hit, anchor: anchorFor(view.frame, match) }, found: count };
     if (best?.found === trials.length || ++tried === MOST_ON_TRIAL) break;
   }
   return best?.identity;
 }
+
+/** A name outlasts a place, and a place a count, whatever the trials say. */
+const rankOf = ({ text, label, nth }: Target): number => (nth ? 2 : (text ?? label) ? 0 : 1);
 
 const outcomeOf = (found: Location, box: Region): Outcome =>
   found.kind !== 'found' ? 'none' : contains(grow(box, 2), found.point) ? 'right' : 'wrong';
