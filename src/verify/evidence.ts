@@ -1,8 +1,9 @@
-import { grow, overlaps, union, type Region } from '../core/geometry.ts';
+import { bottom, grow, overlaps, union, type Region } from '../core/geometry.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
 import type { BaselineSample, SampleRecord } from './baseline-store.ts';
 import { echoesOf } from './echoes.ts';
 import { keepsItsStyle } from './line-style.ts';
+import { TOOLBARS_SHARE } from './loading.ts';
 import { keywordsOf, quotationsIn } from './statement.ts';
 import { findText } from './text-checks.ts';
 
@@ -55,12 +56,15 @@ export async function confirmValues(
     .filter(({ then, now }) => then !== now);
   if (changes.some(({ then }) => !then || !sample.valueLines.some(({ text }) => text.includes(then)))) return undefined;
   const vouched: Region[] = [];
+  const isInBars = (box: Region): boolean => bottom(box) < TOOLBARS_SHARE * view.frame.height;
   for (const { box, text } of sample.valueLines) {
     const expected = changes.reduce((line, { then, now }) => line.replaceAll(then, () => now), text);
     if (expected === text) continue;
     const bounds = grow(box, Math.max(box.width, LONGER_VALUE_PX), 2);
     const seen = await findText({ ...view, bounds }, { text: expected, exact: true });
     const line = seen.flatMap(({ lines }) => lines).find((each) => overlaps(each, box));
+    // A title is cut short wherever its room ends, so it is judged as an echo.
+    if (!line && isInBars(box) && !sample.valueLines.every((each) => isInBars(each.box))) continue;
     if (!line || !keepsItsStyle(union(line, box), sample.frame, view.frame)) return undefined;
     vouched.push(grow(union(line, box), 2));
   }

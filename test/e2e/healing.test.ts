@@ -36,7 +36,7 @@ test('a renamed button is healed in the open, hand edits survive, and the repair
   models.moves = ['click save'];
   const healed = await project.run('--fail-on', 'healed');
   expect(healed, healed.output).toMatchObject({ exitCode: 1, statuses: ['healed'] });
-  expect(models.requests[0].text).toMatch(/Already done.*click: New invoice.*type: Acme/);
+  expect(models.requests[0].text).toMatch(/Already done.*Click "New invoice".*Type "Acme"/);
   expect(
     project
       .read('playbooks/app.yaml')

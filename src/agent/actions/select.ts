@@ -84,7 +84,10 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
     (mayType ? await type(word) : undefined) ??
     (isSearchable && word !== option ? await type(option.slice(word.length)) : undefined) ??
     (await byScrolling());
-  if (!clicked) await noItem(context, option);
+  // Typing can choose it too, in a list that then closes.
+  const isChosen = async (now: Observation): Promise<boolean> =>
+    !listOn(now) && !isSearchable && showsOption({ ...now, bounds: area }, option);
+  if (!clicked && !(await isChosen(await inFront(context)))) await noItem(context, option);
   // A list that is too narrow for the option shows its start.
   await readBack(
     context,

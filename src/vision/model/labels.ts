@@ -1,5 +1,6 @@
 import { area, centre, gap, grow, intersection, overlaps, sameRow, type Region } from '../../core/geometry.ts';
 import type { ControlRole } from '../../language/target.ts';
+import { inkOf } from '../ink.ts';
 import { isToggle, type Control } from './control.ts';
 import {
   ABOVE,
@@ -78,11 +79,15 @@ function hasRival(model: ScreenModel, link: Link, hasColon?: boolean): boolean {
       !!left && distanceOf(left) < LEFT.nearUnits && Math.abs(label.x - control.box.x) > ABOVE.alignedUnits * model.unit
     );
   }
+  const isHelp = (text: Region): boolean =>
+    text.width > 2 * label.width &&
+    inkOf(model.frame, text).contrast < ABOVE.helpShare * inkOf(model.frame, label).contrast;
   const own = rivals.find(
     (rival) =>
       (rival.side === 'above' || rival.cost === 0) &&
       rival.cost < 2 * COSTS.above + COSTS.help &&
       !isAlert(model, rival.label) &&
+      !isHelp(rival.label) &&
       !followsToggle(model, rival.label),
   );
   return !!own && !hasColon && distanceOf(link) > LEFT.nearUnits;

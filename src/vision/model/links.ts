@@ -91,7 +91,7 @@ export function linkOf(model: ScreenModel, { box: label, hasColon }: Label, cont
     cost === undefined || (control.isDoubtful && cost > LEFT.nearUnits) || (control.isStacked && side !== 'inside')
       ? undefined
       : { control, label, side, cost };
-  if (overlaps(box, label) && label.x >= box.x - 2 && !isToggle(control))
+  if (overlaps(box, label) && label.x >= box.x - 2 && label.x < right(box) - 2 && !isToggle(control))
     return link('inside', insideCost(model, label, control, unit));
   const holder = (): Control | undefined => {
     const held = model.controlAt(centre(label));

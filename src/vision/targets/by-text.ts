@@ -46,7 +46,7 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   );
   if (record && spelt.some(({ box }) => hasFaded(frame, box, record) && isDimmed(frame, record, box))) return DIMMED;
   const mustBeWhole = target.exact ?? record?.whole.includes('text');
-  const fitting = spelt.filter((match) => match.whole || !mustBeWhole);
+  const fitting = spelt.filter((match) => match.whole || !mustBeWhole || fillsButton(frame, match.box));
   const all: Candidate[] = [];
   for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match.box)) });
   const usable = narrow(
@@ -85,6 +85,12 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
   if (spelt.length === 0) return byCutText(view, search, landmarks);
   return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
+}
+
+/** A faint border does not end a line, so the text of a button can run into what stands beside it. */
+function fillsButton(frame: Frame, text: Region): boolean {
+  const button = buttonAround(frame, text);
+  return !!button && Math.abs(centre(button).x - centre(text).x) <= text.height / 3;
 }
 
 function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[]): Candidate[] {
