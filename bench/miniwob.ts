@@ -59,7 +59,8 @@ export async function run({ models, sample = 3 }) {
     const { tests, errors } = JSON.parse(readFileSync(join(folder, 'deskhand-results/results.json'), 'utf8'));
     if (errors.length > 0) throw new Error(errors[0].message);
     const [isGreen, isSolved] = [/passed|healed/.test(tests[0].status), site.reward > 0];
-    const failure = tests[0].attempts.at(-1).error?.message.slice(0, 160).replaceAll('\n', ' ');
+    const { error, steps: done } = tests[0].attempts.at(-1);
+    const failure = (error?.message ?? done.at(-1).warnings[0])?.slice(0, 160).replaceAll('\n', ' ');
     tally.count(row, 'solved', isSolved, failure && `${task} ${JSON.stringify(vars)}: ${failure}`);
     tally.count(row, 'wrong answer', site.reward <= 0);
     tally.count(row, 'green but not solved', isGreen && !isSolved);

@@ -44,6 +44,12 @@ export class Recogniser {
     this.partsOf(text, this.values).reduce((sum, part) => sum + (typeof part === 'string' ? 0 : part.text.length), 0) /
     Math.max(1, text.length);
 
+  get texts(): string[] {
+    return this.values.map(({ text }) => text);
+  }
+
+  readonly isInGoal = (word: string): boolean => this.goalWords.includes(word.toLowerCase());
+
   /** Why there is no telling which variable a text comes from, if any. */
   doubtAbout(text: string, how: 'typed' | 'shown'): string | undefined {
     const parts = this.partsOf(text, how === 'typed' ? this.spellings : this.values);

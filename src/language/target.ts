@@ -16,7 +16,7 @@ export interface Narrowing<Within = Region> {
 export const SIDES = ['leftOf', 'rightOf', 'above', 'below'] as const;
 export type Side = (typeof SIDES)[number];
 
-export const ROLES = ['field', 'checkbox', 'radio', 'switch', 'dropdown', 'button', 'icon'] as const;
+export const ROLES = ['field', 'checkbox', 'radio', 'switch', 'dropdown', 'button', 'icon', 'link'] as const;
 export type ControlRole = (typeof ROLES)[number];
 
 export interface Placing<Within = Region> extends Narrowing<Within>, Partial<Record<Side, string>> {
@@ -122,6 +122,7 @@ export const targetShape: s.Shape<Target> = s.shortOr(
           tree,
           'A target needs exactly one of text, label, looks, image and at, or a role, or a row and a column.',
         );
+      if (value.role === 'link' && !value.text) s.refuse(tree, '"role: link" needs the "text" of the link.');
       if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
       return value;
     },

@@ -4,8 +4,7 @@ import { formatChord } from '../../core/keys.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { promptText } from '../../models/prompts.ts';
 import { inkOf, type Ink } from '../../vision/ink.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { hitAt } from '../../vision/targets/hit.ts';
+import { hitAt, textsAround } from '../../vision/targets/hit.ts';
 import { linesIn, type View } from '../../vision/text/reader.ts';
 import { healerOf, withScope, type Context } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
@@ -49,7 +48,7 @@ export async function recover(context: Context, { target, dimmed }: TargetNotFou
 /** Whether a move can only dismiss something or go back, going by the label under the pointer. */
 export async function isDismissal(move: InputMove, view: View): Promise<boolean> {
   if (move.kind === 'press') return DISMISSING_KEYS.includes(formatChord(move.chord));
-  const hit = move.kind === 'click' ? await hitAt(view, move.at, await textsOn(view), false) : undefined;
+  const hit = move.kind === 'click' ? await hitAt(view, move.at, await textsAround(view, move.at), false) : undefined;
   if (hit?.kind === 'text') return WORDS.postpones.test(hit.line.text) || WORDS.declines.test(hit.line.text);
   return hit?.kind === 'icon' && isCross(inkOf(view.frame, grow(hit.box, -1)));
 }

@@ -7,8 +7,7 @@ import { INPUTS, isInput, TOGGLES } from '../../vision/model/control.ts';
 import { controlsNamedBy } from '../../vision/model/labels.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { textIn, valueAreaOf } from '../../vision/model/values.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { hitAt } from '../../vision/targets/hit.ts';
+import { hitAt, textsAround } from '../../vision/targets/hit.ts';
 import type { View } from '../../vision/text/reader.ts';
 import { cluesFor } from '../step/ask-navigator.ts';
 import type { Done, Shown } from './demonstration.ts';
@@ -39,7 +38,7 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   const [typing, { seen, points, action }] = [later[at], click!];
   if (!/^(click|tripleClick)$/.test(action.kind) || typing?.action.kind !== 'type' || /[\n\t]/.test(typing.action.text))
     return undefined;
-  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsOn(seen), true)];
+  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true)];
   if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
   const area = valueAreaOf(model, hit.control);
   const { variables } = describer.context.scope;
@@ -62,7 +61,12 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   const control = modelOf(seen.frame).controlAt(points[0]!);
   if (action.kind !== 'click' || choice?.action.kind !== 'click' || control?.role !== 'dropdown') return undefined;
   const isPrivate = cluesFor(describer.context, describer.values).isPrivate;
-  const item = await hitAt(choice.seen, choice.points[0]!, await textsOn(choice.seen, isPrivate), false);
+  const item = await hitAt(
+    choice.seen,
+    choice.points[0]!,
+    await textsAround(choice.seen, choice.points[0]!, isPrivate),
+    false,
+  );
   const bounds = valueAreaOf(modelOf(seen.frame), control);
   if (item.kind !== 'text' || !(await showsOption({ ...choice.after, bounds }, item.line.text))) return undefined;
   if (await showsOption({ ...seen, bounds }, item.line.text)) return undefined;
@@ -73,7 +77,7 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
 const asToggle: Fold = async (describer, [click], unscrolled) => {
   const { seen, after, points, action } = click!;
   if (action.kind !== 'click') return undefined;
-  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsOn(seen), false)];
+  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), false)];
   const [toggle] =
     hit.kind === 'control'
       ? [hit.control]

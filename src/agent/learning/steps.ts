@@ -4,8 +4,7 @@ import { describeAction } from '../../language/step-text.ts';
 import { variablesIn } from '../../language/variables.ts';
 import { isSamePage } from '../../verify/appearance.ts';
 import { changesBetween } from '../../verify/effect.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { hitAt } from '../../vision/targets/hit.ts';
+import { hitAt, textsAround } from '../../vision/targets/hit.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import type { Observation } from '../screen/perceive.ts';
@@ -100,7 +99,7 @@ async function pointerStep(describer: Describer, log: readonly Shown[], unscroll
   const form = await formStep(describer, log, unscrolled);
   if (form) return form;
   const isTypedInto = takesTyping(log.slice(1));
-  const { kind } = await hitAt(seen, points[0]!, await textsOn(seen), isTypedInto);
+  const { kind } = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), isTypedInto);
   if (kind === 'blank' && log.length > 1 && changesBetween(seen.frame, after.frame, after.animations).length === 0)
     return { used: 1 };
   const { target } = await describer.describe(seen, points[0]!, {

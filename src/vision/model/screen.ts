@@ -80,6 +80,12 @@ export class ScreenModel {
     return this.parts().on.texts;
   }
 
+  /** Those of its texts that are only a part of the layout's line. */
+  partedTexts(): Region[] {
+    const lines = new Set(layoutOf(this.frame).lines);
+    return this.texts().filter((text) => !lines.has(text));
+  }
+
   enclosures(): readonly Region[] {
     return this.parts().enclosures;
   }

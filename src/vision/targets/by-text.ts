@@ -2,8 +2,10 @@ import { bottom, centre, formatPoint, grow, overlaps, readingOrder, union, type 
 import type { ControlRole, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { inkOf, profileLikeness } from '../ink.ts';
+import { chromaOf } from '../model/colours.ts';
 import { controlsNamedBy, isWeak } from '../model/labels.ts';
 import type { Link } from '../model/links.ts';
+import { isAlert } from '../model/links.ts';
 import { modelOf } from '../model/screen.ts';
 import { bestOf, hasBest } from '../text/choose.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../text/reader.ts';
@@ -17,6 +19,8 @@ const TWIN_LIKENESS = 0.55; // Of 1. Blur or noise leaves more, and other words 
 const ABOVE_EDGE_HEIGHTS = 5; // A label this near the bottom may have its control just out of view.
 
 const MINIATURE = { share: 0.65, otherUnits: 1.05 }; // A word that much smaller than ordinary text is part of an icon.
+
+const PLAIN_CHROMA = 40; // Of 255. Black letters take on a tint from a stronger ground.
 
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
@@ -41,7 +45,12 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const { matches: spelt, doubts } = await view.reader.find(
     frame,
     text,
-    { strictness: 'label', within: boundsFor(view, target), enough },
+    {
+      strictness: 'label',
+      within: boundsFor(view, target),
+      enough,
+      also: target.label ? modelOf(frame).partedTexts() : [],
+    },
     view.progress,
   );
   if (record && spelt.some(({ box }) => hasFaded(frame, box, record) && isDimmed(frame, record, box))) return DIMMED;
@@ -80,12 +89,20 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   if (placed.length > 0)
     return isAt(
       placed,
-      target.role === 'button' ? 'not on a button' : `no ${describeRoles(rolesOf(search))} belongs to it`,
+      target.role === 'button'
+        ? 'not on a button'
+        : target.role === 'link'
+          ? 'not in the colour of a link'
+          : `no ${describeRoles(rolesOf(search))} belongs to it`,
     );
   if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
   if (spelt.length === 0) return byCutText(view, search, landmarks);
   return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
 }
+
+/** In a colour of its own, on a plain ground. */
+export const isLink = (frame: Frame, text: Region): boolean =>
+  isAlert(modelOf(frame), text) && chromaOf(inkOf(frame, text).background) < PLAIN_CHROMA;
 
 /** A faint border does not end a line, so the text of a button can run into what stands beside it. */
 function fillsButton(frame: Frame, text: Region): boolean {
@@ -135,6 +152,7 @@ export async function placesAt(
 ): Promise<Pick<Candidate, 'places' | 'extent' | 'isWeak'>> {
   const { target, record } = search;
   if (target.role === 'button') return { places: buttonAround(view.frame, box) ? [{ box, point: centre(box) }] : [] };
+  if (target.role === 'link') return { places: isLink(view.frame, box) ? [{ box, point: centre(box) }] : [] };
   if (target.label === undefined && !target.role) return { places: [{ box, point: pointFor(box, record) }] };
   const named = (hasColon: boolean): Link[] => controlsNamedBy(modelOf(view.frame), { box, hasColon }, rolesOf(search));
   const [plain, pointing] = [named(false), named(true)];

@@ -19,6 +19,7 @@ import { modelOf } from '../model/screen.ts';
 import { sheetOf } from '../model/sheet.ts';
 import { lineText } from '../text/placed-words.ts';
 import type { ReadLine, View } from '../text/reader.ts';
+import { isLink } from './by-text.ts';
 import { namesOf, placings, textsOn } from './describe.ts';
 import { headingOver } from './heading.ts';
 import type { Hit } from './hit.ts';
@@ -32,6 +33,10 @@ const KEY_SHARE = 0.5; // Of a cell. With less of it a variable's value, the cel
 export interface Clues {
   /** How much of a text is the value of a variable that the goal names. */
   shareOfValues: (text: string) => number;
+  /** Those of the goal's variables, as they are. */
+  values?: readonly string[];
+  /** Whether the goal has this word itself. */
+  isInGoal?: (word: string) => boolean;
   /** Texts that must not be written down. */
   isPrivate: (text: string) => boolean;
   /** Whether keys followed. Undefined if that is not known. */
@@ -99,7 +104,8 @@ export async function* descriptionsOf(
       ...(keyColumn && (/^\d+$/.test(keyColumn) ? { keyColumn } : { column: keyColumn })),
       ...(isWhole && { exact: true }),
     };
-    if (hit.kind === 'icon' || hit.kind === 'cell' || !target.role) yield { ...way, target: own };
+    if (hit.kind === 'icon' || hit.kind === 'cell' || hit.kind === 'text' || !target.role)
+      yield { ...way, target: own };
     const beside = texts.filter((line) => !overlaps(line.box, box)).sort((a, b) => gap(a.box, box) - gap(b.box, box));
     for (const { text } of isValue ? [] : beside.slice(0, TRIED.landmarks).filter(isKey))
       yield { ...way, target: { ...own, near: text, exact: true } };
@@ -129,7 +135,7 @@ function waysOf(
   const { box } = hit;
   if (hit.kind === 'cell') return [{ target: { row: hit.row, column: hit.column }, box }];
   if (hit.kind === 'icon') return [{ target: { role: 'icon' }, box }];
-  if (hit.kind === 'text') return partsOf(hit.line, point, clues);
+  if (hit.kind === 'text') return partsOf(view.frame, hit.line, point, clues);
   const isHelp = (label: string): boolean => isInput(hit.control) && label.split(' ').length > MOST_WORDS.label;
   const labels = namesOf(view, hit, texts)
     .filter((label) => !isHelp(label))
@@ -138,7 +144,7 @@ function waysOf(
 }
 
 /** In a long line, such as a sentence with a link in it, the text is found again but the point would be lost. */
-function partsOf({ text, box, words }: ReadLine, point: Point, clues: Clues): Description[] {
+function partsOf(frame: Frame, { text, box, words }: ReadLine, point: Point, clues: Clues): Description[] {
   const spanOf = (from: number, to: number): Description => ({
     target: { text: lineText(words.slice(from, to)) },
     box: words
@@ -147,30 +153,29 @@ function partsOf({ text, box, words }: ReadLine, point: Point, clues: Clues): De
       .reduce(union),
   });
   const whole = { target: { text }, box };
-  if (clues.shareOfValues(text) === 1 || !contains(grow(box, 0, box.height), point)) return [whole];
+  if (clues.shareOfValues(text) === 1) return [whole];
+  // A count or a serial number after a name changes, unless it is what the goal asks for.
+  const number = words.length > 1 ? /^[#(]?(\d+)\)?$/.exec(words.at(-1)!.text)?.[1] : undefined;
+  const name =
+    number && clues.shareOfValues(text) === 0 && !clues.isInGoal?.(number) ? [spanOf(0, words.length - 1)] : [];
+  if (!contains(grow(box, 0, box.height), point)) return [...name, whole];
+
   const at = words.indexOf(words.toSorted((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)))[0]!);
-  const spans = words
-    .flatMap((_, from) => words.map((__, last) => [from, last + 1] as const))
-    .filter(([from, to]) => from <= at && at < to);
+  const spans = words.flatMap((_, from) =>
+    words.flatMap((__, last) => (from <= at && at <= last ? spanOf(from, last + 1) : [])),
+  );
   const bare = (span: Description): Description => ({
     ...span,
     target: { text: span.target.text!.replace(/^[^\p{L}\p{N}]+|[.,;:!?"]+$/gu, '') },
   });
-  const value = spans
-    .map((span) => bare(spanOf(...span)))
-    .findLast(({ target }) => clues.shareOfValues(target.text!) === 1);
-  const isSentence = words.length > MOST_WORDS.text && new Set(words.map((word) => word.text)).size > 1;
-  const parts = isSentence ? [spanOf(Math.max(0, at - 1), at + 2), spanOf(at, at + 1)] : [];
-  if (value)
-    return clues.shareOfValues(text) >= KEY_SHARE / 2 && !isSentence && !/\d/.test(text.replace(value.target.text!, ''))
-      ? [whole, value]
-      : [value];
-  // A count after a tab's name changes.
-  const name =
-    words.length > 1 && /^\W*\d+\W*$/.test(words.at(-1)!.text) && at < words.length - 1
-      ? [spanOf(0, words.length - 1)]
-      : [];
-  return [...name, ...parts, whole];
+  const value = [...spans, ...spans.map(bare)].find(({ target }) => clues.shareOfValues(target.text!) === 1);
+  const links = spans.filter((span) => words.every((word) => !encloses(span.box, word.box) || isLink(frame, word.box)));
+  const link = links.toSorted((a, b) => b.box.width - a.box.width)[0];
+  const part = link && link.target.text !== text ? (value ?? link) : undefined;
+  if (part) return [{ ...part, target: { ...part.target, role: 'link' } }, part];
+  const isSentence = words.length > MOST_WORDS.text;
+  if (value) return isSentence ? [value] : [whole, value];
+  return [...name, ...(isSentence ? [spanOf(Math.max(0, at - 1), at + 2), spanOf(at, at + 1)] : []), whole];
 }
 
 /** What is in a field was typed there, and is no name for what stands beside it. */

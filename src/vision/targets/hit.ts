@@ -21,6 +21,8 @@ import { isWeak, labelsOf } from '../model/labels.ts';
 import { modelOf, ScreenModel } from '../model/screen.ts';
 import { sheetOf, type Sheet } from '../model/sheet.ts';
 import type { ReadLine, View } from '../text/reader.ts';
+import { isSure } from '../text/reader.ts';
+import { isText, textsOn } from './describe.ts';
 import { isDivided } from './relations.ts';
 
 // A unit is the height of the screen's usual text.
@@ -28,6 +30,7 @@ const REACH_UNITS = { text: 0.4, row: 0.9, padding: 3, item: 30 }; // From a cli
 const CARD_UNITS = { width: 16, height: 10 }; // A larger box is a panel, and no one thing to click.
 const LIST_UNITS = 45; // The width of a menu or a list, whose rows can be clicked anywhere.
 
+const LEGIBLE_PERCENT = 40; // A line that is read with less confidence is mostly borders and icons.
 const CELL_EDGE_PX = 4; // For the border of a selected cell.
 const SHEET_SHARE = 0.3; // Of the screen. A larger box is the sheet or its window.
 
@@ -39,6 +42,27 @@ export type Hit =
   | { kind: 'cell'; box: Region; row: string; column: string }
   | { kind: 'blank'; box: Region };
 
+/** The texts that are read well enough to be written down, with those at `point` that only a slower search finds. */
+export async function textsAround(
+  view: View,
+  point: Point,
+  isPrivate?: (text: string) => boolean,
+): Promise<ReadLine[]> {
+  const texts = (await textsOn(view, isPrivate)).filter(({ confidence }) => confidence >= LEGIBLE_PERCENT);
+  const { unit } = modelOf(view.frame);
+  const near = await view.reader.readAll(
+    view.frame,
+    grow(around(point), REACH_UNITS.padding * unit, unit),
+    view.progress,
+  );
+  const more = near.filter(
+    (line) => isSure(line) && isText(line) && /\p{L}{2}/u.test(line.text) && !isPrivate?.(line.text),
+  );
+  const isNew = (line: ReadLine, at: number): boolean =>
+    ![...texts, ...more.slice(0, at)].some(({ box }) => overlaps(box, line.box));
+  return [...texts, ...more.filter(isNew)];
+}
+
 /** `isTypedInto` tells a field from a row or a card that is drawn like one. */
 export async function hitAt(view: View, point: Point, texts: readonly ReadLine[], isTypedInto?: boolean): Promise<Hit> {
   const [model, spot] = [modelOf(view.frame), around(point)];
@@ -48,7 +72,8 @@ export async function hitAt(view: View, point: Point, texts: readonly ReadLine[]
   const [line] = texts
     .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * model.unit)
     .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
-  if (control && isMeant(model, control, isTypedInto)) return { kind: 'control', box: control.box, control };
+  if (control && isMeant(model, control, isTypedInto ?? looksTypedInto(model, control, texts)))
+    return { kind: 'control', box: control.box, control };
   const inside = control && !control.isDoubtful ? texts.filter(({ box }) => contains(control.box, centre(box))) : [];
   if (control?.role === 'button' && inside[0]) return textHit(line && inside.includes(line) ? line : inside[0]);
   if (line && !WORDS.shortcut.test(line.text)) return textHit(line);
@@ -81,11 +106,15 @@ const textHit = (line: ReadLine): Hit => ({ kind: 'text', box: line.box, line })
 const isCard = ({ unit }: ScreenModel, { width, height }: Region): boolean =>
   width < CARD_UNITS.width * unit && height < CARD_UNITS.height * unit;
 
-function isMeant(model: ScreenModel, control: Control, isTypedInto?: boolean): boolean {
+/** A field has no text but at its start. The stripe of a table's row has some further on. */
+const looksTypedInto = ({ unit }: ScreenModel, { box, isDoubtful }: Control, texts: readonly ReadLine[]): boolean =>
+  !isDoubtful &&
+  texts.every((line) => !contains(box, centre(line.box)) || line.box.x - box.x < REACH_UNITS.padding * unit);
+
+function isMeant(model: ScreenModel, control: Control, isTypedInto: boolean): boolean {
   if (!isInput(control)) return isToggle(control);
   const isNamed = labelsOf(model, control).some((link) => !isWeak(link));
-  if (control.role === 'dropdown') return isNamed || !!isTypedInto;
-  return isTypedInto === undefined ? isNamed && !control.isDoubtful : isTypedInto && (isNamed || !control.isDoubtful);
+  return control.role === 'dropdown' ? isNamed || isTypedInto : isTypedInto && (isNamed || !control.isDoubtful);
 }
 
 function cellAt(sheet: Sheet | undefined, point: Point): Hit | undefined {

@@ -115,6 +115,7 @@ export abstract class LineSearch implements Reader {
 
     const isOver =
       (await searchIn(layoutOf(frame).lines)) ||
+      (await searchIn(search.also ?? [])) ||
       (await searchAlso(await progress.race(this.strokes.in(frame, within))));
     if (!isOver && this.linesAround) {
       const sure = await wellRead([...visited]);

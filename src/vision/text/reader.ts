@@ -24,6 +24,8 @@ export interface Search {
   strictness: Strictness;
   within?: Region;
 
+  /** More lines to read, such as labels without the checkbox that the layout has joined them to. */
+  also?: Region[];
   /** Ends the search early, once the lines most likely to hold the text have been read. */
   enough?: (matches: TextMatch[]) => boolean;
   /** Asks `enough` after every line, for when a second match would change nothing. */
