@@ -22,6 +22,8 @@ const MINIATURE = { share: 0.65, otherUnits: 1.05 }; // A word that much smaller
 
 const PLAIN_CHROMA = 40; // Of 255. Black letters take on a tint from a stronger ground.
 
+const CENTRED_HEIGHTS = 0.33; // By which a button's whole text may be off its middle.
+
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
 /** A target with a text or a label, and what is known besides. */
@@ -107,7 +109,7 @@ export const isLink = (frame: Frame, text: Region): boolean =>
 /** A faint border does not end a line, so the text of a button can run into what stands beside it. */
 function fillsButton(frame: Frame, text: Region): boolean {
   const button = buttonAround(frame, text);
-  return !!button && Math.abs(centre(button).x - centre(text).x) <= text.height / 3;
+  return !!button && Math.abs(centre(button).x - centre(text).x) <= CENTRED_HEIGHTS * text.height;
 }
 
 function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[]): Candidate[] {

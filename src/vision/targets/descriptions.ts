@@ -27,6 +27,7 @@ import { rankInRow, rowOf } from './relations.ts';
 
 const TRIED = { labels: 2, landmarks: 3, nth: 12 }; // Each try is a search.
 const MOST_WORDS = { label: 6, text: 4 }; // A longer line is help, or a sentence of which only a part was meant.
+const NEXT_ROW_HEIGHTS = 4; // Of a cell's text, to the one above or below it.
 const KEY_SHARE = 0.5; // Of a cell. With less of it a variable's value, the cell only mentions that.
 
 /** What is known of a click, besides its frame. */
@@ -62,7 +63,7 @@ export async function* descriptionsOf(
   point: Point,
   texts: readonly ReadLine[],
   clues: Clues,
-): AsyncGenerator<Description> {
+): AsyncGenerator<Description, void> {
   const { box } = hit;
   const isSteady = ({ text, box: own }: ReadLine): boolean =>
     clues.shareOfValues(text) === 0 && !isContent(view.frame, own, box);
@@ -210,7 +211,7 @@ async function keyColumnOf(
   const keyColumn = await headingOf(view, cell, texts, clues);
   if (keyColumn) return { keyColumn };
   const isUnder = (own: Region, line: ReadLine): boolean =>
-    Math.abs(line.box.x - own.x) <= 2 && !sameRow(line.box, own) && gap(line.box, own) < 4 * own.height;
+    Math.abs(line.box.x - own.x) <= 2 && !sameRow(line.box, own) && gap(line.box, own) < NEXT_ROW_HEIGHTS * own.height;
   const columns = rowOf(view.frame, cell).filter((own) => texts.some((line) => isUnder(own, line)));
   return columns.length > 1 && columns.includes(cell) ? { keyColumn: `${rankInRow(view.frame, cell)}` } : {};
 }
@@ -220,7 +221,7 @@ function* counting(): Generator<Target> {
 }
 
 /** For a blank place, such as an empty editor. The offset is written down, so that a reader sees what is clicked. */
-function* byOffset(point: Point, texts: readonly ReadLine[]): Generator<Description> {
+function* byOffset(point: Point, texts: readonly ReadLine[]): Generator<Description, void> {
   const names = texts.filter(({ text }) => /^\p{L}[\p{L} ]{2,}$/u.test(text));
   for (const { text, box } of names
     .sort((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)))

@@ -50,7 +50,7 @@ function inverted(frame: Frame): Frame {
   for (let at = 0; at < data.length; at += 4) {
     const change =
       255 - Math.max(data[at]!, data[at + 1]!, data[at + 2]!) - Math.min(data[at]!, data[at + 1]!, data[at + 2]!);
-    for (let channel = 0; channel < 3; channel++) data[at + channel]! += change;
+    for (const channel of [0, 1, 2]) data[at + channel]! += change;
   }
   return copy;
 }

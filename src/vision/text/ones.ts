@@ -72,7 +72,7 @@ function isOne(glyph: Region, { width, strength }: InkPicture, all: readonly Reg
   const between = (from: number, until: number): number[] =>
     rows.filter((y) => y + 1 / 2 >= from * height && y + 1 / 2 <= until * height);
   const [flag, bare] = [between(0, FLAG.until), between(BARE.from, BARE.until)];
-  const inkIn = (xs: number[], ys: number[], weigh = (_x: number, _y: number): number => 1): number =>
+  const inkIn = (xs: number[], ys: number[], weigh: (x: number, y: number) => number = () => 1): number =>
     ys.reduce((sum, y) => xs.reduce((part, x) => part + (weigh(x, y) * level(x, y)) / 255, sum), 0);
   const middle = inkIn(columns, bare, (x) => x + 1 / 2) / inkIn(columns, bare);
   const half = inkIn(columns, bare) / bare.length / 2;
@@ -88,7 +88,9 @@ function isOne(glyph: Region, { width, strength }: InkPicture, all: readonly Reg
   const reach = middle - half - (tip + 1 - strongest(tip) / 255);
   const drop = Math.max(depthOf(tip) - depthOf(Math.max(tip + 1, before.at(-1)!)), depthOf(tip) - FLAG.depth * height);
   // Hinting can make the flag level, as that of an l in a typewriter face. But a digit is lower than an h or a d.
-  const isLow = all.some((other) => other.y < glyph.y && bottom(other) === bottom(glyph) && other.width > half * 4);
+  const isLow = all.some(
+    (other) => other.y < glyph.y && bottom(other) === bottom(glyph) && other.width > glyph.height / 2,
+  );
   return reach >= FLAG.reach * height && (drop >= FLAG.dropPx || isLow);
 }
 
