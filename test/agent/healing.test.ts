@@ -150,3 +150,10 @@ test('a navigator that passes over the missing step is stopped before it saves',
   expect((await project.run()).statuses).toEqual(['failed']);
   expect(app.events).toEqual([]);
 });
+
+test('a repair that takes two moves does not stand for the typing after it too', async () => {
+  const { app, models, project } = await setUp(ledger(), PLAYBOOK.replace('label: Customer', 'label: Client'));
+  models.moves = ['click help', 'click customer', 'finished()'];
+  expect((await project.run()).statuses).toEqual(['healed']);
+  expect(app.events).toEqual(['saved Acme']);
+});

@@ -6,13 +6,13 @@ import { variablesIn } from '../../language/variables.ts';
 import { buttonAround } from '../../vision/targets/relations.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
+import type { Done } from '../learning/demonstration.ts';
 import { StepChecks } from '../step/checks.ts';
 import { isShowing, locateOn } from '../step/target.ts';
 
 /** Decides when the navigator has mended a step, and how many of the flow's steps that has dealt with. */
 export class HandBack {
-  /** Set once it is known. */
-  replaced: number | undefined;
+  private replaced: number | undefined;
   private readonly heldAtStart = new Set<number>();
 
   /** `rest` begins with the broken step, and the navigator may deal with no more than `reach` of them. */
@@ -30,45 +30,48 @@ export class HandBack {
   }
 
   /** After each move: whether the guard of a later step has turned true. */
-  async isDue(seen: View, moves: number): Promise<boolean> {
+  async isDue(seen: View, log: readonly Done[]): Promise<boolean> {
     const { action, checks } = this.rest[0]!;
     // The click that begins to fill a field may well bring the next target into view.
     const first = syntaxOf(action!).by === 'form' && checks.length === 0 ? 2 : 1;
-    for (let count = first; count <= this.reach && this.mayCover(count, moves); count++) {
+    for (let count = first; count <= this.reach && this.mayCover(count, log); count++) {
       const isSure = count === 1 || this.rest[count - 1]!.checks.length > 0;
-      if (isSure && !this.heldAtStart.has(count) && (await this.guardHolds(count, seen)))
-        return !!(this.replaced = count);
+      if (isSure && (await this.hasTurnedTrue(count, seen))) return !!(this.replaced = count);
     }
     return false;
   }
 
   /** Before each move: whether it is a later step, which the playbook had better do itself. */
-  async isLater(action: InputAction, seen: View, moves: number): Promise<boolean> {
+  async isLater(action: InputAction, seen: View): Promise<boolean> {
     const [aimed] = targetsOf(action);
-    for (let count = 1; count <= Math.min(this.reach, this.rest.length - 1); count++) {
-      const later = this.rest[count]!.action;
-      const isSame = aimed?.at
-        ? action.kind !== 'scroll' && (await this.isAimedAt(later, seen, aimed.at))
-        : count === 1 && describeAction(later) === describeAction(action);
-      if (isSame) return !!(this.replaced = this.mayCover(count, moves) ? count : 1);
-    }
+    if (!aimed?.at) return describeAction(this.rest[1]?.action) === describeAction(action);
+    for (const later of action.kind === 'scroll' ? [] : this.rest.slice(1, this.reach + 1))
+      if (await this.isAimedAt(later.action, seen, aimed.at)) return true;
     return false;
   }
 
-  /** Once the navigator has finished by itself. */
-  async settle(seen: View, moves: number): Promise<number> {
-    for (let count = 1; this.replaced === undefined && count <= this.reach && this.mayCover(count, moves); count++) {
-      const isUnguarded = this.rest[count - 1]!.checks.length === 0 && targetsOf(this.rest[count]?.action).length === 0;
-      if ((isUnguarded && moves <= count) || (await this.guardHolds(count, seen))) this.replaced = count;
-    }
-    return this.replaced ?? (moves >= this.reach && this.reach === this.rest.length ? this.reach : 1);
+  /** How many steps the navigator has dealt with, once it has stopped. */
+  async settle(seen: View, log: readonly Done[]): Promise<number> {
+    const isUnguarded = this.rest[0]!.checks.length === 0 && targetsOf(this.rest[1]?.action).length === 0;
+    if (this.replaced || isUnguarded || (await this.guardHolds(1, seen))) return this.replaced ?? 1;
+    for (let count = 2; count <= this.reach && this.mayCover(count, log); count++)
+      if (count === this.rest.length ? log.length >= count : await this.hasTurnedTrue(count, seen)) return count;
+    return 1;
   }
 
-  /** A way through menus may have become shorter. A step that enters data is never passed over. */
-  private mayCover(count: number, moves: number): boolean {
-    const isWay = ({ action }: Step): boolean =>
-      action?.kind === 'click' && variablesIn(describeAction(action)).length === 0;
-    return moves >= count || this.rest.slice(1, count).every(isWay);
+  /** A way through menus may have become shorter. Any other step counts only if the navigator has typed its text. */
+  private mayCover(count: number, log: readonly Done[]): boolean {
+    const wasTyped = (text: string): boolean =>
+      log.some(({ action }) => action.kind === 'type' && action.text === text);
+    const isCovered = ({ action }: Step): boolean =>
+      action?.kind === 'type' || action?.kind === 'fill'
+        ? wasTyped(action.text)
+        : !action || (action.kind === 'click' && variablesIn(describeAction(action)).length === 0);
+    return this.rest.slice(1, count).every(isCovered);
+  }
+
+  private async hasTurnedTrue(count: number, seen: View): Promise<boolean> {
+    return !this.heldAtStart.has(count) && this.guardHolds(count, seen);
   }
 
   /** That of the step after `count` others: the checks of the one before it, or else its own target. */

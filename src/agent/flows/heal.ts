@@ -61,10 +61,10 @@ export async function heal(
       // The same label on the next page is no sign that something was merely in the way.
       onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, seen));
     },
-    isBeyond: (action, seen, log) => handBack.isLater(action, seen, log.length),
+    isBeyond: (action, seen) => handBack.isLater(action, seen),
     async isDone(seen, log) {
       wayCleared = onlyCleared && (await isShowing(context, seen, missing.target));
-      return wayCleared || (singleAction ? log.length > 0 : handBack.isDue(seen, log.length));
+      return wayCleared || (singleAction ? log.length > 0 : handBack.isDue(seen, log));
     },
   };
   const state = freshState();
@@ -76,7 +76,7 @@ export async function heal(
   if (state.log.length === 0) throw missing;
 
   const end = await perceive(context);
-  const replaced = stretch.slice(0, wayCleared ? 0 : await handBack.settle(end, state.log.length));
+  const replaced = stretch.slice(0, wayCleared ? 0 : await handBack.settle(end, state.log));
   const [last, needs] = [replaced.at(-1), variablesIn(replaced.map(({ action }) => describeAction(action)).join('\n'))];
   if (last) {
     attempt.frames.backdate({ flow: start.frame });

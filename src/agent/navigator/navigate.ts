@@ -99,7 +99,7 @@ async function send(
     shareOf(changesBetween(seen.frame, now.frame, now.animations), now.frame) > NEW_FOCUS_SHARE;
   if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus())
     return 'That was not done, because the screen changed in the meantime. Look again.';
-  state.finished = (await task.isBeyond?.(action, now, state.log)) ?? false;
+  state.finished = (await task.isBeyond?.(action, now)) ?? false;
   if (state.finished) return '';
   const text = points.length > 0 ? action.kind : describeAction(action);
   return context.attempt.trace.step({ text, position: context.scope.record.position, thought }, async (record) => {

@@ -17,7 +17,7 @@ export interface Task {
   /** Throws for a move that this task does not allow. The gate's own rules apply as well. */
   vet?(move: InputMove, seen: Observation): Promise<void>;
   /** Ends the task at a move that is no part of it, which is then not sent. */
-  isBeyond?(action: InputAction, seen: Observation, log: readonly Done[]): Promise<boolean>;
+  isBeyond?(action: InputAction, seen: Observation): Promise<boolean>;
   /** Ends the task before the navigator says so, which keeps it from doing more than it was asked. */
   isDone?(seen: Observation, log: readonly Done[]): Promise<boolean>;
 }
