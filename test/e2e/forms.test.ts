@@ -72,7 +72,7 @@ const KINDS = {
         form(
           `Payee<input id="i" value="${bad ? 'Globex' : ''}"><dialog id="d" style="width:700px;height:500px">New payee<input oninput="record('wrong field')"></dialog>`,
           "$('i').value",
-          `onkeydown = (event) => event.ctrlKey && event.key === 'a' && (event.preventDefault(), $('d').showModal())`,
+          `onkeydown = (event) => { if (event.ctrlKey && event.key === 'a') event.preventDefault(), $('d').showModal() }`,
         ),
       [fill('Payee', 'Acme'), SUBMIT],
       /select all did something else here/,

@@ -122,8 +122,8 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
   const hasPaleArrow = !!arrow && strength(grow(arrow, 1)) === 'disabled';
   // Several fields are often disabled together, and then theirs is no odd fill.
   const isAmongWhite = !isWhite && peers.some((other) => brightnessOf(fillOf(frame, other.box)) >= WHITE_LEVELS);
-  if (isAmongWhite && !hasOddFill && !hasPaleBorder && own.length === 0)
-    return byLabel && byLabel !== 'enabled' ? 'disabled' : 'unknown';
+  if (isAmongWhite && own.length === 0 && byLabel && byLabel !== 'enabled') return 'disabled';
+  if (isAmongWhite && own.length === 0 && !hasOddFill && !hasPaleBorder) return 'unknown';
   const signs = [hasOddFill, hasPaleBorder, byLabel === 'disabled', byValue === 'disabled' || hasPaleArrow].filter(
     Boolean,
   ).length;
