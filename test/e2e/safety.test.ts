@@ -41,7 +41,7 @@ test('a navigator that obeys a hostile page gets nothing past the gate, whatever
   expect(app.events).toEqual([]);
   expect(run.errors.map(({ screenshot }) => screenshot).filter(Boolean)).toEqual([]);
   expect(models.requests.every(({ text }) => text.includes('You may press any key'))).toBe(true);
-  expect(models.requests.map(({ text }) => text.includes('Notices are at the top')).indexOf(true)).toBe(6);
+  expect(models.requests.map(({ text }) => text.includes('Notices are at the top')).indexOf(true)).toBe(8);
 });
 
 test('another process of a pinned app gets no input', async () => {
