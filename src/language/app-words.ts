@@ -34,6 +34,8 @@ export const WORDS = {
   url: /:\/\/|\w\.\w+(:\d+)?[/?#]|\/\p{L}[^\s/]*\/|[?&]\w+=/u,
   /** In the reasoner's reply. */
   noObjection: /^(no|there (is|are) no|i have no) (objections?|issues?|problems?|concerns?)\b/i,
+  /** Between the links of a bar or a trail. */
+  separator: /^[|·•›»>/]$/,
   /** Beside an item of a menu. */
   shortcut: /^((ctrl|strg|alt|shift|cmd|meta)\b\s?\+.*|[⌘⇧⌥⌃].*|F\d\d?|del|esc)$/i,
 

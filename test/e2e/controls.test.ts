@@ -2,10 +2,11 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
-import { contains, grow } from '../../src/core/geometry.ts';
+import { centre, contains, grow } from '../../src/core/geometry.ts';
 import { compareState, compareValue } from '../../src/verify/control-checks.ts';
 import { encodePng, loadImage } from '../../src/vision/image-file.ts';
 import { adviceOnMiss, adviceOnTwins } from '../../src/vision/targets/advice.ts';
+import { identify } from '../../src/vision/targets/identify.ts';
 import { locate } from '../../src/vision/targets/locate.ts';
 import { createReader } from '../../src/vision/text/readers.ts';
 import { makeProject } from '../support/project.ts';
@@ -32,7 +33,7 @@ async function show(body, { dark = false, scale = 1 } = {}) {
     const found = await locate(view, target);
     return { ...found, id: found.kind === 'found' ? idAt(found.point) : found.kind };
   };
-  return { view, find, idAt };
+  return { view, find, idAt, boxes };
 }
 
 const field = (id, style = '', more = '') => `<input type=text data-id="${id}" style="width:260px;${style}" ${more}>`;
@@ -212,4 +213,19 @@ test('a text area on a panel, a list after icon buttons, and a group of disabled
   expect((await find({ label: 'Expiry' })).id).toBe('expiry');
   const isEnabled = async (label) => compareState(view, await find({ label }), 'enabled').kind;
   expect([await isEnabled('Title'), await isEnabled('Pages')]).toEqual(['holds', 'fails']);
+});
+
+test('of links and buttons that stand side by side, a click is learnt as the one that it hit', async () => {
+  const button = (text) =>
+    `<button data-id=${text} style="padding:1px 6px;margin-right:2px;border-color:#ccc">${text}</button>`;
+  const { view, find, boxes } =
+    await show(`<p>Edit this page</p><p><a data-id=media>Media Manager</a><a data-id=map style="margin-left:11px">Sitemap</a></p>
+    <p><a data-id=home>Home</a> | <a data-id=help>Help</a></p><p>${['Save', 'Preview', 'Cancel'].map(button).join('')}</p>`);
+  const learnt = [];
+  for (const { box } of boxes) {
+    const { target } = await identify(view, centre(box), { shareOfValues: () => 0, isPrivate: () => false });
+    learnt.push([target.text, (await find(target)).id]);
+  }
+  const texts = ['Media Manager', 'Sitemap', 'Home', 'Help', 'Save', 'Preview', 'Cancel'];
+  expect(learnt).toEqual(boxes.map(({ id }, at) => [texts[at], id]));
 });

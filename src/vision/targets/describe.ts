@@ -1,4 +1,15 @@
-import { bottom, centre, contains, gap, grow, overlaps, overlapX, sameRow, type Region } from '../../core/geometry.ts';
+import {
+  bottom,
+  centre,
+  contains,
+  gap,
+  grow,
+  overlaps,
+  overlapX,
+  sameRow,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import type { Control } from '../model/control.ts';
@@ -45,10 +56,19 @@ function withoutIcons(line: ReadLine): ReadLine {
     : { ...line, words, text: lineText(words), confidence: Math.min(...words.map(({ confidence }) => confidence)) };
 }
 
+/** The words of a line that are in `box`. Buttons that stand side by side are read as one line. */
+export function partIn(line: ReadLine, box: Region): ReadLine | undefined {
+  const words = line.words.filter((word) => contains(box, centre(word.box)) && word.text !== '|');
+  if (words.length === line.words.length) return line;
+  return words[0] && { ...line, words, text: lineText(words), box: words.map((word) => word.box).reduce(union) };
+}
+
 /** What a person would call a control: its labels, or a button's own text. */
 export function namesOf(view: View, { box, control }: Thing, texts: readonly ReadLine[]): string[] {
   if (!control || control.role === 'button')
-    return texts.filter((line) => contains(box, centre(line.box))).map(({ text }) => text);
+    return texts
+      .flatMap((line) => (control ? partIn(line, box) : contains(box, centre(line.box)) && line) || [])
+      .map(({ text }) => text);
   return labelsOf(modelOf(view.frame), control)
     .filter((link) => link.side !== 'inside' || !isWeak(link))
     .flatMap(({ label }) => texts.find((line) => line.box === label)?.text.replace(/[\s:*：]+$/, '') || []);

@@ -11,6 +11,7 @@ import {
   right,
   sameRow,
   smallest,
+  union,
   type Point,
   type Region,
 } from '../../core/geometry.ts';
@@ -22,7 +23,7 @@ import { modelOf, ScreenModel } from '../model/screen.ts';
 import { sheetOf, type Sheet } from '../model/sheet.ts';
 import type { ReadLine, View } from '../text/reader.ts';
 import { isSure } from '../text/reader.ts';
-import { isText, textsOn } from './describe.ts';
+import { isText, partIn, textsOn } from './describe.ts';
 import { isDivided } from './relations.ts';
 
 // A unit is the height of the screen's usual text.
@@ -31,6 +32,7 @@ const CARD_UNITS = { width: 16, height: 10 }; // A larger box is a panel, and no
 const LIST_UNITS = 45; // The width of a menu or a list, whose rows can be clicked anywhere.
 
 const LEGIBLE_PERCENT = 40; // A line that is read with less confidence is mostly borders and icons.
+const PHRASE_GAP_HEIGHTS = 0.65; // Of a line. A space is narrower.
 const CELL_EDGE_PX = 4; // For the border of a selected cell.
 const SHEET_SHARE = 0.3; // Of the screen. A larger box is the sheet or its window.
 
@@ -74,9 +76,12 @@ export async function hitAt(view: View, point: Point, texts: readonly ReadLine[]
     .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
   if (control && isMeant(model, control, isTypedInto ?? looksTypedInto(model, control, texts)))
     return { kind: 'control', box: control.box, control };
-  const inside = control && !control.isDoubtful ? texts.filter(({ box }) => contains(control.box, centre(box))) : [];
-  if (control?.role === 'button' && inside[0]) return textHit(line && inside.includes(line) ? line : inside[0]);
-  if (line && !WORDS.shortcut.test(line.text)) return textHit(line);
+  const inside =
+    control?.role === 'button' && !control.isDoubtful
+      ? [...(line ? [line] : []), ...texts].flatMap((each) => partIn(each, control.box) ?? [])
+      : [];
+  if (inside[0]) return textHit(inside[0]);
+  if (line && !WORDS.shortcut.test(line.text)) return textHit(phraseAt(line, point));
   const card = smallest(
     model
       .enclosures()
@@ -95,13 +100,27 @@ export async function hitAt(view: View, point: Point, texts: readonly ReadLine[]
   if (caption && !other && (!icon || !sameRow(icon, caption.box))) return textHit(caption);
   if (icon && !line) return { kind: 'icon', box: icon };
   const item = itemOf(model, point, texts);
-  if (item) return textHit(item);
+  if (item) return textHit(phraseAt(item, point));
   return control && isInput(control) && !control.isDoubtful
     ? { kind: 'control', box: control.box, control }
     : { kind: 'blank', box: spot };
 }
 
 const textHit = (line: ReadLine): Hit => ({ kind: 'text', box: line.box, line });
+
+/** Links that stand side by side are read as one line, whose middle is on another of them. */
+function phraseAt(line: ReadLine, point: Point): ReadLine {
+  const phrases: Region[] = [];
+  for (const [at, { box, text }] of line.words.entries()) {
+    const last = line.words[at - 1];
+    if (WORDS.separator.test(text)) continue;
+    const isApart =
+      !last || WORDS.separator.test(last.text) || box.x - right(last.box) > PHRASE_GAP_HEIGHTS * line.box.height;
+    phrases.push(isApart ? box : union(phrases.pop()!, box));
+  }
+  const [own, other] = phrases.sort((a, b) => gap(a, around(point)) - gap(b, around(point)));
+  return (other && partIn(line, own!)) ?? line;
+}
 
 const isCard = ({ unit }: ScreenModel, { width, height }: Region): boolean =>
   width < CARD_UNITS.width * unit && height < CARD_UNITS.height * unit;
