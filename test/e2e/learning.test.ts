@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
+import { serve } from '../support/http.ts';
 import { CREATE_MOVES, startModels } from '../support/models.ts';
 import { makeProject, NO_CALLS, suiteFor } from '../support/project.ts';
 
@@ -194,4 +195,24 @@ test('a click on the blank part of a menu item, a list and a field under its hel
   ]);
   expect(await project.run('--var', 'customer=notes.md')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
   expect(app.events).toEqual(['rename', 'plantrue', 'rename', 'notestrue']);
+});
+
+test('a flow with no guard waits while the browser loads the next page', async () => {
+  const clicked = [];
+  const url = await serve(({ path }, response) => {
+    const from = path.startsWith('/?q') ? 'results' : 'list';
+    const page = `<h1>People</h1><form><input name="q" autofocus></form><p><a href="/open/${from}">Details</a></p>`;
+    if (path.startsWith('/open')) clicked.push(path);
+    const html = path.startsWith('/open') ? '<h1>Record of one person</h1>' : page;
+    setTimeout(() => response.setHeader('content-type', 'text/html').end(html), from === 'results' ? 6000 : 0);
+  });
+  const run = await makeProject({
+    'app.suite.yaml': suiteFor(
+      url,
+      { finds: [{ do: 'Find Olga', appears: 'Record of one person' }] },
+      { timeout: '30s' },
+    ),
+    'playbooks/app.yaml': { flows: { find: { goal: 'Find Olga', steps: [{ type: 'Olga\n' }, { click: 'Details' }] } } },
+  }).run();
+  expect([run.statuses, clicked], run.output).toEqual([['passed'], ['/open/results']]);
 });

@@ -4,6 +4,7 @@ import { formatDuration } from '../../core/progress.ts';
 import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
 import { compareState } from '../../verify/control-checks.ts';
+import { hasSpinnerInTab } from '../../verify/loading.ts';
 import { isPale } from '../../vision/ink.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { locate } from '../../vision/targets/locate.ts';
@@ -89,6 +90,9 @@ export async function findTarget(context: Context, target: Target, roles?: reado
     // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
     if (!anchor && !poll.isLast && found.match && isPale(poll.frame, found.match.box) && looksDisabled(poll, found))
       return unknown();
+    // A step with no guard must not act on a page that the browser is about to replace.
+    const isUnguarded = scope.origin === 'goal' && !attempt.proof.action?.proven;
+    if (isUnguarded && !poll.isLast && hasSpinnerInTab(poll.frame, poll.animations)) return unknown();
     const moved = !target.at && hasMoved(poll, services.desktop.screen.last, found.box);
     return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, found };
   };
