@@ -80,13 +80,16 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
 function isBlank({ seen: { frame }, area, control }: Field): boolean {
   const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
   const sign = isOneLine ? signIn(frame, grow(area, -INSET_PX)) : undefined;
-  return isOneLine && (!sign || sign.width < CARET_PX);
+  if (!sign) return isOneLine;
+  // A caret, and the line before a list's arrow, are thin upright bars.
+  const inked = sign.rows[0]!.map((_, x) => sign.rows.filter((row) => row[x]).length).filter(Boolean);
+  return inked.length <= CARET_PX + 1 && inked.every((rows) => rows > sign.height / 2);
 }
 
 /** A border also changes under the pointer, so in a blank field only the caret shows the focus. */
 async function showsCaret(context: Context, { area }: Field): Promise<boolean> {
   const judge = ({ frame }: Poll): Finding => {
-    const sign = signIn(frame, grow(area, -CARET_PX, -INSET_PX));
+    const sign = signIn(frame, grow({ ...area, width: area.width >> 1 }, -CARET_PX, -INSET_PX));
     return sign && sign.width <= CARET_PX && sign.height > 2 * CARET_PX ? HOLDS : fails();
   };
   return (await waitFor(context, judge, { timeoutMs: SIGN_MS })).kind === 'holds';
