@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
 const WITHOUT_MODELS = [
+  'speed',
   'replay',
   'parts',
   'reader',

@@ -1,6 +1,7 @@
 // Compiles src/ to dist/, and writes the JSON Schemas from the same definitions that the parsers use.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 rmSync('dist', { recursive: true, force: true });
@@ -8,6 +9,12 @@ execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescri
   stdio: 'inherit',
 });
 chmodSync('dist/cli/main.js', 0o755);
+
+// The cache is keyed by this, so that no build goes by what another one read.
+const code = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.js'));
+const hash = createHash('sha256').update(readFileSync('package.json'));
+for (const file of code.sort()) hash.update(readFileSync(`dist/${file}`));
+writeFileSync('dist/build-id', hash.digest('hex'));
 
 const { SCHEMAS } = await import('../dist/language/schemas.js');
 mkdirSync('schemas', { recursive: true });

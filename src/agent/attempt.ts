@@ -10,7 +10,9 @@ import type { PendingReason, ProofEvent } from './proof/events.ts';
 import type { Demand } from './proof/lasting.ts';
 import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
 import { FrameHistory } from './screen/history.ts';
+import { TestMemory } from './screen/memory.ts';
 import type { Evidence, TextWatch } from './screen/watched.ts';
+import { type Deferred } from './screen/watched.ts';
 import type { StepRecord } from './trace/record.ts';
 import type { Trace } from './trace/trace.ts';
 
@@ -26,6 +28,8 @@ export class AttemptState {
   evidence: Evidence[] = [];
   /** The `never` checks in force. */
   readonly watches = new Set<TextWatch>();
+  /** What earlier steps have left to be watched while later ones run. */
+  readonly deferred = new Set<Deferred>();
   /** The failed checks of `soft` steps. */
   readonly softFailures: DeskhandError[] = [];
   /** If no other follows it, `conclude` watches what is left to watch. */
@@ -43,6 +47,7 @@ export class AttemptState {
   constructor(
     screen: Screen,
     readonly trace: Trace,
+    readonly memory: TestMemory,
   ) {
     this.frames = new FrameHistory(screen, () => this.#proof);
   }

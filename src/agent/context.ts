@@ -1,3 +1,4 @@
+import { Cache } from '../core/cache.ts';
 import { DeskhandError } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
@@ -33,6 +34,7 @@ export interface Policy {
 export interface Services {
   readonly policy: Policy;
   readonly reader: Reader;
+  readonly cache: Cache;
   readonly models: Models;
   readonly secrets: Secrets;
   readonly playbooks: PlaybookCache;
@@ -75,6 +77,8 @@ export interface Scope {
 export interface StepScope extends Scope {
   readonly step: Step;
   readonly record: StepRecord;
+  /** The same in every run of its test. */
+  readonly key: string;
   /** Runs the service's `interruptions`. True if one of them acted. */
   readonly dismissDialog?: () => Promise<boolean>;
 }

@@ -18,6 +18,7 @@ export const bottom = (region: Region): number => region.y + region.height;
 export const area = (size: Size): number => size.width * size.height;
 export const whole = ({ width, height }: Size): Region => ({ x: 0, y: 0, width, height });
 export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
+export const sameRegion = (a: Region, b: Region): boolean => a.x === b.x && a.y === b.y && sameSize(a, b);
 export const formatPoint = ({ x, y }: Point): string => `(${x}, ${y})`;
 export const formatRegion = ({ x, y, width, height }: Region): string => `[${x}, ${y}, ${width}, ${height}]`;
 

@@ -21,10 +21,19 @@ export class Subprocess<Offered extends Functions> {
     ...args: Parameters<Offered[Name]>
   ): Promise<Awaited<ReturnType<Offered[Name]>>> {
     if (this.ended) return Promise.reject(this.ended);
-    const [child, id] = [(this.child ??= this.start()), ++this.lastId];
+    const [child, id] = [(this.child ??= this.fork()), ++this.lastId];
     child.channel?.ref();
     child.send({ id, name, args });
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+  }
+
+  get isIdle(): boolean {
+    return this.waiting.size === 0;
+  }
+
+  /** So that it has loaded by the first call. */
+  start(): void {
+    if (!this.ended && !this.child) (this.child = this.fork()).channel?.unref();
   }
 
   /** Calls that are waiting reject with `reason`, and so do later ones. */
@@ -35,7 +44,7 @@ export class Subprocess<Offered extends Functions> {
     this.waiting.clear();
   }
 
-  private start(): ChildProcess {
+  private fork(): ChildProcess {
     // It gets no secret. Detached, it outlives a Ctrl-C, after which frames must still be read to hide secrets.
     const options = { env: {}, execArgv: [], detached: true, serialization: 'advanced' as const };
     const child = fork(packagePath(`dist/${this.module}.js`), {

@@ -1,5 +1,6 @@
 import { area, sameSize, union, whole, type Point, type Region, type Size } from '../core/geometry.ts';
 import { blankFrame, cloneFrame, crop, paste, pixelsOf, type Frame } from '../vision/frame.ts';
+import { measured, setTiles, tilesIn, type Tiles } from '../vision/tiles.ts';
 import type { Change } from './rfb/server-messages.ts';
 
 /** The pixels that one update really changed. */
@@ -16,6 +17,8 @@ export class Framebuffer {
   /** The canvas has been handed out, so the next change is made to a copy. */
   private isLent = false;
   private pixelsOwed: number;
+  /** The tiles as they were last measured, and those that have been drawn on since. */
+  private since: { tiles: Tiles; drawn: Set<number> } | undefined;
 
   constructor(size: Size) {
     this.canvas = blankFrame(size);
@@ -40,7 +43,23 @@ export class Framebuffer {
   /** The same object for as long as nothing changes. */
   snapshot(): Frame {
     this.isLent = true;
+    setTiles(this.canvas, this.tiles);
     return this.canvas;
+  }
+
+  isStill(snapshot: Frame): boolean {
+    return snapshot === this.canvas;
+  }
+
+  /** Unlike a snapshot, this costs no copy of the screen at its next change. */
+  crop(region: Region): Frame {
+    return crop(this.canvas, region);
+  }
+
+  /** Nor do these. */
+  get tiles(): Tiles {
+    if (this.since?.drawn.size !== 0) this.since = { tiles: measured(this.canvas, this.since), drawn: new Set() };
+    return this.since.tiles;
   }
 
   /** Servers resend pixels that did not change. Those yield no patch. */
@@ -51,6 +70,7 @@ export class Framebuffer {
       if (change.kind === 'resize') {
         if (sameSize(change.size, this.canvas)) continue;
         [this.canvas, this.pixelsOwed, this.isLent, patches] = [blankFrame(change.size), area(change.size), false, []];
+        this.since = undefined;
         continue;
       }
       const { at, image } =
@@ -69,6 +89,7 @@ export class Framebuffer {
         at: { x: at.x + changed.x, y: at.y + changed.y },
         image: sameSize(changed, image) ? image : crop(image, changed),
       });
+      for (const tile of this.since ? tilesIn(this.canvas, regionOf(patches.at(-1)!)) : []) this.since!.drawn.add(tile);
     }
     return !wasComplete && this.complete ? [{ at: { x: 0, y: 0 }, image: this.snapshot() }] : patches;
   }
@@ -78,8 +99,10 @@ export class Framebuffer {
     const [old, fresh] = [pixelsOf(this.canvas), pixelsOf(image)];
     let changed: Region | undefined;
     for (let y = 0; y < image.height; y++) {
-      const [oldRow, freshRow] = [(at.y + y) * this.canvas.width + at.x, y * image.width];
-      let [first, last] = [0, image.width - 1];
+      const oldRow = (at.y + y) * this.canvas.width + at.x;
+      const freshRow = y * image.width;
+      let first = 0;
+      let last = image.width - 1;
       while (first <= last && old[oldRow + first] === fresh[freshRow + first]) first++;
       if (first > last) continue;
       while (old[oldRow + last] === fresh[freshRow + last]) last--;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Cache } from '../core/cache.ts';
 import { DeskhandError, messageOf } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
@@ -49,10 +50,10 @@ function hubFiles(config: ReaderConfig): (PinnedFile & { path: string })[] {
 }
 
 /** The configured reader, loaded and tried, or else the built-in one. */
-export const openReader = async (config: ReaderConfig | undefined): Promise<Reader> =>
-  config ? openNeuralReader(config) : createReader();
+export const openReader = async (config: ReaderConfig | undefined, cache?: Cache): Promise<Reader> =>
+  config ? openNeuralReader(config, cache) : createReader(cache);
 
-export async function openNeuralReader(config: ReaderConfig): Promise<NeuralReader> {
+export async function openNeuralReader(config: ReaderConfig, cache?: Cache): Promise<NeuralReader> {
   const folder = readerFolder(config);
   const remedy = config.dir
     ? `It needs ${Object.values(FILES).join(', ')} of PP-OCR. Or remove "dir", and run: deskhand models pull`
@@ -68,7 +69,7 @@ export async function openNeuralReader(config: ReaderConfig): Promise<NeuralRead
   if (missing.length > 0) refuse(existsSync(folder) ? `has no ${missing.join(' and no ')}.` : 'is not there.');
   for (const file of config.dir ? [] : hubFiles(config))
     if (!(await isPinned(file.path, file))) refuse(`has a damaged file, ${displayPath(file.path)}.`);
-  return createNeuralReader(folder).catch((error: unknown) => refuse(`cannot be used. ${messageOf(error)}`));
+  return createNeuralReader(folder, cache).catch((error: unknown) => refuse(`cannot be used. ${messageOf(error)}`));
 }
 
 export async function pullReader(

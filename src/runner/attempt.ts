@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { AttemptState } from '../agent/attempt.ts';
 import { Watch } from '../agent/checks/never.ts';
 import type { Context, Scope, Services } from '../agent/context.ts';
@@ -6,6 +6,7 @@ import { followedBy } from '../agent/flows/irreversible.ts';
 import type { Needs } from '../agent/proof/events.ts';
 import type { Demand } from '../agent/proof/lasting.ts';
 import { mayRepeat } from '../agent/proof/status.ts';
+import { TestMemory } from '../agent/screen/memory.ts';
 import { runStep, runSteps } from '../agent/step/run.ts';
 import { scrubbedEvent, type StepEvent } from '../agent/trace/record.ts';
 import { Trace } from '../agent/trace/trace.ts';
@@ -69,7 +70,7 @@ export class TestAttempt {
     this.number = options.number ?? 1;
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
     if (run.settings.screenshots === true && suite.screenshots)
-      this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, redactor);
+      this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, services);
     const redacted = suite.redact.map((name): [string, string] => [
       name,
       options.vars.get(name) ?? suite.vars.get(name) ?? '',
@@ -78,7 +79,8 @@ export class TestAttempt {
     this.recorder = run.recording && new Recorder(run.recording, secrets.including(redacted), redactor);
     const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
     const trace = new Trace(desktop.screen, { emit, record: this.recorder?.record, screenshots: this.screenshots });
-    this.state = new AttemptState(desktop.screen, trace);
+    const memory = new TestMemory(services, [resolve(suite.file), planned.id]);
+    this.state = new AttemptState(desktop.screen, trace, memory);
     const ended = (conversation: Conversation): void => trace.record({ kind: 'consultation', conversation });
     for (const model of Object.values(services.models))
       model.observer = { beforeCall: () => this.countModelCall(), ended };
@@ -198,6 +200,7 @@ export class TestAttempt {
       return void (await work());
     } catch (thrown) {
       let error = asDeskhandError(thrown);
+      for (const watch of state.deferred) watch.abandon();
       const step = state.trace.detailOf(error)?.step;
       // Whatever failed as the desktop died says nothing about the app.
       if (error.fault === 'failed' && !this.services.desktop.screen.alive)

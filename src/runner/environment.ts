@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { Cache } from '../core/cache.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { Secrets } from '../core/secrets.ts';
 import { parseTotpKey } from '../core/totp.ts';
@@ -12,6 +13,7 @@ import { PlaybookStore } from '../playbook/store.ts';
 import type { Reader } from '../vision/text/reader.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import { providerOf } from '../vm/providers.ts';
+import { openCache } from './cache.ts';
 import { loadDesktopConfig, loadModelsConfig, PLAYBOOKS, type DesktopChoice } from './project.ts';
 import { Validator } from './validate.ts';
 
@@ -21,6 +23,7 @@ export interface Environment {
   isKept: boolean;
   models: ModelsConfig;
   reader: Reader;
+  cache: Cache;
   playbooks: PlaybookStore;
   skills: Skills;
   secrets: Secrets;
@@ -54,7 +57,8 @@ export async function environmentFor(
   const secrets = await validator.attempt(() => new Secrets(names, process.env));
   for (const name of validator.totpKeys)
     await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
-  const reader = await validator.attempt(() => openReader(models.reader));
+  const cache = secrets ? openCache(secrets) : new Cache();
+  const reader = await validator.attempt(() => openReader(models.reader, cache));
   if (reader) validator.requireReadable(reader);
   const problems = validator.problems;
   if (providerOf(desktop).isExternal && validator.firstGuestCommand) {
@@ -73,6 +77,7 @@ export async function environmentFor(
     isKept,
     models,
     reader,
+    cache,
     playbooks: validator.playbooks,
     skills,
     secrets,

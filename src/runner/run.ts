@@ -66,7 +66,15 @@ export class Run {
     const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify }] = [environment, settings];
     const policy = { runId, frozen, allowIrreversible, reverify, hostEnv: settings.allowHost ? env : undefined };
     const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
-    this.shared = { reader: environment.reader, playbooks, baselines, skills, secrets, policy };
+    this.shared = {
+      reader: environment.reader,
+      cache: environment.cache,
+      playbooks,
+      baselines,
+      skills,
+      secrets,
+      policy,
+    };
     this.learning = new Learning(settings, runId, playbooks, baselines);
     this.hidden = secrets;
     const desktopBytes = async (): Promise<number> => this.desktops * (await memoryOf(desktop, env, new Progress()));

@@ -1,10 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Redactor } from '../agent/screen/redactor.ts';
+import { type Services } from '../agent/context.ts';
 import type { Screenshot } from '../agent/trace/record.ts';
 import { asDeskhandError, type DeskhandError } from '../core/errors.ts';
 import type { Frame } from '../vision/frame.ts';
 import { encodePreview } from '../vision/image-file.ts';
+import { frameKey } from '../vision/tiles.ts';
 
 const MAX_WAITING_FRAMES = 3; // Each takes megabytes until it is stored.
 
@@ -19,7 +20,7 @@ export class ScreenshotWriter {
     private readonly out: string,
     /** What each file's path under `out` begins with. */
     private readonly prefix: string,
-    private readonly redactor: Redactor,
+    private readonly services: Pick<Services, 'redactor' | 'cache'>,
   ) {}
 
   take(frame: Frame): Screenshot {
@@ -45,7 +46,8 @@ export class ScreenshotWriter {
   }
 
   private async store(frame: Frame, path: string): Promise<void> {
-    const image = await encodePreview(await this.redactor.redact(frame));
+    const shown = await this.services.redactor.redact(frame);
+    const image = await this.services.cache.remember(`preview ${frameKey(shown)}`, () => encodePreview(shown));
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, image);
   }

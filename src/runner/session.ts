@@ -98,6 +98,7 @@ export class Session {
       if (isLeaving) await attempt.cleanUp('afterAll');
       const outcome = await resultOf(attempt);
       addAttempt(result, outcome, attempt.services.models);
+      if (!attempt.planned.withheld) await attempt.state.memory.save(attempt.state.proof);
       await run.learning.take(attempt.state, attempt.blamed, result).catch(run.fail);
       const { fault, healed, receipts, missing, unmet } = attempt.state.proof;
       const end = attempt.recorder && {

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { clock } from '../core/clock.ts';
 import { asDeskhandError, DeskhandError, hasCode } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
@@ -80,8 +79,7 @@ async function runPlan(
   [result.tests, result.modelLoads] = [[...results.values()], run.schedule.loads];
   const workers = await workerCount(run, Math.min(options.workers, runnable.length), progress);
   const workload = { run, vars: options.vars, queue: new Queue(runnable), results, progress, workers };
-  // With anchors the reader may never be needed, and loading it slows the desktop's start.
-  if (runnable.some(({ suite }) => !existsSync(join(plan.playbooks.folder, suite.service)))) run.shared.reader.warmUp();
+  run.shared.reader.warmUp([...new Set(runnable.map(({ suite }) => resolve(suite.file)))].join());
   const work = (): Promise<void> => runWorker(workload, workers > 1 ? inOnePiece(emit) : emit).catch(run.fail);
   await Promise.all(Array.from({ length: workers }, work));
 

@@ -28,16 +28,19 @@ export interface Past {
 /** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
 export async function findNewText(view: View, query: Query, past: Past): Promise<Match | undefined> {
   const { before, typed = before } = past;
+  const [first] = await findText(view, query, { changedSince: before });
+  if (!first) return undefined;
+  // An old match that the reader was unsure of must not pass for new once it reads clearly.
+  const old = await findLookalikes({ ...view, frame: before }, query);
+  const isPlain = old.length === 0 && typed === before && !wasUncovered(view.frame, first.box, past);
+  if (isPlain && !(await isInUrl(view, query, first.box))) return first;
   let now = await findText(view, query);
-  if (now.length === 0) return undefined;
   const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, query, { before });
   // A slow app had drawn only the first letters by then, and draws the rest after Enter.
   const begun = typed === before || inField ? [] : changesBetween(before, typed);
   const isTyped = ({ box, lines }: Match): boolean =>
     inField ? overlaps(box, inField.box) : begun.some((change) => lines.some((line) => overlaps(line, change)));
   now = now.filter((match) => !isTyped(match) && !wasUncovered(view.frame, match.box, past));
-  // An old match that the reader was unsure of must not pass for new once it reads clearly.
-  const old = await findLookalikes({ ...view, frame: before }, query);
   const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));
   if (now.length > old.length) return outsideUrls(view, query, elsewhere.length > 0 ? elsewhere : now);
   // On one page, the rest of its line may have changed. On another, the same word in another line is another text.

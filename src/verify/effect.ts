@@ -12,6 +12,7 @@ import {
 } from '../core/geometry.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
+import { crop } from '../vision/frame.ts';
 import { layoutOf } from '../vision/layout.ts';
 import { digestOf } from '../vision/text/line-ink.ts';
 import type { View } from '../vision/text/reader.ts';
@@ -89,3 +90,9 @@ export function isToast(before: Frame, frame: Frame, after: Frame): boolean {
   const isOwn = (line: Region): boolean => line.width > 2 * line.height && !lasting.has(digestOf(frame, line));
   return layoutOf(frame).lines.some((line) => gone.some((region) => overlaps(region, line)) && isOwn(line));
 }
+
+/** With a margin, since a digit more makes another number. */
+export const isUnchangedAt = (box: Region, then: Frame, now: Frame): boolean =>
+  then === now ||
+  (sameSize(then, now) &&
+    Buffer.compare(crop(then, grow(box, box.height, 0)).data, crop(now, grow(box, box.height, 0)).data) === 0);

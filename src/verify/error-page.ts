@@ -1,6 +1,6 @@
 import { bottom } from '../core/geometry.ts';
 import { WORDS } from '../language/app-words.ts';
-import { linesIn, type View, type ReadLine } from '../vision/text/reader.ts';
+import { linesIn, remembered, type ReadLine, type View } from '../vision/text/reader.ts';
 import { addressBarOf } from './loading.ts';
 
 const HEADING_RATIO = 1.3; // Against the page's usual line. A heading is this much taller.
@@ -8,7 +8,9 @@ const BARE_PAGE_LINES = 16; // An error page has no more, with a menu and a foot
 const MAX_HEADING_CHARACTERS = 60; // A longer line is prose.
 
 /** What the page says, if it is one that a browser or a server shows in place of the app. */
-export async function errorOfPage(view: View): Promise<string | undefined> {
+export const errorOfPage = remembered('error', findError);
+
+async function findError(view: View): Promise<string | undefined> {
   const all = await linesIn(view);
   const own = all.find(({ text }) => WORDS.browserError.test(text));
   if (own) return own.text;

@@ -1,4 +1,4 @@
-import { bottom, grow, overlaps, union, type Region } from '../core/geometry.ts';
+import { bottom, grow, overlaps, sameRegion, union, type Region } from '../core/geometry.ts';
 import { linesIn, type View } from '../vision/text/reader.ts';
 import type { BaselineSample, SampleRecord } from './baseline-store.ts';
 import { echoesOf } from './echoes.ts';
@@ -38,7 +38,9 @@ export async function evidenceFor(
       ...lines.filter(({ text }) => keywordsOf(text).some((word) => keywords.includes(word))).map(({ box }) => box),
     );
   }
-  const valueLines = lines.filter(({ box }) => showingValues.includes(box)).map(({ box, text }) => ({ box, text }));
+  const valueLines = lines
+    .filter(({ box }) => showingValues.some((line) => sameRegion(line, box)))
+    .map(({ box, text }) => ({ box, text }));
   return { evidence: evidence.map((region) => grow(region, 2)), values: expectation.values, valueLines };
 }
 

@@ -2,7 +2,7 @@ import { bottom, centre, contains, grow, overlaps, whole, type Region } from '..
 import { WORDS } from '../language/app-words.ts';
 import { colourDistance, type Frame } from '../vision/frame.ts';
 import { inkOf } from '../vision/ink.ts';
-import { linesIn, type View } from '../vision/text/reader.ts';
+import { linesIn, remembered, type View } from '../vision/text/reader.ts';
 
 // These are shares of the screen, or of the suite's window.
 export const TOOLBARS_SHARE = 0.12; // Of its height, which a browser's own bars take.
@@ -22,9 +22,13 @@ export async function signOfLoading(view: View, animations: readonly Region[]): 
   if (animations.some((each) => contains(middle, centre(each)) && isSpinner(frame, each)))
     return 'a spinner is turning';
   if (hasSpinnerInTab(frame, animations)) return "the browser's tab has a spinner";
+  return noticeOfLoading(view);
+}
+
+const noticeOfLoading = remembered('loading', async (view) => {
   const notice = (await linesIn(view)).find(({ text }) => WORDS.loading.test(text));
   return notice && `it says "${notice.text}"`;
-}
+});
 
 export function hasSpinnerInTab(frame: Frame, animations: readonly Region[]): boolean {
   return animations.some(
@@ -42,7 +46,9 @@ export async function addressBarOf(view: View): Promise<Region | undefined> {
  * `blank`: no text of the page's own. `shell`: menus around an empty middle, as an app looks before its data arrives.
  * `sparse`: a little text near an edge, which may be all there is.
  */
-export async function fullnessOf(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
+export const fullnessOf = remembered('fullness', measureFullness);
+
+async function measureFullness(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
   const { frame, bounds } = view;
   const lines = (await linesIn(view)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
   if (bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';

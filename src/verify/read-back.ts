@@ -1,4 +1,4 @@
-import { centre, contains, grow, readingOrder, union, type Region } from '../core/geometry.ts';
+import { centre, contains, grow, readingOrder, sameRegion, union, type Region } from '../core/geometry.ts';
 import { layoutOf } from '../vision/layout.ts';
 import type { Match } from '../vision/targets/narrow.ts';
 import { lineText } from '../vision/text/placed-words.ts';
@@ -39,7 +39,12 @@ async function* readingsOf(view: View): AsyncGenerator<ReadLine[]> {
 export async function showsWhole(view: View, text: string): Promise<boolean> {
   const match = (await findText(view, { text, exact: true }, {}))[0] ?? (await aloneInField(view, text));
   const [words, endsInSign] = [text.trim().split(/\s+/).length, /[\p{L}\p{N}][!?)%]+\s*$/u.test(text)];
-  if (!match || (words === 1 && !endsInSign) || !layoutOf(view.frame).lines.includes(match.lines[0]!)) return !!match;
+  if (
+    !match ||
+    (words === 1 && !endsInSign) ||
+    !layoutOf(view.frame).lines.some((line) => sameRegion(line, match.lines[0]!))
+  )
+    return !!match;
   for await (const lines of readingsOf(view)) {
     const read = lines.map((line) => line.text).join(' ');
     const hasSpaces =

@@ -27,6 +27,7 @@ import {
 import {
   cutShort,
   describeUnread,
+  remembered,
   whyUnreadable,
   type Findings,
   type TextMatch,
@@ -38,7 +39,9 @@ export const showsText = async (view: View, query: Query): Promise<boolean> =>
   (await findText(view, query, {})).length > 0;
 
 /** Where `query` is on screen, with every letter and digit exact. `any` stops at the first, and looks first at what is new. */
-export async function findText(view: View, query: Query, any?: { changedSince?: Frame }): Promise<Match[]> {
+export const findText = remembered('text', searchText);
+
+async function searchText(view: View, query: Query, any?: { changedSince?: Frame }): Promise<Match[]> {
   const landmarks = await findLandmarks(view, query, 'exact');
   if (missingLandmark(query, landmarks)) return [];
   const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
@@ -122,9 +125,9 @@ function isRowOfIcons(frame: Frame, region: Region): boolean {
 }
 
 /** Where something that could be `query` is: in faint text too, in any letter case, by a single reading. */
-export async function findLookalikes(view: View, query: Query): Promise<TextMatch[]> {
+export const findLookalikes = remembered('lookalikes', async (view, query: Query): Promise<TextMatch[]> => {
   return (await lookalikesOf(view, query, await findLandmarks(view, query, 'label'))).matches;
-}
+});
 
 async function lookalikesOf(view: View, query: Query, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
   const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
@@ -137,11 +140,11 @@ async function lookalikesOf(view: View, query: Query, landmarks: Landmarks, firs
 export type Objection = { kind: 'fails' | 'unknown'; reason: string; region?: Region };
 
 /** Why `query` cannot be said to be absent, or undefined if it is. */
-export async function objectionToAbsence(view: View, query: Query): Promise<Objection | undefined> {
+export const objectionToAbsence = remembered('absence', async (view, query: Query): Promise<Objection | undefined> => {
   const landmarks = await findLandmarks(view, query, 'label');
   const missing = missingLandmark(query, landmarks);
   if (missing) return { kind: 'unknown', reason: `${missing} So there is no telling what stands by it.` };
   const { matches, doubts } = await lookalikesOf(view, query, landmarks, true);
   if (matches[0]) return { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(matches[0].box))}.` };
   return doubtAmong(doubts, view, query, landmarks);
-}
+});

@@ -1,6 +1,7 @@
-import { sameSize } from '../core/geometry.ts';
 import { colourDistance, pixelsOf, type Frame } from './frame.ts';
+import { Recent } from './text/recent.ts';
 import { contrastByTile, TILE } from './texture.ts';
+import { pixelKey, TILE_PX } from './tiles.ts';
 
 /** A horizontal stretch of edge pixels; `end` is exclusive. */
 export interface EdgeRun {
@@ -9,36 +10,30 @@ export interface EdgeRun {
   end: number;
 }
 
-interface Scan {
-  frame: Frame;
-  tiles: number[][];
-  rows: EdgeRun[][];
-}
+const REMEMBERED_BANDS = 1500; // Some ten screens, at each of three contrasts.
 
-/** By contrast. One frame is mostly like the last, so only the rows that differ are scanned. */
-const lastScans = new Map<number, Scan>();
+/** One frame is mostly like an earlier one, so only the bands of rows that are new are scanned. */
+const bands = new Recent<EdgeRun[]>(REMEMBERED_BANDS);
 
 /** Ordered by row, then column. */
 export function edgesOf(frame: Frame, minContrast: number): { runs: EdgeRun[]; tiles: number[][] } {
-  const last = lastScans.get(minContrast);
-  const tiles = contrastByTile(frame, minContrast);
-  const isSameBand = tiles.map(
-    (band, index) => !!last && sameSize(last.frame, frame) && band.join() === last.tiles[index]!.join(),
-  );
-  const twoRows = ({ data, width }: Frame, y: number): Uint8Array => data.subarray(4 * width * y, 4 * width * (y + 2));
-  const rows = Array.from({ length: frame.height - 1 }, (_, y) => {
-    const band = Math.floor(y / TILE);
-    const isSame = isSameBand[band] && Buffer.compare(twoRows(frame, y), twoRows(last!.frame, y)) === 0;
-    return isSame ? last!.rows[y]! : scanRow(pixelsOf(frame), frame.width, y, tiles[band]!);
-  });
-  lastScans.set(minContrast, { frame, tiles, rows });
-  const runs: EdgeRun[] = [];
-  for (const row of rows) runs.push(...row);
-  return { runs, tiles };
+  const [{ width, height }, tiles] = [frame, contrastByTile(frame, minContrast)];
+  const parts: EdgeRun[][] = [];
+  for (let top = 0; top < height - 1; top += TILE_PX.height) {
+    const [end, least] = [Math.min(height - 1, top + TILE_PX.height), tiles[Math.floor(top / TILE)]!];
+    const pixels = pixelKey(frame, { x: 0, y: top, width, height: end + 1 - top });
+    parts.push(
+      bands.get(`${width} ${top} ${end} ${least.join()} ${pixels}`, () => {
+        const runs: EdgeRun[] = [];
+        for (let y = top; y < end; y++) scanRow(pixelsOf(frame), width, y, least, runs);
+        return runs;
+      }),
+    );
+  }
+  return { runs: ([] as EdgeRun[]).concat(...parts), tiles };
 }
 
-function scanRow(pixels: Uint32Array, width: number, y: number, least: number[]): EdgeRun[] {
-  const runs: EdgeRun[] = [];
+function scanRow(pixels: Uint32Array, width: number, y: number, least: number[], runs: EdgeRun[]): void {
   let start = -1;
   for (let x = 0, at = y * width; x < width - 1; x++, at++) {
     const pixel = pixels[at]!;
@@ -55,5 +50,4 @@ function scanRow(pixels: Uint32Array, width: number, y: number, least: number[])
     }
   }
   if (start >= 0) runs.push({ y, start, end: width - 1 });
-  return runs;
 }

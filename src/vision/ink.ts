@@ -37,12 +37,26 @@ export function inkOf(frame: Frame, region: Region): Ink {
   const plate = badgeColour(image, surroundings);
   const background = plate ?? surroundings;
   const levels = new Uint8Array(pixels.length);
-  for (let index = 0; index < pixels.length; index++) levels[index] = inkDistance(pixels[index]!, background);
+  for (let index = 0; index < pixels.length; index++)
+    if (pixels[index] !== background) levels[index] = inkDistance(pixels[index]!, background);
   if (plate !== undefined) clearOutsideBadge(levels, image.width);
-  const contrast = levels.toSorted()[Math.floor(levels.length * CONTRAST_QUANTILE)] ?? 0;
-  const strength = levels.map((level) => Math.min(255, (level * 255) / Math.max(1, contrast)));
+  const contrast = quantileOf(levels, CONTRAST_QUANTILE);
+  const strength = new Uint8Array(levels.length);
+  for (let index = 0; index < levels.length; index++)
+    strength[index] = Math.min(255, (levels[index]! * 255) / Math.max(1, contrast));
   const colour = pixels[levels.indexOf(contrast)] ?? background;
   return { width: image.width, height: image.height, strength, background, contrast, colour };
+}
+
+/** As if they were sorted, which would take longer. */
+export function quantileOf(levels: Uint8Array, share: number): number {
+  const counts = new Int32Array(256);
+  for (let index = 0; index < levels.length; index++) counts[levels[index]!]!++;
+  let left = Math.floor(levels.length * share);
+  return Math.max(
+    0,
+    counts.findIndex((count) => (left -= count) < 0),
+  );
 }
 
 export function isPale(frame: Frame, box: Region): boolean {
@@ -92,6 +106,7 @@ function commonestOnBorder(image: Frame): number {
   for (const pixel of border) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
   const favourites = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 4);
   // On a gradient no single colour is common, so neighbours vote too.
+  if (favourites.length === 1) return favourites[0]![0];
   const votes = (colour: number): number =>
     border.filter((pixel) => colourDistance(pixel, colour) < SAME_BACKGROUND_LEVELS).length;
   return favourites.map(([colour]) => colour).reduce((a, b) => (votes(b) > votes(a) ? b : a), favourites[0]?.[0] ?? 0);
@@ -174,9 +189,12 @@ export function profileLikeness(a: InkPicture, b: InkPicture): number {
 /** A title on a bar, or a name on wallpaper, is light with a dark shadow. The recogniser would take both for ink. */
 export function withoutShadow(frame: Frame, line: Region, ink: Ink): Ink {
   const [pixels, { width }, ground] = [pixelsOf(crop(frame, line)), ink, inkDistance(ink.background, 0)];
-  const levels = Array.from(pixels, (pixel) => inkDistance(pixel, 0) - ground);
+  const levels = new Float64Array(pixels.length);
+  const dark: number[] = [];
+  for (let at = 0; at < pixels.length; at++)
+    if ((levels[at] = inkDistance(pixels[at]!, 0) - ground) < -SHADOW.levels) dark.push(at);
   const isLit = (at: number): boolean => (levels[at] ?? 0) > SHADOW.levels;
-  const dark = [...levels.keys()].filter((at) => levels[at]! < -SHADOW.levels);
+
   const cast = dark.filter((at) => [1, width, width + 1].some((back) => isLit(at - back)));
   if (dark.length < SHADOW.share * levels.length || cast.length < SHADOW.castShare * dark.length) return ink;
   const contrast = levels.reduce((most, level) => Math.max(most, level));

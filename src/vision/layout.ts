@@ -1,4 +1,5 @@
 import { bottom, encloses, grow, overlapX, overlapY, right, sameRow, union, type Region } from '../core/geometry.ts';
+import { cachedFor } from './frame-cache.ts';
 import type { Frame } from './frame.ts';
 import { inkOf } from './ink.ts';
 import { joinRegions, TALLEST_TEXT_PX } from './join.ts';
@@ -40,12 +41,22 @@ const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame
 
 export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Layout {
   let layout = layouts[sensitivity].get(frame);
-  if (!layout) layouts[sensitivity].set(frame, (layout = analyse(frame, sensitivity)));
+  if (!layout)
+    layouts[sensitivity].set(
+      frame,
+      (layout = cachedFor(frame, `layout ${sensitivity}`, () => analyse(frame, sensitivity))),
+    );
   return layout;
 }
 
-export const shapesOf = (frame: Frame, sensitivity: Sensitivity): Shape[] =>
-  findShapes(frame, MIN_CONTRAST[sensitivity]);
+/** Shapes are large, so only the latest are kept: the layout and the controls of a frame both ask for them. */
+const latest: Partial<Record<Sensitivity, { frame: Frame; shapes: Shape[] }>> = {};
+
+export function shapesOf(frame: Frame, sensitivity: Sensitivity): Shape[] {
+  if (latest[sensitivity]?.frame !== frame)
+    latest[sensitivity] = { frame, shapes: findShapes(frame, MIN_CONTRAST[sensitivity]) };
+  return latest[sensitivity].shapes;
+}
 
 function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   const [marks, boxes, rules, bars]: [Region[], Region[], Region[], Region[]] = [[], [], [], []];

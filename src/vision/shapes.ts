@@ -29,7 +29,8 @@ export function findShapes(frame: Frame, minContrast: number): Shape[] {
 /** `runs` must be ordered by row, then column. */
 export function connect(runs: readonly EdgeRun[], how?: 'by sides'): Shape[] {
   const apart = how ? 1 : 0;
-  const parent = Int32Array.from(runs, (_, index) => index);
+  const parent = new Int32Array(runs.length);
+  for (let index = 0; index < runs.length; index++) parent[index] = index;
   const root = (index: number): number => {
     while (parent[index] !== index) index = parent[index] = parent[parent[index]!]!;
     return index;
@@ -41,20 +42,29 @@ export function connect(runs: readonly EdgeRun[], how?: 'by sides'): Shape[] {
       parent[root(index)] = root(other);
   });
 
-  const shapes = new Map<number, Shape>();
-  runs.forEach((run, index) => {
-    const shape = shapes.get(root(index));
+  const shapes: Shape[] = [];
+  const numbers = new Int32Array(runs.length);
+  for (let index = 0; index < runs.length; index++) {
+    const run = runs[index]!;
+    const number = numbers[root(index)]!;
+    const shape = number > 0 ? shapes[number - 1] : undefined;
     if (!shape) {
-      shapes.set(root(index), { x: run.start, y: run.y, width: run.end - run.start, height: 1, runs: [run] });
-      return;
+      numbers[root(index)] = shapes.push({
+        x: run.start,
+        y: run.y,
+        width: run.end - run.start,
+        height: 1,
+        runs: [run],
+      });
+      continue;
     }
     const end = Math.max(shape.x + shape.width, run.end);
     shape.x = Math.min(shape.x, run.start);
     shape.width = end - shape.x;
     shape.height = run.y - shape.y + 1;
     shape.runs.push(run);
-  });
-  return [...shapes.values()];
+  }
+  return shapes;
 }
 
 /** The outline of a field, button, badge or checkbox, with square or round corners. */
@@ -84,10 +94,12 @@ export function density(shape: Shape): number {
 export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
   const pixels = pixelsOf(frame);
   const isStraight = (at: number, along: number, beside: number, length: number): boolean => {
-    const [pixel, other] = [pixels[at]!, pixels[at + beside]!];
-    let found = pixel === other ? -Infinity : 1;
-    for (const step of [along, -along])
-      for (let next = at + step; found > 0 && found < length; next += step, found++)
+    const pixel = pixels[at]!;
+    const other = pixels[at + beside]!;
+    if (pixel === other) return false;
+    let found = 1;
+    for (let step = along; step >= -along; step -= 2 * along)
+      for (let next = at + step; found < length; next += step, found++)
         if (pixels[next] !== pixel || pixels[next + beside] !== other) break;
     return found >= length;
   };
@@ -97,7 +109,8 @@ export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
     for (let x = start; x < end; x++) {
       if (columns[x - shape.x]?.lastRow !== y - 1) columns[x - shape.x] = { length: 0, lastRow: y };
       const column = columns[x - shape.x]!;
-      [column.length, column.lastRow] = [column.length + 1, y];
+      column.length++;
+      column.lastRow = y;
       const at = y * frame.width + x;
       if (end - start < LONG_PX.across || pixels[at] !== pixels[at + 1])
         if (!isStraight(at, 1, frame.width, STRAIGHT_PX.across) && !isStraight(at, frame.width, 1, STRAIGHT_PX.down))

@@ -1,17 +1,19 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { overlapY, type Region } from '../../core/geometry.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
+import { isUnchangedAt } from '../../verify/effect.ts';
 import { linesInField } from '../../verify/read-back.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { INPUTS, isInput, type Control } from '../../vision/model/control.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { valueAreaOf } from '../../vision/model/values.ts';
-import { locate } from '../../vision/targets/locate.ts';
+import { locateNamed } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
+import { keepWatching } from '../step/deferred.ts';
 import { findTarget } from '../step/target.ts';
 
 export const REVERT_MS = 700; // An app that refuses a choice puts the old one back within about this.
@@ -53,7 +55,7 @@ async function areaIfMoved({ scope }: Context, view: View, { target, box }: Fiel
   const found =
     target.label === undefined
       ? undefined
-      : await locate(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
+      : await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
   const control =
     found?.kind === 'found' && Math.abs(found.box.x - box.x) <= 2 && found.box.y !== box.y ? found.control : undefined;
   return control && valueAreaOf(modelOf(view.frame), control);
@@ -62,6 +64,20 @@ async function areaIfMoved({ scope }: Context, view: View, { target, box }: Fiel
 /** To the checks, all the input since `before` is one action. */
 export function asOneAction({ scope, attempt }: Context, before: Frame): void {
   if (scope.origin !== 'dismissal') attempt.frames.backdate({ action: before, lastBatch: before });
+}
+
+/** A choice that shows in `box` must stay. `confirm` waits for that, and throws if it does not. */
+export function unlessReverted(
+  context: Context,
+  box: Region,
+  shows: (view: View) => Promise<boolean>,
+  confirm: () => Promise<void>,
+): Promise<void> {
+  let stoodIn: Frame | undefined;
+  const stands = async (view: View): Promise<boolean> =>
+    (!!stoodIn && isUnchangedAt(box, stoodIn, view.frame)) || ((await shows(view)) && !!(stoodIn = view.frame));
+  const from = context.services.desktop.screen.quietSince;
+  return keepWatching(context, { name: 'choice', from, forMs: REVERT_MS, regions: [box], stands, confirm });
 }
 
 interface Expectation {

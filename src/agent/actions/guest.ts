@@ -65,7 +65,7 @@ async function inGuest(
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>
     poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > TOOLBARS_SHARE * frame.height)
-      ? (poll.unlessStill(PAINTED_STILL_MS) ?? HOLDS)
+      ? ((kind === 'open' ? poll.unlessAtRest(PAINTED_STILL_MS) : poll.unlessStill(PAINTED_STILL_MS)) ?? HOLDS)
       : fails();
   await waitFor(withoutDismissing(context), isPainted, { timeoutMs: FIRST_PAINT_MS });
 }

@@ -24,7 +24,7 @@ import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/perceive.ts';
 import { fails, HOLDS, inFront, waitFor, withoutDismissing, type Finding } from '../screen/wait.ts';
 import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
-import { asOneAction, findField, readBack, REVERT_MS, type Field } from './field.ts';
+import { asOneAction, findField, readBack, REVERT_MS, unlessReverted, type Field } from './field.ts';
 import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 
 const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
@@ -89,11 +89,16 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
     !listOn(now) && !isSearchable && showsOption({ ...now, bounds: area }, option);
   if (!clicked && !(await isChosen(await inFront(context)))) await noItem(context, option);
   // A list that is too narrow for the option shows its start.
-  await readBack(
+  const shows = async (view: View): Promise<boolean> =>
+    (await showsOption(view, option)) || !!(await stretchShown(view, option, 0));
+  const requireOption = (stillMs: number): Promise<void> =>
+    readBack(context, field, { wanted: JSON.stringify(option), stillMs }, shows);
+  await requireOption(0);
+  await unlessReverted(
     context,
-    field,
-    { wanted: JSON.stringify(option), stillMs: REVERT_MS },
-    async (view) => (await showsOption(view, option)) || !!(await stretchShown(view, option, 0)),
+    area,
+    (view) => shows({ ...view, bounds: area }),
+    () => requireOption(REVERT_MS),
   );
   asOneAction(context, closed);
 }

@@ -4,7 +4,7 @@ import type { ActionOf } from '../../language/actions.ts';
 import { mapTexts } from '../../language/target.ts';
 import { toggleOf } from '../../verify/control-checks.ts';
 import { TOGGLES, type ToggleState } from '../../vision/model/control.ts';
-import { locate } from '../../vision/targets/locate.ts';
+import { locateNamed } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -14,7 +14,7 @@ import { fails, HOLDS, waitFor, type Finding, type Unsettled } from '../screen/w
 import { recall } from '../step/anchors.ts';
 import { aside } from '../step/auto-scroll.ts';
 import { findTarget } from '../step/target.ts';
-import { asOneAction, REVERT_MS } from './field.ts';
+import { asOneAction, REVERT_MS, unlessReverted } from './field.ts';
 
 const DRAWN_MS = 250; // A knob takes this long to cross its track.
 
@@ -38,7 +38,7 @@ export async function setToggle(
   const { frame } = aim.seen;
   const stateIn = async (view: View): Promise<ToggleState | undefined> => {
     // Ticking it may have moved it, or put another in its place.
-    const found = await locate(
+    const found = await locateNamed(
       view,
       mapTexts(target, context.scope.variables.fill),
       await recall(context, target),
@@ -71,8 +71,9 @@ export async function setToggle(
   const isHalfway =
     toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) === other;
   if (isHalfway) await deliver(context, click);
-  const state = await awaitState((each) => each === wanted, REVERT_MS);
-  if (state !== wanted) {
+  const requireState = async (stillMs: number): Promise<void> => {
+    const state = await awaitState((each) => each === wanted, stillMs);
+    if (state === wanted) return;
     const shows = state
       ? `it is ${state}`
       : 'it is no longer on screen. For one that goes when it is clicked, use "click"';
@@ -80,7 +81,14 @@ export async function setToggle(
       'CHECK_FAILED',
       `The ${toggle.role} at ${formatPoint(click.at)} was clicked, but ${shows}.`,
     );
-  }
+  };
+  await requireState(0);
+  await unlessReverted(
+    context,
+    toggle.box,
+    async (view) => (await stateIn(view)) === wanted,
+    () => requireState(REVERT_MS),
+  );
   asOneAction(context, frame);
 }
 

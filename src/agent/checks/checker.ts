@@ -1,3 +1,4 @@
+import { type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../vision/frame.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
@@ -14,6 +15,9 @@ export interface Pass extends Holds, Pick<StepRecord['checks'][number], 'by' | '
   heldIn(earlier: Frame, thorough: boolean): boolean | Promise<boolean>;
   /** Whether it holds in a later frame too. Only about the `present` one may a model be asked. */
   standsIn?(view: View, age: 'present' | 'past'): boolean | Promise<boolean>;
+  /** Where the screen must stay as it is, if not in `box`, and for how long. */
+  places?: Region[];
+  stillMs?: number;
   /** It rests on a text's absence, so nothing excuses its end. */
   isAbsence?: true;
   /** Why it proves nothing, although it may not have held before. */

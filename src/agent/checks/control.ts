@@ -2,7 +2,7 @@ import { mapCheck, type CheckOf, type StateKind } from '../../language/checks.ts
 import { compareState, compareValue, type ControlAnswer } from '../../verify/control-checks.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { INPUTS, TOGGLES } from '../../vision/model/control.ts';
-import { locate } from '../../vision/targets/locate.ts';
+import { locateNamed } from '../../vision/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../vision/targets/location.ts';
 import type { View } from '../../vision/text/reader.ts';
 import { warnOfProof } from '../context.ts';
@@ -21,7 +21,7 @@ export const ofControl: CheckType<ControlCheck> = {
     const roles =
       check.kind === 'value' ? INPUTS : check.kind === 'checked' || check.kind === 'unchecked' ? TOGGLES : undefined;
     const find = async (view: View): Promise<Location> =>
-      locate(view, check.target, await recall(context, written.target), roles);
+      locateNamed(view, check.target, await recall(context, written.target), roles);
     const verdictOn = async (view: View, found: Found): Promise<ControlAnswer> =>
       check.kind === 'value' ? compareValue(view, found, check.is) : compareState(view, found, check.kind);
     const answerOn = async (view: View): Promise<ControlAnswer['kind'] | 'missing'> => {

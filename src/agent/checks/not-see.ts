@@ -3,14 +3,14 @@ import type { CheckOf } from '../../language/checks.ts';
 import { mapTexts, type TextQuery } from '../../language/target.ts';
 import { errorOfPage } from '../../verify/error-page.ts';
 import { fullnessOf, signOfLoading } from '../../verify/loading.ts';
-import { objectionToAbsence, showsText, findLookalikes } from '../../verify/text-checks.ts';
+import { findLookalikes, objectionToAbsence, showsText } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
 import { isCoveredIn } from '../../vision/overlay.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import { isNewPage } from '../proof/reducer.ts';
-import { HOLDS, unknown, type Unmet, type Poll } from '../screen/wait.ts';
-import type { CheckType, CheckSetting } from './checker.ts';
+import { HOLDS, unknown, type Poll, type Unmet } from '../screen/wait.ts';
+import type { CheckSetting, CheckType } from './checker.ts';
 
 const STILL_MS = 500; // A message that is about to show usually does so within this.
 const STILL_IF_SPARSE_MS = 1500; // A page with little on it may still be waiting for its data.
@@ -41,8 +41,10 @@ export const notSee: CheckType<CheckOf<'notSee'>> = {
         const standsIn = async (later: View): Promise<boolean> =>
           later.frame === poll.frame || (await findLookalikes(later, query)).length === 0;
         const warning = isProof && !sighting ? NEVER_THERE : undefined;
-        const pass = { ...HOLDS, by: 'reader', heldIn, standsIn, warning, isAbsence: true } as const;
-        return poll.unlessStill(fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS) ?? pass;
+        const [stillMs, places] = [fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS, sighting?.places];
+        const pass = { ...HOLDS, by: 'reader', heldIn, standsIn, warning, places, stillMs, isAbsence: true } as const;
+        // Only a text that has gone is evidence. One that never was there may yet come.
+        return (sighting ? poll.unlessAtRest(stillMs) : poll.unlessStill(stillMs)) ?? pass;
       },
     };
   },

@@ -1,11 +1,11 @@
-import { grow, intersection, overlaps, sameSize, type Region } from '../../core/geometry.ts';
+import { grow, intersection, overlaps, type Region } from '../../core/geometry.ts';
 import type { CheckOf } from '../../language/checks.ts';
 import { mapTexts, SIDES, textsOf, type Query } from '../../language/target.ts';
 import { BUILT_IN, variablesIn } from '../../language/variables.ts';
 import { findNewText, isInUrl, outsideUrls, wasUncovered } from '../../verify/appearance.ts';
-import { changesBetween, mayHoldText } from '../../verify/effect.ts';
+import { changesBetween, isUnchangedAt, mayHoldText } from '../../verify/effect.ts';
 import { doubtOfMiss, findLookalikes, findText, objectionToCount, showsText } from '../../verify/text-checks.ts';
-import { crop, type Frame } from '../../vision/frame.ts';
+import { type Frame } from '../../vision/frame.ts';
 import { recognise } from '../../vision/targets/anchor.ts';
 import {
   boundsFor,
@@ -41,7 +41,10 @@ export const see: CheckType<CheckOf<'see'>> = {
         const pass = await onScreen(context, poll, written, query);
         const typing = frames.whileTyping(query.text);
         // The last of several matches may be yet to come.
-        const isEarly = pass && query.count && poll.unlessStill(COUNT_STILL_MS);
+        const isEarly =
+          pass &&
+          query.count &&
+          (setting.purpose === 'proof' ? poll.unlessAtRest(COUNT_STILL_MS) : poll.unlessStill(COUNT_STILL_MS));
         if (isEarly) return isEarly;
         if (!pass) return (await inPast(poll)) ?? (await miss(poll, query, setting));
         if (!typing || pass.warning || query.count) return unlessHasty(context, poll, pass);
@@ -93,11 +96,6 @@ function passOf(view: View, query: Query, box: Region): Omit<Pass, 'heldIn'> {
     isUnchangedAt(around, view.frame, later.frame) || showsText(later, query);
   return { ...HOLDS, by: 'reader', box, standsIn };
 }
-
-/** With a margin, since a digit more makes another number. */
-const isUnchangedAt = (box: Region, then: Frame, now: Frame): boolean =>
-  sameSize(then, now) &&
-  Buffer.compare(crop(then, grow(box, box.height, 0)).data, crop(now, grow(box, box.height, 0)).data) === 0;
 
 /** Telling "not there" from "not read" takes more reading, and matters only to a condition or a message. */
 async function miss(poll: Poll, query: Query, { purpose }: CheckSetting): Promise<Unmet> {

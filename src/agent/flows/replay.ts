@@ -5,6 +5,7 @@ import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
 import { healerOf, withScope, type Context, type RunStep } from '../context.ts';
+import { beforeStep } from '../step/deferred.ts';
 import { TargetNotFound } from '../step/not-found.ts';
 import { heal, type Repair } from './heal.ts';
 import { followedBy } from './irreversible.ts';
@@ -39,6 +40,7 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
       index += repair.replaced;
     }
   }
+  await beforeStep(outer);
   suspect.endedAt = attempt.proof.actionNumber;
 
   const success = attempt.pendingCheck('replay');

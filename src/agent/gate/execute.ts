@@ -54,6 +54,7 @@ export async function execute(context: Context, { intent, batches }: Approval, b
   await reviewEvidence(context, { frame: before, bounds: whole(before), reader, progress: context.scope.progress });
   if (!dismissal) attempt.apply({ kind: 'action' });
   attempt.trace.actingOn(before);
+  attempt.memory.noteInput(context.scope.key, before, intent.kind === 'type' || intent.kind === 'press');
   attempt.frames.noteInput(pointsOf(intent), intent.kind === 'type' ? withoutSecrets(intent.pieces) : undefined);
   const receipts: Receipt['status'][] = [];
   try {
@@ -106,6 +107,7 @@ function errorFor({ status, cause }: Exclude<Receipt, { status: 'executed' }>, f
 
 /** For an action that runs a command in place of sending input. */
 export function beginCommand({ scope, attempt }: Context, kind: ActionKind, before: Frame): void {
+  attempt.memory.noteInput(scope.key, before, false);
   if (scope.origin !== 'dismissal') {
     attempt.apply({ kind: 'action' });
     attempt.beginInput(kind, before);

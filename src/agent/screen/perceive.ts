@@ -1,10 +1,11 @@
 import { clock } from '../../core/clock.ts';
 import { hasCode } from '../../core/errors.ts';
-import { encloses, intersection, union, whole, type Region } from '../../core/geometry.ts';
+import { intersection, union, whole, type Region } from '../../core/geometry.ts';
 import type { SettledFrame } from '../../desktop/screen.ts';
 import { isFlow } from '../../language/actions.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
-import { crop, masked, type Frame } from '../../vision/frame.ts';
+import { attachCache } from '../../vision/frame-cache.ts';
+import { masked, type Frame } from '../../vision/frame.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import type { AllowedArea } from '../gate/gate.ts';
@@ -17,14 +18,19 @@ export interface Observation extends View, AllowedArea {
   animations: Region[];
 }
 
-/** Waits for the screen to settle. */
+/** Waits for the screen to settle, or to show what it came to rest on after this input in an earlier run. */
 export async function perceive(context: Context, quietMs?: number): Promise<Observation> {
-  const { services, scope } = context;
-  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs));
+  const [{ services, scope }, { memory }] = [context, context.attempt];
+  const isKnown = quietMs === undefined && mayGoByMemory(context) ? memory.isKnown : undefined;
+  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs, isKnown));
+  if (!settled.isEarly) memory.noteSettled(settled.frame);
   const seen = await observe(context, settled);
   for (const watch of scope.origin === 'dismissal' ? [] : context.attempt.watches) await watch.scan(seen);
   return seen;
 }
+
+export const mayGoByMemory = ({ scope, attempt }: Context): boolean =>
+  attempt.memory.hasScreens && !scope.irreversible && !scope.step.requires;
 
 /**
  * A frame in which the anchor stands pixel for pixel where it stood, if one comes before the screen settles. A late
@@ -36,10 +42,17 @@ export async function perceiveEarly(context: Context, anchor: Recalled | undefin
   const isOrdinary = !irreversible && origin !== 'dismissal' && !step.requires && !isFlow(step.action);
   const onlySees = [...step.checks, ...ahead.checks].every(({ kind }) => kind === 'see');
   const cut = anchor?.sameValues && anchor.record?.cut;
-  if (!cut || context.attempt.watches.size > 0 || !isOrdinary || !onlySees || !ahead.hasAction) return undefined;
-  const isInPlace = (frame: Frame): boolean =>
-    encloses(whole(frame), cut) && Buffer.compare(crop(frame, cut).data, anchor.image.data) === 0;
-  const frame = await reconnecting(context, () => context.services.desktop.screen.firstMatching(isInPlace, progress));
+  if (
+    !cut ||
+    context.attempt.memory.isSteady ||
+    context.attempt.watches.size > 0 ||
+    !isOrdinary ||
+    !onlySees ||
+    !ahead.hasAction
+  )
+    return undefined;
+  const { screen } = context.services.desktop;
+  const frame = await reconnecting(context, () => screen.firstShowing(anchor.image, cut, progress));
   const seen = frame && (await observe(context, { frame, animations: [] }));
   return seen?.obstacle ? undefined : seen;
 }
@@ -47,6 +60,7 @@ export async function perceiveEarly(context: Context, anchor: Recalled | undefin
 async function observe(context: Context, settled: SettledFrame): Promise<Observation> {
   const [time, area] = [clock.now(), await allowedArea(context)];
   const { services, scope } = context;
+  attachCache(settled.frame, services.cache);
   return {
     ...settled,
     ...area,

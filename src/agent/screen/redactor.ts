@@ -6,6 +6,7 @@ import { blackedOut, type Frame } from '../../vision/frame.ts';
 import { inkOf, type Ink } from '../../vision/ink.ts';
 import { layoutOf } from '../../vision/layout.ts';
 import type { Reader } from '../../vision/text/reader.ts';
+import { linesOn } from '../../vision/text/reader.ts';
 
 const MAX_NEW_LINES = 4; // Typing that brings more has brought a new page.
 const MIN_PART_CHARACTERS = 12; // A shorter part of a secret may be a label, as "Password" is of "Password1234".
@@ -51,7 +52,7 @@ export class Redactor {
       ({ box, ink }) => encloses(whole(frame), box) && shareInked(inkOf(frame, box), ink) >= SAME_INK_SHARE,
     );
     // A frame that is kept after Ctrl-C must be covered too, so this has no deadline.
-    const lines = await this.reader.read(frame, within, new Progress());
+    const lines = await linesOn({ frame, bounds: within, reader: this.reader, progress: new Progress() });
     const read = lines.filter(({ text }) => hidden.resemble(text, MIN_PART_CHARACTERS));
     return [...standing, ...read].map(({ box }) => grow(box, 3));
   }

@@ -1,9 +1,10 @@
 import { clock } from '../../core/clock.ts';
 import type { Region } from '../../core/geometry.ts';
 import { signOfLoading } from '../../verify/loading.ts';
+import { tilesOf } from '../../vision/tiles.ts';
 import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
-import { perceive, reconnecting, type Observation } from './perceive.ts';
+import { mayGoByMemory, perceive, reconnecting, type Observation } from './perceive.ts';
 
 const EXTRA_WAIT_MS = 2000; // For a screen that is never still, such as one with a ticking clock.
 const ANIMATED_POLL_MS = 60; // Judging every frame of an animation would starve the app of the processor.
@@ -35,6 +36,8 @@ export interface Poll extends Observation {
   isLast: boolean;
   /** Undefined if this frame is still on screen and nothing has happened for `ms`. */
   unlessStill(ms: number): Unsettled | undefined;
+  /** The same, but it is enough that the screen stayed like this for `ms` in an earlier run. */
+  unlessAtRest(ms: number): Unsettled | undefined;
 }
 
 export const HOLDS: Holds = { kind: 'holds' };
@@ -52,7 +55,8 @@ export async function waitFor<T extends Holds>(
 ): Promise<(T | Unmet) & { seen: Observation }> {
   const [{ screen }, { progress, dismissDialog }] = [context.services.desktop, context.scope];
   const deadline = clock.now() + timeoutMs;
-  const atOnce = early && (await judge({ ...early, isLast: false, unlessStill: () => ({ kind: 'unsettled', ms: 0 }) }));
+  const notYet = (): Unsettled => ({ kind: 'unsettled', ms: 0 });
+  const atOnce = early && (await judge({ ...early, isLast: false, unlessStill: notYet, unlessAtRest: notYet }));
   if (atOnce?.kind === 'holds') return { ...atOnce, seen: early! };
   for (let unsettledSince = Infinity; ;) {
     const seen = await perceive(context);
@@ -61,8 +65,16 @@ export async function waitFor<T extends Holds>(
       const hasWaitedEnough = remaining <= 0 || clock.now() - unsettledSince > ms + EXTRA_WAIT_MS;
       return hasWaitedEnough ? undefined : { kind: 'unsettled', ms: remaining };
     };
+    const unlessAtRest = (ms: number): Unsettled | undefined =>
+      mayGoByMemory(context) &&
+      (context.attempt.memory.stillnessOf(tilesOf(seen.frame)) ?? 0) >= ms &&
+      screen.quietSince <= seen.time
+        ? undefined
+        : unlessStill(ms);
     const isLast = seen.time >= deadline;
-    const finding = seen.obstacle ? unknown(seen.obstacle) : await judge({ ...seen, isLast, unlessStill });
+    const finding = seen.obstacle
+      ? unknown(seen.obstacle)
+      : await judge({ ...seen, isLast, unlessStill, unlessAtRest });
     if (finding.kind === 'holds') return { ...finding, seen };
     unsettledSince = finding.kind === 'unsettled' ? Math.min(unsettledSince, clock.now()) : Infinity;
     if (finding.kind !== 'unsettled') {

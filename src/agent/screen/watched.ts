@@ -14,6 +14,8 @@ export interface Evidence {
   /** When its `hold` is over. 0 if there is nothing to wait for. */
   until: number;
   standsIn(frame: Frame): Promise<boolean>;
+  /** The same for the screen as it is now, which also counts towards how long it has shown. */
+  stillStands(frame: Frame): Promise<boolean>;
   /** Throws if it does not count. Otherwise it says whether it has stayed. */
   judge(now: View, demand: Demand): Promise<boolean>;
 }
@@ -25,4 +27,12 @@ export interface TextWatch {
   begin(): void;
   scan(seen: View & { animations: Region[] }): Promise<void>;
   pause(): void;
+}
+
+/** What a step has left to be watched while later steps run. */
+export interface Deferred {
+  /** Before a step that sends input, or with none, when no step may follow until it is over. It throws if it has failed. */
+  before(step?: string): Promise<void>;
+  /** The test has failed. */
+  abandon(): void;
 }

@@ -5,7 +5,7 @@ import { CHECKS, mapCheck, type Check } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
 import type { Frame } from '../../vision/frame.ts';
 import type { Checker, CheckSetting, Pass } from '../checks/checker.ts';
-import { sitOut, type Watch } from '../checks/never.ts';
+import { StepWatch } from '../checks/never.ts';
 import { checkerFor } from '../checks/table.ts';
 import { warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
@@ -23,7 +23,7 @@ import {
   type Poll,
   type Unmet,
 } from '../screen/wait.ts';
-import { addEvidence, holdEvidence } from './evidence.ts';
+import { addEvidence, holdEvidence, holdStep } from './evidence.ts';
 import { describeFate, fateOf, type Held } from './fate.ts';
 
 const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
@@ -42,7 +42,7 @@ export class StepChecks {
     private readonly checks: readonly Check[],
     purpose: CheckSetting['purpose'],
     /** That of its `never` checks. */
-    private readonly watch?: Watch,
+    private readonly watch?: StepWatch,
   ) {
     const hasContent = checks.some(({ kind }) => CHECKS[kind].findsContent);
     const { fill, canFill } = context.scope.variables;
@@ -60,7 +60,7 @@ export class StepChecks {
     const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
     for (const [check, checker] of this.checkers) {
       if (check.kind === 'never' && answers.at(-1)?.check.kind !== 'never') {
-        if (this.watch) await sitOut(this.context, this.watch, clock.now());
+        await this.watch?.keep();
         deadline = clock.now() + timeoutMs;
       }
       const isProven =
@@ -96,7 +96,7 @@ export class StepChecks {
     }
     const own = attempt.evidence.filter(({ step }) => step === record);
     if (owed.some(({ id }) => attempt.proof.proven.includes(id))) await holdEvidence(this.context, 'stay', own);
-    else if (this.context.scope.step.holdMs) await holdEvidence(this.context, 'watch', own);
+    else if (this.context.scope.step.holdMs) await holdStep(this.context, own);
   }
 
   private heldOf(written: Check, pass: Pass, seen: Observation): Held {

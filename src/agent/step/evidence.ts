@@ -2,12 +2,15 @@ import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { formatDuration } from '../../core/progress.ts';
 import { describeCheck } from '../../language/step-text.ts';
+import { isUnchangedAt } from '../../verify/effect.ts';
 import type { View } from '../../vision/text/reader.ts';
+import { tilesOf } from '../../vision/tiles.ts';
 import { warnOfProof, type Context } from '../context.ts';
-import { weigh, type Demand } from '../proof/lasting.ts';
+import { SHORTEST_EVIDENCE_MS, weigh, type Demand } from '../proof/lasting.ts';
 import { perceive } from '../screen/perceive.ts';
 import type { Evidence } from '../screen/watched.ts';
-import { fateOf, describeFate, type Held } from './fate.ts';
+import { keepWatching } from './deferred.ts';
+import { describeFate, fateOf, type Held } from './fate.ts';
 
 /** Adds to the evidence. What gave way to a later check's text was a stage on the way to it. */
 export async function addEvidence(held: Held, turnedTrue: boolean, view: View): Promise<void> {
@@ -18,6 +21,7 @@ export async function addEvidence(held: Held, turnedTrue: boolean, view: View): 
     ...{ step: scope.record, text: 'query' in check ? check.query.text : undefined, box: pass.box, frame, turnedTrue },
     until: pass.shownAt === undefined && scope.holdMs > 0 ? time + scope.holdMs : 0,
     standsIn: async (other) => pass.standsIn!({ ...view, frame: other }, 'past'),
+    stillStands: async (now) => (await evidence.standsIn(now)) && !!(held.stoodUntil = clock.now()),
     judge: (now, demand) => judge(held, now, demand),
   };
   const kept: Evidence[] = [];
@@ -27,6 +31,26 @@ export async function addEvidence(held: Held, turnedTrue: boolean, view: View): 
     if (!isStage) kept.push(old);
   }
   attempt.evidence = [...kept, evidence];
+  // Watching would take the settled frames that an anchor has just spared.
+  const isHasty = pass.by === 'anchor' && !attempt.memory.isKnown(tilesOf(frame));
+  const regions = pass.places ?? (pass.box ? [pass.box] : []);
+  if (!turnedTrue || evidence.until === 0 || regions.length === 0 || isHasty) return;
+  // On a screen that is known, it has passed sooner than it would have on another.
+  await keepWatching(context, {
+    ...{ name: 'evidence', from: time, forMs: pass.stillMs ?? SHORTEST_EVIDENCE_MS, mayBeCutShort: true, regions },
+    stands: (now) => regions.every((region) => isUnchangedAt(region, frame, now.frame)),
+    confirm: async () => void (await evidence.judge(await perceive(context), 'none')),
+  });
+}
+
+/** For a step with a `hold` of its own. */
+export function holdStep(context: Context, own: Evidence[]): Promise<void> {
+  const from = clock.now();
+  return keepWatching(context, {
+    ...{ name: 'hold', from, forMs: Math.max(from, ...own.map(({ until }) => until)) - from },
+    stands: async ({ frame }) => (await Promise.all(own.map((each) => each.stillStands(frame)))).every(Boolean),
+    confirm: () => holdEvidence(context, 'watch', own),
+  });
 }
 
 /** Before input: fails if the app has taken back what the last checks rested on. It does not wait. */

@@ -19,14 +19,16 @@ export interface Held {
   pass: Pass;
   frame: Frame;
   time: number;
+  /** When it was last seen to stand, if that was after later input. */
+  stoodUntil?: number;
 }
 
 /** What has become of it by `now`. What happens more than `hold` after it held is no longer its affair. */
-export async function fateOf({ context, check, pass, frame, time }: Held, now: View): Promise<Fate> {
+export async function fateOf({ context, check, pass, frame, time, stoodUntil = time }: Held, now: View): Promise<Fate> {
   const [{ frames }, { holdMs, ahead, variables }] = [context.attempt, context.scope];
   const isPast = pass.shownAt !== undefined;
   if (!pass.standsIn || (await pass.standsIn(now, 'present'))) return { kind: 'stayed' };
-  let [from, until] = [time, time];
+  let [from, until] = [time, stoodUntil];
   let [began, after]: [number | undefined, Frame[]] = [undefined, []];
   for (const past of frames.all()) {
     if (!(await pass.standsIn({ ...now, frame: past.frame }, 'past'))) {
@@ -35,7 +37,7 @@ export async function fateOf({ context, check, pass, frame, time }: Held, now: V
         after.push(past.frame);
       continue;
     }
-    began ??= past.time;
+    began ??= stoodUntil > time && past.time <= until ? time : past.time;
     if (past.time + past.shownMs >= until) [from, until, after] = [began, past.time + past.shownMs, []];
   }
   if (!isPast && until - time >= holdMs) return { kind: 'stayed' };

@@ -1,11 +1,11 @@
 import { clock } from '../../core/clock.ts';
 import { DeskhandError, hasCode } from '../../core/errors.ts';
-import { usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
+import { isFlow, usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
 import { describeStep } from '../../language/step-text.ts';
 import { isReadOnly, type Step } from '../../language/step.ts';
 import { noteFiles } from '../actions/files.ts';
 import { performAction } from '../actions/table.ts';
-import { sitOut, Watch } from '../checks/never.ts';
+import { sitOut, StepWatch } from '../checks/never.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
 import { dialogDismisser } from '../flows/interruptions.ts';
 import { followedBy } from '../flows/irreversible.ts';
@@ -15,12 +15,17 @@ import type { Demand } from '../proof/lasting.ts';
 import { mayRepeat } from '../proof/status.ts';
 import { perceive } from '../screen/perceive.ts';
 import { StepChecks } from './checks.ts';
+import { beforeStep } from './deferred.ts';
 import { holdEvidence } from './evidence.ts';
 import { awaitRequirements, conditionAllows } from './guards.ts';
 import { TargetNotFound } from './not-found.ts';
 
 /** One step from start to verdict: its condition, its requirements, its action, then its checks. */
-export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
+export async function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
+  // What these do differs from run to run, or cannot be taken back.
+  const isBarrier = step.irreversible || step.condition || isFlow(step.action) || step === outer.scope.withheld;
+  if (outer.scope.origin !== 'dismissal' && (isBarrier || !isReadOnly(step)))
+    await beforeStep(outer, isBarrier ? undefined : describeStep(step));
   return inStep(outer, step, hook, async (context) => {
     const { services, scope, attempt } = context;
     if (step.condition && !(await conditionAllows(context, step.condition))) {
@@ -31,7 +36,7 @@ export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promi
       refuse('irreversible', 'This step cannot be undone. Run with --allow-irreversible to permit it.');
     if (step.irreversible && attempt.softFailures[0]) throw attempt.softFailures[0];
     const nevers = step.checks.filter((check) => check.kind === 'never');
-    const watch = nevers.length > 0 ? new Watch(context, nevers, scope.record) : undefined;
+    const watch = nevers.length > 0 ? new StepWatch(context, nevers) : undefined;
     try {
       await actAndCheck(context, watch);
     } catch (error) {
@@ -43,12 +48,12 @@ export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promi
       attempt.softFailures.push(attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last }));
       if (attempt.softFailures.length > 1) scope.record.notes.push(error.message);
     } finally {
-      watch?.close();
+      watch?.leave();
     }
   });
 }
 
-async function actAndCheck(context: Context, watch: Watch | undefined): Promise<void> {
+async function actAndCheck(context: Context, watch: StepWatch | undefined): Promise<void> {
   const { scope, attempt } = context;
   const { step } = scope;
   // The checks of a step that only reads come first, but an assertion is about what it has read.
@@ -92,6 +97,7 @@ async function withhold(context: Context, { kind }: Action): Promise<void> {
 export async function runSteps(context: Context<Scope>, steps: readonly Step[], hook?: string): Promise<void> {
   for (const [index, step] of steps.entries())
     await runStep(await followedBy(context, steps.slice(index + 1)), step, hook);
+  await beforeStep(context);
 }
 
 /** Gives `work` the step's own scope, and its record in the trace. */
@@ -107,6 +113,7 @@ export function inStep<T>(
     const playbook = isOwn ? outer.scope.playbook : await outer.services.playbooks.store.load(service);
     const scope: StepScope = {
       ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
+      key: outer.attempt.memory.keyFor(record.text),
       mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
       autoScroll: step.autoScroll ?? outer.scope.autoScroll,
       irreversible: outer.scope.irreversible || !!step.irreversible,

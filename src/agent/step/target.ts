@@ -7,7 +7,7 @@ import { compareState } from '../../verify/control-checks.ts';
 import { hasSpinnerInTab } from '../../verify/loading.ts';
 import { isPale } from '../../vision/ink.ts';
 import { modelOf } from '../../vision/model/screen.ts';
-import { locate } from '../../vision/targets/locate.ts';
+import { locateNamed } from '../../vision/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../vision/targets/location.ts';
 import type { View } from '../../vision/text/reader.ts';
 import { healerOf, warnOfProof, type Context } from '../context.ts';
@@ -62,7 +62,7 @@ export async function findTarget(context: Context, target: Target, roles?: reado
     if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
       const unready =
         (await unlessLoading(poll)) ??
-        poll.unlessStill(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
+        poll.unlessAtRest(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
       if (unready?.kind === 'unknown') return { ...found, kind: 'fails' };
       if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
       const known = (): number => [...headings.values()].flat().length;
@@ -144,7 +144,7 @@ function locateWritten(
 ): Promise<Location> {
   const [means, { within, offset }] = [anchor?.label?.means, target];
   const both = offset && means?.offset && { offset: { x: offset.x + means.offset.x, y: offset.y + means.offset.y } };
-  return locate(
+  return locateNamed(
     view,
     mapTexts(means ? { within, offset, ...means, ...both } : target, scope.variables.fill),
     anchor,

@@ -37,6 +37,10 @@ export class Trace {
     return this.open.length > 1;
   }
 
+  isRunning(step: StepRecord): boolean {
+    return this.open.includes(step);
+  }
+
   async step<T>(about: About, work: (record: StepRecord) => T | Promise<T>): Promise<T> {
     const lists = { targets: [], checks: [], receipts: [], notes: [], warnings: [], steps: [] };
     const step: StepRecord = { ...about, status: 'passed', durationMs: 0, ...lists };
@@ -83,7 +87,7 @@ export class Trace {
 
   warn(step: StepRecord, text: string): void {
     step.warnings.push(text);
-    if (!this.open.includes(step)) this.sinks.emit({ kind: 'warning', step, text });
+    if (!this.isRunning(step)) this.sinks.emit({ kind: 'warning', step, text });
   }
 
   record(event: PhaseEvent): void {

@@ -140,7 +140,9 @@ export class RfbConnection {
     // Servers disagree on how ZRLE packs a pixel whose depth is 32.
     const format = compress && this.server.format?.depth !== 24 ? undefined : this.server.format;
     if (!format) await this.send(setPixelFormat());
-    const pixels = compress ? [ENCODING.zrle, ENCODING.raw] : [ENCODING.raw, ENCODING.zrle];
+    // TigerVNC takes ZRLE whenever it is offered.
+    const offered = this.options.compress === false ? [] : [ENCODING.zrle];
+    const pixels = compress ? [...offered, ENCODING.raw] : [ENCODING.raw, ...offered];
     await this.send(setEncodings([...pixels, ENCODING.copyRect, ...PSEUDO_ENCODINGS]));
     return format ?? BGRX;
   }

@@ -39,6 +39,9 @@ export function fillOf(frame: Frame, region: Region): number {
   const colours: number[] = [];
   for (let y = region.y; y < bottom(region); y += step)
     for (let x = region.x; x < right(region); x += step) colours.push(colourAt(frame, x, y));
+  // Sorting is slow, and a colour that has more than half is in the middle anyway.
+  const likely = colours[colours.length >> 1] ?? 0;
+  if (2 * colours.filter((colour) => colour === likely).length > colours.length + 1) return likely;
   return colours.sort((a, b) => brightnessOf(a) - brightnessOf(b))[colours.length >> 1] ?? 0;
 }
 

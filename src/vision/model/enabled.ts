@@ -1,4 +1,4 @@
-import { bottom, centre, encloses, grow, overlaps, type Region } from '../../core/geometry.ts';
+import { bottom, centre, encloses, grow, overlaps, sameRegion, type Region } from '../../core/geometry.ts';
 import { colourDistance, type Frame } from '../frame.ts';
 import { inkOf } from '../ink.ts';
 import { brightnessOf, chromaOf, colourAt, contrastRatio, fillOf, meanInkOf, surroundingsOf } from './colours.ts';
@@ -62,7 +62,7 @@ function ofToggle(model: ScreenModel, control: Control, label: Region | undefine
   ];
   const isAlike = (other: Control): boolean =>
     isToggle(other) && other.state === control.state && (other.role === 'switch') === (control.role === 'switch');
-  const peers = model.controls().filter((other) => other !== control && isAlike(other));
+  const peers = model.controls().filter((other) => !sameRegion(other.box, control.box) && isAlike(other));
   const isPaler = peers.length > 0 && peers.every(({ box }) => border < PEERS.borderShare * borderLevels(frame, box));
   const isGrey =
     control.role !== 'switch' &&
@@ -89,7 +89,7 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
     .controls()
     .filter(
       (other) =>
-        other !== control &&
+        !sameRegion(other.box, control.box) &&
         other.role === control.role &&
         !other.isDoubtful &&
         (other.box.y > frame.height * BARS_SHARE || other.box.width < frame.width / 2),

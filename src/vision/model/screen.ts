@@ -3,6 +3,7 @@ import {
   centre,
   contains,
   encloses,
+  formatRegion,
   gap,
   grow,
   mergeRegions,
@@ -15,10 +16,11 @@ import {
   type Point,
   type Region,
 } from '../../core/geometry.ts';
+import { cachedFor } from '../frame-cache.ts';
 import type { Frame } from '../frame.ts';
 import { inkOf } from '../ink.ts';
 import { layoutOf, shapesOf } from '../layout.ts';
-import { findEnclosures } from './boxes.ts';
+import { findEnclosures, type Enclosure } from './boxes.ts';
 import type { Control } from './control.ts';
 import { findDialog } from './dialog.ts';
 import { findInputs } from './inputs.ts';
@@ -59,6 +61,15 @@ export class ScreenModel {
 
   private readonly parts = once(() => {
     const { frame, unit } = this;
+    const { toggles, texts, controls, enclosures } = cachedFor(frame, 'controls', () => this.analyse());
+    // A text that is a line of the layout is that very object, as the readings of it are.
+    const lines = new Map(layoutOf(frame).lines.map((line) => [formatRegion(line), line]));
+    const on = { frame, unit, toggles, texts: texts.map((text) => lines.get(formatRegion(text)) ?? text) };
+    return { on, controls, enclosures };
+  });
+
+  private analyse(): { toggles: Control[]; texts: Region[]; controls: Control[]; enclosures: Enclosure[] } {
+    const { frame, unit } = this;
     const [sharp, faint] = [shapesOf(frame, 'normal'), shapesOf(frame, 'faint')];
     const found = [...findToggles(frame, sharp, unit), ...findToggles(frame, faint, unit)];
     // A knob or a dot is found as well as what it is part of.
@@ -67,8 +78,8 @@ export class ScreenModel {
     const enclosures = findEnclosures(findSurfaces(frame), faint, unit);
     const on = { frame, unit, toggles, texts: textsBeside(frame, toggles, enclosures) };
     const controls = [...toggles, ...findInputs(on, enclosures)].sort((a, b) => readingOrder(a.box, b.box));
-    return { on, controls, enclosures };
-  });
+    return { toggles, texts: on.texts, controls, enclosures };
+  }
 
   /** In reading order, without the icons that have no box. */
   controls(): readonly Control[] {

@@ -15,19 +15,30 @@ const TICK = { minWidthPx: 5, from: 0.14, to: 0.6, riseShare: 0.4, slackShare: 0
 const DASH_ASPECT = 2.2; // Width against height.
 
 export function signIn(frame: Frame, region: Region, fill = fillOf(frame, region)): Sign | undefined {
-  const levels = Array.from({ length: Math.max(0, region.height) }, (_, y) =>
-    Array.from({ length: Math.max(0, region.width) }, (__, x) =>
-      colourDistance(colourAt(frame, region.x + x, region.y + y), fill),
-    ),
-  );
-  const contrast = Math.max(0, ...levels.map((row) => Math.max(0, ...row)));
+  const [across, down] = [Math.max(0, Math.floor(region.width)), Math.max(0, Math.floor(region.height))];
+  const levels = new Uint8Array(across * down);
+  let contrast = 0;
+  for (let y = 0, at = 0; y < down; y++)
+    for (let x = 0; x < across; x++, at++) {
+      const colour = colourAt(frame, region.x + x, region.y + y);
+      if (colour !== fill) contrast = Math.max(contrast, (levels[at] = colourDistance(colour, fill)));
+    }
   if (contrast < INK.minLevels) return undefined;
-  const inked = levels.map((row) => row.map((level) => level >= INK.share * contrast));
-  const hasInk = (row: boolean[]): boolean => row.includes(true);
-  const [top, base] = [inked.findIndex(hasInk), inked.findLastIndex(hasInk) + 1];
-  const start = Math.min(...inked.filter(hasInk).map((row) => row.indexOf(true)));
-  const end = Math.max(...inked.map((row) => row.lastIndexOf(true))) + 1;
-  const rows = inked.slice(top, base).map((row) => row.slice(start, end));
+  const least = INK.share * contrast;
+  let [start, end, top, base] = [across, 0, down, 0];
+  for (let at = 0; at < levels.length; at++) {
+    if (levels[at]! < least) continue;
+    start = Math.min(start, at % across);
+    end = Math.max(end, (at % across) + 1);
+    base = Math.floor(at / across) + 1;
+    top = Math.min(top, base - 1);
+  }
+  const rows: boolean[][] = [];
+  for (let y = top; y < base; y++) {
+    const row: boolean[] = [];
+    for (let x = start; x < end; x++) row.push(levels[y * across + x]! >= least);
+    rows.push(row);
+  }
   return { x: region.x + start, y: region.y + top, width: end - start, height: base - top, rows, contrast };
 }
 

@@ -43,7 +43,10 @@ interface Candidate extends TextMatch {
 export async function byText(view: View, search: TextSearch, landmarks: Landmarks): Promise<Location> {
   const [{ frame }, { target, record }] = [view, search];
   const text = (target.text ?? target.label)!;
-  const enough = isNarrowed(target) || target.label || target.role ? undefined : hasBest;
+  const namesControl = (match: TextMatch): boolean =>
+    hasBest([match]) && controlsNamedBy(modelOf(frame), match, rolesOf(search)).some((link) => !isWeak(link));
+  const isEnough = target.label ? (found: TextMatch[]) => found.some(namesControl) : hasBest;
+  const enough = isNarrowed(target) || target.role ? undefined : isEnough;
   const { matches: spelt, doubts } = await view.reader.find(
     frame,
     text,

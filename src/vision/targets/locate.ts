@@ -1,6 +1,6 @@
 import { around, centre } from '../../core/geometry.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
-import { cutShort, type View } from '../text/reader.ts';
+import { cutShort, remembered, type View } from '../text/reader.ts';
 import { isDimmed, recognise, type Anchor } from './anchor.ts';
 import { byCell } from './by-cell.ts';
 import { byImage } from './by-image.ts';
@@ -29,6 +29,12 @@ export async function locate(
   const { x, y } = centre(location.box);
   return { ...location, point: { x: x + offset.x, y: y + offset.y } };
 }
+
+const locateOnce = remembered('target', locate);
+
+/** For a target that a test names in every run. The search for a column also notes its heading, so that is made anew. */
+export const locateNamed: typeof locate = (view, target, ...rest) =>
+  (view.headings && (target.column ?? target.keyColumn) ? locate : locateOnce)(view, target, ...rest);
 
 async function locateCentre(view: View, search: TextSearch, anchor?: Remembered): Promise<Location> {
   const { target, record } = search;

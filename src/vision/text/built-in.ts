@@ -1,3 +1,4 @@
+import { Cache } from '../../core/cache.ts';
 import { overlapX, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { LATIN_ONLY } from './alphabet.ts';
@@ -26,6 +27,10 @@ export class BuiltInReader extends LineSearch {
   readonly advice = LATIN_ONLY.advice;
   readonly unreadable = LATIN_ONLY.unreadable;
 
+  constructor(cache = new Cache()) {
+    super(cache, 'built-in');
+  }
+
   protected async wordsOf(
     frame: Frame,
     line: Region,
@@ -48,14 +53,14 @@ export class BuiltInReader extends LineSearch {
     const first = await read(0);
     // A letter or two have no neighbours to go by, so one unsure reading of them rules nothing out.
     const isBlurred = first.length === 1 && first[0]!.confidence < SHORT.percent && fitsShort(first[0]!.box, phrase);
-    if (!isBlurred && isRuledOut(frame, first, phrase)) return { matches: [] };
+    if (!isBlurred && isRuledOut(frame, first, phrase)) return { matches: [], isPlain: true };
     const { text, strictness } = phrase;
-    const isPlain =
+    const isClear =
       strictness === 'label' &&
       !/\d/.test(text) &&
       wordTexts(first).join(' ') === text &&
       first.every(({ confidence }) => confidence >= ONE_READING_PERCENT);
-    const needed = strictness === 'lookalike' || isPlain ? 1 : strictness === 'exact' && /\d/.test(text) ? 3 : 2;
+    const needed = strictness === 'lookalike' || isClear ? 1 : strictness === 'exact' && /\d/.test(text) ? 3 : 2;
     const candidates: { match: TextMatch; votes: number }[] = [];
     const readings: PlacedWord[][] = [];
     const doubts = (): (Region | undefined)[] =>
@@ -94,10 +99,13 @@ export class BuiltInReader extends LineSearch {
       )
         break;
     }
+    const doubt =
+      candidates.find(({ votes }) => votes < needed)?.match.box ?? doubts().reduce((first, other) => other && first);
+    const isSpelt = readings.some((words) => phrase.spansIn(wordTexts(words)).length > 0);
     return {
       matches: candidates.filter(({ votes }) => votes >= needed).map(({ match }) => match),
-      doubt:
-        candidates.find(({ votes }) => votes < needed)?.match.box ?? doubts().reduce((first, other) => other && first),
+      doubt,
+      isPlain: !doubt && !isSpelt,
     };
   }
 }

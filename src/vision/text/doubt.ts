@@ -156,16 +156,22 @@ function hasTwoColours(frame: Frame, box: Region, contrast: number): boolean {
   const shareOf = (holds: (pixel: number, at: number) => boolean): number =>
     pixels.filter(holds).length / pixels.length;
   if (contrast < COLOURS.faintLevels) return shareOf((pixel) => pixel === background) >= COLOURS.flatShare;
-  const fromBackground = (pixel: number): number[] =>
-    [0, 8, 16].map((shift) => ((pixel >>> shift) & 255) - ((background >>> shift) & 255));
-  const towardsInk = fromBackground(colour);
-  const length = Math.hypot(...towardsInk);
-  const isOther = (_: number, at: number): boolean => {
-    // Three pixels together cancel the colour fringes of sub-pixel smoothing.
-    const three = [at - 1, at, at + 1].map((each) => fromBackground(pixels[each] ?? background));
-    const own = towardsInk.map((__, channel) => three.reduce((sum, each) => sum + each[channel]! / 3, 0));
-    const along = Math.max(0, own.reduce((sum, each, channel) => sum + each * towardsInk[channel]!, 0) / length);
-    return Math.sqrt(Math.max(0, Math.hypot(...own) ** 2 - along ** 2)) > COLOURS.offShare * length;
+  const fromBackground = (pixel: number | undefined, shift: number): number =>
+    (((pixel ?? background) >>> shift) & 255) - ((background >>> shift) & 255);
+  const length = Math.hypot(...[0, 8, 16].map((shift) => fromBackground(colour, shift)));
+  const isOther = (pixel: number, at: number): boolean => {
+    let along = 0;
+    let squares = 0;
+    for (let channel = 0; channel <= 2; channel++) {
+      const shift = 8 * channel;
+      // Three pixels together cancel the colour fringes of sub-pixel smoothing.
+      const own =
+        (fromBackground(pixels[at - 1], shift) + fromBackground(pixel, shift) + fromBackground(pixels[at + 1], shift)) /
+        3;
+      along += (own * fromBackground(colour, shift)) / length;
+      squares += own * own;
+    }
+    return squares - Math.max(0, along) ** 2 > (COLOURS.offShare * length) ** 2;
   };
   return shareOf(isOther) <= COLOURS.otherShare;
 }

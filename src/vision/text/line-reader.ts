@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { Cache } from '../../core/cache.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Frame } from '../frame.ts';
 import { widestGap, type InkPicture } from '../ink.ts';
@@ -37,6 +38,7 @@ export function languageFor(text: string): Language {
 
 /** Reads single lines and remembers them by their pixels, so that only what changed on a screen is read again. */
 export class LineReader {
+  wasNeeded = false;
   readonly threads = Math.min(MAX_THREADS, availableParallelism());
   private readonly engines = new Map(
     Object.keys(ALPHABETS).map((name) => [name, new Ocr(name, name === 'eng' ? this.threads : 1)]),
@@ -44,9 +46,12 @@ export class LineReader {
   private readonly digits = new KnownDigits();
   private readonly readings = new Recent<Promise<Word[]>>(REMEMBERED_READINGS);
 
+  constructor(private readonly cache: Cache) {}
+
   read(frame: Frame, line: Region, variant = 0, language: Language = 'eng'): Promise<Word[]> {
-    const key = `${readingKey(frame, line)} ${variant} ${language}`;
-    return this.readings.get(key, () => this.recognise(frame, line, RENDERINGS[variant]!, language));
+    const key = `tesseract ${readingKey(frame, line)} ${variant} ${language}`;
+    const recognise = (): Promise<Word[]> => this.recognise(frame, line, RENDERINGS[variant]!, language);
+    return this.readings.get(key, () => this.cache.remember(key, recognise));
   }
 
   warmUp(): void {
@@ -58,6 +63,7 @@ export class LineReader {
   }
 
   private async recognise(frame: Frame, line: Region, rendering: Rendering, language: Language): Promise<Word[]> {
+    this.wasNeeded = true;
     const ink = inkOfLine(frame, line);
     const digits =
       rendering === RENDERINGS[0] && ink.width === line.width && layoutOf(frame).lines.length > SHEET_LINES

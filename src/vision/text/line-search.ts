@@ -1,3 +1,4 @@
+import { Cache } from '../../core/cache.ts';
 import {
   centre,
   contains,
@@ -13,8 +14,9 @@ import {
 import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
+import { frameKey } from '../tiles.ts';
 import { isNear, isSymmetric } from './doubt.ts';
-import { digestOf } from './line-ink.ts';
+import { digestOf, readingKey } from './line-ink.ts';
 import { LineReader } from './line-reader.ts';
 import { continuationOf } from './passages.ts';
 import { isIcon, lineText, type PlacedWord } from './placed-words.ts';
@@ -34,6 +36,8 @@ type Batch = { lines: Region[]; followOn: boolean };
 export interface Weighed {
   matches: TextMatch[];
   doubt?: Region;
+  /** Its own pixels rule the phrase out, whatever stands around it. */
+  isPlain?: boolean;
 }
 
 /**
@@ -43,8 +47,31 @@ export interface Weighed {
 export abstract class LineSearch implements Reader {
   abstract readonly variants: number;
   abstract readonly advice: string;
-  protected readonly lineReader = new LineReader();
-  private readonly strokes = new StrokeLines();
+  protected readonly lineReader: LineReader;
+  private readonly strokes: StrokeLines;
+  private neededKey: string | undefined;
+
+  /** `name` tells its answers from those of another reader. */
+  constructor(
+    private readonly cache: Cache,
+    private readonly name: string,
+  ) {
+    [this.lineReader, this.strokes] = [new LineReader(cache), new StrokeLines(cache)];
+  }
+
+  remember<T>(frame: Frame, question: unknown, answer: () => T | Promise<T>): Promise<T> {
+    return this.cache.remember(`${this.name} ${frameKey(frame)} ${JSON.stringify(question, withFrameKeys)}`, answer);
+  }
+
+  /** Nearly every passage is plainly something else, and that is remembered by its pixels. */
+  private async weighOnce(frame: Frame, passage: Region[], phrase: Phrase): Promise<Weighed> {
+    const pixels = passage.map((line) => `${readingKey(frame, line)} ${line.x - passage[0]!.x}`);
+    const key = JSON.stringify([this.name, 'is not', phrase.text, phrase.strictness, pixels]);
+    if (this.cache.has(key)) return { matches: [] };
+    const weighed = await this.weigh(frame, passage, phrase);
+    if (weighed.isPlain) this.cache.set(key, true);
+    return weighed;
+  }
 
   abstract unreadable(text: string): string | undefined;
   /** A line's words. With a phrase, the reading need only be good enough to tell whether that is in it. */
@@ -81,7 +108,7 @@ export abstract class LineSearch implements Reader {
           const passage = batch.followOn ? await this.passageFrom(frame, line, all, phrase) : [line];
           if (batch.followOn && passage.length === 1) return;
           visited.add(line);
-          const weighed = await this.weigh(frame, passage, phrase);
+          const weighed = await this.weighOnce(frame, passage, phrase);
           if (weighed.doubt && overlaps(within, weighed.doubt)) doubts.push(weighed.doubt);
           for (const each of weighed.doubt ? passage : []) doubted.add(each);
           for (const match of weighed.matches.filter(({ box }) => contains(within, centre(box))))
@@ -113,10 +140,14 @@ export abstract class LineSearch implements Reader {
       return lines.filter((line, at) => answers[at] && !doubted.has(line));
     };
 
+    // A search that is likely to go through everything has the other finder work meanwhile.
+    const isThorough = !search.enough || search.strictness === 'lookalike';
+    const strokes = isThorough && this.strokes.isIdle ? this.strokes.in(frame, within) : undefined;
+    strokes?.catch(() => undefined);
     const isOver =
       (await searchIn(layoutOf(frame).lines)) ||
       (await searchIn(search.also ?? [])) ||
-      (await searchAlso(await progress.race(this.strokes.in(frame, within))));
+      (await searchAlso(await progress.race(strokes ?? this.strokes.in(frame, within))));
     if (!isOver && this.linesAround) {
       const sure = await wellRead([...visited]);
       const unsure = [...visited].filter((line) => !isCovered(line, sure));
@@ -166,11 +197,15 @@ export abstract class LineSearch implements Reader {
     return read.sort((a, b) => readingOrder(a.box, b.box));
   }
 
-  warmUp(): void {
-    this.lineReader.warmUp();
+  warmUp(work: string): void {
+    this.neededKey = `${this.name} needed for ${work}`;
+    const needed = this.cache.get<boolean[]>(this.neededKey)?.value;
+    for (const [at, part] of [this.lineReader, this.strokes].entries()) if (needed?.[at] ?? true) part.warmUp();
   }
 
   close(): Promise<void> {
+    if (this.neededKey) this.cache.set(this.neededKey, [this.lineReader.wasNeeded, this.strokes.wasNeeded]);
+    this.cache.save();
     this.strokes.close();
     return this.lineReader.close();
   }
@@ -215,6 +250,9 @@ function* batches(frame: Frame, lines: Region[], phrase: Phrase, before: Frame |
   }
   if (phrase.canWrap) yield { lines, followOn: true };
 }
+
+const withFrameKeys = (_: string, value: unknown): unknown =>
+  (value as Partial<Frame> | null)?.data instanceof Uint8Array ? frameKey(value as Frame) : value;
 
 /** `line` adds nothing to `known`. */
 const isSameLine = (known: Region, line: Region): boolean =>

@@ -63,8 +63,10 @@ export interface Reader {
   /** Each box as one line, with nothing left out for an icon. */
   readBoxes(frame: Frame, boxes: readonly Region[], progress: Progress, variant?: number): Promise<ReadLine[]>;
   readonly variants: number;
-  /** Starts loading, so that this can pass while a desktop boots. */
-  warmUp(): void;
+  /** The answer that it has given to this question about these very pixels, if it has. That is a copy. */
+  remember<T>(frame: Frame, question: unknown, answer: () => T | Promise<T>): Promise<T>;
+  /** Starts loading, so that this can pass while a desktop boots. It leaves out what the same `work` did not need last time. */
+  warmUp(work: string): void;
   /** Safe at any time. Reads that are waiting reject, and so do later ones. */
   close(): Promise<void>;
 }
@@ -79,16 +81,30 @@ export interface View {
   headings?: Map<string, Region[]>;
 }
 
+/** `ask` may depend on nothing but the view's frame and bounds, the reader, and its other arguments, which are plain data. */
+export const remembered =
+  <Args extends unknown[], T>(name: string, ask: (view: View, ...args: Args) => T | Promise<T>) =>
+  (view: View, ...args: Args): Promise<T> =>
+    args.some(namesFile)
+      ? Promise.resolve(ask(view, ...args))
+      : view.reader.remember(view.frame, [name, view.bounds, args], () => ask(view, ...args));
+
+/** The picture that a check looks for may be another tomorrow. */
+const namesFile = (query: unknown): boolean => (query as { is?: string } | undefined)?.is === 'image';
+
 export const isSure = ({ confidence }: Pick<ReadLine, 'confidence'>): boolean => confidence >= SURE_PERCENT;
 export const linesIn = (view: View, region = view.bounds): Promise<ReadLine[]> =>
   view.reader.read(view.frame, region, view.progress);
+
+/** For when only their texts and places count. */
+export const linesOn = remembered('lines', (view) => linesIn(view));
 
 /** The lines that could be `text` with a part left out, as their ellipsis shows. */
 export async function cutShort(view: View, text: string, region = view.bounds): Promise<ReadLine[]> {
   const phrase = new Phrase(text, 'label');
   const cut = (line: ReadLine): ReadLine[] =>
     phrase.isCutShortIn(line.text) ? [line] : cellsOf(line).filter(({ text: part }) => phrase.isCutShortIn(part));
-  return (await linesIn(view, region)).flatMap(cut);
+  return (await linesOn({ ...view, bounds: region })).flatMap(cut);
 }
 
 /** A cell that is cut short runs into the next one, and the two are read as one line. */

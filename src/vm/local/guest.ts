@@ -16,7 +16,7 @@ interface ManagedWindow {
   classes: string[];
 }
 
-const POLL_MS = 25;
+const POLL_MS = 60; // Each poll starts a program, which takes the processor from the one that is starting.
 const CLOSE_MS = 2500; // A browser's window that is still there by then is asking whether to leave.
 const LIST_TRIES = 3; // wmctrl fails when there is no window yet, and when one closes while it lists them.
 const KEYMAP_NOTICED_MS = 1000; // Nothing on screen shows when apps have fetched a new keymap.

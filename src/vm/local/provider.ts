@@ -12,7 +12,7 @@ export const localProvider: Provider<DesktopConfig & { provider: 'local' }> = {
     const [guest, release] = [new LocalGuest(display), (): Promise<void> => display.stop()];
     try {
       if (base) await restoreBase(base, display);
-      const desktop = await connectDesktop(display.address, progress, { kind: 'x', guest, release });
+      const desktop = await connectDesktop(display.address, progress, { kind: 'x', compress: false, guest, release });
       if (base) desktop.saveAsBase = (saving) => saveBase(base, display, guest, saving);
       return desktop;
     } catch (error) {

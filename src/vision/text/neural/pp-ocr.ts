@@ -1,3 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Cache } from '../../../core/cache.ts';
 import { area, grow, intersection, whole, type Region } from '../../../core/geometry.ts';
 import { fingerprint } from '../../../core/names.ts';
 import { Subprocess } from '../../../core/subprocess.ts';
@@ -10,7 +13,7 @@ import { inkOfLine, readingKey } from '../line-ink.ts';
 import { readerClosed, type Word } from '../ocr.ts';
 import { Recent } from '../recent.ts';
 import { wordsIn } from '../scripts.ts';
-import { DETECTOR_GRID_PX, LINE_HEIGHT_PX } from './format.ts';
+import { DETECTOR_GRID_PX, FILES, LINE_HEIGHT_PX } from './format.ts';
 import type { Reading, Runtime } from './networks.ts';
 import type { functions } from './process.ts';
 
@@ -39,20 +42,26 @@ export class PpOcr {
     private readonly process: Subprocess<typeof functions>,
     readonly runtime: Runtime,
     readonly signs: ReadonlySet<string>,
+    readonly cache: Cache,
+    /** Other weights have another. */
+    readonly name: string,
   ) {}
 
-  static async load(folder: string): Promise<PpOcr> {
+  static async load(folder: string, cache: Cache): Promise<PpOcr> {
     const process = new Subprocess<typeof functions>('vision/text/neural/process');
     const { runtime, signs } = await process.call('load', folder).catch((error: unknown) => {
       process.close(readerClosed());
       throw error;
     });
-    return new PpOcr(process, runtime, new Set(signs));
+    const files = await Promise.all(
+      Object.values(FILES).map(async (file) => fingerprint(await readFile(join(folder, file)))),
+    );
+    return new PpOcr(process, runtime, new Set(signs), cache, `pp-ocr ${runtime} ${files.join()}`);
   }
 
   /** The likeliest readings of a line, best first. */
   read(frame: Frame, line: Region, view: number): Promise<Rival[]> {
-    return this.readings.get(`${readingKey(frame, line)} ${view}`, async () => {
+    return this.once(this.readings, `reading ${readingKey(frame, line)} ${view}`, async () => {
       const [{ pixels, margin, stretch }, ink] = [VIEWS[view]!, inkOfLine(frame, line)];
       const [image, background] =
         pixels === 'ink' ? [onPaper(ink), -1] : [crop(frame, line), inkOf(frame, line).background];
@@ -81,12 +90,16 @@ export class PpOcr {
     const [image, input] = [crop(frame, part), blankFrame({ width: onGrid(part.width), height: onGrid(part.height) })];
     pixelsOf(input).fill(inkOf(frame, part).background);
     paste(input, image, { x: 0, y: 0 });
-    const boxes = await this.detections.get(`${input.width} ${fingerprint(input.data, 16)}`, () =>
+    const boxes = await this.once(this.detections, `lines ${input.width} ${fingerprint(input.data, 16)}`, () =>
       this.process.call('detect', input),
     );
     return boxes
       .map((box) => tightened(frame, intersection({ ...box, x: box.x + part.x, y: box.y + part.y }, part)))
       .filter((box) => area(box) > 0);
+  }
+
+  private once<T>(recent: Recent<Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
+    return recent.get(key, () => this.cache.remember(`${this.name} ${key}`, make));
   }
 
   close(): void {

@@ -26,7 +26,7 @@ export class NeuralReader extends LineSearch {
   readonly advice = 'The model under "reader:" does not know it. Use "expect" or an "image".';
 
   constructor(readonly network: PpOcr) {
-    super();
+    super(network.cache, network.name);
   }
 
   unreadable(text: string): string | undefined {
@@ -55,7 +55,7 @@ export class NeuralReader extends LineSearch {
 
   protected async weigh(frame: Frame, passage: Region[], phrase: Phrase): Promise<Weighed> {
     const first = (await Promise.all(passage.map((line) => this.wordsOf(frame, line, 0, phrase)))).flat();
-    if (first.length > 0 && isRuledOut(frame, first, phrase)) return { matches: [] };
+    if (first.length > 0 && isRuledOut(frame, first, phrase)) return { matches: [], isPlain: true };
     const candidates: Candidate[] = [];
     const best: PlacedWord[][] = [];
     const doubts: (Region | undefined)[] = [];

@@ -12,9 +12,10 @@ import {
   type Region,
 } from '../../../core/geometry.ts';
 import type { Frame } from '../../frame.ts';
+import type { InkPicture } from '../../ink.ts';
+import { quantileOf } from '../../ink.ts';
 import { joinRegions } from '../../join.ts';
 import { GAP_HEIGHTS, inOneLine, isIconBeside } from '../../layout.ts';
-import type { InkPicture } from '../../ink.ts';
 import { RULE_PX, strokesIn, type Strokes } from './morphology.ts';
 
 const SCALES = [1, 3, 9]; // Each reads letters up to the height at which the next one begins.
@@ -85,7 +86,7 @@ function isSmallerText(a: Region, b: Region): boolean {
 /** Undefined for what is no text. The gaps between dark letters are light strokes too, but have the colour around them. */
 function inkIn(strokes: Strokes, line: Region): InkPicture | undefined {
   const [levels, greys] = [cut(strokes, strokes.strength, line), cut(strokes, strokes.grey, line)];
-  const contrast = levels.toSorted()[Math.floor(levels.length * INK.quantile)]!;
+  const contrast = quantileOf(levels, INK.quantile);
   const inked = greys.filter((_, at) => 2 * levels[at]! > contrast);
   const share = inked.length / levels.length;
   if (contrast < INK.minLevels || share < INK.minShare || share > INK.maxShare) return undefined;

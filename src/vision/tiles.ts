@@ -1,0 +1,92 @@
+import { bottom, intersection, right, whole, type Region, type Size } from '../core/geometry.ts';
+import { fingerprint } from '../core/names.ts';
+import { type Frame } from './frame.ts';
+
+export const TILE_PX = { width: 32, height: 16 }; // About four letters.
+const MIX = 0x9e3779b1; // Odd, so that no change of one pixel can leave a hash as it was.
+
+/** A frame in small pieces, row by row, by which parts of it can be known again. */
+export interface Tiles extends Size {
+  columns: number;
+  hashes: Int32Array;
+  /** The mean of its green. */
+  levels: Uint8Array;
+  /** 1 if it has one colour. */
+  flat: Uint8Array;
+}
+
+const known = new WeakMap<Frame, Tiles>();
+export function tilesOf(frame: Frame): Tiles {
+  if (!known.has(frame)) known.set(frame, measured(frame));
+  return known.get(frame)!;
+}
+
+/** For a frame whose tiles have been kept up to date while it was drawn. */
+export const setTiles = (frame: Frame, tiles: Tiles): void => void known.set(frame, tiles);
+
+/** With `since`, only the tiles that have been drawn on are gone through. */
+export function measured(frame: Frame, since?: { tiles: Tiles; drawn: Iterable<number> }): Tiles {
+  const [{ width, height }, old] = [frame, since?.tiles];
+  const columns = Math.ceil(width / TILE_PX.width);
+  const count = columns * Math.ceil(height / TILE_PX.height);
+  const tiles = {
+    ...{ width, height, columns },
+    hashes: old?.hashes.slice() ?? new Int32Array(count),
+    levels: old?.levels.slice() ?? new Uint8Array(count),
+    flat: old?.flat.slice() ?? new Uint8Array(count),
+  };
+  const pixels = new Int32Array(frame.data.buffer, frame.data.byteOffset, frame.data.length / 4);
+  for (const tile of since?.drawn ?? tiles.hashes.keys()) measure(pixels, tile, tiles);
+  return tiles;
+}
+
+function measure(pixels: Int32Array, tile: number, { width, height, columns, hashes, levels, flat }: Tiles): void {
+  const left = (tile % columns) * TILE_PX.width;
+  const top = Math.floor(tile / columns) * TILE_PX.height;
+  const across = Math.min(TILE_PX.width, width - left);
+  const down = Math.min(TILE_PX.height, height - top);
+  const first = pixels[top * width + left]!;
+  let hash = 0;
+  let sum = 0;
+  let varies = 0;
+  for (let y = top; y < top + down; y++)
+    for (let at = y * width + left, end = at + across; at < end; at++) {
+      const pixel = pixels[at]!;
+      hash = Math.imul(hash ^ (hash >>> 15) ^ pixel, MIX);
+      sum += (pixel >>> 8) & 255;
+      varies |= pixel ^ first;
+    }
+  hashes[tile] = hash;
+  levels[tile] = sum / (across * down);
+  flat[tile] = +(varies === 0);
+}
+
+/** The numbers of the tiles that a region touches. */
+export function tilesIn(size: Size, region: Region): number[] {
+  const [part, columns, tiles] = [intersection(region, whole(size)), Math.ceil(size.width / TILE_PX.width), []] as [
+    Region,
+    number,
+    number[],
+  ];
+  for (let row = Math.floor(part.y / TILE_PX.height); row * TILE_PX.height < bottom(part); row++)
+    for (let column = Math.floor(part.x / TILE_PX.width); column * TILE_PX.width < right(part); column++)
+      tiles.push(row * columns + column);
+  return tiles;
+}
+
+/** Differs whenever a pixel of that region does. It is long, and meant to be hashed. */
+export function pixelKey(frame: Frame, region: Region): string {
+  const { hashes } = tilesOf(frame);
+  return tilesIn(frame, region).reduce((key, tile) => `${key} ${hashes[tile]}`, '');
+}
+
+const frameKeys = new WeakMap<Frame, string>();
+
+export function frameKey(frame: Frame): string {
+  if (!frameKeys.has(frame))
+    frameKeys.set(
+      frame,
+      `${frame.width}x${frame.height} ${fingerprint(new Uint8Array(tilesOf(frame).hashes.buffer), 32)}`,
+    );
+  return frameKeys.get(frame)!;
+}
