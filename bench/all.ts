@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 
 const WITHOUT_MODELS = [
   'speed',
+  'sheet',
   'replay',
   'parts',
   'reader',

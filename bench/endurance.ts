@@ -1,4 +1,4 @@
-// Memory over 2,000 steps at 1080p, and the report of so many.
+// Memory over 5,000 steps at 1080p, and the report of so many.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchBrowser } from './lib/browser.ts';
@@ -6,7 +6,7 @@ import { FLOW, serveFlow } from './lib/flow.ts';
 import { benchProject, timed } from './lib/project.ts';
 import { median } from './lib/tally.ts';
 
-export async function run({ sample = 2000 }) {
+export async function run({ sample = 5000 }) {
   const site = await serveFlow();
   // The clock is new in every test, so the reader is never idle.
   const steps = [{ use: 'tour' }, { see: 'Updated' }, { notSee: 'Error' }];

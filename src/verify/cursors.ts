@@ -1,4 +1,4 @@
-import { around, bottom, encloses, grow, intersection, right, union, whole, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, intersection, right, union, whole, type Region } from '../core/geometry.ts';
 import { FAINT_LEVELS } from '../vision/difference.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from '../vision/frame.ts';
 import { BASELINE_SHARE, INK_LEVELS, inkOf } from '../vision/ink.ts';
@@ -53,15 +53,21 @@ function isCaret(region: Region, shown: Frame, other: Frame): boolean {
 
 /** An arrow, perhaps with a soft shadow around it that blurs its form. */
 function isPointer(region: Region, shown: Frame, other: Frame): boolean {
-  if (region.height > ARROW.withShadow * scaleOf(shown) || region.width > region.height) return false;
+  if (region.height < MIN_HEIGHT || region.height > ARROW.withShadow * scaleOf(shown) || region.width > region.height)
+    return false;
   if (isArrow(region, shown, other, FAINT_LEVELS)) return true;
   const [pixels, under] = [pixelsOf(crop(shown, region)), pixelsOf(crop(other, region))];
-  const spots = [...pixels.keys()].filter(
-    (index) => colourDistance(pixels[index]!, under[index]!) > ARROW_LEVELS.shadow,
-  );
-  const spotAt = (at: number): Region =>
-    around({ x: region.x + (at % region.width), y: region.y + Math.floor(at / region.width) });
-  const body = spots.length > 0 ? spots.map(spotAt).reduce(union) : undefined;
+  let body: Region | undefined;
+  for (let at = 0; at < pixels.length; at++) {
+    if (colourDistance(pixels[at]!, under[at]!) <= ARROW_LEVELS.shadow) continue;
+    const spot = {
+      x: region.x + (at % region.width),
+      y: region.y + Math.floor(at / region.width),
+      width: 1,
+      height: 1,
+    };
+    if (!body || !encloses(body, spot)) body = union(body ?? spot, spot);
+  }
   return !!body && encloses(grow(body, body.height / 3), region) && isArrow(body, shown, other, ARROW_LEVELS.shadow);
 }
 

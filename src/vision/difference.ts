@@ -27,8 +27,11 @@ export function differences(a: Frame, b: Frame, { within, layers = [] }: Differe
       for (const each of regions)
         if (y >= each.y && y < each.y + each.height)
           skipped.fill(count ? 0 : 1, Math.max(0, each.x), Math.max(0, each.x + each.width));
-    let [runStart, runEnd] = [-1, -1];
-    let [lastA, lastB, lastDiffers] = [0, 0, false];
+    let runStart = -1;
+    let runEnd = -1;
+    let lastA = 0;
+    let lastB = 0;
+    let lastDiffers = false;
     for (let x = left; x < left + width; x++) {
       const pixelA = first[row + x]!;
       const pixelB = second[row + x]!;

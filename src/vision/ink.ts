@@ -8,6 +8,7 @@ const CONTRAST_QUANTILE = 0.98; // A few stray pixels must not set the contrast.
 const PALE_LEVELS = 95; // Disabled text stands out less.
 const SAME_BACKGROUND_LEVELS = 12; // Within one gradient.
 const BADGE = { minPx: 12, minAspect: 0.85, levels: 20, fillShare: 0.4, rimShare: 0.55 }; // Mostly fill, above all at its rim.
+const INNER_GROUND = { share: 0.35, ratio: 3, rimShare: 0.15 }; // Of the line, against the frame's colour, and of its rim.
 const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, longer than a letter, and even.
 
 const SHADOW = { levels: 20, share: 0.04, castShare: 0.7 }; // Dark pixels, most of them just below or after a light one.
@@ -30,10 +31,24 @@ export interface Ink extends InkPicture {
   colour: number;
 }
 
-export function inkOf(frame: Frame, region: Region): Ink {
+/** The frame of a selected cell can run closer around its text than its ground does. That ground is still inside. */
+export function groundInside(frame: Frame, line: Region, { background }: Ink): number | undefined {
+  const [pixels, around] = [pixelsOf(crop(frame, line)), pixelsOf(crop(frame, grow(line, 1)))];
+  const counts = new Map<number, number>();
+  for (const pixel of pixels) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+  const [ground = 0, amount = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  const outside = around.filter((pixel) => pixel === ground).length - amount;
+  const isGround =
+    amount > INNER_GROUND.share * pixels.length &&
+    amount > INNER_GROUND.ratio * (counts.get(background) ?? 0) &&
+    outside > INNER_GROUND.rimShare * (around.length - pixels.length);
+  return isGround && colourDistance(ground, background) > PALE_LEVELS ? ground : undefined;
+}
+
+export function inkOf(frame: Frame, region: Region, ground?: number): Ink {
   const image = crop(frame, region);
   const pixels = pixelsOf(image);
-  const surroundings = commonestOnBorder(crop(frame, grow(region, 1)));
+  const surroundings = ground ?? commonestOnBorder(crop(frame, grow(region, 1)));
   const plate = badgeColour(image, surroundings);
   const background = plate ?? surroundings;
   const levels = new Uint8Array(pixels.length);

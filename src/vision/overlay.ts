@@ -1,21 +1,24 @@
 import {
-  encloses,
-  grow,
-  sameSize,
-  overlaps,
   area,
-  intersection,
-  union,
-  gap,
-  sameRow,
   contains,
+  encloses,
+  formatRegion,
+  gap,
+  grow,
+  intersection,
+  overlaps,
+  sameRow,
+  sameSize,
+  union,
   whole,
   type Region,
 } from '../core/geometry.ts';
 import { differences } from './difference.ts';
+import { cachedFor } from './frame-cache.ts';
 import { pixelsOf, type Frame } from './frame.ts';
 import { inkDistance, inkOf } from './ink.ts';
 import { layoutOf } from './layout.ts';
+import { frameKey } from './tiles.ts';
 
 const SAME_PX = 3; // By which an outline that has not moved can be found elsewhere.
 const PANEL = { minHeights: 1.5, maxShare: 0.85, coversShare: 0.4 }; // Against the text, the screen, and the text's area.
@@ -31,7 +34,13 @@ const isSame = (a: Region, b: Region): boolean => encloses(grow(a, SAME_PX), b) 
 
 /** Whether a dialog, menu or message lies over `place` in `frame`, where in `under` there was none. */
 export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean {
-  if (!sameSize(frame, under)) return false;
+  return (
+    sameSize(frame, under) &&
+    cachedFor(frame, `covers ${formatRegion(place)} of ${frameKey(under)}`, () => covers(frame, under, place))
+  );
+}
+
+function covers(frame: Frame, under: Frame, place: Region): boolean {
   const boxesOf = (each: Frame): Region[] => [...layoutOf(each).boxes, ...layoutOf(each, 'faint').boxes];
   const panels = boxesOf(frame)
     .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))

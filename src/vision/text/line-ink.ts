@@ -1,9 +1,20 @@
 import { bottom, grow, right, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from '../frame.ts';
-import { inkOf, withoutCaret, withoutShadow, withoutUnderline, type InkPicture } from '../ink.ts';
+import {
+  groundInside,
+  inkOf,
+  quantileOf,
+  withoutCaret,
+  withoutShadow,
+  withoutUnderline,
+  type Ink,
+  type InkPicture,
+} from '../ink.ts';
 
 const BESIDE = { reachHeights: 0.16, minPx: 2, rowsShare: 0.4, colourShare: 0.35 }; // Where the next letter of a word would be.
+
+const BLANK_SHARE = 0.15; // Of a line's pixels, at the least.
 
 const ownInk = new WeakMap<Region, InkPicture>();
 const digests = new WeakMap<Region, string>();
@@ -16,7 +27,14 @@ export function withInk(line: Region, ink: InkPicture): Region {
 
 /** What a recogniser is shown of a line. */
 export const inkOfLine = (frame: Frame, line: Region): InkPicture =>
-  withoutUnderline(withoutCaret(ownInk.get(line) ?? withoutShadow(frame, line, inkOf(frame, line))));
+  withoutUnderline(withoutCaret(ownInk.get(line) ?? withoutShadow(frame, line, inkOnGround(frame, line))));
+
+function inkOnGround(frame: Frame, line: Region): Ink {
+  const ink = inkOf(frame, line);
+  // Where the background is right, much of the line is blank.
+  const ground = quantileOf(ink.strength, BLANK_SHARE) > 0 ? groundInside(frame, line, ink) : undefined;
+  return ground === undefined ? ink : inkOf(frame, line, ground);
+}
 
 /** Identifies a line of a frame by its exact pixels. */
 export function digestOf(frame: Frame, line: Region): string {
