@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     // Each test of the end-to-end kind keeps a browser, an X server and a reader busy.
     maxWorkers: 2,
+    globalSetup: ['test/support/shared-cache.ts'],
     projects: [
       {
         test: {

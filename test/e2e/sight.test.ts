@@ -106,6 +106,18 @@ test('thin letters count in large text, and a blue link is the twin of a black h
   expect(await locate(view, { text: 'Export' })).toMatchObject({ kind: 'ambiguous' });
 });
 
+test.each([
+  ['#fff', '#000'],
+  ['#222', '#fff'],
+])('the number in a selected cell is read on %s, although its frame touches it', async (ground, ink) => {
+  const cell = `width:56px;height:12px;line-height:12px;text-align:right;letter-spacing:0;border:3px solid #3584e4;padding:1px 0 0`;
+  const view = await show(
+    `<body style="margin:60px;font:13px 'DejaVu Sans';background:${ground};color:${ink}"><div style="${cell}">101</div>`,
+  );
+  const lines = await reader.readAll(view.frame, view.bounds, view.progress);
+  expect(lines.map(({ text }) => text)).toContain('101');
+});
+
 test("a browser's default controls and tables are read, and each label gets its own control", async () => {
   const view =
     await show(`<h1>Login</h1>${['Go', 'Buy', 'OK', 'Log in', '7'].map((text) => `<button data-id="${text}">${text}</button>`).join(' ')}

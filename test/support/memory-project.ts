@@ -22,6 +22,7 @@ export function memoryProject(app, files) {
   const [project, home] = [makeProject(files), process.cwd()];
   useFakeClock();
   vi.stubEnv('DESKHAND_HOME', temporaryFolder());
+  vi.stubEnv('DESKHAND_CACHE', '');
   vi.spyOn(PROVIDERS.local, 'start').mockImplementation((_config, _env, progress) => memoryDesktop(app, progress));
   process.chdir(project.folder);
   onTestFinished(() => process.chdir(home));
