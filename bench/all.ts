@@ -1,4 +1,4 @@
-// npm run bench [-- NAME [FOLDER...] [--models FILE] [--sample N] [--reader built-in|pp-ocr]].
+// npm run bench [-- NAME [FOLDER...] [--models FILE] [--sample N] [--reader built-in|pp-ocr] [--warm]].
 // docs/benchmarks.md says what each means.
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
@@ -22,10 +22,15 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'flows', 'faults', 'flakes', 'models'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'warm', 'flows', 'faults', 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { models: { type: 'string' }, sample: { type: 'string' }, reader: { type: 'string' } },
+  options: {
+    models: { type: 'string' },
+    sample: { type: 'string' },
+    reader: { type: 'string' },
+    warm: { type: 'boolean' },
+  },
 });
 const [name, ...folders] = positionals;
 if (name && !BENCHMARKS.includes(name)) throw new Error(`The benchmarks are ${BENCHMARKS.join(', ')}.`);
@@ -33,6 +38,7 @@ const options = {
   folder: folders[0],
   folders,
   reader: values.reader,
+  warm: values.warm,
   models: values.models && resolve(values.models),
   sample: values.sample && +values.sample,
 };

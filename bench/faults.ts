@@ -1,7 +1,7 @@
 // Careful tests of real apps, behind a proxy that breaks them. The app's database says whether green was right.
 
-import { join } from 'node:path';
 import { execa } from 'execa';
+import { join } from 'node:path';
 import { CAREFUL } from './lib/careful-suites.ts';
 import { FAULTS, startFaultProxy } from './lib/fault-proxy.ts';
 import { benchProject } from './lib/project.ts';
@@ -16,11 +16,13 @@ db = sqlite3.connect(sys.argv[1], timeout=30, isolation_level=None)
 for statement in sys.argv[2].split(';'): rows = db.execute(statement).fetchall()
 print(len(rows))`;
 
-/** `sample` is the number of rounds. Each runs every test with every fault, and three times with none. */
-export async function run({ folders, sample = 6 }) {
+/** `sample` is the number of rounds. Each runs every test with every fault, and three times with none. With `warm`, all run once without their faults first. */
+export async function run({ folders, sample = 6, warm }) {
   const tally = new Tally();
   const apps = folders.length > 0 ? folders : Object.keys(CAREFUL);
-  await Promise.all(apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample, tally))));
+  await Promise.all(
+    apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample, tally, warm))),
+  );
   tally.print();
 }
 
@@ -37,15 +39,15 @@ function casesOf({ tests }, rounds) {
   return cases;
 }
 
-async function measure(app, url, folder, rounds, tally) {
+async function measure(app, url, folder, rounds, tally, isWarm) {
   const [{ database, setUp, signIn }, cases] = [CAREFUL[app], casesOf(CAREFUL[app], rounds)];
   const sql = async (text) => +(await execa('python3', ['-c', SQL, join(folder, database), text])).stdout;
   await setUp?.(url);
-  let running;
+  let [running, isHealthy] = [undefined, isWarm];
   const judge = async () => running && (running.isDone = (await sql(running.done)) > 0);
   const proxy = await startFaultProxy(url, async (number) => {
     await judge();
-    running = cases[number];
+    running = isHealthy ? { ...cases[number], fault: undefined } : cases[number];
     await sql(running.prepare);
     const { undo } = running;
     return Object.assign(running, { undo: () => sql(undo) });
@@ -57,6 +59,12 @@ async function measure(app, url, folder, rounds, tally) {
   const project = benchProject({
     'a.suite.yaml': { strict: true, timeout: '4s', beforeAll: signIn(proxy.url), tests },
   });
+  if (isWarm) {
+    await project.cli('run', '.', '--no-screenshots').catch(() => undefined);
+    for (const { status, attempts } of project.results().tests)
+      tally.count('Red in the run that fills the cache', app, status !== 'passed', attempts[0].error?.message);
+    isHealthy = false;
+  }
   const command = project.cli('run', '.', '--no-screenshots');
   if (process.env.VERBOSE)
     command.stdout.on('data', (text) => process.stdout.write(`${text}`.replace(/^(?=.)/gm, `${app} | `)));

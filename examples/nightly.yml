@@ -40,10 +40,18 @@ jobs:
       - run: npm ci
       - uses: actions/download-artifact@v4
         with: { name: times }
+      # What was read last night is not read again. A Mac that keeps its home folder needs neither this nor DESKHAND_CACHE.
+      - uses: actions/cache@v4
+        with:
+          path: ${{ runner.temp }}/deskhand-cache
+          key: deskhand-${{ matrix.shard }}-${{ github.run_id }}
+          restore-keys: deskhand-${{ matrix.shard }}-
       - run: npx --no-install deskhand doctor
         continue-on-error: true
-      # Give the suites' secrets to this step, under "env".
+      # Add the suites' secrets to the "env" of this step.
       - run: npx --no-install deskhand run . --shard ${{ matrix.shard }}/${{ strategy.job-total }} --times times.json --workers 2 --retries 1 --out shard
+        env:
+          DESKHAND_CACHE: ${{ runner.temp }}/deskhand-cache
         # The merge decides whether the night is green, and notices a shard that is missing.
         continue-on-error: true
       - uses: actions/upload-artifact@v4

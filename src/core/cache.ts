@@ -62,7 +62,7 @@ export class Cache {
   }
 
   set(key: string, value: unknown): void {
-    if (this.options.isSecret && textsIn(value).some(this.options.isSecret)) return;
+    if (this.options.isSecret && [...new Set(textsIn(value))].some(this.options.isSecret)) return;
     const [{ file, id, secret }, plain, nonce] = [this.placeOf(key), serialize(value), randomBytes(NONCE_BYTES)];
     const [cipher, isPacked] = [createCipheriv(CIPHER, secret, nonce), plain.length > PACKED_BYTES];
     const parts = [Buffer.of(+isPacked), isPacked ? deflateRawSync(plain, { level: 1 }) : plain];
@@ -157,5 +157,8 @@ function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   if (typeof value !== 'object' || !value || ArrayBuffer.isView(value)) return [];
   const texts = Object.values(value).flatMap(textsIn);
-  return Array.isArray(value) && texts.length > 1 ? [...texts, texts.join(' ')] : texts;
+  const words = Array.isArray(value)
+    ? value.flatMap((each: { text?: unknown } | undefined) => (typeof each?.text === 'string' ? each.text : []))
+    : [];
+  return words.length > 1 ? [...texts, words.join(' ')] : texts;
 }

@@ -10,7 +10,7 @@ export interface EdgeRun {
   end: number;
 }
 
-const REMEMBERED_BANDS = 1500; // Some ten screens, at each of three contrasts.
+const REMEMBERED_BANDS = 600; // Four screens, at each of three contrasts.
 
 /** One frame is mostly like an earlier one, so only the bands of rows that are new are scanned. */
 const bands = new Recent<EdgeRun[]>(REMEMBERED_BANDS);

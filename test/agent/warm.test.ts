@@ -167,3 +167,18 @@ test('after a failure, the steps before it wait as they did at first', async () 
   expect((await again({ onPrint: { note: 'Printer offline' } })).statuses).toEqual(['failed']);
   expect((await again()).printedAfter).toBeGreaterThanOrEqual(150);
 });
+
+test('the last check of a flow is watched as long on a known screen as on a new one', async () => {
+  const app = memoryApp(desk());
+  const flows = { submit: { goal: 'Submit it', steps: [{ click: 'Submit', notSee: 'Unsent draft' }] } };
+  const suite = suiteFor(app.url, { orders: [{ use: 'submit' }, PRINT] }, { timeout: '3s' });
+  const project = memoryProject(Object.assign(app, { times: {} }), {
+    'app.suite.yaml': suite,
+    'playbooks/app.yaml': { flows },
+  });
+  expect([(await project.run()).statuses, (await project.run()).statuses]).toEqual([['passed'], ['passed']]);
+  app.page = desk({ later: [[300, { draft: true }]] });
+  expect((await project.run()).errors).toMatchObject([
+    { message: expect.stringContaining('notSee: Unsent draft did not') },
+  ]);
+});

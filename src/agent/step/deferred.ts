@@ -39,7 +39,8 @@ interface Sequel {
 export async function keepWatching(context: Context, lasting: Lasting): Promise<void> {
   const { step, ahead, irreversible, origin } = context.scope;
   const watch = new DeferredWatch(context, lasting);
-  const isFollowed = ahead.hasAction && !irreversible && !step.soft && origin !== 'dismissal';
+  const isFollowed =
+    (ahead.hasAction || lasting.mayBeCutShort) && !irreversible && !step.soft && origin !== 'dismissal';
   if (isFollowed) context.attempt.deferred.add(watch);
   if (!lasting.mayBeCutShort && !(isFollowed && watch.known?.outlasted)) await watch.confirm();
   if (!isFollowed) watch.close();
@@ -83,18 +84,20 @@ class DeferredWatch implements Deferred {
     ];
     const goesOn = isAsKnown && steps.length < known!.outlasted;
     try {
-      if (this.isDue && !goesOn && !lasting.mayBeCutShort)
-        await (steps.length === 0 ? this.confirm() : context.scope.progress.pause(Math.max(0, this.until - started)));
+      const mustWait = this.isDue && !goesOn && (next === undefined || !lasting.mayBeCutShort);
+      if (mustWait && steps.length === 0 && !lasting.mayBeCutShort) await this.confirm();
+      else if (mustWait) await context.scope.progress.pause(Math.max(0, this.until - started));
       const isOver = clock.now() >= this.until || !goesOn;
-      const stands = steps.length === 0 || (await this.look(isAsKnown));
+      const stands = (steps.length === 0 && !(mustWait && this.isDue)) || (await this.look(isAsKnown));
       this.isDue &&= !isOver;
-      if (stands !== true) return this.end(stands === 'spoilt' ? 0 : steps.length - 1);
+      if (stands !== true) return this.end(stands === 'spoilt' ? 0 : Math.max(0, steps.length - 1));
       if (isAsKnown && !this.isDue) return this.close();
       if (next === undefined || steps.length >= Math.min(MAX_STEPS, lasting.forMs / QUICKEST_STEP_MS))
         return this.end(steps.length, next);
       steps.push(next);
     } finally {
-      context.scope.record.durationMs += Math.round(clock.now() - started);
+      // Like the `hold` at a test's end, a last wait belongs to no step.
+      if (next !== undefined) context.scope.record.durationMs += Math.round(clock.now() - started);
     }
   }
 

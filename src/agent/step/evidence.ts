@@ -37,9 +37,16 @@ export async function addEvidence(held: Held, turnedTrue: boolean, view: View): 
   if (!turnedTrue || evidence.until === 0 || regions.length === 0 || isHasty) return;
   // On a screen that is known, it has passed sooner than it would have on another.
   await keepWatching(context, {
-    ...{ name: 'evidence', from: time, forMs: pass.stillMs ?? SHORTEST_EVIDENCE_MS, mayBeCutShort: true, regions },
+    ...{
+      name: 'evidence',
+      from: Math.min(time, context.services.desktop.screen.quietSince),
+      forMs: pass.stillMs ?? SHORTEST_EVIDENCE_MS,
+      mayBeCutShort: true,
+      regions,
+    },
     stands: (now) => regions.every((region) => isUnchangedAt(region, frame, now.frame)),
-    confirm: async () => void (await evidence.judge(await perceive(context), 'none')),
+    confirm: async () =>
+      void ((await scope.dismissDialog?.()) || (await evidence.judge(await perceive(context), 'none'))),
   });
 }
 

@@ -30,14 +30,16 @@ export async function fateOf({ context, check, pass, frame, time, stoodUntil = t
   if (!pass.standsIn || (await pass.standsIn(now, 'present'))) return { kind: 'stayed' };
   let [from, until] = [time, stoodUntil];
   let [began, after]: [number | undefined, Frame[]] = [undefined, []];
+  // Later input may have started the history anew.
+  let isUnbroken = !isPast;
   for (const past of frames.all()) {
     if (!(await pass.standsIn({ ...now, frame: past.frame }, 'past'))) {
-      began = undefined;
+      [began, isUnbroken] = [undefined, false];
       if (past.time >= until && past.shownMs >= SHORTEST_EVIDENCE_MS && after.length < MAX_FRAMES_AFTER)
         after.push(past.frame);
       continue;
     }
-    began ??= stoodUntil > time && past.time <= until ? time : past.time;
+    began ??= isUnbroken ? Math.min(time, past.time) : past.time;
     if (past.time + past.shownMs >= until) [from, until, after] = [began, past.time + past.shownMs, []];
   }
   if (!isPast && until - time >= holdMs) return { kind: 'stayed' };
