@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
+import { serveChecksPage } from '../../bench/lib/checks-page.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { objectionToAbsence, showsText } from '../../src/verify/text-checks.ts';
@@ -121,6 +122,11 @@ describe.each([
     expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice' })).toBeUndefined();
   });
 
+  test('does not rule out large text that it cannot read', async () => {
+    const view = await show(`<p style="font-size:60px">${SCRIBBLE}</p>`);
+    expect(await objectionToAbsence(view, { text: 'Overdue' })).toMatchObject({ kind: 'unknown' });
+  });
+
   test('does not rule out faint text with wide spaces, or text that runs on from the end of a row', async () => {
     const view = await show(
       '<p style="font-family:DejaVu Sans Mono;opacity:0.15">Unsaved changes</p><p style="width:600px"><span style="margin-left:510px">Could not connect</span></p>',
@@ -181,6 +187,18 @@ describe.each([
       undefined,
     ]);
   });
+});
+
+test("a browser's tab and address are not taken together for large text that cannot be read", async () => {
+  const url = `${await serveChecksPage()}/?clock`;
+  const steps = (notSee) => [
+    { open: url, see: 'All about settings' },
+    { notSee, timeout: '5s' },
+  ];
+  const run = await makeProject({
+    'a.suite.yaml': suiteFor(url, { absent: steps('Error'), shown: steps('Waiting') }, { before: [] }),
+  }).run();
+  expect(run.statuses, run.output).toEqual(['passed', 'failed']);
 });
 
 test('a condition that cannot be read fails, and one that can skips its step', async () => {

@@ -15,7 +15,7 @@ import type { Progress } from '../../core/progress.ts';
 import type { Frame } from '../frame.ts';
 import { layoutOf } from '../layout.ts';
 import { frameKey } from '../tiles.ts';
-import { isNear, isSymmetric } from './doubt.ts';
+import { isNear, isSymmetric, looksLikeText } from './doubt.ts';
 import { digestOf, readingKey } from './line-ink.ts';
 import { LineReader } from './line-reader.ts';
 import { continuationOf } from './passages.ts';
@@ -29,6 +29,8 @@ const SPARE_ASPECT = 3; // For an icon or a count beside a label.
 const SAME_LINE = { slackHeights: 0.25, heightRatio: 1.25 }; // A taller box has taken in a border or an icon.
 const SURE_PERCENT = { wholly: 85, mostly: 70 }; // A line that reads so well needs no other finder's view of it.
 const CLEARED_SHARE = 0.55; // Of a doubtful region's width, which another finder's lines must make sense of.
+
+const SMALL_PRINT_SHARE = 1 / 3; // Of a doubtful region's height. No piece of a large letter has the strokes of text this small.
 
 type Batch = { lines: Region[]; followOn: boolean };
 
@@ -158,9 +160,14 @@ export abstract class LineSearch implements Reader {
     const open = doubts.filter((doubt) => !matches.some((match) => match.lines.some((line) => overlaps(line, doubt))));
     const there = seen.filter((line) => open.some((doubt) => overlaps(doubt, line)));
     const sure = [...(await wellRead(there)), ...there.filter((line) => isSymmetric(frame, line))];
+    // Rows of small text can run together into what seems one large line. Each of them has been weighed by itself.
+    const smallPrintIn = (doubt: Region): Region[] =>
+      there.filter(
+        (line) => line.height < SMALL_PRINT_SHARE * doubt.height && looksLikeText(frame, { box: line, line }),
+      );
     return {
       matches: matches.sort((a, b) => readingOrder(a.box, b.box)),
-      doubts: open.filter((doubt) => !isCovered(doubt, sure)).sort(readingOrder),
+      doubts: open.filter((doubt) => !isCovered(doubt, [...sure, ...smallPrintIn(doubt)])).sort(readingOrder),
     };
   }
 
