@@ -1,3 +1,4 @@
+import { clock } from '../core/clock.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { sameSize, union } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
@@ -17,6 +18,7 @@ type Send = (events: InputEvent[]) => Promise<void>;
 const NEW_KEY_QUIET_MS = 400; // For apps to fetch a changed keymap.
 const ARROWS_PER_NOTCH = 3; // A notch of the wheel scrolls three lines.
 
+const WHEEL_END_MS = 650; // Chromium ends a turn of the wheel after 500 ms, and that closes any list opened since.
 const MIN_SCROLLED_SHARE = 1 / 16; // Of the screen's height. A clock or a caret is lower.
 
 /** Delivers gestures and says how far they got. */
@@ -27,6 +29,7 @@ export class Input {
   /** What would undo each press since the last batch that is known to have arrived. */
   private readonly inDoubt = new Map<string, Buffer>();
   private readonly introduced = new Set<string>();
+  private scrolledAt = -Infinity;
 
   constructor(
     private readonly screen: Screen,
@@ -63,11 +66,14 @@ export class Input {
     };
     try {
       await this.prepare(gestures, progress);
+      const scrollsForMs = this.scrolledAt + WHEEL_END_MS - clock.now();
+      if (scrollsForMs > 0 && gestures.some(({ kind }) => kind === 'click')) await progress.pause(scrollsForMs);
       await this.screen.confirmAlive(progress);
       for (const gesture of gestures) {
         if (gesture.kind === 'type') await this.type(gesture.text.normalize('NFC'), send, progress);
         else if (gesture.kind === 'scroll') await this.scroll(gesture, send, progress);
         else await send(this.writer.eventsFor(gesture));
+        if (gesture.kind === 'scroll') this.scrolledAt = clock.now();
       }
       status = 'outcome_uncertain';
       await this.screen.confirmAlive(progress);

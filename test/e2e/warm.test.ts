@@ -32,3 +32,25 @@ test('a choice that is taken back, and one wrong digit, are red with a warm cach
   expect(await runWith('box')).toContain('but it is unchecked');
   expect(await runWith('digit')).toContain('Total 128.50 did not hold');
 });
+
+test('a list that was scrolled to stays open, and a disabled copy of a group is no dialog', async () => {
+  const group = (number) => `<div style="margin:20px 0;opacity:${number === 2 ? 0.4 : 1}"><b>Sort key ${number}</b>
+    ${['Ascending', 'Descending', 'Shuffled', 'Unsorted'].map((order) => `<p><a onclick="record('${order} ${number}'), this.append(' now')">${order}</a></p>`).join('')}</div>`;
+  const depots = Array.from({ length: 60 }, (_, at) => `<option>Depot ${101 + at}`).join('');
+  const app = await startApp(`${group(1)}${group(2)}
+    <p style="position:absolute;top:740px;padding-bottom:400px"><label>Warehouse
+    <select style="font:inherit;padding:8px" onchange="record(this.value)">${depots}</select></label></p>`);
+  const steps = [
+    { click: { text: 'Descending', nth: 1 }, see: 'Descending now' },
+    { select: { target: 'Warehouse', option: 'Depot 147' } },
+  ];
+  const project = makeProject(
+    { 'a.suite.yaml': suiteFor(app.url, { sorts: steps }) },
+    { DESKHAND_CACHE: temporaryFolder() },
+  );
+  for (const cache of ['cold', 'warm', 'warm']) {
+    app.events = [];
+    const { statuses, output } = await project.run();
+    expect([statuses, app.events], `${cache}: ${output}`).toEqual([['passed'], ['Descending 1', 'Depot 147']]);
+  }
+});

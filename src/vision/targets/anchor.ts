@@ -103,23 +103,38 @@ export function hasFaded(frame: Frame, box: Region, record: AnchorRecord): boole
  * `at` is where the control may be by now.
  */
 export function isDimmed(frame: Frame, record: AnchorRecord, at: Point = record.box): boolean {
-  const others = [record, ...record.neighbours].map((then, rank) => {
-    const box = { ...then.box, x: then.box.x + at.x - record.box.x, y: then.box.y + at.y - record.box.y };
-    const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
-    const ratio = now && now.contrast > EMPTY_LEVELS ? now.contrast / then.contrast : NaN;
-    return { box, isNear: rank <= NEIGHBOURS.near, ratio };
-  });
+  const others = surroundings(frame, record, at);
   if (others.filter(({ ratio }) => ratio < FADED_SHARE).length < 2) return false;
-  // Where something else has moved to, its contrast says nothing.
-  const { lines } = layoutOf(frame, 'faint');
-  const standing = others.filter(({ box }) =>
-    lines.some((line) => encloses(grow(line, 2), box) && encloses(grow(box, 3), line)),
-  );
+  const standing = standingOf(frame, others);
   const faded = standing.filter(({ ratio }) => ratio < FADED_SHARE).sort((a, b) => a.ratio - b.ratio);
 
   const alike = faded.filter(({ ratio }) => Math.abs(ratio - faded[faded.length >> 1]!.ratio) < SAME_DIMMING_SHARE);
   const undimmed = standing.filter(({ ratio, isNear }) => isNear && ratio >= FADED_SHARE);
   return alike.length >= 2 && alike.length > 2 * undimmed.length;
+}
+
+/** Whether the control at `at` has most of its nearest neighbours around it, as strong as they were. */
+export function isUndimmed(frame: Frame, record: AnchorRecord, at: Point): boolean {
+  const near = surroundings(frame, record, at).filter(({ isNear }) => isNear);
+  return 2 * standingOf(frame, near).filter(({ ratio }) => ratio >= FADED_SHARE).length > near.length;
+}
+
+/** A recorded line's place now, and the share of its contrast that is left there. */
+type Surrounding = { box: Region; isNear: boolean; ratio: number };
+
+function surroundings(frame: Frame, record: AnchorRecord, at: Point): Surrounding[] {
+  return [record, ...record.neighbours].map((then, rank) => {
+    const box = { ...then.box, x: then.box.x + at.x - record.box.x, y: then.box.y + at.y - record.box.y };
+    const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
+    const ratio = now && now.contrast > EMPTY_LEVELS ? now.contrast / then.contrast : NaN;
+    return { box, isNear: rank <= NEIGHBOURS.near, ratio };
+  });
+}
+
+/** Where something else has moved to, its contrast says nothing. */
+function standingOf(frame: Frame, all: Surrounding[]): Surrounding[] {
+  const { lines } = layoutOf(frame, 'faint');
+  return all.filter(({ box }) => lines.some((line) => encloses(grow(line, 2), box) && encloses(grow(box, 3), line)));
 }
 
 /** Where to click now that the recorded control is at `box`. */

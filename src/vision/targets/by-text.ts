@@ -9,7 +9,7 @@ import { isAlert } from '../model/links.ts';
 import { modelOf } from '../model/screen.ts';
 import { bestOf, hasBest } from '../text/choose.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../text/reader.ts';
-import { hasFaded, isDimmed, pointFor, type AnchorRecord } from './anchor.ts';
+import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
 import { inFrontDialog, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, isNarrowed, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
@@ -58,7 +58,7 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     },
     view.progress,
   );
-  if (record && spelt.some(({ box }) => hasFaded(frame, box, record) && isDimmed(frame, record, box))) return DIMMED;
+  if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
   const mustBeWhole = target.exact ?? record?.whole.includes('text');
   const fitting = spelt.filter((match) => match.whole || !mustBeWhole || fillsButton(frame, match.box));
   const all: Candidate[] = [];
@@ -202,3 +202,8 @@ async function byCutText(view: View, search: TextSearch, landmarks: Landmarks): 
     ? { kind: 'found', ...places[0], by: 'reader', isCutShort: true }
     : { kind: 'missing' };
 }
+
+/** A disabled copy of the control's group looks dimmed too, but then the control itself still stands. */
+const isBehindDialog = (frame: Frame, matches: TextMatch[], record: AnchorRecord): boolean =>
+  matches.some(({ box }) => hasFaded(frame, box, record) && isDimmed(frame, record, box)) &&
+  !matches.some(({ box }) => !hasFaded(frame, box, record) && isUndimmed(frame, record, box));
