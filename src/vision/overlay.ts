@@ -91,6 +91,10 @@ function liesOver(panel: Region, frame: Frame, under: Frame, oldBoxes: Region[])
   if (changes.length === 0 || !changes.every((change) => encloses(grow(panel, SHADOW_PX), change))) return false;
   // A card that was there before, and that a dialog had hidden in part, has an outline that has not all changed.
   if (!encloses(grow(changes.reduce(union), SAME_PX), panel)) return false;
+  // A window that has closed shows the one behind it, which may be only a little smaller.
+  const hasClosed = (box: Region): boolean =>
+    isSame(box, changes.reduce(union)) && !layoutOf(frame).boxes.some((now) => isSame(now, box));
+  if (oldBoxes.some(hasClosed)) return false;
   const { lines, rules } = layoutOf(under);
   const old = [...rules, ...oldBoxes];
   if (old.some((each) => isSame({ ...each, y: panel.y, height: panel.height }, panel) && gap(each, panel) === 0))

@@ -123,6 +123,17 @@ const KINDS = {
       submit({ notSee: 'Acme Limited' }),
       /Something covers/,
     ],
+    'a window behind one that is a little larger': [
+      (bad) => {
+        const box = (id, inset, text) =>
+          `<div id="${id}" style="position:fixed;left:${300 + inset}px;top:${300 + inset}px;width:${500 - 2 * inset}px;height:${300 - 2 * inset}px;background:#fff;border:2px solid #333">${text}</div>`;
+        const behind = box('b', 14, '<h3>Notes</h3><p>Paper is ordered</p>');
+        const front = box('f', 0, '<div style="margin:40px"><p>Colours</p><p>Plugins</p><p>Shortcuts</p></div>');
+        return page(bad ? `$('b').style.zIndex = 1` : `$('f').remove()`, behind + front);
+      },
+      submit({ notSee: 'Plugins' }),
+      /Something covers/,
+    ],
     'a row that a confirmation had covered': [
       (bad) =>
         page(
