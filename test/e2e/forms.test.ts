@@ -78,6 +78,17 @@ const KINDS = {
       /select all did something else here/,
       { stores: 'Acme' },
     ],
+    'a blank field with a block for a caret, in such a form': [
+      (bad) =>
+        form(
+          `Payee<input id="i" value="${bad ? 'H' : ''}" style="caret-color:transparent"><style>#i:placeholder-shown { background: linear-gradient(#000, #000) 8px center / 7px 16px no-repeat #fff }</style><dialog id="d" style="width:700px;height:500px">New payee</dialog>`,
+          "$('i').value",
+          `$('i').placeholder = ' '; onkeydown = (event) => { if (event.ctrlKey && event.key === 'a') event.preventDefault(), $('d').showModal() }`,
+        ),
+      [fill('Payee', 'Acme'), SUBMIT],
+      /select all did something else here/,
+      { stores: 'Acme' },
+    ],
     'a mask that adds its own punctuation': [
       (bad) =>
         form(

@@ -18,7 +18,7 @@ import type { Frame } from '../../vision/frame.ts';
 import { CARET_PX } from '../../vision/ink.ts';
 import { ONE_LINE_UNITS } from '../../vision/model/inputs.ts';
 import { modelOf } from '../../vision/model/screen.ts';
-import { signIn } from '../../vision/model/signs.ts';
+import { signIn, type Sign } from '../../vision/model/signs.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Answer } from '../proof/events.ts';
@@ -31,6 +31,7 @@ const SIGN_MS = 700; // A caret blinks once within this.
 const RING_PX = 5; // Around a field, for its focus ring.
 const INSET_PX = 4; // Past a border and its rounded corners.
 const COMMAND_SHARE = 0.05; // Of the screen. Selecting a field's text changes less around it.
+const BLOCK = { aspect: 0.7, inkShare: 0.95 }; // The caret of a field that types over its text.
 const PROBE = '1'; // Every kind of field takes a digit.
 
 export const press = (context: Context, key: string, modifiers: Modifier[] = [], seen?: Observation): Promise<void> =>
@@ -79,18 +80,29 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
 /** A text area may hold blank lines, or be scrolled past its text. */
 function isBlank({ seen: { frame }, area, control }: Field): boolean {
   const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
-  const sign = isOneLine ? signIn(frame, grow(area, -INSET_PX)) : undefined;
-  if (!sign) return isOneLine;
+  if (!isOneLine) return false;
+  const [inside, caret] = [grow(area, -INSET_PX), signAtStart(frame, area)];
+  const from = caret && isBlock(caret) ? right(caret) : inside.x;
+  const sign = signIn(frame, { ...inside, x: from, width: right(inside) - from });
+  if (!sign) return true;
   // A caret, and the line before a list's arrow, are thin upright bars.
   const inked = sign.rows[0]!.map((_, x) => sign.rows.filter((row) => row[x]).length).filter(Boolean);
   return inked.length <= CARET_PX + 1 && inked.every((rows) => rows > sign.height / 2);
 }
 
+const signAtStart = (frame: Frame, area: Region): Sign | undefined =>
+  signIn(frame, grow({ ...area, width: area.width >> 1 }, -CARET_PX, -INSET_PX));
+
+const isBlock = ({ width, height, rows }: Sign): boolean =>
+  width > CARET_PX &&
+  width <= BLOCK.aspect * height &&
+  rows.flat().filter(Boolean).length >= BLOCK.inkShare * width * height;
+
 /** A border also changes under the pointer, so in a blank field only the caret shows the focus. */
 async function showsCaret(context: Context, { area }: Field): Promise<boolean> {
   const judge = ({ frame }: Poll): Finding => {
-    const sign = signIn(frame, grow({ ...area, width: area.width >> 1 }, -CARET_PX, -INSET_PX));
-    return sign && sign.width <= CARET_PX && sign.height > 2 * CARET_PX ? HOLDS : fails();
+    const sign = signAtStart(frame, area);
+    return sign && (sign.width <= CARET_PX || isBlock(sign)) && sign.height > 2 * CARET_PX ? HOLDS : fails();
   };
   return (await waitFor(context, judge, { timeoutMs: SIGN_MS })).kind === 'holds';
 }
