@@ -49,6 +49,12 @@ export class Input {
     for (const release of [...this.inDoubt.values()].reverse()) await this.connection.send(release);
   }
 
+  /** Waits until the last scrolling can no longer undo these gestures. */
+  async readyFor(gestures: readonly Gesture[], progress: Progress): Promise<void> {
+    const leftMs = this.scrolledAt + WHEEL_END_MS - clock.now();
+    if (leftMs > 0 && gestures.some(({ kind }) => kind === 'click')) await progress.pause(leftMs);
+  }
+
   async perform(gestures: readonly Gesture[], progress: Progress): Promise<Receipt> {
     const held: Buffer[] = [];
     let status: Exclude<Receipt['status'], 'executed'> = 'not_executed';
@@ -66,8 +72,6 @@ export class Input {
     };
     try {
       await this.prepare(gestures, progress);
-      const scrollsForMs = this.scrolledAt + WHEEL_END_MS - clock.now();
-      if (scrollsForMs > 0 && gestures.some(({ kind }) => kind === 'click')) await progress.pause(scrollsForMs);
       await this.screen.confirmAlive(progress);
       for (const gesture of gestures) {
         if (gesture.kind === 'type') await this.type(gesture.text.normalize('NFC'), send, progress);

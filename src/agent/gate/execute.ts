@@ -83,6 +83,7 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
     // What the letters draw must not pass for the effect of the Enter that follows them.
     if (!isFirst && intent.kind === 'type') await desktop.screen.changesFrom(before, ECHO_MS, progress);
     latest = isFirst && !isSecret ? before : (await desktop.screen.settle(progress)).frame;
+    await desktop.input.readyFor(gestures, progress);
     // Another app may have come to the front since the gate looked.
     requireInside(intent, await allowedArea(context));
   } catch (cause) {
