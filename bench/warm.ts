@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { packagePath } from '../src/core/package.ts';
-import { APP_SUITES } from './lib/app-suites.ts';
+import { APP_SUITES, varFlags } from './lib/app-suites.ts';
 import { benchProject, timed } from './lib/project.ts';
 
 export async function run({ folders }) {
@@ -16,9 +16,7 @@ export async function run({ folders }) {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder);
       await start(folder, async (vars) => {
-        const flags = Object.entries(vars).flatMap(([name, value]) =>
-          isUsed(suite, name) ? ['--var', `${name}=${value}`] : [],
-        );
+        const flags = varFlags(suite, vars);
         const failed = ({ all }) => process.env.VERBOSE && console.log(all);
         const ms = await timed(() =>
           project.cli('run', 'a.suite.yaml', '--allow-irreversible', ...flags).catch(failed),
@@ -37,5 +35,3 @@ export async function run({ folders }) {
   }
   console.table(rows);
 }
-
-const isUsed = (suite, name) => readFileSync(packagePath(suite), 'utf8').includes(`\${${name}}`);

@@ -1,5 +1,6 @@
-# Copy this to .github/workflows/nightly.yml in a project that has Deskhand among its dependencies.
-# Each Mac needs "deskhand vm setup" once, its model servers running, and a runner in a logged-in session.
+# Copy this to .github/workflows/nightly.yml, and give the "test" job the label of your Macs.
+# Install Deskhand as its README says, and commit the .tgz file with package.json and package-lock.json.
+# Each Mac needs one runner, in a logged-in session, and any model servers running.
 name: Nightly
 
 on:
@@ -16,6 +17,13 @@ jobs:
   times:
     runs-on: ubuntu-latest
     steps:
+      - uses: actions/checkout@v4
+        with: { persist-credentials: false }
+      - name: Check that every runner can install Deskhand
+        run: |
+          grep -Eq '"deskhand": "(git\+file:|file:(/|\.\./))' package.json || exit 0
+          echo '::error file=package.json::Deskhand comes from a folder that the runners do not have. Install it from a .tgz file in this repository.'
+          exit 1
       - uses: actions/cache/restore@v4
         with: { path: deskhand-results/times.json, key: 'times-${{ github.run_id }}', restore-keys: times- }
       - run: |
@@ -26,12 +34,12 @@ jobs:
 
   test:
     needs: times
-    runs-on: [self-hosted, macOS, ARM64]
+    runs-on: [self-hosted, macOS, ARM64] # the label of your Macs
     timeout-minutes: 240
     strategy:
       fail-fast: false
       matrix:
-        shard: [1, 2] # one for each Mac
+        shard: [1, 2] # With one Mac, they run in turn.
     steps:
       - uses: actions/checkout@v4
         with: { persist-credentials: false }
@@ -46,6 +54,8 @@ jobs:
           path: ${{ runner.temp }}/deskhand-cache
           key: deskhand-${{ matrix.shard }}-${{ github.run_id }}
           restore-keys: deskhand-${{ matrix.shard }}-
+      # On a new Mac, this installs Lume and pulls the base VM.
+      - run: npx --no-install deskhand vm setup --if-missing
       - run: npx --no-install deskhand doctor
         continue-on-error: true
       # Add the suites' secrets to the "env" of this step.

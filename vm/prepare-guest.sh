@@ -16,6 +16,8 @@ apply 'no notifications' launchctl disable "gui/$(id -u)/com.apple.notificationc
 apply 'no update checks' as_root defaults write /Library/Preferences/com.apple.SoftwareUpdate AutomaticCheckEnabled -bool false
 apply 'no crash dialogs' defaults write com.apple.CrashReporter DialogType none
 apply 'no windows from last time' defaults write com.apple.loginwindow TALLogoutSavesState -bool false
+# Where the guest may not turn the wheel, Deskhand drags the scroll bar, and so must see it.
+apply 'scroll bars always shown' defaults write -g AppleShowScrollBars Always
 apply 'US layout' defaults write com.apple.HIToolbox AppleCurrentKeyboardLayoutInputSourceID com.apple.keylayout.US
 for list in AppleEnabledInputSources AppleSelectedInputSources; do
   apply "US layout ($list)" defaults write com.apple.HIToolbox "$list" -array "$us_layout"

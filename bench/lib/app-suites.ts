@@ -27,6 +27,12 @@ const keepass = (folder, command, ...args) =>
 
 const gramps = (folder, ...args) => execa('gramps', ['-q', ...args], { cwd: folder, env: { GRAMPSHOME: folder } });
 
+/** The flags that give a suite the variables that it uses. */
+export const varFlags = (suite, vars) =>
+  Object.entries(vars).flatMap(([name, value]) =>
+    textOf(packagePath(suite)).includes(`\${${name}}`) ? ['--var', `${name}=${value}`] : [],
+  );
+
 /** `facts` gives pairs of what the app has stored and what it should have. */
 export const APP_SUITES = {
   django: {

@@ -23,10 +23,11 @@ export function benchProject(files = {}, cli = CLI) {
         typeof content === 'string' ? content : stringify(content, { aliasDuplicateObjects: false }),
       );
     },
+    env: {},
     cli: (...args) =>
       execa(process.execPath, [cli, ...args], {
         cwd: folder,
-        env: { DESKHAND_HOME: join(folder, '.home') },
+        env: { ...project.env, DESKHAND_HOME: join(folder, '.home') },
         all: true,
       }),
     async gauge(...args) {

@@ -12,7 +12,7 @@ export function addDesktopCommands(program: Command): void {
       .option('--vm <name>', 'the same');
   about('setup', 'install what the desktop needs; for Lume, get the base VM and prepare it')
     .option('--create', "install macOS from Apple's own image instead of pulling one")
-    .option('--if-missing', 'do nothing if the base VM is there')
+    .option('--if-missing', 'do nothing if the base VM is there and prepared')
     .action(lazily(load, 'setup'));
   about('list', "list desktops, and Lume's VMs").option('--json', 'print JSON').action(lazily(load, 'list'));
   about('start', 'keep a desktop running, for other commands to use').action(lazily(load, 'start'));

@@ -12,6 +12,7 @@ import { allKept, findKept, keptPath, keyOf, type Kept } from '../vm/kept/state.
 import { Lume } from '../vm/lume/cli.ts';
 import { clearAbandoned, Clone } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK } from '../vm/lume/errors.ts';
+import { preparationOf } from '../vm/lume/preparation.ts';
 import { setUpBase } from '../vm/lume/setup.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
@@ -42,7 +43,7 @@ export async function setup(
       );
     if (!lume.isInstalled) await runScript('setup-macos.sh');
     const progress = interruptibleProgress();
-    if (flags.ifMissing && (await lume.get(config.base, progress))) return;
+    if (flags.ifMissing && (await lume.get(config.base, progress)) && (await preparationOf(config)) === 'done') return;
     await setUpBase(lume, config, flags.create ?? false, (text) => process.stdout.write(text), progress);
     console.log(OPEN_TO_THE_NETWORK);
   }

@@ -19,6 +19,7 @@ const FAULTS = {
   VALUE_UNREADABLE: 'failed',
   COMMAND_FAILED: 'failed',
   CANNOT_TYPE: 'failed',
+  CANNOT_SCROLL: 'failed',
   TIMEOUT: 'failed',
   MODEL_REPLY_UNUSABLE: 'failed',
   NAVIGATOR_GAVE_UP: 'failed',

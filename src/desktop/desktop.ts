@@ -16,6 +16,8 @@ export interface Desktop {
   readonly guest: Guest | undefined;
   /** It was there before this command and stays after it, so closing it would not clean it. */
   readonly borrowed: boolean;
+  /** What the user should know of how it was started. */
+  warning?: string;
   /** After the connection has closed: makes a new one, and lets go of any key that is down. False if that cannot be done. */
   reconnect(progress: Progress): Promise<boolean>;
   /** Ends its apps, and makes its state the one that new desktops start from. Returns what to tell the user. */
@@ -51,7 +53,7 @@ export async function desktopOver(
     // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
     if (connection.kind === 'x') await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
-    const input = new Input(screen, connection.isApple ? appleKeyboard : standardKeyboard(os), options.guest);
+    const input = new Input(screen, connection.isApple ? appleKeyboard(os) : standardKeyboard(os), options.guest);
     return {
       os,
       screen,

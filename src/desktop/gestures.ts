@@ -3,12 +3,15 @@ import type { Chord, Modifier } from '../core/keys.ts';
 import type { Keyboard, Stroke } from './keyboard.ts';
 import { keyEvent, pointerEvent } from './rfb/client-messages.ts';
 
+/** Only the doctor names one, to try it by itself. */
+export type ScrollWay = 'wheel' | 'guest' | 'bar';
+
 /** Its `modifiers` are held all through it. */
 type PointerGesture = { modifiers?: Modifier[] } & (
   | { kind: 'click'; at: Point; button: 'left' | 'middle' | 'right'; count: number }
   | { kind: 'move'; at: Point }
   | { kind: 'drag'; from: Point; to: Point }
-  | { kind: 'scroll'; at: Point; direction: Direction; notches: number; wheelOnly?: true }
+  | { kind: 'scroll'; at: Point; direction: Direction; notches: number; way?: ScrollWay }
 );
 
 export type Gesture =
@@ -50,8 +53,13 @@ export class EventWriter {
         modifiers.length > 0 ? this.pace.chord : key === 'enter' ? ENTER_MS : 0,
       );
     }
-    const keys = this.strike(this.keyboard.chord({ modifiers: gesture.modifiers ?? [] }), this.pace.chord);
-    return keys.toSpliced(keys.length / 2, 0, ...this.pointerEventsFor(gesture));
+    const [press, release] = this.holding(gesture.modifiers);
+    return [...press, ...this.pointerEventsFor(gesture), ...release];
+  }
+
+  holding(modifiers: Modifier[] = []): [press: InputEvent[], release: InputEvent[]] {
+    const keys = this.strike(this.keyboard.chord({ modifiers }), this.pace.chord);
+    return [keys.slice(0, keys.length / 2), keys.slice(keys.length / 2)];
   }
 
   private pointerEventsFor(gesture: PointerGesture): InputEvent[] {

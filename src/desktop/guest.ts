@@ -1,8 +1,9 @@
-import type { Region } from '../core/geometry.ts';
+import type { Direction, Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 
 /** Commands in the guest. Each rejects with COMMAND_FAILED when the guest says no. */
 export interface Guest {
+  /** This and the next two return once the app's window is in front. */
   openUrl(url: string, progress: Progress): Promise<void>;
   openFile(hostPath: string, progress: Progress): Promise<void>;
   launch(app: string, args: string[], progress: Progress): Promise<void>;
@@ -16,6 +17,8 @@ export interface Guest {
   readFile(path: string, progress: Progress): Promise<string>;
   writeFile(path: string, base64: string, progress: Progress): Promise<void>;
   setClipboard?(text: string, progress: Progress): Promise<void>;
+  /** Turns the wheel from inside the guest, where the pointer is. False if the guest does not permit that. */
+  scroll?(direction: Direction, notches: number, progress: Progress): Promise<boolean>;
   /** Makes sure that the guest's keymap has a key for each of these characters. */
   prepareKeys?(characters: string[], progress: Progress): Promise<void>;
 }

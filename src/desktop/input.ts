@@ -1,30 +1,25 @@
 import { clock } from '../core/clock.ts';
 import { DeskhandError } from '../core/errors.ts';
-import { sameSize, union } from '../core/geometry.ts';
+import type { Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
-import { differences } from '../vision/difference.ts';
-import { EventWriter, type Gesture, type InputEvent } from './gestures.ts';
+import { EventWriter, type Gesture } from './gestures.ts';
 import type { Guest } from './guest.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Connection } from './rfb/connection.ts';
-import type { Screen, SettledFrame } from './screen.ts';
+import type { Screen } from './screen.ts';
+import { Scroller, type Delivery } from './scroller.ts';
 
 /** RFB acknowledges nothing, so `executed` means written on a connection that then proved alive. */
 export type Receipt =
   { status: 'executed' } | { status: 'not_executed' | 'partially_executed' | 'outcome_uncertain'; cause: unknown };
 
-type Send = (events: InputEvent[]) => Promise<void>;
+type Send = Delivery['send'];
 
 const NEW_KEY_QUIET_MS = 400; // For apps to fetch a changed keymap.
-const ARROWS_PER_NOTCH = 3; // A notch of the wheel scrolls three lines.
-
 const WHEEL_END_MS = 650; // Chromium ends a turn of the wheel after 500 ms, and that closes any list opened since.
-const MIN_SCROLLED_SHARE = 1 / 16; // Of the screen's height. A clock or a caret is lower.
-
 /** Delivers gestures and says how far they got. */
 export class Input {
-  /** Undefined until it is known. */
-  scrollsBy: 'wheel' | 'keys' | undefined;
+  readonly scroller: Scroller;
   private readonly writer: EventWriter;
   /** What would undo each press since the last batch that is known to have arrived. */
   private readonly inDoubt = new Map<string, Buffer>();
@@ -37,7 +32,7 @@ export class Input {
     private readonly guest: Guest | undefined,
   ) {
     this.writer = new EventWriter(keyboard, this.connection.isApple);
-    this.scrollsBy = this.connection.kind === 'virtualization' ? undefined : 'wheel';
+    this.scroller = new Scroller(screen, this.writer, guest);
   }
 
   private get connection(): Connection {
@@ -55,7 +50,8 @@ export class Input {
     if (leftMs > 0 && gestures.some(({ kind }) => kind === 'click')) await progress.pause(leftMs);
   }
 
-  async perform(gestures: readonly Gesture[], progress: Progress): Promise<Receipt> {
+  /** Scrolling may drag a scroll bar, but none outside `windows`. */
+  async perform(gestures: readonly Gesture[], progress: Progress, windows?: readonly Region[]): Promise<Receipt> {
     const held: Buffer[] = [];
     let status: Exclude<Receipt['status'], 'executed'> = 'not_executed';
     const send: Send = async (events) => {
@@ -75,7 +71,7 @@ export class Input {
       await this.screen.confirmAlive(progress);
       for (const gesture of gestures) {
         if (gesture.kind === 'type') await this.type(gesture.text.normalize('NFC'), send, progress);
-        else if (gesture.kind === 'scroll') await this.scroll(gesture, send, progress);
+        else if (gesture.kind === 'scroll') await this.scroller.scroll(gesture, { send, windows, progress });
         else await send(this.writer.eventsFor(gesture));
         if (gesture.kind === 'scroll') this.scrolledAt = clock.now();
       }
@@ -103,28 +99,6 @@ export class Input {
       typed.flatMap(({ text }) => [...text.normalize('NFC')].filter(isBeyondAscii)),
       progress,
     );
-  }
-
-  /** On some versions of Apple's server the wheel does nothing. Whichever of wheel and keys first has an effect is kept to. */
-  private async scroll(gesture: Gesture & { kind: 'scroll' }, send: Send, progress: Progress): Promise<void> {
-    const move = this.writer.eventsFor({ kind: 'move', at: gesture.at });
-    const arrow = this.writer.eventsFor({ kind: 'press', chord: { modifiers: [], key: gesture.direction } });
-    const ways = {
-      wheel: this.writer.eventsFor(gesture),
-      keys: [...move, ...Array.from({ length: gesture.notches * ARROWS_PER_NOTCH }, () => arrow).flat()],
-    };
-    if (gesture.wheelOnly) return send(ways.wheel);
-    if (this.scrollsBy) return send(ways[this.scrollsBy]);
-    // What lights up under the pointer must not pass for scrolling.
-    await send(move);
-    for (const way of ['wheel', 'keys'] as const) {
-      const before = await this.screen.settle(progress);
-      await send(ways[way]);
-      const after = await this.screen.settle(progress);
-      if (!hasScrolled(before, after)) continue;
-      this.scrollsBy = way;
-      return;
-    }
   }
 
   private async type(text: string, send: Send, progress: Progress): Promise<void> {
@@ -161,11 +135,3 @@ export class Input {
 }
 
 const isBeyondAscii = (character: string): boolean => character > '~';
-
-/** More than a clock or a caret has changed. */
-function hasScrolled(before: SettledFrame, after: SettledFrame): boolean {
-  const changed = sameSize(before.frame, after.frame)
-    ? differences(before.frame, after.frame, { layers: [{ regions: after.animations, count: false }] })
-    : [];
-  return changed.length > 0 && changed.reduce(union).height > MIN_SCROLLED_SHARE * after.frame.height;
-}

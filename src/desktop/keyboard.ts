@@ -29,14 +29,12 @@ export function keysymOf(character: string): number {
 }
 
 /** Apple's server takes a keysym for a physical key of the US layout, reads Alt as Command and Meta as Option. */
-export const appleKeyboard: Keyboard = keyboard(
-  { shift: SHIFT, ctrl: CONTROL, alt: META, cmd: ALT, mod: ALT },
-  (character) => {
+export const appleKeyboard = (os: GuestOs): Keyboard =>
+  keyboard({ shift: SHIFT, ctrl: CONTROL, alt: META, cmd: ALT, mod: os === 'macos' ? ALT : CONTROL }, (character) => {
     if (!/^[ -~]$/.test(character)) return undefined;
     const base = baseKey(character);
     return base === character ? [base.charCodeAt(0)] : [SHIFT, base.charCodeAt(0)];
-  },
-);
+  });
 
 function keyboard(modifierKeysyms: Record<Modifier, number>, character: Keyboard['character']): Keyboard {
   return {

@@ -1,10 +1,11 @@
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import type { DesktopConfig } from '../language/desktop-config.ts';
+import { eachHostOf, type DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
 import { memoryOf, openDesktop, providerOf } from '../vm/providers.ts';
 import { note, ok, type Checkup } from './finding.ts';
+import { checkCommands, windowInFront } from './guest.ts';
 import { checkHost } from './host.ts';
 import { checkLive } from './live.ts';
 import { checkModelsAndMemory } from './models.ts';
@@ -31,7 +32,11 @@ export async function examine(checkup: Checkup, options: DoctorOptions, progress
 
   const live = options.desktop ?? options.risky ?? false;
   if (!canStart || !(live || providerOf(config).isExternal)) return;
-  await checkDesktop(checkup, config, live, progress);
+  const machines = config.provider === 'vnc' ? eachHostOf(config) : [config];
+  for (const [at, machine] of machines.entries()) {
+    checkup.subject = machines.length > 1 ? `host ${at + 1}` : undefined;
+    await checkDesktop(checkup, machine, live, progress);
+  }
   if (config.provider !== 'lume') return;
   if (options.risky) await checkRisky(checkup, config, options.idle, progress);
   else await checkup.check('risky', 'not tried', () => note(`Add --risky for ${RISKY_CHECKS}.`));
@@ -48,19 +53,15 @@ async function checkDesktop(checkup: Checkup, config: DesktopConfig, live: boole
     });
     const { desktop } = opened;
     if (!desktop || !live) return;
+    await checkCommands(checkup, desktop, progress);
     await checkup.check('desktop', 'test page', async () => {
       opened.page = await ProbePage.open(desktop, progress);
       return ok(desktop.guest ? 'opened by a command in the guest' : 'on screen');
     });
-    if (!opened.page) return;
-    const { guest, screen } = desktop;
-    if (guest)
-      await checkup.check('desktop', 'window in front', async () => {
-        await guest.activate(undefined, progress);
-        const front = await guest.foreground({ x: 0, y: 0, ...screen.size }, progress);
-        return note(front ? `${[...new Set(front.names)].join(', ')}, after activating it` : 'unknown');
-      });
-    await checkLive(checkup, opened.page, 'display' in config ? config.display : undefined);
+    const [{ guest }, { page }] = [desktop, opened];
+    if (!page) return;
+    if (guest) await checkup.check('desktop', 'window in front', () => windowInFront(page, guest));
+    await checkLive(checkup, page, 'display' in config ? config.display : undefined);
   } finally {
     await opened.desktop?.close();
   }

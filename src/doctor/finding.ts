@@ -1,7 +1,7 @@
 import { asDeskhandError, hasCode } from '../core/errors.ts';
 
 export interface Finding {
-  area: 'host' | 'lume' | 'vm' | 'vnc' | 'models' | 'memory' | 'desktop' | 'risky';
+  area: 'host' | 'lume' | 'vm' | 'vnc' | 'ssh' | 'models' | 'memory' | 'desktop' | 'risky';
   name: string;
   /** `note` is a fact for a bug ticket that is neither good nor bad. */
   status: 'ok' | 'note' | 'warn' | 'fail';
@@ -10,6 +10,8 @@ export interface Finding {
 }
 
 export type Result = Pick<Finding, 'status' | 'detail' | 'remedy'>;
+
+export const REPORT = 'Please file this report.';
 
 export const ok = (detail: string): Result => ({ status: 'ok', detail });
 export const note = (detail: string): Result => ({ status: 'note', detail });
@@ -20,6 +22,8 @@ export const fail = (detail: string, remedy: string): Result => ({ status: 'fail
 export class Checkup {
   readonly findings: Finding[] = [];
   isMisconfigured = false;
+  /** Which of several machines is being checked. */
+  subject: string | undefined;
 
   constructor(private readonly show: (finding: Finding) => void) {}
 
@@ -35,7 +39,7 @@ export class Checkup {
       // Deskhand's own errors end with their remedy.
       result = { status: 'fail', detail: error.describe() };
     }
-    this.findings.push({ area, name, ...result });
+    this.findings.push({ area, name: this.subject ? `${name} of ${this.subject}` : name, ...result });
     this.show(this.findings.at(-1)!);
     return result.status !== 'fail';
   }

@@ -5,17 +5,18 @@ import { GB, gigabytes } from '../core/names.ts';
 import { manifest } from '../core/package.ts';
 import type { Progress } from '../core/progress.ts';
 import type { DesktopConfig, LumeConfig } from '../language/desktop-config.ts';
+import { isBefore } from '../vm/host.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import { requireBrowser } from '../vm/local/browser.ts';
 import { requireDesktopPrograms } from '../vm/local/display.ts';
 import { Lume, MAX_GUESTS } from '../vm/lume/cli.ts';
 import { Clone, requireBase } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK, SETUP } from '../vm/lume/errors.ts';
+import { describeLeases, SHORTEN_LEASES } from '../vm/lume/leases.ts';
+import { preparationOf, refuseUnfinished } from '../vm/lume/preparation.ts';
 import { providerOf } from '../vm/providers.ts';
 import { fail, note, ok, warn, type Checkup } from './finding.ts';
 
-const OLDEST_LUME = '0.3.12';
-const isBefore = (version: string, other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0;
 const outputOf = async (program: string, ...args: string[]): Promise<string | undefined> => {
   const { failed, all } = await execa(program, args, { reject: false, all: true, timeout: 10_000 });
   return failed ? undefined : all;
@@ -29,11 +30,9 @@ export async function checkHost(checkup: Checkup, config: DesktopConfig, progres
   });
   await checkup.check('host', 'disk', async () => {
     const { bavail, bsize } = await statfs(homedir());
-    const detail = `${gigabytes(bavail * bsize)} free`;
     const { diskBytes = GB } = providerOf(config);
-    return bavail * bsize >= diskBytes
-      ? ok(detail)
-      : warn(detail, `Free ${gigabytes(diskBytes)}. A desktop grows as it runs.`);
+    const detail = `${gigabytes(bavail * bsize)} free, and this desktop needs ${gigabytes(diskBytes)}`;
+    return bavail * bsize >= diskBytes ? ok(detail) : warn(detail, 'Free some space. A desktop grows as it runs.');
   });
   if (await findKept(keyOf(config)))
     await checkup.check('vm', 'kept', () =>
@@ -55,9 +54,7 @@ async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progres
   await checkMac(checkup, lume.isInstalled);
   const installed = await checkup.check('lume', 'program', async () => {
     if (!lume.isInstalled) return fail('"lume" is not on PATH.', SETUP);
-    const version = /\d+\.\d+\.\d+/.exec((await lume.call(['--version'], progress)).output)?.[0];
-    if (version && isBefore(version, OLDEST_LUME))
-      return fail(`Lume ${version}`, `Deskhand needs ${OLDEST_LUME} or later. Run: lume update --apply`);
+    const version = await lume.requireRecent(progress);
     return ok(`Lume ${version ?? 'of an unknown version'}, run with telemetry off`);
   });
   if (!installed) return;
@@ -67,7 +64,15 @@ async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progres
       [config.base, display, memorySize && gigabytes(memorySize)].filter(Boolean).join(', '),
       `${config.display.width}x${config.display.height}`,
     ];
-    return display === wanted ? ok(detail) : warn(`${detail}, but its definition says ${wanted}`, SETUP);
+    await refuseUnfinished(config);
+    if (display !== wanted) return warn(`${detail}, but its definition says ${wanted}`, SETUP);
+    return (await preparationOf(config)) === 'done'
+      ? ok(detail)
+      : warn(`${detail}, not prepared with today's settings`, SETUP);
+  });
+  await checkup.check('vm', 'addresses', async () => {
+    const { detail, mayRunOut } = await describeLeases();
+    return mayRunOut ? warn(detail, SHORTEN_LEASES) : ok(detail);
   });
   await checkup.check('vm', 'guest slots', async () => {
     const running = await lume.runningGuests(progress);

@@ -1,12 +1,13 @@
 import { area, around, sameSize, type Size } from '../core/geometry.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
-import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
+import { crampedDesktop } from '../vm/lume/display.ts';
+import { fail, note, ok, REPORT, warn, type Checkup, type Result } from './finding.ts';
 import { click, PAGE_QUIET_MS, press, type ProbePage } from './probe-page.ts';
+import { checkScrolling } from './scrolling.ts';
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 const ACCENTED = 'Crème brûlée, señor Müller';
-const REPORT = 'Please file this report.';
 const FRESHNESS_TRIES = 10; // A stale frame comes only now and then.
 const MIN_POINTER_PIXELS = 20; // A smaller change is not a pointer.
 
@@ -28,16 +29,21 @@ export async function checkLive(checkup: Checkup, page: ProbePage, display: Size
     ],
     ['chords', chords],
     ['Home, End and Page keys', pagingKeys],
-    ['scrolling', scrolling],
     ['frame freshness', freshness],
     ['pointer', pointer],
   ];
   for (const [name, check] of checks) await checkup.check('desktop', name, () => check(page));
+  await checkScrolling(checkup, page);
 }
 
 function screenSize({ desktop, scale }: ProbePage, display: Size | undefined): Result {
   const { size } = desktop.screen;
   const detail = `${size.width}x${size.height} at ${Number(scale.toFixed(2))}x, from a server of the kind "${desktop.connection.kind}"`;
+  const cramped = crampedDesktop(size, {
+    width: Math.round(size.width / scale),
+    height: Math.round(size.height / scale),
+  });
+  if (display && cramped) return warn(detail, cramped);
   if (!display || sameSize(size, display)) return ok(detail);
   return warn(
     `${detail}, although "display" is ${display.width}x${display.height}`,
@@ -86,20 +92,12 @@ async function typing(page: ProbePage, text: string, remedy: string): Promise<Re
     : fail(`Sent ${JSON.stringify(text)}, and ${JSON.stringify(typed)} arrived.`, remedy);
 }
 
-/** What the page took a key for. Undefined if it got nothing. */
-async function arrivalOf(page: ProbePage, keys: string): Promise<string | undefined> {
-  const { events } = await page.state();
-  await page.send(press(keys));
-  const state = await page.state((now) => now.events > events, 1500);
-  return state.events > events ? state.key : undefined;
-}
-
 async function chords(page: ProbePage): Promise<Result> {
   await page.focusText();
   const mod = (await page.state()).isMac ? 'meta' : 'ctrl';
   const wanted = { 'mod+k': `${mod}+KeyK`, 'alt+k': 'alt+KeyK', 'ctrl+k': 'ctrl+KeyK', 'shift+k': 'shift+KeyK' };
   for (const [keys, expected] of Object.entries(wanted)) {
-    const arrived = await arrivalOf(page, keys);
+    const arrived = await page.arrivalOf(keys);
     if (arrived !== expected)
       return fail(
         `${keys} arrived as ${arrived ?? 'nothing'}.`,
@@ -116,26 +114,10 @@ async function chords(page: ProbePage): Promise<Result> {
 async function pagingKeys(page: ProbePage): Promise<Result> {
   await page.focusText();
   const lost: string[] = [];
-  for (const key of ['End', 'Home', 'PageDown', 'PageUp']) if ((await arrivalOf(page, key)) !== key) lost.push(key);
+  for (const key of ['End', 'Home', 'PageDown', 'PageUp']) if ((await page.arrivalOf(key)) !== key) lost.push(key);
   return lost.length === 0
     ? ok('all arrive')
     : warn(`The server drops ${lost.join(', ')}.`, 'In suites, use "scroll", or cmd with an arrow key.');
-}
-
-async function scrolling(page: ProbePage): Promise<Result> {
-  const at = page.onScreen({ x: 300, y: 320 });
-  await page.send(click(at));
-  const { scrolled } = await page.state();
-  await page.send({ kind: 'scroll', at, direction: 'down', notches: 3 });
-  const moved = (await page.state((state) => state.scrolled > scrolled)).scrolled - scrolled;
-  if (moved <= 0)
-    return fail(
-      moved < 0 ? 'Scrolling down went up.' : 'Neither the wheel nor the arrow keys scrolled down.',
-      'Switch off natural scrolling in the guest. If it is off, please file this report.',
-    );
-  return ok(
-    `${moved} px, ${page.desktop.input.scrollsBy === 'keys' ? 'by arrow keys: the wheel does nothing' : 'by the wheel'}`,
-  );
 }
 
 /** The first settled frame after a key must already show that key, because that is the frame that checks begin with. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { DeskhandError } from '../core/errors.ts';
-import { union, type Point, type Region } from '../core/geometry.ts';
+import { encloses, union, type Point, type Region } from '../core/geometry.ts';
 import { parseChord, type Chord } from '../core/keys.ts';
 import { packagePath } from '../core/package.ts';
-import type { Progress } from '../core/progress.ts';
+import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Gesture } from '../desktop/gestures.ts';
 import { pixelsOf, type Frame } from '../vision/frame.ts';
@@ -26,6 +26,8 @@ const CODE = { columns: 128, rows: 32, cell: 4, border: 8 };
 const CODE_WIDTH = CODE.columns * CODE.cell + 2 * CODE.border;
 const LEVELS = { lit: 200, unlit: 110, black: 128 }; // Of 255. A colour profile may shift the code's colours a good deal.
 export const PAGE_QUIET_MS = 500; // Generous, because the guest's speed is not known yet.
+const KEY_MS = 1500; // A key that has not arrived by then is lost.
+const OPEN_MS = 60_000; // For a browser's first start.
 const PAGE = packagePath('vm/probe.html');
 
 /** A page in the guest that draws what it has received as a block of bits, so that no text reader comes between. */
@@ -37,8 +39,9 @@ export class ProbePage {
   ) {}
 
   static async open(desktop: Desktop, progress: Progress): Promise<ProbePage> {
-    await desktop.guest?.openFile(PAGE, progress);
-    for (const deadline = performance.now() + (desktop.guest ? 60_000 : 2000); performance.now() < deadline;) {
+    const late = `No window opened within ${formatDuration(OPEN_MS)}.`;
+    await progress.within(OPEN_MS, ['TIMEOUT', late], async (limited) => desktop.guest?.openFile(PAGE, limited));
+    for (const deadline = performance.now() + (desktop.guest ? OPEN_MS : 2000); performance.now() < deadline;) {
       const { frame } = await desktop.screen.settle(progress, PAGE_QUIET_MS);
       const code = findCode(frame);
       if (code && decode(frame, code)) return new ProbePage(desktop, progress, code);
@@ -57,6 +60,18 @@ export class ProbePage {
 
   onScreen({ x, y }: Point): Point {
     return { x: Math.round(this.code.x + x * this.scale), y: Math.round(this.code.y + y * this.scale) };
+  }
+
+  isInside(windows: Region[]): boolean {
+    return windows.some((window) => encloses(window, this.code));
+  }
+
+  /** What the page took a key for. Undefined if it got nothing. */
+  async arrivalOf(keys: string): Promise<string | undefined> {
+    const { events } = await this.state();
+    await this.send(press(keys));
+    const state = await this.state((now) => now.events > events, KEY_MS);
+    return state.events > events ? state.key : undefined;
   }
 
   stateIn(frame: Frame): PageState | undefined {

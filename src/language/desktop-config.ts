@@ -10,6 +10,25 @@ export interface VncUrl {
   password?: string;
 }
 
+export interface SshAddress {
+  /** "user@host", or a name from the user's own SSH settings. */
+  destination: string;
+  port?: number;
+}
+
+export interface VncHost {
+  url: VncUrl;
+  ssh?: SshAddress;
+}
+
+/** With `hosts`, its own address is that of the first. */
+export interface VncConfig extends VncHost {
+  provider: 'vnc';
+  hosts?: VncHost[];
+  os?: 'macos' | 'linux';
+  compress?: boolean;
+}
+
 export interface LumeConfig {
   provider: 'lume';
   base: string;
@@ -20,10 +39,12 @@ export interface LumeConfig {
   memoryGb?: number;
 }
 
-export type DesktopConfig =
-  | LumeConfig
-  | { provider: 'local'; display: Size; base?: string }
-  | { provider: 'vnc'; url: VncUrl; os?: 'macos' | 'linux'; compress?: boolean };
+export type DesktopConfig = LumeConfig | { provider: 'local'; display: Size; base?: string } | VncConfig;
+
+/** The same desktop once for each of its machines. */
+export function eachHostOf({ hosts, ...config }: VncConfig): VncConfig[] {
+  return hosts?.map((host) => ({ ...config, ...host })) ?? [config];
+}
 
 const SIDE_PX = { min: 200, max: 8192 }; // No app fits on a smaller screen, and no larger frame is read.
 const MAX_PORT = 65_535;
@@ -43,6 +64,14 @@ export function parseVncUrl(text: string): VncUrl | undefined {
   };
 }
 
+/** Nothing that passes can be taken for an option of ssh, or means anything to the shell of a ProxyCommand. */
+export function parseSshAddress(text: string): SshAddress | undefined {
+  const [, user = '', host, port] =
+    /^(?:ssh:\/\/)?(\w[\w.@-]*@)?(\[[\da-f:]+\]|\w[\w.-]*)(?::(\d{1,5}))?$/i.exec(text.trim()) ?? [];
+  if (!host || Number(port) < 1 || Number(port) > MAX_PORT) return undefined;
+  return { destination: user + host.replace(/^\[|\]$/g, ''), ...(port && { port: Number(port) }) };
+}
+
 const display = s.scalar('a size such as 1280x800', { type: 'string' }, (value): Size | undefined => {
   const [width = 0, height = 0] = (/^(\d+) ?[x×] ?(\d+)$/i.exec(value)?.slice(1) ?? []).map(Number);
   return [width, height].every((side) => side >= SIDE_PX.min && side <= SIDE_PX.max) ? { width, height } : undefined;
@@ -53,6 +82,22 @@ const url = s.refine(
   s.text,
   (text, tree) => parseVncUrl(text) ?? s.refuse(tree, `"url" needs the form ${VNC_URL_FORM}.`),
 );
+
+const SSH_FORM = '"ssh" needs the form user@host or user@host:port. Keys and other options go in ~/.ssh/config.';
+const ssh = s.described(
+  'vnc: user@host, for commands in the guest',
+  s.refine(s.text, (text, tree) => parseSshAddress(text) ?? s.refuse(tree, SSH_FORM)),
+);
+
+const hosts = s.refine(s.list(s.object({ url, ssh }, 'url')), (all, tree) => {
+  if (all.length === 0) s.refuse(tree, '"hosts" is empty. List a "url" for each worker.');
+  const screens = all.map((each) => `${each.url.host.toLowerCase()}:${each.url.port}`);
+  const twice = screens.find((screen, at) => screens.indexOf(screen) < at);
+  if (twice) s.refuse(tree, `"hosts" lists ${twice} twice, and two workers cannot share a screen. Remove one.`);
+  if (all.some((each) => !each.ssh !== !all[0]!.ssh))
+    s.refuse(tree, 'A test may run on any of the "hosts". Give "ssh" for all of them, or for none.');
+  return all;
+});
 
 const keys = s.object(
   {
@@ -66,6 +111,8 @@ const keys = s.object(
     display: s.described('The screen size', display),
     compress: s.described('vnc: prefer ZRLE. By default, for any host but this one', s.flag),
     url,
+    ssh,
+    hosts: s.described('vnc: one machine for each worker, in place of "url" and "ssh"', hosts),
     os: s.choice('macos', 'linux'),
   },
   'provider',
@@ -86,13 +133,16 @@ const SETTINGS: Record<
     os: 'macos',
     defaults: { display: DEFAULT_DISPLAY, image: 'macos-tahoe-cua:26.5.2', bootTimeoutMs: DEFAULT_BOOT_MS },
   },
-  vnc: { takes: ['url', 'os', 'compress'], needs: 'url' },
+  vnc: { takes: ['url', 'ssh', 'hosts', 'os', 'compress'], needs: 'url' },
 };
 
 export const desktopShape = s.refine(keys, ({ provider, ...fields }, tree) => {
   const { takes, needs, defaults } = SETTINGS[provider];
   const stray = Object.keys(fields).find((key) => key !== 'version' && !takes.includes(key));
   if (stray) s.refuse(tree, `The ${provider} provider takes ${takes.join(', ')}, not "${stray}".`);
+  if (fields.hosts && (fields.url ?? fields.ssh))
+    s.refuse(tree, 'With "hosts", each machine has its own "url" and "ssh". Move these into the list.');
+  Object.assign(fields, fields.hosts?.[0]);
   if (needs && !(needs in fields)) s.refuse(tree, `The ${provider} provider needs "${needs}". Add it.`);
   // In the order of `takes`, because a kept desktop is found by a fingerprint of this.
   const given = takes.filter((key) => key in fields) as (keyof typeof fields)[];

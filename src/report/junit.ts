@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { create } from 'xmlbuilder2';
 import {
   breaksFailOn,
@@ -16,8 +17,8 @@ const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 /** The library leaves anything that looks like an entity alone, so "&lt;" in a name would come back as "<". */
 const literal = (text: string): string => text.replaceAll('&', '&amp;');
 
-/** A broken app is a `failure`. A broken desktop, model server or configuration is an `error`. */
-export function renderJunit(result: RunResult): string {
+/** A broken app is a `failure`. A broken desktop, model server or configuration is an `error`. `out` is the results' folder, as a path from the project's. */
+export function renderJunit(result: RunResult, out: string): string {
   const verdictOf = (test: TestResult): Verdict => {
     if (test.status === 'error' || test.status === 'skipped') return test.status;
     return failureOf(test) || breaksFailOn(test, result.failOn) ? 'failure' : undefined;
@@ -46,7 +47,7 @@ export function renderJunit(result: RunResult): string {
       time,
       timestamp: result.startedAt.slice(0, 19),
     });
-    for (const test of tests) addTest(suite, test, verdictOf(test));
+    for (const test of tests) addTest(suite, test, verdictOf(test), out);
   }
   if (result.errors.length > 0) {
     const suite = suites.ele('testsuite', { name: 'deskhand', ...tally([], result.errors.length) });
@@ -56,7 +57,7 @@ export function renderJunit(result: RunResult): string {
   return `${root.end({ prettyPrint: true })}\n`;
 }
 
-function addTest(suite: Element, test: TestResult, verdict: Verdict): void {
+function addTest(suite: Element, test: TestResult, verdict: Verdict, out: string): void {
   const element = suite.ele('testcase', {
     name: literal(test.name),
     classname: test.service,
@@ -66,7 +67,9 @@ function addTest(suite: Element, test: TestResult, verdict: Verdict): void {
   });
   element.ele('properties').ele('property', { name: 'status', value: test.status });
   const failure = failureOf(test);
-  if (verdict === 'skipped') element.ele('skipped', { message: test.skipReason && literal(test.skipReason) });
+  const reason = literal(test.skipReason ?? '');
+  // Jenkins reads the reason from the attribute, and GitLab from the text.
+  if (verdict === 'skipped') element.ele('skipped', { message: reason }).txt(reason);
   else if (verdict && failure) addFailure(element, verdict, failure);
   else if (verdict)
     element.ele('failure', {
@@ -78,7 +81,7 @@ function addTest(suite: Element, test: TestResult, verdict: Verdict): void {
   const warnings = everyStep(test.attempts.at(-1)?.steps ?? []).flatMap((step) =>
     step.warnings.map((warning) => `Warning, for ${step.text}: ${warning}`),
   );
-  const output = [...warnings, ...(failure?.screenshot ? [`[[ATTACHMENT|${failure.screenshot}]]`] : [])];
+  const output = [...warnings, ...(failure?.screenshot ? [`[[ATTACHMENT|${join(out, failure.screenshot)}]]`] : [])];
   if (output.length > 0) element.ele('system-out').txt(literal(output.join('\n')));
 }
 

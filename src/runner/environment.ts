@@ -61,9 +61,9 @@ export async function environmentFor(
   const reader = await validator.attempt(() => openReader(models.reader, cache));
   if (reader) validator.requireReadable(reader);
   const problems = validator.problems;
-  if (providerOf(desktop).isExternal && validator.firstGuestCommand) {
+  if (desktop.provider === 'vnc' && !desktop.ssh && validator.firstGuestCommand) {
     const problem =
-      'This needs commands in the guest (open, launch, shell, activate, put, get, file or window.apps), and a plain VNC desktop has none. Use --vm, or start the app beforehand.';
+      'This needs commands in the guest (open, launch, shell, activate, put, get, file or window.apps), and a plain VNC desktop has none. Add "ssh: user@host" to its file under vm/ and use --vm, or start the app beforehand.';
     problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
   }
   if (validator.firstHostCommand && !allowHost) {

@@ -57,6 +57,7 @@ export class Session {
     listener.notify?.(environment.isKept ? 'Using the desktop that "vm start" keeps, as it was left' : starting);
     try {
       const desktop = await openDesktop(environment.desktop, environment.env, 'drive', progress);
+      if (desktop.warning) listener.warn(desktop.warning);
       this.current = {
         desktop,
         processes: new AllowedProcesses(),

@@ -92,7 +92,7 @@ async function runPlan(
 
 async function workerCount({ environment, listener }: Run, wanted: number, progress: Progress): Promise<number> {
   const kept = { desktops: 1, because: 'the desktop is the one that "vm start" keeps', free: undefined };
-  const limit = environment.isKept ? kept : providerOf(environment.desktop).limit;
+  const limit = environment.isKept ? kept : providerOf(environment.desktop).limit?.(environment.desktop);
   if (wanted <= 1 || !limit) return Math.max(1, wanted);
   // With none free, or no answer, starting one gives the better message.
   const desktops = Math.max(1, (await limit.free?.(environment.env, progress).catch(() => 0)) ?? limit.desktops);

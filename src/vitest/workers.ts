@@ -5,6 +5,7 @@ import { DeskhandError } from '../core/errors.ts';
 import { saveFile, takeLock, unlessMissing, withLock } from '../core/files.ts';
 import { fingerprint } from '../core/names.ts';
 import { Progress } from '../core/progress.ts';
+import { eachHostOf } from '../language/desktop-config.ts';
 import type { Environment } from '../runner/environment.ts';
 import type { ScoreGuard } from '../runner/learning.ts';
 import { identityOf, statePath } from '../vm/host.ts';
@@ -14,10 +15,14 @@ import { providerOf } from '../vm/providers.ts';
 const held = new Set<string>();
 
 /** Where desktops are few, waits until this worker may have one. Returns how to give it back. */
-export async function reserveDesktop({ desktop, isKept }: Environment): Promise<(() => Promise<void>) | undefined> {
-  const desktops = isKept ? 1 : providerOf(desktop).limit?.desktops;
+export async function reserveDesktop(environment: Environment): Promise<(() => Promise<void>) | undefined> {
+  const { desktop, isKept } = environment;
+  const desktops = isKept ? 1 : providerOf(desktop).limit?.(desktop).desktops;
   if (!desktops) return undefined;
-  const slot = desktops > 1 ? `guest-${Number(process.env.VITEST_POOL_ID ?? 0) % desktops}` : keyOf(desktop);
+  const index = Number(process.env.VITEST_POOL_ID ?? 0) % desktops;
+  // Each worker is a process of its own, and cannot see which hosts the others have.
+  if (desktop.provider === 'vnc') environment.desktop = eachHostOf(desktop)[index]!;
+  const slot = desktop.provider === 'lume' && desktops > 1 ? `guest-${index}` : keyOf(environment.desktop);
   if (held.has(slot))
     throw new DeskhandError('BAD_OPTION', 'Another deskTest in this file has the desktop. Use one deskTest in a file.');
   const tell = (): void => console.warn('Waiting for a desktop that another worker has. Lower "maxWorkers".');

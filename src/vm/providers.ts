@@ -1,11 +1,12 @@
 import type { Progress } from '../core/progress.ts';
-import { connectDesktop, type Desktop } from '../desktop/desktop.ts';
+import type { Desktop } from '../desktop/desktop.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import { attach } from './kept/keep.ts';
 import { findKept, keyOf } from './kept/state.ts';
 import { localProvider } from './local/provider.ts';
 import { lumeProvider } from './lume/provider.ts';
 import type { Provider } from './provider.ts';
+import { vncProvider } from './vnc/provider.ts';
 
 type Name = DesktopConfig['provider'];
 
@@ -13,11 +14,7 @@ type Name = DesktopConfig['provider'];
 export const PROVIDERS: { [Each in Name]: Provider<DesktopConfig & { provider: Each }> } = {
   local: localProvider,
   lume: lumeProvider,
-  vnc: {
-    start: ({ url, os, compress }, _env, progress) => connectDesktop(url, progress, { os, compress, borrowed: true }),
-    isExternal: true,
-    limit: { desktops: 1, because: 'a VNC address is one desktop' },
-  },
+  vnc: vncProvider,
 };
 
 export const providerOf = ({ provider }: DesktopConfig): Provider<DesktopConfig> => PROVIDERS[provider];

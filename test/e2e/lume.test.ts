@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ledger, startApp } from '../support/app.ts';
@@ -24,8 +26,8 @@ test("the examples pass on clean clones, through every quirk of Apple's server, 
   for (const password of passwords) expect(JSON.stringify([run.output, project.snapshot('.')])).not.toContain(password);
 });
 
-test('on a Retina screen, window, scrolling by keys and guest commands with awkward values all work', async () => {
-  const lume = standInLume({ retina: true, hangsUpAtResize: true, vms: [{ ...BASE, display: '1024x640' }] });
+test('on a Retina screen, window, scrolling and guest commands with awkward values all work', async () => {
+  const lume = standInLume({ hangsUpAtResize: true, vms: [{ ...BASE, display: '2048x1280' }] });
   const app = await startApp(
     ledger({
       extra: `<div style="height:700px"></div><button onclick="record('far'); this.textContent = 'Reached'">Far down</button>`,
@@ -72,12 +74,20 @@ test('vm setup pulls the base with progress and prepares it; doctor names what i
   expect(findings(doctor)).toMatchObject({
     screen: expect.stringMatching(/^ok: 1280x800 at 1x/),
     ...Object.fromEntries(
-      ['click accuracy', 'typing ASCII', 'typing accents', 'chords'].map((name) => [
-        name,
-        expect.stringMatching(/^ok/),
-      ]),
+      [
+        'large output',
+        'window in front',
+        'click accuracy',
+        'typing ASCII',
+        'typing accents',
+        'chords',
+        'scrolling',
+      ].map((name) => [name, expect.stringMatching(/^ok/)]),
     ),
-    scrolling: expect.stringMatching(/^ok.*the wheel does nothing/),
+    addresses: expect.stringMatching(/^warn: .* for 86400 s/),
+    'scrolling by the wheel': 'note: does nothing',
+    'scrolling by the guest': expect.stringMatching(/px for 3 notches/),
+    'scrolling by the scroll bar': expect.stringMatching(/px for 3 notches/),
     'Home, End and Page keys': 'warn: The server drops End, Home, PageDown, PageUp.',
     'frame freshness': expect.stringMatching(/^(ok|warn)/),
   });
@@ -97,7 +107,7 @@ test('doctor --risky reports what crashes the server, each on a clone of its own
     ...ON_MAC,
   );
   expect(findings(doctor), doctor.output).toMatchObject({
-    scrolling: expect.stringMatching(/by the wheel/),
+    'scrolling by the wheel': expect.stringMatching(/px for 3 notches/),
     'RFB clipboard': 'note: It does not reach the guest.',
     SetPixelFormat: 'note: The VM lived, but the connection closed.',
     'connecting again after 1 s': expect.stringMatching(/^note: The VM (died|lived, but)/),
@@ -127,7 +137,7 @@ test('a kept VM has one connection, however many commands and viewers use it', a
     suite([{ shell: 'touch "$STAND_IN_LUME/busy"; sleep 600', timeout: '10m', see: 'Never' }]),
   );
   const first = project.start('run', '.', '--out', 'first', ...ON_MAC);
-  await expect.poll(() => lume.calls('ssh').flat().join().includes('busy'), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => existsSync(join(lume.env.STAND_IN_LUME, 'busy')), { timeout: 60_000 }).toBe(true);
   expect((await project.run(...ON_MAC)).errors[0].message).toContain('Another command is using');
   first.kill('SIGINT');
   await first;

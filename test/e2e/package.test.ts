@@ -1,10 +1,12 @@
-import { cpSync, existsSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
 import { startModels } from '../support/models.ts';
 import { copyExamples, makeProject, ROOT, suiteFor, temporaryFolder } from '../support/project.ts';
+import { standInLume } from '../support/stand-in-lume.ts';
+import { runWorkflow } from '../support/workflow.ts';
 
 /** A repository of the working tree. Packing the checkout itself would rebuild dist/ under the other tests. */
 async function copyOfRepository() {
@@ -14,11 +16,15 @@ async function copyOfRepository() {
     lines: true,
   });
   for (const file of stdout.filter((path) => existsSync(join(ROOT, path)))) cpSync(join(ROOT, file), join(copy, file));
-  const git = execa({ cwd: copy });
+  await commitAll(copy);
+  return copy;
+}
+
+async function commitAll(folder) {
+  const git = execa({ cwd: folder });
   await git`git init --quiet`;
   await git`git add .`;
   await git`git -c user.name=Test -c user.email=test@example.com commit --quiet --message Copy`;
-  return copy;
 }
 
 async function installed(spec, ...others) {
@@ -40,6 +46,45 @@ test('installed from a git URL, "deskhand init && deskhand run ." passes, and a 
     exitCode: 2,
     stderr: expect.stringContaining('extra.md was added'),
   });
+});
+
+test('installed as the README says, the example workflow runs unchanged on machines that lack the clone', async () => {
+  const [clone, lume] = [await copyOfRepository(), standInLume({ vms: [] })];
+  const test = (name, see) => ({ name, steps: [{ launch: 'TextEdit', see, timeout: '10s' }] });
+  const project = makeProject({
+    'package.json': '{ "private": true }',
+    '.gitignore': 'node_modules',
+    'a.suite.yaml': { tests: [test('healthy', 'Untitled'), test('broken', 'Never')] },
+    // This machine stands in for a Mac, whose default desktop is Lume's.
+    'vm/linux.yaml': { provider: 'lume', base: 'base' },
+  });
+  const env = {
+    ...lume.env,
+    DESKHAND_HOME: temporaryFolder(),
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+  };
+  const install = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npm pack .*\nnpm install .*$/m)[0];
+  await execa('sh', ['-ec', install.replace('/path/to/deskhand', clone)], { cwd: project.folder, env });
+  rmSync(clone, { recursive: true });
+  await commitAll(project.folder);
+  const workflow = join(project.folder, 'node_modules/deskhand/examples/nightly.yml');
+
+  const night = await runWorkflow(workflow, project.folder, env);
+  expect(night.failures).toMatchObject([{ step: 'Merge the shards' }]);
+  expect(night.summary).toMatch(/1 passed, 1 failed/);
+  expect(night.ghCalls).toMatch(/^issue create --title .*broken/m);
+  const [, attachment] = /ATTACHMENT\|deskhand-results\/(.*?)]]/.exec(
+    readFileSync(join(night.artifacts, 'report/junit.xml'), 'utf8'),
+  );
+  expect(existsSync(join(night.artifacts, 'report', attachment))).toBe(true);
+  expect(lume.calls('pull')).toHaveLength(1);
+
+  project.write('package.json', JSON.stringify({ dependencies: { deskhand: `git+file://${clone}` } }, null, 2));
+  await commitAll(project.folder);
+  expect((await runWorkflow(workflow, project.folder, env)).failures).toMatchObject([
+    { output: expect.stringContaining('a folder that the runners do not have') },
+  ]);
 });
 
 test('installed from npm pack, the library and the Vitest fixture are typed, and share what a suite has learnt', async () => {

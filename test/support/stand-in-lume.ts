@@ -1,21 +1,20 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { ROOT, temporaryFolder } from './project.ts';
+import { installLume } from './lume/install.ts';
+import { temporaryFolder } from './project.ts';
 
 /** Puts the stand-in `lume` on PATH through `env`, with a base VM unless `vms` says otherwise. */
 export function standInLume({ vms = [{ name: 'deskhand-base', display: '1280x800' }], ...quirks } = {}) {
   const home = temporaryFolder();
-  for (const file of ['breaches', 'calls', 'guest-calls']) writeFileSync(join(home, file), '');
-  writeFileSync(join(home, 'quirks'), JSON.stringify(quirks));
-  for (const vm of vms) writeFileSync(join(home, `${vm.name}.json`), JSON.stringify(vm));
   const lines = (file) => readFileSync(join(home, file), 'utf8').split('\n').filter(Boolean);
   const lume = {
-    env: { STAND_IN_LUME: home, PATH: `${join(ROOT, 'test/support/lume/bin')}:${process.env.PATH}` },
+    env: installLume(home, vms, quirks),
     vms: () =>
       readdirSync(home)
         .filter((file) => file.endsWith('.json'))
         .map((file) => JSON.parse(readFileSync(join(home, file), 'utf8'))),
+    setQuirks: (others) => writeFileSync(join(home, 'quirks'), JSON.stringify(others)),
     names: () => lume.vms().map(({ name }) => name),
     calls: (command) =>
       lines('calls')

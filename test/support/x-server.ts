@@ -65,6 +65,7 @@ export async function startVncServer(kind, password) {
   }
   return {
     folder,
+    env,
     address: { host: '127.0.0.1', port, password },
     url: `vnc://:${password ?? ''}@127.0.0.1:${port}`,
     run: (app, ...appArgs) => startProcess(app, appArgs, { env, cwd: folder }),

@@ -68,12 +68,20 @@ test('any name and message stay text in JUnit and HTML', () => {
     fc.property(anyText, (text) => {
       const name = `<script>${text}`;
       const [run, plain] = [name, 'plain'].map((each) => runOf([testWith('failed', 'failed', each)]));
-      expect(unescaped(/<testcase name="([^"]*)"/.exec(renderJunit(run))[1])).toBe(name);
+      expect(unescaped(/<testcase name="([^"]*)"/.exec(renderJunit(run, '.'))[1])).toBe(name);
       expect(unescaped(/<pre class="why">(.*?)<\/pre>/.exec(renderHtml(run))[1])).toBe(name);
       for (const render of [renderJunit, renderHtml]) expect(tags(render(run))).toEqual(tags(render(plain)));
     }),
   );
-  expect(renderJunit(runOf([testWith('failed', 'failed', 'a\x1b[0m')]))).not.toContain('\x1b');
+  expect(renderJunit(runOf([testWith('failed', 'failed', 'a\x1b[0m')]), '.')).not.toContain('\x1b');
+});
+
+test("JUnit gives an attachment's path from the project's folder, and a skip's reason as text", () => {
+  const failed = testWith('failed', 'failed');
+  failed.attempts[0].error.screenshot = 'one/failure.png';
+  const junit = renderJunit(runOf([failed, { ...testWith('skipped'), skipReason: 'For <macos> only' }]), 'out/night');
+  expect(junit).toContain('[[ATTACHMENT|out/night/one/failure.png]]');
+  expect(junit).toContain('>For &lt;macos&gt; only</skipped>');
 });
 
 test('no text can close the code block that it stands in, in a bug report', () => {

@@ -128,8 +128,9 @@ test("the password cipher agrees with rfb2's", () => {
 });
 
 test("Apple's server gets Alt for Command, Meta for Option, and Shift with the base key", () => {
-  expect(appleKeyboard.chord({ modifiers: ['mod', 'alt'], key: 's' })).toEqual([0xffe9, 0xffe7, 0x73]);
-  expect(['A', '*', 'é'].map(appleKeyboard.character)).toEqual([[0xffe1, 0x61], [0xffe1, 0x38], undefined]);
+  expect(appleKeyboard('linux').chord({ modifiers: ['mod'], key: 's' })).toEqual([0xffe3, 0x73]);
+  expect(appleKeyboard('macos').chord({ modifiers: ['mod', 'alt'], key: 's' })).toEqual([0xffe9, 0xffe7, 0x73]);
+  expect(['A', '*', 'é'].map(appleKeyboard('macos').character)).toEqual([[0xffe1, 0x61], [0xffe1, 0x38], undefined]);
 });
 
 test.each([0, 1, 5, 65_536, 65_539])(

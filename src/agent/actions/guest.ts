@@ -18,7 +18,10 @@ const PAINTED_STILL_MS = 300; // A page is painted in several passes.
 
 export function guestOf({ services }: Context): Guest {
   if (services.desktop.guest) return services.desktop.guest;
-  throw new DeskhandError('GUEST_COMMANDS_MISSING', 'This desktop has no guest commands. Use a local or lume desktop.');
+  throw new DeskhandError(
+    'GUEST_COMMANDS_MISSING',
+    'This desktop has no guest commands. Add "ssh: user@host" to its file.',
+  );
 }
 
 export function open(context: Context, { kind, url }: ActionOf<'open'>): Promise<void> {

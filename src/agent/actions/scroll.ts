@@ -1,12 +1,14 @@
 import { clock } from '../../core/clock.ts';
-import { centre } from '../../core/geometry.ts';
+import { DeskhandError } from '../../core/errors.ts';
 import { formatDuration } from '../../core/progress.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { mapTexts } from '../../language/target.ts';
 import { changesBetween } from '../../verify/effect.ts';
 import { showsText } from '../../verify/text-checks.ts';
+import { wheelPointIn } from '../../vision/model/panes.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
+import type { Observation } from '../screen/perceive.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { TargetNotFound } from '../step/not-found.ts';
 import { findTarget } from '../step/target.ts';
@@ -19,13 +21,18 @@ const MAX_SCROLLS = 200; // Some lists never end.
 export async function scroll(context: Context, { direction, until, over, amount }: ActionOf<'scroll'>): Promise<void> {
   const aim = over && (await findTarget(context, over));
   const first = aim?.seen ?? (await inFront(context));
-  const at = aim?.point ?? centre(first.bounds);
+  const at = aim?.point ?? wheelPointIn(first.frame, first.bounds);
   const intent = { kind: 'scroll', direction, at, notches: amount ?? DEFAULT_NOTCHES, ...heldKeys(context) } as const;
-  if (!until) return deliver(context, intent, first);
+  const turn = async (seen: Observation): Promise<void> => {
+    await deliver(context, intent, seen);
+    const { obstacle } = context.services.desktop.input.scroller;
+    if (obstacle) throw new DeskhandError('CANNOT_SCROLL', obstacle);
+  };
+  if (!until) return turn(first);
 
   const [query, start] = [mapTexts(until, context.scope.variables.fill), clock.now()];
   for (let seen = first, scrolls = 0; !(await showsText(seen, query)); scrolls++) {
-    await deliver(context, intent, seen);
+    await turn(seen);
     const hasScrolled = (poll: Poll): Finding =>
       changesBetween(seen.frame, poll.frame, poll.animations).length > 0 ? HOLDS : fails();
     // The step's timeout is for a list that does not move. One that does may take longer than that to go through.

@@ -15,6 +15,7 @@ import {
   gate,
   pointsOf,
   requireInside,
+  type AllowedArea,
   type Approval,
   type Batch,
   type GateRequest,
@@ -76,7 +77,7 @@ export async function execute(context: Context, { intent, batches }: Approval, b
 async function send(context: Context, intent: Intent, batch: Batch, before: Frame, isFirst: boolean): Promise<Receipt> {
   const [{ desktop, secrets, processes, redactor }, { progress, origin }] = [context.services, context.scope];
   const isSecret = !Array.isArray(batch);
-  let latest: Frame, gestures: Gesture[];
+  let latest: Frame, gestures: Gesture[], area: AllowedArea;
   try {
     const text = isSecret && (batch.totp ? await oneTimeCode(context, batch.secret) : secrets.reveal(batch.secret));
     gestures = text ? [{ kind: 'type', text, secret: true }] : (batch as Gesture[]);
@@ -85,13 +86,14 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
     latest = isFirst && !isSecret ? before : (await desktop.screen.settle(progress)).frame;
     await desktop.input.readyFor(gestures, progress);
     // Another app may have come to the front since the gate looked.
-    requireInside(intent, await allowedArea(context));
+    area = await allowedArea(context);
+    requireInside(intent, area);
   } catch (cause) {
     return { status: 'not_executed', cause };
   }
   processes.acceptsNew = false;
   if (origin !== 'dismissal') context.attempt.beginInput(intent.kind, before, isFirst ? before : latest);
-  const receipt = await desktop.input.perform(gestures, progress);
+  const receipt = await desktop.input.perform(gestures, progress, area.windows);
   if (!isSecret || receipt.status === 'not_executed') return receipt;
   const after = await desktop.screen.settle(progress).catch(() => ({ frame: desktop.screen.last, animations: [] }));
   redactor.noteTyping(latest, after.frame, after.animations, context.attempt.frames.points.at(-1));

@@ -13,7 +13,7 @@ import { copies, leavesApp, sameChord, suitsModel } from './keys.ts';
 export type Intent =
   | { kind: PointerKind; at: Point; modifiers?: Modifier[] }
   | { kind: 'drag'; from: Point; to: Point; modifiers?: Modifier[] }
-  | { kind: 'scroll'; direction: Direction; at: Point; notches: number; modifiers?: Modifier[]; wheelOnly?: true }
+  | { kind: 'scroll'; direction: Direction; at: Point; notches: number; modifiers?: Modifier[] }
   | { kind: 'type'; pieces: Piece[]; enter: EnterMode }
   | { kind: 'press'; chord: Chord };
 

@@ -74,8 +74,7 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
   let seen = await inFront(quiet);
   const turn = async (direction: Direction, notches: number, timeoutMs = MOVE_MS): Promise<Movement | undefined> => {
     const before = seen;
-    // Arrow keys would change whatever list or radio button has the focus.
-    await deliver(quiet, { kind: 'scroll', direction, at: search.pointOn(before), notches, wheelOnly: true }, before);
+    await deliver(quiet, { kind: 'scroll', direction, at: search.pointOn(before), notches }, before);
     const judge = (poll: Poll): Finding<Holds & { movement: Movement }> => {
       const movement = movementBetween(before.frame, poll.frame, poll.animations);
       return movement ? { ...HOLDS, movement } : fails();
@@ -119,6 +118,8 @@ export async function scrollTo(
   await reviewEvidence(context, seen);
   attempt.unscrolled ??= seen.frame;
   const outcome = await scrollThroughPanes(context, seen, async (view) => isEnough(await find(view)), panes);
+  const { obstacle } = context.services.desktop.input.scroller;
+  if (outcome === 'fixed' && obstacle) attempt.trace.warn(scope.record, `It could not scroll to look. ${obstacle}`);
   if (outcome !== 'found') return outcome;
   scope.record.notes.push('Scrolled to its target.');
   // What has come into view is no effect of the last action.

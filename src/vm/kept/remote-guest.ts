@@ -16,6 +16,7 @@ const METHODS = [
   'readFile',
   'writeFile',
   'setClipboard',
+  'scroll',
   'prepareKeys',
 ] as const;
 type Method = (typeof METHODS)[number];

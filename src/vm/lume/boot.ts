@@ -1,15 +1,17 @@
-import { DeskhandError, hasCode } from '../../core/errors.ts';
+import { DeskhandError, hasCode, ignoring } from '../../core/errors.ts';
 import { area, whole } from '../../core/geometry.ts';
 import { formatDuration, type Progress } from '../../core/progress.ts';
 import { connectDesktop, type Desktop } from '../../desktop/desktop.ts';
 import { parseVncUrl, type VncUrl } from '../../language/desktop-config.ts';
 import { countPixelsNear } from '../../vision/frame.ts';
+import { MacGuest } from '../guest/macos.ts';
+import { GuestShell } from '../guest/shell.ts';
 import { randomVncPassword } from '../host.ts';
 import { Processes, type Child } from '../processes.ts';
 import type { Lume } from './cli.ts';
 import { STOP_MS } from './clones.ts';
-import { lumeFailed, NO_ADDRESS } from './errors.ts';
-import { LumeGuest, SSH_NOT_READY } from './guest.ts';
+import { explain, lumeFailed } from './errors.ts';
+import { LumeTransport } from './transport.ts';
 
 export interface RunningVm {
   name: string;
@@ -18,6 +20,7 @@ export interface RunningVm {
   runner: Child;
   /** Closing it stops the VM. */
   desktop: Desktop;
+  shell: GuestShell;
 }
 
 export interface BootOptions {
@@ -34,6 +37,7 @@ const BOOT_SCREEN = { blackLevels: 16, blackShare: 0.9 }; // It is black but for
 const IS_READY = `[ "$(uname)" != Darwin ] || { pgrep -x Dock && ! pgrep -x 'Setup Assistant'; } || exit ${NOT_YET}`;
 /** How long a picture alone must have been there for a guest with no SSH, and SSH alone for a black wallpaper. */
 const ENOUGH_ALONE_MS = { picture: 60_000, ssh: 5000 };
+const THROUGH_LUME = `The system's ssh cannot log in to the guest, so commands go through "lume ssh". That is slow, and can make Lume lose the VM.`;
 const MAX_BOOT_CONNECTIONS = 3; // Each new connection risks a crash of the VM.
 
 /** Runs a VM in a process that Deskhand owns, connects once, and waits for a desktop that can be used. */
@@ -44,7 +48,12 @@ export async function boot(
   progress: Progress,
 ): Promise<RunningVm> {
   const processes = new Processes({ env: lume.env }, 'INT', STOP_MS);
-  const release = (): Promise<void> => processes.stop().then(stopped);
+  const transport = new LumeTransport(lume, name);
+  const shell = new GuestShell(transport);
+  const release = async (): Promise<void> => {
+    await transport.close();
+    await processes.stop().then(stopped);
+  };
   let desktop: Desktop | undefined;
   const status = { waitingFor: 'Lume did not report it as running.' };
   const problem = `The VM had no usable desktop within ${formatDuration(timeoutMs)} (bootTimeout).`;
@@ -63,10 +72,11 @@ export async function boot(
       for (let connections = 1; ; connections++) {
         try {
           status.waitingFor = 'It sent no picture.';
-          const guest = new LumeGuest(lume, name);
+          const guest = new MacGuest(shell);
           desktop = await connectDesktop(address, limited, { kind: 'virtualization', os: 'macos', guest, release });
-          await waitForDesktop(desktop, lume, name, status, limited);
-          return { name, address, runner, desktop };
+          await waitForDesktop(desktop, transport, status, limited);
+          if (transport.goesThroughLume) desktop.warning = THROUGH_LUME;
+          return { name, address, runner, desktop, shell };
         } catch (error) {
           // The VM's own output says more than a closed socket.
           if (hasCode(error, 'VNC_CLOSED', 'VNC_UNREACHABLE')) await requireRunning(POLL_MS);
@@ -99,28 +109,30 @@ async function vncAddress(
 /** "running" comes before the guest starts, and the boot screen is all but black. */
 async function waitForDesktop(
   { screen }: Desktop,
-  lume: Lume,
-  name: string,
+  transport: LumeTransport,
   status: { waitingFor: string },
   progress: Progress,
 ): Promise<void> {
   const since = { picture: Infinity, ssh: Infinity };
   for (;;) {
-    const { exitCode, log } = await lume.ssh(name, IS_READY, progress);
+    const exitCode = (await transport.isReachable(progress))
+      ? (await new GuestShell(transport).try(IS_READY, progress).catch(ignoring('DESKTOP_UNAVAILABLE')))?.exitCode
+      : undefined;
     const { frame } = await screen.settle(progress);
     const now = performance.now();
-    const unreachable = SSH_NOT_READY.test(log);
+    const unreachable = exitCode === undefined;
     const blackShare = countPixelsNear(frame, whole(frame), 0, BOOT_SCREEN.blackLevels) / area(frame);
     since.picture = blackShare < BOOT_SCREEN.blackShare ? Math.min(since.picture, now) : Infinity;
-    // Any other failure of SSH is for the first guest command to report.
-    since.ssh = exitCode !== NOT_YET && !unreachable ? Math.min(since.ssh, now) : Infinity;
+    since.ssh = exitCode === 0 ? Math.min(since.ssh, now) : Infinity;
     const byPicture = unreachable && now - since.picture > ENOUGH_ALONE_MS.picture;
-    const bySsh = exitCode === 0 && now - since.ssh > ENOUGH_ALONE_MS.ssh;
+    const bySsh = now - since.ssh > ENOUGH_ALONE_MS.ssh;
     if (Math.max(since.picture, since.ssh) <= now || byPicture || bySsh) return;
     status.waitingFor =
       exitCode === NOT_YET
         ? 'It stays at the login window or in Setup Assistant. Run the base VM with "lume run", and switch on automatic login.'
-        : `Its screen stays black. ${unreachable ? NO_ADDRESS : ''}`.trim();
+        : unreachable
+          ? explain(transport.obstacle)
+          : 'Its screen stays black.';
     await progress.pause(POLL_MS);
   }
 }

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Expiry, Progress } from '../../core/progress.ts';
 import { quoteForShell } from '../../core/shell.ts';
-import { findProgram } from '../host.ts';
-import { lumeFailed, SETUP } from './errors.ts';
+import { findProgram, isBefore } from '../host.ts';
+import { lumeFailed, NEEDS_NEWER, OLDEST_LUME, SETUP } from './errors.ts';
 
 const details = z.object({
   name: z.string().default(''),
@@ -15,6 +15,8 @@ const details = z.object({
   display: z.string().nullish(),
   memorySize: z.number().nullish(),
   vncUrl: z.string().nullish(),
+  ipAddress: z.string().nullish(),
+  sshAvailable: z.boolean().nullish(),
 });
 export type VmDetails = z.infer<typeof details>;
 
@@ -69,6 +71,13 @@ export class Lume {
     return output;
   }
 
+  /** Returns its version, if it gives one. An older Lume outlives a guest that shuts down, and takes a size in points. */
+  async requireRecent(progress: Progress): Promise<string | undefined> {
+    const version = /\d+\.\d+\.\d+/.exec((await this.call(['--version'], progress)).output)?.[0];
+    if (!version || !isBefore(version, OLDEST_LUME)) return version;
+    throw new DeskhandError('DESKTOP_UNAVAILABLE', `Lume ${version} is too old. ${NEEDS_NEWER}`);
+  }
+
   /** Lume joins its arguments with spaces and no quoting, so the command goes as one. */
   ssh(vm: string, command: string, progress: Progress): Promise<Outcome> {
     return this.call(['ssh', vm, '-t', '0', `/bin/sh -c ${quoteForShell(command)}`], progress);
@@ -100,10 +109,7 @@ export class Lume {
     try {
       return z.array(details).parse(JSON.parse(output.slice(output.search(/^\[/m), output.lastIndexOf(']') + 1)));
     } catch {
-      throw new DeskhandError(
-        'DESKTOP_UNAVAILABLE',
-        `"lume ${args[0]}" did not print a list of VMs. Deskhand needs Lume 0.3.12 or later.`,
-      );
+      throw new DeskhandError('DESKTOP_UNAVAILABLE', `"lume ${args[0]}" did not print a list of VMs. ${NEEDS_NEWER}`);
     }
   }
 }

@@ -1,10 +1,13 @@
 import { DeskhandError } from '../../core/errors.ts';
+import { SHORTEN_LEASES } from './leases.ts';
 
 export const SETUP = 'Run: deskhand vm setup';
+export const OLDEST_LUME = '0.5.0';
+export const NEEDS_NEWER = `Deskhand needs Lume ${OLDEST_LUME} or later. Run: lume update --apply`;
 export const OPEN_TO_THE_NETWORK =
   "Apple's VNC server listens on every network interface, behind a password of eight characters. Keep this Mac behind a firewall.";
-export const NO_ADDRESS =
-  'If the VM never gets an address, allow Local Network access for the app that started Deskhand, under Privacy & Security.';
+const NO_ADDRESS = `If earlier VMs got one, this Mac has run out: each clone keeps its address for a day, and "deskhand doctor" counts them. ${SHORTEN_LEASES}
+If none ever did, allow Local Network access for the app that started Deskhand, under Privacy & Security.`;
 
 const REMEDIES: [RegExp, string][] = [
   [
@@ -33,17 +36,18 @@ const REMEDIES: [RegExp, string][] = [
   [/Invalid image format/, 'Write "image" as NAME:TAG.'],
   [/No space left/i, 'The disk is full. Free some space, as with "lume prune".'],
   [/keychain/i, 'Unlock the login keychain: security unlock-keychain login.keychain'],
-  [/Unknown option/, 'This Lume is too old. Deskhand needs 0.3.12 or later.'],
+  [/Unknown option/, `This Lume is too old. ${NEEDS_NEWER}`],
 ];
 
-/** Only errors are passed on: Lume logs the VNC password at INFO. */
 export function lumeFailed(command: string, log: string): DeskhandError {
+  return new DeskhandError('DESKTOP_UNAVAILABLE', `"lume ${command}" failed.\n${explain(log)}`.trim());
+}
+
+/** Only errors are passed on: Lume logs the VNC password at INFO. */
+export function explain(log: string): string {
   const errors = log
     .split('\n')
     .filter((line) => line.trim() && !/\] (INFO|DEBUG):|vnc:\/\/|password[ =:]+\w/i.test(line));
   const remedy = REMEDIES.find(([pattern]) => pattern.test(log))?.[1];
-  return new DeskhandError(
-    'DESKTOP_UNAVAILABLE',
-    [`"lume ${command}" failed.`, ...errors.slice(-5), ...(remedy ? [remedy] : [])].join('\n'),
-  );
+  return [...errors.slice(-5), ...(remedy ? [remedy] : [])].join('\n');
 }

@@ -5,6 +5,7 @@ import type { Provider } from '../provider.ts';
 import { boot, type RunningVm } from './boot.ts';
 import { Lume, MAX_GUESTS } from './cli.ts';
 import { clearAbandoned, Clone, requireBase } from './clones.ts';
+import { refuseUnfinished } from './preparation.ts';
 import { replaceBase } from './setup.ts';
 
 const DEFAULT_MEMORY_GB = 8; // Lume's own default.
@@ -19,18 +20,19 @@ export const lumeProvider: Provider<LumeConfig> = {
     const base = await requireBase(new Lume(env), config, progress).catch(() => undefined);
     return base?.memorySize ?? (config.memoryGb ?? DEFAULT_MEMORY_GB) * GB;
   },
-  diskBytes: 30 * GB,
-  limit: {
+  diskBytes: 50 * GB, // As Lume asks.
+  limit: () => ({
     desktops: MAX_GUESTS,
     because: 'macOS runs two guests at most, counting those that are running already',
     free: (env, progress) => freeSlots(new Lume(env), progress),
-  },
+  }),
 };
 
 /** Boots a new clone of the base VM. Closing its desktop stops and deletes it. */
 export async function startClone(lume: Lume, config: LumeConfig, progress: Progress): Promise<RunningVm> {
   await clearAbandoned(lume);
   await requireBase(lume, config, progress);
+  await refuseUnfinished(config);
   const clone = await Clone.reserve(lume);
   try {
     await lume.run(['clone', config.base, clone.name], progress);

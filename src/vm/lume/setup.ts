@@ -1,13 +1,14 @@
-import { readFile } from 'node:fs/promises';
-import { DeskhandError, messageOf } from '../../core/errors.ts';
+import { DeskhandError, ignoring, messageOf } from '../../core/errors.ts';
 import { sameSize } from '../../core/geometry.ts';
-import { packagePath } from '../../core/package.ts';
 import type { Expiry, Progress } from '../../core/progress.ts';
 import type { LumeConfig } from '../../language/desktop-config.ts';
+import { MacGuest } from '../guest/macos.ts';
 import { boot, type RunningVm } from './boot.ts';
 import type { Lume } from './cli.ts';
 import { requireBase } from './clones.ts';
-import { lumeFailed } from './errors.ts';
+import { crampedDesktop } from './display.ts';
+import { describeLeases, SHORTEN_LEASES } from './leases.ts';
+import { notePreparation, preparationScript } from './preparation.ts';
 
 const PREPARE_MS = 120_000; // For some dozen settings, on a guest that has just booted.
 const SHUTDOWN_MS = 60_000; // A guest that takes longer is stopped.
@@ -22,7 +23,9 @@ export async function setUpBase(
 ): Promise<void> {
   const { base, image, display, cpus, memoryGb } = config;
   const size = `${display.width}x${display.height}`;
+  await lume.requireRecent(progress);
   if (!(await lume.get(base, progress))) {
+    await notePreparation(config, 'unfinished');
     show(`${create ? 'Installing macOS' : `Pulling ${image}`} as ${base}. This is a download of tens of gigabytes.\n`);
     await lume.run(
       create
@@ -50,29 +53,33 @@ export async function setUpBase(
   const { desktop } = vm;
   try {
     const late: Expiry = ['DESKTOP_UNAVAILABLE', 'The guest did not take its settings within two minutes.'];
-    const script = await readFile(packagePath('vm/prepare-guest.sh'), 'utf8');
-    const { exitCode, output, log } = await progress.within(PREPARE_MS, late, (limited) =>
-      lume.ssh(base, script, limited),
-    );
-    if (exitCode !== 0) throw lumeFailed('ssh', log);
-    for (const setting of output.split('\n').filter(Boolean))
+    const script = await preparationScript();
+    const refused = await progress.within(PREPARE_MS, late, (limited) => vm.shell.run(script, limited));
+    for (const setting of refused.toString().split('\n').filter(Boolean))
       show(`Warning: the guest refused "${setting}". Set it by hand, with: lume run ${base}\n`);
     const { width, height } = desktop.screen.size;
     if (!sameSize(display, { width, height }))
       show(
         `Warning: the screen is ${width}x${height}, not ${size}. The guest keeps a mode of its own, under Displays in its settings.\n`,
       );
-    await shutDown(lume, vm, progress);
+    const cramped = crampedDesktop({ width, height }, await new MacGuest(vm.shell).points(progress));
+    if (cramped) show(`Warning: ${cramped}\n`);
+    if (!(await shutDown(vm, progress)))
+      show('Warning: the guest did not shut down, and may have lost some settings.\n');
   } finally {
     await desktop.close();
   }
+  await notePreparation(config, 'done');
+  const leases = await describeLeases();
+  if (leases.mayRunOut) show(`Warning: ${leases.detail} ${SHORTEN_LEASES}\n`);
 }
 
 /** Makes a running clone the base. The old base is kept under another name. Returns what to tell the user. */
 export async function replaceBase(lume: Lume, config: LumeConfig, vm: RunningVm, progress: Progress): Promise<string> {
   const { base } = config;
+  await lume.requireRecent(progress);
   await requireBase(lume, config, progress);
-  if (!(await shutDown(lume, vm, progress)))
+  if (!(await shutDown(vm, progress)))
     throw new DeskhandError(
       'DESKTOP_UNAVAILABLE',
       'The guest did not shut down within a minute, so nothing was saved.',
@@ -92,10 +99,11 @@ export async function replaceBase(lume: Lume, config: LumeConfig, vm: RunningVm,
 }
 
 /** Stopping a VM is like pulling its plug, and macOS writes settings out late. False if it is still running. */
-function shutDown(lume: Lume, { name, runner }: RunningVm, progress: Progress): Promise<boolean> {
+function shutDown({ shell, runner }: RunningVm, progress: Progress): Promise<boolean> {
   return progress
     .within(SHUTDOWN_MS, ['TIMEOUT', 'No shutdown.'], async (limited) => {
-      await lume.ssh(name, "echo lume | sudo -S -p '' shutdown -h now", limited);
+      // The connection may go before the command has answered.
+      await shell.try("echo lume | sudo -S -p '' shutdown -h now", limited).catch(ignoring('DESKTOP_UNAVAILABLE'));
       await limited.race(runner.exited);
       return true;
     })

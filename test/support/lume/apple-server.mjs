@@ -9,6 +9,8 @@ import { blankFrame, crop } from '../../../dist/vision/frame.js';
 const [SHIFT, CONTROL, META, ALT, SUPER] = [0xffe1, 0xffe3, 0xffe7, 0xffe9, 0xffeb];
 /** Alt is Command, whose part Control plays in this guest, and Meta is Option. */
 const MODIFIERS = { [ALT]: CONTROL, [META]: ALT };
+/** With Command, an arrow key goes to the end of the line or of the text: Home and End, with or without Control. */
+const WITH_COMMAND = { 0xff51: [0xff50], 0xff53: [0xff57], 0xff52: [0xff50, true], 0xff54: [0xff57, true] };
 const IGNORED_KEYS = [SUPER, 0xff50, 0xff57, 0xff55, 0xff56];
 const [SHIFTED, PLAIN] = [
   '~!@#$%^&*()_+{}|:"<>?ABCDEFGHIJKLMNOPQRSTUVWXYZ',
@@ -111,10 +113,17 @@ export class AppleServer {
       this.breach('keys that are not paced');
     if (IGNORED_KEYS.includes(keysym)) return;
     this.held[down ? 'add' : 'delete'](keysym);
+    const send = (key, isDown) =>
+      void this.guest?.connection.send(Buffer.concat([Buffer.of(4, isDown, 0, 0), words(0, key)]));
+    if (this.held.has(ALT) && WITH_COMMAND[keysym]) {
+      const [key, withControl] = WITH_COMMAND[keysym];
+      if (!withControl) send(CONTROL, 1 - down);
+      return send(key, down);
+    }
     // A keysym picks a physical key and no more: only Shift makes a capital.
     const index = Math.max(...[SHIFTED, PLAIN].map((row) => row.indexOf(String.fromCharCode(keysym))));
     const sent = index < 0 ? (MODIFIERS[keysym] ?? keysym) : (this.held.has(SHIFT) ? SHIFTED : PLAIN).charCodeAt(index);
-    void this.guest?.connection.send(Buffer.concat([Buffer.of(4, down, 0, 0), words(0, sent)]));
+    send(sent, down);
   }
 
   repaint(regions) {

@@ -30,7 +30,13 @@ const all = () =>
     .map((file) => load(file.slice(0, -5)));
 const isRunning = ({ pid, foreign }) =>
   foreign || (existsSync(`/proc/${pid}/cmdline`) && readFileSync(`/proc/${pid}/cmdline`).length > 0);
-const hasBooted = (vm) => isRunning(vm) && !!vm.env;
+const hasBooted = (vm) => isRunning(vm) && !!vm.ipAddress;
+
+/** Lume asks lsof, and deletes the session file if that takes 5 s. A test makes it slow with a file in the guest. */
+function seemsRunning(vm) {
+  if (vm.env && existsSync(join(vm.env.HOME, 'slow-lsof'))) writeFileSync(join(HOME, `${vm.name}.lost`), '');
+  return isRunning(vm) && !existsSync(join(HOME, `${vm.name}.lost`));
+}
 
 function print(vms) {
   log('INFO', 'Cleaned up stale session file name=[old]');
@@ -44,12 +50,12 @@ function print(vms) {
       display: vm.display,
     },
     ...{
-      status: isRunning(vm) ? 'running' : 'stopped',
+      status: seemsRunning(vm) ? 'running' : 'stopped',
       provisioningOperation: null,
       vncUrl: (isRunning(vm) && vm.vncUrl) || null,
     },
     ...{
-      ipAddress: hasBooted(vm) ? '192.0.2.7' : null,
+      ipAddress: hasBooted(vm) ? vm.ipAddress : null,
       sshAvailable: hasBooted(vm) || null,
       locationName: 'home',
       sharedDirectories: null,
@@ -65,7 +71,7 @@ function make(name, display = '1024x768') {
 }
 
 const commands = {
-  '--version': () => console.log('0.5.3'),
+  '--version': () => console.log(quirks.version ?? '0.5.3'),
   ls: () => print(all()),
   get: () => print([load(args[0])]),
   pull: () =>
@@ -91,14 +97,17 @@ const commands = {
   stop: () => process.exit(130),
   ssh() {
     const vm = load(args[0]);
-    if (!isRunning(vm)) fail(`VM '${vm.name}' is not running`);
-    if (!vm.env) fail(`VM '${vm.name}' has no IP address. Wait for it to boot completely.`);
+    if (!seemsRunning(vm)) fail(`VM '${vm.name}' is not running`);
+    if (!vm.ipAddress) fail(`VM '${vm.name}' has no IP address. Wait for it to boot completely.`);
     const words = args.slice(option('-t') ? 3 : 1).join(' ');
     const { status, stdout } = spawnSync('/bin/sh', ['-c', `exec 2>&1; ${words}`], {
       env: vm.env,
       cwd: vm.env.HOME,
       input: '',
+      maxBuffer: Infinity,
     });
+    // Its client waits for the end before it reads the pipe, which holds no more than this.
+    if (stdout.length > 64 * 1024) return void setInterval(() => undefined, 1000);
     process.stdout.write(stdout);
     process.exitCode = status;
   },

@@ -8,12 +8,14 @@ import { shellLine } from '../../../dist/core/shell.js';
 import { connectDesktop } from '../../../dist/desktop/desktop.js';
 import { browserCommand } from '../../../dist/vm/local/browser.js';
 import { XDisplay } from '../../../dist/vm/local/display.js';
+import { startSshd } from '../sshd.mjs';
 import { AppleServer } from './apple-server.mjs';
 
 export async function runVm({ vm, password, quirks, home, save, log, breach }) {
   const progress = new Progress();
-  const scale = quirks.retina ? 2 : 1;
-  const [width, height] = vm.display.split('x').map((side) => scale * side);
+  // The size is in pixels, at 220 to the inch. So macOS doubles everything on a screen that is large enough.
+  const [width, height] = vm.display.split('x').map(Number);
+  const scale = height >= 1080 ? 2 : 1;
   const starting = XDisplay.start({ width, height }, progress);
   const end = async (signal) => {
     await (await starting).stop();
@@ -22,6 +24,8 @@ export async function runVm({ vm, password, quirks, home, save, log, breach }) {
     process.kill(process.pid, 'SIGKILL');
   };
   process.once('SIGINT', end);
+  // The guest has shut down. Before 0.5.0, Lume took no notice.
+  process.on('SIGUSR2', () => quirks.version < '0.5.0' || end('SIGINT'));
   const server = new AppleServer(password, quirks, (text, fatal) => {
     breach(text);
     if (fatal) void end('crash');
@@ -41,11 +45,19 @@ export async function runVm({ vm, password, quirks, home, save, log, breach }) {
     PATH,
     STAND_IN_LUME: home,
     VM_PID: `${process.pid}`,
-    POINTS: `${width / scale}`,
+    POINTS: `${width / scale}x${height / scale}`,
     SCALE: `${scale}`,
-    BROWSER_COMMAND: shellLine(browser, ...flags),
+    WINDOW_AFTER: `${quirks.windowAfterSeconds ?? 0.5}`,
+    // Like Safari, it opens an address in a new tab.
+    BROWSER_COMMAND: shellLine(browser, ...flags.filter((flag) => flag !== '--new-window')),
+    ...(scale > 1 && { GDK_SCALE: '2', QT_SCALE_FACTOR: '2', SAL_FORCEDPI: '192' }),
   };
-  save({ ...vm, pid: process.pid, vncUrl, env });
+  const start = (program, args) => display.processes.start(program, args).process;
+  const { port, user, key } = await startSshd(join(display.folder, 'sshd'), env, start);
+  // Every clone has a new MAC address, and so needs a lease of its own.
+  const ipAddress = quirks.outOfLeases ? undefined : `127.0.${port >> 8}.${port & 255}`;
+  if (!quirks.noRoute) writeFileSync(join(home, `${ipAddress}.route`), `${port} ${user} ${key}\n`);
+  save({ ...vm, pid: process.pid, vncUrl, env, ipAddress });
   // SSH answers before there is a desktop.
   await delay(700);
   if (!quirks.setupAssistant) writeFileSync(join(env.HOME, '.dock'), '');

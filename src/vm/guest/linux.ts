@@ -1,0 +1,62 @@
+import type { Direction, Region } from '../../core/geometry.ts';
+import type { Progress } from '../../core/progress.ts';
+import { quoteForShell } from '../../core/shell.ts';
+import type { Foreground, Guest } from '../../desktop/guest.ts';
+import { CHROMIUM_NAMES, chromiumArguments, PREFERENCES } from './chromium.ts';
+import { PosixGuest } from './posix.ts';
+import { RemoteXSession } from './remote-x-session.ts';
+import type { GuestShell } from './shell.ts';
+import { X11Apps } from './x11-apps.ts';
+
+const WHEEL_BUTTONS = { up: '4', down: '5', left: '6', right: '7' };
+const PROFILE = 'deskhand-browser'; // Not hidden, because a browser from a snap may not write to a hidden folder.
+const FIND_CHROMIUM = `for name in ${CHROMIUM_NAMES.join(' ')}; do command -v $name >/dev/null || continue
+[ -e ${PROFILE} ] || { mkdir -p ${PROFILE}/Default && printf %s ${quoteForShell(PREFERENCES)} >${PROFILE}/Default/Preferences; }
+echo $name; id -u; pwd; break; done`;
+// Debian's smallest Perl has no clock finer than a second.
+const LIST_SCRIPT = `$/ = "\\0"; while (<>) { chomp; ($size, $time, $name) = split / /, $_, 3; printf "file %s $size $time\\n", unpack("H*", $name) }`;
+
+export class LinuxGuest extends PosixGuest implements Guest {
+  protected readonly listing = `find -L . -maxdepth 1 -type f -printf '%s %C@ %f\\0' | perl -e ${quoteForShell(LIST_SCRIPT)}`;
+  private readonly session: RemoteXSession;
+  private readonly apps: X11Apps;
+
+  constructor(commands: GuestShell, vncPort: number) {
+    super(commands);
+    this.session = new RemoteXSession(commands, vncPort);
+    this.apps = new X11Apps(this.session);
+  }
+
+  /** In Chromium as on the local desktop, or else in the user's own browser. */
+  async openUrl(url: string, progress: Progress): Promise<void> {
+    const [chromium, user, home] = (await this.commands.runBriefly(FIND_CHROMIUM, progress)).split('\n');
+    if (!chromium) return this.launch('xdg-open', [url], progress);
+    await this.apps.browse(url, [chromium, chromiumArguments(url, `${home}/${PROFILE}`, user === '0')], progress);
+  }
+
+  async launch(app: string, args: string[], progress: Progress): Promise<void> {
+    await this.apps.launch(app, args, progress);
+  }
+
+  override async shell(command: string, progress: Progress): Promise<void> {
+    await super.shell(`${await this.session.prefix(progress)}${command}`, progress);
+  }
+
+  activate(app: string | undefined, progress: Progress): Promise<void> {
+    return this.apps.activate(app, progress);
+  }
+
+  foreground(_screen: Region, progress: Progress): Promise<Foreground | undefined> {
+    return this.apps.foreground(progress);
+  }
+
+  async setClipboard(text: string, progress: Progress): Promise<void> {
+    const copy = `printf %s ${quoteForShell(text)} | xsel --input --clipboard`;
+    await this.commands.runBriefly(`${await this.session.prefix(progress)}${copy}`, progress);
+  }
+
+  async scroll(direction: Direction, notches: number, progress: Progress): Promise<boolean> {
+    const args = ['click', '--repeat', String(notches), '--delay', '20', WHEEL_BUTTONS[direction]];
+    return (await this.session.ask('xdotool', args, progress)) !== undefined;
+  }
+}

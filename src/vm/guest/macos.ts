@@ -1,0 +1,138 @@
+import { basename } from 'node:path';
+import { DeskhandError, hasCode, ignoring } from '../../core/errors.ts';
+import type { Direction, Region, Size } from '../../core/geometry.ts';
+import type { Progress } from '../../core/progress.ts';
+import { quoteForShell, shellLine } from '../../core/shell.ts';
+import type { Foreground, Guest } from '../../desktop/guest.ts';
+import { APP_FOR_URL, FRONT_APP, SCROLL } from './macos-scripts.ts';
+import { PosixGuest } from './posix.ts';
+
+interface FrontApp {
+  name: string;
+  bundle: string;
+  pid: number;
+  points: Size;
+  /** Of every app. */
+  windows: { id: number; pid: number; layer: number; bounds: Record<'X' | 'Y' | 'Width' | 'Height', number> }[];
+}
+
+const POLL_MS = 200;
+const MENU_BAR_POINTS = 30;
+const DOCK_LAYER = 20; // Documents, panels and dialogs are below it, and the menu bar's items above.
+const MIN_WINDOW_POINTS = 50; // Apps keep smaller windows that nobody sees.
+const NEW_WINDOW_MS = 3000; // An app that was running may show the file in a window that it already has.
+const ASK_AGAIN_MS = 5000; // macOS may leave an app behind that was started from outside the session.
+const LINES_PER_NOTCH = 3;
+const WHEELS = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] };
+const LIST_SCRIPT = `opendir D, "."; for (grep { -f } readdir D) { printf "file %s %d %f\\n", unpack("H*", $_), (stat $_)[7, 10] }`;
+
+/** An app goes by the name of its bundle, which may not be the one in the menu bar. */
+const plainName = (app: string): string =>
+  basename(app)
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\.app$/, '');
+const isApp = ({ name, bundle }: FrontApp, app: string): boolean =>
+  [name, bundle].map(plainName).includes(plainName(app));
+
+export class MacGuest extends PosixGuest implements Guest {
+  protected readonly listing = shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT);
+  private lastOpened: string | undefined;
+
+  async openUrl(url: string, progress: Progress): Promise<void> {
+    await this.commands.run(shellLine('open', url), progress);
+    // macOS names no app for an address that it had to correct.
+    const app = await this.ask<string>(APP_FOR_URL, [url], progress).catch(ignoring('COMMAND_FAILED'));
+    this.lastOpened = app?.length ? app : 'Safari';
+    await this.awaitWindow(this.lastOpened, [], progress);
+  }
+
+  async launch(app: string, args: string[], progress: Progress): Promise<void> {
+    // From the first option on, arguments are the app's. "open" would take them for its own.
+    const firstOption = args.findIndex((arg) => arg.startsWith('-'));
+    const words = firstOption < 0 ? args : args.toSpliced(firstOption, 0, '--args');
+    const old = (await this.frontApp(progress)).windows.map(({ id }) => id);
+    await this.commands.run(shellLine('open', '-a', app, ...words), progress);
+    this.lastOpened = app;
+    await this.awaitWindow(app, old, progress);
+  }
+
+  async activate(app: string | undefined, progress: Progress): Promise<void> {
+    const name = app ?? this.lastOpened;
+    const problem = 'No app has been opened or launched that could be brought to the front.';
+    if (!name) throw new DeskhandError('COMMAND_FAILED', problem);
+    const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
+    const command = shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name);
+    await this.commands.runBriefly(command, progress);
+    for (const end = performance.now() + ASK_AGAIN_MS; performance.now() < end; await progress.pause(POLL_MS))
+      if (isApp(await this.frontApp(progress), name)) return;
+  }
+
+  async foreground(screen: Region, progress: Progress): Promise<Foreground> {
+    const { name, bundle, pid, points, windows } = await this.frontApp(progress);
+    const pixels = (value: number): number => Math.round((value * screen.width) / points.width);
+    const own = windows
+      .filter((window) => window.pid === pid)
+      .map(({ bounds: { X, Y, Width, Height } }) => ({
+        x: pixels(X),
+        y: pixels(Y),
+        width: pixels(Width),
+        height: pixels(Height),
+      }));
+    const names = [...new Set([name, basename(bundle, '.app')])].filter(Boolean);
+    return { names, pid, windows: [...own, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
+  }
+
+  async setClipboard(text: string, progress: Progress): Promise<void> {
+    await this.commands.runBriefly(`printf %s ${quoteForShell(text)} | LANG=en_US.UTF-8 pbcopy`, progress);
+  }
+
+  async scroll(direction: Direction, notches: number, progress: Progress): Promise<boolean> {
+    const args = [...WHEELS[direction].map((sign) => sign * LINES_PER_NOTCH), notches].map(String);
+    return (await this.ask<boolean>(SCROLL, args, progress).catch(ignoring('COMMAND_FAILED'))) ?? false;
+  }
+
+  /** The size of the desktop as apps see it. */
+  async points(progress: Progress): Promise<Size> {
+    return (await this.frontApp(progress)).points;
+  }
+
+  /** "open" returns once the app has been told, which may be long before it has a window. */
+  private async awaitWindow(app: string, old: number[], progress: Progress): Promise<void> {
+    const start = performance.now();
+    let [askedAt, state] = [start, ''];
+    try {
+      for (; ; await progress.pause(POLL_MS)) {
+        const front = await this.frontApp(progress);
+        const shown = front.windows.filter(
+          ({ pid, layer, bounds }) =>
+            pid === front.pid && layer < DOCK_LAYER && Math.min(bounds.Width, bounds.Height) >= MIN_WINDOW_POINTS,
+        );
+        const isEnough = ({ id }: { id: number }): boolean =>
+          !old.includes(id) || performance.now() - start > NEW_WINDOW_MS;
+        if (isApp(front, app) && shown.some(isEnough)) return;
+        state = isApp(front, app) ? `${front.name} is in front, with no window.` : `${front.name} is in front.`;
+        if (isApp(front, app) || performance.now() - askedAt < ASK_AGAIN_MS) continue;
+        askedAt = performance.now();
+        await this.commands.try(shellLine('open', '-a', app), progress);
+      }
+    } catch (error) {
+      if (!hasCode(error, 'TIMEOUT') || !state) throw error;
+      const remedy = 'Start an app that has no window with "shell".';
+      throw new DeskhandError('TIMEOUT', `${error.message} ${state} ${remedy}`);
+    }
+  }
+
+  private frontApp(progress: Progress): Promise<FrontApp> {
+    return this.ask(FRONT_APP, [], progress);
+  }
+
+  private async ask<Answer>(script: string, args: string[], progress: Progress): Promise<Answer> {
+    const command = shellLine('osascript', '-l', 'JavaScript', '-e', script, '--', ...args);
+    const reply = await this.commands.runBriefly(command, progress);
+    // Warnings come on the same stream.
+    const answer = /^answer (.*)$/m.exec(reply)?.[1];
+    if (!answer) throw new DeskhandError('COMMAND_FAILED', `osascript gave no answer:\n${reply}`);
+    return JSON.parse(answer) as Answer;
+  }
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import type { Progress } from '../../core/progress.ts';
+import { quoteForShell, shellLine } from '../../core/shell.ts';
+import type { GuestFile } from '../../desktop/guest.ts';
+import { SHOWN_OUTPUT_CHARACTERS } from '../command-failed.ts';
+import type { GuestShell } from './shell.ts';
+
+/** The guest commands that are the same on macOS and Linux: the shell, and files. */
+export abstract class PosixGuest {
+  /** Prints the name in hex, the size and the time of each file in the working folder. A name can hold any character. */
+  protected abstract readonly listing: string;
+
+  constructor(protected readonly commands: GuestShell) {}
+
+  abstract openUrl(url: string, progress: Progress): Promise<void>;
+
+  /** The guest cannot see the host's files, so this one file is copied in. */
+  async openFile(hostPath: string, progress: Progress): Promise<void> {
+    const name = `deskhand-${basename(hostPath)}`;
+    await this.writeFile(name, await readFile(hostPath, 'base64'), progress);
+    const path = `${await this.commands.runBriefly('pwd', progress)}/${name}`;
+    await this.openUrl(`file://${path.split('/').map(encodeURIComponent).join('/')}`, progress);
+  }
+
+  async shell(command: string, progress: Progress): Promise<void> {
+    await this.commands.run(shellLine('/bin/sh', '-c', command), progress, SHOWN_OUTPUT_CHARACTERS);
+  }
+
+  async listFiles(folder: string, progress: Progress): Promise<GuestFile[]> {
+    const command = `CDPATH= cd ${pathWord(folder)} 2>/dev/null || exit 0; ${this.listing}`;
+    const listing = await this.commands.runBriefly(command, progress);
+    return [...listing.matchAll(/^file (\w+) (\d+) ([\d.]+)$/gm)].map(([, name, bytes, seconds]) => ({
+      name: Buffer.from(name!, 'hex').toString().normalize('NFC'),
+      bytes: Number(bytes),
+      changedAt: 1000 * Number(seconds),
+    }));
+  }
+
+  async readFile(path: string, progress: Progress): Promise<string> {
+    return (await this.commands.run(`cat ${pathWord(path)}`, progress)).toString('base64');
+  }
+
+  async writeFile(path: string, base64: string, progress: Progress): Promise<void> {
+    const { pieceBytes } = this.commands;
+    for (let start = 0; start === 0 || start < base64.length; start += pieceBytes) {
+      const decode = `printf %s ${base64.slice(start, start + pieceBytes) || "''"} | base64 --decode`;
+      const first = `mkdir -p ${pathWord(dirname(path))} && ${decode} >`;
+      await this.commands.run(`${start === 0 ? first : `${decode} >>`} ${pathWord(path)}`, progress);
+    }
+  }
+}
+
+/** No program takes it for an option. */
+const pathWord = (path: string): string => quoteForShell(path.startsWith('/') ? path : `./${path}`);

@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { DeskhandError } from '../../core/errors.ts';
+import type { Progress } from '../../core/progress.ts';
+import { quoteForShell } from '../../core/shell.ts';
+import { removeIfKilled } from '../../core/watchdog.ts';
+import type { SshAddress } from '../../language/desktop-config.ts';
+import { findProgram } from '../host.ts';
+import { Processes, type Child } from '../processes.ts';
+import { sshDropped, sshRefused } from './ssh-errors.ts';
+import type { Transport } from './transport.ts';
+
+const POLL_MS = 20;
+const LOGIN_MS = 30_000; // A key agent may be waiting for a person.
+const SSH_FAILED = 255; // An exit code.
+const options = (values: Record<string, string | number>): string[] =>
+  Object.entries(values).flatMap(([name, value]) => ['-o', `${name}=${value}`]);
+// Whatever the user's own settings say. The guest runs other people's software, so it gets no agent and no display.
+const ALWAYS = ['-T', '-a', '-x', ...options({ RemoteCommand: 'none', ControlPersist: 'no' })];
+const MASTER = [
+  '-N',
+  ...options({ ControlMaster: 'yes', ConnectTimeout: 10, ServerAliveInterval: 5, ServerAliveCountMax: 6 }),
+];
+// Where the shared connection has gone, ssh would make one of its own.
+const SESSION = options({ ControlMaster: 'no', ProxyCommand: 'false', ClearAllForwardings: 'yes' });
+// A clone has the host key of its base, and an address that another VM had yesterday.
+const BY_PASSWORD = [
+  ...['-F', '/dev/null'],
+  ...options({ StrictHostKeyChecking: 'no', UserKnownHostsFile: '/dev/null', LogLevel: 'ERROR' }),
+  ...options({ PubkeyAuthentication: 'no', NumberOfPasswordPrompts: 1 }),
+];
+
+interface SharedConnection {
+  master: Child;
+  socket: string;
+  end(): Promise<void>;
+}
+
+/** The system's ssh, with one connection that all commands share. */
+export class SshTransport implements Transport {
+  readonly maxBytes = 16 * 1024 * 1024;
+  private connection: Promise<SharedConnection> | undefined;
+  private readonly target: string[];
+
+  /** With no `password`, it goes by the user's own keys, known hosts and settings. */
+  constructor(
+    private readonly address: SshAddress,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly password?: string,
+  ) {
+    const login = password ? BY_PASSWORD : options({ BatchMode: 'yes' });
+    this.target = [...ALWAYS, ...login, ...(address.port ? ['-p', `${address.port}`] : []), '--', address.destination];
+  }
+
+  async send(script: string, progress: Progress): Promise<string> {
+    const { master, socket } = await this.connected(progress);
+    // The input stays open, and its end stops the command: after a timeout, or if Deskhand is killed.
+    const input = Buffer.from(`exec 3<&0; { read -r line <&3; kill 0; } >/dev/null 2>&1 & watcher=$!
+(${script}
+) </dev/null 3<&-; kill $watcher; exit 0`);
+    // The login shell may be of any kind, so it never sees the script.
+    const reader = `exec /bin/sh -c 'eval "$(head -c ${input.length})"'`;
+    const child = execa('ssh', ['-S', socket, ...SESSION, ...this.target, reader], {
+      env: this.env,
+      extendEnv: false,
+      reject: false,
+      detached: true,
+      cancelSignal: progress.signal,
+    });
+    child.stdin.write(input);
+    const { exitCode = SSH_FAILED, stdout, stderr } = await child;
+    progress.signal.throwIfAborted();
+    if (exitCode === SSH_FAILED) throw sshDropped(this.address, `${master.output()}\n${stderr}`);
+    return exitCode === 0 ? stdout : `${stdout}\n${stderr}`;
+  }
+
+  async close(): Promise<void> {
+    const connection = await this.connection?.catch(() => undefined);
+    this.connection = undefined;
+    await connection?.end();
+  }
+
+  /** A connection that dropped between two commands has lost nothing, so it is made again. */
+  private connected(progress: Progress): Promise<SharedConnection> {
+    const last = this.connection?.catch(() => undefined);
+    return (this.connection = (async () => {
+      const connection = await last;
+      if (connection?.master.process.exitCode === null && !connection.master.process.signalCode) return connection;
+      await connection?.end();
+      return this.connect(progress);
+    })());
+  }
+
+  private async connect(progress: Progress): Promise<SharedConnection> {
+    if (!findProgram(['ssh'], this.env.PATH))
+      throw new DeskhandError('DESKTOP_UNAVAILABLE', '"ssh" is not on PATH. Install the OpenSSH client.');
+    // The path of a socket must be short, which that of a Mac's temporary folder is not.
+    const folder = await mkdtemp('/tmp/deskhand-ssh-');
+    const [socket, askpass, removed] = [join(folder, 'socket'), join(folder, 'askpass'), removeIfKilled(folder)];
+    if (this.password) await writeFile(askpass, `#!/bin/sh\necho ${quoteForShell(this.password)}\n`, { mode: 0o700 });
+    // It has no terminal either, so not even the ssh for a jump host can ask.
+    const asking = this.password
+      ? { SSH_ASKPASS: askpass, SSH_ASKPASS_REQUIRE: 'force' }
+      : { SSH_ASKPASS_REQUIRE: 'never' };
+    const processes = new Processes({ env: { ...this.env, ...asking } });
+    const master = processes.start('ssh', ['-S', socket, ...MASTER, ...this.target]);
+    const end = async (): Promise<void> => {
+      await processes.stop();
+      await rm(folder, { recursive: true, force: true });
+      removed();
+    };
+    const refused = (): Error => sshRefused(this.address, master.output() || 'The login timed out.');
+    try {
+      await progress.within(LOGIN_MS, refused, async (limited) => {
+        while (!existsSync(socket))
+          if ((await Promise.race([master.exited, limited.pause(POLL_MS)])) !== undefined) throw refused();
+      });
+      return { master, socket, end };
+    } catch (error) {
+      await end();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
+import type { Progress } from '../../core/progress.ts';
+import type { Foreground } from '../../desktop/guest.ts';
+import { commandFailed } from '../command-failed.ts';
+
+/** Tells how a program has ended. Undefined while it runs. */
+export type ExitOf = () => Promise<{ code: number; output: string } | undefined>;
+
+/** How programs run on one X display, on this machine or another. */
+export interface XSession {
+  /** What an X tool prints, or undefined if it fails. */
+  ask(program: string, args: string[], progress: Progress): Promise<string | undefined>;
+  start(program: string, args: string[], progress: Progress): Promise<ExitOf>;
+  programOf(pid: string, progress: Progress): Promise<string>;
+}
+
+interface ManagedWindow {
+  id: number;
+  pid: string;
+  classes: string[];
+}
+
+const POLL_MS = 60; // Each poll starts a program, which takes the processor from the one that is starting.
+const CLOSE_MS = 2500; // A browser's window that is still there by then is asking whether to leave.
+const LIST_TRIES = 3; // wmctrl fails when there is no window yet, and when one closes while it lists them.
+/** A launcher may exit at once and leave the window to a process that was already running. */
+const WINDOW_AFTER_EXIT_MS = 3000;
+
+/** Starts apps on an X display, and knows their windows. */
+export class X11Apps {
+  private readonly browserWindows = new Map<string, number>();
+  private lastOpened: number | undefined;
+
+  constructor(private readonly session: XSession) {}
+
+  /** `command` opens a new window each time, so that no step can act on the page that was there before. */
+  async browse(url: string, command: [string, string[]], progress: Progress): Promise<void> {
+    const window = await this.launch(...command, progress);
+    const site = URL.canParse(url) ? new URL(url).origin : url;
+    const replaced = this.browserWindows.get(site);
+    this.browserWindows.set(site, window);
+    if (replaced && replaced !== window) await this.closeBehind(replaced, window, progress);
+  }
+
+  /** Returns its window, once that is in front. */
+  async launch(program: string, args: string[], progress: Progress): Promise<number> {
+    const before = new Set((await this.windows(progress)).map(({ id }) => id));
+    const exitOf = await this.session.start(program, args, progress);
+    for (let exitedAt = Infinity; ; await progress.pause(POLL_MS)) {
+      const fresh = (await this.windows(progress)).map(({ id }) => id).filter((id) => !before.has(id));
+      const front = fresh.length > 0 && (await this.bringForward(fresh, progress));
+      if (front) return (this.lastOpened = front);
+      const exit = await exitOf();
+      if (!exit) continue;
+      if (exit.code !== 0) throw commandFailed(program, exit.code, exit.output);
+      exitedAt = Math.min(exitedAt, performance.now());
+      if (fresh.length === 0 && before.size > 0 && performance.now() - exitedAt > WINDOW_AFTER_EXIT_MS)
+        return (this.lastOpened = await this.activeWindow(progress));
+    }
+  }
+
+  async activate(app: string | undefined, progress: Progress): Promise<void> {
+    const windows = await this.windows(progress);
+    const window = windows.findLast(({ id, classes }) =>
+      app ? classes.some((name) => name.toLowerCase() === app.toLowerCase()) : id === this.lastOpened,
+    );
+    if (!window) throw new DeskhandError('COMMAND_FAILED', `${app ?? 'The app'} has no window to bring to the front.`);
+    await this.session.ask('xdotool', ['windowactivate', '--sync', String(window.id)], progress);
+  }
+
+  async foreground(progress: Progress): Promise<Foreground | undefined> {
+    const [active, windows] = await Promise.all([this.activeWindow(progress), this.windows(progress)]);
+    const front = windows.find(({ id }) => id === active);
+    if (!front) return undefined;
+    const [program, ofProcess] = await Promise.all([
+      this.session.programOf(front.pid, progress),
+      this.session.ask('xdotool', ['search', '--onlyvisible', '--pid', front.pid], progress),
+    ]);
+    const ids = new Set([String(front.id), ...(ofProcess?.split('\n') ?? [])]);
+    const bounds = await Promise.all([...ids].map((id) => this.boundsOf(id, progress)));
+    return {
+      names: [...front.classes, program.trim()].filter(Boolean),
+      pid: Number(front.pid),
+      windows: bounds.filter((each) => each !== undefined),
+    };
+  }
+
+  async windows(progress: Progress): Promise<ManagedWindow[]> {
+    for (let attempt = 0; attempt < LIST_TRIES; attempt++) {
+      const listing = await this.session.ask('wmctrl', ['-l', '-p', '-x'], progress);
+      if (listing === undefined) continue;
+      const rows = listing
+        .split('\n')
+        .filter(Boolean)
+        .map((row) => row.split(/\s+/));
+      return rows.map(([id, , pid = '', classes = '']) => ({ id: Number(id), pid, classes: classes.split('.') }));
+    }
+    return [];
+  }
+
+  /** The one of these windows that is in front, if one is yet. A splash screen does not count. */
+  private async bringForward(windows: number[], progress: Progress): Promise<number | undefined> {
+    const active = await this.activeWindow(progress);
+    for (const id of windows.includes(active) ? [active] : windows.toReversed()) {
+      const hints = await this.session.ask('xwininfo', ['-wm', '-id', String(id)], progress);
+      if (hints === undefined || /Window type:\s+Splash/.test(hints)) continue;
+      if (id === active) return id;
+      await this.session.ask('wmctrl', ['-i', '-a', String(id)], progress);
+      // A window that takes no keys never becomes the active one.
+      return hints.includes('input focus: No') ? id : undefined;
+    }
+    return undefined;
+  }
+
+  /** A page with unsaved changes asks before it closes, and takes the keys while it does. It is told to stay, and hidden. */
+  private async closeBehind(old: number, front: number, progress: Progress): Promise<void> {
+    await this.session.ask('wmctrl', ['-i', '-c', String(old)], progress);
+    const giveUpAt = performance.now() + CLOSE_MS;
+    while ((await this.windows(progress)).some(({ id }) => id === old)) {
+      if (performance.now() > giveUpAt) {
+        await this.session.ask('xdotool', ['key', 'Escape', 'sleep', '0.3', 'windowunmap', String(old)], progress);
+        return void (await this.session.ask('wmctrl', ['-i', '-a', String(front)], progress));
+      }
+      await progress.pause(POLL_MS);
+    }
+  }
+
+  private async boundsOf(id: string, progress: Progress): Promise<Region | undefined> {
+    const info = await this.session.ask('xwininfo', ['-id', id], progress);
+    const field = (name: string): number => Number(new RegExp(`${name}: +(-?\\d+)`).exec(info ?? '')?.[1]);
+    const [x, y] = [field('Absolute upper-left X'), field('Absolute upper-left Y')];
+    return info ? { x, y, width: field('Width'), height: field('Height') } : undefined;
+  }
+
+  private async activeWindow(progress: Progress): Promise<number> {
+    return Number(await this.session.ask('xdotool', ['getactivewindow'], progress));
+  }
+}

@@ -1,0 +1,50 @@
+import type { Progress } from '../../core/progress.ts';
+import { connectDesktop, type Desktop } from '../../desktop/desktop.ts';
+import { eachHostOf, type VncConfig, type VncHost } from '../../language/desktop-config.ts';
+import { LinuxGuest } from '../guest/linux.ts';
+import { MacGuest } from '../guest/macos.ts';
+import { GuestShell } from '../guest/shell.ts';
+import { SshTransport } from '../guest/ssh.ts';
+import type { Provider } from '../provider.ts';
+
+/** The screens that this process is driving. */
+const taken = new Set<string>();
+const screenOf = ({ url }: VncHost): string => `${url.host}:${url.port}`;
+
+export const vncProvider: Provider<VncConfig> = {
+  async start(config, env, progress) {
+    const hosts = eachHostOf(config);
+    const host = hosts.find((each) => !taken.has(screenOf(each))) ?? hosts[0]!;
+    const transport = host.ssh && new SshTransport(host.ssh, env);
+    taken.add(screenOf(host));
+    const release = async (): Promise<void> => {
+      taken.delete(screenOf(host));
+      await transport?.close();
+    };
+    try {
+      // SSH is first, because a VNC client that comes and goes can crash Apple's server.
+      const guest = transport && (await guestOver(new GuestShell(transport), host, progress));
+      const { os = guest?.os, compress } = config;
+      return await connectDesktop(host.url, progress, { os, compress, guest: guest?.guest, borrowed: true, release });
+    } catch (error) {
+      await release();
+      throw error;
+    }
+  },
+  isExternal: true,
+  limit(config) {
+    const desktops = eachHostOf(config).length;
+    const because = desktops > 1 ? 'each needs one of the "hosts"' : 'a VNC address is one desktop';
+    return { desktops, because };
+  },
+};
+
+async function guestOver(
+  shell: GuestShell,
+  { url }: VncHost,
+  progress: Progress,
+): Promise<Pick<Desktop, 'os' | 'guest'>> {
+  return (await shell.run('uname', progress)).includes('Darwin')
+    ? { os: 'macos', guest: new MacGuest(shell) }
+    : { os: 'linux', guest: new LinuxGuest(shell, url.port) };
+}
