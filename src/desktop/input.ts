@@ -95,6 +95,8 @@ export class Input {
         : 'this desktop has no guest commands to paste with';
       throw new DeskhandError('CANNOT_TYPE', `This VNC server has keys for ASCII only, and ${reason}.`);
     }
+    // Only an X server looks a character up in the guest's keymap.
+    if (this.connection.kind !== 'x') return;
     await this.guest?.prepareKeys?.(
       typed.flatMap(({ text }) => [...text.normalize('NFC')].filter(isBeyondAscii)),
       progress,

@@ -1,6 +1,7 @@
 // Someone else's Linux machine: a real VNC server, a window manager and a real sshd, all on loopback.
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { ROOT, temporaryFolder } from './project.ts';
 import { startSshd } from './sshd.mjs';
@@ -36,6 +37,14 @@ export async function startMachine(user) {
   server.run('openbox', '--sm-disable', '--config-file', join(ROOT, 'vm/openbox.xml'));
   await expect.poll(() => server.tool('wmctrl', '-m').then(Boolean, () => false), { timeout: 60_000 }).toBe(true);
   const shell = await startShell(server.env);
+  // Apps outlive the connection that launched them, each in a process group of its own.
+  onTestFinished(async () => {
+    const { stdout } = await server.tool('wmctrl', '-l', '-p').catch(() => ({ stdout: '' }));
+    for (const [, pid] of stdout.matchAll(/^\S+\s+\S+\s+([1-9]\d*)/gm)) {
+      const group = await execa('ps', ['-o', 'pgid=', '-p', pid], { reject: false });
+      if (!group.failed) await execa('kill', ['-KILL', '--', `-${group.stdout.trim()}`], { reject: false });
+    }
+  });
   user.addKey(shell.key);
   user.addHost(shell.knownHost);
   return { ...shell, home: server.folder, host: { url: server.url, ssh: shell.ssh } };

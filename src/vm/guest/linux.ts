@@ -3,6 +3,7 @@ import type { Progress } from '../../core/progress.ts';
 import { quoteForShell } from '../../core/shell.ts';
 import type { Foreground, Guest } from '../../desktop/guest.ts';
 import { CHROMIUM_NAMES, chromiumArguments, PREFERENCES } from './chromium.ts';
+import { Keymap } from './keymap.ts';
 import { PosixGuest } from './posix.ts';
 import { RemoteXSession } from './remote-x-session.ts';
 import type { GuestShell } from './shell.ts';
@@ -20,6 +21,13 @@ export class LinuxGuest extends PosixGuest implements Guest {
   protected readonly listing = `find -L . -maxdepth 1 -type f -printf '%s %C@ %f\\0' | perl -e ${quoteForShell(LIST_SCRIPT)}`;
   private readonly session: RemoteXSession;
   private readonly apps: X11Apps;
+  private readonly keymap = new Keymap(async (script, progress) => {
+    const expressions = script
+      .trim()
+      .split('\n')
+      .flatMap((line) => ['-e', line]);
+    return (await this.session.ask('xmodmap', expressions, progress)) !== undefined;
+  });
 
   constructor(commands: GuestShell, vncPort: number) {
     super(commands);
@@ -53,6 +61,10 @@ export class LinuxGuest extends PosixGuest implements Guest {
   async setClipboard(text: string, progress: Progress): Promise<void> {
     const copy = `printf %s ${quoteForShell(text)} | xsel --input --clipboard`;
     await this.commands.runBriefly(`${await this.session.prefix(progress)}${copy}`, progress);
+  }
+
+  prepareKeys(characters: string[], progress: Progress): Promise<void> {
+    return this.keymap.prepare(characters, progress);
   }
 
   async scroll(direction: Direction, notches: number, progress: Progress): Promise<boolean> {

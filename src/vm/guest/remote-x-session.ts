@@ -81,7 +81,8 @@ export class RemoteXSession implements XSession {
     if (this.hasTools) return prefix;
     const search = `for tool in ${TOOLS.join(' ')}; do command -v $tool >/dev/null || echo $tool; done`;
     const missing = (await this.commands.runBriefly(search, progress)).replaceAll('\n', ', ');
-    const remedy = 'On Debian or Ubuntu, run there: sudo apt-get install wmctrl xdotool x11-utils';
+    const remedy =
+      'On Debian or Ubuntu, run there: sudo apt-get install wmctrl xdotool x11-utils x11-xserver-utils xsel';
     if (missing) throw new DeskhandError('DESKTOP_UNAVAILABLE', `The guest lacks ${missing}. ${remedy}`);
     if ((await this.commands.try(`${prefix}wmctrl -m`, progress)).exitCode !== 0)
       throw new DeskhandError(

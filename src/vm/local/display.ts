@@ -12,9 +12,9 @@ import { formatDuration, type Progress } from '../../core/progress.ts';
 import { shellLine } from '../../core/shell.ts';
 import { ifKilled } from '../../core/watchdog.ts';
 import type { VncAddress } from '../../desktop/rfb/connection.ts';
+import { Keymap, LATIN_1 } from '../guest/keymap.ts';
 import { findProgram, freePort, randomVncPassword } from '../host.ts';
 import { Processes } from '../processes.ts';
-import { Keymap, LATIN_1 } from './keymap.ts';
 
 const POLL_MS = 20;
 const START_MS = 30_000; // It takes under a second on an idle machine.

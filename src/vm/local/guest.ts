@@ -11,8 +11,6 @@ import { X11Apps, type XSession } from '../guest/x11-apps.ts';
 import { browserCommand, isBrowserRunning } from './browser.ts';
 import type { XDisplay } from './display.ts';
 
-const KEYMAP_NOTICED_MS = 1000; // Nothing on screen shows when apps have fetched a new keymap.
-
 function fileFailed(error: unknown): never {
   throw new DeskhandError('COMMAND_FAILED', `The file cannot be copied: ${messageOf(error)}.`);
 }
@@ -91,8 +89,8 @@ export class LocalGuest implements Guest {
       await progress.pause(100);
   }
 
-  async prepareKeys(characters: string[], progress: Progress): Promise<void> {
-    if (await this.display.keymap.ensure(characters, progress)) await progress.pause(KEYMAP_NOTICED_MS);
+  prepareKeys(characters: string[], progress: Progress): Promise<void> {
+    return this.display.keymap.prepare(characters, progress);
   }
 
   private pathOf(path: string): string {

@@ -5,6 +5,7 @@ import { keysymOf } from '../../desktop/keyboard.ts';
 /** Modifiers, and the keys that Chromium acts on whatever they type: Back, Reload, Search and the like. */
 const TAKEN = [163, 164, 166, 167, 171, 172, 173, 174, 180, 181, 203, 204, 205, 206, 207, 225];
 const SPARE_KEYCODES = Array.from({ length: 110 }, (_, index) => 146 + index).filter((code) => !TAKEN.includes(code));
+const NOTICED_MS = 1000; // Nothing on screen shows when apps have fetched a new keymap.
 export const LATIN_1 = Array.from({ length: 64 }, (_, index) => String.fromCharCode(0xc0 + index));
 
 /**
@@ -16,6 +17,11 @@ export class Keymap {
   private readonly keycodes = new Map<string, number>();
 
   constructor(private readonly xmodmap: (script: string, progress: Progress) => Promise<boolean>) {}
+
+  /** For a display on which apps are running. */
+  async prepare(characters: readonly string[], progress: Progress): Promise<void> {
+    if (await this.ensure(characters, progress)) await progress.pause(NOTICED_MS);
+  }
 
   /** Whether the keymap had to change. */
   async ensure(characters: readonly string[], progress: Progress): Promise<boolean> {
@@ -35,7 +41,10 @@ export class Keymap {
       if (!known) script.push(`keycode ${keycode} = ${keysym} ${keysym}\n`);
     }
     if (script.length > 0 && !(await this.xmodmap(script.join(''), progress)))
-      throw new DeskhandError('DESKTOP_UNAVAILABLE', 'xmodmap could not change the keymap of the local desktop.');
+      throw new DeskhandError(
+        'DESKTOP_UNAVAILABLE',
+        'xmodmap could not change the keymap of the desktop. On Debian or Ubuntu, it is in x11-xserver-utils.',
+      );
     return script.length > 0;
   }
 
