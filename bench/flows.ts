@@ -5,6 +5,7 @@ import { packagePath } from '../src/core/package.ts';
 import { NATIVE_FLOWS } from './flows/native.ts';
 import { WEB_FLOWS } from './flows/web.ts';
 import { benchProject } from './lib/project.ts';
+import { addRetinaDesktop } from './lib/retina-desktop.ts';
 import { startScriptedModels } from './lib/scripted-models.ts';
 import { Tally } from './lib/tally.ts';
 
@@ -17,20 +18,29 @@ const CHANGES = {
   rows: { hasMoreRows: true },
   dark: { isDark: true },
   size: { display: '1100x680' },
+  retina: { isRetina: true },
 };
 
-/** Names of apps and of changes narrow it down. */
+/** Names of apps and of changes narrow it down. With LEARN_AT=2x, the learning is on the Retina screen. */
 export async function run({ folders }) {
   const among = (table) =>
     folders.some((name) => table[name]) ? folders.filter((name) => table[name]) : Object.keys(table);
   const tally = new Tally();
   for (const name of among(APPS)) {
     const project = benchProject();
+    addRetinaDesktop(project);
     const count = (row) => (column, hit, detail) => {
       tally.count(row, column, hit, detail && `${name}: ${detail}`);
       if (row !== 'learning') tally.count('all replays', column, hit);
     };
-    await episode(project, name, LEARNING, 0, count('learning'), 'learning');
+    await episode(
+      project,
+      name,
+      { ...LEARNING, isRetina: process.env.LEARN_AT === '2x' },
+      0,
+      count('learning'),
+      'learning',
+    );
     for (const change of among(CHANGES))
       await episode(
         project,
@@ -70,7 +80,8 @@ function episode(project, name, change, round, count, title) {
     project.write('vm/linux.yaml', { provider: 'local', display: change.display ?? '1280x800' });
     project.write('models.config.yaml', change.isLearning ? models.config : { verifier: models.config.verifier });
     const before = await facts();
-    await project.cli('run', 'app.suite.yaml', ...(change.isLearning ? [] : ['--frozen'])).catch(() => undefined);
+    const flags = ['--vm', change.isRetina ? 'macos' : 'linux', ...(change.isLearning ? [] : ['--frozen'])];
+    await project.cli('run', 'app.suite.yaml', ...flags).catch(() => undefined);
     models.close();
     const [after, results] = [await facts(), project.results()];
     if (results.errors[0]) throw new Error(results.errors[0].message);

@@ -3,11 +3,9 @@ import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { packagePath } from '../src/core/package.ts';
-import { installLume } from '../test/support/lume/install.ts';
 import { APP_SUITES, varFlags } from './lib/app-suites.ts';
 import { benchProject, timed } from './lib/project.ts';
-
-const DISPLAY = '2560x1600';
+import { addRetinaDesktop } from './lib/retina-desktop.ts';
 const DESKTOPS = { '1x': 'linux', '2x': 'macos' };
 // Each run keeps what the one before it learnt. A project that starts at 2x learns there.
 const ORDERS = (process.env.ORDERS ?? '1x,2x 2x,1x').split(' ').map((order) => order.split(','));
@@ -19,7 +17,8 @@ export async function run({ folders }) {
     const row = (rows[app] = {});
     const verdicts = new Set();
     for (const order of ORDERS) {
-      const project = newProject(app);
+      const project = benchProject({ 'a.suite.yaml': readFileSync(packagePath(APP_SUITES[app].suite), 'utf8') });
+      addRetinaDesktop(project);
       for (const [at, scale] of order.entries()) {
         const name = order.slice(0, at + 1).join(' then ');
         const { statuses, stored, ms } = await runSuite(app, project, scale, `${app} ${name}`);
@@ -32,16 +31,6 @@ export async function run({ folders }) {
     if (process.env.VERBOSE) console.log(app, row);
   }
   console.table(rows);
-}
-
-function newProject(app) {
-  const project = benchProject({
-    'a.suite.yaml': readFileSync(packagePath(APP_SUITES[app].suite), 'utf8'),
-    'vm/macos.yaml': { provider: 'lume', base: 'base', display: DISPLAY },
-  });
-  mkdirSync(join(project.folder, 'lume'));
-  project.env = installLume(join(project.folder, 'lume'), [{ name: 'base', display: DISPLAY }], {});
-  return project;
 }
 
 async function runSuite(app, project, scale, title) {

@@ -10,7 +10,7 @@ tests:
         timeout: 60s
       - disabled: Deploy
       # A canvas has nothing to name, so a place on it is given from its tab.
-      - drag: { from: inject, to: { text: Flow 1, rightOf: filter nodes, offset: [120, 120] } }
+      - drag: { from: inject, to: { text: Flow 1, rightOf: filter nodes, offset: [120, 120], textHeight: 12 } }
         appears: timestamp
       - doubleClick: { text: timestamp, nth: 1 }
         appears: Edit inject node
@@ -20,7 +20,7 @@ tests:
       - fill: { target: every, text: 30 }
       - click: Done
         notSee: Edit inject node
-      - drag: { from: debug, to: { text: Flow 1, rightOf: filter nodes, offset: [420, 120] } }
+      - drag: { from: debug, to: { text: Flow 1, rightOf: filter nodes, offset: [420, 120], textHeight: 12 } }
         appears: debug 1
       - doubleClick: { text: debug 1, nth: 1 }
         appears: Edit debug node
@@ -31,7 +31,11 @@ tests:
         notSee: Edit debug node
       - fill: { target: filter nodes, text: delay }
         notSee: complete
-      - drag: { from: { text: delay, below: function }, to: { text: Flow 1, rightOf: delay, offset: [270, 260] } }
+      - drag:
+          {
+            from: { text: delay, below: function },
+            to: { text: Flow 1, rightOf: delay, offset: [270, 260], textHeight: 12 },
+          }
         appears: delay 5s
       - doubleClick: { text: delay 5s, nth: 1 }
         appears: Edit delay node

@@ -46,6 +46,8 @@ export interface Target extends Partial<TextQuery> {
   role?: ControlRole;
   at?: Point;
   offset?: Point;
+  /** How high the screen's usual text was where `offset` was measured, in pixels. */
+  textHeight?: number;
   /** An absolute path. */
   image?: string;
 }
@@ -56,7 +58,7 @@ export type WrittenText = string | TextQuery<Box>;
 export type WrittenQuery = WrittenText | (Placing<Box> & ({ image: string } | { matches: string }));
 export type WrittenTarget =
   | string
-  | (Placing<Box> & { role?: ControlRole; offset?: [dx: number, dy: number] } & (
+  | (Placing<Box> & { role?: ControlRole; offset?: [dx: number, dy: number]; textHeight?: number } & (
         | { text: string }
         | { label: string }
         | { looks: string }
@@ -111,10 +113,26 @@ export const soughtShape: s.Shape<Query> = s.shortOr(
 const role = s.described('What kind of control it is', s.choice(...ROLES));
 const offset = s.described('[dx, dy] from the centre of what was found', s.offset);
 
+const TEXT_HEIGHT_PX = { min: 4, max: 200 }; // No screen's usual text is outside these.
+const textHeight = s.described(
+  'The height of text in pixels where "offset" was measured. It lets the offset follow the scale of the screen',
+  s.number(TEXT_HEIGHT_PX.min, TEXT_HEIGHT_PX.max),
+);
+
 export const targetShape: s.Shape<Target> = s.shortOr(
   s.named('text', s.text),
   s.refine(
-    s.object({ text: s.text, label: s.text, looks: s.text, image, at: s.point, role, offset, ...narrowing }),
+    s.object({
+      text: s.text,
+      label: s.text,
+      looks: s.text,
+      image,
+      at: s.point,
+      role,
+      offset,
+      textHeight,
+      ...narrowing,
+    }),
     (value, tree) => {
       const ways = (['text', 'label', 'looks', 'at'] as const).filter((key) => key in value);
       if (ways.length > 1 || (ways.length === 0 && !value.image && !value.role && !(value.row && value.column)))
@@ -123,6 +141,7 @@ export const targetShape: s.Shape<Target> = s.shortOr(
           'A target needs exactly one of text, label, looks, image and at, or a role, or a row and a column.',
         );
       if (value.role === 'link' && !value.text) s.refuse(tree, '"role: link" needs the "text" of the link.');
+      if (value.textHeight && !value.offset) s.refuse(tree, '"textHeight" scales an "offset". Add one, or remove it.');
       if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
       return value;
     },
@@ -142,7 +161,8 @@ export function writeTarget(target: Target, folder?: string, short: 'text' | 'la
   const path = image && (folder ?? !(text ?? label ?? looks)) ? relativePath(folder, image) : undefined;
   const sides = Object.fromEntries(SIDES.map((side) => [side, target[side]]));
   const place = { row, keyColumn: target.keyColumn, column, near, ...sides, within: writeWithin(within), nth, exact };
-  const data = { text, label, looks, role, at: writePoint(at), ...place, offset: writePoint(offset), image: path };
+  const shift = { offset: writePoint(offset), textHeight: target.textHeight };
+  const data = { text, label, looks, role, at: writePoint(at), ...place, ...shift, image: path };
   return (
     (Object.values(data).filter((value) => value !== undefined).length === 1 && short !== 'none'
       ? data[short]

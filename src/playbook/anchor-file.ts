@@ -19,6 +19,7 @@ const labelSchema = z.object({
       ...{ leftOf: text, rightOf: text, above: text, below: text, role: z.enum(ROLES).optional() },
       ...{ nth: z.number().optional(), exact: z.boolean().optional() },
       offset: z.object({ x: z.number(), y: z.number() }).optional(),
+      textHeight: z.number().positive().optional(),
     })
     .optional(),
   sighting: anchorRecordSchema,

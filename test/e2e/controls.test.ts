@@ -229,3 +229,18 @@ test('of links and buttons that stand side by side, a click is learnt as the one
   const texts = ['Media Manager', 'Sitemap', 'Home', 'Help', 'Save', 'Preview', 'Cancel'];
   expect(learnt).toEqual(boxes.map(({ id }, at) => [texts[at], id]));
 });
+
+test.each([
+  [1, 2],
+  [2, 1],
+])('a blank place that was learnt at %ix is found at %ix', async (...scales) => {
+  const page = `<h2>Sketch</h2><p>Draw below this line of text</p><div style="height:90px"></div>
+    <div data-id=spot style="margin-left:300px;width:16px;height:16px"></div>`;
+  const [learnt, replayed] = [await show(page, { scale: scales[0] }), await show(page, { scale: scales[1] })];
+  const { target } = await identify(learnt.view, centre(learnt.boxes[0].box), {
+    shareOfValues: () => 0,
+    isPrivate: () => false,
+  });
+  expect(target).toHaveProperty('offset');
+  expect([(await learnt.find(target)).id, (await replayed.find(target)).id]).toEqual(['spot', 'spot']);
+});

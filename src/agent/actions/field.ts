@@ -56,8 +56,9 @@ async function areaIfMoved({ scope }: Context, view: View, { target, box }: Fiel
     target.label === undefined
       ? undefined
       : await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
-  const control =
-    found?.kind === 'found' && Math.abs(found.box.x - box.x) <= 2 && found.box.y !== box.y ? found.control : undefined;
+  // A focus ring may lie inside the field's own border.
+  const isInLine = (other: Region): boolean => Math.abs(other.x - box.x) < modelOf(view.frame).unit / 2;
+  const control = found?.kind === 'found' && isInLine(found.box) && found.box.y !== box.y ? found.control : undefined;
   return control && valueAreaOf(modelOf(view.frame), control);
 }
 

@@ -8,6 +8,7 @@ import type { Clues } from '../../vision/targets/descriptions.ts';
 import { identify } from '../../vision/targets/identify.ts';
 import { locate } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
+import { offsetOn } from '../../vision/targets/locate.ts';
 import type { Context } from '../context.ts';
 import { refuse, requireWindow } from '../gate/gate.ts';
 import { hasMoved } from '../screen/moved.ts';
@@ -65,7 +66,8 @@ export async function askNavigator(context: Context, target: Target): Promise<Ai
     if (hasMoved(seen, now.frame, point)) continue;
     const means = identity && mapTexts(identity.target, values.shown);
     if (identity) await remember(context, target, identity.anchor, seen.frame, means);
-    const aimed = { x: point.x + (target.offset?.x ?? 0), y: point.y + (target.offset?.y ?? 0) };
+    const offset = offsetOn(now, target);
+    const aimed = { x: point.x + offset.x, y: point.y + offset.y };
     record.targets.push({ by: 'navigator', point: aimed });
     return { point: aimed, seen: now };
   }

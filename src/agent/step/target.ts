@@ -7,7 +7,7 @@ import { compareState } from '../../verify/control-checks.ts';
 import { hasSpinnerInTab } from '../../verify/loading.ts';
 import { isPale } from '../../vision/ink.ts';
 import { modelOf } from '../../vision/model/screen.ts';
-import { locateNamed } from '../../vision/targets/locate.ts';
+import { locateNamed, offsetOn } from '../../vision/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../vision/targets/location.ts';
 import type { View } from '../../vision/text/reader.ts';
 import { healerOf, warnOfProof, type Context } from '../context.ts';
@@ -142,11 +142,13 @@ function locateWritten(
   anchor?: Recalled,
   roles?: readonly ControlRole[],
 ): Promise<Location> {
-  const [means, { within, offset }] = [anchor?.label?.means, target];
-  const both = offset && means?.offset && { offset: { x: offset.x + means.offset.x, y: offset.y + means.offset.y } };
+  const means = anchor?.label?.means;
+  const [own, learnt] = [offsetOn(view, target), offsetOn(view, means ?? {})];
+  const sum = { x: own.x + learnt.x, y: own.y + learnt.y };
+  const shift = { offset: (target.offset ?? means?.offset) && sum, textHeight: undefined };
   return locateNamed(
     view,
-    mapTexts(means ? { within, offset, ...means, ...both } : target, scope.variables.fill),
+    mapTexts(means ? { within: target.within, ...means, ...shift } : target, scope.variables.fill),
     anchor,
     roles,
   );

@@ -68,7 +68,7 @@ export async function* descriptionsOf(
   const isSteady = ({ text, box: own }: ReadLine): boolean =>
     clues.shareOfValues(text) === 0 && !isContent(view.frame, own, box);
   const steady = texts.filter(isSteady);
-  if (hit.kind === 'blank') return yield* byOffset(point, steady);
+  if (hit.kind === 'blank') return yield* byOffset(point, steady, modelOf(view.frame).unit);
   const ways = waysOf(view, hit, point, texts, clues);
   const isLabelled = hit.kind === 'control' && isInput(hit.control) && ways[0]?.target.label !== undefined;
   const isKey = (line: ReadLine): boolean => clues.shareOfValues(line.text) >= KEY_SHARE;
@@ -221,13 +221,13 @@ function* counting(): Generator<Target> {
 }
 
 /** For a blank place, such as an empty editor. The offset is written down, so that a reader sees what is clicked. */
-function* byOffset(point: Point, texts: readonly ReadLine[]): Generator<Description, void> {
+function* byOffset(point: Point, texts: readonly ReadLine[], textHeight: number): Generator<Description, void> {
   const names = texts.filter(({ text }) => /^\p{L}[\p{L} ]{2,}$/u.test(text));
   for (const { text, box } of names
     .sort((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)))
     .slice(0, TRIED.landmarks))
     yield {
-      target: { text, offset: { x: point.x - centre(box).x, y: point.y - centre(box).y } },
+      target: { text, offset: { x: point.x - centre(box).x, y: point.y - centre(box).y }, textHeight },
       box: around(point, box.height),
     };
 }

@@ -1,5 +1,6 @@
-import { around, centre } from '../../core/geometry.ts';
+import { around, centre, type Point } from '../../core/geometry.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
+import { modelOf } from '../model/screen.ts';
 import { cutShort, remembered, type View } from '../text/reader.ts';
 import { isDimmed, recognise, type Anchor } from './anchor.ts';
 import { byCell } from './by-cell.ts';
@@ -24,10 +25,16 @@ export async function locate(
   anchor?: Remembered,
   roles?: readonly ControlRole[],
 ): Promise<Location> {
-  const [location, { offset }] = [await locateCentre(view, { target, record: anchor?.record, roles }, anchor), target];
-  if (location.kind !== 'found' || !offset) return location;
-  const { x, y } = centre(location.box);
+  const location = await locateCentre(view, { target, record: anchor?.record, roles }, anchor);
+  if (location.kind !== 'found' || !target.offset) return location;
+  const [{ x, y }, offset] = [centre(location.box), offsetOn(view, target)];
   return { ...location, point: { x: x + offset.x, y: y + offset.y } };
+}
+
+/** Only a doubling or a halving counts, because the usual text of one screen is not quite that of the next. */
+export function offsetOn({ frame }: View, { offset = { x: 0, y: 0 }, textHeight }: Target): Point {
+  const scale = textHeight ? 2 ** Math.round(Math.log2(modelOf(frame).unit / textHeight)) : 1;
+  return { x: Math.round(scale * offset.x), y: Math.round(scale * offset.y) };
 }
 
 const locateOnce = remembered('target', locate);

@@ -50,7 +50,7 @@ export async function runVm({ vm, password, quirks, home, save, log, breach }) {
     WINDOW_AFTER: `${quirks.windowAfterSeconds ?? 0.5}`,
     // Like Safari, it opens an address in a new tab.
     BROWSER_COMMAND: shellLine(browser, ...flags.filter((flag) => flag !== '--new-window')),
-    ...(scale > 1 && { GDK_SCALE: '2', QT_SCALE_FACTOR: '2', SAL_FORCEDPI: '192' }),
+    ...(scale > 1 && { GDK_SCALE: '2', QT_SCALE_FACTOR: '2' }),
   };
   const start = (program, args) => display.processes.start(program, args).process;
   const { port, user, key } = await startSshd(join(display.folder, 'sshd'), env, start);
