@@ -160,7 +160,7 @@ export function withoutCaret(ink: InkPicture): InkPicture {
   if (from === undefined || width < height) return ink;
   const inked = rows.map((row) => row.subarray(0, from).filter((level) => level > INK_LEVELS.weak).length);
   const baseline = inked.findLastIndex((amount) => amount > BASELINE_SHARE * Math.max(...inked));
-  if (inked[0]! + inked[1]! > 0 || baseline > height - CARET_PX) return ink;
+  if (baseline < 0 || inked[0]! + inked[1]! > 0 || baseline > height - CARET_PX) return ink;
   const kept = rows.slice(Math.max(0, inked.findIndex(Boolean) - 1), inked.findLastIndex(Boolean) + 1);
   const cleared = kept.map((row) => Buffer.from(row).fill(0, from));
   return { ...ink, height: kept.length, strength: new Uint8Array(Buffer.concat(cleared)) };

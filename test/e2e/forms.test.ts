@@ -89,6 +89,17 @@ const KINDS = {
       /select all did something else here/,
       { stores: 'Acme' },
     ],
+    'a placeholder that goes with the focus, in such a form': [
+      (bad) =>
+        form(
+          `Payee<input id="i" value="${bad ? 'Globex' : ''}" placeholder="Full name"><style>::placeholder { color: #444 } :focus::placeholder { color: transparent }</style><dialog id="d" style="width:700px;height:500px">New payee</dialog>`,
+          "$('i').value",
+          `onkeydown = (event) => { if (event.ctrlKey && event.key === 'a') event.preventDefault(), $('d').showModal() }`,
+        ),
+      [fill('Payee', 'Acme'), SUBMIT],
+      /select all did something else here/,
+      { stores: 'Acme' },
+    ],
     'a mask that adds its own punctuation': [
       (bad) =>
         form(

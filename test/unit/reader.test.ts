@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { withoutCaret } from '../../src/vision/ink.ts';
 import { Ocr } from '../../src/vision/text/ocr.ts';
 
 const INK = { width: 400, height: 20, strength: Uint8Array.from({ length: 8000 }, (_, at) => (at % 7 < 2 ? 255 : 0)) };
@@ -18,3 +19,8 @@ test.each([0, 1, 5, 20])(
     await expect(read()).rejects.toMatchObject({ code: 'INTERRUPTED' });
   },
 );
+
+test('a line that is nothing but a caret is still a picture that can be read', () => {
+  const caret = { ...INK, strength: INK.strength.map((_, at) => (at % INK.width >= INK.width - 2 ? 255 : 0)) };
+  expect(withoutCaret(caret)).toMatchObject({ width: INK.width, height: INK.height });
+});

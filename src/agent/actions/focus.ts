@@ -63,6 +63,8 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
       continue;
     }
     const clicked = await changesFrom(field.seen.frame);
+    // A placeholder may go with the focus.
+    if (isBlank({ ...field, seen: clicked.seen }) && (await showsCaret(context, field))) return 'blank';
     await press(context, 'a', ['mod'], clicked.seen);
     const selected = await inFront(context);
     const changes = changesBetween(clicked.seen.frame, selected.frame, selected.animations);
