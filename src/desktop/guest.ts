@@ -16,6 +16,8 @@ export interface Guest {
   /** Contents travel in base64. */
   readFile(path: string, progress: Progress): Promise<string>;
   writeFile(path: string, base64: string, progress: Progress): Promise<void>;
+  /** Where `openUrl` uses a window that is there already: brings that to the front, and tells whether it had to. */
+  showBrowser?(progress: Progress): Promise<boolean>;
   setClipboard?(text: string, progress: Progress): Promise<void>;
   /** Turns the wheel from inside the guest, where the pointer is. False if the guest does not permit that. */
   scroll?(direction: Direction, notches: number, progress: Progress): Promise<boolean>;

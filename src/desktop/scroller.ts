@@ -1,4 +1,5 @@
-import { contains, intersection, sameSize, smallest, union, whole, type Point, type Region } from '../core/geometry.ts';
+import { ignoring } from '../core/errors.ts';
+import { contains, intersection, sameSize, union, whole, type Point, type Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { differences } from '../vision/difference.ts';
 import type { Frame } from '../vision/frame.ts';
@@ -43,9 +44,12 @@ export class Scroller {
   async scroll(gesture: Scroll, delivery: Delivery): Promise<void> {
     this.obstacle = undefined;
     const known = gesture.way ?? this.way;
-    if (known) return void (await this.scrollBy(known, gesture, delivery));
+    if (known && ((await this.scrollBy(known, gesture, delivery)) || gesture.way)) return;
+    this.way = undefined;
     let wasTaken = false;
     for (const way of ['guest', 'wheel', 'bar'] as const) {
+      // The guest has scrolled and nothing moved, so this pane is at its end. A drag is the riskiest way.
+      if (wasTaken) break;
       const outcome = await this.attempt(way, gesture, delivery);
       // A scroll bar serves one pane, and the others may still answer to the wheel.
       if (outcome === 'moved' && way !== 'bar') this.way = way;
@@ -95,10 +99,10 @@ export class Scroller {
     const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
     const model = modelOf(frame);
     // A press outside the dialog or the window would close it, or bring another to the front.
-    const holder = smallest(
-      [model.dialog(), ...(windows ?? [])].filter((each): each is Region => !!each && contains(each, at)),
-    );
-    const bar = scrollBarAt(frame, at, axis, intersection(holder ?? whole(frame), whole(frame)), model.unit);
+    const front = await this.guest?.foreground(whole(frame), progress).catch(ignoring('COMMAND_FAILED'));
+    const holders = [model.dialog() ?? whole(frame), ...(windows ?? []), ...(front?.windows ?? [])];
+    const bounds = holders.filter((each) => contains(each, at)).reduce(intersection, whole(frame));
+    const bar = scrollBarAt(frame, at, axis, bounds, model.unit);
     if (!bar) return false;
     const { thumb, track, across } = bar;
     const point = (along: number): Point => (axis === 'y' ? { x: across, y: along } : { x: along, y: across });

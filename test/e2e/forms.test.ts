@@ -100,6 +100,27 @@ const KINDS = {
       /select all did something else here/,
       { stores: 'Acme' },
     ],
+    'faint text behind a black caret, which is no blank field': [
+      (bad) =>
+        form(
+          `Payee<input id="i" value="Globex" style="color:#bbb;caret-color:#000" ${bad ? 'maxlength=3' : ''}>`,
+          "$('i').value",
+        ),
+      [fill('Payee', 'Acme'), SUBMIT],
+      /does not show "Acme"/,
+      { stores: 'Acme' },
+    ],
+    'a checkbox whose label goes when it is clicked, above a ticked twin': [
+      (bad) =>
+        form(
+          toggle('<span id="l">Insured</span>', `id="c" onclick="$('l').style.opacity = 0; return ${!bad}"`) +
+            toggle('Insured', 'checked'),
+          "$('c').checked",
+        ),
+      [{ check: { label: 'Insured', nth: 1 } }, SUBMIT],
+      /was clicked, but it is unchecked/,
+      { stores: true },
+    ],
     'a mask that adds its own punctuation': [
       (bad) =>
         form(

@@ -1,5 +1,6 @@
 // What the real Lume and macOS do that a first run would meet. The stand-in does the same.
 import { expect, test } from 'vitest';
+import { startApp } from '../support/app.ts';
 import { makeProject } from '../support/project.ts';
 import { standInLume } from '../support/stand-in-lume.ts';
 
@@ -20,6 +21,21 @@ test('keys wait for a window that comes long after "open" has returned', async (
   const run = await makeProject({ 'a.suite.yaml': suiteOf(steps), 'page.html': page }, lume.env).run(...ON_MAC);
   expect(run.statuses, run.output).toEqual(['passed']);
 });
+
+test.each([
+  ['Ready for orders', 'passed'],
+  ['Out of service', 'failed'],
+])(
+  'the old page, which "open" brings to the front first, does not pass for a new one that says %j',
+  async (text, status) => {
+    let visits = 0;
+    const app = await startApp(() => `<h1>${visits++ === 0 ? 'Ready for orders' : text}</h1>`);
+    const visit = { open: app.url, see: 'Ready for orders', timeout: '15s' };
+    const suite = suiteOf([visit, EDITOR, visit, { shell: 'true' }], { hold: '0s' });
+    const run = await makeProject({ 'a.suite.yaml': suite }, standInLume({ windowAfterSeconds: 4 }).env).run(...ON_MAC);
+    expect([run.statuses, visits], run.output).toEqual([[status], 2]);
+  },
+);
 
 test.each([
   ["the system's ssh", {}],

@@ -51,12 +51,20 @@ test('with "ssh", a VNC desktop opens pages, launches apps and moves files, all 
   ];
   const tests = [
     { name: 'healthy', steps },
+    {
+      name: 'a launcher that exits long before its window comes',
+      steps: [
+        { launch: { app: 'sh', args: ['-c', '(sleep 6; mousepad --disable-server late.txt) &'] } },
+        { type: 'Late' },
+        { press: 'mod+s', file: { path: '~/late.txt', contains: 'Late' } },
+      ],
+    },
     { name: 'no such app', steps: [{ launch: 'no-such-app', see: 'Never' }] },
   ];
   const project = projectOn(machine.host, tests, user, { vars: { odd }, window: { apps: ['chromium', 'mousepad'] } });
   const run = await project.run(...ON_BOX);
-  expect(run.statuses, run.output).toEqual(['passed', 'failed']);
-  expect(run.errors[1].message).toMatch(/no-such-app exited with 127.*not found/s);
+  expect(run.statuses, run.output).toEqual(['passed', 'passed', 'failed']);
+  expect(run.errors[2].message).toMatch(/no-such-app exited with 127.*not found/s);
   expect(app.events).toEqual(['edit Initech']);
   expect(readFileSync(join(machine.home, odd), 'utf8')).toBe('Typed from afar');
   expect(existsSync(join(machine.home, 'pwned'))).toBe(false);

@@ -89,7 +89,10 @@ function isBlank({ seen: { frame }, area, control }: Field): boolean {
   if (!sign) return true;
   // A caret, and the line before a list's arrow, are thin upright bars.
   const inked = sign.rows[0]!.map((_, x) => sign.rows.filter((row) => row[x]).length).filter(Boolean);
-  return inked.length <= CARET_PX + 1 && inked.every((rows) => rows > sign.height / 2);
+  if (inked.length > CARET_PX + 1 || inked.some((rows) => rows <= sign.height / 2)) return false;
+  // Beside a black caret, faint text is too weak to be part of the sign.
+  const beforeCaret = { ...inside, x: from, width: sign.x - CARET_PX - from };
+  return beforeCaret.width <= 0 || (signIn(frame, beforeCaret)?.width ?? 0) <= CARET_PX;
 }
 
 const signAtStart = (frame: Frame, area: Region): Sign | undefined =>

@@ -55,14 +55,19 @@ async function inGuest(
 ): Promise<void> {
   const { services, scope, attempt } = context;
   const seen = await perceive(context);
-  const { frame } = seen;
+  let { frame } = seen;
   await reviewEvidence(context, seen);
   beginCommand(context, kind, frame);
   attempt.trace.actingOn(frame);
   services.processes.acceptsNew ||= kind !== 'activate';
   const limitMs = kind === 'shell' ? scope.timeoutMs : Math.max(scope.timeoutMs, MIN_START_MS);
   const late = tooSlow(kind === 'shell' ? 'The command did not end' : 'No window opened', limitMs);
-  await scope.progress.within(limitMs, late, (limited) => command(guestOf(context), limited));
+  await scope.progress.within(limitMs, late, async (limited) => {
+    // Otherwise the old page, as it comes to the front, would pass for the new one.
+    if (kind === 'open' && (await guestOf(context).showBrowser?.(limited)))
+      ({ frame } = await services.desktop.screen.settle(limited, PAINTED_STILL_MS));
+    await command(guestOf(context), limited);
+  });
   if (kind === 'shell' || kind === 'activate') return;
   if (kind === 'open') await awaitNewPage(context, frame);
   // Keys that are sent to a window before it has painted are lost.

@@ -1,8 +1,9 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { around, centre, formatPoint, type Region } from '../../core/geometry.ts';
+import { around, centre, formatPoint, grow, intersection, overlaps, whole, type Region } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { mapTexts } from '../../language/target.ts';
 import { toggleOf } from '../../verify/control-checks.ts';
+import { isUnchangedAt } from '../../verify/effect.ts';
 import { TOGGLES, type ToggleState } from '../../vision/model/control.ts';
 import { locateNamed } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
@@ -16,6 +17,7 @@ import { aside } from '../step/auto-scroll.ts';
 import { findTarget } from '../step/target.ts';
 import { asOneAction, REVERT_MS, unlessReverted } from './field.ts';
 
+const LABEL_HEIGHTS = 10; // Of a toggle, to either side. That much of its label tells it from another.
 const DRAWN_MS = 250; // A knob takes this long to cross its track.
 
 export async function setToggle(
@@ -44,8 +46,12 @@ export async function setToggle(
       await recall(context, target),
       TOGGLES,
     );
+    // A focus ring can hide its label. A twin whose row has not changed is then found in its place.
+    const isTwin = ({ box }: { box: Region }): boolean =>
+      !overlaps(box, toggle.box) &&
+      isUnchangedAt(intersection(grow(box, LABEL_HEIGHTS * box.height, 0), whole(frame)), frame, view.frame);
     return (
-      (found.kind === 'found' && toggleOf(view, found)) ||
+      (found.kind === 'found' && !isTwin(found) && toggleOf(view, found)) ||
       toggleOf(view, { box: toggle.box, point: centre(toggle.box), isCell: true })
     )?.state;
   };

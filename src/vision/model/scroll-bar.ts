@@ -18,7 +18,7 @@ export interface ScrollBar {
 
 // A unit is the height of the screen's usual text.
 const THUMB = { minWidthPx: 3, minWidthUnits: 0.22, maxWidthUnits: 1.3, minAspect: 1.5 };
-const TRACK_UNITS = { minLength: 3, margin: 1, button: 2.5 }; // The margin is beside the thumb, and a button at each end.
+const TRACK_UNITS = { minLength: 5, margin: 1, button: 2.5 }; // The margin is beside the thumb, and a button at each end.
 const EDGE_UNITS = 3; // A shorter line is not the edge of a pane.
 const LEVELS = { same: 2, contrast: 16, tint: 24 }; // Of 255. A thumb is grey, or nearly.
 const BLUR_PX = 3; // Of the rounded end of a thumb.
@@ -43,8 +43,8 @@ function spanAround(start: number, within: Span, holds: (at: number) => boolean)
 }
 
 /**
- * The scroll bar of the pane that holds `point`: a plain grey thumb on a plain track, at the pane's far edge, as macOS,
- * browsers and GTK draw it. Whoever asks will drag it, so anything in doubt is not one.
+ * The scroll bar of the pane that holds `point`: a plain grey thumb on a plain track, at the pane's far edge, as macOS
+ * and browsers draw it. Whoever asks will drag it, so anything in doubt is not one.
  */
 export function scrollBarAt(
   frame: Frame,
@@ -110,8 +110,12 @@ class Search {
     );
     const hasRoom = lengthOf(track) >= Math.max(TRACK_UNITS.minLength * unit, lengthOf(thumb) + 2 * BLUR_PX + 1);
     if (!endsFreely || !hasRoom || track.from > thumb.from || track.to < thumb.to) return undefined;
-    const margin = spanAround(sides.to + 1, this.across, (at) => at > sides.to && colourAt(middle, at) === ground);
-    return margin.to - sides.to <= TRACK_UNITS.margin * unit ? { across: line, thumb, track } : undefined;
+    // The track has a colour of its own, and is little wider than the thumb.
+    const isTrack = (at: number): boolean =>
+      (at >= sides.from - 1 && at <= sides.to) || colourAt(middle, at) === ground;
+    const lane = spanAround(line, this.across, isTrack);
+    const margin = Math.max(sides.from - lane.from, lane.to - sides.to);
+    return margin <= TRACK_UNITS.margin * unit ? { across: line, thumb, track } : undefined;
   }
 
   /** A thumb may touch the end of its pane. */
@@ -121,18 +125,19 @@ class Search {
     return lengthOf(run) >= EDGE_UNITS * this.unit;
   }
 
-  /** False if the edges at the ends of the bar show that its pane stops short of `across`. */
+  /** A bar runs from one edge of its pane to the other, and those edges run on to `across`. A slider ends in the open. */
   private serves({ track, across: line }: ScrollBar, across: number): boolean {
     const { colourAt, unit } = this;
     const [start, slack] = [Math.round(line - 2 * unit), Math.round(TRACK_UNITS.button * unit)];
     const toPoint = { from: Math.min(across, start), to: start };
-    const lines = [track.from - slack, track.to - BLUR_PX].flatMap((first) =>
-      Array.from({ length: slack + BLUR_PX }, (_, step) => first + step),
-    );
-    const lengths = lines
-      .filter((at) => at > this.along.from && at < this.along.to)
-      .map((at) => lengthOf(spanAround(start, toPoint, (each) => colourAt(at, each) !== colourAt(at - 1, each))));
-    const longest = Math.max(0, ...lengths);
-    return longest < EDGE_UNITS * unit || longest === lengthOf(toPoint);
+    const [atStart, atEnd] = [track.from - slack, track.to - BLUR_PX].map((first) => {
+      if (first <= this.along.from || first + slack + BLUR_PX >= this.along.to) return 'unknown';
+      const lengths = Array.from({ length: slack + BLUR_PX }, (_, step) => first + step).map((at) =>
+        lengthOf(spanAround(start, toPoint, (each) => colourAt(at, each) !== colourAt(at - 1, each))),
+      );
+      const longest = Math.max(...lengths);
+      return longest === lengthOf(toPoint) ? 'reaches' : longest < EDGE_UNITS * unit ? 'open' : 'stops';
+    });
+    return [atStart, atEnd].includes('reaches') || (atStart === 'unknown' && atEnd === 'unknown');
   }
 }

@@ -11,6 +11,7 @@ import { X11Apps } from './x11-apps.ts';
 
 const WHEEL_BUTTONS = { up: '4', down: '5', left: '6', right: '7' };
 const PROFILE = 'deskhand-browser'; // Not hidden, because a browser from a snap may not write to a hidden folder.
+const OTHER_BROWSERS = ['firefox', 'firefox-esr', 'epiphany', 'falkon', 'brave-browser', 'microsoft-edge'];
 const FIND_CHROMIUM = `for name in ${CHROMIUM_NAMES.join(' ')}; do command -v $name >/dev/null || continue
 [ -e ${PROFILE} ] || { mkdir -p ${PROFILE}/Default && printf %s ${quoteForShell(PREFERENCES)} >${PROFILE}/Default/Preferences; }
 echo $name; id -u; pwd; break; done`;
@@ -38,7 +39,7 @@ export class LinuxGuest extends PosixGuest implements Guest {
   /** In Chromium as on the local desktop, or else in the user's own browser. */
   async openUrl(url: string, progress: Progress): Promise<void> {
     const [chromium, user, home] = (await this.commands.runBriefly(FIND_CHROMIUM, progress)).split('\n');
-    if (!chromium) return this.launch('xdg-open', [url], progress);
+    if (!chromium) return void (await this.apps.launch('xdg-open', [url], progress, OTHER_BROWSERS));
     await this.apps.browse(url, [chromium, chromiumArguments(url, `${home}/${PROFILE}`, user === '0')], progress);
   }
 

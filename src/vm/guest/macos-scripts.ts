@@ -11,7 +11,7 @@ function run() {
     bundle: (app.bundleURL.path || {}).js || '',
     pid: app.processIdentifier,
     points: { width, height },
-    windows: all.map((w) => ({ id: w.kCGWindowNumber, pid: w.kCGWindowOwnerPID, layer: w.kCGWindowLayer, bounds: w.kCGWindowBounds })),
+    windows: all.map((w) => ({ id: w.kCGWindowNumber, pid: w.kCGWindowOwnerPID, owner: w.kCGWindowOwnerName || '', layer: w.kCGWindowLayer, bounds: w.kCGWindowBounds })),
   });
 }`;
 

@@ -13,7 +13,13 @@ interface FrontApp {
   pid: number;
   points: Size;
   /** Of every app. */
-  windows: { id: number; pid: number; layer: number; bounds: Record<'X' | 'Y' | 'Width' | 'Height', number> }[];
+  windows: {
+    id: number;
+    pid: number;
+    owner: string;
+    layer: number;
+    bounds: Record<'X' | 'Y' | 'Width' | 'Height', number>;
+  }[];
 }
 
 const POLL_MS = 200;
@@ -22,6 +28,7 @@ const DOCK_LAYER = 20; // Documents, panels and dialogs are below it, and the me
 const MIN_WINDOW_POINTS = 50; // Apps keep smaller windows that nobody sees.
 const NEW_WINDOW_MS = 3000; // An app that was running may show the file in a window that it already has.
 const ASK_AGAIN_MS = 5000; // macOS may leave an app behind that was started from outside the session.
+const ANY_PAGE = 'http://localhost/'; // To ask which app is the browser. It is not opened.
 const LINES_PER_NOTCH = 3;
 const WHEELS = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] };
 const LIST_SCRIPT = `opendir D, "."; for (grep { -f } readdir D) { printf "file %s %d %f\\n", unpack("H*", $_), (stat $_)[7, 10] }`;
@@ -35,15 +42,26 @@ const plainName = (app: string): string =>
 const isApp = ({ name, bundle }: FrontApp, app: string): boolean =>
   [name, bundle].map(plainName).includes(plainName(app));
 
+/** The desktop itself is a window of Finder's, on a layer below 0. */
+const isShown = ({ layer, bounds }: FrontApp['windows'][number]): boolean =>
+  layer >= 0 && layer < DOCK_LAYER && Math.min(bounds.Width, bounds.Height) >= MIN_WINDOW_POINTS;
+
 export class MacGuest extends PosixGuest implements Guest {
   protected readonly listing = shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT);
   private lastOpened: string | undefined;
 
+  async showBrowser(progress: Progress): Promise<boolean> {
+    const [browser, front] = [await this.appFor(ANY_PAGE, progress), await this.frontApp(progress)];
+    const hasWindow = front.windows.some((window) => isShown(window) && plainName(window.owner) === plainName(browser));
+    if (!hasWindow || isApp(front, browser)) return false;
+    await this.commands.run(shellLine('open', '-a', browser), progress);
+    await this.awaitWindow(browser, [], progress);
+    return true;
+  }
+
   async openUrl(url: string, progress: Progress): Promise<void> {
     await this.commands.run(shellLine('open', url), progress);
-    // macOS names no app for an address that it had to correct.
-    const app = await this.ask<string>(APP_FOR_URL, [url], progress).catch(ignoring('COMMAND_FAILED'));
-    this.lastOpened = app?.length ? app : 'Safari';
+    this.lastOpened = await this.appFor(url, progress);
     await this.awaitWindow(this.lastOpened, [], progress);
   }
 
@@ -66,6 +84,7 @@ export class MacGuest extends PosixGuest implements Guest {
     await this.commands.runBriefly(command, progress);
     for (const end = performance.now() + ASK_AGAIN_MS; performance.now() < end; await progress.pause(POLL_MS))
       if (isApp(await this.frontApp(progress), name)) return;
+    throw new DeskhandError('COMMAND_FAILED', `${basename(name, '.app')} did not come to the front.`);
   }
 
   async foreground(screen: Region, progress: Progress): Promise<Foreground> {
@@ -104,10 +123,7 @@ export class MacGuest extends PosixGuest implements Guest {
     try {
       for (; ; await progress.pause(POLL_MS)) {
         const front = await this.frontApp(progress);
-        const shown = front.windows.filter(
-          ({ pid, layer, bounds }) =>
-            pid === front.pid && layer < DOCK_LAYER && Math.min(bounds.Width, bounds.Height) >= MIN_WINDOW_POINTS,
-        );
+        const shown = front.windows.filter((window) => window.pid === front.pid && isShown(window));
         const isEnough = ({ id }: { id: number }): boolean =>
           !old.includes(id) || performance.now() - start > NEW_WINDOW_MS;
         if (isApp(front, app) && shown.some(isEnough)) return;
@@ -121,6 +137,12 @@ export class MacGuest extends PosixGuest implements Guest {
       const remedy = 'Start an app that has no window with "shell".';
       throw new DeskhandError('TIMEOUT', `${error.message} ${state} ${remedy}`);
     }
+  }
+
+  /** macOS names none for an address that it has to correct first. */
+  private async appFor(url: string, progress: Progress): Promise<string> {
+    const app = await this.ask<string>(APP_FOR_URL, [url], progress).catch(ignoring('COMMAND_FAILED'));
+    return app?.length ? app : 'Safari';
   }
 
   private frontApp(progress: Progress): Promise<FrontApp> {

@@ -27,18 +27,20 @@ export class GuestShell {
    * pieces. With `lastBytes`, the rest never travels.
    */
   async try(command: string, progress: Progress, lastBytes?: number): Promise<Outcome> {
+    // It can grow during the first call, which may be the one that connects.
+    const { pieceBytes } = this;
     const script = `out=$(mktemp) || exit
 (eval ${quoteForShell(command)}) >"$out" 2>&1 </dev/null
 code=$? size=${lastBytes ? 0 : '$(wc -c <"$out")'}
-${framed(`echo $code $size "$out"; ${lastBytes ? `tail -c ${lastBytes}` : `head -c ${this.pieceBytes}`} "$out"`)}
-[ $size -gt ${this.pieceBytes} ] || rm -f "$out"`;
+${framed(`echo $code $size "$out"; ${lastBytes ? `tail -c ${lastBytes}` : `head -c ${pieceBytes}`} "$out"`)}
+[ $size -gt ${pieceBytes} ] || rm -f "$out"`;
     const first = await this.fetch(script, progress);
     const headerEnd = first.indexOf('\n');
     const [exitCode, size, ...path] = first.toString('utf8', 0, headerEnd).split(' ');
     const [file, pieces] = [quoteForShell(path.join(' ')), [first.subarray(headerEnd + 1)]];
-    for (let start = this.pieceBytes; start < Number(size); start += this.pieceBytes) {
-      const piece = framed(`tail -c +${start + 1} ${file} 2>/dev/null | head -c ${this.pieceBytes}`);
-      const isLast = start + this.pieceBytes >= Number(size);
+    for (let start = pieceBytes; start < Number(size); start += pieceBytes) {
+      const piece = framed(`tail -c +${start + 1} ${file} 2>/dev/null | head -c ${pieceBytes}`);
+      const isLast = start + pieceBytes >= Number(size);
       pieces.push(await this.fetch(isLast ? `${piece}; rm -f ${file}` : piece, progress));
     }
     return { exitCode: Number(exitCode), output: Buffer.concat(pieces) };

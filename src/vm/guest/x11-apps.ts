@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
@@ -19,6 +20,7 @@ interface ManagedWindow {
   id: number;
   pid: string;
   classes: string[];
+  title: string;
 }
 
 const POLL_MS = 60; // Each poll starts a program, which takes the processor from the one that is starting.
@@ -43,9 +45,9 @@ export class X11Apps {
     if (replaced && replaced !== window) await this.closeBehind(replaced, window, progress);
   }
 
-  /** Returns its window, once that is in front. */
-  async launch(program: string, args: string[], progress: Progress): Promise<number> {
-    const before = new Set((await this.windows(progress)).map(({ id }) => id));
+  /** Returns its window, once that is in front. `names` are what a window that it has already may go by. */
+  async launch(program: string, args: string[], progress: Progress, names = [program, ...args]): Promise<number> {
+    const before = new Map((await this.windows(progress)).map(({ id, title }) => [id, title]));
     const exitOf = await this.session.start(program, args, progress);
     for (let exitedAt = Infinity; ; await progress.pause(POLL_MS)) {
       const fresh = (await this.windows(progress)).map(({ id }) => id).filter((id) => !before.has(id));
@@ -55,9 +57,24 @@ export class X11Apps {
       if (!exit) continue;
       if (exit.code !== 0) throw commandFailed(program, exit.code, exit.output);
       exitedAt = Math.min(exitedAt, performance.now());
-      if (fresh.length === 0 && before.size > 0 && performance.now() - exitedAt > WINDOW_AFTER_EXIT_MS)
-        return (this.lastOpened = await this.activeWindow(progress));
+      if (fresh.length > 0 || performance.now() - exitedAt < WINDOW_AFTER_EXIT_MS) continue;
+      const reused = await this.reusedWindows(names, before, progress);
+      const shown = reused.length > 0 && (await this.bringForward(reused, progress));
+      if (shown) return (this.lastOpened = shown);
     }
+  }
+
+  /** Those that go by one of the names, or have got a new title while in front. */
+  private async reusedWindows(names: string[], titles: Map<number, string>, progress: Progress): Promise<number[]> {
+    const stems = names.map((name) => basename(name).toLowerCase().split('.')[0]);
+    const active = await this.activeWindow(progress);
+    const found: number[] = [];
+    for (const { id, pid, classes, title } of await this.windows(progress)) {
+      const own = [...classes, (await this.session.programOf(pid, progress)).trim().split('.')[0]!];
+      const isNamed = own.some((name) => name && stems.includes(name.toLowerCase()));
+      if (isNamed || (id === active && title !== titles.get(id))) found.push(id);
+    }
+    return found;
   }
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
@@ -94,7 +111,12 @@ export class X11Apps {
         .split('\n')
         .filter(Boolean)
         .map((row) => row.split(/\s+/));
-      return rows.map(([id, , pid = '', classes = '']) => ({ id: Number(id), pid, classes: classes.split('.') }));
+      return rows.map(([id, , pid = '', classes = '', , ...title]) => ({
+        id: Number(id),
+        pid,
+        classes: classes.split('.'),
+        title: title.join(' '),
+      }));
     }
     return [];
   }

@@ -15,6 +15,7 @@ const METHODS = [
   'listFiles',
   'readFile',
   'writeFile',
+  'showBrowser',
   'setClipboard',
   'scroll',
   'prepareKeys',

@@ -62,7 +62,11 @@ export async function setUpBase(
       show(
         `Warning: the screen is ${width}x${height}, not ${size}. The guest keeps a mode of its own, under Displays in its settings.\n`,
       );
-    const cramped = crampedDesktop({ width, height }, await new MacGuest(vm.shell).points(progress));
+    // Only a warning rests on this, and "doctor --desktop" reports a guest that does not answer.
+    const points = await new MacGuest(vm.shell)
+      .points(progress)
+      .catch(ignoring('COMMAND_FAILED', 'DESKTOP_UNAVAILABLE'));
+    const cramped = points && crampedDesktop({ width, height }, points);
     if (cramped) show(`Warning: ${cramped}\n`);
     if (!(await shutDown(vm, progress)))
       show('Warning: the guest did not shut down, and may have lost some settings.\n');

@@ -9,12 +9,17 @@ import type { Provider } from '../provider.ts';
 
 /** The screens that this process is driving. */
 const taken = new Set<string>();
+/** How often each has failed to start. */
+const failures = new Map<string, number>();
+const FIRST_COMMAND_MS = 45_000; // Longer than a login may take.
 const screenOf = ({ url }: VncHost): string => `${url.host}:${url.port}`;
 
 export const vncProvider: Provider<VncConfig> = {
   async start(config, env, progress) {
     const hosts = eachHostOf(config);
-    const host = hosts.find((each) => !taken.has(screenOf(each))) ?? hosts[0]!;
+    const failuresOf = (each: VncHost): number => failures.get(screenOf(each)) ?? 0;
+    const free = hosts.filter((each) => !taken.has(screenOf(each)));
+    const host = free.sort((a, b) => failuresOf(a) - failuresOf(b))[0] ?? hosts[0]!;
     const transport = host.ssh && new SshTransport(host.ssh, env);
     taken.add(screenOf(host));
     const release = async (): Promise<void> => {
@@ -27,6 +32,7 @@ export const vncProvider: Provider<VncConfig> = {
       const { os = guest?.os, compress } = config;
       return await connectDesktop(host.url, progress, { os, compress, guest: guest?.guest, borrowed: true, release });
     } catch (error) {
+      failures.set(screenOf(host), failuresOf(host) + 1);
       await release();
       throw error;
     }
@@ -44,7 +50,11 @@ async function guestOver(
   { url }: VncHost,
   progress: Progress,
 ): Promise<Pick<Desktop, 'os' | 'guest'>> {
-  return (await shell.run('uname', progress)).includes('Darwin')
+  const stuck = 'SSH logged in, but no command ran. A start-up file of the login shell may be waiting for an answer.';
+  const system = await progress.within(FIRST_COMMAND_MS, ['DESKTOP_UNAVAILABLE', stuck], (limited) =>
+    shell.run('uname', limited),
+  );
+  return system.includes('Darwin')
     ? { os: 'macos', guest: new MacGuest(shell) }
     : { os: 'linux', guest: new LinuxGuest(shell, url.port) };
 }

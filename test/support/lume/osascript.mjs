@@ -30,7 +30,7 @@ function windows() {
     const points = (name) => new RegExp(`${name}: +(-?\\d+)`).exec(info)?.[1] / SCALE || 0;
     const [X, Y, Width, Height] = ['Absolute upper-left X', 'Absolute upper-left Y', 'Width', 'Height'].map(points);
     const numbers = { kCGWindowNumber: Number(id), kCGWindowOwnerPID: Number(pid), kCGWindowLayer: 0 };
-    return { ...numbers, kCGWindowBounds: { X, Y, Width, Height } };
+    return { ...numbers, kCGWindowOwnerName: appOf(pid), kCGWindowBounds: { X, Y, Width, Height } };
   });
 }
 
