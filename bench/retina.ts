@@ -1,5 +1,5 @@
 // The suites of the `apps` benchmark on the local desktop, and through the stand-in `lume` with Apple's quirks at 2x.
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { packagePath } from '../src/core/package.ts';
@@ -21,6 +21,7 @@ export async function run({ folders }) {
       addRetinaDesktop(project);
       for (const [at, scale] of order.entries()) {
         const name = order.slice(0, at + 1).join(' then ');
+        if (at > 0) shareAnchors(project, DESKTOPS[order[at - 1]], DESKTOPS[scale]);
         const { statuses, stored, ms } = await runSuite(app, project, scale, `${app} ${name}`);
         verdicts.add(statuses.join());
         row[name] =
@@ -31,6 +32,15 @@ export async function run({ folders }) {
     if (process.env.VERBOSE) console.log(app, row);
   }
   console.table(rows);
+}
+
+/** Anchors are kept for each system, so those of the other would not be tried. */
+function shareAnchors({ folder }, from, to) {
+  const playbooks = join(folder, 'playbooks');
+  for (const service of existsSync(playbooks) ? readdirSync(playbooks) : []) {
+    const anchors = join(playbooks, service, 'anchors');
+    if (existsSync(join(anchors, from))) renameSync(join(anchors, from), join(anchors, to));
+  }
 }
 
 async function runSuite(app, project, scale, title) {

@@ -6,6 +6,7 @@ import { centre, contains, grow } from '../../src/core/geometry.ts';
 import { compareState, compareValue } from '../../src/verify/control-checks.ts';
 import { encodePng, loadImage } from '../../src/vision/image-file.ts';
 import { adviceOnMiss, adviceOnTwins } from '../../src/vision/targets/advice.ts';
+import { anchorFor } from '../../src/vision/targets/anchor.ts';
 import { identify } from '../../src/vision/targets/identify.ts';
 import { locate } from '../../src/vision/targets/locate.ts';
 import { createReader } from '../../src/vision/text/readers.ts';
@@ -243,4 +244,16 @@ test.each([
   });
   expect(target).toHaveProperty('offset');
   expect([(await learnt.find(target)).id, (await replayed.find(target)).id]).toEqual(['spot', 'spot']);
+});
+
+test.each([
+  [1, 2],
+  [2, 1],
+])('an icon with an arrow beside it that was learnt at %ix is found at %ix', async (...scales) => {
+  const page = `<h2>Projects</h2><p>Nothing has been added yet</p><p style="margin:80px 500px"><svg data-id=add width=32 height=12>
+    <path d="M0 6h12M6 0v12" stroke="#222" stroke-width="1.5"/><path d="M22 4h9l-4.5 5z" fill="#222"/></svg></p>`;
+  const [learnt, replayed] = [await show(page, { scale: scales[0] }), await show(page, { scale: scales[1] })];
+  const anchor = anchorFor(learnt.view.frame, { box: learnt.boxes[0].box, lines: [], whole: [] });
+  const found = await locate(replayed.view, { image: 'add.png' }, anchor);
+  expect(found.kind === 'found' && replayed.idAt(found.point)).toBe('add');
 });

@@ -1,4 +1,14 @@
-import { centre, contains, overlaps, readingOrder, whole, type Region } from '../../core/geometry.ts';
+import {
+  centre,
+  contains,
+  gap,
+  overlaps,
+  readingOrder,
+  sameRow,
+  union,
+  whole,
+  type Region,
+} from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
 import { inkOf } from '../ink.ts';
 import { layoutOf } from '../layout.ts';
@@ -41,7 +51,15 @@ function sameForm({ frame }: View, { image }: Anchor, inner: Region, record: Anc
   if (inner.width > ICON.maxAspect * inner.height) return [];
   const wanted = inkOf(image, inner);
   const { lines, marks } = layoutOf(frame);
-  const plausible = [...lines, ...marks].filter((box) => {
+  // An icon and the arrow beside it are one mark at one scale, and two at another.
+  const pairs = marks.flatMap((mark) =>
+    [...lines, ...marks]
+      .filter(
+        (other) => other !== mark && sameRow(mark, other) && gap(mark, other) < Math.max(mark.height, other.height),
+      )
+      .map((other) => union(mark, other)),
+  );
+  const plausible = [...lines, ...marks, ...pairs].filter((box) => {
     const scale = box.height / inner.height;
     return (
       scale > ICON.minScale &&
