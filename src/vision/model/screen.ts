@@ -152,8 +152,10 @@ function textsBeside(frame: Frame, toggles: readonly Control[], enclosures: read
     const starts = [...cuts, ...enclosures.filter(isCrossed)];
     if (starts.length === 0) return [line];
     const parts = new Map<number, Region>();
+    // The dashes of a focus ring run above and below a toggle and its label.
+    const isLevel = (mark: Region): boolean => cuts.length === 0 || cuts.some((cut) => overlapY(cut, mark) > 0);
     for (const mark of marks.filter(
-      (each) => encloses(line, each) && !cuts.some((cut) => contains(cut, centre(each))),
+      (each) => encloses(line, each) && isLevel(each) && !cuts.some((cut) => contains(cut, centre(each))),
     )) {
       const part = starts.filter(({ x }) => x < centre(mark).x).length;
       parts.set(part, union(parts.get(part) ?? mark, mark));

@@ -1,4 +1,14 @@
-import { bottom, centre, formatPoint, grow, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
+import {
+  bottom,
+  centre,
+  formatPoint,
+  grow,
+  overlaps,
+  readingOrder,
+  right,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { inkOf, profileLikeness } from '../ink.ts';
@@ -25,6 +35,8 @@ const PLAIN_CHROMA = 40; // Of 255. Black letters take on a tint from a stronger
 const CENTRED_HEIGHTS = 0.33; // By which a button's whole text may be off its middle.
 
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
+
+const ICON_HEIGHTS = 1.5; // Of its line, with the gap after it.
 
 /** A target with a text or a label, and what is known besides. */
 export interface TextSearch {
@@ -60,7 +72,10 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   );
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
   const mustBeWhole = target.exact ?? record?.whole.includes('text');
-  const fitting = spelt.filter((match) => match.whole || !mustBeWhole || fillsButton(frame, match.box));
+  const fitting = spelt.filter(
+    (match) =>
+      match.whole || !mustBeWhole || fillsButton(frame, match.box) || (!target.exact && followsIcon(match, record!)),
+  );
   const all: Candidate[] = [];
   for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match.box)) });
   const usable = narrow(
@@ -103,6 +118,12 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
   if (spelt.length === 0) return byCutText(view, search, landmarks);
   return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
+}
+
+/** An icon that stood clear of the text on a screen of another scale may here be read as its first letter. */
+function followsIcon({ box, lines: [line] }: TextMatch, record: AnchorRecord): boolean {
+  const isOtherScale = Math.round(Math.log2(box.width / record.box.width)) !== 0;
+  return isOtherScale && right(line!) - right(box) <= 2 && box.x - line!.x <= ICON_HEIGHTS * line!.height;
 }
 
 /** In a colour of its own, on a plain ground. */
