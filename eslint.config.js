@@ -5,6 +5,8 @@ import own from './scripts/eslint-rules.mjs';
 /** A folder of src/ may import only from those after it. */
 const LAYERS = [
   'cli',
+  'studio',
+  'authoring',
   'serve',
   'vitest',
   'api',

@@ -5,9 +5,9 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { createRequire } from 'node:module';
 
 rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc'), '--noCheck'], {
-  stdio: 'inherit',
-});
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+for (const project of ['.', 'src/browser'])
+  execFileSync(process.execPath, [tsc, '--noCheck', '-p', project], { stdio: 'inherit' });
 chmodSync('dist/cli/main.js', 0o755);
 
 // The cache is keyed by this, so that no build goes by what another one read.

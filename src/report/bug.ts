@@ -3,7 +3,7 @@ import type { StepRecord } from '../agent/trace/record.ts';
 import { count } from '../core/names.ts';
 import { shellLine } from '../core/shell.ts';
 import { decidingAttempt, type RunResult, type TestResult } from '../runner/results.ts';
-import { describeFailure } from './wording.ts';
+import { describeAttempt, describeFailure } from './wording.ts';
 
 export const BUG_FILE = 'bug.md';
 
@@ -22,7 +22,8 @@ export const bugTitle = ({ name, id }: TestResult): string =>
 
 /** For a test that has a failure. All that came from people, screens or models is in code, where it is only text. */
 export function bugReport(test: TestResult, { runId, startedAt }: RunResult): string {
-  const { steps, error } = decidingAttempt(test)!;
+  const attempt = decidingAttempt(test)!;
+  const { steps, error } = attempt;
   const outline = (records: readonly StepRecord[], depth: number): string[] =>
     records
       .filter(({ status }) => status !== 'skipped')
@@ -43,7 +44,7 @@ export function bugReport(test: TestResult, { runId, startedAt }: RunResult): st
     error!.screenshot && `![The screen when it failed](${basename(error!.screenshot)})`,
     [
       `- Test: ${code(`${test.file}:${test.line}`)}, deskhand-${test.id}`,
-      `- Run ${runId} of ${startedAt}, ${count(test.attempts.length, 'attempt')}, ${error!.code}`,
+      `- Run ${runId} of ${startedAt}, ${describeAttempt(test, attempt).toLowerCase()}, ${error!.code}`,
       ...Object.entries(test.values).map(([name, value]) => `- ${code(`${name} = ${value}`)}`),
       `- To run it again: ${code(`deskhand run ${shellLine(test.file)} --grep ${shellLine(test.name)}`)}`,
     ].join('\n'),

@@ -5,7 +5,7 @@ import { count } from '../core/names.ts';
 import { formatDuration } from '../core/progress.ts';
 import { ROLES } from '../language/models-config.ts';
 import type { PlaybookUpdate } from '../playbook/write-back.ts';
-import { STATUSES, type Failure, type RunResult, type TestResult } from '../runner/results.ts';
+import { STATUSES, type AttemptResult, type Failure, type RunResult, type TestResult } from '../runner/results.ts';
 
 /** Where, what was expected and what to do. `screenshot` is the path to show for the picture. */
 export function describeFailure({ position, step, message }: Failure, screenshot?: string): string {
@@ -20,6 +20,9 @@ export function describeMeans({ targets, checks }: StepRecord): string {
   const tiers = [...new Set(checks.map(({ by }) => by))];
   return [...found, ...(tiers.length > 0 ? [`checked by ${tiers.join(' and ')}`] : [])].join(', ');
 }
+
+export const describeAttempt = ({ attempts }: TestResult, attempt: AttemptResult): string =>
+  `Attempt ${attempts.indexOf(attempt) + 1} of ${attempts.length}`;
 
 export function describeCalls(tests: readonly TestResult[]): string {
   const made = ROLES.map((role) => ({

@@ -3,6 +3,8 @@ import { cp, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath, unlessMissing } from '../core/files.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
+import { quoteForShell } from '../core/shell.ts';
 import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
@@ -10,7 +12,7 @@ import { BaselineStore } from '../verify/baseline-store.ts';
 import { finishKilledRuns, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
 import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
-import { asFailure, exitCodeOf, folderOf, type RunResult } from './results.ts';
+import { asFailure, everyStep, exitCodeOf, folderOf, type RunResult, type TestResult } from './results.ts';
 import { recordTimes } from './shards.ts';
 
 interface Part {
@@ -38,7 +40,9 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     interrupted: false,
     frozen: results.some(({ frozen }) => frozen),
     failOn: [...new Set(results.flatMap(({ failOn }) => failOn))],
-    tests: results.flatMap(({ tests }) => tests).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+    tests: results
+      .flatMap(({ tests }) => tests.map((test) => movedTo(out, test)))
+      .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
     secrets: [...new Set(results.flatMap(({ secrets }) => secrets))],
     playbooks: [],
     baselinesAdded: 0,
@@ -59,6 +63,24 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     await takeIn(parts, merged, out).catch(failed);
   }
   return { ...merged, exitCode: exitCodeOf(merged) };
+}
+
+/** Its texts name files under the shard's own --out, which may be on another machine. */
+function movedTo(out: string, test: TestResult): TestResult {
+  const moved = structuredClone(test);
+  const steps = everyStep(moved.attempts.flatMap((attempt) => attempt.steps));
+  for (const step of steps) {
+    const { file } = step;
+    if (!file) continue;
+    step.notes = step.notes.map((note) => (note.endsWith(file) ? `Saved ${displayPath(join(out, file))}` : note));
+    for (const values of [moved.values, ...steps.map((each) => each.values ?? {})])
+      for (const [name, value] of Object.entries(values))
+        if (String(value).endsWith(file)) values[name] = resolve(out, file);
+  }
+  const flag = out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`;
+  for (const { error } of moved.attempts)
+    if (error?.candidate) error.message = error.message.replace(/(?<= \d+)( --out '.*')?$/, () => flag);
+  return moved;
 }
 
 /** Each path is a shard's folder, its results.json, or a folder of shards' folders. */

@@ -44,6 +44,8 @@ export interface TestResult {
   tokens: Tokens;
   tags: string[];
   skipReason?: string;
+  /** The suite's and those of --var, without what "redact" names. */
+  vars?: Record<string, string>;
   /** What its steps extracted or captured. */
   values: Record<string, string | number>;
   attempts: AttemptResult[];

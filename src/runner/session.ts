@@ -99,6 +99,10 @@ export class Session {
       if (isLeaving) await attempt.cleanUp('afterAll');
       const outcome = await resultOf(attempt);
       addAttempt(result, outcome, attempt.services.models);
+      const vars = [...suite.vars, ...attempt.options.vars].map(
+        ([name, text]) => [name, run.hidden.scrub(text)] as const,
+      );
+      if (vars.length > 0) result.vars = Object.fromEntries(vars);
       if (!attempt.planned.withheld) await attempt.state.memory.save(attempt.state.proof);
       await run.learning.take(attempt.state, attempt.blamed, result).catch(run.fail);
       const { fault, healed, receipts, missing, unmet } = attempt.state.proof;

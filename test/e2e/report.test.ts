@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../bench/lib/browser.ts';
@@ -95,5 +95,70 @@ test('on a kept desktop, --from carries on, --watch runs what is saved, and scre
     expect([app.events, project.learnt()]).toEqual([['edit Globex'], {}]);
   } finally {
     await project.cli('vm', 'stop');
+  }
+});
+
+test('after a merge with retries, the report leads to each failure, its clicks, its rivals and its files', async () => {
+  const app = await startApp(ledger({ extra: '<p>Depot <select id="depot"><option>Oslo<option>Porto</select></p>' }));
+  const name = 'a #1 & b.txt';
+  const tests = {
+    'saves a file': [{ shell: 'echo Kept > ${name}' }, { get: '~/${name}' }, { see: 'Billing' }],
+    'lacks a target': [
+      { click: 'New invoice', see: 'Details' },
+      { click: 'No such thing', autoScroll: false, timeout: '1s' },
+    ],
+    'has rivals': [{ select: { target: 'Depot', option: 'Porto' } }, { click: 'Edit', see: 'Editing' }],
+  };
+  const vars = { name, card: '4111 2222' };
+  const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, tests, { vars, redact: ['card'] }) });
+  await project.cli('run', '.', '--shard', '1/1', '--retries', '1', '--out', 'shard');
+  await project.cli('merge', 'shard');
+  rmSync(join(project.folder, 'shard'), { recursive: true });
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ timezoneId: 'Asia/Tokyo', locale: 'en-GB' });
+  await page.goto(`file://${join(project.folder, 'deskhand-results/report.html')}`);
+  const testNamed = (text) => page.locator('.test', { has: page.locator('> summary', { hasText: text }) });
+  const [saves, missing, rivals] = Object.keys(tests).map(testNamed);
+  expect(await page.locator('time').textContent()).toContain('GMT+9');
+
+  expect(await page.locator('.failures a').allTextContents()).toEqual(['lacks a target', 'has rivals']);
+  await page.locator('.failures a').last().click();
+  await saves.locator('> summary').click({ position: { x: 30, y: 8 } });
+  expect(page.url()).toContain(`#${await saves.getAttribute('id')}`);
+  await page.goBack();
+  await expect.poll(() => page.locator(':focus').textContent()).toContain('has rivals');
+
+  expect(await saves.locator('dl').innerText()).toMatch(/name = "a #1 & b.txt"\s+card = "\$\{card\}"/);
+  const link = await saves.locator('dl a').evaluate((each) => each.href);
+  expect(readFileSync(new URL(link), 'utf8')).toBe('Kept\n');
+  expect(await saves.textContent()).toContain('Saved deskhand-results/');
+  expect(await missing.locator('> .screens circle').count()).toBe(0);
+  expect(await rivals.locator('> .screens .rival').count()).toBe(2);
+  expect(
+    await rivals.locator('> ol li', { hasText: 'select:' }).locator('figure:has(circle) figcaption').allTextContents(),
+  ).toEqual(['Before', 'Click 2']);
+  expect(await rivals.locator('> h3, .attempt > summary').allTextContents()).toEqual([
+    'Attempt 2 of 2: failed, which decides',
+    'Attempt 1 of 2: failed',
+  ]);
+  expect(await rivals.locator('.copy + pre').textContent()).toContain('attempt 2 of 2');
+
+  await rivals.locator('> ol summary', { hasText: 'select:' }).click();
+  await rivals.locator('> ol figure:visible').first().click();
+  for (const key of ['ArrowRight', 'a']) await page.keyboard.press(key);
+  expect(await page.locator('dialog [aria-pressed=true]').textContent()).toBe('Click 2');
+  expect((await page.locator('dialog img').boundingBox()).width).toBe(1280);
+  await page.keyboard.press('Escape');
+
+  await page.getByLabel('Search').fill('has  rivals ');
+  expect(await page.locator('nav.filters').innerText()).toMatch(/0 passed\s+1 failed\s+1 of 3 shown/);
+  await page.keyboard.press('Escape');
+  expect(await page.locator('.test:visible').count()).toBe(3);
+
+  await page.$$eval('details', (all) => all.forEach((each) => (each.open = true)));
+  for (const width of [768, 360]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width);
   }
 });

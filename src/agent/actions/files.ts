@@ -76,6 +76,7 @@ export async function getFile(context: Context, { from, as }: ActionOf<'get'>): 
     const path = join(folder, 'files', basename(file.name));
     await saveFile(path, await contentOf(context, file));
     record.notes.push(`Saved ${displayPath(path)}`);
+    record.file = [basename(folder), 'files', basename(path)].join('/');
     if (as) variables.found.set(as, resolve(path));
     return;
   }

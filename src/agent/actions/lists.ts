@@ -60,8 +60,10 @@ export async function newItems(
 export async function clickItem(context: Context, find: FindItems, timeoutMs?: number): Promise<Frame | undefined> {
   const judge = async (poll: Poll): Promise<Finding<Holds & { at: Point }>> => {
     const points = (await find(poll)).map(({ box }) => centre(box));
-    if (points.length > 1)
+    if (points.length > 1) {
+      context.scope.record.rivals = points;
       throw new DeskhandError('TARGET_AMBIGUOUS', `${describeAmbiguity(points)} For that, use "click".`);
+    }
     if (!points[0]) return fails();
     const moved = hasMoved(poll, context.services.desktop.screen.last, points[0]);
     return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, at: points[0] };
@@ -69,7 +71,7 @@ export async function clickItem(context: Context, find: FindItems, timeoutMs?: n
   const item = await waitFor(withoutDismissing(context), judge, { timeoutMs });
   requireWindow(item.seen);
   if (item.kind !== 'holds') return undefined;
-  context.scope.record.targets.push({ by: 'reader', point: item.at });
+  context.attempt.trace.aimedAt(context.scope.record, { by: 'reader', point: item.at }, item.seen.frame);
   await deliver(context, { kind: 'click', at: item.at }, item.seen);
   return item.seen.frame;
 }

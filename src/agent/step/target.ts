@@ -80,13 +80,13 @@ export async function findTarget(context: Context, target: Target, roles?: reado
     }
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
     if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
-    if (found.kind === 'ambiguous')
-      return (
-        poll.unlessStill(AMBIGUOUS_FOR_MS) ??
-        ambiguous(
-          [describeAmbiguity(found.points), await adviceFor(context, poll, filled, found)].filter(Boolean).join('\n'),
-        )
-      );
+    if (found.kind === 'ambiguous') {
+      const unsettled = poll.unlessStill(AMBIGUOUS_FOR_MS);
+      if (unsettled) return unsettled;
+      scope.record.rivals = found.points;
+      const advice = await adviceFor(context, poll, filled, found);
+      return ambiguous([describeAmbiguity(found.points), advice].filter(Boolean).join('\n'));
+    }
     // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
     if (!anchor && !poll.isLast && found.match && isPale(poll.frame, found.match.box) && looksDisabled(poll, found))
       return unknown();
@@ -105,7 +105,7 @@ export async function findTarget(context: Context, target: Target, roles?: reado
     if (isCutShort) scope.record.notes.push('Its text is cut short on screen, and nothing else matches.');
     if (isInPartOfRow && !anchor) warnOfProof(context, PART_OF_ROW);
     if (match) await rememberReading(context, target, anchor, seen.frame, match);
-    scope.record.targets.push({ by, point });
+    attempt.trace.aimedAt(scope.record, { by, point }, seen.frame);
     return { ...answer.found, seen };
   }
   requireWindow(seen);

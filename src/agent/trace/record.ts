@@ -17,7 +17,12 @@ export interface StepRecord {
   hook?: string;
   status: 'passed' | 'healed' | 'skipped' | 'failed';
   durationMs: number;
-  targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point }[];
+  /** `on` is the screen that it was found on. */
+  targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point; on?: Screenshot }[];
+  /** The matches of a target that was ambiguous. */
+  rivals?: Point[];
+  /** What `get` saved, relative to results.json. */
+  file?: string;
   checks: {
     text: string;
     by: 'anchor' | 'reader' | 'pixels' | 'file' | 'value' | 'baseline' | 'verifier';

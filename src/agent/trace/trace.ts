@@ -94,6 +94,10 @@ export class Trace {
     this.sinks.record?.(event, this.open.at(-1)?.text);
   }
 
+  aimedAt(step: StepRecord, target: StepRecord['targets'][number], frame: Frame): void {
+    step.targets.push({ ...target, on: this.sinks.screenshots?.take(frame) });
+  }
+
   actingOn(frame: Frame): void {
     this.settledOn(frame);
     for (const step of this.open) step.before ??= this.sinks.screenshots?.take(frame);

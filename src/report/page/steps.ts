@@ -26,20 +26,25 @@ export function stepList(steps: readonly StepRecord[], gallery: Gallery): Markup
   return steps.length > 0 && html`<ol>${steps.map(item)}</ol>`;
 }
 
-export function screens({ before, after, comparison, targets, checks, status }: StepRecord, gallery: Gallery): Markup {
-  const [clicks, evidence] = [targets.map(({ point }) => point), checks.flatMap(({ box }) => box ?? [])];
-  const differences = comparison?.differences;
-  const figures = [
-    comparison && gallery.figure('Baseline', comparison.baseline, { differences }),
-    !comparison && before && gallery.figure('Before', before, { clicks }),
-    after &&
-      gallery.figure(comparison ? 'Actual' : status === 'failed' ? 'When it failed' : 'After', after, {
-        differences,
-        evidence,
-      }),
-    comparison && before && gallery.figure('Before', before, { clicks }),
-  ];
-  return html`<div class="screens">${figures}</div>`;
+/** `cause` is the earlier step whose action this one checks. */
+export function screens(step: StepRecord, gallery: Gallery, cause?: StepRecord): Markup {
+  const { after, comparison, checks, status, rivals } = step;
+  const marks = { differences: comparison?.differences, evidence: checks.flatMap(({ box }) => box ?? []), rivals };
+  const outcome = comparison ? 'Actual' : status === 'failed' ? 'When it failed' : 'After';
+  const result = after && gallery.figure(rivals ? `${outcome}, with ${rivals.length} matches` : outcome, after, marks);
+  const baseline = comparison && gallery.figure('Baseline', comparison.baseline, { differences: marks.differences });
+  const inputs = inputScreens(cause ?? step, cause ? `Before the earlier step ${cause.text}` : 'Before', gallery);
+  return html`<div class="screens">${comparison ? [baseline, result, inputs] : [inputs, result]}</div>`;
+}
+
+/** Each click is drawn on the screen that it was aimed at. */
+function inputScreens({ before, targets }: StepRecord, caption: string, gallery: Gallery): (Markup | false)[] {
+  const pictures = targets.length > 0 ? targets.map(({ on }) => on ?? before) : [before];
+  const distinct = new Map(pictures.flatMap((picture) => (picture ? [[picture.file, picture] as const] : [])));
+  return [...distinct.values()].map((picture, at) => {
+    const clicks = targets.filter((_, index) => pictures[index]?.file === picture.file).map(({ point }) => point);
+    return gallery.figure(at === 0 ? caption : `Click ${at + 1}`, picture, { clicks });
+  });
 }
 
 function describeEvidence({ text, by, on, box, turnedTrue }: StepRecord['checks'][number]): string {
