@@ -22,7 +22,7 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'warm', 'retina', 'flows', 'faults', 'flakes', 'models'];
+const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'warm', 'retina', 'flows', 'record', 'faults', 'flakes', 'models'];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {

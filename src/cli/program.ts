@@ -15,6 +15,7 @@ import {
   withEngineOptions,
   withRunOptions,
 } from './options.ts';
+import { addStudioCommands } from './studio-commands.ts';
 
 const { version, description } = manifest();
 
@@ -112,6 +113,7 @@ program
   .option('--json', 'print JSON')
   .action(lazily(frames, 'compareFrames'));
 
+addStudioCommands(program);
 addLearningCommands(program);
 addDesktopCommands(program);
 addModelCommands(program);

@@ -22,6 +22,16 @@ export class Secrets {
     }
   }
 
+  /** For one that a person has typed in the studio. */
+  add(name: string, value: string): void {
+    this.#values.set(name, value);
+    this.#pattern = undefined;
+  }
+
+  nameOf(value: string): string | undefined {
+    return [...this.#values].find(([, each]) => each === value)?.[0];
+  }
+
   reveal(name: string): string {
     const value = this.#values.get(name);
     if (value === undefined) throw new DeskhandError('REFUSED', `${name} is not listed under "secrets".`);

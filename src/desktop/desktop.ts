@@ -1,7 +1,7 @@
 import type { Progress } from '../core/progress.ts';
 import type { Guest } from './guest.ts';
 import { Input } from './input.ts';
-import { appleKeyboard, standardKeyboard, type GuestOs } from './keyboard.ts';
+import { keyboardFor, type GuestOs } from './keyboard.ts';
 import { pointerEvent } from './rfb/client-messages.ts';
 import { RfbConnection, type Connection, type ConnectionOptions, type VncAddress } from './rfb/connection.ts';
 import { Screen } from './screen.ts';
@@ -53,7 +53,7 @@ export async function desktopOver(
     // Until a client moves the pointer, an X server draws it into the picture, where it can cover text.
     if (connection.kind === 'x') await connection.send(pointerEvent({ x: 0, y: screen.size.height >> 1 }, 0));
     const os = options.os ?? (connection.isApple ? 'macos' : 'linux');
-    const input = new Input(screen, connection.isApple ? appleKeyboard(os) : standardKeyboard(os), options.guest);
+    const input = new Input(screen, keyboardFor(connection.isApple, os), options.guest);
     return {
       os,
       screen,

@@ -23,6 +23,9 @@ export function standardKeyboard(os: GuestOs): Keyboard {
   return keyboard(modifiers, (each) => (baseKey(each) === each ? [keysymOf(each)] : [SHIFT, keysymOf(each)]));
 }
 
+export const keyboardFor = (isApple: boolean, os: GuestOs): Keyboard =>
+  (isApple ? appleKeyboard : standardKeyboard)(os);
+
 export function keysymOf(character: string): number {
   const code = character.codePointAt(0)!;
   return code <= LAST_LATIN_1 ? code : 0x1000000 + code;

@@ -36,7 +36,7 @@ function unknownVariable(name: string, known: Iterable<string>): string {
 /** The variables that a step can name. Filling happens once: a value is never looked into. */
 export class Variables {
   private constructor(
-    private readonly values: ReadonlyMap<string, Piece[]>,
+    private readonly values: Map<string, Piece[]>,
     /** What steps have extracted or captured. The scopes of a test and its flows share it. */
     readonly found: Map<string, string>,
   ) {}
@@ -45,6 +45,11 @@ export class Variables {
     const values = new Map<string, Piece[]>([...vars].map(([name, text]) => [name, [{ kind: 'value', text }]]));
     for (const name of secrets) values.set(name, [{ kind: 'secret', name }]);
     return new Variables(values, found);
+  }
+
+  /** For one that a person has typed in the studio. */
+  addSecret(name: string): void {
+    this.values.set(name, [{ kind: 'secret', name }]);
   }
 
   /** Those inside `use: { with }`. */

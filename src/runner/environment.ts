@@ -51,10 +51,10 @@ export async function loadConfiguration(
 export async function environmentFor(
   { validator, desktop, models }: Configuration,
   suites: readonly Suite[],
-  { allowHost }: { allowHost: boolean },
+  { allowHost, secretValues }: { allowHost: boolean; secretValues?: Record<string, string> },
 ): Promise<Environment | DeskhandError[]> {
   const names = new Set(suites.flatMap((suite) => suite.secrets));
-  const secrets = await validator.attempt(() => new Secrets(names, process.env));
+  const secrets = await validator.attempt(() => new Secrets(names, { ...process.env, ...secretValues }));
   for (const name of validator.totpKeys)
     await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
   const cache = secrets ? openCache(secrets) : new Cache();

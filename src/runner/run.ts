@@ -33,6 +33,8 @@ export interface RunSettings extends DesktopChoice {
   shard?: Shard;
   record?: boolean;
   isFirst?: ScoreGuard;
+  /** Secrets that were typed in the studio, and are not in the environment. */
+  secretValues?: Record<string, string>;
   /** Neither a desktop that will not start nor a beforeAll that fails is ever given up on. */
   keepsTrying?: boolean;
 }

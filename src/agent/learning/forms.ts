@@ -27,16 +27,22 @@ export const formStep: Fold = async (...given) =>
 
 const isSelectAll = ({ action }: Done): boolean =>
   action.kind === 'press' && action.chord.key === 'a' && /^(mod|ctrl|cmd)$/.test(action.chord.modifiers.join());
-const isDelete = ({ action }: Done): boolean =>
-  action.kind === 'press' && /^(backspace|delete)$/.test(formatChord(action.chord));
+/** A key that people empty a field with. */
+export const isClearing = (done: Done): boolean =>
+  isSelectAll(done) ||
+  (done.action.kind === 'press' && /^(shift\+)?(backspace|delete|home|end)$/.test(formatChord(done.action.chord)));
 
 export const takesTyping = (later: readonly Done[]): boolean =>
-  later.find((each) => !isSelectAll(each) && !isDelete(each))?.action.kind === 'type';
+  later.find((each) => !isClearing(each))?.action.kind === 'type';
 
 const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
-  const at = later.findIndex((each) => !isSelectAll(each) && !isDelete(each));
+  const at = later.findIndex((each) => !isClearing(each));
   const [typing, { seen, points, action }] = [later[at], click!];
-  if (!/^(click|tripleClick)$/.test(action.kind) || typing?.action.kind !== 'type' || /[\n\t]/.test(typing.action.text))
+  if (
+    !/^(click|doubleClick|tripleClick)$/.test(action.kind) ||
+    typing?.action.kind !== 'type' ||
+    /[\n\t]/.test(typing.action.text)
+  )
     return undefined;
   const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true)];
   if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
@@ -46,7 +52,9 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   // The whole of the field must be what was typed. Anything else was an addition to it, or is hidden.
   const isReplaced =
     variables.secretsIn(text).length > 0
-      ? later.slice(0, at).some(isSelectAll) || (await textIn(seen, area, hit.control)).lines.length === 0
+      ? action.kind === 'tripleClick' ||
+        later.slice(0, at).some(isSelectAll) ||
+        (await textIn(seen, area, hit.control)).lines.length === 0
       : await showsWhole({ ...typing.after, bounds: area }, variables.fill(text));
   if (!isReplaced) return undefined;
   const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });

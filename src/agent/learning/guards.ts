@@ -72,7 +72,7 @@ async function waitsByItself({ scope }: Context, before: View, next: Action): Pr
 }
 
 /** Those that are part of the app and not of its data, the surest first. */
-function interfaceAmong(lines: readonly ReadLine[], frame: Frame, other: Frame, changed?: Region): ReadLine[] {
+export function interfaceAmong(lines: readonly ReadLine[], frame: Frame, other: Frame, changed?: Region): ReadLine[] {
   const model = modelOf(frame);
   const sure = model.controls().filter(({ isDoubtful }) => !isDoubtful);
   const labels = sure.filter(isInput).flatMap((control) =>

@@ -62,7 +62,7 @@ export async function learnSteps(context: Context, shown: Demonstration): Promis
 }
 
 /** The step that the first few of these actions make. With no action, they are left out. */
-async function nextStep(context: Context, describer: Describer, log: readonly Shown[]): Promise<Folded> {
+export async function nextStep(context: Context, describer: Describer, log: readonly Shown[]): Promise<Folded> {
   const { action, seen, points } = log[0]!;
   if (action.kind === 'press') return { action, used: 1 };
   if (action.kind === 'type') return { action: { ...action, text: describer.typed(action.text) }, used: 1 };

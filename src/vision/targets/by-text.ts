@@ -2,6 +2,7 @@ import {
   bottom,
   centre,
   formatPoint,
+  gap,
   grow,
   overlaps,
   readingOrder,
@@ -12,6 +13,7 @@ import {
 import type { ControlRole, Target } from '../../language/target.ts';
 import type { Frame } from '../frame.ts';
 import { inkOf, profileLikeness } from '../ink.ts';
+import { layoutOf } from '../layout.ts';
 import { chromaOf } from '../model/colours.ts';
 import { controlsNamedBy, isWeak } from '../model/labels.ts';
 import type { Link } from '../model/links.ts';
@@ -36,7 +38,7 @@ const CENTRED_HEIGHTS = 0.33; // By which a button's whole text may be off its m
 
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
 
-const ICON_HEIGHTS = 1.5; // Of its line, with the gap after it.
+const ICON_SHARE = 0.65; // Of its line's height, both ways. A letter is lower or narrower.
 
 /** A target with a text or a label, and what is known besides. */
 export interface TextSearch {
@@ -74,7 +76,10 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const mustBeWhole = target.exact ?? record?.whole.includes('text');
   const fitting = spelt.filter(
     (match) =>
-      match.whole || !mustBeWhole || fillsButton(frame, match.box) || (!target.exact && followsIcon(match, record!)),
+      match.whole ||
+      !mustBeWhole ||
+      fillsButton(frame, match.box) ||
+      (!target.exact && followsIcon(frame, match, record!)),
   );
   const all: Candidate[] = [];
   for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match.box)) });
@@ -121,9 +126,11 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
 }
 
 /** An icon that stood clear of the text on a screen of another scale may here be read as its first letter. */
-function followsIcon({ box, lines: [line] }: TextMatch, record: AnchorRecord): boolean {
+function followsIcon(frame: Frame, { box, lines: [line] }: TextMatch, record: AnchorRecord): boolean {
   const isOtherScale = Math.round(Math.log2(box.width / record.box.width)) !== 0;
-  return isOtherScale && right(line!) - right(box) <= 2 && box.x - line!.x <= ICON_HEIGHTS * line!.height;
+  const isIcon = (mark: Region): boolean =>
+    mark.x < box.x && gap(mark, box) < box.height / 2 && Math.min(mark.width, mark.height) >= ICON_SHARE * box.height;
+  return isOtherScale && right(line!) - right(box) <= 2 && layoutOf(frame).marks.some(isIcon);
 }
 
 /** In a colour of its own, on a plain ground. */

@@ -29,6 +29,8 @@ export interface Thing {
 const TRIED = { labels: 2, landmarks: 3, nth: 40 }; // Each try is a search.
 const WORD = { letters: 2, percent: 55, aspect: 1.5 }; // With less, it is an icon that was read as letters.
 
+const ROW_NAME_PERCENT = 70; // A name is in no dictionary, so it is read with less confidence than a word.
+
 export function isText({ text, confidence, box }: ReadLine): boolean {
   const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   return letters > WORD.letters
@@ -100,16 +102,17 @@ export function* placings(
   const name = way.text ?? way.label;
   const isUnique = ({ text }: ReadLine): boolean => texts.filter((other) => other.text === text).length === 1;
   const others = texts
-    .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)) && isSure(line))
+    .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)))
     .sort((a, b) => gap(a.box, box) - gap(b.box, box));
-  const some = (test: (other: Region) => boolean): string[] =>
+  const some = (test: (other: Region) => boolean, isRead: (line: ReadLine) => boolean = isSure): string[] =>
     others
-      .filter((line) => test(line.box) && /\p{L}{2}/u.test(line.text) && isUnique(line))
+      .filter((line) => test(line.box) && isRead(line) && /\p{L}{2}/u.test(line.text) && isUnique(line))
       .slice(0, TRIED.landmarks)
       .map(({ text }) => text);
   // A row's name is usually its first text.
   const level = rowOf(frame, box);
-  for (const row of level.flatMap((own) => some((other) => other === own)).slice(0, 2)) yield { row };
+  const isLegible = ({ confidence }: ReadLine): boolean => confidence >= ROW_NAME_PERCENT;
+  for (const row of level.flatMap((own) => some((other) => other === own, isLegible)).slice(0, 2)) yield { row };
   for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
   for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
   for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };

@@ -13,12 +13,28 @@ import { crop, pixelsOf, type Frame } from '../../vision/frame.ts';
 const MAX_DIRTY_REGIONS = 200; // For a slow viewer, one large region is cheaper than more.
 const MAX_CUT_TEXT_BYTES = 2 ** 20; // A viewer that sends more is cut off.
 
+/** Where a viewer's keys and pointer go. */
+export interface InputSink {
+  send(message: Buffer): Promise<void>;
+  /** Resolves once all that was sent has reached the desktop. */
+  flush?(): Promise<void>;
+}
+
 /** A VNC server on loopback that shows a desktop and passes input to it, so that the real one only ever has one client. */
-export async function startRelay(desktop: Desktop, password: string): Promise<Server> {
-  const server = createServer({ noDelay: true }, (socket) => void new Viewer(socket, desktop).serve(password));
+export function startRelay(desktop: Desktop, password: string): Promise<Server> {
+  const input = { send: (message: Buffer) => desktop.connection.send(message) };
+  return listenForViewers((socket) => serveViewer(socket, desktop, input, password));
+}
+
+export async function listenForViewers(serve: (socket: Socket) => Promise<void>): Promise<Server> {
+  const server = createServer({ noDelay: true }, (socket) => void serve(socket));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server;
 }
+
+/** Resolves when the viewer has gone. */
+export const serveViewer = (socket: Socket, desktop: Desktop, input: InputSink, password: string): Promise<void> =>
+  new Viewer(socket, desktop, input).serve(password);
 
 class Viewer {
   private readonly stream: ByteStream;
@@ -32,6 +48,7 @@ class Viewer {
   constructor(
     private readonly socket: Socket,
     private readonly desktop: Desktop,
+    private readonly input: InputSink,
   ) {
     this.stream = new ByteStream(socket);
     this.size = whole(desktop.screen.size);
@@ -45,7 +62,7 @@ class Viewer {
     } catch {
       stopWatching();
       this.socket.end();
-      for (const release of this.releases.values()) this.desktop.connection.send(release).catch(() => undefined);
+      for (const release of this.releases.values()) this.input.send(release).catch(() => undefined);
     }
   }
 
@@ -66,7 +83,7 @@ class Viewer {
   }
 
   private async handle(type: number): Promise<void> {
-    const { stream, desktop } = this;
+    const { stream } = this;
     if (type === 0) this.format = (await stream.read(19)).subarray(3);
     else if (type === 2) await stream.read(4 * (await stream.read(3)).readUInt16BE(1));
     else if (type === 3) await this.request(await stream.read(9));
@@ -77,13 +94,14 @@ class Viewer {
       if (message[1])
         this.releases.set(held, held === 'buttons' ? Buffer.from(message).fill(0, 1, 2) : keyEvent(held, false));
       else this.releases.delete(held);
-      await desktop.connection.send(message);
+      await this.input.send(message);
     } else throw protocolError(`a message of type ${type}`);
   }
 
   private async request(message: Buffer): Promise<void> {
     if (!message[0]) {
       // A client takes the answer as proof that the desktop is alive and has had its input.
+      await this.input.flush?.();
       await this.desktop.screen.confirmAlive(new Progress());
       const [x = 0, y = 0, width = 0, height = 0] = [1, 3, 5, 7].map((at) => message.readUInt16BE(at));
       this.dirty.push({ x, y, width, height });

@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isMap, isSeq } from 'yaml';
+import { DeskhandError } from '../core/errors.ts';
+import { displayPath, saveFile, withLock } from '../core/files.ts';
+import { stepShape, type Step } from '../language/step.ts';
+import { inlineYaml, stepLines } from '../language/step-text.ts';
+import { parseSuite, type Suite } from '../language/suite.ts';
+import { parseTree, parseYaml, readSource } from '../language/yaml-tree.ts';
+import { YamlEditor } from '../playbook/yaml-editor.ts';
+import { PLAYBOOKS } from '../runner/project.ts';
+
+export type WrittenStep = Pick<Step, 'action' | 'checks'> & Partial<Step>;
+
+export interface NewTest {
+  name: string;
+  steps: readonly WrittenStep[];
+  /** The names that its steps type. */
+  secrets: readonly string[];
+}
+
+const sourceOf = async (file: string): Promise<string> => (existsSync(file) ? readSource(file) : '');
+const folderOf = (file: string): string => dirname(resolve(file));
+
+function hasTests(source: string): boolean {
+  const { contents } = parseYaml(source);
+  const tests = isMap(contents) && contents.get('tests');
+  return isSeq(tests) && tests.items.length > 0;
+}
+
+/** Unlike a run, this takes a file that has no test yet, or is not there. */
+export async function loadSuiteToExtend(file: string): Promise<Suite> {
+  const source = await sourceOf(file);
+  if (hasTests(source)) return parseSuite(source, file);
+  const editor = new YamlEditor(source);
+  editor.set(editor.root, 'tests', '[{ name: none, steps: [{ see: none }] }]');
+  return { ...parseSuite(editor.toString(), file), tests: [] };
+}
+
+/** One step as it would stand in `file`, with or without the dash before it. */
+export function parseStep(text: string, file: string): Step {
+  const source = text.trimStart().startsWith('- ') ? text.replace('-', ' ') : text;
+  return stepShape.read(parseTree(source, file), 'A step');
+}
+
+export const textOfStep = (step: WrittenStep, file: string): string => stepLines(step, folderOf(file)).join('\n');
+
+/** The source with one more test, and every other byte as it was. A name that is taken gets a number. */
+export function withTest(
+  source: string,
+  file: string,
+  old: Suite,
+  { name: wanted, steps, secrets }: NewTest,
+): { source: string; name: string } {
+  const names = old.tests.map((test) => test.name);
+  let name = wanted.replace(/\s+/g, ' ').trim();
+  for (let number = 2, stem = name; names.includes(name); number++) name = `${stem} ${number}`;
+  const editor = new YamlEditor(source);
+  const { root } = editor;
+  const items = (texts: readonly string[]): string[][] => texts.map((text) => [inlineYaml(text)]);
+  if (!root) editor.set(root, 'version', '1');
+  const allSecrets = [...new Set([...old.secrets, ...secrets])];
+  if (allSecrets.length > old.secrets.length)
+    editor.editList(root, 'secrets', items(old.secrets), items(allSecrets), 'tests');
+  const lines = steps.flatMap((step) =>
+    stepLines(step, folderOf(file)).map((line, at) => `  ${at === 0 ? '-' : ' '} ${line}`),
+  );
+  const test = [`name: ${inlineYaml(name)}`, 'strict: true', 'steps:', ...lines];
+  editor.editList(root, 'tests', items(names), [...items(names), test]);
+  const edited = editor.toString();
+  const { tests } = parseSuite(edited, file);
+  if (tests.length === names.length + 1 && tests.at(-1)!.name === name) return { source: edited, name };
+  throw new DeskhandError(
+    'BAD_FILE',
+    `No test can be added to ${displayPath(file)}. Write its "tests" as a plain list.`,
+  );
+}
+
+/** Returns the name that the test got. */
+export function addTest(file: string, test: NewTest): Promise<string> {
+  return withLock(resolve(file), async () => {
+    const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
+    await saveFile(file, source);
+    return name;
+  });
+}
+
+/** `images` are in base64, by their path under playbooks/. */
+export async function saveImages(images: Record<string, string>): Promise<void> {
+  for (const [path, base64] of Object.entries(images))
+    await saveFile(join(PLAYBOOKS, path), Buffer.from(base64, 'base64'));
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { lazily, wholeNumber, withEngineOptions } from './options.ts';
+
+export function addStudioCommands(program: Command): void {
+  const load = (): Promise<typeof import('./studio.ts')> => import('./studio.ts');
+  const withStudioOptions = (command: Command): Command =>
+    withEngineOptions(command)
+      .option('--open <url>', 'begin the recording by opening this page')
+      .option('--launch <app>', 'begin the recording by launching this app')
+      .option('--name <name>', 'for a test that is saved by Ctrl-C')
+      .option('--port <n>', 'where the page listens, on loopback (default: any free port)', wholeNumber(0, 65_535), 0)
+      .option('--json', 'open no browser, and print the addresses as one line of JSON');
+  withStudioOptions(
+    program
+      .command('studio')
+      .description('a page with the live desktop, to record, step through and review tests')
+      .argument('[path]', 'a suite, or a folder of *.suite.yaml', '.'),
+  ).action(lazily(load, 'studio'));
+  withStudioOptions(
+    program
+      .command('record')
+      .description('record a test by doing it, and add it to a suite')
+      .argument('<file>', 'the suite, which need not exist'),
+  ).action(lazily(load, 'record'));
+}

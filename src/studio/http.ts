@@ -1,0 +1,118 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import { connect, type AddressInfo } from 'node:net';
+import { dirname, extname, join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import Fastify from 'fastify';
+import { createWebSocketStream, WebSocketServer } from 'ws';
+import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
+import { browserScript } from '../report/page/scripts.ts';
+import { COMMANDS, fieldsSchema } from './commands.ts';
+import { studioPage } from './page/page.ts';
+import { PanelFeed } from './page/feed.ts';
+import type { Studio } from './studio.ts';
+
+const MAX_BYTES = 256 * 1024; // Of a request, or of one message from the page's viewer.
+const NO_VNC = dirname(dirname(fileURLToPath(import.meta.resolve('@novnc/novnc'))));
+const HEADERS = {
+  'content-security-policy': `default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'unsafe-inline'; frame-ancestors 'none'; form-action 'none'`,
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+};
+
+/** Why a request is refused. Another site can reach loopback through the user's browser, or by a name that it points there. */
+function refusalOf({ url = '', headers }: IncomingMessage, port: number, token: string): [number, string] | undefined {
+  const { host = '', origin = `http://${host}` } = headers;
+  if (![`127.0.0.1:${port}`, `localhost:${port}`].includes(host) || origin !== `http://${host}`)
+    return [403, 'The studio answers its own page alone.'];
+  const given = Buffer.from(/^\/(?:t\/|\?token=)([^/&]*)/.exec(url)?.[1] ?? '');
+  const isRight = given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+  return isRight ? undefined : [401, 'Open the address that "deskhand studio" printed, with its token.'];
+}
+
+/** Serves the page on loopback. `suites` lists the files that it may open. */
+export async function serveStudio(
+  studio: Studio,
+  port: number,
+  suites: () => Promise<string[]>,
+): Promise<{ url: string; close(): Promise<void> }> {
+  const token = randomBytes(24).toString('hex');
+  const base = `/t/${token}`;
+  const app = Fastify({ bodyLimit: MAX_BYTES, forceCloseConnections: true });
+  const refusal = (request: IncomingMessage): ReturnType<typeof refusalOf> =>
+    refusalOf(request, (app.server.address() as AddressInfo).port, token);
+  const feed = new PanelFeed(studio, suites, `${base}/pictures`);
+
+  app.addHook('onRequest', async ({ raw }, reply) => {
+    const [status, reason] = refusal(raw) ?? [];
+    void reply.headers(HEADERS);
+    if (status) await reply.code(status).send(reason);
+  });
+  app.get('/', (_, reply) => reply.type('text/html').send(studioPage(base, studio.viewers.password)));
+  for (const name of ['pictures', 'studio'] as const)
+    app.get(`${base}/${name}.js`, (_, reply) => reply.type('text/javascript').send(browserScript(name)));
+  app.get<{ Params: { '*': string } }>(`${base}/novnc/*`, async ({ params: { '*': path } }, reply) => {
+    const source =
+      /^(core|vendor)(\/[\w-]+)+\.js$/.test(path) && (await readFile(join(NO_VNC, path)).catch(() => false));
+    return source ? reply.type('text/javascript').send(source) : reply.callNotFound();
+  });
+  app.get<{ Params: { id: string } }>(`${base}/pictures/:id`, async ({ params }, reply) => {
+    const path = feed.pictures.get(params.id);
+    const picture = path && (await feed.readPicture(path));
+    return picture ? reply.type(`image/${extname(path).slice(1)}`).send(picture) : reply.callNotFound();
+  });
+  app.get(`${base}/events`, (_, reply) => {
+    const { raw } = reply.hijack();
+    raw.writeHead(200, { ...HEADERS, 'content-type': 'text/event-stream' });
+    raw.on(
+      'close',
+      feed.subscribe((panels) => raw.write(`data: ${JSON.stringify(panels)}\n\n`)),
+    );
+  });
+  app.post(`${base}/sight`, async ({ body }) => {
+    const { x, y } = fieldsSchema.parse(body);
+    return { sight: await studio.sightAt({ x, y }).catch(() => undefined) };
+  });
+  app.post<{ Params: { name: string } }>(`${base}/commands/:name`, async ({ params, body }, reply) => {
+    const [command, fields] = [COMMANDS.get(params.name), fieldsSchema.safeParse(body).data];
+    if (!command || !fields) return reply.code(400).send({ error: 'There is no such command.' });
+    const work = (): unknown => command.run(studio, fields, suites);
+    try {
+      await (command.doing ? studio.inTurn(command.doing, work) : work());
+      studio.changed();
+      return {};
+    } catch (thrown) {
+      const error = asDeskhandError(thrown).describe();
+      studio.tell(error, true);
+      return { error };
+    }
+  });
+
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_BYTES });
+  app.server.on('upgrade', (request, socket, head) => {
+    const [status = 404] = refusal(request) ?? [];
+    socket.on('error', () => undefined);
+    if (refusal(request) ?? request.url !== `${base}/vnc`)
+      return void socket.end(`HTTP/1.1 ${status} Refused\r\nConnection: close\r\n\r\n`);
+    sockets.handleUpgrade(request, socket, head, (viewer) => {
+      const stream = createWebSocketStream(viewer);
+      pipeline(stream, connect({ host: '127.0.0.1', port: studio.viewers.port, noDelay: true }), stream, () =>
+        viewer.terminate(),
+      );
+    });
+  });
+
+  const address = await app.listen({ host: '127.0.0.1', port }).catch((error: unknown) => {
+    throw new DeskhandError('BAD_OPTION', `Cannot listen there: ${messageOf(error)}. Give another --port.`);
+  });
+  return {
+    url: `${address}/?token=${token}`,
+    async close() {
+      for (const viewer of sockets.clients) viewer.terminate();
+      await app.close();
+    },
+  };
+}

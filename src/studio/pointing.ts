@@ -1,0 +1,53 @@
+import type { Context } from '../agent/context.ts';
+import { DeskhandError } from '../core/errors.ts';
+import { centre, type Point, type Region } from '../core/geometry.ts';
+import type { Check } from '../language/checks.ts';
+import { describeTarget } from '../language/step-text.ts';
+import { mapTexts } from '../language/target.ts';
+import { escapeTemplate } from '../language/variables.ts';
+import { showsText } from '../verify/text-checks.ts';
+import { isInput } from '../vision/model/control.ts';
+import { modelOf } from '../vision/model/screen.ts';
+import { textIn, valueAreaOf } from '../vision/model/values.ts';
+import { identify, type Identity } from '../vision/targets/identify.ts';
+import type { View } from '../vision/text/reader.ts';
+
+/** What Deskhand sees at a point, and the target that it would write. */
+export interface Sight {
+  box: Region;
+  kind: string;
+  target: string;
+}
+
+const identityAt = ({ services }: Context, view: View, point: Point): Promise<Identity | undefined> =>
+  identify(view, point, { shareOfValues: () => 0, isPrivate: (text) => services.secrets.resemble(text) });
+
+export async function sightAt(context: Context, view: View, point: Point): Promise<Sight | undefined> {
+  const { hit, target } = (await identityAt(context, view, point)) ?? {};
+  if (!hit || !target || hit.kind === 'blank') return undefined;
+  const kind = hit.kind === 'control' ? [hit.control.role, hit.control.state].filter(Boolean).join(', ') : hit.kind;
+  return { box: hit.box, kind, target: `${describeTarget(target)}${hit.kind === 'icon' ? ', with its picture' : ''}` };
+}
+
+/** A check of what is at this point: a toggle's state, a field's value, or a text. */
+export async function checkAt(context: Context, view: View, point: Point): Promise<Check> {
+  const identity = await identityAt(context, view, point);
+  const [hit, target] = [identity?.hit, identity && mapTexts(identity.target, escapeTemplate)];
+  const control = hit?.kind === 'control' ? hit.control : undefined;
+  if (target && (control?.state === 'checked' || control?.state === 'unchecked'))
+    return { kind: control.state, target };
+  if (target && hit && (hit.kind === 'cell' || (control && isInput(control)))) {
+    const model = modelOf(view.frame);
+    const own = control ?? model.controlAt(centre(hit.box));
+    const { lines } = await textIn(view, control ? valueAreaOf(model, control) : hit.box, own);
+    const is = lines.map(({ text }) => text).join(' ');
+    if (!context.services.secrets.resemble(is)) return { kind: 'value', target, is: escapeTemplate(is) };
+  }
+  const text = hit?.kind === 'text' ? hit.line.text : identity?.target.text;
+  if (text && (await showsText(view, { text }))) {
+    const row = identity?.target.row;
+    const isInRow = row && (await showsText(view, { text, row }));
+    return { kind: 'see', query: mapTexts({ text, ...(isInRow && { row }) }, escapeTemplate) };
+  }
+  throw new DeskhandError('BAD_OPTION', 'There is no text, field or checkbox there that could be checked.');
+}

@@ -1,0 +1,118 @@
+import type { WrittenStep } from '../../authoring/suite-file.ts';
+import { DeskhandError } from '../../core/errors.ts';
+import { targetsOf } from '../../language/actions.ts';
+import type { Check } from '../../language/checks.ts';
+import { stepLines } from '../../language/step-text.ts';
+import { variablesIn } from '../../language/variables.ts';
+
+export interface DraftStep {
+  /** That of its first gesture, where it has one. */
+  id?: number;
+  step: WrittenStep;
+  problem?: string;
+  /** A person has written or changed it, so the recorder leaves it alone. */
+  isOwn?: boolean;
+}
+
+/** Where the values of secrets are, in memory alone. */
+export interface SecretKeeper {
+  nameOf(value: string): string | undefined;
+  isTaken(name: string): boolean;
+  add(name: string, value: string): void;
+}
+
+/** The steps that have been recorded and not yet saved. */
+export class Draft {
+  steps: (DraftStep & { id: number })[] = [];
+  private images: Record<string, string> = {};
+  /** How many of the steps are final. */
+  private sealed = 0;
+  private lastId = 0;
+  private readonly secretNames = new Set<string>();
+
+  constructor(private readonly secrets: SecretKeeper) {}
+
+  newId(): number {
+    return ++this.lastId;
+  }
+
+  /** Puts these in place of the steps that were not final. The first `final` of them are. */
+  update(
+    { revised, steps }: Record<'revised' | 'steps', DraftStep[]>,
+    final: number,
+    images: Record<string, string>,
+  ): void {
+    const kept = this.steps
+      .slice(0, this.sealed)
+      .map((old) => (old.isOwn ? old : { ...old, ...revised.find(({ id }) => id === old.id), id: old.id }));
+    this.steps = [...kept, ...steps.map((step) => ({ ...step, id: step.id ?? this.newId() }))];
+    this.sealed = kept.length + final;
+    Object.assign(this.images, images);
+  }
+
+  add(step: WrittenStep): void {
+    this.sealed = this.steps.push({ id: this.newId(), step, isOwn: true });
+  }
+
+  /** With nothing in its place, the step is removed. */
+  replace(id: number, step?: WrittenStep): void {
+    const index = this.steps.indexOf(this.find(id));
+    this.steps.splice(index, 1, ...(step ? [{ id, step, isOwn: true }] : []));
+    this.sealed = this.steps.length;
+  }
+
+  find(id: number): DraftStep & { id: number } {
+    const found = this.steps.find((each) => each.id === id);
+    if (found) return found;
+    throw new DeskhandError('BAD_OPTION', 'That step has become part of another. Look at the list again.');
+  }
+
+  /** It goes with the last action, which is what it is about. */
+  addCheck(check: Check): void {
+    const last = this.steps.at(-1);
+    if (last) this.replace(last.id, { ...last.step, checks: [...last.step.checks, check] });
+    else this.add({ checks: [check] });
+  }
+
+  clear(): void {
+    [this.steps, this.sealed, this.images] = [[], 0, {}];
+  }
+
+  nameOfSecret(value: string): string | undefined {
+    return this.secrets.nameOf(value);
+  }
+
+  /** A value is kept only once it is whole: a first letter would be blacked out everywhere. */
+  nameSecret(stem: string, value: string, isWhole: boolean): string {
+    let name = this.secrets.nameOf(value) ?? stem;
+    for (let number = 2; this.secrets.isTaken(name) && this.secrets.nameOf(value) !== name; number++)
+      name = `${stem}_${number}`;
+    if (isWhole) this.secrets.add(name, value);
+    this.secretNames.add(name);
+    return name;
+  }
+
+  /** The steps, and the secrets and pictures that they name. A form step at the end gets the check of its own value. */
+  get contents(): { steps: WrittenStep[]; secrets: string[]; images: Record<string, string> } {
+    const steps = this.steps.map(({ step }, at) =>
+      at === this.steps.length - 1 && step.checks.length === 0 ? withOwnCheck(step) : step,
+    );
+    const named = variablesIn(steps.flatMap((step) => stepLines(step)).join('\n'));
+    const paths = steps.flatMap(({ action }) => targetsOf(action)).flatMap(({ image }) => image ?? []);
+    const images = Object.entries(this.images).filter(([name]) => paths.some((path) => path.endsWith(name)));
+    return {
+      steps,
+      secrets: [...this.secretNames].filter((name) => named.includes(name)),
+      images: Object.fromEntries(images),
+    };
+  }
+}
+
+function withOwnCheck(step: WrittenStep): WrittenStep {
+  const { action } = step;
+  if (action?.kind === 'check' || action?.kind === 'uncheck')
+    return { ...step, checks: [{ kind: `${action.kind}ed`, target: action.target }] };
+  const is = action?.kind === 'select' ? action.option : action?.kind === 'fill' ? action.text : undefined;
+  if (is === undefined || variablesIn(is).length > 0) return step;
+  return { ...step, checks: [{ kind: 'value', target: targetsOf(action)[0]!, is }] };
+}

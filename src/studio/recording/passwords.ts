@@ -1,0 +1,77 @@
+import { centre, contains, grow, overlaps, type Region } from '../../core/geometry.ts';
+import { changesBetween } from '../../verify/effect.ts';
+import { stretchShown } from '../../verify/read-back.ts';
+import { findLookalikes } from '../../verify/text-checks.ts';
+import type { Frame } from '../../vision/frame.ts';
+import { isInput, type Control } from '../../vision/model/control.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { signIn } from '../../vision/model/signs.ts';
+import { namesOf } from '../../vision/targets/describe.ts';
+import { textsAround } from '../../vision/targets/hit.ts';
+import type { Entry } from './entry.ts';
+
+// For a field that shows what is typed into it.
+const SECRET_LABEL = /pass(word|phrase|code|wort)|kennwort|mot de passe|contraseña|senha|secret|token|api key|\bpin\b/i;
+const DOT = { slackPx: 1, maxAspect: 1.5, minPx: 3, enough: 6 }; // So many alike are a mask, however long the text.
+const FLAT_UNITS = 0.62; // Dots that run together are lower than any word.
+const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
+
+/** The field that typing has changed. */
+export function fieldTypedInto({ seen, after }: Entry): Control | undefined {
+  const changes = changesBetween(seen.frame, after.frame, after.animations);
+  const changed = modelOf(seen.frame)
+    .controls()
+    .filter((control) => isInput(control) && changes.some((change) => contains(grow(control.box, 2), centre(change))));
+  return changed.length === 1 ? changed[0] : undefined;
+}
+
+/** A name for the secret, if `text` was typed into a password field or at a prompt that shows nothing. */
+export async function secretNameFor(entry: Entry, text: string): Promise<string | undefined> {
+  const [{ seen, after }, field] = [entry, fieldTypedInto(entry)];
+  const labels = field
+    ? namesOf(seen, { box: field.box, control: field }, await textsAround(seen, centre(field.box)))
+    : [];
+  const name =
+    labels[0]
+      ?.normalize('NFD')
+      .toUpperCase()
+      .replace(/\p{M}/gu, '')
+      .match(/[A-Z]+/g)
+      ?.slice(0, 3)
+      .join('_') ?? 'PASSWORD';
+  if (SECRET_LABEL.test(labels[0] ?? '')) return name;
+  const changes = changesBetween(seen.frame, after.frame, after.animations).filter(
+    (each) => !field || overlaps(each, field.box),
+  );
+  if (changes.length === 0) return text.length >= MIN_UNSEEN_CHARACTERS ? name : undefined;
+  for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length))) {
+    const view = { ...after, bounds: grow(field?.box ?? change, 2) };
+    const isReadable =
+      (await findLookalikes(view, { text })).length > 0 || (await stretchShown(view, text, text.length));
+    if (!isReadable) return name;
+  }
+  return undefined;
+}
+
+/** Dots or asterisks: marks that are all alike, and about as wide as high. The caret is left out. */
+function showsDots(frame: Frame, region: Region, characters: number): boolean {
+  const sign = signIn(frame, grow(region, 1));
+  const marks: { width: number; rows: Set<number> }[] = [];
+  for (let x = 0, isInMark = false; sign && x < sign.width; x++) {
+    const inked = sign.rows.flatMap((row, y) => (row[x] ? y : []));
+    if (inked.length > 0 && !isInMark) marks.push({ width: 0, rows: new Set() });
+    isInMark = inked.length > 0;
+    if (isInMark) marks.at(-1)!.width++;
+    for (const y of inked) marks.at(-1)!.rows.add(y);
+  }
+  const sizes = marks
+    .map(({ width, rows }) => ({ width, height: rows.size }))
+    .filter(({ width, height }) => width >= DOT.minPx && height < DOT.maxAspect * width);
+  const [first] = sizes;
+  if (!first) return false;
+  if (sizes.every(({ height }) => height < FLAT_UNITS * modelOf(frame).unit)) return true;
+  const alike = sizes.filter(
+    ({ width, height }) => Math.max(Math.abs(width - first.width), Math.abs(height - first.height)) <= DOT.slackPx,
+  );
+  return alike.length >= Math.min(characters - 1, DOT.enough) && alike.length >= marks.length - 2;
+}

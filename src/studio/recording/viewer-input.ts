@@ -1,0 +1,111 @@
+import { approve } from '../../agent/gate/execute.ts';
+import type { Intent } from '../../agent/gate/gate.ts';
+import type { Observation } from '../../agent/screen/perceive.ts';
+import type { LiveDesktop } from '../../authoring/live.ts';
+import { hasCode, messageOf } from '../../core/errors.ts';
+import type { Point } from '../../core/geometry.ts';
+import { MODIFIERS, type Modifier } from '../../core/keys.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import type { Gesture } from '../../desktop/gestures.ts';
+import { keyboardFor } from '../../desktop/keyboard.ts';
+import type { InputSink } from '../../vm/kept/relay.ts';
+import { characterOf, GestureReader, isKeyEvent, pointOf, type Reading } from './gestures.ts';
+
+export interface InputListener {
+  /** False while steps are running, or there is no desktop. */
+  readonly takesInput: boolean;
+  /** `seen` is the screen just before the gesture reached the desktop. */
+  began(gesture: Gesture, seen: Observation): void;
+  continued(gesture: Gesture): void;
+  moved(point: Point): void;
+  warn(text: string): void;
+}
+
+const LONGEST_HOLD_MS = 700; // That input waits for the screen to come to rest. A person notices more.
+const POINTER_KINDS = {
+  left: ['click', 'doubleClick', 'tripleClick'],
+  right: ['rightClick'],
+  middle: ['middleClick'],
+} as const;
+
+export function intentOf(gesture: Gesture): Intent {
+  if (gesture.kind === 'type') return { kind: 'type', pieces: [{ kind: 'value', text: gesture.text }], enter: 'enter' };
+  if (gesture.kind === 'move') return { kind: 'hover', at: gesture.at };
+  if (gesture.kind !== 'click') return gesture;
+  return { kind: POINTER_KINDS[gesture.button][gesture.count - 1]!, at: gesture.at, modifiers: gesture.modifiers };
+}
+
+/** Left and right keys alike. `mod` comes last, so that a suite says "mod+s" and runs on either system. */
+function modifiersOf({ connection, os }: Desktop): Map<number, Modifier> {
+  const keyboard = keyboardFor(connection.isApple, os);
+  const keysymOf = (modifier: Modifier): number => keyboard.chord({ modifiers: [modifier] })[0]!;
+  return new Map(
+    MODIFIERS.flatMap((each) => [keysymOf(each), keysymOf(each) + 1].map((keysym) => [keysym, each] as const)),
+  );
+}
+
+/** Passes a person's input to the desktop, in order and through the gate, and tells what gestures it makes up. */
+export class ViewerInput implements InputSink {
+  private readonly reader: GestureReader;
+  private queue = Promise.resolve();
+  /** The gesture under way was refused, so the rest of it is dropped too. */
+  private isRefused = false;
+
+  constructor(
+    private readonly live: LiveDesktop,
+    private readonly desktop: Desktop,
+    private readonly listener: InputListener,
+  ) {
+    this.reader = new GestureReader(modifiersOf(desktop));
+  }
+
+  /** It returns at once, so that the time between two clicks is that of their arrival. */
+  send(message: Buffer): Promise<void> {
+    const isPress = !!message[1];
+    if (!this.listener.takesInput && (isPress || !isKeyEvent(message))) return Promise.resolve();
+    const reading = this.reader.read(message, performance.now());
+    this.queue = this.queue
+      .then(() => this.pass(message, reading))
+      .catch((error: unknown) => this.listener.warn(messageOf(error)));
+    return Promise.resolve();
+  }
+
+  flush(): Promise<void> {
+    return this.queue;
+  }
+
+  cut(): void {
+    this.reader.cut();
+  }
+
+  private async pass(message: Buffer, reading: Reading | undefined): Promise<void> {
+    const { desktop, listener } = this;
+    const isKey = isKeyEvent(message);
+    if (reading && !reading.continues) await this.begin(reading.gesture);
+    else if (reading && !this.isRefused) listener.continued(reading.gesture);
+    if (this.isRefused && message[1] && (reading ?? !isKey)) return;
+    const character = isKey && reading ? characterOf(message.readUInt32BE(4)) : undefined;
+    if (character && character > '~' && desktop.connection.kind === 'x')
+      await desktop.guest?.prepareKeys?.([character], this.live.idle);
+    if (isKey || reading) desktop.screen.noteInput();
+    else listener.moved(pointOf(message));
+    await desktop.connection.send(message);
+  }
+
+  private async begin(gesture: Gesture): Promise<void> {
+    const [{ screen }, { idle, context }] = [this.desktop, this.live];
+    const settled = await idle
+      .within(LONGEST_HOLD_MS, ['TIMEOUT', 'The screen moves.'], (limited) => screen.settle(limited))
+      .catch(() => ({ frame: screen.last, animations: [] }));
+    const seen = await this.live.observe(settled);
+    try {
+      approve(context!, intentOf(gesture), seen, 'person');
+      this.isRefused = false;
+      this.listener.began(gesture, seen);
+    } catch (error) {
+      if (!hasCode(error, 'REFUSED')) throw error;
+      this.isRefused = true;
+      this.listener.warn(`Not sent, because a run would refuse it. ${error.message}`);
+    }
+  }
+}

@@ -1,0 +1,269 @@
+import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { addFlow } from '../authoring/flow-file.ts';
+import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
+import { addTest, loadSuiteToExtend, parseStep, saveImages } from '../authoring/suite-file.ts';
+import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import type { Point } from '../core/geometry.ts';
+import { count } from '../core/names.ts';
+import type { Progress } from '../core/progress.ts';
+import type { Step } from '../language/step.ts';
+import { ownerOfHook } from '../runner/attempt.ts';
+import type { View } from '../vision/text/reader.ts';
+import { Debugger } from './debugger.ts';
+import { checkAt, sightAt, type Sight } from './pointing.ts';
+import { Draft } from './recording/draft.ts';
+import { Recorder } from './recording/recorder.ts';
+import { ViewerInput, type InputListener } from './recording/viewer-input.ts';
+import { Viewers } from './viewers.ts';
+
+export interface Notice {
+  text: string;
+  isProblem: boolean;
+}
+
+const DEFAULT_NAME = 'recorded test';
+
+/** What the studio's page shows and does. It lives here, so a tab that closes loses nothing. It emits "change", "notice" and "saved". */
+export class Studio extends EventEmitter {
+  readonly viewers = new Viewers();
+  readonly draft: Draft;
+  live: LiveDesktop | undefined;
+  debugger: Debugger | undefined;
+  /** What it is doing, while that keeps input out. */
+  busyWith: string | undefined;
+  notice: Notice | undefined;
+  private recorder: Recorder | undefined;
+  private input: ViewerInput | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+  private readonly typedSecrets: Record<string, string> = {};
+
+  constructor(
+    /** The suite that is open, and that tests are added to. It need not exist. */
+    public file: string,
+    readonly settings: LiveSettings,
+    private readonly progress: Progress,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.draft = new Draft({
+      nameOf: (value) => this.live?.run.shared.secrets.nameOf(value),
+      isTaken: (name) =>
+        name in this.typedSecrets || !!this.live?.suite.secrets.includes(name) || !!this.live?.suite.vars.has(name),
+      add: (name, value) => this.addSecret(name, value),
+    });
+  }
+
+  get isRecording(): boolean {
+    return !!this.recorder;
+  }
+
+  readonly changed = (): void => void this.emit('change');
+
+  tell(text: string, isProblem = false): void {
+    this.notice = { text, isProblem };
+    this.emit('notice', this.notice);
+    this.changed();
+  }
+
+  /** Commands take turns. `what` is shown meanwhile. */
+  inTurn<T>(what: string, work: () => T | Promise<T>): Promise<T> {
+    const done = this.turn.then(async () => {
+      [this.busyWith, this.notice] = [what, undefined];
+      this.changed();
+      try {
+        await this.input?.flush();
+        return await work();
+      } finally {
+        this.busyWith = undefined;
+        this.changed();
+      }
+    });
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Reads the suite anew, and starts a clean desktop. With `runsHooks`, that then shows what a test starts from. */
+  async open(file: string, runsHooks: boolean): Promise<void> {
+    const warn = (text: string): void => this.tell(text, true);
+    const settings = { ...this.settings, secretValues: this.typedSecrets };
+    // A suite with a mistake leaves the desktop as it is.
+    const live = await LiveDesktop.open(await loadSuiteToExtend(file), settings, { warn });
+    await this.closeDesktop();
+    [this.live, this.file] = [live, file];
+    for (const [name, value] of Object.entries(this.typedSecrets)) this.addSecret(name, value);
+    const hooks = runsHooks ? (['beforeAll', 'before'] as const) : [];
+    await this.runSteps(hooks.flatMap((hook) => live.suite[hook].map((step) => ({ step, hook }))));
+  }
+
+  async startRecording(): Promise<void> {
+    await this.debugger?.stop();
+    this.input?.cut();
+    this.recorder ??= new Recorder(this.requireDesktop(), this.draft, {
+      changed: this.changed,
+      warn: (text) => this.tell(text, true),
+    });
+  }
+
+  async stopRecording(): Promise<void> {
+    await this.seal(true);
+    this.recorder?.close();
+    this.recorder = undefined;
+  }
+
+  /** Makes the steps so far final, as before a person changes them. */
+  async seal(waits = false): Promise<void> {
+    this.input?.cut();
+    await this.recorder?.seal(waits);
+  }
+
+  /** Runs a step on the live screen. One that passes while recording becomes part of the draft. */
+  async tryStep(text: string, isKept = this.isRecording): Promise<void> {
+    const step = parseStep(text, this.file);
+    if (this.debugger?.state === 'paused' || this.debugger?.state === 'running') await this.debugger.stop();
+    await this.seal();
+    await saveImages(this.draft.contents.images);
+    await this.runSteps([{ step }]);
+    if (isKept) this.draft.add(step);
+    this.tell(isKept ? 'The step passed, and was added.' : 'The step passed.');
+  }
+
+  async sightAt(point: Point): Promise<Sight | undefined> {
+    const context = this.live?.context;
+    return context && sightAt(context, await this.view(), point);
+  }
+
+  async addCheckAt(point: Point): Promise<void> {
+    await this.seal();
+    this.draft.addCheck(await checkAt(this.requireDesktop().context!, await this.view(), point));
+  }
+
+  async saveTest(name: string, file = this.file): Promise<void> {
+    const { steps, secrets } = await this.finishDraft();
+    const saved = await addTest(file, { name: name.trim() || DEFAULT_NAME, steps, secrets });
+    const advice = [
+      secrets.length > 0 && `Export ${secrets.join(' and ')} before you run it.`,
+      steps.at(-1)!.checks.length === 0 && 'Nothing checks its last action, so add a check.',
+      this.draft.steps.some(({ problem }) => problem) && 'A target is given by its position, so look at that step.',
+    ];
+    this.draft.clear();
+    this.tell(
+      [
+        `Added "${saved}" to ${displayPath(file)}, with ${count(steps.length, 'step')}.`,
+        ...advice.filter(Boolean),
+      ].join(' '),
+    );
+    this.emit('saved');
+  }
+
+  async saveFlow(goal: string, given: ReadonlyMap<string, string>): Promise<void> {
+    const { steps, secrets } = await this.finishDraft();
+    const { service, vars } = this.live?.suite ?? (await loadSuiteToExtend(this.file));
+    const values = new Map([...vars, ...this.settings.vars, ...given]);
+    const file = await addFlow({ service, goal, values, secrets, steps }, this.settings.out);
+    this.draft.clear();
+    this.tell(`Added the flow to ${file}. A step can now say: do: ${goal}`);
+  }
+
+  async debug(name: string): Promise<Debugger> {
+    await this.open(this.file, false);
+    const test = this.live!.suite.tests.find((each) => each.name === name);
+    if (!test) throw new DeskhandError('BAD_OPTION', `${displayPath(this.file)} has no test named "${name}" any more.`);
+    return (this.debugger = await Debugger.start(this.live!, test, this.changed));
+  }
+
+  /** Saves a draft that has steps. If its suite cannot take them, they go into a new one beside it. */
+  close(name = ''): Promise<void> {
+    return this.inTurn('Closing', async () => {
+      try {
+        await this.stopRecording();
+        if (this.draft.steps.length === 0) return;
+        await this.saveTest(name).catch((error: unknown) => {
+          this.tell(asDeskhandError(error).describe(), true);
+          return this.saveTest(name, this.file.replace(/(\.suite)?(\.ya?ml)?$/i, `-${Date.now()}.suite.yaml`));
+        });
+      } finally {
+        this.viewers.close();
+        await this.closeDesktop();
+      }
+    });
+  }
+
+  private async finishDraft(): Promise<Draft['contents']> {
+    await this.stopRecording();
+    const { contents } = this.draft;
+    if (contents.steps.length === 0) throw new DeskhandError('BAD_OPTION', 'Nothing has been recorded yet.');
+    await saveImages(contents.images);
+    return contents;
+  }
+
+  private addSecret(name: string, value: string): void {
+    const { run, suite } = this.live!;
+    this.typedSecrets[name] = value;
+    run.shared.secrets.add(name, value);
+    if (!suite.secrets.includes(name)) suite.secrets.push(name);
+  }
+
+  private async runSteps(steps: { step: Step; hook?: 'beforeAll' | 'before' }[]): Promise<void> {
+    const live = this.live;
+    if (!live) throw new DeskhandError('BAD_OPTION', 'No suite is open. Open one first.');
+    const old = live.desktop;
+    const attempt = await live.begin(DEFAULT_NAME, this.progress);
+    if (live.desktop !== old) this.showDesktop(live);
+    try {
+      for (const [at, { step, hook }] of steps.entries()) {
+        const later = steps.slice(at + 1).map((each) => each.step);
+        await live.step(attempt, step, later, hook ? ownerOfHook(live.suite, hook) : DEFAULT_NAME, hook);
+      }
+    } catch (thrown) {
+      const {
+        code,
+        message,
+        position = steps.length > 1 ? attempt.state.trace.steps.at(-1)?.position : undefined,
+      } = asDeskhandError(thrown);
+      throw new DeskhandError(code, attempt.services.secrets.scrub(message), position);
+    } finally {
+      await live.end(attempt);
+      await rm(attempt.options.out, { recursive: true, force: true });
+    }
+  }
+
+  private showDesktop(live: LiveDesktop): void {
+    const takesInput = (): boolean => !this.busyWith && this.debugger?.state !== 'running';
+    const listener: InputListener = {
+      get takesInput() {
+        return takesInput();
+      },
+      began: (gesture, seen) => {
+        this.debugger?.noteInput();
+        this.recorder?.began(gesture, seen);
+      },
+      continued: (gesture) => this.recorder?.continued(gesture),
+      moved: (point) => this.recorder?.moved(point),
+      warn: (text) => this.tell(text, true),
+    };
+    this.input = new ViewerInput(live, live.desktop!, listener);
+    this.viewers.show({ desktop: live.desktop!, input: this.input });
+  }
+
+  private async closeDesktop(): Promise<void> {
+    await this.stopRecording();
+    await this.debugger?.stop();
+    if (this.debugger) await rm(this.debugger.attempt.options.out, { recursive: true, force: true });
+    this.viewers.show(undefined);
+    const { live } = this;
+    [this.live, this.debugger, this.input] = [undefined, undefined, undefined];
+    await live?.close();
+  }
+
+  private requireDesktop(): LiveDesktop {
+    if (this.live?.desktop?.screen.alive) return this.live;
+    throw new DeskhandError('DESKTOP_UNAVAILABLE', 'There is no desktop. Press "New desktop".');
+  }
+
+  private view(): Promise<View> {
+    const live = this.requireDesktop();
+    return live.observe({ frame: live.desktop!.screen.last, animations: [] });
+  }
+}

@@ -1,0 +1,103 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { addressesOf, connectViewer } from '../../bench/lib/viewer.ts';
+import { startApp } from '../support/app.ts';
+import { makeProject } from '../support/project.ts';
+
+const PASSWORD = 'Tr1cky-canary!';
+const orders = ({ losesWrites = false } = {}) => `<h1>Orders</h1><p>Clock <span id="clock"></span></p>
+  <table id="rows">${['Globex', 'Initech'].map((name) => `<tr id="row-${name}"><td>${name}</td><td><button id="drop-${name}" onclick="drop('${name}')">Archive</button></td></tr>`).join('')}</table>
+  <div id="form">Customer<input id="customer" value="Nobody">Sesame<input id="code" type="password">
+  <p>Depot <select id="depot" size="1"><option>Oslo<option>Porto</select>
+  <label><input id="rush" type="checkbox" style="display:inline;width:auto"> Rush order</label></p><button id="save" onclick="save()">Place order</button></div>
+  <script>
+    setInterval(() => ($('clock').textContent = new Date().toISOString().slice(11, 19)), 1000);
+    const drop = (name) => { record('archived ' + name); if (!${losesWrites}) $('row-' + name).remove(); };
+    function save() {
+      record([$('customer').value, $('code').value, $('depot').value, $('rush').checked].join());
+      if (!${losesWrites}) $('rows').insertAdjacentHTML('beforeend', '<tr><td>' + $('customer').value + '</td></tr>');
+      $('form').innerHTML = '<h2>Thank you kindly</h2>';
+      toast('Toasted briefly', 1500);
+    }
+  </script>`;
+
+async function startRecording(project, ...args) {
+  const recording = project.start('record', ...args, '--json');
+  const viewer = await connectViewer((await addressesOf(recording)).vnc);
+  onTestFinished(() => viewer.close());
+  const finish = () => recording.kill('SIGINT') && recording;
+  return { viewer, finish };
+}
+
+test('what a person does at a viewer becomes a test that passes, and fails once the app loses the write', async () => {
+  const app = await startApp(orders());
+  const source = `# Kept as it is\r\nservice: shop # and this\r\nlimits: { buttons: left }\r\nbefore:\r\n  - open: ${app.url}\r\n    see: Orders\r\n`;
+  const project = makeProject({ 'shop.suite.yaml': source }, { SESAME: PASSWORD });
+  const { viewer, finish } = await startRecording(project, 'shop.suite.yaml', '--name', 'orders: a "rush" one');
+  await expect.poll(() => app.places.save, { timeout: 60_000 }).toBeDefined();
+  await viewer.click(app.places.customer, 3);
+  await viewer.type('Acme Freighx');
+  await viewer.press('backspace');
+  await viewer.type(`t\t${PASSWORD}`);
+  await viewer.click(app.places.save, 1, 'right');
+  const [x, y] = app.places.depot;
+  await viewer.click([x, y]);
+  await viewer.click([x - 5, y + 46]);
+  await viewer.click(app.places.rush);
+  await viewer.click(app.places.save);
+  await viewer.wait(2500);
+  await viewer.click(app.places['drop-Initech']);
+  const done = [`Acme Freight,${PASSWORD},Porto,true`, 'archived Initech'];
+  expect(app.events).toEqual(done);
+  const { exitCode, all } = await finish();
+  const saved = project.read('shop.suite.yaml');
+  expect([exitCode, all], saved).toEqual([
+    0,
+    expect.stringMatching(/a run would refuse it[^]*Export SESAME before you run it.$/),
+  ]);
+  expect(saved.startsWith(source)).toBe(true);
+  expect(parse(saved), saved).toMatchObject({
+    secrets: ['SESAME'],
+    tests: [{ name: 'orders: a "rush" one', strict: true }],
+  });
+  expect(parse(saved).tests[0].steps, saved).toEqual([
+    { fill: { target: 'Customer', text: 'Acme Freight' } },
+    { fill: { target: 'Sesame', text: '${SESAME}' } },
+    { select: { target: 'Depot', option: 'Porto' } },
+    { check: 'Rush order' },
+    { click: 'Place order', appears: 'Thank you kindly', see: { text: 'Acme Freight', exact: true } },
+    { click: { text: 'Archive', row: 'Initech' }, notSee: 'Initech' },
+  ]);
+  expect(JSON.stringify([project.snapshot('.'), all])).not.toContain('canary');
+
+  const healthy = await project.run();
+  expect([healthy.statuses, app.events.slice(2)], healthy.output).toEqual([['passed'], done]);
+  app.page = orders({ losesWrites: true });
+  expect((await project.run()).errors).toMatchObject([
+    { code: 'CHECK_FAILED', step: expect.stringContaining('Place order') },
+  ]);
+});
+
+test('a new file gets the page that was opened, a menu that needs a hover, and a double click', async () => {
+  const app =
+    await startApp(`<style>#menu div { display: none; padding: 12px; border: 1px solid #999; width: 200px } #menu:hover div { display: block }</style>
+    <h1>Library</h1><p id="book" ondblclick="record('opened'); $('s').textContent = 'Reading room'" style="width:120px">Moby Dick</p><h2 id="s">Entrance hall</h2>
+    <div id="menu" style="width:220px"><p id="more" style="margin:0;width:100px">More actions</p><div><span id="lend" onclick="record('lent'); $('s').textContent = 'Lending desk'">Lend it out</span></div></div>`);
+  const project = makeProject();
+  const { viewer, finish } = await startRecording(project, 'new/library.suite.yaml', '--open', app.url);
+  await expect.poll(() => app.places.more, { timeout: 60_000 }).toBeDefined();
+  await viewer.click([app.places.book[0] - 20, app.places.book[1]], 2);
+  await viewer.wait(1000);
+  await viewer.move(app.places.more);
+  await viewer.wait(1500);
+  await viewer.click(app.places.lend);
+  expect((await finish()).exitCode).toBe(0);
+  expect(project.yaml('new/library.suite.yaml').tests[0].steps).toEqual([
+    { open: app.url },
+    { doubleClick: 'Moby Dick', appears: 'Reading room' },
+    { hover: 'More actions' },
+    { click: 'Lend it out', appears: 'Lending desk' },
+  ]);
+  const run = await project.run();
+  expect([run.statuses, app.events], run.output).toEqual([['passed'], ['opened', 'lent', 'opened', 'lent']]);
+});

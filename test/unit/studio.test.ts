@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { withVariables } from '../../src/authoring/flow-file.ts';
+import { loadSuiteToExtend, parseStep, textOfStep, withTest } from '../../src/authoring/suite-file.ts';
+import { EventWriter } from '../../src/desktop/gestures.ts';
+import { standardKeyboard } from '../../src/desktop/keyboard.ts';
+import { parseSuite } from '../../src/language/suite.ts';
+import { GestureReader } from '../../src/studio/recording/gestures.ts';
+import { anyText } from '../support/arbitraries.ts';
+import { makeProject } from '../support/project.ts';
+
+test('the events that a gesture is sent as are read back as that gesture', () => {
+  const keyboard = standardKeyboard('linux');
+  const writer = new EventWriter(keyboard, false);
+  const point = (from) =>
+    fc.record({ x: fc.integer({ min: from, max: from + 300 }), y: fc.integer({ min: 1, max: 700 }) });
+  const gestures = fc.oneof(
+    fc.record({
+      kind: fc.constant('click'),
+      at: point(0),
+      button: fc.constant('left'),
+      count: fc.integer({ min: 1, max: 3 }),
+    }),
+    fc.record({
+      kind: fc.constant('click'),
+      at: point(0),
+      button: fc.constant('right'),
+      count: fc.constant(1),
+      modifiers: fc.constant(['shift']),
+    }),
+    fc.record({ kind: fc.constant('drag'), from: point(0), to: point(400) }),
+    fc.record({
+      kind: fc.constant('scroll'),
+      at: point(0),
+      direction: fc.constantFrom('up', 'down', 'left'),
+      notches: fc.integer({ min: 1, max: 9 }),
+    }),
+    fc.record({
+      kind: fc.constant('press'),
+      chord: fc.record({
+        modifiers: fc.constantFrom(['mod'], ['mod', 'shift']),
+        key: fc.constantFrom('s', 'enter', 'f5'),
+      }),
+    }),
+    fc.record({ kind: fc.constant('type'), text: fc.stringMatching(/^[!-~é€][ -~é€]{0,12}$/) }),
+  );
+  fc.assert(
+    fc.property(fc.array(gestures, { maxLength: 6 }), (sent) => {
+      const reader = new GestureReader(
+        new Map([
+          [0xffe1, 'shift'],
+          [0xffe3, 'mod'],
+        ]),
+      );
+      const read = [];
+      for (const gesture of sent) {
+        reader.cut();
+        const events =
+          gesture.kind === 'type'
+            ? [...gesture.text].flatMap((each) => writer.strike(keyboard.character(each)))
+            : writer.eventsFor(gesture);
+        for (const reading of events.flatMap(({ message }) => reader.read(message, 0) ?? []))
+          read.splice(read.length - Number(reading.continues), 1, reading.gesture);
+      }
+      expect(read).toEqual(sent);
+    }),
+  );
+});
+
+test.each([
+  '',
+  '# Only a comment',
+  'service: shop\ntests: []\n',
+  'tests:\n# none yet\nbefore:\n  - see: Shop\n',
+  '\uFEFFsecrets: [OLD] # mine\r\ntests:\r\n- name: one   # first\r\n  steps: [{ see: A }]\r\n\r\n# The end',
+  'tests: [{ name: one, steps: [{ see: A }] }]\n',
+])('a test is added to %j, and the comments and the other tests stay', async (source) => {
+  const file = `${makeProject({ 'a.suite.yaml': source }).folder}/a.suite.yaml`;
+  const old = await loadSuiteToExtend(file);
+  fc.assert(
+    fc.property(fc.oneof(anyText, fc.constant('one')), anyText, (name, text) => {
+      fc.pre(!!name.trim() && !!text.trim());
+      const checks = [{ kind: 'see', query: { text: text.trim() } }];
+      const added = withTest(source, file, old, { name, steps: [{ checks }], secrets: ['PIN'] });
+      const { tests, secrets } = parseSuite(added.source, file);
+      expect(tests).toMatchObject([
+        ...old.tests.map(({ name }) => ({ name })),
+        { name: added.name, strict: true, steps: [{ checks }] },
+      ]);
+      expect(secrets).toEqual([...old.secrets, 'PIN']);
+      expect(added.source.match(/# \w[^\r\n]*/g) ?? []).toEqual(
+        expect.arrayContaining(source.match(/# \w[^\r\n]*/g) ?? []),
+      );
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test('a flow has its variables in place of their values, and is refused if one is not used', () => {
+  const steps = [
+    'fill: { target: Name, text: Acme }',
+    'type: ${PIN}',
+    'click: { text: Edit, row: Acme }\nsee: Acme saved',
+  ].map((text) => parseStep(text, 'a.yaml'));
+  const flowFor = (name) =>
+    withVariables({ goal: 'Add ${name}', values: new Map([['name', name]]), secrets: ['PIN'], steps });
+  expect(flowFor('Acme').map((step) => textOfStep(step, 'a.yaml'))).toEqual([
+    'fill: { target: Name, text: "${name}" }',
+    'type: ${PIN}',
+    'click: { text: Edit, row: "${name}" }\nsee: ${name} saved',
+  ]);
+  expect(() => flowFor('Globex')).toThrow(/would do the same for any/);
+});
