@@ -12,7 +12,6 @@ import type { Skills } from '../playbook/skills.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import type { Reader } from '../vision/text/reader.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
-import { providerOf } from '../vm/providers.ts';
 import { openCache } from './cache.ts';
 import { loadDesktopConfig, loadModelsConfig, PLAYBOOKS, type DesktopChoice } from './project.ts';
 import { Validator } from './validate.ts';

@@ -9,6 +9,7 @@ export interface Reading {
 }
 
 const [KEY_EVENT, UNICODE] = [4, 0x1000000];
+const LAST_CODE_POINT = 0x10ffff;
 const DOUBLE_CLICK = { ms: 400, px: 5, most: 3 }; // Apps take two clicks this close for a double one.
 const DRAG_PX = 8; // A hand moves less than this during a click.
 const SAME_WHEEL_PX = 60; // Further off, the wheel may be over another pane.
@@ -28,7 +29,7 @@ export const pointOf = (message: Buffer): Point => ({ x: message.readUInt16BE(2)
 /** The character that a key types, if it types one. */
 export function characterOf(keysym: number): string | undefined {
   const code = keysym >= UNICODE ? keysym - UNICODE : keysym >> 8 === 0 ? keysym : 0;
-  const character = code >> 16 <= 0x10 ? String.fromCodePoint(code) : '\0';
+  const character = code <= LAST_CODE_POINT ? String.fromCodePoint(code) : '\0';
   return /\p{C}/u.test(character) ? undefined : character;
 }
 

@@ -52,19 +52,17 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   if (changes.length === 0) return [];
   const lines = await lastingLines(evidence, changes);
   const removal = await removedItem(evidence);
-  const effect =
-    (await newText(evidence, lines, changes)) ?? (removal ? undefined : await closedDialog(evidence, changes));
-  const proof = [effect ?? [], removal ?? []].flat();
-  const values = await valuesShown(evidence, changes, proof.length > 0);
-  const isRepeated = ({ check }: Proposal): boolean =>
-    values.some(
-      (each) =>
-        'query' in check &&
-        'query' in each.check &&
-        each.check.query.text === check.query.text &&
-        each.check.kind === 'appears',
-    );
-  return [...proof.filter((each) => !isRepeated(each)), ...values];
+  const own = await newText(evidence, ownWording(evidence, lines, changes));
+  const proof = [own ?? [], removal ?? []].flat();
+  const proposals = [...proof, ...(await valuesShown(evidence, changes, proof.length > 0))];
+  if (proposals.length > 0) return proposals;
+  // Any other text may be data, which is different tomorrow.
+  const other =
+    (await newText(
+      evidence,
+      lines.toSorted((a, b) => readingOrder(a.box, b.box)),
+    )) ?? (await closedDialog(evidence, changes));
+  return other ? [other, ...(await valuesShown(evidence, changes, true))] : [];
 }
 
 const isInField = (frame: Frame, box: Region): boolean =>
@@ -107,21 +105,20 @@ function wordingOf({ words }: ReadLine, entered: Evidence['entered']): string {
   return stretches.map((each) => each.slice(0, MOST.words).join(' ')).sort((a, b) => b.length - a.length)[0]!;
 }
 
-/** A message about what was entered comes first, then the app's own labels and headings. A browser's tab comes last. */
-async function newText(
-  { before, after, earlier, entered, named }: Evidence,
-  lines: ReadLine[],
-  changes: Region[],
-): Promise<Proposal | undefined> {
+/** What the app itself says: first a message about what was entered, then its labels, buttons and headings. */
+function ownWording({ before, after, entered, named }: Evidence, lines: ReadLine[], changes: Region[]): ReadLine[] {
   const subjects = [...entered.map(({ text }) => text), ...named].filter((text) => text.length >= MIN_LETTERS);
   const isMessage = (line: ReadLine): boolean =>
     subjects.some((text) => line.text.includes(text) && wordingOf(line, [{ text }]).includes(' '));
   const popups = isSamePage(before.frame, after.frame) ? changes.reduce(union) : undefined;
-  const ranked = [
-    ...lines.filter(isMessage),
-    ...interfaceAmong(lines, after.frame, before.frame, popups),
-    ...lines.toSorted((a, b) => readingOrder(a.box, b.box)),
-  ];
+  return [...lines.filter(isMessage), ...interfaceAmong(lines, after.frame, before.frame, popups)];
+}
+
+/** The first of these whose wording has appeared. A browser's tab comes last. */
+async function newText(
+  { before, after, earlier, entered }: Evidence,
+  ranked: ReadLine[],
+): Promise<Proposal | undefined> {
   const isInBars = ({ box }: ReadLine): number => Number(box.y < TOOLBARS_SHARE * after.frame.height);
   const texts = ranked.sort((a, b) => isInBars(a) - isInBars(b)).map((line) => wordingOf(line, entered));
   let tried = 0;
