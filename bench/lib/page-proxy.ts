@@ -22,6 +22,7 @@ const ANSWERING = `const find = (query) => {
   };
   let query;
   setInterval(async () => {
+    if (document.hidden) return;
     const body = JSON.stringify({ query, box: query && find(query) });
     query = await (await fetch('/where', { method: 'POST', body })).text();
   }, 100);`;

@@ -54,15 +54,14 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   const removal = await removedItem(evidence);
   const own = await newText(evidence, ownWording(evidence, lines, changes));
   const proof = [own ?? [], removal ?? []].flat();
-  const proposals = [...proof, ...(await valuesShown(evidence, changes, proof.length > 0))];
-  if (proposals.length > 0) return proposals;
+  if (proof.length === 0) proof.push(...(await valuesShown(evidence, changes, false)).slice(0, 1));
   // Any other text may be data, which is different tomorrow.
-  const other =
-    (await newText(
-      evidence,
-      lines.toSorted((a, b) => readingOrder(a.box, b.box)),
-    )) ?? (await closedDialog(evidence, changes));
-  return other ? [other, ...(await valuesShown(evidence, changes, true))] : [];
+  const inOrder = lines.toSorted((a, b) => readingOrder(a.box, b.box));
+  const other = proof.length === 0 && ((await newText(evidence, inOrder)) ?? (await closedDialog(evidence, changes)));
+  if (other) proof.push(other);
+  const textOf = ({ check }: Proposal): string | undefined => ('query' in check ? check.query.text : undefined);
+  const values = proof.length > 0 ? await valuesShown(evidence, changes, true) : [];
+  return [...proof, ...values.filter((value) => !proof.some((each) => textOf(each) === textOf(value)))];
 }
 
 const isInField = (frame: Frame, box: Region): boolean =>
