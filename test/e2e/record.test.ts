@@ -101,3 +101,22 @@ test('a new file gets the page that was opened, a menu that needs a hover, and a
   const run = await project.run();
   expect([run.statuses, app.events], run.output).toEqual([['passed'], ['opened', 'lent', 'opened', 'lent']]);
 });
+
+test("what is typed at a terminal's prompt for a password is a secret, and what the terminal shows is not", async () => {
+  const script = 'printf "Name: "; read name; printf "Word: "; read -s word; echo; echo "Welcome aboard"; sleep 600';
+  const before = [
+    {
+      launch: { app: 'xterm', args: ['-fa', 'Liberation Mono', '-fs', '13', '-e', 'bash', '-c', script] },
+      see: 'Name',
+    },
+  ];
+  const project = makeProject({ 'a.suite.yaml': { before } });
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml');
+  await viewer.type(`harriet\n${PASSWORD}\n`);
+  await finish();
+  expect(project.yaml('a.suite.yaml').tests[0].steps.flatMap(({ type = [] }) => type)).toEqual([
+    'harriet',
+    '${PASSWORD}',
+  ]);
+  expect(JSON.stringify(project.snapshot('.'))).not.toContain('canary');
+});

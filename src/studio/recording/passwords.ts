@@ -1,5 +1,5 @@
 import { centre, contains, grow, overlaps, type Region } from '../../core/geometry.ts';
-import { changesBetween } from '../../verify/effect.ts';
+import { changesBetween, shareOf } from '../../verify/effect.ts';
 import { stretchShown } from '../../verify/read-back.ts';
 import { findLookalikes } from '../../verify/text-checks.ts';
 import type { Frame } from '../../vision/frame.ts';
@@ -14,6 +14,8 @@ import type { Entry } from './entry.ts';
 const SECRET_LABEL = /pass(word|phrase|code|wort)|kennwort|mot de passe|contraseña|senha|secret|token|api key|\bpin\b/i;
 const DOT = { slackPx: 1, maxAspect: 1.5, minPx: 3, enough: 6 }; // So many alike are a mask, however long the text.
 const FLAT_UNITS = 0.62; // Dots that run together are lower than any word.
+const NARROWEST_LETTER_HEIGHTS = 0.3; // On average over a text.
+const CLOCK_SHARE = 0.001; // Of the screen.
 const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
 
 /** The field that typing has changed. */
@@ -43,14 +45,18 @@ export async function secretNameFor(entry: Entry, text: string): Promise<string 
   const changes = changesBetween(seen.frame, after.frame, after.animations).filter(
     (each) => !field || overlaps(each, field.box),
   );
-  if (changes.length === 0) return text.length >= MIN_UNSEEN_CHARACTERS ? name : undefined;
-  for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length))) {
+  const isReadable = async (change: Region): Promise<boolean> => {
     const view = { ...after, bounds: grow(field?.box ?? change, 2) };
-    const isReadable =
-      (await findLookalikes(view, { text })).length > 0 || (await stretchShown(view, text, text.length));
-    if (!isReadable) return name;
-  }
-  return undefined;
+    return (await findLookalikes(view, { text })).length > 0 || !!(await stretchShown(view, text, text.length));
+  };
+  for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length)))
+    if (!(await isReadable(change))) return name;
+  // At a prompt that shows nothing, a clock may tick all the same.
+  const isTooNarrow = ({ width, height }: Region): boolean => width < NARROWEST_LETTER_HEIGHTS * height * text.length;
+  if (field ?? text.length < MIN_UNSEEN_CHARACTERS) return undefined;
+  if (shareOf(changes, after.frame) > CLOCK_SHARE || !changes.every(isTooNarrow)) return undefined;
+  for (const change of changes) if (await isReadable(change)) return undefined;
+  return name;
 }
 
 /** Dots or asterisks: marks that are all alike, and about as wide as high. The caret is left out. */
