@@ -257,3 +257,13 @@ test.each([
   const found = await locate(replayed.view, { image: 'add.png' }, anchor);
   expect(found.kind === 'found' && replayed.idAt(found.point)).toBe('add');
 });
+
+test('a placeholder whose anchor had the caret in it is found without one', async () => {
+  const { view, find, idAt } = await show(
+    `<h2>New issue</h2><p>Say what is wrong</p>${field('Title', '', 'placeholder=Title')}`,
+  );
+  const anchor = anchorFor(view.frame, (await find({ label: 'Title' })).match);
+  const record = { ...anchor.record, contrast: 255, lines: [{ digest: 'with a caret', x: 0, y: 0 }] };
+  const found = await locate(view, { label: 'Title' }, { ...anchor, record });
+  expect(found.kind === 'found' && idAt(found.point)).toBe('Title');
+});

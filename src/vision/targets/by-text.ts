@@ -1,6 +1,7 @@
 import {
   bottom,
   centre,
+  encloses,
   formatPoint,
   gap,
   grow,
@@ -90,7 +91,10 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   ).sort((a, b) => readingOrder(a.box, b.box));
   const counted = target.nth === undefined ? likeliest(view, usable, all) : bestOf(usable, 'any strength');
   const ranked = pickNth(counted, target.nth);
-  const matches = ranked.filter(({ box }) => !record || !hasFaded(frame, box, record));
+  // The anchor of a placeholder may have had the caret in it, which is much darker.
+  const isPlaceholder = ({ box, places }: Candidate): boolean =>
+    places.some(({ control }) => control?.role === 'field' && encloses(control.box, box));
+  const matches = ranked.filter((each) => !record || isPlaceholder(each) || !hasFaded(frame, each.box, record));
   const places = matches.flatMap((match) => match.places);
   // A label and the placeholder that repeats it name one field.
   const distinct = places.filter(
