@@ -44,7 +44,7 @@ test('a renamed button is healed in the open, hand edits survive, and the repair
       .replace(/\{ text: Store.*/, 'Save'),
   ).toBe(PLAYBOOK);
   expect(project.read('deskhand-results/report.html')).toMatch(
-    /<del>- +- click: Save\n<\/del><ins>\+ +- click: \{ text: Store/,
+    /<del>- +- click: Save\n<\/del>[^]*?After<\/small>[^]*?<ins>\+ +- click: \{ text: Store/,
   );
   expect(await project.run()).toMatchObject({ exitCode: 0, statuses: ['passed'], calls: NO_CALLS });
   expect(app.events).toEqual(['saved Acme', 'saved Acme']);
