@@ -87,10 +87,16 @@ export class SshTransport implements Transport {
     const last = this.connection?.catch(() => undefined);
     return (this.connection = (async () => {
       const connection = await last;
-      if (connection?.master.process.exitCode === null && !connection.master.process.signalCode) return connection;
+      if (connection && (await this.isUp(connection))) return connection;
       await connection?.end();
       return this.connect(progress);
     })());
+  }
+
+  /** The master is asked, because it ends its sessions some time before its own exit can be seen. */
+  private async isUp({ socket }: SharedConnection): Promise<boolean> {
+    const settings = { env: this.env, extendEnv: false, reject: false, detached: true, timeout: LOGIN_MS };
+    return (await execa('ssh', ['-S', socket, '-O', 'check', ...this.target], settings)).exitCode === 0;
   }
 
   private async connect(progress: Progress): Promise<SharedConnection> {
