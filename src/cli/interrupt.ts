@@ -3,13 +3,17 @@ import { Progress } from '../core/progress.ts';
 
 const SAME_PRESS_MS = 1000; // npm and the terminal each pass on the same Ctrl-C.
 
-/** The first Ctrl-C lets the work tidy up. A second one exits at once. */
-export function interruptibleProgress(): Progress {
+/** The first Ctrl-C lets the work tidy up. A second one exits at once, or a third if `unsaved` names what that would lose. */
+export function interruptibleProgress(unsaved?: () => string | undefined): Progress {
   const controller = new AbortController();
-  let firstAt: number | undefined;
+  let [lastAt, presses] = [-Infinity, 0];
   const interrupt = (): void => {
-    if (performance.now() - (firstAt ??= performance.now()) > SAME_PRESS_MS) process.exit(130);
-    if (!controller.signal.aborted) console.error('\nStopping. Press Ctrl-C again to exit at once.');
+    if (performance.now() - lastAt <= SAME_PRESS_MS) return;
+    [lastAt, presses] = [performance.now(), presses + 1];
+    const loss = unsaved?.();
+    if (presses > (loss ? 2 : 1)) process.exit(130);
+    if (presses > 1) console.error(`\nPress Ctrl-C once more to exit, and lose ${loss}.`);
+    else console.error(loss ? `\nSaving ${loss}.` : '\nStopping. Press Ctrl-C again to exit at once.');
     controller.abort(new DeskhandError('INTERRUPTED', 'The run was interrupted.'));
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);

@@ -42,8 +42,10 @@ async function present(
   flags: Flags,
   isRecorder: boolean,
 ): Promise<void> {
-  const progress = interruptibleProgress();
-  const own = new Studio(file, { ...flags, vars: flags.var ?? new Map() }, progress);
+  const progress = interruptibleProgress(() =>
+    own.isRecording || own.draft.steps.length > 0 ? 'the recording' : undefined,
+  );
+  const own: Studio = new Studio(file, { ...flags, vars: flags.var ?? new Map() }, progress);
   const log = (text: string): void => (flags.json ? console.error : console.log)(printable(text));
   own.on('notice', ({ text }: Notice) => log(text));
   await own.viewers.listen();

@@ -2,20 +2,20 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
-import { dirname, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { fileURLToPath } from 'node:url';
 import Fastify from 'fastify';
 import { createWebSocketStream, WebSocketServer } from 'ws';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { browserScript } from '../report/page/scripts.ts';
 import { COMMANDS, fieldsSchema } from './commands.ts';
+import { NO_VNC } from './novnc.ts';
 import { studioPage } from './page/page.ts';
 import { PanelFeed } from './page/feed.ts';
 import type { Studio } from './studio.ts';
 
 const MAX_BYTES = 256 * 1024; // Of a request, or of one message from the page's viewer.
-const NO_VNC = dirname(dirname(fileURLToPath(import.meta.resolve('@novnc/novnc'))));
+
 const HEADERS = {
   'content-security-policy': `default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'unsafe-inline'; frame-ancestors 'none'; form-action 'none'`,
   'referrer-policy': 'no-referrer',

@@ -4,6 +4,7 @@ import { withVariables } from '../../src/authoring/flow-file.ts';
 import { loadSuiteToExtend, parseStep, textOfStep, withTest } from '../../src/authoring/suite-file.ts';
 import { EventWriter } from '../../src/desktop/gestures.ts';
 import { standardKeyboard } from '../../src/desktop/keyboard.ts';
+import { keyEvent } from '../../src/desktop/rfb/client-messages.ts';
 import { parseSuite } from '../../src/language/suite.ts';
 import { GestureReader } from '../../src/studio/recording/gestures.ts';
 import { anyText } from '../support/arbitraries.ts';
@@ -110,4 +111,16 @@ test('a flow has its variables in place of their values, and is refused if one i
     'click: { text: Edit, row: "${name}" }\nsee: ${name} saved',
   ]);
   expect(() => flowFor('Globex')).toThrow(/would do the same for any/);
+});
+
+test.each([
+  ['Cyrillic, by its old keysyms', [0x6f0, 0x6d2, 0x6c9], 'При'],
+  ['Greek, Polish and the euro', [0x7e1, 0x1b3, 0x20ac], 'αł€'],
+  ['dead keys', [0x43, 0xfe51, 0x65, 0xfe5a, 0x73, 0xfe52, 0x20, 0x65], 'Céš^e'],
+])('typing is recorded as its characters: %s', (_, keysyms, text) => {
+  const reader = new GestureReader(new Map());
+  const readings = keysyms.flatMap((each) =>
+    [true, false].flatMap((down) => reader.read(keyEvent(each, down), 0) ?? []),
+  );
+  expect(readings.at(-1).gesture).toEqual({ kind: 'type', text });
 });

@@ -1,6 +1,7 @@
 import type { Direction, Point } from '../../core/geometry.ts';
 import { KEYSYMS, type Modifier } from '../../core/keys.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
+import { accentOf, characterOf } from './keysyms.ts';
 
 /** With `continues`, it takes the place of the gesture before it. */
 export interface Reading {
@@ -8,8 +9,7 @@ export interface Reading {
   continues: boolean;
 }
 
-const [KEY_EVENT, UNICODE] = [4, 0x1000000];
-const LAST_CODE_POINT = 0x10ffff;
+const KEY_EVENT = 4;
 const DOUBLE_CLICK = { ms: 400, px: 5, most: 3 }; // Apps take two clicks this close for a double one.
 const DRAG_PX = 8; // A hand moves less than this during a click.
 const SAME_WHEEL_PX = 60; // Further off, the wheel may be over another pane.
@@ -20,18 +20,23 @@ const ALIASES = new Map([
   [0xfe20, KEYSYMS.tab!],
   ...[...'*+,-./0123456789'].map((sign, at): [number, number] => [0xffaa + at, sign.charCodeAt(0)]),
 ]);
+const SPACING_ACCENTS: Record<string, string> = {
+  '\u0300': '`',
+  '\u0301': "'",
+  '\u0302': '^',
+  '\u0303': '~',
+  '\u0308': '"',
+}; // A dead key and then a space.
 const NAMES = new Map(Object.entries(KEYSYMS).map(([name, keysym]) => [keysym, name]));
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
+function withAccent(character: string | undefined, accent: string | undefined): string | undefined {
+  if (!character || !accent) return character;
+  return (character === ' ' && SPACING_ACCENTS[accent]) || (character + accent).normalize();
+}
+
 export const isKeyEvent = (message: Buffer): boolean => message[0] === KEY_EVENT;
 export const pointOf = (message: Buffer): Point => ({ x: message.readUInt16BE(2), y: message.readUInt16BE(4) });
-
-/** The character that a key types, if it types one. */
-export function characterOf(keysym: number): string | undefined {
-  const code = keysym >= UNICODE ? keysym - UNICODE : keysym >> 8 === 0 ? keysym : 0;
-  const character = code <= LAST_CODE_POINT ? String.fromCodePoint(code) : '\0';
-  return /\p{C}/u.test(character) ? undefined : character;
-}
 
 /** Reads a viewer's key and pointer events as the gestures that they make up. */
 export class GestureReader {
@@ -39,6 +44,8 @@ export class GestureReader {
   private mask = 0;
   private last: Gesture | undefined;
   private pressedAt = -Infinity;
+  /** From a dead key, for the next letter. */
+  private accent: string | undefined;
 
   /** `modifiers` names the keysyms that are modifiers on this desktop. */
   constructor(private readonly modifiers: ReadonlyMap<number, Modifier>) {}
@@ -64,7 +71,9 @@ export class GestureReader {
     if (this.modifiers.has(sent)) return void this.held[isDown ? 'add' : 'delete'](sent);
     if (!isDown) return undefined;
     const [keysym, modifiers] = [ALIASES.get(sent) ?? sent, this.heldModifiers];
-    const [character, typed] = [characterOf(keysym), this.last?.kind === 'type' ? this.last.text : undefined];
+    const character = withAccent(characterOf(keysym), this.accent);
+    const typed = this.last?.kind === 'type' ? this.last.text : undefined;
+    this.accent = accentOf(keysym);
     const isPlain = modifiers.every((each) => each === 'shift');
     // A space by itself presses a button or ticks a box.
     if (isPlain && character && (character !== ' ' || typed !== undefined))

@@ -7,9 +7,11 @@ import type { Point } from '../../core/geometry.ts';
 import { MODIFIERS, type Modifier } from '../../core/keys.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
-import { keyboardFor } from '../../desktop/keyboard.ts';
+import { keyboardFor, keysymOf } from '../../desktop/keyboard.ts';
+import { keyEvent } from '../../desktop/rfb/client-messages.ts';
 import type { InputSink } from '../../vm/kept/relay.ts';
-import { characterOf, GestureReader, isKeyEvent, pointOf, type Reading } from './gestures.ts';
+import { GestureReader, isKeyEvent, pointOf, type Reading } from './gestures.ts';
+import { characterOf } from './keysyms.ts';
 
 export interface InputListener {
   /** False while steps are running, or there is no desktop. */
@@ -84,12 +86,13 @@ export class ViewerInput implements InputSink {
     if (reading && !reading.continues) await this.begin(reading.gesture);
     else if (reading && !this.isRefused) listener.continued(reading.gesture);
     if (this.isRefused && message[1] && (reading ?? !isKey)) return;
-    const character = isKey && reading ? characterOf(message.readUInt32BE(4)) : undefined;
-    if (character && character > '~' && desktop.connection.kind === 'x')
+    const character = isKey ? characterOf(message.readUInt32BE(4)) : undefined;
+    if (reading && character && character > '~' && desktop.connection.kind === 'x')
       await desktop.guest?.prepareKeys?.([character], this.live.idle);
     if (isKey || reading) desktop.screen.noteInput();
     else listener.moved(pointOf(message));
-    await desktop.connection.send(message);
+    // A character can have two keysyms, and the desktop is prepared for the one that a run sends.
+    await desktop.connection.send(character ? keyEvent(keysymOf(character), !!message[1]) : message);
   }
 
   private async begin(gesture: Gesture): Promise<void> {
