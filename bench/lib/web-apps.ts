@@ -23,9 +23,10 @@ const APPS = {
   async django(folder, port, run) {
     await run(await fromPypi('django-admin', 'django==5.2.*'), ['startproject', 'shop', '.']);
     const [python, settings] = [peer('apps/bin/python'), join(folder, 'shop/settings.py')];
+    // With one key, a message that one copy of the app has signed is shown by another.
     writeFileSync(
       settings,
-      `${readFileSync(settings, 'utf8')}MIDDLEWARE.insert(2, 'django.middleware.locale.LocaleMiddleware')\n`,
+      `${readFileSync(settings, 'utf8')}SECRET_KEY = 'bench'\nMIDDLEWARE.insert(2, 'django.middleware.locale.LocaleMiddleware')\n`,
     );
     await run(python, ['manage.py', 'migrate']);
     const users = `from django.contrib.auth.models import User

@@ -25,8 +25,9 @@ async function startRecording(project, ...args) {
   const recording = project.start('record', ...args, '--json');
   const viewer = await connectViewer((await addressesOf(recording)).vnc);
   onTestFinished(() => viewer.close());
-  const finish = () => recording.kill('SIGINT') && recording;
-  return { viewer, finish };
+  const interrupt = () => recording.kill('SIGINT');
+  const finish = () => (interrupt(), recording);
+  return { viewer, finish, interrupt };
 }
 
 test('what a person does at a viewer becomes a test that passes, and fails once the app loses the write', async () => {
@@ -119,4 +120,63 @@ test("what is typed at a terminal's prompt for a password is a secret, and what 
     '${PASSWORD}',
   ]);
   expect(JSON.stringify(project.snapshot('.'))).not.toContain('canary');
+});
+
+const members = ({ losesWrites = false } = {}) => `<div id="page"></div><script>
+  const people = { bob: ['Grace Hopper', true], carol: ['Bob', true], dave: ['Ida Rhodes', true], erin: ['Mary Keller', true] };
+  const show = (html) => { $('page').innerHTML = html; };
+  const slowly = (then) => { show('<h1>Members</h1><p>Loading…</p>'); setTimeout(then, 4000); };
+  const list = (message = '') => show('<h1>Member list</h1><p style="height:20px">' + message + '</p><p>Everyone who may borrow books</p><table>' + Object.keys(people).map((name) =>
+    '<tr><td>' + name + '<td>' + people[name][0] + '<td><button id="edit-' + name + '" onclick="edit(\\'' + name + '\\')">Edit</button><td><button id="drop-' + name + '" onclick="ask(\\'' + name + '\\')">Remove</button>').join('') + '</table>');
+  const ask = (name) => show('<h1>Really?</h1><button id="yes" onclick="drop(\\'' + name + '\\')">Go ahead</button>');
+  function drop(name) { record('removed ' + name); if (!${losesWrites}) delete people[name]; slowly(() => list('Removal has been noted')); }
+  const edit = (name) => show('<h1>Membership</h1><label><input id="active" type="checkbox" style="display:inline;width:auto"' + (people[name][1] ? ' checked' : '') + '> May borrow</label><p><button id="keep" onclick="keep(\\'' + name + '\\')">Keep it</button></p>');
+  function keep(name) { record('kept ' + name); if (!${losesWrites}) people[name][1] = $('active').checked; list('Change has been noted'); }
+  list();
+</script>`;
+
+test.each([
+  [
+    'a row that a slow page no longer lists',
+    ['drop-bob', 'yes'],
+    { appears: 'Removal has been noted', notSee: 'Grace Hopper' },
+  ],
+  [
+    'a checkbox of a form that is opened again',
+    ['edit-dave', 'active', 'keep', 'edit-dave'],
+    { unchecked: 'May borrow' },
+  ],
+])('%s is checked, since the app confirms a write that it has lost', async (_, clicks, checks) => {
+  const app = await startApp(members());
+  const project = makeProject();
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  for (const id of clicks) {
+    await expect.poll(() => app.places[id], { timeout: 60_000 }).toBeDefined();
+    await viewer.click(app.places[id]);
+  }
+  await finish();
+  expect(project.yaml('a.suite.yaml').tests[0].steps.at(-1), project.read('a.suite.yaml')).toMatchObject(checks);
+  const healthy = await project.run();
+  expect(healthy.statuses, healthy.output).toEqual(['passed']);
+  app.page = members({ losesWrites: true });
+  expect((await project.run()).errors).toMatchObject([{ code: 'CHECK_FAILED' }]);
+});
+
+test('the check of a toast is taken back once it has gone by itself, and an impatient Ctrl-C loses nothing', async () => {
+  const app =
+    await startApp(`<h1>Harbour</h1><button id="ping" onclick="toast('Pilot has been called', 6000)">Call</button>
+    <p><button id="log" onclick="$('s').textContent = 'Logbook is open'">Log</button></p><h2 id="s"></h2>`);
+  const project = makeProject();
+  const { viewer, finish, interrupt } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await expect.poll(() => app.places.log, { timeout: 60_000 }).toBeDefined();
+  await viewer.click(app.places.ping);
+  await viewer.click(app.places.log);
+  await viewer.wait(3000);
+  interrupt();
+  await viewer.wait(1100);
+  await finish();
+  expect(project.yaml('a.suite.yaml').tests[0].steps.slice(1)).toEqual([
+    { click: 'Call' },
+    { click: 'Log', appears: 'Logbook is open' },
+  ]);
 });

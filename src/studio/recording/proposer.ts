@@ -4,8 +4,9 @@ import { escapeTemplate, variablesIn } from '../../language/variables.ts';
 import { changesBetween, isUnchangedAt, shareOf } from '../../verify/effect.ts';
 import type { DraftStep } from './draft.ts';
 import type { Entry } from './entry.ts';
+import type { Evidence, Proposal } from './evidence.ts';
 import type { Fold } from './folding.ts';
-import { proposeChecks, type Evidence, type Proposal } from './proposals.ts';
+import { proposeChecks } from './proposals.ts';
 
 const REMEMBERED_STEPS = 8; // Their frames tell what was only uncovered, and their toasts may still go.
 const TOAST_SHARE = 0.1; // Of the screen. A larger change is more than a message that went.
@@ -73,10 +74,8 @@ export class Proposer {
       ...{ before, after: last.after, samples: last.samples },
       earlier: history.flatMap(({ fold }) => fold.entries.slice(0, 1).map(({ seen }) => seen.frame)),
       entered: enteredBy(known),
-      named: [action, ...known]
-        .flatMap(targetsOf)
-        .flatMap(({ row, text }) => row ?? text ?? [])
-        .map(unescaped),
+      toggled: toggledBy(known),
+      named: [action, ...known].flatMap(namesIn).map(unescaped),
       isRuledOut: (text) => this.isPrivate(text) || [...this.fleeting].some((each) => text.includes(each)),
     };
     return proposeChecks(evidence);
@@ -101,6 +100,19 @@ export class Proposer {
     return this.fleeting.size > before;
   }
 }
+
+/** The label of a checkbox in a list is the name of its row. */
+const namesIn = (action: Action): string[] =>
+  targetsOf(action).flatMap(
+    ({ row, text, label }) => row ?? text ?? (action.kind === 'check' ? label : undefined) ?? [],
+  );
+
+const toggledBy = (actions: readonly Action[]): Evidence['toggled'] =>
+  actions.flatMap((action) =>
+    action.kind === 'check' || action.kind === 'uncheck'
+      ? { target: action.target, state: action.kind === 'check' ? 'checked' : 'unchecked' }
+      : [],
+  );
 
 /** What was typed says more than what was chosen, which other rows may have too. */
 function enteredBy(actions: readonly Action[]): Evidence['entered'] {

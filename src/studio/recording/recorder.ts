@@ -7,6 +7,7 @@ import type { Gesture } from '../../desktop/gestures.ts';
 import { targetsOf } from '../../language/actions.ts';
 import { Variables } from '../../language/variables.ts';
 import { isSamePage } from '../../verify/appearance.ts';
+import { signOfLoading } from '../../verify/loading.ts';
 import type { Draft } from './draft.ts';
 import type { Entry, Sample } from './entry.ts';
 import { foldEntries, mayBeAbsorbed, RecordingDescriber } from './folding.ts';
@@ -73,10 +74,7 @@ export class Recorder {
   /** Makes every step so far final. With `waits`, the last one first gets time to show what stays. */
   async seal(waits = false): Promise<void> {
     const { last } = this;
-    if (last && waits) {
-      const kind = isSamePage(last.seen.frame, this.live.desktop!.screen.last) ? 'samePage' : 'newPage';
-      await this.live.idle.pause(Math.max(0, this.lastInputAt + LAST_LOOK_MS[kind] - performance.now()));
-    }
+    if (last && waits) await this.watchToTheEnd(last);
     clearTimeout(this.timer);
     this.timer = undefined;
     await this.look();
@@ -87,6 +85,17 @@ export class Recorder {
   close(): void {
     clearTimeout(this.timer);
     this.stopWatching();
+  }
+
+  /** The time for a last look counts from when the app has stopped loading. */
+  private async watchToTheEnd(last: Entry): Promise<void> {
+    for (let since = this.lastInputAt; performance.now() - this.lastInputAt < WATCH_MS;) {
+      await this.look();
+      if (await signOfLoading(last.after, last.after.animations)) since = performance.now();
+      const kind = isSamePage(last.seen.frame, last.after.frame) ? 'samePage' : 'newPage';
+      if (performance.now() - since >= LAST_LOOK_MS[kind]) return;
+      await this.live.idle.pause(PAUSE_MS);
+    }
   }
 
   /** A screen that never rests must not put the look off for ever, so only input does that. */

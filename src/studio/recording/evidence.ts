@@ -1,0 +1,77 @@
+import type { Observation } from '../../agent/screen/perceive.ts';
+import { centre, contains, sameRow, type Region } from '../../core/geometry.ts';
+import type { Check } from '../../language/checks.ts';
+import type { Target } from '../../language/target.ts';
+import { isSamePage } from '../../verify/appearance.ts';
+import { TOOLBARS_SHARE } from '../../verify/loading.ts';
+import type { Frame } from '../../vision/frame.ts';
+import { isInput } from '../../vision/model/control.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { textsOn } from '../../vision/targets/describe.ts';
+import { isSure, type View } from '../../vision/text/reader.ts';
+import type { Sample } from './entry.ts';
+
+/** What one action did to the screen, and what the recording knows from before it. */
+export interface Evidence {
+  before: Observation;
+  after: Observation;
+  samples: readonly Sample[];
+  /** The screens before this action, oldest first. */
+  earlier: readonly Frame[];
+  /** What was typed or chosen so far, newest first. */
+  entered: readonly { text: string; field?: Target }[];
+  toggled: readonly { target: Target; state: 'checked' | 'unchecked' }[];
+  /** The texts that earlier steps picked something by. */
+  named: readonly string[];
+  /** A secret, or a text that has been seen to go by itself. */
+  isRuledOut: (text: string) => boolean;
+}
+
+/** A check, and where its text stands. */
+export interface Proposal {
+  check: Check;
+  box?: Region;
+}
+
+const SAME_TEXTS_SHARE = 0.6; // Two pages of one app share their menus, and so up to about half of their texts.
+export const MIN_LETTERS = 4; // A shorter word turns up anywhere.
+export const TIME = /\d[:h]\d\d|\b(ago|now|today|yesterday|seconds?|minutes?|loading|please wait)\b|ing(…|\.\.\.)/i;
+
+export const isInField = (frame: Frame, box: Region): boolean =>
+  modelOf(frame)
+    .controls()
+    .some((control) => isInput(control) && !control.isDoubtful && contains(control.box, centre(box)));
+
+/** A row that is highlighted can look like a field, so only buttons are told from a list's data. */
+export const isOnButton = (frame: Frame, box: Region): boolean =>
+  modelOf(frame).controlAt(centre(box))?.role === 'button';
+
+export const areOnePage = (a: Frame, b: Frame): boolean => isSamePage(a, b) && isSamePage(b, a);
+
+/** The page that the action has led to, as it was last seen. It goes by the words too, since a table's columns shift with its rows. */
+export async function lastVisitOf({ before, after, earlier }: Evidence): Promise<Frame | undefined> {
+  const frames = [before.frame, ...earlier.toReversed()];
+  const textsOf = async (frame: Frame): Promise<Set<string>> =>
+    new Set(
+      (await textsOn({ ...after, frame }))
+        .filter(({ box }) => box.y > TOOLBARS_SHARE * frame.height)
+        .map(({ text }) => text),
+    );
+  for (const frame of frames) {
+    if (areOnePage(frame, after.frame)) return frame;
+    const [old, now] = [await textsOf(frame), await textsOf(after.frame)];
+    if ([...old].filter((text) => now.has(text)).length > SAME_TEXTS_SHARE * Math.max(old.size, now.size)) return frame;
+  }
+  return undefined;
+}
+
+/** The texts after this one in its row that will be the same tomorrow, the nearest first. */
+export async function restOfRow(view: View, box: Region, { isRuledOut }: Evidence): Promise<string[]> {
+  const lines = await textsOn({ ...view, bounds: { ...view.bounds, y: box.y, height: box.height } });
+  return lines
+    .filter((line) => line.box.x > box.x + box.width && sameRow(line.box, box) && isSure(line))
+    .filter((line) => !isOnButton(view.frame, line.box))
+    .sort((a, b) => a.box.x - b.box.x)
+    .map(({ text }) => text)
+    .filter((text) => /\p{L}{3}/u.test(text) && !/\d/.test(text) && !TIME.test(text) && !isRuledOut(text));
+}
