@@ -180,3 +180,24 @@ test('the check of a toast is taken back once it has gone by itself, and an impa
     { click: 'Log', appears: 'Logbook is open' },
   ]);
 });
+
+test('a page that comes back at its top is checked by what is new on it, and not by what was scrolled away', async () => {
+  const ticket = (
+    losesWrites,
+  ) => `<h1>Harbour desk</h1><p><button>Watch</button></p><p>Crane four is stuck</p><p>Reported at the east quay</p><p id="s" style="height:20px"></p>
+    <div style="height:900px"></div><button id="close" onclick="if (!${losesWrites}) $('s').textContent = 'Ada settled this ticket just now'; window.scrollTo(0, 0)">Finish</button><div style="height:200px"></div>`;
+  const app = await startApp(ticket(false));
+  const project = makeProject();
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await viewer.scroll([900, 500], 'down', 20);
+  await expect.poll(() => app.places.close?.[1], { timeout: 60_000 }).toBeLessThan(700);
+  await viewer.click(app.places.close);
+  await finish();
+  expect(project.yaml('a.suite.yaml').tests[0].steps.slice(1)).toEqual([
+    { click: 'Finish', appears: 'Ada settled this ticket' },
+  ]);
+  const healthy = await project.run();
+  expect(healthy.statuses, healthy.output).toEqual(['passed']);
+  app.page = ticket(true);
+  expect((await project.run()).errors).toMatchObject([{ code: 'CHECK_FAILED' }]);
+});

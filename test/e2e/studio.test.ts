@@ -179,3 +179,25 @@ test("a night's repair and its screens are shown side by side, to accept or reje
   expect(project.read('playbooks/app.yaml')).toContain('Raise a bill');
   expect(JSON.parse((await project.cli('baseline', 'list', '--json')).stdout)).toMatchObject([{ test: 'one' }]);
 });
+
+test('a sample that the verifier has added is kept if it is accepted, and removed if it is rejected', async () => {
+  const app = await startApp(ledger());
+  const models = await startModels(app);
+  const edit = (row) => [{ click: { text: 'Edit', row }, expect: `${row} is being edited` }];
+  const project = makeProject({
+    'app.suite.yaml': suiteFor(app.url, { one: edit('Globex'), two: edit('Initech') }),
+    'models.config.yaml': models.config('verifier'),
+  });
+  models.verifier = () => ({ verdict: 'pass', observed: 'As stated' });
+  expect((await project.run()).statuses).toEqual(['passed', 'passed']);
+  const { page, shows } = await (await openStudio(project)).newTab();
+  await page.getByLabel('Review').check();
+  await shows('#review', /^2 proposals/);
+  for (const [at, [hasText, name]] of Object.entries({ 'sample: one': 'Reject', 'sample: two': 'Accept' }).entries()) {
+    await page.locator('#review section', { hasText }).getByRole('button', { name }).click();
+    await expect.poll(() => page.locator('#review section').count(), SOON).toBe(1 - at);
+  }
+  expect(Object.keys(project.snapshot('baselines')).filter((path) => path.endsWith('.png'))).toEqual([
+    expect.stringContaining('two'),
+  ]);
+});

@@ -35,7 +35,8 @@ export interface Proposal {
 
 const SAME_TEXTS_SHARE = 0.6; // Two pages of one app share their menus, and so up to about half of their texts.
 export const MIN_LETTERS = 4; // A shorter word turns up anywhere.
-export const TIME = /\d[:h]\d\d|\b(ago|now|today|yesterday|seconds?|minutes?|loading|please wait)\b|ing(…|\.\.\.)/i;
+export const AGE = /\b(ago|just|now|today|yesterday|seconds?|minutes?|hours?)\b/i;
+export const TIME = /\d[:h]\d\d|\b(loading|please wait)\b|ing(…|\.\.\.)/i;
 
 export const isInField = (frame: Frame, box: Region): boolean =>
   modelOf(frame)
@@ -48,16 +49,15 @@ export const isOnButton = (frame: Frame, box: Region): boolean =>
 
 export const areOnePage = (a: Frame, b: Frame): boolean => isSamePage(a, b) && isSamePage(b, a);
 
-/** The page that the action has led to, as it was last seen. It goes by the words too, since a table's columns shift with its rows. */
-export async function lastVisitOf({ before, after, earlier }: Evidence): Promise<Frame | undefined> {
-  const frames = [before.frame, ...earlier.toReversed()];
+/** The last of these frames that shows the same page. It goes by the words too, since a table's columns shift with its rows. */
+export async function lastVisitOf(after: View, frames: readonly Frame[]): Promise<Frame | undefined> {
   const textsOf = async (frame: Frame): Promise<Set<string>> =>
     new Set(
       (await textsOn({ ...after, frame }))
         .filter(({ box }) => box.y > TOOLBARS_SHARE * frame.height)
         .map(({ text }) => text),
     );
-  for (const frame of frames) {
+  for (const frame of frames.toReversed()) {
     if (areOnePage(frame, after.frame)) return frame;
     const [old, now] = [await textsOf(frame), await textsOf(after.frame)];
     if ([...old].filter((text) => now.has(text)).length > SAME_TEXTS_SHARE * Math.max(old.size, now.size)) return frame;
@@ -73,5 +73,7 @@ export async function restOfRow(view: View, box: Region, { isRuledOut }: Evidenc
     .filter((line) => !isOnButton(view.frame, line.box))
     .sort((a, b) => a.box.x - b.box.x)
     .map(({ text }) => text)
-    .filter((text) => /\p{L}{3}/u.test(text) && !/\d/.test(text) && !TIME.test(text) && !isRuledOut(text));
+    .filter(
+      (text) => /\p{L}{3}/u.test(text) && !/\d/.test(text) && !TIME.test(text) && !AGE.test(text) && !isRuledOut(text),
+    );
 }

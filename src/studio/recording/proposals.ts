@@ -11,6 +11,7 @@ import { textsOn } from '../../vision/targets/describe.ts';
 import { digestOf } from '../../vision/text/line-ink.ts';
 import { isSure, type ReadLine } from '../../vision/text/reader.ts';
 import {
+  AGE,
   isInField,
   isOnButton,
   lastVisitOf,
@@ -24,8 +25,12 @@ import { statesShown, valuesShown } from './shown-back.ts';
 
 const TRIED = { texts: 10, names: 5 }; // Each costs a search of two frames.
 const MAX_WORDS = 5; // In one text. More are not read by whoever reviews it.
+const MIN_WORDS_BESIDE_AGE = 3; // Fewer may be part of the time, as in "about a".
+const STATUS_SHARE = 0.96; // Of the screen's height. Below it, a browser shows the address of the link under the pointer.
 const TOOLTIP_UNITS = 5; // From the pointer. A unit is the height of the screen's usual text.
 const ADDRESS = /:\/\/|\w\/\w+\/|\d\.\d+\.\d/;
+
+const textOf = ({ check }: Proposal): string | undefined => ('query' in check ? check.query.text : undefined);
 
 /** Checks that would fail if the action did nothing, and if the app lost what was entered. Each holds on these frames. */
 export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
@@ -33,7 +38,8 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   const changes = changesBetween(before.frame, after.frame, after.animations);
   if (changes.length === 0) return [];
   const lines = await lastingLines(evidence, changes);
-  const own = await newText(evidence, await ownWording(evidence, lines, changes));
+  const usual = await newText(evidence, ownWording(evidence, lines, changes));
+  const own = (await newSinceLastVisit(evidence, lines, usual)) ?? usual;
   const removal = await removedItem(evidence, !!own);
   const proof = [own ?? [], removal ?? []].flat();
   if (proof.length === 0) proof.push(...(await valuesShown(evidence, changes, false)).slice(0, 1));
@@ -41,7 +47,7 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   const inOrder = lines.toSorted((a, b) => readingOrder(a.box, b.box));
   const other = proof.length === 0 && ((await newText(evidence, inOrder)) ?? (await closedDialog(evidence, changes)));
   if (other) proof.push(other);
-  const textOf = ({ check }: Proposal): string | undefined => ('query' in check ? check.query.text : undefined);
+
   const values =
     proof.length > 0 ? [...(await valuesShown(evidence, changes, true)), ...(await statesShown(evidence))] : [];
   return [
@@ -50,13 +56,19 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   ];
 }
 
+/** "Ada closed this a minute ago" has wording of its own beside its time. */
+function isSteady(line: ReadLine): boolean {
+  const rest = line.text.replace(new RegExp(AGE, 'gi'), '');
+  if (TIME.test(rest) || ADDRESS.test(rest)) return false;
+  return rest === line.text || wordingOf(line, []).split(' ').length >= MIN_WORDS_BESIDE_AGE;
+}
+
 /** The lines that came with the action and stayed: no clock, nothing that keeps changing, and no tooltip. */
 async function lastingLines({ after, samples, isRuledOut }: Evidence, changes: Region[]): Promise<ReadLine[]> {
   const { frame } = after;
   const isChanged = (box: Region): boolean => changes.some((change) => overlaps(change, box));
   const changed = (await textsOn({ ...after, bounds: changes.reduce(union) })).filter(
-    ({ box, text }) =>
-      isChanged(box) && !TIME.test(text) && !ADDRESS.test(text) && !isRuledOut(text) && !isInField(frame, box),
+    (line) => isChanged(line.box) && isSteady(line) && !isRuledOut(line.text) && !isInField(frame, line.box),
   );
   const arrivalOf = ({ box }: ReadLine): number =>
     samples.findLastIndex((sample) => !isUnchangedAt(box, sample.frame, frame)) + 1;
@@ -78,40 +90,52 @@ function wordingOf({ words }: ReadLine, entered: Evidence['entered']): string {
   const stretches: string[][] = [[]];
   for (const word of words) {
     const plain = /^(\p{L}[\p{L}'’-]*)[.,:!?]?$/u.exec(word.text)?.[1];
-    const isSteady = plain && isSure(word) && !own.includes(plain.toLowerCase());
-    if (isSteady) stretches.at(-1)!.push(plain);
-    if (!isSteady || plain !== word.text) stretches.push([]);
+    const isKept = plain && isSure(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain);
+    if (isKept) stretches.at(-1)!.push(plain);
+    if (!isKept || plain !== word.text) stretches.push([]);
   }
   return stretches.map((each) => each.slice(0, MAX_WORDS).join(' ')).sort((a, b) => b.length - a.length)[0]!;
 }
 
-/** What the app itself says: a message about what was entered, one that the page lacked last time, and then labels, buttons and headings. */
-async function ownWording(evidence: Evidence, lines: ReadLine[], changes: Region[]): Promise<ReadLine[]> {
-  const { before, after, entered, named } = evidence;
+/** What the app itself says: first a message about what was entered, then its labels, buttons and headings. */
+function ownWording({ before, after, entered, named }: Evidence, lines: ReadLine[], changes: Region[]): ReadLine[] {
   const subjects = [...entered.map(({ text }) => text), ...named].filter((text) => text.length >= MIN_LETTERS);
   const isMessage = (line: ReadLine): boolean =>
     subjects.some((text) => line.text.includes(text) && wordingOf(line, [{ text }]).includes(' '));
   const popups = isSamePage(before.frame, after.frame) ? changes.reduce(union) : undefined;
-  const news = popups ? [] : await newSinceLastVisit(evidence, lines);
-  return [...lines.filter(isMessage), ...news, ...interfaceAmong(lines, after.frame, before.frame, popups)];
+
+  return [...lines.filter(isMessage), ...interfaceAmong(lines, after.frame, before.frame, popups)];
 }
 
-/** The topmost such line. A row that has come into view is new too, but an app puts its messages above its data. */
-async function newSinceLastVisit(evidence: Evidence, lines: ReadLine[]): Promise<ReadLine[]> {
-  const [{ after, entered }, frame] = [evidence, await lastVisitOf(evidence)];
-  if (!frame) return [];
+/**
+ * A page that the app goes back to, or draws again from its top, would come with a lost write too. What it lacked last time
+ * would not. That is the topmost new message or badge, since a row that has come into view is new as well.
+ */
+async function newSinceLastVisit(
+  evidence: Evidence,
+  lines: ReadLine[],
+  usual?: Proposal,
+): Promise<Proposal | undefined> {
+  const { before, after, earlier, entered } = evidence;
+  if (!usual && isSamePage(before.frame, after.frame)) return undefined;
+  const frame = await lastVisitOf(after, earlier);
+  if (!frame) return undefined;
+  const wasThere = async (text: string): Promise<boolean> =>
+    (await findLookalikes({ ...after, frame }, { text })).length > 0;
+  if (usual && !(await wasThere(textOf(usual)!))) return undefined;
   const old = new Set(layoutOf(frame).lines.map((line) => digestOf(frame, line)));
   const unseen = lines
     .filter(({ box }) => !old.has(digestOf(after.frame, box)) && box.y > TOOLBARS_SHARE * after.frame.height)
-    .filter((line) => wordingOf(line, entered).includes(' '))
+    .filter((line) => wordingOf(line, entered).includes(' ') || isOnButton(after.frame, line.box))
     .sort((a, b) => readingOrder(a.box, b.box));
   for (const line of unseen.slice(0, TRIED.texts)) {
     const words = wordingOf(line, entered).split(' ');
     // The last word may be cut where the line is.
     const text = words.slice(0, Math.max(2, words.length - 1)).join(' ');
-    if ((await findLookalikes({ ...after, frame }, { text })).length === 0) return [line];
+    const proposal = text && !(await wasThere(text)) && (await newText(evidence, [line]));
+    if (proposal) return proposal;
   }
-  return [];
+  return undefined;
 }
 
 /** The first of these whose wording has appeared. A browser's tab comes last. */
@@ -138,7 +162,8 @@ const hasGone = async ({ before, after }: Pick<Evidence, 'before' | 'after'>, qu
 
 /** Something that was picked by its name is no longer on the page that listed it. */
 async function removedItem(evidence: Evidence, isProven: boolean): Promise<Proposal | undefined> {
-  const [{ before, after, named }, frame] = [evidence, await lastVisitOf(evidence)];
+  const { before, after, earlier, named } = evidence;
+  const frame = await lastVisitOf(after, [...earlier, before.frame]);
   if (!frame) return undefined;
   for (const name of named.slice(0, TRIED.names)) {
     const list = { ...before, frame };
@@ -159,7 +184,10 @@ async function removedItem(evidence: Evidence, isProven: boolean): Promise<Propo
 async function closedDialog(evidence: Evidence, changes: Region[]): Promise<Proposal | undefined> {
   const { before, after, entered, isRuledOut } = evidence;
   const gone = (await textsOn(before)).filter(
-    ({ box, text }) => changes.some((change) => overlaps(change, box)) && !isRuledOut(text),
+    ({ box, text }) =>
+      changes.some((change) => overlaps(change, box)) &&
+      !isRuledOut(text) &&
+      box.y < STATUS_SHARE * before.frame.height,
   );
   for (const line of interfaceAmong(gone, before.frame, after.frame).slice(0, TRIED.texts)) {
     const query = { text: wordingOf(line, entered) };

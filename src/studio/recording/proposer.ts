@@ -72,7 +72,10 @@ export class Proposer {
     const known = [...actions, ...(action.kind === 'type' ? [action] : [])].toReversed();
     const evidence: Evidence = {
       ...{ before, after: last.after, samples: last.samples },
-      earlier: history.flatMap(({ fold }) => fold.entries.slice(0, 1).map(({ seen }) => seen.frame)),
+      // Its own first frame too, if it began with scrolling.
+      earlier: [...history.map(({ fold }) => fold.entries[0]?.seen), entries[0]!.seen].flatMap((seen) =>
+        seen && seen !== before ? seen.frame : [],
+      ),
       entered: enteredBy(known),
       toggled: toggledBy(known),
       named: [action, ...known].flatMap(namesIn).map(unescaped),
