@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { addFlow } from '../authoring/flow-file.ts';
 import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
 import { addTest, loadSuiteToExtend, parseStep, saveImages } from '../authoring/suite-file.ts';
+import { warningOfValues } from '../authoring/unchecked.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Point } from '../core/geometry.ts';
@@ -59,6 +60,11 @@ export class Studio extends EventEmitter {
     return !!this.recorder;
   }
 
+  /** Some input has not been made into steps yet. */
+  get isBehind(): boolean {
+    return !!this.recorder?.isBehind;
+  }
+
   readonly changed = (): void => void this.emit('change');
 
   tell(text: string, isProblem = false): void {
@@ -100,6 +106,7 @@ export class Studio extends EventEmitter {
   async startRecording(): Promise<void> {
     await this.debugger?.stop();
     this.input?.cut();
+    if (!this.notice?.isProblem) this.notice = undefined;
     this.recorder ??= new Recorder(this.requireDesktop(), this.draft, {
       changed: this.changed,
       warn: (text) => this.tell(text, true),
@@ -145,6 +152,7 @@ export class Studio extends EventEmitter {
     const advice = [
       secrets.length > 0 && `Export ${secrets.join(' and ')} before you run it.`,
       steps.at(-1)!.checks.length === 0 && 'Nothing checks its last action, so add a check.',
+      warningOfValues(steps, secrets),
       this.draft.steps.some(({ problem }) => problem) && 'A target is given by its position, so look at that step.',
     ];
     this.draft.clear();

@@ -54,7 +54,7 @@ test('what a person does at a viewer becomes a test that passes, and fails once 
   const saved = project.read('shop.suite.yaml');
   expect([exitCode, all], saved).toEqual([
     0,
-    expect.stringMatching(/a run would refuse it[^]*Export SESAME before you run it.$/),
+    expect.stringMatching(/a run would refuse it[^]*Export SESAME before you run it. No check looks for "Porto"\./),
   ]);
   expect(saved.startsWith(source)).toBe(true);
   expect(parse(saved), saved).toMatchObject({
@@ -185,7 +185,7 @@ test('a page that comes back at its top is checked by what is new on it, and not
   const ticket = (
     losesWrites,
   ) => `<h1>Harbour desk</h1><p><button>Watch</button></p><p>Crane four is stuck</p><p>Reported at the east quay</p><p id="s" style="height:20px"></p>
-    <div style="height:900px"></div><button id="close" onclick="if (!${losesWrites}) $('s').textContent = 'Ada settled this ticket just now'; window.scrollTo(0, 0)">Finish</button><div style="height:200px"></div>`;
+    ${Array.from({ length: 24 }, (_, at) => `<p>Remark ${at + 101}</p>`).join('')}<button id="close" onclick="if (!${losesWrites}) $('s').textContent = 'Ada settled this ticket just now'; window.scrollTo(0, 0)">Finish</button><div style="height:200px"></div>`;
   const app = await startApp(ticket(false));
   const project = makeProject();
   const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
@@ -200,4 +200,25 @@ test('a page that comes back at its top is checked by what is new on it, and not
   expect(healthy.statuses, healthy.output).toEqual(['passed']);
   app.page = ticket(true);
   expect((await project.run()).errors).toMatchObject([{ code: 'CHECK_FAILED' }]);
+});
+
+test('a scroll past a field of the same name is kept, and a form that stays is checked for what it kept', async () => {
+  const filler = (from) => Array.from({ length: 12 }, (_, at) => `<p>Remark ${at + from}</p>`).join('');
+  const contact = (
+    losesWrites,
+  ) => `<h2>At home</h2>Street<input id="home">${filler(101)}${filler(201)}<h2>At work</h2>Street<input id="work">
+    <button id="save" onclick="record($('home').value + '/' + $('work').value); if (${losesWrites}) $('work').value = ''; $('s').textContent = 'Contact was stored'">Store</button><p id="s" style="height:60px"></p>`;
+  const app = await startApp(contact(false));
+  const project = makeProject();
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await viewer.scroll([900, 500], 'down', 20);
+  await expect.poll(() => app.places.save?.[1], { timeout: 60_000 }).toBeLessThan(760);
+  await viewer.click(app.places.work);
+  await viewer.type('Mill Lane');
+  await viewer.click(app.places.save);
+  await finish();
+  const healthy = await project.run();
+  expect([healthy.statuses, app.events], healthy.output).toEqual([['passed'], ['/Mill Lane', '/Mill Lane']]);
+  app.page = contact(true);
+  expect((await project.run()).errors).toMatchObject([{ message: expect.stringContaining('Mill Lane') }]);
 });

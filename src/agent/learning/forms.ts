@@ -17,6 +17,8 @@ import { Describer } from './describer.ts';
 export interface Folded {
   action?: Action;
   used: number;
+  /** A scroll past something that the next target would find too. */
+  passesTwin?: true;
 }
 
 type Fold = (describer: Describer, log: readonly Shown[], unscrolled: View[]) => Promise<Folded | undefined>;

@@ -1,10 +1,14 @@
-import { centre, type Point, type Region } from '../../core/geometry.ts';
+import { bottom, centre, readingOrder, type Point, type Region } from '../../core/geometry.ts';
 import { targetsOf, type PointerKind } from '../../language/actions.ts';
 import { describeAction } from '../../language/step-text.ts';
+import { mapTexts } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
 import { isSamePage } from '../../verify/appearance.ts';
 import { changesBetween } from '../../verify/effect.ts';
+import { modelOf } from '../../vision/model/screen.ts';
+import { textsOn } from '../../vision/targets/describe.ts';
 import { hitAt, textsAround } from '../../vision/targets/hit.ts';
+import { locate } from '../../vision/targets/locate.ts';
 import type { View } from '../../vision/text/reader.ts';
 import type { Context } from '../context.ts';
 import type { Observation } from '../screen/perceive.ts';
@@ -14,6 +18,8 @@ import { formStep, takesTyping, type Folded } from './forms.ts';
 import { guardFor } from './guards.ts';
 
 const MAIN_PANE_SHARES = { across: 1 / 4, down: 1 / 3 }; // From the middle. A scroll there needs no "over".
+
+const OVER = { texts: 2, upUnits: 10, acrossUnits: 30 }; // What is compared above a target. A unit is the height of the usual text.
 
 export interface LearntSteps {
   steps: Learnt[];
@@ -70,21 +76,55 @@ export async function nextStep(context: Context, describer: Describer, log: read
     ({ action: each }) => each.kind !== 'scroll' || each.direction === 'left' || each.direction === 'right',
   );
   const next = log[scrolls];
+  const asItWas = action.kind === 'scroll' && {
+    action: isInMainPane(points[0]!, seen.bounds) ? { kind: action.kind, direction: action.direction } : action,
+    used: 1,
+  };
   // Next time the list may be longer or shorter, and a target is scrolled to.
-  if (
-    action.kind === 'scroll' &&
-    !(next && next.action.kind !== 'scroll' && next.points.length > 0 && context.scope.autoScroll)
-  )
-    return {
-      action: isInMainPane(points[0]!, seen.bounds) ? { kind: 'scroll', direction: action.direction } : action,
-      used: 1,
-    };
-  const folded = await pointerStep(
-    describer,
-    log.slice(scrolls),
-    log.slice(0, scrolls).map((each) => each.seen),
-  );
+  if (asItWas && !(next && next.action.kind !== 'scroll' && next.points.length > 0 && context.scope.autoScroll))
+    return asItWas;
+  const unscrolled = log.slice(0, scrolls).map((each) => each.seen);
+  const folded = await pointerStep(describer, log.slice(scrolls), unscrolled);
+  if (asItWas && (await hasTwinIn(context, unscrolled, folded, next!))) return { ...asItWas, passesTwin: true };
   return { ...folded, used: scrolls + folded.used };
+}
+
+/** A replay scrolls only to what it cannot find, so it would take the home address for the work address further down. */
+async function hasTwinIn(
+  { scope }: Context,
+  unscrolled: View[],
+  { action }: Folded,
+  { seen, points }: Shown,
+): Promise<boolean> {
+  const [written] = targetsOf(action);
+  if (!written || (written.text ?? written.label) === undefined) return false;
+  const target = mapTexts({ ...written, image: undefined }, scope.variables.fill);
+  const own = await textsOver(seen, points[0]!);
+  for (const view of unscrolled) {
+    const found = await locate(view, target);
+    if (found.kind === 'ambiguous') return true;
+    // The same thing has the same texts over it, as far as both frames show them.
+    if (found.kind === 'found' && (await textsOver(view, found.point)).some((text, at) => text !== (own[at] ?? text)))
+      return true;
+  }
+  return false;
+}
+
+/** The nearest first. */
+async function textsOver(view: View, { x, y }: Point): Promise<string[]> {
+  const { unit } = modelOf(view.frame);
+  const bounds = {
+    x: x - OVER.acrossUnits * unit,
+    y: y - OVER.upUnits * unit,
+    width: 2 * OVER.acrossUnits * unit,
+    height: OVER.upUnits * unit,
+  };
+  const lines = await textsOn({ ...view, bounds });
+  return lines
+    .filter(({ box }) => bottom(box) < y - unit)
+    .sort((a, b) => readingOrder(b.box, a.box))
+    .slice(0, OVER.texts)
+    .map(({ text }) => text);
 }
 
 async function pointerStep(describer: Describer, log: readonly Shown[], unscrolled: View[]): Promise<Folded> {

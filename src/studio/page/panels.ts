@@ -23,8 +23,9 @@ const button = (label: string, command: string, fields: object = {}, title = '')
 export const problemView = (error: unknown): Markup =>
   html`<pre class="why">${asDeskhandError(error).describe()}</pre>`;
 
-export function statusPanel({ busyWith, notice, isRecording }: Studio): Markup {
+export function statusPanel({ busyWith, notice, isRecording, isBehind }: Studio): Markup {
   if (busyWith) return html`<p class="busy">${busyWith}…</p>`;
+  if (isBehind && !notice?.isProblem) return html`<p><small>Working out the last steps… You need not wait.</small></p>`;
   if (notice)
     return notice.isProblem ? html`<pre class="why">${notice.text}</pre>` : html`<p class="passed">${notice.text}</p>`;
   return html`<p><small>${isRecording ? 'Use the desktop. Each action becomes a step.' : 'Rest the pointer on the desktop to see what Deskhand sees.'}</small></p>`;

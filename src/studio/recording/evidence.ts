@@ -21,6 +21,8 @@ export interface Evidence {
   /** What was typed or chosen so far, newest first. */
   entered: readonly { text: string; field?: Target }[];
   toggled: readonly { target: Target; state: 'checked' | 'unchecked' }[];
+  /** The action was a button, or a key that saves. */
+  maySubmit: boolean;
   /** The texts that earlier steps picked something by. */
   named: readonly string[];
   /** A secret, or a text that has been seen to go by itself. */

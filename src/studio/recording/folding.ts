@@ -1,7 +1,7 @@
 import { pointsOf } from '../../agent/gate/gate.ts';
 import { Unlearnable, type Shown } from '../../agent/learning/demonstration.ts';
 import { Describer } from '../../agent/learning/describer.ts';
-import { formStep, isClearing } from '../../agent/learning/forms.ts';
+import { formStep, isClearing, type Folded } from '../../agent/learning/forms.ts';
 import { nextStep } from '../../agent/learning/steps.ts';
 import type { WrittenStep } from '../../authoring/suite-file.ts';
 import { centre, contains, type Point } from '../../core/geometry.ts';
@@ -24,6 +24,8 @@ export interface Fold {
   entries: Entry[];
   /** What the user should look at. */
   problem?: string;
+  /** A scroll that must go just as far next time. */
+  passesTwin?: true;
 }
 
 const BY_POSITION = 'Nothing on screen tells this place from the rest, so it is given by its position.';
@@ -34,6 +36,13 @@ type Description = ReturnType<Describer['describe']>;
 /** The last steps are folded again as more input comes, and describing a target takes a second or two. */
 export class RecordingDescriber extends Describer {
   private readonly known = new WeakMap<Frame, Map<string, Description>>();
+
+  private readonly entered = new Set<string>();
+
+  override typed(template: string): string {
+    this.entered.add(template);
+    return super.typed(template);
+  }
 
   override describe(seen: View, point: Point, clues: Partial<Clues>): Description {
     const key = JSON.stringify([point, { ...clues, unscrolled: clues.unscrolled?.length }]);
@@ -46,7 +55,10 @@ export class RecordingDescriber extends Describer {
   /** A suite keeps its own anchors, so only an icon needs its picture. A step is never lost for want of a name. */
   private async describeOrPlace(seen: View, point: Point, clues: Partial<Clues>): Description {
     try {
-      const { target, hit } = await super.describe(seen, point, clues);
+      // What was typed into one field can pass for the label of the one below it.
+      const isPrivate = (text: string): boolean =>
+        this.context.services.secrets.resemble(text) || (!!clues.isTypedInto && this.entered.has(text));
+      const { target, hit } = await super.describe(seen, point, { ...clues, isPrivate });
       const { image, ...named } = target;
       return { hit, target: image && (target.text ?? target.label) === undefined ? target : named };
     } catch (error) {
@@ -71,13 +83,13 @@ export async function foldEntries(
     const lead = filled
       ? folds.splice(folds.findLastIndex(({ step }) => !isTab(step.action)) + 1).flatMap((fold) => fold.entries)
       : [];
-    const { action, used } = filled
+    const { action, used, passesTwin }: Folded = filled
       ? { action: filled, used: 1 }
       : await nextStep(describer.context, describer, log.slice(at));
     const own = typed.slice(at, (at += used));
     const { hover } = own.find(({ gesture }) => gesture.kind === 'click') ?? {};
     if (hover && action) folds.push(await hoverFold(describer, hover));
-    if (action) folds.push(foldOf(await withDetail(describer, action, own[0]!), [...lead, ...own]));
+    if (action) folds.push({ ...foldOf(await withDetail(describer, action, own[0]!), [...lead, ...own]), passesTwin });
   }
   return folds;
 }

@@ -14,6 +14,7 @@ import type { Entry } from './entry.ts';
 const SECRET_LABEL = /pass(word|phrase|code|wort)|kennwort|mot de passe|contraseña|senha|secret|token|api key|\bpin\b/i;
 const DOT = { slackPx: 1, maxAspect: 1.5, minPx: 3, enough: 6 }; // So many alike are a mask, however long the text.
 const FLAT_UNITS = 0.62; // Dots that run together are lower than any word.
+const SOLID_SHARE = 0.65; // Of its box, which a dot fills and a small letter does not.
 const NARROWEST_LETTER_HEIGHTS = 0.3; // On average over a text.
 const CLOCK_SHARE = 0.001; // Of the screen.
 const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
@@ -62,20 +63,25 @@ export async function secretNameFor(entry: Entry, text: string): Promise<string 
 /** Dots or asterisks: marks that are all alike, and about as wide as high. The caret is left out. */
 function showsDots(frame: Frame, region: Region, characters: number): boolean {
   const sign = signIn(frame, grow(region, 1));
-  const marks: { width: number; rows: Set<number> }[] = [];
+  const marks: { width: number; rows: Set<number>; ink: number }[] = [];
   for (let x = 0, isInMark = false; sign && x < sign.width; x++) {
     const inked = sign.rows.flatMap((row, y) => (row[x] ? y : []));
-    if (inked.length > 0 && !isInMark) marks.push({ width: 0, rows: new Set() });
+    if (inked.length > 0 && !isInMark) marks.push({ width: 0, rows: new Set(), ink: 0 });
     isInMark = inked.length > 0;
-    if (isInMark) marks.at(-1)!.width++;
+    if (!isInMark) continue;
+    marks.at(-1)!.width++;
+    marks.at(-1)!.ink += inked.length;
     for (const y of inked) marks.at(-1)!.rows.add(y);
   }
   const sizes = marks
-    .map(({ width, rows }) => ({ width, height: rows.size }))
+    .map(({ width, rows, ink }) => ({ width, height: rows.size, ink }))
     .filter(({ width, height }) => width >= DOT.minPx && height < DOT.maxAspect * width);
   const [first] = sizes;
   if (!first) return false;
-  if (sizes.every(({ height }) => height < FLAT_UNITS * modelOf(frame).unit)) return true;
+  const isFlat = sizes.every(({ height }) => height < FLAT_UNITS * modelOf(frame).unit);
+  const isSolid = sizes.some(({ width, height, ink }) => ink > SOLID_SHARE * width * height);
+  // Asterisks that run together are not solid, but no word is one long mark.
+  if (isFlat && (isSolid || sizes.length === 1)) return true;
   const alike = sizes.filter(
     ({ width, height }) => Math.max(Math.abs(width - first.width), Math.abs(height - first.height)) <= DOT.slackPx,
   );

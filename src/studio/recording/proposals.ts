@@ -88,9 +88,11 @@ async function lastingLines({ after, samples, isRuledOut }: Evidence, changes: R
 function wordingOf({ words }: ReadLine, entered: Evidence['entered']): string {
   const own = entered.flatMap(({ text }) => text.toLowerCase().split(/\s+/));
   const stretches: string[][] = [[]];
-  for (const word of words) {
+  // As in "name, phone edited", where the order can change.
+  const endsList = (at: number): boolean => !!words[at - 1]?.text.endsWith(',');
+  for (const [at, word] of words.entries()) {
     const plain = /^(\p{L}[\p{L}'’-]*)[.,:!?]?$/u.exec(word.text)?.[1];
-    const isKept = plain && isSure(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain);
+    const isKept = plain && isSure(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain) && !endsList(at);
     if (isKept) stretches.at(-1)!.push(plain);
     if (!isKept || plain !== word.text) stretches.push([]);
   }
@@ -169,6 +171,7 @@ async function removedItem(evidence: Evidence, isProven: boolean): Promise<Propo
     const list = { ...before, frame };
     const [listed] = await findText(list, { text: name, exact: true });
     if (!listed || isOnButton(frame, listed.box)) continue;
+    if ((await findText(after, { text: name, exact: true })).length > 0) continue;
     // The name may live on in another letter case, or inside another row's text.
     for (const text of [name, ...(await restOfRow(list, listed.box, evidence)).slice(0, 1)]) {
       const query = { text, ...((await showsText(after, { text })) && { exact: true }) };

@@ -1,10 +1,12 @@
+import { around } from '../../core/geometry.ts';
+import { formatChord } from '../../core/keys.ts';
 import { targetsOf, type Action } from '../../language/actions.ts';
 import { mapCheck, type Check } from '../../language/checks.ts';
 import { escapeTemplate, variablesIn } from '../../language/variables.ts';
 import { changesBetween, isUnchangedAt, shareOf } from '../../verify/effect.ts';
 import type { DraftStep } from './draft.ts';
 import type { Entry } from './entry.ts';
-import type { Evidence, Proposal } from './evidence.ts';
+import { isOnButton, type Evidence, type Proposal } from './evidence.ts';
 import type { Fold } from './folding.ts';
 import { proposeChecks } from './proposals.ts';
 
@@ -77,6 +79,7 @@ export class Proposer {
         seen && seen !== before ? seen.frame : [],
       ),
       entered: enteredBy(known),
+      maySubmit: maySubmit(last),
       toggled: toggledBy(known),
       named: [action, ...known].flatMap(namesIn).map(unescaped),
       isRuledOut: (text) => this.isPrivate(text) || [...this.fleeting].some((each) => text.includes(each)),
@@ -103,6 +106,11 @@ export class Proposer {
     return this.fleeting.size > before;
   }
 }
+
+const maySubmit = ({ gesture, seen }: Entry): boolean =>
+  gesture.kind === 'press'
+    ? /^(enter|mod\+(s|enter))$/.test(formatChord(gesture.chord))
+    : gesture.kind === 'click' && isOnButton(seen.frame, around(gesture.at));
 
 /** The label of a checkbox in a list is the name of its row. */
 const namesIn = (action: Action): string[] =>
@@ -135,11 +143,11 @@ function enteredBy(actions: readonly Action[]): Evidence['entered'] {
   return usable.filter(({ text }, at) => usable.findIndex((each) => each.text === text) === at);
 }
 
-function stepOf({ fold: { step, entries, problem }, proposals }: Proposed): DraftStep {
+function stepOf({ fold: { step, entries, problem, passesTwin }, proposals }: Proposed): DraftStep {
   const checks = proposals.map(({ check }): Check => mapCheck(check, escapeTemplate));
   const [first] = checks;
   // Next time the list may be longer.
-  if (step.action?.kind === 'scroll' && first?.kind === 'appears')
+  if (step.action?.kind === 'scroll' && first?.kind === 'appears' && !passesTwin)
     return {
       id: entries[0]!.id,
       step: { ...step, action: { ...step.action, amount: undefined, until: first.query } },

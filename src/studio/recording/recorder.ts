@@ -34,6 +34,7 @@ export class Recorder {
   private timer: NodeJS.Timeout | undefined;
   private work = Promise.resolve();
   private isQueued = false;
+  private digestedId = 0;
   private readonly stopWatching: () => void;
   /** The secrets that steps may name so far. */
   private readonly variables: Variables;
@@ -50,6 +51,10 @@ export class Recorder {
     this.stopWatching = context.services.desktop.screen.watch(() => this.lookSoon());
   }
 
+  get isBehind(): boolean {
+    return !!this.last && this.last.id > this.digestedId;
+  }
+
   began(gesture: Gesture, seen: Observation): void {
     const { last } = this;
     if (last) this.noteAfter(last, seen);
@@ -57,6 +62,7 @@ export class Recorder {
     this.open.push(this.last);
     if (last && gesture.kind === 'click') this.previous.set(this.last, last);
     this.continued(gesture);
+    this.listener.changed();
   }
 
   continued(gesture: Gesture): void {
@@ -158,6 +164,7 @@ export class Recorder {
       if (!hasCode(error, 'INTERRUPTED'))
         this.listener.warn(`The last input could not be made into steps. ${messageOf(error)}`);
     }
+    this.digestedId = entries.at(-1)?.id ?? this.digestedId;
     this.listener.changed();
   }
 

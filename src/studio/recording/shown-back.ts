@@ -1,5 +1,5 @@
 import { overlaps, type Region } from '../../core/geometry.ts';
-import type { Query, Target } from '../../language/target.ts';
+import type { Query } from '../../language/target.ts';
 import { findNewText, isSamePage } from '../../verify/appearance.ts';
 import { TOOLBARS_SHARE } from '../../verify/loading.ts';
 import { showsWhole } from '../../verify/read-back.ts';
@@ -11,7 +11,7 @@ import { locate } from '../../vision/targets/locate.ts';
 import { areOnePage, isInField, MIN_LETTERS, restOfRow, type Evidence, type Proposal } from './evidence.ts';
 
 const MAX_TRIED = 6; // Values. Each costs a search of two frames.
-const MAX_PROPOSED = 2; // For one step. More are not read by whoever reviews it.
+const MAX_PROPOSED = 4; // For one step. More are not read by whoever reviews it.
 
 /**
  * An app that has lost a write still says "Saved". What was entered, shown back by it, is the better evidence. Unless the
@@ -20,11 +20,16 @@ const MAX_PROPOSED = 2; // For one step. More are not read by whoever reviews it
 export async function valuesShown(evidence: Evidence, changes: Region[], isProven: boolean): Promise<Proposal[]> {
   const { before, after, earlier, entered } = evidence;
   const [exact, partial]: [Proposal[], Proposal[]] = [[], []];
-  const isShownBack = ({ box }: { box: Region }): boolean =>
-    changes.some((change) => overlaps(change, box)) &&
-    !isInField(after.frame, box) &&
-    box.y > TOOLBARS_SHARE * after.frame.height;
   for (const { text, field } of entered.slice(0, MAX_TRIED)) {
+    const found = field && (await locate(after, field, undefined, INPUTS));
+    const control = found?.kind === 'found' ? found.control : undefined;
+    // A pane of details has a border too, so where the text's own field is known, no other counts as one.
+    const isWhereTyped = (box: Region): boolean =>
+      field ? !!control && overlaps(control.box, box) : isInField(after.frame, box);
+    const isShownBack = ({ box }: { box: Region }): boolean =>
+      changes.some((change) => overlaps(change, box)) &&
+      !isWhereTyped(box) &&
+      box.y > TOOLBARS_SHARE * after.frame.height;
     // One that was on this page already has only moved.
     const old = isSamePage(before.frame, after.frame) ? await findText(before, { text, exact: true }) : [];
     if (old.some(({ box }) => !isInField(before.frame, box))) continue;
@@ -35,16 +40,21 @@ export async function valuesShown(evidence: Evidence, changes: Region[], isProve
     );
     const proposals = query.exact ? exact : partial;
     if (match && isProven) {
-      const isAlsoInField = whole.some(({ box }) => isInField(after.frame, box));
+      const isAlsoInField = whole.some(({ box }) => isWhereTyped(box));
       const narrowed = isAlsoInField ? await inItsRow(evidence, query, match.box) : undefined;
       proposals.push({ check: { kind: 'see', query: narrowed ?? query }, box: match.box });
     } else if (match && (await findNewText(after, query, { before: before.frame, earlier })))
       proposals.push({ check: { kind: 'appears', query }, box: match.box });
-    else if (isProven && field && (await isInFieldAgain(evidence, field, text)))
-      exact.push({ check: { kind: 'value', target: field, is: text } });
+    else if (
+      isProven &&
+      control &&
+      mayBeDrawnAnew(evidence) &&
+      (await showsWhole({ ...after, bounds: valueAreaOf(modelOf(after.frame), control) }, text))
+    )
+      exact.push({ check: { kind: 'value', target: field!, is: text } });
     if (exact.length === MAX_PROPOSED) break;
   }
-  return [...exact, ...partial].slice(0, Math.max(1, exact.length));
+  return [...exact, ...partial].slice(0, MAX_PROPOSED);
 }
 
 /** A search field that still holds the text must not stand in for the row. */
@@ -55,20 +65,14 @@ async function inItsRow(evidence: Evidence, query: Query, box: Region): Promise<
 }
 
 /** A form that the app has drawn anew shows what it stored. */
-async function isInFieldAgain({ before, after }: Evidence, field: Target, text: string): Promise<boolean> {
-  if (areOnePage(before.frame, after.frame)) return false;
-  const found = await locate(after, field, undefined, INPUTS);
-  return (
-    found.kind === 'found' &&
-    !!found.control &&
-    showsWhole({ ...after, bounds: valueAreaOf(modelOf(after.frame), found.control) }, text)
-  );
-}
+const mayBeDrawnAnew = ({ before, after, maySubmit }: Evidence): boolean =>
+  maySubmit || !areOnePage(before.frame, after.frame);
 
-/** The same for checkboxes, radio buttons and switches. */
-export async function statesShown({ before, after, toggled }: Evidence): Promise<Proposal[]> {
+/** The checkboxes, radio buttons and switches that are still as they were set. */
+export async function statesShown(evidence: Evidence): Promise<Proposal[]> {
+  const { after, toggled } = evidence;
   const proposals: Proposal[] = [];
-  for (const { target, state } of areOnePage(before.frame, after.frame) ? [] : toggled.slice(0, MAX_PROPOSED)) {
+  for (const { target, state } of mayBeDrawnAnew(evidence) ? toggled.slice(0, MAX_PROPOSED) : []) {
     const found = await locate(after, target, undefined, TOGGLES);
     if (found.kind === 'found' && found.control?.state === state) proposals.push({ check: { kind: state, target } });
   }
