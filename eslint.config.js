@@ -5,6 +5,7 @@ import own from './scripts/eslint-rules.mjs';
 /** A folder of src/ may import only from those after it. */
 const LAYERS = [
   'cli',
+  'mcp',
   'studio',
   'authoring',
   'serve',

@@ -22,7 +22,18 @@ const WITHOUT_MODELS = [
   'scale',
   'endurance',
 ];
-const BENCHMARKS = [...WITHOUT_MODELS, 'apps', 'warm', 'retina', 'flows', 'record', 'faults', 'flakes', 'models'];
+const BENCHMARKS = [
+  ...WITHOUT_MODELS,
+  'apps',
+  'warm',
+  'retina',
+  'flows',
+  'record',
+  'mcp',
+  'faults',
+  'flakes',
+  'models',
+];
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {

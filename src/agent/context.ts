@@ -29,6 +29,8 @@ export interface Policy {
   readonly reverify?: boolean;
   /** For `host` steps: the environment without the secrets. Missing without --allow-host. */
   readonly hostEnv?: NodeJS.ProcessEnv;
+  /** Throws for a step that whoever wrote it may not run. Suites that a person starts have none. */
+  readonly permit?: (step: Step, variables: Variables) => void;
 }
 
 export interface Services {

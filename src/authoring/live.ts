@@ -81,8 +81,15 @@ export class LiveDesktop {
   }
 
   /** `later` are the steps to come. It throws what the step fails with. */
-  async step(attempt: TestAttempt, step: Step, later: readonly Step[], owner: string, hook?: string): Promise<void> {
-    const outer = await attempt.contextFor(owner);
+  async step(
+    attempt: TestAttempt,
+    step: Step,
+    later: readonly Step[],
+    owner: string,
+    hook?: string,
+    progress?: Progress,
+  ): Promise<void> {
+    const outer = await attempt.contextFor(owner, progress);
     const validator = new Validator(outer.services.playbooks.store, 'optional');
     await validator.lone(step, this.suite.service, outer.scope.variables);
     validator.requireReadable(outer.services.reader);
@@ -99,6 +106,13 @@ export class LiveDesktop {
 
   async end(attempt: TestAttempt): Promise<AttemptResult> {
     return (await this.session.end(attempt)).attempts[0]!;
+  }
+
+  /** For steps that were tried out or changed by hand. They teach the playbooks nothing, and cost no flow its confidence. */
+  async abandon(attempt: TestAttempt, reason: string): Promise<void> {
+    await attempt.guard(() => Promise.reject(new DeskhandError('INTERRUPTED', reason)));
+    attempt.blamed.length = 0;
+    await this.end(attempt);
   }
 
   async observe(settled: SettledFrame): Promise<Observation> {

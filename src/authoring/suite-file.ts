@@ -17,21 +17,26 @@ export interface NewTest {
   steps: readonly WrittenStep[];
   /** The names that its steps type. */
   secrets: readonly string[];
+  /** True unless it is given. */
+  isStrict?: boolean;
 }
 
 const sourceOf = async (file: string): Promise<string> => (existsSync(file) ? readSource(file) : '');
 const folderOf = (file: string): string => dirname(resolve(file));
 
-function hasTests(source: string): boolean {
-  const { contents } = parseYaml(source);
-  const tests = isMap(contents) && contents.get('tests');
-  return isSeq(tests) && tests.items.length > 0;
+/** A file with any other fault is left to the parser, which names it. */
+function lacksTests(source: string): boolean {
+  const { contents, errors } = parseYaml(source);
+  if (errors.length > 0 || (contents && !isMap(contents))) return false;
+  const tests: unknown = contents?.get('tests');
+  return isSeq(tests) ? tests.items.length === 0 : !tests;
 }
 
 /** Unlike a run, this takes a file that has no test yet, or is not there. */
-export async function loadSuiteToExtend(file: string): Promise<Suite> {
-  const source = await sourceOf(file);
-  if (hasTests(source)) return parseSuite(source, file);
+export const loadSuiteToExtend = async (file: string): Promise<Suite> => parseSuiteToExtend(await sourceOf(file), file);
+
+export function parseSuiteToExtend(source: string, file: string): Suite {
+  if (!lacksTests(source)) return parseSuite(source, file);
   const editor = new YamlEditor(source);
   editor.set(editor.root, 'tests', '[{ name: none, steps: [{ see: none }] }]');
   return { ...parseSuite(editor.toString(), file), tests: [] };
@@ -50,7 +55,7 @@ export function withTest(
   source: string,
   file: string,
   old: Suite,
-  { name: wanted, steps, secrets }: NewTest,
+  { name: wanted, steps, secrets, isStrict = true }: NewTest,
 ): { source: string; name: string } {
   const names = old.tests.map((test) => test.name);
   let name = wanted.replace(/\s+/g, ' ').trim();
@@ -65,7 +70,7 @@ export function withTest(
   const lines = steps.flatMap((step) =>
     stepLines(step, folderOf(file)).map((line, at) => `  ${at === 0 ? '-' : ' '} ${line}`),
   );
-  const test = [`name: ${inlineYaml(name)}`, 'strict: true', 'steps:', ...lines];
+  const test = [`name: ${inlineYaml(name)}`, ...(isStrict ? ['strict: true'] : []), 'steps:', ...lines];
   editor.editList(root, 'tests', items(names), [...items(names), test]);
   const edited = editor.toString();
   const { tests } = parseSuite(edited, file);
@@ -76,10 +81,11 @@ export function withTest(
   );
 }
 
-/** Returns the name that the test got. */
-export function addTest(file: string, test: NewTest): Promise<string> {
+/** Returns the name that the test got. If `validate` throws for the suite as it would be, nothing is written. */
+export function addTest(file: string, test: NewTest, validate?: (suite: Suite) => Promise<void>): Promise<string> {
   return withLock(resolve(file), async () => {
     const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
+    await validate?.(parseSuite(source, file));
     await saveFile(file, source);
     return name;
   });

@@ -15,7 +15,7 @@ import {
   withEngineOptions,
   withRunOptions,
 } from './options.ts';
-import { addStudioCommands } from './studio-commands.ts';
+import { addAuthoringCommands } from './authoring-commands.ts';
 
 const { version, description } = manifest();
 
@@ -113,7 +113,7 @@ program
   .option('--json', 'print JSON')
   .action(lazily(frames, 'compareFrames'));
 
-addStudioCommands(program);
+addAuthoringCommands(program);
 addLearningCommands(program);
 addDesktopCommands(program);
 addModelCommands(program);

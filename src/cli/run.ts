@@ -8,7 +8,7 @@ import { watch } from './watch.ts';
 
 export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn' | 'tags'> & {
   tag?: string[];
-  var?: RunOptions['vars'];
+  var?: Map<string, string>;
   failOn?: RunOptions['failOn'];
   onFailure?: string;
   watch?: boolean;

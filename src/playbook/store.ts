@@ -36,6 +36,11 @@ export class PlaybookStore {
     return playbook;
   }
 
+  /** For a session that has itself written one. */
+  forget(): void {
+    this.loaded.clear();
+  }
+
   async services(): Promise<string[]> {
     const names = (await unlessMissing(readdir(this.folder))) ?? [];
     return names

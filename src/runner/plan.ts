@@ -13,7 +13,7 @@ import { dealShard, readTimes } from './shards.ts';
 
 export interface RunOptions extends RunSettings, Selection {
   paths: string[];
-  vars: Map<string, string>;
+  vars: ReadonlyMap<string, string>;
   lastFailed?: boolean;
   from?: string;
   workers: number;

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Services } from '../agent/context.ts';
+import type { Policy, Services } from '../agent/context.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
@@ -37,6 +37,7 @@ export interface RunSettings extends DesktopChoice {
   secretValues?: Record<string, string>;
   /** Neither a desktop that will not start nor a beforeAll that fails is ever given up on. */
   keepsTrying?: boolean;
+  permit?: Policy['permit'];
 }
 
 export interface RunListener {
@@ -65,8 +66,18 @@ export class Run {
     readonly listener: RunListener,
     { runId, startedAt } = emptyResult(),
   ) {
-    const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify }] = [environment, settings];
-    const policy = { runId, frozen, allowIrreversible, reverify, hostEnv: settings.allowHost ? env : undefined };
+    const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify, permit }] = [
+      environment,
+      settings,
+    ];
+    const policy = {
+      runId,
+      frozen,
+      allowIrreversible,
+      reverify,
+      permit,
+      hostEnv: settings.allowHost ? env : undefined,
+    };
     const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
     this.shared = {
       reader: environment.reader,

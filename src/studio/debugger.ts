@@ -115,12 +115,8 @@ export class Debugger {
   }
 
   private async end(verdict?: string): Promise<void> {
-    // What was done by hand must teach the playbooks nothing.
-    if (verdict) await this.attempt.guard(() => Promise.reject(new DeskhandError('INTERRUPTED', verdict)));
-    const { status } = await this.live.end(this.attempt);
-    [this.state, this.verdict] = [
-      'ended',
-      this.failure && this.next === this.plan.length ? 'failed' : (verdict ?? status),
-    ];
+    if (verdict) await this.live.abandon(this.attempt, verdict);
+    const status = verdict ?? (await this.live.end(this.attempt)).status;
+    [this.state, this.verdict] = ['ended', this.failure && this.next === this.plan.length ? 'failed' : status];
   }
 }

@@ -23,6 +23,7 @@ export function makeProject(files = {}, env = {}) {
   onTestFinished(() => Promise.all(running.map((child) => child.kill('SIGINT') && child)));
   const project = {
     folder,
+    env,
     write(path, content) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(

@@ -124,3 +124,14 @@ test.each([
   );
   expect(readings.at(-1).gesture).toEqual({ kind: 'type', text });
 });
+
+test.each(['tests: [', 'tests: soon', '- a list', 'service: a\n\ttests:'])(
+  'a suite with a mistake is not taken for one that has no test yet: %j',
+  async (source) => {
+    const { folder } = makeProject({ 'a.suite.yaml': source });
+    await expect(loadSuiteToExtend(`${folder}/a.suite.yaml`)).rejects.toMatchObject({
+      code: 'BAD_FILE',
+      position: { line: expect.any(Number) },
+    });
+  },
+);

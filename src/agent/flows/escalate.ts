@@ -28,7 +28,11 @@ export async function checkOrEscalate(
     },
     activate: () => guestOf(context).activate(suite.window.apps?.[0], progress),
     async shell() {
-      for (const command of allowed.shell!) await shell(context, { kind: 'shell', command });
+      const { record, variables } = context.scope;
+      for (const action of allowed.shell!.map((command) => ({ kind: 'shell' as const, command }))) {
+        context.services.policy.permit?.({ position: record.position, action, checks: [] }, variables);
+        await shell(context, action);
+      }
     },
   };
   const suspects = attempt.lessons.suspects.filter(({ endedAt }) => endedAt === attempt.proof.actionNumber);

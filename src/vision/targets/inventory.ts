@@ -44,10 +44,14 @@ export async function inventoryOf(view: View, isPrivate?: (text: string) => bool
       ...{ box, target: await targetOf({ box, control }) },
     });
   }
+  // A banner looks like a field that is disabled, and a menu bar like one with several texts.
+  const mayBeBar = (control: Control): boolean =>
+    control.role === 'field' &&
+    (enablingOf(model, control) === 'disabled' ||
+      texts.filter(({ box }) => contains(control.box, centre(box))).length > 1);
+  const holders = controls.filter((control) => !mayBeBar(control));
   const isLoose = ({ box }: ReadLine): boolean =>
-    !controls.some(
-      (control) => contains(control.box, centre(box)) && control.box.height <= ONE_LINE_UNITS * model.unit,
-    );
+    !holders.some((control) => contains(control.box, centre(box)) && control.box.height <= ONE_LINE_UNITS * model.unit);
   for (const { text, box } of texts.filter(isLoose))
     items.push({ role: 'text', text, state: null, box, target: await targetOf({ box }) });
   items.sort((a, b) => readingOrder(firstLineOf(a, model), firstLineOf(b, model)));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { lazily, wholeNumber, withEngineOptions } from './options.ts';
+import { lazily, repeated, wholeNumber, withEngineOptions } from './options.ts';
 
-export function addStudioCommands(program: Command): void {
+export function addAuthoringCommands(program: Command): void {
   const load = (): Promise<typeof import('./studio.ts')> => import('./studio.ts');
   const withStudioOptions = (command: Command): Command =>
     withEngineOptions(command)
@@ -22,4 +22,14 @@ export function addStudioCommands(program: Command): void {
       .description('record a test by doing it, and add it to a suite')
       .argument('<file>', 'the suite, which need not exist'),
   ).action(lazily(load, 'record'));
+  withEngineOptions(
+    program.command('mcp').description('an MCP server on standard input and output, for a coding agent to write tests'),
+  )
+    .option('--project <dir>', 'the folder of the suites (default: the working directory)')
+    .option('--suite <file>', 'try steps under the settings of this suite, after its hooks')
+    .option('--allow-open <place>', 'permit opening this site, file or folder, or "*" for any; repeatable', repeated)
+    .option('--allow-launch <command>', 'permit launching exactly this; repeatable', repeated)
+    .option('--allow-shell', 'permit shell steps, any launch and any file of the guest', false)
+    .option('--secret <name>', 'an environment variable that steps may type; repeatable', repeated)
+    .action(lazily(() => import('./mcp.ts'), 'mcp'));
 }

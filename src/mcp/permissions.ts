@@ -1,0 +1,86 @@
+import { dirname, resolve } from 'node:path';
+import { refuse } from '../agent/gate/gate.ts';
+import { quoteForShell } from '../core/shell.ts';
+import { targetsOf, type ActionOf } from '../language/actions.ts';
+import { imagesOf } from '../language/checks.ts';
+import { commandWords, pageToOpen } from '../language/commands.ts';
+import { checksOf, templatesOf, type Step } from '../language/step.ts';
+import type { Variables } from '../language/variables.ts';
+import { isPlainlyBelow, isUnder } from './paths.ts';
+
+/** What the person who started the server allows, by its flags and by the files that the project had then. */
+export interface Grants {
+  allowShell: boolean;
+  /** Addresses, which stand for their whole site, and files or folders. "*" is any. */
+  places: string[];
+  /** As `launchOf` gives them. */
+  launches: string[];
+  secrets: string[];
+}
+
+type Fill = (template: string) => string;
+
+const RUN_OR_TEST_ID = /\d{8,}/g;
+const ASK = 'Ask the person who starts "deskhand mcp" to add';
+
+export const launchOf = ({ app, args }: Omit<ActionOf<'launch'>, 'kind'>, fill: Fill): string =>
+  (args ? [app, ...args] : commandWords(app))
+    .map((word) => fill(word).replace(RUN_OR_TEST_ID, '0'))
+    .map((word) => (/^[\w./=-]+$/.test(word) ? word : quoteForShell(word)))
+    .join(' ');
+
+/** A `file:` or `javascript:` address has no site, so it stands for itself alone. */
+export function siteOf(address: string): string {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  return url && /^https?:$/.test(url.protocol) ? url.origin : address;
+}
+
+/** Every step passes this: those of the tool `step`, of suites that the tool `run` is given, and of the flows that they use. */
+export function permit(grants: Grants, step: Step, variables: Variables): void {
+  const [{ action, position }, { fill }] = [step, variables];
+  const secret = templatesOf(step)
+    .typed.flatMap((text) => variables.secretsIn(text))
+    .find((name) => !grants.secrets.includes(name));
+  if (secret) refuse('secrets', `No suite listed ${secret} when the server started. ${ASK} --secret ${secret}`);
+  for (const check of checksOf(step)) {
+    for (const image of imagesOf(check)) requireFile(grants, image);
+    // A path that the step itself is yet to extract could be any.
+    if (check.kind === 'file') requireInHome(grants, variables.canFill(check.path) ? fill(check.path) : '/');
+  }
+  for (const { image } of targetsOf(action)) if (image) requireFile(grants, image);
+  if (action?.kind === 'shell' && !grants.allowShell) refuse('shell', `This runs a command. ${ASK} --allow-shell`);
+  if (action?.kind === 'launch') requireLaunch(grants, launchOf(action, fill));
+  if (action?.kind === 'get') requireInHome(grants, fill(action.from));
+  if (action?.kind === 'put') {
+    requireFile(grants, resolve(dirname(position.file), fill(action.from)));
+    requireInHome(grants, fill(action.to ?? ''));
+  }
+  if (action?.kind !== 'open') return;
+  const page = pageToOpen(fill(action.url), position);
+  if ('path' in page) return requireFile(grants, page.path);
+  const site = siteOf(page.url);
+  if (!grants.places.some((place) => place === '*' || siteOf(place) === site))
+    refuse(
+      'open',
+      `No suite or playbook opened ${site} when the server started. ${ASK} --allow-open ${quoteForShell(site)}`,
+    );
+}
+
+function requireFile({ places }: Grants, path: string): void {
+  if (!['.', ...places].some((place) => place === '*' || (!URL.canParse(place) && isUnder(place, path))))
+    refuse('open', `${path} is hidden, or outside the project. ${ASK} --allow-open ${quoteForShell(path)}`);
+}
+
+function requireLaunch({ allowShell, launches }: Grants, command: string): void {
+  if (!allowShell && !launches.includes(command))
+    refuse(
+      'launch',
+      `No suite or playbook launched this when the server started. ${ASK} --allow-launch ${quoteForShell(command)}`,
+    );
+}
+
+/** The local desktop's files are this machine's, and only its home folder is its own. */
+function requireInHome({ allowShell }: Grants, path: string): void {
+  if (!allowShell && !isPlainlyBelow(path))
+    refuse('shell', `${path} is hidden, or outside the guest's home folder, unlike ~/notes.txt. ${ASK} --allow-shell`);
+}

@@ -1,0 +1,110 @@
+import { dirname, relative, resolve } from 'node:path';
+import { addFlow } from '../authoring/flow-file.ts';
+import type { LiveSettings } from '../authoring/live.ts';
+import { addTest, loadSuiteToExtend, textOfStep } from '../authoring/suite-file.ts';
+import { DeskhandError } from '../core/errors.ts';
+import { displayPath } from '../core/files.ts';
+import { count } from '../core/names.ts';
+import { isFlow, syntaxOf, type Action } from '../language/actions.ts';
+import { describeAction } from '../language/step-text.ts';
+import type { Step } from '../language/step.ts';
+import { SUITE_SUFFIX, type Suite } from '../language/suite.ts';
+import { PlaybookStore } from '../playbook/store.ts';
+import { PLAYBOOKS } from '../runner/project.ts';
+import { Validator } from '../runner/validate.ts';
+import { inProject } from './paths.ts';
+import type { Reply } from './reply.ts';
+import type { Selection } from './transcript.ts';
+
+const ADD_A_CHECK = 'Run a step with a check, such as {"appears": "Saved"}, and save again.';
+
+function refuse(problem: string): never {
+  throw new DeskhandError('BAD_OPTION', `Nothing was saved. ${problem}`);
+}
+
+const startsApp = ({ action }: Step): boolean => action?.kind === 'open' || action?.kind === 'launch';
+const hasHooks = ({ beforeAll, before }: Suite): boolean => beforeAll.length + before.length > 0;
+const warningsIn = (warnings: (string | false)[]): Reply['lines'] => warnings.map((text) => text && `Warning: ${text}`);
+
+/** The step as it must be written in another suite to mean the same. */
+function movedTo(to: Suite, from: Suite, step: Step): Step {
+  const moved = (path: string): string =>
+    URL.canParse(path) || path.startsWith('${')
+      ? path
+      : relative(dirname(resolve(to.file)), resolve(dirname(from.file), path));
+  const { action } = step;
+  const own: Action | undefined =
+    action?.kind === 'open'
+      ? { ...action, url: moved(action.url) }
+      : action?.kind === 'put'
+        ? { ...action, from: moved(action.from) }
+        : action;
+  const needsService = isFlow(action) && !('service' in action && action.service) && to.service !== from.service;
+  return { ...step, action: own, service: step.service ?? (needsService ? from.service : undefined) };
+}
+
+/** `from` is the suite that the steps ran under. */
+export async function saveTest(
+  selection: Selection,
+  file: string,
+  name: string,
+  from: Suite,
+  { vars }: LiveSettings,
+): Promise<Reply> {
+  if (!SUITE_SUFFIX.test(file)) refuse('The name of a suite ends in .suite.yaml.');
+  if (selection.steps.every(({ action, checks }) => checks.length === 0 && action?.kind !== 'use'))
+    refuse(`Nothing checks any action, so the test could never fail. ${ADD_A_CHECK}`);
+  const to = await loadSuiteToExtend(file);
+  const steps = selection.steps.map((step) => movedTo(to, from, step));
+  const saved = await addTest(file, { ...selection, name, steps }, async (suite) => {
+    const validator = new Validator(new PlaybookStore(resolve(PLAYBOOKS)), 'optional');
+    await validator.suite(suite, vars);
+    if (validator.problems[0]) refuse(`The suite would have a mistake. ${validator.problems[0].describe()}`);
+  });
+  const isOther = resolve(file) !== resolve(from.file);
+  return {
+    lines: [
+      `Added the test ${JSON.stringify(saved)} to ${displayPath(file)}, with ${count(steps.length, 'step')}:`,
+      ...steps.map((step) => `- ${textOfStep(step, file).replaceAll('\n', '\n  ')}`),
+      ...warningsIn([
+        ...selection.warnings,
+        !selection.isStrict && 'A step drew a warning, so the test is saved without "strict".',
+        isOther && hasHooks(to) && 'In a run, the hooks of that suite come first. They did not run before these steps.',
+        isOther &&
+          hasHooks(from) &&
+          `These steps came after the hooks of ${displayPath(from.file)}, which that suite may lack.`,
+        !hasHooks(to) &&
+          !steps.some(startsApp) &&
+          'It has no "open" or "launch", so it needs the app to be on its first screen already.',
+      ]),
+      'Try it with the tool "run".',
+    ],
+  };
+}
+
+export async function saveFlow(
+  { steps: all, secrets, warnings, endsProven }: Selection,
+  flow: { service: string; goal: string; values: ReadonlyMap<string, string> },
+  { out, frozen }: LiveSettings,
+): Promise<Reply> {
+  if (frozen) refuse('The server was started with --frozen, which writes no playbook.');
+  inProject(new PlaybookStore(resolve(PLAYBOOKS)).pathOf(flow.service));
+  // As with a flow that is learnt, the suite starts the app and the flow works in it.
+  const first = all.findIndex((step) => step.action && !startsApp(step));
+  const steps = first < 0 ? [] : all.slice(first);
+  const command = steps.find(({ action }) => action && !['input', 'form', 'reader'].includes(syntaxOf(action).by));
+  if (command)
+    refuse(
+      `A flow that is saved here holds only keyboard and pointer. Leave out ${describeAction(command.action)} with "skip", or use "save_test".`,
+    );
+  if (steps.length === 0 || !endsProven)
+    refuse(`No check turned true after the last action, so the flow could not tell that it had worked. ${ADD_A_CHECK}`);
+  const file = await addFlow({ ...flow, secrets, steps }, out);
+  return {
+    lines: [
+      `Added a flow of ${count(steps.length, 'step')} to ${file}.${first > 0 ? ' It begins after the app has been started.' : ''}`,
+      `A step can now say ${JSON.stringify({ do: flow.goal, service: flow.service })}, in a suite that has its variables under "vars".`,
+      ...warningsIn(warnings),
+    ],
+  };
+}
