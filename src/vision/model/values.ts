@@ -34,6 +34,15 @@ export interface Content {
   placeholders: ReadLine[];
 }
 
+/** A round corner of a thick border is found as a mark. No letter is so small, and touches two sides. */
+function isCornerOf(control: Region, mark: Region, unit: number): boolean {
+  const [across, down] = [
+    Math.min(mark.x - control.x, right(control) - right(mark)),
+    Math.min(mark.y - control.y, bottom(control) - bottom(mark)),
+  ];
+  return Math.max(across, down) <= 1 && Math.max(mark.width, mark.height) < unit;
+}
+
 /** The text in a field, list or cell, without its icons. */
 export async function textIn(view: View, area: Region, control?: Control, variant = 0): Promise<Content> {
   const { frame, reader, progress } = view;
@@ -42,7 +51,8 @@ export async function textIn(view: View, area: Region, control?: Control, varian
     .texts()
     .filter((line) => overlaps(line, area) && sameRow(line, area) && line.height <= area.height + 2)
     // A low field is found as one mark, with its border.
-    .filter((line) => !encloses(grow(line, 2), area));
+    .filter((line) => !encloses(grow(line, 2), area))
+    .filter((line) => !(control && isCornerOf(control.box, line, model.unit)));
   const clipped = known.map((line) =>
     right(line) <= right(area) + 1 && line.x >= area.x - 1 ? line : intersection(line, area),
   );

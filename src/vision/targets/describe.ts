@@ -116,7 +116,9 @@ export function* placings(
   for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
   for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
   for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };
-  for (const near of some(() => true).slice(0, 1)) yield { near };
+  // A time or a measurement will be another next time.
+  const isSteady = (line: ReadLine): boolean => isSure(line) && !/\d[.:]\d/.test(line.text);
+  for (const near of some(() => true, isSteady).slice(0, 1)) yield { near };
   for (const row of way.role ? some((other) => sameRow(other, box)).slice(0, 1) : [])
     for (let nth = 1; nth <= TRIED.nth; nth++) yield { row, nth };
   for (let nth = 1; nth <= TRIED.nth; nth++) yield { nth };

@@ -6,7 +6,7 @@ import { ONE_LINE_UNITS } from '../model/inputs.ts';
 import { modelOf, ScreenModel } from '../model/screen.ts';
 import { sheetOf, type Sheet } from '../model/sheet.ts';
 import { textIn, valueAreaOf } from '../model/values.ts';
-import type { ReadLine, View } from '../text/reader.ts';
+import { isSure, type ReadLine, type View } from '../text/reader.ts';
 import { isWord } from './by-role.ts';
 import { namesOf, targetFor, textsOn, type Thing } from './describe.ts';
 
@@ -27,9 +27,9 @@ export interface Item {
 export async function inventoryOf(view: View, isPrivate?: (text: string) => boolean): Promise<Item[]> {
   const [model, texts, sheet] = [modelOf(view.frame), await textsOn(view, isPrivate), await sheetOf(view)];
   const items: Item[] = [];
-  const targetOf = async (thing: Thing): Promise<Target> =>
+  const targetOf = async (thing: Thing, more: readonly ReadLine[] = []): Promise<Target> =>
     (thing.control ? undefined : cellTarget(sheet, thing.box)) ??
-    (await targetFor(view, thing, texts)) ?? { at: centre(thing.box) };
+    (await targetFor(view, thing, [...texts, ...more])) ?? { at: centre(thing.box) };
   const controls = await controlsOn(view, texts);
   for (const control of controls) {
     const { role, box } = control;
@@ -54,10 +54,23 @@ export async function inventoryOf(view: View, isPrivate?: (text: string) => bool
     !holders.some((control) => contains(control.box, centre(box)) && control.box.height <= ONE_LINE_UNITS * model.unit);
   for (const { text, box } of texts.filter(isLoose))
     items.push({ role: 'text', text, state: null, box, target: await targetOf({ box }) });
+  const missed = (await missedTexts(view, items)).filter(({ text }) => !isPrivate?.(text));
+  for (const { text, box } of missed)
+    items.push({ role: 'text', text, state: null, box, target: await targetOf({ box }, missed) });
   items.sort((a, b) => readingOrder(firstLineOf(a, model), firstLineOf(b, model)));
   const dialog = model.dialog();
   const title = dialog && items.find(({ role, box }) => role === 'text' && encloses(dialog, box));
   return title ? [{ ...title, role: 'dialog', box: dialog }, ...items] : items;
+}
+
+/** A small table with tinted cells has too many edges for its text to be found by them. */
+async function missedTexts({ reader, frame, bounds, progress }: View, items: readonly Item[]): Promise<ReadLine[]> {
+  const lines = await reader.readAll(frame, bounds, progress);
+  const found: ReadLine[] = [];
+  for (const line of lines.filter((each) => isSure(each) && /\p{L}{3}/u.test(each.text)))
+    if (![...items, ...found].some(({ box }) => contains(box, centre(line.box)) || contains(line.box, centre(box))))
+      found.push(line);
+  return found;
 }
 
 const firstLineOf = ({ box }: Item, { unit }: ScreenModel): Region => ({
