@@ -30,7 +30,7 @@ export interface Policy {
   /** For `host` steps: the environment without the secrets. Missing without --allow-host. */
   readonly hostEnv?: NodeJS.ProcessEnv;
   /** Throws for a step that whoever wrote it may not run. Suites that a person starts have none. */
-  readonly permit?: (step: Step, variables: Variables) => void;
+  readonly permit?: (step: Step, variables: Variables, os: Desktop['os']) => void;
 }
 
 export interface Services {

@@ -41,10 +41,10 @@ export class Explorer {
   }
 
   async step(written: object, restarts: boolean, call: Call): Promise<Reply> {
-    const step = parseStep(JSON.stringify(written), this.suite.file);
+    const step = withSecretsNamed(parseStep(JSON.stringify(written), this.suite.file), this.suite.secrets);
     if (restarts) {
       await this.close();
-      this.transcript.clear();
+      this.transcript.clear('restarted');
     }
     const attempt = await this.start(call);
     const [{ state }, live] = [attempt, this.live!];
@@ -144,6 +144,15 @@ export class Explorer {
       });
     return { ...seen, progress, frame: await frameForModel(live.context!, seen) };
   }
+}
+
+/** A client that knows a secret's value must not get it saved in a suite. */
+function withSecretsNamed(step: Step, names: readonly string[]): Step {
+  const { action } = step;
+  if (action?.kind !== 'type' && action?.kind !== 'fill') return step;
+  const nameOf = (piece: string): string | undefined => names.find((name) => process.env[name] === piece);
+  const text = action.text.replace(/[^\n\t]+/g, (piece) => (nameOf(piece) ? `\${${nameOf(piece)}}` : piece));
+  return { ...step, action: { ...action, text } };
 }
 
 /** The search for a target may scroll, but it scrolls back. */

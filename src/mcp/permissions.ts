@@ -1,6 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { refuse } from '../agent/gate/gate.ts';
+import { leavesApp } from '../agent/gate/keys.ts';
+import { formatChord } from '../core/keys.ts';
 import { quoteForShell } from '../core/shell.ts';
+import type { GuestOs } from '../desktop/keyboard.ts';
 import { targetsOf, type ActionOf } from '../language/actions.ts';
 import { imagesOf } from '../language/checks.ts';
 import { commandWords, pageToOpen } from '../language/commands.ts';
@@ -21,6 +24,7 @@ export interface Grants {
 type Fill = (template: string) => string;
 
 const RUN_OR_TEST_ID = /\d{8,}/g;
+const LOCAL_ADDRESS = /^(file|view-source|chrome|devtools):(\/|http)/i;
 const ASK = 'Ask the person who starts "deskhand mcp" to add';
 
 export const launchOf = ({ app, args }: Omit<ActionOf<'launch'>, 'kind'>, fill: Fill): string =>
@@ -36,7 +40,7 @@ export function siteOf(address: string): string {
 }
 
 /** Every step passes this: those of the tool `step`, of suites that the tool `run` is given, and of the flows that they use. */
-export function permit(grants: Grants, step: Step, variables: Variables): void {
+export function permit(grants: Grants, step: Step, variables: Variables, os: GuestOs): void {
   const [{ action, position }, { fill }] = [step, variables];
   const secret = templatesOf(step)
     .typed.flatMap((text) => variables.secretsIn(text))
@@ -55,10 +59,18 @@ export function permit(grants: Grants, step: Step, variables: Variables): void {
     requireFile(grants, resolve(dirname(position.file), fill(action.from)));
     requireInHome(grants, fill(action.to ?? ''));
   }
+  if (action?.kind === 'press' && !grants.allowShell && leavesApp(action.chord, os))
+    refuse('keys', `${formatChord(action.chord)} leaves the app. ${ASK} --allow-shell`);
+  // This stops a detour through the address bar that is made in good faith. Nothing can tell what else typing will do.
+  const typed = action?.kind === 'type' || action?.kind === 'fill' ? fill(action.text).trim() : '';
+  if (LOCAL_ADDRESS.test(typed)) requireSite(grants, typed);
   if (action?.kind !== 'open') return;
   const page = pageToOpen(fill(action.url), position);
-  if ('path' in page) return requireFile(grants, page.path);
-  const site = siteOf(page.url);
+  return 'path' in page ? requireFile(grants, page.path) : requireSite(grants, page.url);
+}
+
+function requireSite(grants: Grants, address: string): void {
+  const site = siteOf(address);
   if (!grants.places.some((place) => place === '*' || siteOf(place) === site))
     refuse(
       'open',

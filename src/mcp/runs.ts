@@ -18,6 +18,7 @@ import type { Call } from './calls.ts';
 import { fromApp, type Reply } from './reply.ts';
 import { describeScreen } from './screen-text.ts';
 
+const MAX_MESSAGE_LINES = 6; // The tool "failure" gives all.
 const MAX_LISTED_TESTS = 30; // The rest are in the report.
 
 export async function runTests(
@@ -59,7 +60,9 @@ function linesOfTest(test: TestResult): string[] {
   );
   return [
     `${test.status}: ${test.name} (${test.file})`,
-    ...(failure ? [`  ${failure.step ?? ''}`, `  ${failure.message.split('\n')[0]}`] : []),
+    ...(failure
+      ? [failure.step ?? '', ...failure.message.split('\n').slice(0, MAX_MESSAGE_LINES)].map((line) => `  ${line}`)
+      : []),
     ...warned,
   ];
 }

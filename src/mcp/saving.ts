@@ -3,7 +3,7 @@ import { addFlow } from '../authoring/flow-file.ts';
 import type { LiveSettings } from '../authoring/live.ts';
 import { addTest, loadSuiteToExtend, textOfStep } from '../authoring/suite-file.ts';
 import { DeskhandError } from '../core/errors.ts';
-import { displayPath } from '../core/files.ts';
+import { displayPath, startOf } from '../core/files.ts';
 import { count } from '../core/names.ts';
 import { isFlow, syntaxOf, type Action } from '../language/actions.ts';
 import { describeAction } from '../language/step-text.ts';
@@ -56,11 +56,19 @@ export async function saveTest(
     refuse(`Nothing checks any action, so the test could never fail. ${ADD_A_CHECK}`);
   const to = await loadSuiteToExtend(file);
   const steps = selection.steps.map((step) => movedTo(to, from, step));
-  const saved = await addTest(file, { ...selection, name, steps }, async (suite) => {
+  const validated = async (suite: Suite): Promise<Validator> => {
     const validator = new Validator(new PlaybookStore(resolve(PLAYBOOKS)), 'optional');
-    await validator.suite(suite, vars);
-    if (validator.problems[0]) refuse(`The suite would have a mistake. ${validator.problems[0].describe()}`);
+    return (await validator.suite(suite, vars), validator);
+  };
+  // The flows that it uses may type secrets too.
+  const test = { name, steps, position: startOf(file), tags: [], locks: [] };
+  const { variablesUsed } = await validated({ ...to, secrets: [...to.secrets, ...from.secrets], tests: [test] });
+  const secrets = from.secrets.filter((each) => variablesUsed.has(each));
+  const saved = await addTest(file, { ...selection, name, steps, secrets }, async (suite) => {
+    const [problem] = (await validated(suite)).problems;
+    if (problem) refuse(`The suite would have a mistake. ${problem.describe()}`);
   });
+  const followsAnother = to.tests.length > 0 && to.isolation === 'suite';
   const isOther = resolve(file) !== resolve(from.file);
   return {
     lines: [
@@ -73,6 +81,12 @@ export async function saveTest(
         isOther &&
           hasHooks(from) &&
           `These steps came after the hooks of ${displayPath(from.file)}, which that suite may lack.`,
+        followsAnother &&
+          selection.startsClean &&
+          'These steps began on a clean desktop, but a run leaves it as the test before has, such as signed in. If that matters, add "isolation: test" to the suite.',
+        !followsAnother &&
+          !selection.startsClean &&
+          'These steps began where the last saved ones ended, but a run starts them on a clean desktop.',
         !hasHooks(to) &&
           !steps.some(startsApp) &&
           'It has no "open" or "launch", so it needs the app to be on its first screen already.',

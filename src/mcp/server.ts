@@ -32,19 +32,17 @@ const step = z
   )
   .meta({ description: 'One step, as in a suite', properties: STEP_KEYS });
 
-/** Steps are tried under the settings and hooks of `suite`. */
+/** Steps are tried under the settings and hooks of the `named` suite. */
 export function createServer(
-  suite: Suite,
+  named: Suite,
   given: LiveSettings,
   grants: Grants,
   warn: (text: string) => void,
 ): { server: McpServer; close: () => Promise<void> } {
   const secrets = new Secrets(grants.secrets, process.env);
-  const settings: LiveSettings = { ...given, permit: (each, variables) => permit(grants, each, variables) };
-  const [calls, explorer] = [
-    new Calls(secrets),
-    new Explorer({ ...suite, secrets: grants.secrets, tests: [] }, settings, warn),
-  ];
+  const settings: LiveSettings = { ...given, permit: (...asked) => permit(grants, ...asked) };
+  const suite = { ...named, secrets: grants.secrets, tests: [] };
+  const [calls, explorer] = [new Calls(secrets), new Explorer(suite, settings, warn)];
   const { transcript } = explorer;
   const server = new McpServer({ name: 'deskhand', version: manifest().version }, { instructions: INSTRUCTIONS });
 
@@ -87,7 +85,7 @@ export function createServer(
       calls.answer(request, async () => {
         const file = inProject(input.file);
         const reply = await saveTest(transcript.select(input.skip, grants.secrets), file, input.name, suite, settings);
-        return (transcript.clear(), reply);
+        return (transcript.clear('saved'), reply);
       }),
   );
   server.registerTool(
@@ -118,7 +116,7 @@ export function createServer(
         ]);
         const reply = await saveFlow(transcript.select(skipped, grants.secrets), { service, goal, values }, settings);
         explorer.forgetPlaybooks();
-        return (transcript.clear(), reply);
+        return (transcript.clear('saved'), reply);
       }),
   );
   server.registerTool(

@@ -24,6 +24,8 @@ export interface Selection {
   isStrict: boolean;
   /** A check turned true after the last action. */
   endsProven: boolean;
+  /** They began on a new desktop, and not where the steps that were last saved had ended. */
+  startsClean: boolean;
 }
 
 /** These only lead up to another action, or read their own value back. */
@@ -37,6 +39,7 @@ export class Transcript {
   /** What happened to the app between them that a replay will lack. */
   private gaps: string[] = [];
   private lastAction: PassedStep | undefined;
+  private startsClean = true;
 
   /** `isProven`: a check has turned true since the last input. Returns the step's number. */
   add(step: Step, hasWarning: boolean, isProven: boolean): number {
@@ -56,7 +59,8 @@ export class Transcript {
     return this.passed.length === 0;
   }
 
-  clear(): void {
+  clear(why: 'saved' | 'restarted'): void {
+    this.startsClean = why === 'restarted';
     [this.passed, this.gaps, this.lastAction] = [[], [], undefined];
   }
 
@@ -91,6 +95,7 @@ export class Transcript {
       warnings,
       isStrict: !kept.some(({ hasWarning }) => hasWarning),
       endsProven: actions.length > 0 && isProven(actions.at(-1)!),
+      startsClean: this.startsClean,
     };
   }
 }

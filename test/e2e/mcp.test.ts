@@ -183,3 +183,39 @@ test('a long call reports progress and can be cancelled, and the desktop ends wh
   await last;
   await expect.poll(() => [pid, ...children].filter(isRunning), SOON).toEqual([]);
 });
+
+test('a secret that is given by its value is saved by its name, and so is one that only a flow types', async () => {
+  const secret = 'Canary-Lantern-4471';
+  const app = await startApp(`<h1>Vault</h1><label>Phrase <input id="phrase" type="password"></label>
+    <button onclick="record($('phrase').value); $('s').textContent = 'Door is open'">Enter</button><p id="s"></p>`);
+  const project = makeProject({}, { PHRASE: secret });
+  const mcp = await startMcp(project, '--secret', 'PHRASE', '--allow-open', app.url);
+  await passes(mcp.step({ open: app.url }));
+  await passes(mcp.step({ fill: { target: 'Phrase', text: secret } }));
+  await passes(mcp.step({ click: 'Enter', appears: 'Door is open' }));
+  await passes(mcp.call('save_flow', { service: 'vault', goal: 'Sign in' }));
+  for (const name of ['first', 'second']) {
+    await passes(mcp.step({ open: app.url }, { restart: true }));
+    await passes(mcp.step({ use: 'vault/sign-in' }));
+    const { text } = await mcp.call('save_test', { file: 'a.suite.yaml', name });
+    expect([text.startsWith('Added'), text.includes('isolation: test')], text).toEqual([true, name === 'second']);
+  }
+  expect((await project.run()).statuses).toEqual(['passed', 'passed']);
+  expect(app.events).toEqual(Array(5).fill(secret));
+  expect(JSON.stringify(project.snapshot('.'))).not.toContain('Lantern');
+});
+
+test('"screen" lists the cells of a small tinted table, and a menu bar item by item', async () => {
+  const cell = (text, colour) =>
+    `<td style="background:${colour};padding:1px;border:0;height:22px;font:12px Arial">${text}</td>`;
+  const row = (name, colour) =>
+    `<tr>${['<input type="checkbox" style="display:inline;width:auto;margin:3px">', '<a href="#">Edit</a>', '<a href="#" style="color:red">Delete</a>', 1, name, 'Oslo'].map((each) => cell(each, colour)).join('')}</tr>`;
+  const app =
+    await startApp(`<h1>Customers</h1><table style="width:auto;border-collapse:separate;border-spacing:2px">${row('Acme', '#f3cece')}${row('Globex', '#ffe3e3')}</table>
+    <p style="border:1px solid #999;background:#fff;padding:3px 8px;font:13px Arial;display:flex;gap:24px"><span>Archive</span><span>Export</span><span>Settings</span></p>`);
+  const mcp = await startMcp(makeProject(), '--allow-open', app.url);
+  await passes(mcp.step({ open: app.url }));
+  const { text } = await mcp.call('screen');
+  expect(text).toMatch(/Acme[^]*Globex/);
+  expect(targetsIn(text)).toEqual(expect.arrayContaining(['Archive', 'Export']));
+});

@@ -23,7 +23,7 @@ const VARIABLES = Variables.of(Object.entries({ host: 'evil.example', up: '..', 
   'PIN',
   'KEY',
 ]);
-const judge = (step) => () => permit(GRANTS, parseStep(JSON.stringify(step), 'a.suite.yaml'), VARIABLES);
+const judge = (step) => () => permit(GRANTS, parseStep(JSON.stringify(step), 'a.suite.yaml'), VARIABLES, 'linux');
 
 test.each([
   { open: 'https://SHOP.example:443/orders?id=1' },
@@ -33,6 +33,7 @@ test.each([
   { press: 'mod+s', file: '~/notes.txt' },
   { get: 'Downloads/*.csv' },
   { type: '${PIN}' },
+  { type: 'File: notes' },
 ])('%j needs no flag', (step) => expect(judge(step)).not.toThrow());
 
 test.each([
@@ -52,6 +53,8 @@ test.each([
   [{ launch: 'mousepad /etc/passwd' }, 'launch'],
   [{ launch: { app: 'sh', args: ['-c', 'true'] } }, 'launch'],
   [{ shell: 'true' }, 'shell'],
+  [{ press: 'ctrl+alt+t' }, 'shell'],
+  [{ type: 'file:///etc/passwd\n' }, 'open'],
   ...['/tmp/x', '~/../x', '${up}/x', '.profile', '~/.ssh/authorized_keys'].map((to) => [
     { put: { from: 'README.md', to } },
     'shell',

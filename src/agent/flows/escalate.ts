@@ -28,9 +28,9 @@ export async function checkOrEscalate(
     },
     activate: () => guestOf(context).activate(suite.window.apps?.[0], progress),
     async shell() {
-      const { record, variables } = context.scope;
+      const [{ record, variables }, { policy, desktop }] = [context.scope, context.services];
       for (const action of allowed.shell!.map((command) => ({ kind: 'shell' as const, command }))) {
-        context.services.policy.permit?.({ position: record.position, action, checks: [] }, variables);
+        policy.permit?.({ position: record.position, action, checks: [] }, variables, desktop.os);
         await shell(context, action);
       }
     },

@@ -28,7 +28,7 @@ export async function runStep(outer: Context<Scope>, step: Step, hook?: string):
     await beforeStep(outer, isBarrier ? undefined : describeStep(step));
   return inStep(outer, step, hook, async (context) => {
     const { services, scope, attempt } = context;
-    services.policy.permit?.(step, scope.variables);
+    services.policy.permit?.(step, scope.variables, services.desktop.os);
     if (step.condition && !(await conditionAllows(context, step.condition))) {
       scope.record.status = 'skipped';
       return attempt.countStatements(scope.owner, step.checks);
