@@ -29,7 +29,7 @@ export const describeAction = (action?: Action): string => describeStep({ action
 export const describeCheck = (check: Check): string => describeStep({ checks: [check] });
 export const describeTarget = (target: Target): string => inlineYaml(writeTarget(target));
 
-const NEEDS_QUOTES = /[\p{Cc}\u2028\u2029\uFEFF#\\]|^(---|\.\.\.)/u;
+const NEEDS_QUOTES = /[\p{Cc}\u2028\u2029\uFEFF#\\]|^(---|\.\.\.|\s)|\s$/u;
 
 /** On one line, quoted wherever any YAML reader could take the text for something else. */
 export function inlineYaml(value: unknown): string {

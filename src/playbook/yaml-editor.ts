@@ -74,7 +74,7 @@ export class YamlEditor {
       else
         for (const last = index + value.length; index < last; index++) {
           if (removed) this.splice(startOf(index), endOf(index), '');
-          at = endOf(index);
+          at = removed ? endOf(index) : this.afterComments(endOf(index), column);
         }
     }
   }
@@ -92,12 +92,15 @@ export class YamlEditor {
 
   private editInlineList(list: YAMLSeq.Parsed, old: string[][], wanted: string[][]): void {
     let index = 0;
-    const items = difference(old, wanted).flatMap(({ added, removed, value }) => {
+    const [changes, end] = [difference(old, wanted), list.items.at(-1)!.range[1]];
+    if (changes.length === 2 && !changes[0]!.removed && changes[1]!.added)
+      return this.splice(end, end, changes[1]!.value.map((item) => `, ${inlineItem(item)}`).join(''));
+    const items = changes.flatMap(({ added, removed, value }) => {
       if (added) return value.map(inlineItem);
       const kept = list.items.slice(index, (index += value.length));
       return removed ? [] : kept.map((item) => this.source.slice(item.range[0], item.range[1]));
     });
-    this.splice(list.items[0]!.range[0], list.items.at(-1)!.range[1], items.join(', '));
+    this.splice(list.items[0]!.range[0], end, items.join(', '));
   }
 
   private insert(map: MapNode, key: string, value: Block, before: string | undefined): void {
@@ -114,7 +117,7 @@ export class YamlEditor {
     }
     const first = map.items[0]!.key.range[0];
     this.insertLines(
-      end === undefined ? this.lineStart(first) : this.afterLine(end),
+      end === undefined ? this.lineStart(first) : this.afterComments(this.afterLine(end), this.columnOf(first)),
       indented(entryLines(key, value), this.columnOf(first)),
     );
   }
@@ -124,6 +127,8 @@ export class YamlEditor {
     if (isMap(node) && !node.flow) return this.endOf(node.items.at(-1)!.value ?? node.items.at(-1)!.key);
     if (isSeq(node) && !node.flow) return this.endOf(node.items.at(-1)!);
     let end = node.range[1];
+    // Its blank lines are part of its text.
+    if (/^[|>]\d?\+/.test(this.source.slice(node.range[0], end))) return end - 1;
     while (end > 0 && /\s/.test(this.source[end - 1]!)) end--;
     return end;
   }
@@ -142,6 +147,13 @@ export class YamlEditor {
 
   private afterLine(offset: number): number {
     return this.source.indexOf('\n', offset) + 1 || this.source.length;
+  }
+
+  /** A comment further in than `column`, such as a step that is switched off, belongs to what is above it. */
+  private afterComments(lineStart: number, column: number): number {
+    const comments = new RegExp(`(?:(?: *\\r?\\n)* {${column + 1},}#[^\\n]*\\n?)*`, 'y');
+    comments.lastIndex = lineStart;
+    return lineStart + comments.exec(this.source)![0].length;
   }
 
   private columnOf(offset: number): number {

@@ -75,6 +75,7 @@ test.each([
   'tests:\n# none yet\nbefore:\n  - see: Shop\n',
   '\uFEFFsecrets: [OLD] # mine\r\ntests:\r\n- name: one   # first\r\n  steps: [{ see: A }]\r\n\r\n# The end',
   'tests: [{ name: one, steps: [{ see: A }] }]\n',
+  'secrets: [\n  A, # staging\n  B, # ask first\n  ]\ntests: [\n  { name: one, steps: [{ see: A }] }, # first\n  { name: two, steps: [{ see: B }] },\n  ]\n',
 ])('a test is added to %j, and the comments and the other tests stay', async (source) => {
   const file = `${makeProject({ 'a.suite.yaml': source }).folder}/a.suite.yaml`;
   const old = await loadSuiteToExtend(file);
@@ -135,3 +136,23 @@ test.each(['tests: [', 'tests: soon', '- a list', 'service: a\n\ttests:'])(
     });
   },
 );
+
+test.each([
+  ['a step that is switched off', 'tests:\n  - name: one\n    steps:\n      - see: A\n\n      # - see: B\n'],
+  ['a text that keeps its blank lines', 'tests:\n  - name: one\n    steps:\n      - type: |+\n          A\n\n'],
+])('a new test comes after %s', async (_, source) => {
+  const file = `${makeProject({ 'a.suite.yaml': source }).folder}/a.suite.yaml`;
+  const steps = [parseStep('type: "a\\u00a0"', file)];
+  const added = withTest(source, file, await loadSuiteToExtend(file), { name: 'two', steps, secrets: [] }).source;
+  expect(added.slice(0, source.length)).toBe(source);
+  expect(parseSuite(added, file).tests[1].steps[0].action.text).toBe('a\u00a0');
+});
+
+test("the keypad's arrows are recorded, and a key with no name is told of", () => {
+  const [keypadLeft, capsLock, menu] = [0xff96, 0xffe5, 0xff67];
+  let unnamed = 0;
+  const reader = new GestureReader(new Map(), () => unnamed++);
+  const readings = [0x61, keypadLeft, capsLock, 0x42, menu].flatMap((key) => reader.read(keyEvent(key, true), 0) ?? []);
+  expect(readings.map(({ gesture }) => gesture.text ?? gesture.chord.key)).toEqual(['a', 'left', 'B']);
+  expect(unnamed).toBe(1);
+});

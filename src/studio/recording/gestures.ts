@@ -18,8 +18,15 @@ const WHEELS: Record<number, Direction> = { 8: 'up', 16: 'down', 32: 'left', 64:
 const ALIASES = new Map([
   [0xff8d, KEYSYMS.enter!],
   [0xfe20, KEYSYMS.tab!],
+  [0xff9e, KEYSYMS.insert!],
+  [0xff9f, KEYSYMS.delete!],
+  ...'home left up right down pageup pagedown end'
+    .split(' ')
+    .map((name, at): [number, number] => [0xff95 + at, KEYSYMS[name]!]),
   ...[...'*+,-./0123456789'].map((sign, at): [number, number] => [0xffaa + at, sign.charCodeAt(0)]),
 ]);
+// Locks and level shifts, which only change what the next key sends.
+const SHIFTS = new Set([0xff7e, 0xff7f, 0xffe5, 0xffe6, 0xfe03, 0xfe08, 0xfe11]);
 const SPACING_ACCENTS: Record<string, string> = {
   '\u0300': '`',
   '\u0301': "'",
@@ -48,7 +55,10 @@ export class GestureReader {
   private accent: string | undefined;
 
   /** `modifiers` names the keysyms that are modifiers on this desktop. */
-  constructor(private readonly modifiers: ReadonlyMap<number, Modifier>) {}
+  constructor(
+    private readonly modifiers: ReadonlyMap<number, Modifier>,
+    private readonly onUnnamedKey?: () => void,
+  ) {}
 
   read(message: Buffer, timeMs: number): Reading | undefined {
     const reading = isKeyEvent(message)
@@ -69,7 +79,7 @@ export class GestureReader {
 
   private key(sent: number, isDown: boolean): Reading | undefined {
     if (this.modifiers.has(sent)) return void this.held[isDown ? 'add' : 'delete'](sent);
-    if (!isDown) return undefined;
+    if (!isDown || SHIFTS.has(sent)) return undefined;
     const [keysym, modifiers] = [ALIASES.get(sent) ?? sent, this.heldModifiers];
     const character = withAccent(characterOf(keysym), this.accent);
     const typed = this.last?.kind === 'type' ? this.last.text : undefined;
@@ -81,7 +91,9 @@ export class GestureReader {
     if (isPlain && keysym === KEYSYMS.backspace && typed)
       return { gesture: { kind: 'type', text: [...typed].slice(0, -1).join('') }, continues: true };
     const key = NAMES.get(keysym) ?? character?.toLowerCase().match(/^[!-~]$/)?.[0];
-    return key ? { gesture: { kind: 'press', chord: { modifiers, key } }, continues: false } : undefined;
+    if (key) return { gesture: { kind: 'press', chord: { modifiers, key } }, continues: false };
+    if (!this.accent) this.onUnnamedKey?.();
+    return undefined;
   }
 
   private pointer(at: Point, mask: number, timeMs: number): Reading | undefined {

@@ -52,13 +52,17 @@ export class ViewerInput implements InputSink {
   private queue = Promise.resolve();
   /** The gesture under way was refused, so the rest of it is dropped too. */
   private isRefused = false;
+  /** The screen before the gesture under way, until that has drawn a warning. */
+  private seen: Observation | undefined;
 
   constructor(
     private readonly live: LiveDesktop,
     private readonly desktop: Desktop,
     private readonly listener: InputListener,
   ) {
-    this.reader = new GestureReader(modifiersOf(desktop));
+    this.reader = new GestureReader(modifiersOf(desktop), () =>
+      listener.warn('No step can press that key, so a recording lacks it.'),
+    );
   }
 
   /** It returns at once, so that the time between two clicks is that of their arrival. */
@@ -84,7 +88,7 @@ export class ViewerInput implements InputSink {
     const { desktop, listener } = this;
     const isKey = isKeyEvent(message);
     if (reading && !reading.continues) await this.begin(reading.gesture);
-    else if (reading && !this.isRefused) listener.continued(reading.gesture);
+    else if (reading && !this.isRefused) this.continue(reading.gesture);
     if (this.isRefused && message[1] && (reading ?? !isKey)) return;
     const character = isKey ? characterOf(message.readUInt32BE(4)) : undefined;
     if (reading && character && character > '~' && desktop.connection.kind === 'x')
@@ -96,19 +100,33 @@ export class ViewerInput implements InputSink {
   }
 
   private async begin(gesture: Gesture): Promise<void> {
-    const [{ screen }, { idle, context }] = [this.desktop, this.live];
+    const [{ screen }, { idle }] = [this.desktop, this.live];
     const settled = await idle
       .within(LONGEST_HOLD_MS, ['TIMEOUT', 'The screen moves.'], (limited) => screen.settle(limited))
       .catch(() => ({ frame: screen.last, animations: [] }));
-    const seen = await this.live.observe(settled);
+    const seen = (this.seen = await this.live.observe(settled));
+    const refusal = this.refusalOf(gesture, seen);
+    this.isRefused = !!refusal;
+    if (refusal) this.listener.warn(`Not sent, because a run would refuse it. ${refusal}`);
+    else this.listener.began(gesture, seen);
+  }
+
+  /** Half a drag cannot be taken back, so the rest of it is sent all the same. */
+  private continue(gesture: Gesture): void {
+    this.listener.continued(gesture);
+    const refusal = this.seen && this.refusalOf(gesture, this.seen);
+    if (!refusal) return;
+    this.seen = undefined;
+    this.listener.warn(`That was sent, but a run would refuse it. ${refusal}`);
+  }
+
+  private refusalOf(gesture: Gesture, seen: Observation): string | undefined {
     try {
-      approve(context!, intentOf(gesture), seen, 'person');
-      this.isRefused = false;
-      this.listener.began(gesture, seen);
+      approve(this.live.context!, intentOf(gesture), seen, 'person');
+      return undefined;
     } catch (error) {
       if (!hasCode(error, 'REFUSED')) throw error;
-      this.isRefused = true;
-      this.listener.warn(`Not sent, because a run would refuse it. ${error.message}`);
+      return error.message;
     }
   }
 }
