@@ -28,6 +28,14 @@ function refuse(problem: string): never {
   throw new DeskhandError('BAD_OPTION', problem);
 }
 
+export const startsApp = ({ action }: WrittenStep): boolean => action?.kind === 'open' || action?.kind === 'launch';
+
+/** As with a flow that is learnt, the suite starts the app and the flow works in it. */
+export function afterStart<T extends WrittenStep>(steps: readonly T[]): T[] {
+  const first = steps.findIndex((step) => step.action && !startsApp(step));
+  return first < 0 ? [] : steps.slice(first);
+}
+
 /** The steps with the goal's variables in place of their values. */
 export function withVariables({ goal, values, secrets, steps }: NewFlow): WrittenStep[] {
   const names = variablesIn(goal).filter((name) => !secrets.includes(name));

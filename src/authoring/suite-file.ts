@@ -7,8 +7,10 @@ import { stepShape, type Step } from '../language/step.ts';
 import { inlineYaml, stepLines } from '../language/step-text.ts';
 import { parseSuite, type Suite } from '../language/suite.ts';
 import { parseTree, parseYaml, readSource } from '../language/yaml-tree.ts';
+import { PlaybookStore } from '../playbook/store.ts';
 import { YamlEditor } from '../playbook/yaml-editor.ts';
 import { PLAYBOOKS } from '../runner/project.ts';
+import { Validator } from '../runner/validate.ts';
 
 export type WrittenStep = Pick<Step, 'action' | 'checks'> & Partial<Step>;
 
@@ -81,11 +83,19 @@ export function withTest(
   );
 }
 
-/** Returns the name that the test got. If `validate` throws for the suite as it would be, nothing is written. */
-export function addTest(file: string, test: NewTest, validate?: (suite: Suite) => Promise<void>): Promise<string> {
+export async function validated(suite: Suite, vars: ReadonlyMap<string, string>): Promise<Validator> {
+  const validator = new Validator(new PlaybookStore(resolve(PLAYBOOKS)), 'optional');
+  await validator.suite(suite, vars);
+  return validator;
+}
+
+/** Returns the name that the test got. One mistake stops a whole run, so with `vars` a test that has one is refused. */
+export function addTest(file: string, test: NewTest, vars?: ReadonlyMap<string, string>): Promise<string> {
   return withLock(resolve(file), async () => {
     const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
-    await validate?.(parseSuite(source, file));
+    const [problem] = vars ? (await validated(parseSuite(source, file), vars)).problems : [];
+    if (problem)
+      throw new DeskhandError('BAD_OPTION', `Nothing was saved. The suite would have a mistake. ${problem.describe()}`);
     await saveFile(file, source);
     return name;
   });

@@ -1,17 +1,18 @@
 import { dirname, relative, resolve } from 'node:path';
-import { addFlow } from '../authoring/flow-file.ts';
+import { addFlow, afterStart, startsApp } from '../authoring/flow-file.ts';
 import type { LiveSettings } from '../authoring/live.ts';
-import { addTest, loadSuiteToExtend, textOfStep } from '../authoring/suite-file.ts';
+import { addTest, loadSuiteToExtend, textOfStep, validated } from '../authoring/suite-file.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath, startOf } from '../core/files.ts';
 import { count } from '../core/names.ts';
+import { Secrets } from '../core/secrets.ts';
 import { isFlow, syntaxOf, type Action } from '../language/actions.ts';
-import { describeAction } from '../language/step-text.ts';
+import { describeAction, describeStep } from '../language/step-text.ts';
 import type { Step } from '../language/step.ts';
 import { SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { PLAYBOOKS } from '../runner/project.ts';
-import { Validator } from '../runner/validate.ts';
+
 import { inProject } from './paths.ts';
 import type { Reply } from './reply.ts';
 import type { Selection } from './transcript.ts';
@@ -22,7 +23,18 @@ function refuse(problem: string): never {
   throw new DeskhandError('BAD_OPTION', `Nothing was saved. ${problem}`);
 }
 
-const startsApp = ({ action }: Step): boolean => action?.kind === 'open' || action?.kind === 'launch';
+/** A secret that is a plain word, such as "admin", may well be the app's own word too. */
+function refuseSecrets(names: readonly string[], title: string, steps: readonly Step[]): void {
+  const secrets = new Secrets(
+    names.filter((name) => /\P{L}/u.test(process.env[name] ?? '')),
+    process.env,
+  );
+  const text = [title, ...steps.map(describeStep)].find((each) => secrets.scrub(each) !== each);
+  if (text)
+    refuse(
+      `This was sent with a secret's value, where it should have its name: ${secrets.scrub(text)}\nSend it as it is shown here. "skip" leaves an earlier step out.`,
+    );
+}
 const hasHooks = ({ beforeAll, before }: Suite): boolean => beforeAll.length + before.length > 0;
 const warningsIn = (warnings: (string | false)[]): Reply['lines'] => warnings.map((text) => text && `Warning: ${text}`);
 
@@ -54,20 +66,14 @@ export async function saveTest(
   if (!SUITE_SUFFIX.test(file)) refuse('The name of a suite ends in .suite.yaml.');
   if (selection.steps.every(({ action, checks }) => checks.length === 0 && action?.kind !== 'use'))
     refuse(`Nothing checks any action, so the test could never fail. ${ADD_A_CHECK}`);
+  refuseSecrets(from.secrets, name, selection.steps);
   const to = await loadSuiteToExtend(file);
   const steps = selection.steps.map((step) => movedTo(to, from, step));
-  const validated = async (suite: Suite): Promise<Validator> => {
-    const validator = new Validator(new PlaybookStore(resolve(PLAYBOOKS)), 'optional');
-    return (await validator.suite(suite, vars), validator);
-  };
   // The flows that it uses may type secrets too.
   const test = { name, steps, position: startOf(file), tags: [], locks: [] };
-  const { variablesUsed } = await validated({ ...to, secrets: [...to.secrets, ...from.secrets], tests: [test] });
+  const { variablesUsed } = await validated({ ...to, secrets: [...to.secrets, ...from.secrets], tests: [test] }, vars);
   const secrets = from.secrets.filter((each) => variablesUsed.has(each));
-  const saved = await addTest(file, { ...selection, name, steps, secrets }, async (suite) => {
-    const [problem] = (await validated(suite)).problems;
-    if (problem) refuse(`The suite would have a mistake. ${problem.describe()}`);
-  });
+  const saved = await addTest(file, { ...selection, name, steps, secrets }, vars);
   const followsAnother = to.tests.length > 0 && to.isolation === 'suite';
   const isOther = resolve(file) !== resolve(from.file);
   return {
@@ -99,13 +105,13 @@ export async function saveTest(
 export async function saveFlow(
   { steps: all, secrets, warnings, endsProven }: Selection,
   flow: { service: string; goal: string; values: ReadonlyMap<string, string> },
+  from: Suite,
   { out, frozen }: LiveSettings,
 ): Promise<Reply> {
   if (frozen) refuse('The server was started with --frozen, which writes no playbook.');
   inProject(new PlaybookStore(resolve(PLAYBOOKS)).pathOf(flow.service));
-  // As with a flow that is learnt, the suite starts the app and the flow works in it.
-  const first = all.findIndex((step) => step.action && !startsApp(step));
-  const steps = first < 0 ? [] : all.slice(first);
+  const steps = afterStart(all);
+  refuseSecrets(from.secrets, flow.goal, steps);
   const command = steps.find(({ action }) => action && !['input', 'form', 'reader'].includes(syntaxOf(action).by));
   if (command)
     refuse(
@@ -116,7 +122,7 @@ export async function saveFlow(
   const file = await addFlow({ ...flow, secrets, steps }, out);
   return {
     lines: [
-      `Added a flow of ${count(steps.length, 'step')} to ${file}.${first > 0 ? ' It begins after the app has been started.' : ''}`,
+      `Added a flow of ${count(steps.length, 'step')} to ${file}.${steps.length < all.length ? ' It begins after the app has been started.' : ''}`,
       `A step can now say ${JSON.stringify({ do: flow.goal, service: flow.service })}, in a suite that has its variables under "vars".`,
       ...warningsIn(warnings),
     ],

@@ -114,7 +114,12 @@ export function createServer(
           ...settings.vars,
           ...Object.entries(vars).map(([name, value]) => [name, `${value}`] as const),
         ]);
-        const reply = await saveFlow(transcript.select(skipped, grants.secrets), { service, goal, values }, settings);
+        const reply = await saveFlow(
+          transcript.select(skipped, grants.secrets),
+          { service, goal, values },
+          suite,
+          settings,
+        );
         explorer.forgetPlaybooks();
         return (transcript.clear('saved'), reply);
       }),

@@ -85,9 +85,8 @@ export async function serveStudio(
       studio.changed();
       return {};
     } catch (thrown) {
-      const error = asDeskhandError(thrown).describe();
-      studio.tell(error, true);
-      return { error };
+      studio.tell(asDeskhandError(thrown).describe(), true);
+      return { error: studio.notice!.text };
     }
   });
 

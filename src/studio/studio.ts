@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { addFlow } from '../authoring/flow-file.ts';
+import { addFlow, afterStart, startsApp } from '../authoring/flow-file.ts';
 import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
 import { addTest, loadSuiteToExtend, parseStep, saveImages } from '../authoring/suite-file.ts';
 import { warningOfValues } from '../authoring/unchecked.ts';
@@ -39,6 +39,8 @@ export class Studio extends EventEmitter {
   private input: ViewerInput | undefined;
   private turn: Promise<unknown> = Promise.resolve();
   private readonly typedSecrets: Record<string, string> = {};
+  /** What the steps so far have extracted, on this desktop. */
+  private found = new Map<string, string>();
 
   constructor(
     /** The suite that is open, and that tests are added to. It need not exist. */
@@ -68,7 +70,7 @@ export class Studio extends EventEmitter {
   readonly changed = (): void => void this.emit('change');
 
   tell(text: string, isProblem = false): void {
-    this.notice = { text, isProblem };
+    this.notice = { text: this.live?.run.shared.secrets.scrub(text) ?? text, isProblem };
     this.emit('notice', this.notice);
     this.changed();
   }
@@ -146,10 +148,12 @@ export class Studio extends EventEmitter {
     this.draft.addCheck(await checkAt(this.requireDesktop().context!, await this.view(), point));
   }
 
-  async saveTest(name: string, file = this.file): Promise<void> {
+  async saveTest(name: string, file = this.file, isValidated = true): Promise<void> {
     const { steps, secrets } = await this.finishDraft();
-    const saved = await addTest(file, { name: name.trim() || DEFAULT_NAME, steps, secrets });
+    const test = { name: name.trim() || DEFAULT_NAME, steps, secrets };
+    const saved = await addTest(file, test, isValidated ? this.settings.vars : undefined);
     const advice = [
+      !isValidated && 'Mend it there, and then move it into a suite.',
       secrets.length > 0 && `Export ${secrets.join(' and ')} before you run it.`,
       steps.at(-1)!.checks.length === 0 && 'Nothing checks its last action, so add a check.',
       warningOfValues(steps, secrets),
@@ -169,7 +173,7 @@ export class Studio extends EventEmitter {
     const { steps, secrets } = await this.finishDraft();
     const { service, vars } = this.live?.suite ?? (await loadSuiteToExtend(this.file));
     const values = new Map([...vars, ...this.settings.vars, ...given]);
-    const file = await addFlow({ service, goal, values, secrets, steps }, this.settings.out);
+    const file = await addFlow({ service, goal, values, secrets, steps: afterStart(steps) }, this.settings.out);
     this.draft.clear();
     this.tell(`Added the flow to ${file}. A step can now say: do: ${goal}`);
   }
@@ -181,15 +185,15 @@ export class Studio extends EventEmitter {
     return (this.debugger = await Debugger.start(this.live!, test, this.changed));
   }
 
-  /** Saves a draft that has steps. If its suite cannot take them, they go into a new one beside it. */
+  /** Saves a draft that does more than start the app. If its suite cannot take it, it goes into a file that no run picks up. */
   close(name = ''): Promise<void> {
     return this.inTurn('Closing', async () => {
       try {
         await this.stopRecording();
-        if (this.draft.steps.length === 0) return;
+        if (this.draft.steps.every(({ step }) => startsApp(step) && step.checks.length === 0)) return;
         await this.saveTest(name).catch((error: unknown) => {
           this.tell(asDeskhandError(error).describe(), true);
-          return this.saveTest(name, this.file.replace(/(\.suite)?(\.ya?ml)?$/i, `-${Date.now()}.suite.yaml`));
+          return this.saveTest(name, this.file.replace(/(\.suite)?(\.ya?ml)?$/i, `-${Date.now()}.draft.yaml`), false);
         });
       } finally {
         this.viewers.close();
@@ -219,6 +223,8 @@ export class Studio extends EventEmitter {
     const old = live.desktop;
     const attempt = await live.begin(DEFAULT_NAME, this.progress);
     if (live.desktop !== old) this.showDesktop(live);
+    else for (const [name, value] of this.found) attempt.found.set(name, value);
+    this.found = attempt.found;
     try {
       for (const [at, { step, hook }] of steps.entries()) {
         const later = steps.slice(at + 1).map((each) => each.step);

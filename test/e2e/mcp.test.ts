@@ -193,7 +193,11 @@ test('a secret that is given by its value is saved by its name, and so is one th
   await passes(mcp.step({ open: app.url }));
   await passes(mcp.step({ fill: { target: 'Phrase', text: secret } }));
   await passes(mcp.step({ click: 'Enter', appears: 'Door is open' }));
-  await passes(mcp.call('save_flow', { service: 'vault', goal: 'Sign in' }));
+  await passes(mcp.step({ notSee: `Key ${secret}` }));
+  const refused = { isError: true, text: expect.stringMatching(/sent with a secret's value.*Key \$\{PHRASE\}/) };
+  expect(await mcp.call('save_test', { file: 'a.suite.yaml', name: 'leaks' })).toMatchObject(refused);
+  expect(await mcp.call('save_flow', { service: 'vault', goal: 'Sign in' })).toMatchObject(refused);
+  await passes(mcp.call('save_flow', { service: 'vault', goal: 'Sign in', skip: [4] }));
   for (const name of ['first', 'second']) {
     await passes(mcp.step({ open: app.url }, { restart: true }));
     await passes(mcp.step({ use: 'vault/sign-in' }));

@@ -222,3 +222,45 @@ test('a scroll past a field of the same name is kept, and a form that stays is c
   app.page = contact(true);
   expect((await project.run()).errors).toMatchObject([{ message: expect.stringContaining('Mill Lane') }]);
 });
+
+test('a password stays out of the suite when the form changes as it is typed, or is sent at its last key', async () => {
+  const app = await startApp(`<style>.bad input { border-color: #d00 }</style>
+    <div id="form" class="bad"><h1>Aanmelden</h1><label>Gebruiker <input id="user"></label>
+    <label>Wachtwoord <input id="word" type="password" oninput="$('form').className = ''"></label>
+    <label>Code <input id="code" type="password" oninput="if (value.length === 6) enter()"></label></div>
+    <script>function enter() {
+      record([$('user').value, $('word').value, $('code').value].join());
+      $('form').innerHTML = '<h1>Welkom terug</h1>';
+    }</script>`);
+  const [start, end, code] = ['Tr1cky-', 'canary!', '471108'];
+  const project = makeProject({}, { WACHTWOORD: start, WACHTWOORD_2: end, PASSWORD: code });
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await expect.poll(() => app.places.code, { timeout: 60_000 }).toBeDefined();
+  await viewer.click(app.places.user);
+  await viewer.type(`harriet\t${start}`);
+  await viewer.press('right');
+  await viewer.type(`${end}\t${code}`);
+  await finish();
+  const saved = project.read('a.suite.yaml');
+  expect(saved).toContain('text: harriet');
+  expect(saved).not.toMatch(/Tr1cky|canary|471108/);
+  const run = await project.run();
+  expect([run.statuses, app.events], saved + run.output).toEqual([
+    ['passed'],
+    Array(2).fill(`harriet,${start}${end},${code}`),
+  ]);
+});
+
+test('a recording that checks nothing stops no run, and one of no action is not saved', async () => {
+  const app = await startApp('<h1>Harbour</h1><p><span id="dead">Nothing happens here</span></p>');
+  const source = `limits: { text: 3 }\ntests:\n  - name: looks\n    steps:\n      - open: ${app.url}\n        see: Harbour\n`;
+  const project = makeProject({ 'a.suite.yaml': source });
+  const files = () => Object.keys(project.snapshot('.')).filter((name) => name.endsWith('.yaml'));
+  await (await startRecording(project, 'a.suite.yaml', '--open', app.url)).finish();
+  expect(files()).toEqual(['a.suite.yaml']);
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await viewer.type('abcd');
+  expect((await finish()).all).toMatch(/was sent, but a run would refuse it[^]*has no check[^]*draft\.yaml/);
+  expect(files().toSorted()).toEqual([expect.stringMatching(/^a-\d+\.draft\.yaml$/), 'a.suite.yaml']);
+  expect([project.read('a.suite.yaml'), (await project.run()).statuses]).toEqual([source, ['passed']]);
+});

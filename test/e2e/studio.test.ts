@@ -201,3 +201,26 @@ test('a sample that the verifier has added is kept if it is accepted, and remove
     expect.stringContaining('two'),
   ]);
 });
+
+test('a value that one step extracts is there for the next, and a flow leaves out the page that was opened', async () => {
+  const project = makeProject({
+    'page.html': `<body style="font: 20px sans-serif"><p>Ticket 4821</p><button onclick="textContent = 'Closed 4821'">Close</button>`,
+  });
+  const { newTab } = await openStudio(project);
+  const { page, press, shows } = await newTab();
+  await press('Record');
+  await shows('#status', /Each action becomes a step/);
+  const run = async (text, shown) => {
+    await page.getByLabel('Step to run').fill(text);
+    await press('Run step');
+    await shows('#draft', shown);
+  };
+  await run('open: page.html', /open: page/);
+  await run('extract: { id: { after: Ticket } }', /extract/);
+  await run('click: Close\nappears: Closed ${id}', /appears: Closed/);
+  await page.getByText('As a flow of the playbook').click();
+  await page.getByLabel('Goal').fill('Close the ticket');
+  await press('Save as flow');
+  await shows('#status', /Added the flow/);
+  expect(project.read('playbooks/recorded.yaml')).not.toContain('page.html');
+});

@@ -121,7 +121,7 @@ async function fillWithoutClick(describer: Describer, entry: Entry, typing: Show
   const field = entry.gesture.kind === 'type' && fieldTypedInto(entry);
   if (!field) return undefined;
   const at = centre(field.box);
-  const click: Shown = { ...typing, action: { kind: 'tripleClick', target: { at } }, points: [at], after: typing.seen };
+  const click: Shown = { ...typing, action: { kind: 'click', target: { at } }, points: [at], after: typing.seen };
   const { action } = (await formStep(describer, [click, typing], [])) ?? {};
   return action?.kind === 'fill' && !action.target.at ? action : undefined;
 }

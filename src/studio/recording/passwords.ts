@@ -1,13 +1,14 @@
-import { centre, contains, grow, overlaps, type Region } from '../../core/geometry.ts';
+import { centre, contains, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
 import { changesBetween, shareOf } from '../../verify/effect.ts';
 import { stretchShown } from '../../verify/read-back.ts';
 import { findLookalikes } from '../../verify/text-checks.ts';
-import type { Frame } from '../../vision/frame.ts';
+import { crop, type Frame } from '../../vision/frame.ts';
 import { isInput, type Control } from '../../vision/model/control.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { signIn } from '../../vision/model/signs.ts';
 import { namesOf } from '../../vision/targets/describe.ts';
 import { textsAround } from '../../vision/targets/hit.ts';
+import type { View } from '../../vision/text/reader.ts';
 import type { Entry } from './entry.ts';
 
 // For a field that shows what is typed into it.
@@ -19,45 +20,91 @@ const NARROWEST_LETTER_HEIGHTS = 0.3; // On average over a text.
 const CLOCK_SHARE = 0.001; // Of the screen.
 const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
 
+const BORDER_PX = 4;
+
+/** The fields whose inside has changed, and where. A border changes whenever a form is validated. */
+function fieldsChanged({ seen, after }: Entry): { field: Control; changes: Region[] }[] {
+  const inputs = sameSize(seen.frame, after.frame) ? modelOf(seen.frame).controls().filter(isInput) : [];
+  return inputs.flatMap((field) => {
+    const inside = grow(field.box, -BORDER_PX);
+    const changes = changesBetween(crop(seen.frame, inside), crop(after.frame, inside)).map((change) => ({
+      ...change,
+      x: change.x + inside.x,
+      y: change.y + inside.y,
+    }));
+    return changes.length > 0 ? { field, changes } : [];
+  });
+}
+
 /** The field that typing has changed. */
-export function fieldTypedInto({ seen, after }: Entry): Control | undefined {
+export function fieldTypedInto(entry: Entry): Control | undefined {
+  const { seen, after } = entry;
   const changes = changesBetween(seen.frame, after.frame, after.animations);
   const changed = modelOf(seen.frame)
     .controls()
     .filter((control) => isInput(control) && changes.some((change) => contains(grow(control.box, 2), centre(change))));
-  return changed.length === 1 ? changed[0] : undefined;
+  const fields = changed.length > 1 ? fieldsChanged(entry).map(({ field }) => field) : changed;
+  return fields.length === 1 ? fields[0] : undefined;
+}
+
+async function labelOf(seen: View, field: Control | undefined): Promise<string | undefined> {
+  return field && namesOf(seen, { box: field.box, control: field }, await textsAround(seen, centre(field.box)))[0];
+}
+
+const nameFrom = (label: string | undefined): string =>
+  label
+    ?.normalize('NFD')
+    .toUpperCase()
+    .replace(/\p{M}/gu, '')
+    .match(/[A-Z]+/g)
+    ?.slice(0, 3)
+    .join('_') ?? 'PASSWORD';
+
+async function shows(view: View, region: Region, text: string): Promise<boolean> {
+  const part = { ...view, bounds: grow(region, 2) };
+  return (await findLookalikes(part, { text })).length > 0 || !!(await stretchShown(part, text, text.length));
 }
 
 /** A name for the secret, if `text` was typed into a password field or at a prompt that shows nothing. */
 export async function secretNameFor(entry: Entry, text: string): Promise<string | undefined> {
-  const [{ seen, after }, field] = [entry, fieldTypedInto(entry)];
-  const labels = field
-    ? namesOf(seen, { box: field.box, control: field }, await textsAround(seen, centre(field.box)))
-    : [];
-  const name =
-    labels[0]
-      ?.normalize('NFD')
-      .toUpperCase()
-      .replace(/\p{M}/gu, '')
-      .match(/[A-Z]+/g)
-      ?.slice(0, 3)
-      .join('_') ?? 'PASSWORD';
-  if (SECRET_LABEL.test(labels[0] ?? '')) return name;
+  const field = fieldTypedInto(entry);
+  const label = await labelOf(entry.seen, field);
+  if (SECRET_LABEL.test(label ?? '')) return nameFrom(label);
+  const name = await secretNameInChangedForm(entry, text);
+  return name ?? ((await isHidden(entry, field, text)) ? nameFrom(label) : undefined);
+}
+
+async function isHidden({ seen, after }: Entry, field: Control | undefined, text: string): Promise<boolean> {
   const changes = changesBetween(seen.frame, after.frame, after.animations).filter(
     (each) => !field || overlaps(each, field.box),
   );
-  const isReadable = async (change: Region): Promise<boolean> => {
-    const view = { ...after, bounds: grow(field?.box ?? change, 2) };
-    return (await findLookalikes(view, { text })).length > 0 || !!(await stretchShown(view, text, text.length));
-  };
   for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length)))
-    if (!(await isReadable(change))) return name;
+    if (!(await shows(after, field?.box ?? change, text))) return true;
   // At a prompt that shows nothing, a clock may tick all the same.
   const isTooNarrow = ({ width, height }: Region): boolean => width < NARROWEST_LETTER_HEIGHTS * height * text.length;
-  if (field ?? text.length < MIN_UNSEEN_CHARACTERS) return undefined;
-  if (shareOf(changes, after.frame) > CLOCK_SHARE || !changes.every(isTooNarrow)) return undefined;
-  for (const change of changes) if (await isReadable(change)) return undefined;
-  return name;
+  if (field ?? text.length < MIN_UNSEEN_CHARACTERS) return false;
+  if (shareOf(changes, after.frame) > CLOCK_SHARE || !changes.every(isTooNarrow)) return false;
+  for (const change of changes) if (await shows(after, change, text)) return false;
+  return true;
+}
+
+/** For a form that does more than show the keys: it colours its fields, or is sent at the last one. */
+async function secretNameInChangedForm(entry: Entry, text: string): Promise<string | undefined> {
+  const [{ seen, after }, changed] = [entry, fieldsChanged(entry)];
+  const masked = changed.find(({ changes }) => changes.some((each) => showsDots(after.frame, each, [...text].length)));
+  const hasGone = ({ field }: { field: Control }): boolean => !modelOf(after.frame).controlAt(centre(field.box));
+  const labels = [];
+  for (const { field } of changed) {
+    const label = await labelOf(seen, field);
+    if ((await shows(after, field.box, text)) && !(await shows(seen, field.box, text)))
+      return SECRET_LABEL.test(label ?? '') ? nameFrom(label) : undefined;
+    labels.push(label);
+  }
+  if (masked) return nameFrom(labels[changed.indexOf(masked)]);
+  if (text.length < MIN_UNSEEN_CHARACTERS || !changed.some(hasGone)) return undefined;
+  // What the form showed can no longer be told, so a text that the next screen does not show is kept out of the suite.
+  if ((await findLookalikes(after, { text })).length > 0) return undefined;
+  return nameFrom(labels.find((label) => SECRET_LABEL.test(label ?? '')));
 }
 
 /** Dots or asterisks: marks that are all alike, and about as wide as high. The caret is left out. */
