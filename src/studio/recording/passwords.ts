@@ -91,8 +91,10 @@ async function isHidden({ seen, after }: Entry, field: Control | undefined, text
 /** For a form that does more than show the keys: it colours its fields, or is sent at the last one. */
 async function secretNameInChangedForm(entry: Entry, text: string): Promise<string | undefined> {
   const [{ seen, after }, changed] = [entry, fieldsChanged(entry)];
-  const masked = changed.find(({ changes }) => changes.some((each) => showsDots(after.frame, each, [...text].length)));
-  const hasGone = ({ field }: { field: Control }): boolean => !modelOf(after.frame).controlAt(centre(field.box));
+  const gone = changed.filter(({ field }) => !modelOf(after.frame).controlAt(centre(field.box)));
+  const masked = changed.find(
+    (each) => !gone.includes(each) && each.changes.some((change) => showsDots(after.frame, change, [...text].length)),
+  );
   const labels = [];
   for (const { field } of changed) {
     const label = await labelOf(seen, field);
@@ -101,7 +103,7 @@ async function secretNameInChangedForm(entry: Entry, text: string): Promise<stri
     labels.push(label);
   }
   if (masked) return nameFrom(labels[changed.indexOf(masked)]);
-  if (text.length < MIN_UNSEEN_CHARACTERS || !changed.some(hasGone)) return undefined;
+  if (text.length < MIN_UNSEEN_CHARACTERS || gone.length === 0) return undefined;
   // What the form showed can no longer be told, so a text that the next screen does not show is kept out of the suite.
   if ((await findLookalikes(after, { text })).length > 0) return undefined;
   return nameFrom(labels.find((label) => SECRET_LABEL.test(label ?? '')));
