@@ -95,7 +95,10 @@ export function addTest(file: string, test: NewTest, vars?: ReadonlyMap<string, 
     const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
     const [problem] = vars ? (await validated(parseSuite(source, file), vars)).problems : [];
     if (problem)
-      throw new DeskhandError('BAD_OPTION', `Nothing was saved. The suite would have a mistake. ${problem.describe()}`);
+      throw new DeskhandError(
+        'BAD_OPTION',
+        `The suite is left as it was, since it would have a mistake. ${problem.describe()}`,
+      );
     await saveFile(file, source);
     return name;
   });

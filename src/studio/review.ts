@@ -45,8 +45,6 @@ async function repairsIn(out: string): Promise<Suggestion[]> {
         fingerprint([path, each.service, 'goal' in each ? each.goal : 'flow' in each && each.flow]);
       const store = new PlaybookStore(resolve(PLAYBOOKS));
       const id = subject(outcome);
-      // The reasoner's edit of a new flow comes after the flow, and takes its place.
-      if (suggestions.at(-1)?.id === id) suggestions.pop();
       const reject = (): Promise<void> => keepOnly(path, (each) => subject(each) !== id);
       const accept = async (): Promise<void> => {
         const journal = new Journal(journalPath(out, JOURNALS, id));
@@ -60,6 +58,7 @@ async function repairsIn(out: string): Promise<Suggestion[]> {
         outcome.kind === 'healed' ? `Repair of ${outcome.service}/${outcome.flow}` : `New flow: ${outcome.goal}`;
       suggestions.push({ id, title, update: (await preview(store, [outcome]))[0], accept, reject });
     }
+  // The reasoner's edit of a new flow comes after the flow, and takes its place.
   return [...new Map(suggestions.map((each) => [each.id, each])).values()];
 }
 

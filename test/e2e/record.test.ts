@@ -103,7 +103,7 @@ test('a new file gets the page that was opened, a menu that needs a hover, and a
   expect([run.statuses, app.events], run.output).toEqual([['passed'], ['opened', 'lent', 'opened', 'lent']]);
 });
 
-test("what is typed at a terminal's prompt for a password is a secret, and what the terminal shows is not", async () => {
+test("what is typed at a terminal's prompt for a password is a secret, and the terminal's answer is checked", async () => {
   const script = 'printf "Name: "; read name; printf "Word: "; read -s word; echo; echo "Welcome aboard"; sleep 600';
   const before = [
     {
@@ -111,15 +111,24 @@ test("what is typed at a terminal's prompt for a password is a secret, and what 
       see: 'Name',
     },
   ];
-  const project = makeProject({ 'a.suite.yaml': { before } });
+  const project = makeProject({ 'a.suite.yaml': { before } }, { PASSWORD });
   const { viewer, finish } = await startRecording(project, 'a.suite.yaml');
   await viewer.type(`harriet\n${PASSWORD}\n`);
   await finish();
-  expect(project.yaml('a.suite.yaml').tests[0].steps.flatMap(({ type = [] }) => type)).toEqual([
-    'harriet',
-    '${PASSWORD}',
+  expect(project.yaml('a.suite.yaml').tests[0].steps).toEqual([
+    { type: 'harriet' },
+    { press: 'enter', appears: 'Word' },
+    { type: '${PASSWORD}' },
+    { press: 'enter', appears: 'Welcome aboard' },
   ]);
   expect(JSON.stringify(project.snapshot('.'))).not.toContain('canary');
+
+  const healthy = await project.run();
+  expect(healthy.statuses, healthy.output).toEqual(['passed']);
+  project.write('a.suite.yaml', project.read('a.suite.yaml').replace('"Welcome aboard"', '"Login refused"'));
+  expect((await project.run()).errors).toMatchObject([
+    { code: 'CHECK_FAILED', message: expect.stringContaining('Welcome aboard') },
+  ]);
 });
 
 const members = ({ losesWrites = false } = {}) => `<div id="page"></div><script>

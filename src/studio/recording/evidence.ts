@@ -1,11 +1,12 @@
 import type { Observation } from '../../agent/screen/perceive.ts';
-import { centre, contains, sameRow, type Region } from '../../core/geometry.ts';
+import { bottom, centre, contains, sameRow, type Region } from '../../core/geometry.ts';
 import type { Check } from '../../language/checks.ts';
 import type { Target } from '../../language/target.ts';
 import { isSamePage } from '../../verify/appearance.ts';
 import { TOOLBARS_SHARE } from '../../verify/loading.ts';
 import type { Frame } from '../../vision/frame.ts';
-import { isInput } from '../../vision/model/control.ts';
+import { layoutOf } from '../../vision/layout.ts';
+import { isInput, type Control } from '../../vision/model/control.ts';
 import { modelOf } from '../../vision/model/screen.ts';
 import { textsOn } from '../../vision/targets/describe.ts';
 import { isSure, type View } from '../../vision/text/reader.ts';
@@ -40,10 +41,20 @@ export const MIN_LETTERS = 4; // A shorter word turns up anywhere.
 export const AGE = /\b(ago|just|now|today|yesterday|seconds?|minutes?|hours?)\b/i;
 export const TIME = /\d[:h]\d\d|\b(loading|please wait)\b|ing(…|\.\.\.)/i;
 
-export const isInField = (frame: Frame, box: Region): boolean =>
+const fieldAround = (frame: Frame, box: Region): Control | undefined =>
   modelOf(frame)
     .controls()
-    .some((control) => isInput(control) && !control.isDoubtful && contains(control.box, centre(box)));
+    .find((control) => isInput(control) && !control.isDoubtful && contains(control.box, centre(box)));
+
+export const isInField = (frame: Frame, box: Region): boolean => !!fieldAround(frame, box);
+
+/** A terminal looks like a field, but answers below what was typed. A placeholder comes back in the first row. */
+export function isOutput({ before, after, maySubmit }: Evidence, box: Region): boolean {
+  const field = maySubmit ? fieldAround(after.frame, box) : undefined;
+  if (!field) return false;
+  const isAbove = (line: Region): boolean => contains(field.box, centre(line)) && bottom(line) <= centre(box).y;
+  return layoutOf(before.frame).lines.some(isAbove) && layoutOf(after.frame).lines.some(isAbove);
+}
 
 /** A row that is highlighted can look like a field, so only buttons are told from a list's data. */
 export const isOnButton = (frame: Frame, box: Region): boolean =>

@@ -14,6 +14,7 @@ import {
   AGE,
   isInField,
   isOnButton,
+  isOutput,
   lastVisitOf,
   MIN_LETTERS,
   restOfRow,
@@ -37,14 +38,18 @@ export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
   const { before, after } = evidence;
   const changes = changesBetween(before.frame, after.frame, after.animations);
   if (changes.length === 0) return [];
-  const lines = await lastingLines(evidence, changes);
+  const lasting = await lastingLines(evidence, changes);
+  const lines = lasting.filter(({ box }) => !isInField(after.frame, box));
   const usual = await newText(evidence, ownWording(evidence, lines, changes));
   const own = (await newSinceLastVisit(evidence, lines, usual)) ?? usual;
   const removal = await removedItem(evidence, !!own);
   const proof = [own ?? [], removal ?? []].flat();
   if (proof.length === 0) proof.push(...(await valuesShown(evidence, changes, false)).slice(0, 1));
   // Any other text may be data, which is different tomorrow.
-  const inOrder = lines.toSorted((a, b) => readingOrder(a.box, b.box));
+  const inOrder = [
+    ...lines.toSorted((a, b) => readingOrder(a.box, b.box)),
+    ...lasting.filter(({ box }) => isOutput(evidence, box)),
+  ];
   const other = proof.length === 0 && ((await newText(evidence, inOrder)) ?? (await closedDialog(evidence, changes)));
   if (other) proof.push(other);
 
@@ -68,7 +73,7 @@ async function lastingLines({ after, samples, isRuledOut }: Evidence, changes: R
   const { frame } = after;
   const isChanged = (box: Region): boolean => changes.some((change) => overlaps(change, box));
   const changed = (await textsOn({ ...after, bounds: changes.reduce(union) })).filter(
-    (line) => isChanged(line.box) && isSteady(line) && !isRuledOut(line.text) && !isInField(frame, line.box),
+    (line) => isChanged(line.box) && isSteady(line) && !isRuledOut(line.text),
   );
   const arrivalOf = ({ box }: ReadLine): number =>
     samples.findLastIndex((sample) => !isUnchangedAt(box, sample.frame, frame)) + 1;
