@@ -54,7 +54,9 @@ test('what a person does at a viewer becomes a test that passes, and fails once 
   const saved = project.read('shop.suite.yaml');
   expect([exitCode, all], saved).toEqual([
     0,
-    expect.stringMatching(/a run would refuse it[^]*Export SESAME before you run it. No check looks for "Porto"\./),
+    expect.stringMatching(
+      /a run would refuse it[^]*Export SESAME before you run it. No check looks for "Porto", "Rush order"\./,
+    ),
   ]);
   expect(saved.startsWith(source)).toBe(true);
   expect(parse(saved), saved).toMatchObject({
@@ -163,7 +165,7 @@ test.each([
     await expect.poll(() => app.places[id], { timeout: 60_000 }).toBeDefined();
     await viewer.click(app.places[id]);
   }
-  await finish();
+  expect((await finish()).all).not.toContain('No check looks for');
   expect(project.yaml('a.suite.yaml').tests[0].steps.at(-1), project.read('a.suite.yaml')).toMatchObject(checks);
   const healthy = await project.run();
   expect(healthy.statuses, healthy.output).toEqual(['passed']);
