@@ -12,7 +12,6 @@ import type { Step } from '../language/step.ts';
 import { SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { PLAYBOOKS } from '../runner/project.ts';
-
 import { inProject } from './paths.ts';
 import type { Reply } from './reply.ts';
 import type { Selection } from './transcript.ts';
