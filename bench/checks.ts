@@ -1,7 +1,7 @@
 // How often `see` and `notSee` pass when they must not, and fail when they must not.
-import { fullnessOf, signOfLoading } from '../src/verify/loading.ts';
-import { objectionToAbsence, findText } from '../src/verify/text-checks.ts';
-import { createReader } from '../src/vision/text/readers.ts';
+import { fullnessOf, signOfLoading } from '../src/scene/page/loading.ts';
+import { objectionToAbsence, findText } from '../src/scene/text/search.ts';
+import { createReader } from '../src/reader/readers.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp, renderApp } from './lib/pages.ts';
 import { Tally, viewOf } from './lib/tally.ts';

@@ -1,11 +1,11 @@
 // The screen model on real controls: which one a label names, its role, its state and its value.
 import { basename, join } from 'node:path';
 import { contains, formatPoint, grow } from '../src/core/geometry.ts';
-import { compareValue } from '../src/verify/control-checks.ts';
-import { enablingOf } from '../src/vision/model/enabled.ts';
-import { modelOf } from '../src/vision/model/screen.ts';
-import { loadImage } from '../src/vision/image-file.ts';
-import { locate } from '../src/vision/targets/locate.ts';
+import { compareValue } from '../src/engine/checks/control-state.ts';
+import { enablingOf } from '../src/scene/controls/enabled.ts';
+import { modelOf } from '../src/scene/controls/screen.ts';
+import { loadImage } from '../src/image/image-file.ts';
+import { locate } from '../src/scene/targets/locate.ts';
 import { CONTROL_SETS, controlScreensOf } from './lib/control-screens.ts';
 import { readersFor } from './lib/readers.ts';
 import { manifestIn } from './lib/real-screens.ts';

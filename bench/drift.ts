@@ -1,8 +1,8 @@
 // Targets are learnt from a click on one page, as from the navigator, then looked for with no model after the page has changed.
 import { centre, contains, grow } from '../src/core/geometry.ts';
-import { identify } from '../src/vision/targets/identify.ts';
-import { locate } from '../src/vision/targets/locate.ts';
-import { createReader } from '../src/vision/text/readers.ts';
+import { identify } from '../src/scene/targets/identify.ts';
+import { locate } from '../src/scene/targets/locate.ts';
+import { createReader } from '../src/reader/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp, FONTS, renderApp } from './lib/pages.ts';
 import { Tally, viewOf } from './lib/tally.ts';

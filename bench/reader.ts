@@ -1,7 +1,7 @@
 // How many labels `click` finds, and whether a point ever lands outside the label's own box.
 import { contains, grow } from '../src/core/geometry.ts';
-import { locate } from '../src/vision/targets/locate.ts';
-import { createReader } from '../src/vision/text/readers.ts';
+import { locate } from '../src/scene/targets/locate.ts';
+import { createReader } from '../src/reader/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { THEMES, withNativeApp } from './lib/native.ts';

@@ -1,7 +1,7 @@
 // Time and memory at ten times the usual size.
 import { join } from 'node:path';
-import { BaselineStore } from '../src/verify/baseline-store.ts';
-import { blankFrame } from '../src/vision/frame.ts';
+import { BaselineStore } from '../src/baseline/store.ts';
+import { blankFrame } from '../src/image/frame.ts';
 import { FLOW, serveFlow } from './lib/flow.ts';
 import { benchProject } from './lib/project.ts';
 

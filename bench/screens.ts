@@ -1,9 +1,9 @@
 // The text readers on real screens: what they find, what they call absent, and what they take for another text.
 import { basename, join } from 'node:path';
 import { contains, grow } from '../src/core/geometry.ts';
-import { findText, objectionToAbsence } from '../src/verify/text-checks.ts';
-import { loadImage } from '../src/vision/image-file.ts';
-import { locate } from '../src/vision/targets/locate.ts';
+import { findText, objectionToAbsence } from '../src/scene/text/search.ts';
+import { loadImage } from '../src/image/image-file.ts';
+import { locate } from '../src/scene/targets/locate.ts';
 import { seeded } from './lib/random.ts';
 import { readersFor } from './lib/readers.ts';
 import { manifestIn, screensOf, SETS } from './lib/real-screens.ts';

@@ -1,8 +1,8 @@
 // How often `extract` gives the value that is on screen, refuses, or gives another.
 import { grow } from '../src/core/geometry.ts';
-import { readingAt } from '../src/verify/value-places.ts';
-import { isConfirmed, valueIn } from '../src/verify/values.ts';
-import { createReader } from '../src/vision/text/readers.ts';
+import { readingAt } from '../src/scene/text/value-places.ts';
+import { isConfirmed, valueIn } from '../src/scene/text/values.ts';
+import { createReader } from '../src/reader/readers.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
 import { describeApp } from './lib/pages.ts';
 import { seeded } from './lib/random.ts';

@@ -1,8 +1,8 @@
 // The model-free tier of `expect`, beside a histogram rule and pixelmatch on the same frames.
 import pixelmatch from 'pixelmatch';
-import { Comparer } from '../src/verify/compare.ts';
-import { histogramOverlap } from '../src/verify/histogram.ts';
-import { createReader } from '../src/vision/text/readers.ts';
+import { Comparer } from '../src/baseline/compare.ts';
+import { histogramOverlap } from '../src/baseline/histogram.ts';
+import { createReader } from '../src/reader/readers.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { nativeScenes, webScenes } from './lib/scenes.ts';
 import { median, Tally, viewOf } from './lib/tally.ts';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
-import { loadImage } from '../../src/vision/image-file.ts';
+import { loadImage } from '../../src/image/image-file.ts';
 
 export const launchBrowser = () => chromium.launch(browserOptions());
 

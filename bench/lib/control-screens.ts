@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { encodePng } from '../../src/vision/image-file.ts';
+import { encodePng } from '../../src/image/image-file.ts';
 import { capture, launchBrowser } from './browser.ts';
 import { formIn, KIT_PACKAGES, KITS } from './kits.ts';
 import { withNativeApp } from './native.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadImage } from '../../src/vision/image-file.ts';
+import { loadImage } from '../../src/image/image-file.ts';
 
 /** The scenes of a folder with a manifest.json. */
 export async function* knownScenes(folder) {

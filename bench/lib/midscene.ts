@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { Progress } from '../../src/core/progress.ts';
-import { encodePng } from '../../src/vision/image-file.ts';
+import { encodePng } from '../../src/image/image-file.ts';
 import { PROVIDERS } from '../../src/vm/providers.ts';
 import { FLOW } from './flow.ts';
 import { requirePeer } from './peers.ts';

@@ -1,4 +1,4 @@
-import { createNeuralReader, createReader } from '../../src/vision/text/readers.ts';
+import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { ppOcrFolder } from '../../test/support/pp-ocr.ts';
 
 const READERS = { 'built-in': createReader, 'pp-ocr': async () => createNeuralReader(await ppOcrFolder()) };

@@ -1,7 +1,7 @@
 // Screens of apps that this project did not draw. Each app's DOM or accessibility tree says what is on them.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodePng } from '../../src/vision/image-file.ts';
+import { encodePng } from '../../src/image/image-file.ts';
 import { capture, launchBrowser } from './browser.ts';
 import { withNativeApp } from './native.ts';
 import { PEERS } from './peers.ts';

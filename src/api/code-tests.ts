@@ -1,10 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { mayRepeat } from '../agent/proof/status.ts';
 import { DeskhandError, formatPosition, messageOf, type SourcePosition } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import { Progress } from '../core/progress.ts';
+import { mayRepeat } from '../engine/proof/status.ts';
 import * as s from '../language/shapes.ts';
 import { isolation, settings, suiteOf } from '../language/suite.ts';
 import { writeFailureReport } from '../report/files.ts';
@@ -16,7 +16,7 @@ import { REPORT_FILE } from '../runner/results-file.ts';
 import { everyStep, failureOf } from '../runner/results.ts';
 import { Run } from '../runner/run.ts';
 import type { PlannedTest } from '../runner/selection.ts';
-import { Session } from '../runner/session.ts';
+import { DesktopSession } from '../runner/session.ts';
 import { Driver } from './desk.ts';
 import { textsIn, treeOf } from './source.ts';
 import type { Desk, SessionOptions } from './types.ts';
@@ -62,7 +62,7 @@ export async function openForCode(
   const suite = { ...suiteOf({ ...fields, tests: [] }, tree), unlisted: true as const };
   const flags = { vm, vnc, models, out, frozen, allowIrreversible, allowHost, isFirst, screenshots: true };
   const run = await Run.open(suite, flags, console, (validator) => validator.suite(suite, new Map()));
-  const session = new Session(run);
+  const session = new DesktopSession(run);
   let closing: Promise<unknown> | undefined;
   return {
     environment: run.environment,
@@ -75,7 +75,7 @@ export async function openForCode(
 }
 
 async function beginTest(
-  session: Session,
+  session: DesktopSession,
   planned: PlannedTest,
   number: number,
   hook: SessionOptions['beforeAll'],
@@ -125,7 +125,7 @@ async function beginTest(
   };
 }
 
-async function endTest(session: Session, attempt: TestAttempt): Promise<Ended> {
+async function endTest(session: DesktopSession, attempt: TestAttempt): Promise<Ended> {
   const test = await session.end(attempt, !!attempt.error);
   for (const step of everyStep(test.attempts[0]!.steps))
     for (const warning of [...step.warnings, ...(step.status === 'healed' ? step.notes : [])])

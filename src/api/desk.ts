@@ -1,6 +1,6 @@
-import { withScope } from '../agent/context.ts';
-import { runStep } from '../agent/step/run.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { withScope } from '../engine/context.ts';
+import { runStep } from '../engine/step/run.ts';
 import { ACTIONS, syntaxOf } from '../language/actions.ts';
 import { CHECKS } from '../language/checks.ts';
 import { stepShape, type Step } from '../language/step.ts';

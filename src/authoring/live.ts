@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
-import { withScope, type Context } from '../agent/context.ts';
-import { followedBy } from '../agent/flows/irreversible.ts';
-import { allowedArea, type Observation } from '../agent/screen/perceive.ts';
-import { beforeStep } from '../agent/step/deferred.ts';
-import { inStep, runStep } from '../agent/step/run.ts';
-import type { StepEvent } from '../agent/trace/record.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { startOf } from '../core/files.ts';
 import { union } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { SettledFrame } from '../desktop/screen.ts';
+import { withScope, type Context } from '../engine/context.ts';
+import type { Observation } from '../engine/screen/observation.ts';
+import { allowedArea } from '../engine/screen/perceive.ts';
+import { followedBy } from '../engine/step/ahead.ts';
+import { beforeStep } from '../engine/step/deferred.ts';
+import { inStep, runStep } from '../engine/step/run.ts';
+import type { StepEvent } from '../engine/trace/record.ts';
 import type { Step } from '../language/step.ts';
 import type { Suite, Test } from '../language/suite.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
@@ -18,7 +19,7 @@ import type { TestAttempt } from '../runner/attempt.ts';
 import { idOf } from '../runner/plan.ts';
 import type { AttemptResult } from '../runner/results.ts';
 import { Run, type RunListener, type RunSettings } from '../runner/run.ts';
-import { Session } from '../runner/session.ts';
+import { DesktopSession } from '../runner/session.ts';
 import { Validator } from '../runner/validate.ts';
 
 export interface LiveSettings extends RunSettings {
@@ -29,7 +30,7 @@ export interface LiveSettings extends RunSettings {
 export class LiveDesktop {
   /** For looking at the screen, and for the gate. Undefined until the desktop has started. */
   context: Context | undefined;
-  private readonly session: Session;
+  private readonly session: DesktopSession;
   /** The hooks are run as steps, so that one that fails leaves the screen there to be looked at. */
   private readonly withoutHooks: Suite;
   private attempts = 0;
@@ -42,7 +43,7 @@ export class LiveDesktop {
     readonly run: Run,
     private readonly settings: LiveSettings,
   ) {
-    this.session = new Session(run);
+    this.session = new DesktopSession(run);
     this.withoutHooks = { ...suite, beforeAll: [], afterAll: [], isolation: 'suite' };
   }
 

@@ -1,15 +1,15 @@
 import { basename, join, resolve } from 'node:path';
+import { learnChanging } from '../baseline/changing.ts';
+import { BaselineStore, candidateSchema, type Baseline } from '../baseline/store.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath, saveFile } from '../core/files.ts';
 import { count } from '../core/names.ts';
+import { outlined } from '../image/frame.ts';
+import { encodePng, loadImage } from '../image/image-file.ts';
 import { BASELINES } from '../runner/project.ts';
 import { readResults, SCREENSHOT_PATH } from '../runner/results-file.ts';
 import { failureOf } from '../runner/results.ts';
 import { unusedBaselines } from '../runner/unused.ts';
-import { BaselineStore, candidateSchema, type Baseline } from '../verify/baseline-store.ts';
-import { learnChanging } from '../verify/changing.ts';
-import { outlined } from '../vision/frame.ts';
-import { encodePng, loadImage } from '../vision/image-file.ts';
 import { printJson, printTable } from './print.ts';
 
 const [ORANGE, GREEN] = [0x0088ff, 0x30b000];

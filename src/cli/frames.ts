@@ -1,15 +1,15 @@
+import { Comparer } from '../baseline/compare.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { formatPoint, whole } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
+import { loadImage } from '../image/image-file.ts';
 import { targetShape } from '../language/target.ts';
 import { parseTree } from '../language/yaml-tree.ts';
 import { openReader } from '../models/reader.ts';
+import { createReader } from '../reader/readers.ts';
 import { loadModelsConfig } from '../runner/project.ts';
-import { Comparer } from '../verify/compare.ts';
-import { loadImage } from '../vision/image-file.ts';
-import { locate } from '../vision/targets/locate.ts';
-import { describeAmbiguity, type Location } from '../vision/targets/location.ts';
-import { createReader } from '../vision/text/readers.ts';
+import { locate } from '../scene/targets/locate.ts';
+import { describeAmbiguity, type Location } from '../scene/targets/location.ts';
 import { printJson, printTable } from './print.ts';
 
 export async function locateTexts(

@@ -1,12 +1,12 @@
 import { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
 import { formatRegion, whole } from '../core/geometry.ts';
+import { encodePng, loadImage, withOverlay } from '../image/image-file.ts';
 import { describeTarget } from '../language/step-text.ts';
 import { writeRegion, writeTarget } from '../language/target.ts';
 import { openReader } from '../models/reader.ts';
 import { loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
-import { encodePng, loadImage, withOverlay } from '../vision/image-file.ts';
-import { inventoryOf, type Item } from '../vision/targets/inventory.ts';
+import { inventoryOf, type Item } from '../scene/targets/inventory.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
 import { annotations, frameOfDesktop } from './screenshot.ts';

@@ -3,12 +3,12 @@ import { displayPath } from '../core/files.ts';
 import { count } from '../core/names.ts';
 import { quoteForShell } from '../core/shell.ts';
 import { openReader } from '../models/reader.ts';
+import type { Reader } from '../reader/reader.ts';
+import { createReader } from '../reader/readers.ts';
 import { review } from '../recording/drift.ts';
 import { Recording } from '../recording/format.ts';
 import { printable } from '../report/terminal.ts';
 import { loadModelsConfig } from '../runner/project.ts';
-import type { Reader } from '../vision/text/reader.ts';
-import { createReader } from '../vision/text/readers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
 export const verify = (paths: string[]): Promise<void> => reviewAll(paths, false);

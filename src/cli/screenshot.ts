@@ -1,12 +1,12 @@
 import { saveFile } from '../core/files.ts';
 import { centre, formatPoint, formatRegion, grow, whole, type Region, type Size } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
+import type { Frame } from '../image/frame.ts';
+import { encodePng, withOverlay } from '../image/image-file.ts';
 import { openReader } from '../models/reader.ts';
 import { html } from '../report/markup.ts';
 import { printable } from '../report/terminal.ts';
 import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
-import type { Frame } from '../vision/frame.ts';
-import { encodePng, withOverlay } from '../vision/image-file.ts';
 import { openDesktop } from '../vm/providers.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';

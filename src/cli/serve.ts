@@ -8,7 +8,7 @@ import { printable } from '../report/terminal.ts';
 import { describeUpdate } from '../report/wording.ts';
 import { unusableVars } from '../runner/plan.ts';
 import { Run, type RunSettings } from '../runner/run.ts';
-import { Session } from '../runner/session.ts';
+import { DesktopSession } from '../runner/session.ts';
 import { Dispatcher } from '../serve/dispatcher.ts';
 import { buildServer } from '../serve/http.ts';
 import { KeyStore } from '../serve/keys.ts';
@@ -39,7 +39,7 @@ export async function serve(path: string, { var: vars = new Map<string, string>(
     if (validator.firstIrreversible && !flags.allowIrreversible)
       throw new DeskhandError('BAD_OPTION', problem, validator.firstIrreversible);
   });
-  const dispatcher = new Dispatcher(new Session(run), { file, vars, out: flags.out, log });
+  const dispatcher = new Dispatcher(new DesktopSession(run), { file, vars, out: flags.out, log });
   const server = buildServer({
     file,
     dispatcher,

@@ -1,5 +1,5 @@
 import { overlaps, sameSize, type Region, type Size } from '../core/geometry.ts';
-import { blankFrame, cloneFrame, paste, type Frame } from '../vision/frame.ts';
+import { blankFrame, cloneFrame, paste, type Frame } from '../image/frame.ts';
 import { regionOf, type Patch } from './framebuffer.ts';
 
 /** A state of the screen that has since been replaced. */

@@ -1,6 +1,6 @@
 import { area, sameSize, union, whole, type Point, type Region, type Size } from '../core/geometry.ts';
-import { blankFrame, cloneFrame, crop, paste, pixelsOf, type Frame } from '../vision/frame.ts';
-import { measured, setTiles, tilesIn, type Tiles } from '../vision/tiles.ts';
+import { blankFrame, cloneFrame, crop, paste, pixelsOf, type Frame } from '../image/frame.ts';
+import { measured, setTiles, tilesIn, type Tiles } from '../image/tiles.ts';
 import type { Change } from './rfb/server-messages.ts';
 
 /** The pixels that one update really changed. */

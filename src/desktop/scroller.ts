@@ -1,11 +1,11 @@
 import { ignoring } from '../core/errors.ts';
 import { contains, intersection, sameSize, union, whole, type Point, type Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
-import { differences } from '../vision/difference.ts';
-import type { Frame } from '../vision/frame.ts';
-import { movementBetween } from '../vision/model/panes.ts';
-import { modelOf } from '../vision/model/screen.ts';
-import { lengthOf, scrollBarAt } from '../vision/model/scroll-bar.ts';
+import { differences } from '../image/difference.ts';
+import type { Frame } from '../image/frame.ts';
+import { movementBetween } from '../scene/controls/panes.ts';
+import { modelOf } from '../scene/controls/screen.ts';
+import { lengthOf, scrollBarAt } from '../scene/controls/scroll-bar.ts';
 import type { EventWriter, Gesture, InputEvent, ScrollWay } from './gestures.ts';
 import type { Guest } from './guest.ts';
 import type { Screen, SettledFrame } from './screen.ts';

@@ -1,6 +1,6 @@
 import { area, around, sameSize, type Size } from '../core/geometry.ts';
-import { differences } from '../vision/difference.ts';
-import type { Frame } from '../vision/frame.ts';
+import { differences } from '../image/difference.ts';
+import type { Frame } from '../image/frame.ts';
 import { crampedDesktop } from '../vm/lume/display.ts';
 import { fail, note, ok, REPORT, warn, type Checkup, type Result } from './finding.ts';
 import { click, PAGE_QUIET_MS, press, type ProbePage } from './probe-page.ts';

@@ -1,6 +1,8 @@
 import { contains, formatPoint, type Point, type Region } from '../core/geometry.ts';
 import { packagePath } from '../core/package.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
+import type { Frame } from '../image/frame.ts';
+import { loadImage } from '../image/image-file.ts';
 import { ROLES, type Role } from '../language/models-config.ts';
 import { dialectOf, type DialectChoice } from '../models/dialects/choose.ts';
 import { extentOf, imageSize, toScreen } from '../models/dialects/grid.ts';
@@ -8,8 +10,6 @@ import type { Model, Models } from '../models/model.ts';
 import { NAVIGATOR_TOKENS, screenshotFor } from '../models/navigator.ts';
 import { summarise } from '../models/reasoner.ts';
 import { judge } from '../models/verifier.ts';
-import type { Frame } from '../vision/frame.ts';
-import { loadImage } from '../vision/image-file.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 import { WITHOUT } from './models.ts';
 

@@ -6,7 +6,7 @@ import { packagePath } from '../core/package.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Gesture } from '../desktop/gestures.ts';
-import { pixelsOf, type Frame } from '../vision/frame.ts';
+import { pixelsOf, type Frame } from '../image/frame.ts';
 
 const stateSchema = z.object({
   events: z.number(),

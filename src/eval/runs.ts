@@ -1,6 +1,6 @@
-import type { Decision } from '../agent/gate/gate.ts';
-import { isInDoubt } from '../agent/proof/status.ts';
 import type { Receipt } from '../desktop/input.ts';
+import type { Decision } from '../engine/gate/gate.ts';
+import { isInDoubt } from '../engine/proof/status.ts';
 import type { Entry, Recording, Trial } from '../recording/format.ts';
 import { meanOf, percentile, rateOf, type Rate } from './statistics.ts';
 

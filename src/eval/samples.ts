@@ -1,18 +1,18 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { quotationsIn } from '../baseline/statement.ts';
+import { BaselineStore } from '../baseline/store.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
+import { loadImage } from '../image/image-file.ts';
 import { textsOf } from '../language/target.ts';
 import { Variables } from '../language/variables.ts';
 import type { Question } from '../models/verifier.ts';
+import { isSure, type Reader } from '../reader/reader.ts';
 import type { ConversationInput } from '../recording/entries.ts';
 import { Recording, type Entry } from '../recording/format.ts';
 import type { CheckInput } from '../recording/recompute.ts';
-import { BaselineStore } from '../verify/baseline-store.ts';
-import { quotationsIn } from '../verify/statement.ts';
-import { loadImage } from '../vision/image-file.ts';
-import { isSure, type Reader } from '../vision/text/reader.ts';
 import type { TextSample } from './widths.ts';
 
 /** The frames under `paths`, one at a time. `texts` are needed wherever they show. */

@@ -1,10 +1,10 @@
 import { whole } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import type { Frame } from '../image/frame.ts';
+import { resize, scale } from '../image/image-file.ts';
 import { tokensIn } from '../models/dialects/grid.ts';
-import { showsText } from '../verify/text-checks.ts';
-import type { Frame } from '../vision/frame.ts';
-import { resize, scale } from '../vision/image-file.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
+import { showsText } from '../scene/text/search.ts';
 
 /** A recorded frame, and the texts on it that a check needs. */
 export interface TextSample {

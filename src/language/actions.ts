@@ -127,7 +127,7 @@ function plain<Key extends string>(key: Key, about: string): Syntax<Record<Key, 
   return { about, by: 'guest', shape, write: (action) => action[key], shown: (action) => [action[key]] };
 }
 
-/** Every action of the language. agent/actions/table.ts says how each is performed. */
+/** Every action of the language. engine/actions/table.ts says how each is performed. */
 export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
   do: {
     about: 'A goal: replayed from the playbook, or worked out by the navigator',

@@ -99,7 +99,7 @@ export const neverShape = s.described(
 const color = s.matching('a colour such as "#1a7f37", in quotes', /^#?([0-9a-fA-F]{3}){1,2}$/);
 const pixelKeys = { region: s.region, color, atLeast: s.number(1, 100_000_000), tolerance: s.number(0, 128) };
 
-/** Every check of the language, in the order in which a step makes them. agent/checks/table.ts says how. */
+/** Every check of the language, in the order in which a step makes them. engine/checks/table.ts says how. */
 export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
   see: { ...textCheck('Text that must be on screen'), findsContent: true },
   appears: { ...textCheck('Text that was not there before the action'), findsContent: true },

@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { refuse } from '../agent/gate/gate.ts';
+import { refuse } from '../engine/gate/gate.ts';
 
 /** With every link followed, also for a file that is yet to be made. Undefined for a link that leads nowhere. */
 function realPathOf(path: string): string | undefined {

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
-import { refuse } from '../agent/gate/gate.ts';
-import { leavesApp } from '../agent/gate/keys.ts';
 import { formatChord } from '../core/keys.ts';
 import { quoteForShell } from '../core/shell.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
+import { refuse } from '../engine/gate/gate.ts';
+import { leavesApp } from '../engine/gate/keys.ts';
 import { targetsOf, type ActionOf } from '../language/actions.ts';
 import { imagesOf } from '../language/checks.ts';
 import { commandWords, pageToOpen } from '../language/commands.ts';

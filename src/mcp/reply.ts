@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { Frame } from '../vision/frame.ts';
-import { encodePng, scale } from '../vision/image-file.ts';
+import type { Frame } from '../image/frame.ts';
+import { encodePng, scale } from '../image/image-file.ts';
 
 /** What a tool has to say. */
 export interface Reply {

@@ -1,11 +1,11 @@
 import { bottom, centre, formatPoint, overlaps, readingOrder, sameRow, union, type Region } from '../core/geometry.ts';
+import type { Frame } from '../image/frame.ts';
 import { writeTarget } from '../language/target.ts';
-import { changesBetween } from '../verify/effect.ts';
-import { addressBarOf } from '../verify/loading.ts';
-import type { Frame } from '../vision/frame.ts';
-import { textsOn } from '../vision/targets/describe.ts';
-import { inventoryOf, type Item } from '../vision/targets/inventory.ts';
-import type { View } from '../vision/text/reader.ts';
+import type { View } from '../reader/reader.ts';
+import { changesBetween } from '../scene/changes/effect.ts';
+import { addressBarOf } from '../scene/page/loading.ts';
+import { textsOn } from '../scene/targets/describe.ts';
+import { inventoryOf, type Item } from '../scene/targets/inventory.ts';
 import { fromApp } from './reply.ts';
 
 const PAGE_TOKENS = 1300; // By the estimate below, which leaves room for the lines around the list.

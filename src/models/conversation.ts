@@ -1,5 +1,5 @@
+import type { Frame } from '../image/frame.ts';
 import type { Role, RoleConfig } from '../language/models-config.ts';
-import type { Frame } from '../vision/frame.ts';
 import type { ChatReply, ChatRequest } from './servers/chat.ts';
 
 /** All that a role's prompts are made from. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { area, centre, grow, intersection, whole, type Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import { crop, type Frame } from '../image/frame.ts';
+import { encodePng, scale } from '../image/image-file.ts';
 import type { ValueType } from '../language/extraction.ts';
-import { crop, type Frame } from '../vision/frame.ts';
-import { encodePng, scale } from '../vision/image-file.ts';
 import { jsonIn, type Model } from './model.ts';
 import { promptText } from './prompts.ts';
 

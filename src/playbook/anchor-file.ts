@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { z } from 'zod';
+import { encodePng, loadImage } from '../image/image-file.ts';
 import { ROLES } from '../language/target.ts';
-import { encodePng, loadImage } from '../vision/image-file.ts';
-import { anchorRecordSchema, type Anchor } from '../vision/targets/anchor.ts';
+import { anchorRecordSchema, type Anchor } from '../scene/targets/anchor.ts';
 
 const text = z.string().optional();
 const labelSchema = z.object({

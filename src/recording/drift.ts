@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
 import type { Entry, Part, Recording } from './format.ts';
 import { recompute } from './recompute.ts';
 

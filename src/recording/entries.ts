@@ -1,11 +1,11 @@
-import type { PhaseEvent } from '../agent/trace/events.ts';
+import type { PhaseEvent } from '../engine/trace/events.ts';
+import type { Frame } from '../image/frame.ts';
 import type { Conversation, ModelQuery } from '../models/conversation.ts';
 import type { ChatReply } from '../models/servers/chat.ts';
-import type { Frame } from '../vision/frame.ts';
 import type { Entry } from './format.ts';
 
 /** An entry whose frames are still in memory, and whose texts have not been scrubbed. */
-export type Draft = Omit<Entry, 'images' | 'step'> & { frames: Frame[] };
+export type PendingEntry = Omit<Entry, 'images' | 'step'> & { frames: Frame[] };
 
 export interface ConversationInput extends Pick<Conversation, 'role' | 'settings'> {
   kind: ModelQuery['kind'];
@@ -15,7 +15,7 @@ export interface ConversationInput extends Pick<Conversation, 'role' | 'settings
 
 const PHASE_OF_ROLE = { navigator: 'propose', verifier: 'audit', reasoner: 'finalize' } as const;
 
-export function draftOf(event: PhaseEvent): Draft {
+export function draftOf(event: PhaseEvent): PendingEntry {
   const { kind } = event;
   switch (kind) {
     case 'sight': {

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { DeskhandError } from '../core/errors.ts';
 import { saveFile, startOf, unlessMissing, withLock } from '../core/files.ts';
 import { fingerprint } from '../core/names.ts';
-import type { Frame } from '../vision/frame.ts';
-import { encodePng, loadImage } from '../vision/image-file.ts';
+import type { Frame } from '../image/frame.ts';
+import { encodePng, loadImage } from '../image/image-file.ts';
 
 export const RECORDINGS = 'recordings';
 const MANIFEST = 'recording.json';

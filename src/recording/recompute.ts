@@ -1,11 +1,12 @@
-import { checkerFor } from '../agent/checks/table.ts';
-import { decisionOn, type GateRequest } from '../agent/gate/gate.ts';
-import { statusOf, type Ending } from '../agent/proof/status.ts';
 import { ignoring } from '../core/errors.ts';
 import { startOf } from '../core/files.ts';
 import type { Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { Secrets } from '../core/secrets.ts';
+import { checkerFor } from '../engine/checks/table.ts';
+import { decisionOn, type GateRequest } from '../engine/gate/gate.ts';
+import { statusOf, type Ending } from '../engine/proof/status.ts';
+import type { Frame } from '../image/frame.ts';
 import type { Check } from '../language/checks.ts';
 import type { ModelQuery } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
@@ -13,9 +14,8 @@ import { nextMoves, pointAt } from '../models/navigator.ts';
 import { summarise } from '../models/reasoner.ts';
 import type { Chat } from '../models/servers/chat.ts';
 import { judge, readValues, type Question } from '../models/verifier.ts';
-import { changesBetween } from '../verify/effect.ts';
-import type { Frame } from '../vision/frame.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
+import { changesBetween } from '../scene/changes/effect.ts';
 import { outputOf, type ConversationInput } from './entries.ts';
 import type { Entry } from './format.ts';
 

@@ -1,13 +1,13 @@
-import type { Ending } from '../agent/proof/status.ts';
-import type { Redactor } from '../agent/screen/redactor.ts';
-import type { PhaseEvent } from '../agent/trace/events.ts';
 import type { Secrets } from '../core/secrets.ts';
-import type { Frame } from '../vision/frame.ts';
-import { draftOf, type Draft } from './entries.ts';
+import type { Ending } from '../engine/proof/status.ts';
+import type { Redactor } from '../engine/screen/redactor.ts';
+import type { PhaseEvent } from '../engine/trace/events.ts';
+import type { Frame } from '../image/frame.ts';
+import { draftOf, type PendingEntry } from './entries.ts';
 import type { Entry, Recording, Trial } from './format.ts';
 
 /** Writes one part of a recording. Frames are written as they come, so that they need not be held. */
-export class Recorder {
+export class RunRecorder {
   private readonly entries: Entry[] = [];
   private readonly stored = new WeakMap<Frame, { name: string; wasCovered: boolean }>();
   private written: Promise<void> = Promise.resolve();
@@ -29,7 +29,7 @@ export class Recorder {
       await this.recording.save(file, end && { ...end.trial, name: this.hidden.scrub(end.trial.name) }, this.entries);
   }
 
-  private add({ frames, phase, kind, ...told }: Draft, step?: string): void {
+  private add({ frames, phase, kind, ...told }: PendingEntry, step?: string): void {
     const clean = this.hidden.scrubData({ ...told, step });
     const wasScrubbed = JSON.stringify(clean.input) !== JSON.stringify(told.input);
     this.written = this.written.then(async () => {

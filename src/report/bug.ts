@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { StepRecord } from '../agent/trace/record.ts';
 import { count } from '../core/names.ts';
 import { shellLine } from '../core/shell.ts';
+import type { StepRecord } from '../engine/trace/record.ts';
 import { decidingAttempt, type RunResult, type TestResult } from '../runner/results.ts';
 import { describeAttempt, describeFailure } from './wording.ts';
 

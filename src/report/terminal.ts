@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { styleText } from 'node:util';
-import type { StepRecord } from '../agent/trace/record.ts';
 import { asDeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { count } from '../core/names.ts';
 import { formatDuration } from '../core/progress.ts';
+import type { StepRecord } from '../engine/trace/record.ts';
 import { REPORT_FILE } from '../runner/results-file.ts';
 import {
   asFailure,

@@ -1,8 +1,8 @@
-import type { StepRecord } from '../agent/trace/record.ts';
 import { formatPosition } from '../core/errors.ts';
 import { formatPoint } from '../core/geometry.ts';
 import { count } from '../core/names.ts';
 import { formatDuration } from '../core/progress.ts';
+import type { StepRecord } from '../engine/trace/record.ts';
 import { ROLES } from '../language/models-config.ts';
 import type { PlaybookUpdate } from '../playbook/write-back.ts';
 import { STATUSES, type AttemptResult, type Failure, type RunResult, type TestResult } from '../runner/results.ts';

@@ -1,7 +1,4 @@
 import { join } from 'node:path';
-import { NO_PROOF_YET } from '../agent/proof/reducer.ts';
-import { statusOf } from '../agent/proof/status.ts';
-import { scrubbedStep } from '../agent/trace/record.ts';
 import { clock } from '../core/clock.ts';
 import type { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
@@ -9,9 +6,12 @@ import { DEFAULT_OUT } from '../core/package.ts';
 import type { Secrets } from '../core/secrets.ts';
 import { quoteForShell } from '../core/shell.ts';
 import type { GuestOs } from '../desktop/keyboard.ts';
+import { NO_PROOF_YET } from '../engine/proof/reducer.ts';
+import { statusOf } from '../engine/proof/status.ts';
+import { scrubbedStep } from '../engine/trace/record.ts';
+import { outlined } from '../image/frame.ts';
+import { encodePng } from '../image/image-file.ts';
 import { addUsage, tokensOf, type Models } from '../models/model.ts';
-import { outlined } from '../vision/frame.ts';
-import { encodePng } from '../vision/image-file.ts';
 import type { TestAttempt } from './attempt.ts';
 import {
   asFailure,

@@ -1,26 +1,26 @@
 import { basename, join, resolve } from 'node:path';
-import { AttemptState } from '../agent/attempt.ts';
-import { Watch } from '../agent/checks/never.ts';
-import type { Context, Scope, Services } from '../agent/context.ts';
-import { followedBy } from '../agent/flows/irreversible.ts';
-import type { Needs } from '../agent/proof/events.ts';
-import type { Demand } from '../agent/proof/lasting.ts';
-import { mayRepeat } from '../agent/proof/status.ts';
-import { TestMemory } from '../agent/screen/memory.ts';
-import { runStep, runSteps } from '../agent/step/run.ts';
-import { scrubbedEvent, type StepEvent } from '../agent/trace/record.ts';
-import { Trace } from '../agent/trace/trace.ts';
 import { clock } from '../core/clock.ts';
 import { asDeskhandError, DeskhandError, type SourcePosition } from '../core/errors.ts';
 import { count } from '../core/names.ts';
 import { formatDuration, Progress, type Expiry } from '../core/progress.ts';
+import { AttemptState } from '../engine/attempt.ts';
+import { Watch } from '../engine/checks/never.ts';
+import type { Context, Scope, Services } from '../engine/context.ts';
+import type { Needs } from '../engine/proof/events.ts';
+import type { Demand } from '../engine/proof/lasting.ts';
+import { mayRepeat } from '../engine/proof/status.ts';
+import { TestMemory } from '../engine/screen/memory.ts';
+import { followedBy } from '../engine/step/ahead.ts';
+import { runStep, runSteps } from '../engine/step/run.ts';
+import { scrubbedEvent, type StepEvent } from '../engine/trace/record.ts';
+import { Trace } from '../engine/trace/trace.ts';
 import { templatesOf } from '../language/step.ts';
 import type { Hook, Suite } from '../language/suite.ts';
 import { Variables, variablesIn } from '../language/variables.ts';
 import type { Conversation } from '../models/conversation.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
-import { Recorder } from '../recording/recorder.ts';
+import { RunRecorder } from '../recording/recorder.ts';
 import { folderOf } from './results.ts';
 import type { Run } from './run.ts';
 import { ScreenshotWriter } from './screenshots.ts';
@@ -49,7 +49,7 @@ export class TestAttempt {
   /** Relative to `out`. */
   readonly folder: string;
   readonly screenshots: ScreenshotWriter | undefined;
-  readonly recorder: Recorder | undefined;
+  readonly recorder: RunRecorder | undefined;
   /** The failures of flows that its errors count as. */
   readonly blamed: Outcome[] = [];
   error: DeskhandError | undefined;
@@ -76,7 +76,7 @@ export class TestAttempt {
       options.vars.get(name) ?? suite.vars.get(name) ?? '',
     ]);
     run.hidden = run.hidden.including(redacted);
-    this.recorder = run.recording && new Recorder(run.recording, secrets.including(redacted), redactor);
+    this.recorder = run.recording && new RunRecorder(run.recording, secrets.including(redacted), redactor);
     const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
     const trace = new Trace(desktop.screen, { emit, record: this.recorder?.record, screenshots: this.screenshots });
     const memory = new TestMemory(services, [resolve(suite.file), planned.id]);
@@ -90,7 +90,7 @@ export class TestAttempt {
     return this.error?.code === 'VNC_TIMEOUT' || this.error?.code === 'INPUT_UNCERTAIN';
   }
 
-  get spoiltDesktop(): boolean {
+  get hasLeftDesktopUnfit(): boolean {
     return !!this.failedHook || this.mayBeFrozen || !this.services.desktop.screen.alive;
   }
 

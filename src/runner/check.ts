@@ -9,7 +9,7 @@ import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { parseWorkflows, WORKFLOWS_SUFFIX } from '../language/workflows.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
-import { LATIN_ONLY } from '../vision/text/alphabet.ts';
+import { LATIN_ONLY } from '../reader/alphabet.ts';
 import {
   BASELINES,
   desktopFiles,
@@ -54,7 +54,7 @@ export async function checkFiles(
       if (kind === 'suite') suites.push(await loadSuite(file));
       else if (kind === 'workflows') await validator.workflows(parseWorkflows(await readSource(file), file), vars);
       else if (kind === 'playbook') playbooks.push(file);
-      else if (kind === 'baseline') await (await import('../verify/baseline-store.ts')).validateBaselineFile(file);
+      else if (kind === 'baseline') await (await import('../baseline/store.ts')).validateBaselineFile(file);
       else await (kind === 'models' ? loadModelsConfig(file) : loadDesktopConfig({ vm: file }));
     });
   for (const suite of suites) await validator.suite(suite, vars);

@@ -10,7 +10,7 @@ import { builtInPrompts } from '../models/prompts.ts';
 import { openReader } from '../models/reader.ts';
 import type { Skills } from '../playbook/skills.ts';
 import { PlaybookStore } from '../playbook/store.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
 import { findKept, keyOf } from '../vm/kept/state.ts';
 import { openCache } from './cache.ts';
 import { loadDesktopConfig, loadModelsConfig, PLAYBOOKS, type DesktopChoice } from './project.ts';

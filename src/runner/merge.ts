@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cp, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { BaselineStore } from '../baseline/store.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath, unlessMissing } from '../core/files.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
@@ -8,7 +9,6 @@ import { quoteForShell } from '../core/shell.ts';
 import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
-import { BaselineStore } from '../verify/baseline-store.ts';
 import { finishKilledRuns, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
 import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';

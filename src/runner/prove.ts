@@ -8,7 +8,7 @@ import { planRun, type RunOptions } from './plan.ts';
 import { emptyResult, isGreen, type TestResult } from './results.ts';
 import { Run, type RunListener } from './run.ts';
 import { skipReasonOf, type PlannedTest } from './selection.ts';
-import { Session } from './session.ts';
+import { DesktopSession } from './session.ts';
 
 export interface ProvenAction {
   step: Step;
@@ -37,7 +37,7 @@ export async function proveTests(
   const plan = await planRun(options);
   if (Array.isArray(plan)) throw new DeskhandError(plan[0]!.code, plan.map((problem) => problem.describe()).join('\n'));
   const run = new Run(plan, { ...options, frozen: true, retries: 0 }, listener);
-  const [session, proven] = [new Session(run), [] as ProvenTest[]];
+  const [session, proven] = [new DesktopSession(run), [] as ProvenTest[]];
   const tests = plan.tests.filter((planned) => !skipReasonOf(planned, osOf(plan.desktop)));
   let [done, total] = [0, tests.reduce((sum, { test }) => sum + 1 + test.steps.filter(mayBeWithheld).length, 0)];
 

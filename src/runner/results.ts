@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { FailureDetail, StepEvent, StepRecord } from '../agent/trace/record.ts';
 import type { DeskhandError, ErrorCode, Fault, SourcePosition } from '../core/errors.ts';
 import type { Region } from '../core/geometry.ts';
 import { legibleNumber, slug } from '../core/names.ts';
+import type { FailureDetail, StepEvent, StepRecord } from '../engine/trace/record.ts';
 import type { ModelLoad } from '../models/memory/schedule.ts';
 import type { ModelCalls } from '../models/model.ts';
 import type { Tokens } from '../models/servers/chat.ts';

@@ -1,16 +1,17 @@
 import { join, resolve } from 'node:path';
-import type { Policy, Services } from '../agent/context.ts';
+import { AGENT } from '../agent/agent.ts';
+import { BaselineStore } from '../baseline/store.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
+import type { Policy, Services } from '../engine/context.ts';
 import type { Suite } from '../language/suite.ts';
 import { Schedule } from '../models/memory/schedule.ts';
 import { createModels, type Model, type Models } from '../models/model.ts';
 import { PlaybookCache } from '../playbook/cache.ts';
 import type { PlaybookUpdate } from '../playbook/write-back.ts';
 import { Recording, RECORDINGS } from '../recording/format.ts';
-import { Recorder } from '../recording/recorder.ts';
-import { BaselineStore } from '../verify/baseline-store.ts';
+import { RunRecorder } from '../recording/recorder.ts';
 import { memoryOf } from '../vm/providers.ts';
 import { environmentFor, loadConfiguration, type Environment } from './environment.ts';
 import { finishKilledRuns, Learning, type ScoreGuard } from './learning.ts';
@@ -80,6 +81,7 @@ export class Run {
     };
     const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
     this.shared = {
+      agent: AGENT,
       reader: environment.reader,
       cache: environment.cache,
       playbooks,
@@ -142,7 +144,7 @@ export class Run {
   }
 
   private async askReasoner(reasoner: Model, progress: Progress): Promise<void> {
-    const recorder = this.recording && new Recorder(this.recording, this.hidden);
+    const recorder = this.recording && new RunRecorder(this.recording, this.hidden);
     reasoner.observer = { ended: (conversation) => recorder?.record({ kind: 'consultation', conversation }) };
     for (const warning of await this.learning.askReasoner(reasoner, progress)) this.listener.warn(warning);
     await recorder?.finish('write-back.jsonl');

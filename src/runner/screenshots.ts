@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { type Services } from '../agent/context.ts';
-import type { Screenshot } from '../agent/trace/record.ts';
 import { asDeskhandError, type DeskhandError } from '../core/errors.ts';
-import type { Frame } from '../vision/frame.ts';
-import { encodePreview } from '../vision/image-file.ts';
-import { frameKey } from '../vision/tiles.ts';
+import { type Services } from '../engine/context.ts';
+import type { Screenshot } from '../engine/trace/record.ts';
+import type { Frame } from '../image/frame.ts';
+import { encodePreview } from '../image/image-file.ts';
+import { frameKey } from '../image/tiles.ts';
 
 const MAX_WAITING_FRAMES = 3; // Each takes megabytes until it is stored.
 

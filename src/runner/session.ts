@@ -1,9 +1,9 @@
-import type { Services } from '../agent/context.ts';
-import { AllowedProcesses } from '../agent/gate/processes.ts';
-import { mayRepeat } from '../agent/proof/status.ts';
-import { Redactor } from '../agent/screen/redactor.ts';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
+import type { Services } from '../engine/context.ts';
+import { AllowedProcesses } from '../engine/gate/processes.ts';
+import { mayRepeat } from '../engine/proof/status.ts';
+import { Redactor } from '../engine/screen/redactor.ts';
 import type { Suite } from '../language/suite.ts';
 import { openDesktop, providerOf } from '../vm/providers.ts';
 import { addAttempt, resultOf, untried } from './attempt-result.ts';
@@ -23,7 +23,7 @@ export interface TestOptions extends AttemptOptions {
 }
 
 /** One desktop, and the tests that take turns on it. Suites, the library, Vitest and `serve` all go through this. */
-export class Session {
+export class DesktopSession {
   startFailure: DeskhandError | undefined;
   private current: Pick<Services, 'desktop' | 'processes' | 'redactor'> | undefined;
   /** What beforeAll extracted or captured, once it has run on this desktop. */
@@ -95,7 +95,7 @@ export class Session {
   async end(attempt: TestAttempt, isLast = false, result = untried(attempt.planned)): Promise<TestResult> {
     const [{ suite, id }, { run }] = [attempt.planned, this];
     try {
-      const isLeaving = isLast || attempt.spoiltDesktop || attempt.willRetry || suite.isolation === 'test';
+      const isLeaving = isLast || attempt.hasLeftDesktopUnfit || attempt.willRetry || suite.isolation === 'test';
       if (isLeaving) await attempt.cleanUp('afterAll');
       const outcome = await resultOf(attempt);
       addAttempt(result, outcome, attempt.services.models);

@@ -1,6 +1,6 @@
-import type { StepRecord } from '../agent/trace/record.ts';
 import { digestsOf } from '../core/locked-files.ts';
 import { fingerprint } from '../core/names.ts';
+import type { StepRecord } from '../engine/trace/record.ts';
 import { ROLES } from '../language/models-config.ts';
 import { stepLines } from '../language/step-text.ts';
 import { HOOKS } from '../language/suite.ts';

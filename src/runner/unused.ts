@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
+import type { Baseline } from '../baseline/store.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
 import { targetsOf } from '../language/actions.ts';
@@ -9,7 +10,6 @@ import { HOOKS, stepsOfSuite, type Suite } from '../language/suite.ts';
 import { decodeAnchor } from '../playbook/anchor-file.ts';
 import { anchorNamesInPlaybook, anchorNamesInSuite, UNLISTED } from '../playbook/anchor-names.ts';
 import { PlaybookStore } from '../playbook/store.ts';
-import type { Baseline } from '../verify/baseline-store.ts';
 import { ownerOfHook } from './attempt.ts';
 import { findSuites, loadSuite, PLAYBOOKS } from './project.ts';
 

@@ -11,7 +11,7 @@ import { BUILT_IN, Variables, variablesIn, withoutSecrets } from '../language/va
 import type { Workflows } from '../language/workflows.ts';
 import { Skills } from '../playbook/skills.ts';
 import type { PlaybookStore } from '../playbook/store.ts';
-import { whyUnreadable, type Reader } from '../vision/text/reader.ts';
+import { whyUnreadable, type Reader } from '../reader/reader.ts';
 
 interface Place {
   service: string;

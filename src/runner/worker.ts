@@ -7,7 +7,7 @@ import type { Queue } from './queue.ts';
 import type { RunEvent, TestResult } from './results.ts';
 import type { Run } from './run.ts';
 import type { PlannedTest } from './selection.ts';
-import { Session } from './session.ts';
+import { DesktopSession } from './session.ts';
 
 /** What the workers of one run share. */
 export interface Workload {
@@ -23,7 +23,7 @@ export interface Workload {
 /** Takes tests from the queue and runs them in one session, with their locks and retries. */
 export async function runWorker(workload: Workload, emit: (event: RunEvent) => void): Promise<void> {
   const { run, vars, queue, results, progress } = workload;
-  const session = new Session(run);
+  const session = new DesktopSession(run);
   // The next test of the same suite, once it has been taken. Knowing that there is none lets afterAll run.
   let next: PlannedTest | undefined;
 

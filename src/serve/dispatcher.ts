@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { runSteps } from '../agent/step/run.ts';
 import { DeskhandError, messageOf } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { Progress } from '../core/progress.ts';
+import { runSteps } from '../engine/step/run.ts';
 import type { Test } from '../language/suite.ts';
 import type { Workflow, Workflows } from '../language/workflows.ts';
 import { writeFailureReport } from '../report/files.ts';
 import { describeFailure } from '../report/wording.ts';
 import type { TestAttempt } from '../runner/attempt.ts';
 import { failureOf } from '../runner/results.ts';
-import type { Session } from '../runner/session.ts';
+import type { DesktopSession } from '../runner/session.ts';
 import { perform, type Verdict } from './perform.ts';
 
 const WATCH_MS = 200; // How soon a desktop that dies while idle is noticed.
@@ -36,7 +36,7 @@ export class Dispatcher {
   private readonly watch = setInterval(() => this.state, WATCH_MS).unref();
 
   constructor(
-    private readonly session: Session,
+    private readonly session: DesktopSession,
     private readonly setup: Setup,
   ) {}
 

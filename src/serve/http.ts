@@ -1,9 +1,9 @@
-import { randomUUID, timingSafeEqual } from 'node:crypto';
 import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
+import { randomUUID, timingSafeEqual } from 'node:crypto';
 import { messageOf } from '../core/errors.ts';
 import { didYouMean, fingerprint, legibleNumber } from '../core/names.ts';
 import type { Workflows } from '../language/workflows.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { MAX_BODY_BYTES, MAX_KEY_LENGTH, readInput } from './input.ts';
 import type { KeyEntry, KeyStore } from './keys.ts';

@@ -3,7 +3,7 @@ import { checksOf } from '../language/step.ts';
 import { textsOf } from '../language/target.ts';
 import { variablesIn } from '../language/variables.ts';
 import type { InputType, Workflow } from '../language/workflows.ts';
-import type { Reader } from '../vision/text/reader.ts';
+import type { Reader } from '../reader/reader.ts';
 
 export const MAX_CHARACTERS = 1000; // Each value is typed key by key.
 export const MAX_BODY_BYTES = 64 * 1024; // Room for dozens of the longest values.

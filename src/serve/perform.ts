@@ -1,8 +1,8 @@
-import { followedBy } from '../agent/flows/irreversible.ts';
-import { statusOf } from '../agent/proof/status.ts';
-import { isAlreadyThere } from '../agent/step/exists.ts';
-import { runSteps } from '../agent/step/run.ts';
 import type { Progress } from '../core/progress.ts';
+import { statusOf } from '../engine/proof/status.ts';
+import { followedBy } from '../engine/step/ahead.ts';
+import { isAlreadyThere } from '../engine/step/exists.ts';
+import { runSteps } from '../engine/step/run.ts';
 import { isReadOnly } from '../language/step.ts';
 import type { Workflow } from '../language/workflows.ts';
 import type { TestAttempt } from '../runner/attempt.ts';

@@ -1,8 +1,8 @@
-import type { StepRecord } from '../agent/trace/record.ts';
-import { scrubbedStep } from '../agent/trace/record.ts';
 import type { LiveDesktop } from '../authoring/live.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { Progress } from '../core/progress.ts';
+import type { StepRecord } from '../engine/trace/record.ts';
+import { scrubbedStep } from '../engine/trace/record.ts';
 import type { Step } from '../language/step.ts';
 import { HOOKS, type Hook, type Test } from '../language/suite.ts';
 import { ownerOfHook, type TestAttempt } from '../runner/attempt.ts';

@@ -1,16 +1,16 @@
-import type { Context } from '../agent/context.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { centre, type Point, type Region } from '../core/geometry.ts';
+import type { Context } from '../engine/context.ts';
 import type { Check } from '../language/checks.ts';
 import { describeTarget } from '../language/step-text.ts';
 import { mapTexts } from '../language/target.ts';
 import { escapeTemplate } from '../language/variables.ts';
-import { showsText } from '../verify/text-checks.ts';
-import { isInput } from '../vision/model/control.ts';
-import { modelOf } from '../vision/model/screen.ts';
-import { textIn, valueAreaOf } from '../vision/model/values.ts';
-import { identify, type Identity } from '../vision/targets/identify.ts';
-import type { View } from '../vision/text/reader.ts';
+import type { View } from '../reader/reader.ts';
+import { isInput } from '../scene/controls/control.ts';
+import { modelOf } from '../scene/controls/screen.ts';
+import { textIn, valueAreaOf } from '../scene/controls/values.ts';
+import { identify, type Identity } from '../scene/targets/identify.ts';
+import { showsText } from '../scene/text/search.ts';
 
 /** What Deskhand sees at a point, and the target that it would write. */
 export interface Sight {

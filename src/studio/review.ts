@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { Screenshot } from '../agent/trace/record.ts';
+import { BaselineStore, candidateSchema, type BaselineKey } from '../baseline/store.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
 import type { Region } from '../core/geometry.ts';
 import { fingerprint } from '../core/names.ts';
+import type { Screenshot } from '../engine/trace/record.ts';
+import { loadImage } from '../image/image-file.ts';
 import { Journal } from '../playbook/journal.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -14,8 +16,6 @@ import { journalPath, JOURNALS, REPAIRS } from '../runner/learning.ts';
 import { BASELINES, PLAYBOOKS } from '../runner/project.ts';
 import { readResults, RESULTS_FILE, SCREENSHOT_PATH } from '../runner/results-file.ts';
 import { failureOf, type RunResult } from '../runner/results.ts';
-import { BaselineStore, candidateSchema, type BaselineKey } from '../verify/baseline-store.ts';
-import { loadImage } from '../vision/image-file.ts';
 
 /** Something that a run proposes, and what it takes to accept or reject it. Pictures are given by their whole path. */
 export interface Suggestion {

@@ -10,12 +10,12 @@ import type { Point } from '../core/geometry.ts';
 import { count } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Step } from '../language/step.ts';
+import type { View } from '../reader/reader.ts';
 import { ownerOfHook } from '../runner/attempt.ts';
-import type { View } from '../vision/text/reader.ts';
 import { Debugger } from './debugger.ts';
 import { checkAt, sightAt, type Sight } from './pointing.ts';
-import { Draft } from './recording/draft.ts';
-import { Recorder } from './recording/recorder.ts';
+import { DraftTest } from './recording/draft.ts';
+import { GestureRecorder } from './recording/recorder.ts';
 import { ViewerInput, type InputListener } from './recording/viewer-input.ts';
 import { Viewers } from './viewers.ts';
 
@@ -29,13 +29,13 @@ const DEFAULT_NAME = 'recorded test';
 /** What the studio's page shows and does. It lives here, so a tab that closes loses nothing. It emits "change", "notice" and "saved". */
 export class Studio extends EventEmitter {
   readonly viewers = new Viewers();
-  readonly draft: Draft;
+  readonly draft: DraftTest;
   live: LiveDesktop | undefined;
   debugger: Debugger | undefined;
   /** What it is doing, while that keeps input out. */
   busyWith: string | undefined;
   notice: Notice | undefined;
-  private recorder: Recorder | undefined;
+  private recorder: GestureRecorder | undefined;
   private input: ViewerInput | undefined;
   private turn: Promise<unknown> = Promise.resolve();
   private readonly typedSecrets: Record<string, string> = {};
@@ -50,7 +50,7 @@ export class Studio extends EventEmitter {
   ) {
     super();
     this.setMaxListeners(0);
-    this.draft = new Draft({
+    this.draft = new DraftTest({
       nameOf: (value) => this.live?.run.shared.secrets.nameOf(value),
       isTaken: (name) =>
         name in this.typedSecrets || !!this.live?.suite.secrets.includes(name) || !!this.live?.suite.vars.has(name),
@@ -109,7 +109,7 @@ export class Studio extends EventEmitter {
     await this.debugger?.stop();
     this.input?.cut();
     if (!this.notice?.isProblem) this.notice = undefined;
-    this.recorder ??= new Recorder(this.requireDesktop(), this.draft, {
+    this.recorder ??= new GestureRecorder(this.requireDesktop(), this.draft, {
       changed: this.changed,
       warn: (text) => this.tell(text, true),
     });
@@ -202,7 +202,7 @@ export class Studio extends EventEmitter {
     });
   }
 
-  private async finishDraft(): Promise<Draft['contents']> {
+  private async finishDraft(): Promise<DraftTest['contents']> {
     await this.stopRecording();
     const { contents } = this.draft;
     if (contents.steps.length === 0) throw new DeskhandError('BAD_OPTION', 'Nothing has been recorded yet.');

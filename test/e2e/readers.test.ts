@@ -5,9 +5,9 @@ import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/brows
 import { serveChecksPage } from '../../bench/lib/checks-page.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
-import { objectionToAbsence, showsText } from '../../src/verify/text-checks.ts';
-import { locate } from '../../src/vision/targets/locate.ts';
-import { createNeuralReader, createReader } from '../../src/vision/text/readers.ts';
+import { objectionToAbsence, showsText } from '../../src/scene/text/search.ts';
+import { locate } from '../../src/scene/targets/locate.ts';
+import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { startApp } from '../support/app.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
 import { makeProject, suiteFor, temporaryFolder } from '../support/project.ts';

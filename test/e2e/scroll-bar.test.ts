@@ -3,8 +3,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { browserOptions, capture, openPage } from '../../bench/lib/browser.ts';
 import { whole } from '../../src/core/geometry.ts';
-import { modelOf } from '../../src/vision/model/screen.ts';
-import { scrollBarAt } from '../../src/vision/model/scroll-bar.ts';
+import { modelOf } from '../../src/scene/controls/screen.ts';
+import { scrollBarAt } from '../../src/scene/controls/scroll-bar.ts';
 
 let browser;
 beforeAll(async () => {

@@ -3,12 +3,12 @@ import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/brows
 import { ambientFor, describeApp, renderApp } from '../../bench/lib/pages.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
-import { Comparer } from '../../src/verify/compare.ts';
-import { findText } from '../../src/verify/text-checks.ts';
-import { encodePng } from '../../src/vision/image-file.ts';
-import { identify } from '../../src/vision/targets/identify.ts';
-import { locate } from '../../src/vision/targets/locate.ts';
-import { createReader } from '../../src/vision/text/readers.ts';
+import { Comparer } from '../../src/baseline/compare.ts';
+import { findText } from '../../src/scene/text/search.ts';
+import { encodePng } from '../../src/image/image-file.ts';
+import { identify } from '../../src/scene/targets/identify.ts';
+import { locate } from '../../src/scene/targets/locate.ts';
+import { createReader } from '../../src/reader/readers.ts';
 import { makeProject } from '../support/project.ts';
 
 const APP = describeApp(8);

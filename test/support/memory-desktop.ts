@@ -3,7 +3,7 @@ import { clock } from '../../src/core/clock.ts';
 import { DeskhandError } from '../../src/core/errors.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { desktopOver } from '../../src/desktop/desktop.ts';
-import { crop } from '../../src/vision/frame.ts';
+import { crop } from '../../src/image/frame.ts';
 
 const SIZE = { width: 1280, height: 800 };
 const KEY_NAMES = { 0xff08: 'Backspace', 0xff09: 'Tab', 0xff0d: 'Enter', 0xff1b: 'Escape', 0xffc6: 'F9' };

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { program } from '../../src/cli/program.ts';
-import { BuiltInReader } from '../../src/vision/text/built-in.ts';
+import { BuiltInReader } from '../../src/reader/built-in.ts';
 import { PROVIDERS } from '../../src/vm/providers.ts';
 import { useFakeClock } from './fake-clock.ts';
 import { memoryDesktop } from './memory-desktop.ts';
@@ -8,7 +8,7 @@ import { makeProject, temporaryFolder } from './project.ts';
 
 // One real reader for all the tests of a file, so that each picture is read once.
 let reader;
-vi.mock('../../src/vision/text/readers.ts', async (original) => ({
+vi.mock('../../src/reader/readers.ts', async (original) => ({
   ...(await original()),
   createReader: () => (reader ??= Object.assign(new BuiltInReader(), { close: async () => undefined })),
 }));

@@ -7,9 +7,9 @@ import { whole } from '../../src/core/geometry.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { Framebuffer } from '../../src/desktop/framebuffer.ts';
 import { openCache } from '../../src/runner/cache.ts';
-import { isKnownScreen, knownScreenOf } from '../../src/verify/known-screen.ts';
-import { blankFrame, cloneFrame, OPAQUE, paste, pixelsOf } from '../../src/vision/frame.ts';
-import { frameKey, pixelKey, tilesOf } from '../../src/vision/tiles.ts';
+import { isKnownScreen, knownScreenOf } from '../../src/scene/changes/known-screen.ts';
+import { blankFrame, cloneFrame, OPAQUE, paste, pixelsOf } from '../../src/image/frame.ts';
+import { frameKey, pixelKey, tilesOf } from '../../src/image/tiles.ts';
 import { temporaryFolder } from '../support/project.ts';
 
 const filesIn = (folder) => readdirSync(folder).map((file) => join(folder, file));

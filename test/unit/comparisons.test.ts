@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { mapPattern, matchAll } from '../../src/language/pattern.ts';
 import { stepLines } from '../../src/language/step-text.ts';
 import { parseSuite } from '../../src/language/suite.ts';
-import { objectionTo } from '../../src/verify/assertions.ts';
-import { isMaskOf } from '../../src/verify/masks.ts';
+import { objectionTo } from '../../src/engine/checks/assertions.ts';
+import { isMaskOf } from '../../src/scene/text/masks.ts';
 import { someText } from '../support/arbitraries.ts';
 
 test.each([

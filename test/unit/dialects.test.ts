@@ -6,7 +6,7 @@ import { parseComputerUseReply } from '../../src/models/dialects/computer-use-re
 import { imageSize } from '../../src/models/dialects/grid.ts';
 import { parseUiTarsReply } from '../../src/models/dialects/ui-tars-reply.ts';
 import { nextMoves, pointAt } from '../../src/models/navigator.ts';
-import { blankFrame } from '../../src/vision/frame.ts';
+import { blankFrame } from '../../src/image/frame.ts';
 import { modelFor, scriptedOllama, sizeOfPng } from '../support/ollama.ts';
 
 const at = { across: 412, down: 236 };

@@ -42,7 +42,7 @@ describe('a recording', () => {
     const changed = (command) => node('dist/cli/main.js', 'recording', command, 'kept');
     const edit = (path, old, replacement) => project.write(path, project.read(path).replace(old, replacement));
     edit('prompts/verifier-plain.md', 'You check', 'You glance at');
-    edit('dist/agent/gate/gate.js', "click: { button: 'left', count: 1 }", "click: { button: 'left', count: 2 }");
+    edit('dist/engine/gate/gate.js', "click: { button: 'left', count: 1 }", "click: { button: 'left', count: 2 }");
     expect(await changed('verify')).toMatchObject({
       exitCode: 2,
       all: expect.stringContaining('verifier-plain.md has changed'),

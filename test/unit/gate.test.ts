@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decisionOn } from '../../src/agent/gate/gate.ts';
+import { decisionOn } from '../../src/engine/gate/gate.ts';
 import { parseChord } from '../../src/core/keys.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { rateOf } from '../../src/eval/statistics.ts';

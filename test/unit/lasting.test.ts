@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { weigh } from '../../src/agent/proof/lasting.ts';
+import { weigh } from '../../src/engine/proof/lasting.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';
 import { parseSuite } from '../../src/language/suite.ts';
 import { flowFingerprint, isReplayed } from '../../src/playbook/confidence.ts';
 import { revise } from '../../src/playbook/revise.ts';
-import { keepsShape } from '../../src/verify/shape.ts';
+import { keepsShape } from '../../src/baseline/shape.ts';
 
 const ms = fc.integer({ min: 0, max: 5000 });
 const demand = fc.constantFrom('stay', 'watch', 'none');

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DeskhandError } from '../../src/core/errors.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { judge } from '../../src/models/verifier.ts';
-import { blankFrame } from '../../src/vision/frame.ts';
+import { blankFrame } from '../../src/image/frame.ts';
 import { serve } from '../support/http.ts';
 import { modelFor, scriptedOllama } from '../support/ollama.ts';
 

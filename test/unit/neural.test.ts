@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
 import { download } from '../../src/models/download.ts';
-import { decode } from '../../src/vision/text/neural/ctc.ts';
+import { decode } from '../../src/reader/neural/ctc.ts';
 import { serve } from '../support/http.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
 import { makeProject, temporaryFolder } from '../support/project.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { NO_PROOF_YET, reduce } from '../../src/agent/proof/reducer.ts';
-import { mayRepeat, mayResend, statusOf } from '../../src/agent/proof/status.ts';
+import { NO_PROOF_YET, reduce } from '../../src/engine/proof/reducer.ts';
+import { mayRepeat, mayResend, statusOf } from '../../src/engine/proof/status.ts';
 
 const RUNS = { numRuns: 3000 };
 /** Mostly the first value, so that many sequences stay green for long enough to test something. */

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { withoutCaret } from '../../src/vision/ink.ts';
-import { Ocr } from '../../src/vision/text/ocr.ts';
+import { withoutCaret } from '../../src/image/ink.ts';
+import { Ocr } from '../../src/reader/ocr.ts';
 
 const INK = { width: 400, height: 20, strength: Uint8Array.from({ length: 8000 }, (_, at) => (at % 7 < 2 ? 255 : 0)) };
 

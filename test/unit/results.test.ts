@@ -5,7 +5,7 @@ import { bugReport } from '../../src/report/bug.ts';
 import { renderHtml } from '../../src/report/html.ts';
 import { renderJunit } from '../../src/report/junit.ts';
 import { exitCodeOf } from '../../src/runner/results.ts';
-import { encodePreview } from '../../src/vision/image-file.ts';
+import { encodePreview } from '../../src/image/image-file.ts';
 import { anyText } from '../support/arbitraries.ts';
 import { makeProject } from '../support/project.ts';
 

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeAnchor, encodeAnchor } from '../../src/playbook/anchor-file.ts';
 import { KeyStore } from '../../src/serve/keys.ts';
-import { BaselineStore, MAX_SAMPLES } from '../../src/verify/baseline-store.ts';
-import { blankFrame } from '../../src/vision/frame.ts';
+import { BaselineStore, MAX_SAMPLES } from '../../src/baseline/store.ts';
+import { blankFrame } from '../../src/image/frame.ts';
 import { anyText } from '../support/arbitraries.ts';
 import { makeProject, temporaryFolder } from '../support/project.ts';
 

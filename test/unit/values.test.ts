@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { oneTimeCode } from '../../src/agent/gate/one-time-code.ts';
+import { oneTimeCode } from '../../src/engine/gate/one-time-code.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { parseTotpKey, totpCode } from '../../src/core/totp.ts';
-import { valueIn } from '../../src/verify/values.ts';
+import { valueIn } from '../../src/scene/text/values.ts';
 import { temporaryFolder } from '../support/project.ts';
 
 const KEY = 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ';

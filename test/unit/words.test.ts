@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quotationsIn } from '../../src/verify/statement.ts';
-import { Phrase } from '../../src/vision/text/words.ts';
+import { quotationsIn } from '../../src/baseline/statement.ts';
+import { Phrase } from '../../src/reader/words.ts';
 
 const matches = (wanted, screen) => new Phrase(wanted, 'exact').spansIn(screen.split(' ')).length > 0;
 

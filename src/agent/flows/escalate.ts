@@ -1,9 +1,9 @@
 import { hasCode, ignoring, type DeskhandError } from '../../core/errors.ts';
+import { guestOf, shell } from '../../engine/actions/guest.ts';
+import type { Context } from '../../engine/context.ts';
+import { deliver } from '../../engine/gate/execute.ts';
+import { mayRepeat } from '../../engine/proof/status.ts';
 import type { Escalation } from '../../language/playbook.ts';
-import { guestOf, shell } from '../actions/guest.ts';
-import type { Context } from '../context.ts';
-import { deliver } from '../gate/execute.ts';
-import { mayRepeat } from '../proof/status.ts';
 
 export type Escalated = keyof Escalation;
 

@@ -1,14 +1,14 @@
 import { contains, grow, type Point } from '../../core/geometry.ts';
+import type { Context } from '../../engine/context.ts';
+import { StepChecks } from '../../engine/step/checks.ts';
+import { isShowing, locateOn } from '../../engine/step/target.ts';
 import { syntaxOf, targetsOf, type Action, type InputAction } from '../../language/actions.ts';
 import { describeAction } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
-import { buttonAround } from '../../vision/targets/relations.ts';
-import type { View } from '../../vision/text/reader.ts';
-import type { Context } from '../context.ts';
+import type { View } from '../../reader/reader.ts';
+import { buttonAround } from '../../scene/targets/relations.ts';
 import type { Done } from '../learning/demonstration.ts';
-import { StepChecks } from '../step/checks.ts';
-import { isShowing, locateOn } from '../step/target.ts';
 
 /** Decides when the navigator has mended a step, and how many of the flow's steps that has dealt with. */
 export class HandBack {

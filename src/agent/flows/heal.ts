@@ -1,3 +1,11 @@
+import { noteFiles } from '../../engine/actions/files.ts';
+import { withScope, type Context } from '../../engine/context.ts';
+import { refuse } from '../../engine/gate/gate.ts';
+import { perceive } from '../../engine/screen/perceive.ts';
+import { irreversibleIn } from '../../engine/step/ahead.ts';
+import { StepChecks } from '../../engine/step/checks.ts';
+import { requireWorkingApp, TargetNotFound } from '../../engine/step/not-found.ts';
+import { isShowing } from '../../engine/step/target.ts';
 import { isByHand, syntaxOf } from '../../language/actions.ts';
 import { outlineOf } from '../../language/outline.ts';
 import type { Flow } from '../../language/playbook.ts';
@@ -8,19 +16,11 @@ import type { Model } from '../../models/model.ts';
 import { promptText } from '../../models/prompts.ts';
 import { hintsFor } from '../../playbook/hints.ts';
 import { personsChecks } from '../../playbook/own-checks.ts';
-import { noteFiles } from '../actions/files.ts';
-import { withScope, type Context } from '../context.ts';
-import { refuse } from '../gate/gate.ts';
 import { learnSteps, type LearntSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { instructionFrom } from '../navigator/propose.ts';
 import { freshState, type Task } from '../navigator/task.ts';
-import { perceive } from '../screen/perceive.ts';
-import { StepChecks } from '../step/checks.ts';
-import { requireWorkingApp, TargetNotFound } from '../step/not-found.ts';
-import { isShowing } from '../step/target.ts';
 import { HandBack } from './hand-back.ts';
-import { irreversibleIn } from './irreversible.ts';
 import { isDismissal } from './recovery.ts';
 
 export interface Repair {

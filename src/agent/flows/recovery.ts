@@ -1,18 +1,18 @@
 import { ignoring } from '../../core/errors.ts';
 import { grow } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
+import { healerOf, withScope, type Context } from '../../engine/context.ts';
+import { refuse } from '../../engine/gate/gate.ts';
+import { perceive } from '../../engine/screen/perceive.ts';
+import { TargetNotFound } from '../../engine/step/not-found.ts';
+import { isShowing } from '../../engine/step/target.ts';
+import { inkOf, type Ink } from '../../image/ink.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { promptText } from '../../models/prompts.ts';
-import { inkOf, type Ink } from '../../vision/ink.ts';
-import { hitAt, textsAround } from '../../vision/targets/hit.ts';
-import { linesIn, type View } from '../../vision/text/reader.ts';
-import { healerOf, withScope, type Context } from '../context.ts';
-import { refuse } from '../gate/gate.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
+import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { freshState, type InputMove, type Task } from '../navigator/task.ts';
-import { perceive } from '../screen/perceive.ts';
-import { TargetNotFound } from '../step/not-found.ts';
-import { isShowing } from '../step/target.ts';
 
 const MAX_ACTIONS = 3; // No dialog that merely has to be dismissed takes more.
 const CROSS_INK_LEVELS = 50; // Of 255. The thin arms of a cross are smoothed to well under full strength.
@@ -20,7 +20,10 @@ const CROSS_SKEW_SHARE = 0.25; // Of its height, by which a cross may be wider o
 const DISMISSING_KEYS = ['escape', 'alt+left', 'cmd+['];
 
 /** One bounded try at clearing a surprise dialog off a target. True if the target shows afterwards. */
-export async function recover(context: Context, { target, dimmed }: TargetNotFound): Promise<boolean> {
+export async function recover(
+  context: Context,
+  { target, dimmed }: Pick<TargetNotFound, 'target' | 'dimmed'>,
+): Promise<boolean> {
   const navigator = healerOf(context);
   if (!navigator) return false;
   if (!dimmed && !(await linesIn(await perceive(context))).some(({ text }) => WORDS.postpones.test(text))) return false;

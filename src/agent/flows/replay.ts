@@ -1,15 +1,15 @@
+import { healerOf, withScope, type Context, type RunStep } from '../../engine/context.ts';
+import type { Suspect } from '../../engine/lessons.ts';
+import { followedBy } from '../../engine/step/ahead.ts';
+import { beforeStep } from '../../engine/step/deferred.ts';
+import { TargetNotFound } from '../../engine/step/not-found.ts';
 import { isFlow } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
-import { healerOf, withScope, type Context, type RunStep } from '../context.ts';
-import { beforeStep } from '../step/deferred.ts';
-import { TargetNotFound } from '../step/not-found.ts';
 import { heal, type Repair } from './heal.ts';
-import { followedBy } from './irreversible.ts';
-import type { Suspect } from './lessons.ts';
 
 /** Runs a flow's steps, and heals those whose target has gone. Returns the pending check that its success needs. */
 export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep): Promise<number> {

@@ -1,7 +1,7 @@
 import type { Point } from '../../core/geometry.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
 import type { Action, InputAction } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
-import type { Observation } from '../screen/perceive.ts';
 
 /** One action that was delivered, by a navigator or by a person. */
 export interface Done {

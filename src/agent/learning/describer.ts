@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { formatPoint, type Point } from '../../core/geometry.ts';
+import type { Context } from '../../engine/context.ts';
+import { anchorImage } from '../../engine/step/anchors.ts';
 import { Recogniser } from '../../language/recognise.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import { imageName, targetFingerprint } from '../../playbook/anchor-names.ts';
-import type { Clues } from '../../vision/targets/descriptions.ts';
-import type { Hit } from '../../vision/targets/hit.ts';
-import { identify } from '../../vision/targets/identify.ts';
-import type { View } from '../../vision/text/reader.ts';
-import type { Context } from '../context.ts';
-import { anchorImage } from '../step/anchors.ts';
-import { cluesFor } from '../step/ask-navigator.ts';
+import type { View } from '../../reader/reader.ts';
+import type { Clues } from '../../scene/targets/descriptions.ts';
+import type { Hit } from '../../scene/targets/hit.ts';
+import { identify } from '../../scene/targets/identify.ts';
+import { cluesFor } from '../navigator/point.ts';
 import { Unlearnable } from './demonstration.ts';
 
 /** Names targets and texts for one flow, with the goal's variables in place of their values. */

@@ -1,15 +1,15 @@
 import { centre } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
 import type { Action } from '../../language/actions.ts';
-import { effectOf } from '../../verify/effect.ts';
-import { showsOption, showsWhole } from '../../verify/read-back.ts';
-import { INPUTS, isInput, TOGGLES } from '../../vision/model/control.ts';
-import { controlsNamedBy } from '../../vision/model/labels.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { textIn, valueAreaOf } from '../../vision/model/values.ts';
-import { hitAt, textsAround } from '../../vision/targets/hit.ts';
-import type { View } from '../../vision/text/reader.ts';
-import { cluesFor } from '../step/ask-navigator.ts';
+import type { View } from '../../reader/reader.ts';
+import { effectOf } from '../../scene/changes/effect.ts';
+import { INPUTS, isInput, TOGGLES } from '../../scene/controls/control.ts';
+import { controlsNamedBy } from '../../scene/controls/labels.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
+import { hitAt, textsAround } from '../../scene/targets/hit.ts';
+import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
+import { cluesFor } from '../navigator/point.ts';
 import type { Done, Shown } from './demonstration.ts';
 import { Describer } from './describer.ts';
 

@@ -1,18 +1,18 @@
 import { centre, contains, encloses, grow, overlaps, union, type Region } from '../../core/geometry.ts';
+import type { Context } from '../../engine/context.ts';
+import type { Frame } from '../../image/frame.ts';
 import { syntaxOf, targetsOf, type Action } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
 import { Recogniser } from '../../language/recognise.ts';
 import { variablesIn } from '../../language/variables.ts';
-import { isSamePage } from '../../verify/appearance.ts';
-import { changesBetween, shareOf } from '../../verify/effect.ts';
-import { findLookalikes, objectionToAbsence, showsText } from '../../verify/text-checks.ts';
-import type { Frame } from '../../vision/frame.ts';
-import { isInput } from '../../vision/model/control.ts';
-import { isWeak, labelsOf } from '../../vision/model/labels.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { isSure, type ReadLine, type View } from '../../vision/text/reader.ts';
-import type { Context } from '../context.ts';
+import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
+import { isInput } from '../../scene/controls/control.ts';
+import { isWeak, labelsOf } from '../../scene/controls/labels.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { textsOn } from '../../scene/targets/describe.ts';
+import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import type { Learnt } from './demonstration.ts';
 
 const NEW_VIEW_SHARE = 0.02; // Of the screen. A change this large is a new page or dialog, which a replay waits for.

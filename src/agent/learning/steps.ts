@@ -1,17 +1,18 @@
 import { bottom, centre, readingOrder, type Point, type Region } from '../../core/geometry.ts';
+import type { Context } from '../../engine/context.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
 import { targetsOf, type PointerKind } from '../../language/actions.ts';
 import { describeAction } from '../../language/step-text.ts';
 import { mapTexts } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
-import { isSamePage } from '../../verify/appearance.ts';
-import { changesBetween } from '../../verify/effect.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { hitAt, textsAround } from '../../vision/targets/hit.ts';
-import { locate } from '../../vision/targets/locate.ts';
-import type { View } from '../../vision/text/reader.ts';
-import type { Context } from '../context.ts';
-import type { Observation } from '../screen/perceive.ts';
+import type { View } from '../../reader/reader.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { textsOn } from '../../scene/targets/describe.ts';
+import { hitAt, textsAround } from '../../scene/targets/hit.ts';
+import { locate } from '../../scene/targets/locate.ts';
+
 import { Unlearnable, type Done, type Learnt, type Shown } from './demonstration.ts';
 import { Describer } from './describer.ts';
 import { formStep, takesTyping, type Folded } from './forms.ts';

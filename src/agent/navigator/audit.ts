@@ -1,13 +1,14 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { count, fingerprint } from '../../core/names.ts';
 import type { Expiry } from '../../core/progress.ts';
+import type { Context } from '../../engine/context.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
 import type { Move } from '../../models/dialects/dialect.ts';
-import { changesBetween } from '../../verify/effect.ts';
-import { layoutOf } from '../../vision/layout.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { digestOf } from '../../vision/text/line-ink.ts';
-import type { Context } from '../context.ts';
-import type { Observation } from '../screen/perceive.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+
 import type { LoopState, Task } from './task.ts';
 
 const MAX_REPEATS = 2; // Of one move on one screen. The second can be a fair retry.

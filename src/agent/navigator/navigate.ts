@@ -1,18 +1,19 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { formatDuration } from '../../core/progress.ts';
+import { withScope, type Context } from '../../engine/context.ts';
+import { approve, execute } from '../../engine/gate/execute.ts';
+import { pointsOf, Refusal, type Approval } from '../../engine/gate/gate.ts';
+import { hasMoved } from '../../engine/screen/moved.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+import { perceive, QUIET_FOR_MODEL_MS } from '../../engine/screen/perceive.ts';
+import { fails, HOLDS, waitFor, withoutDismissing } from '../../engine/screen/wait.ts';
 import { describeAction } from '../../language/step-text.ts';
 import type { Move } from '../../models/dialects/dialect.ts';
 import type { Model } from '../../models/model.ts';
 import type { NavigatorReply } from '../../models/navigator.ts';
-import { changesBetween, shareOf } from '../../verify/effect.ts';
-import { withScope, type Context } from '../context.ts';
-import { approve, execute } from '../gate/execute.ts';
-import { pointsOf, Refusal, type Approval } from '../gate/gate.ts';
-import { hasMoved } from '../screen/moved.ts';
-import { perceive, QUIET_FOR_MODEL_MS, type Observation } from '../screen/perceive.ts';
-import { fails, HOLDS, waitFor, withoutDismissing } from '../screen/wait.ts';
-import { requireUnreserved } from '../step/ask-navigator.ts';
+import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
 import { audit, countMove, isIntoField, overBudget } from './audit.ts';
+import { requireUnreserved } from './point.ts';
 import { interpret, propose } from './propose.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 

@@ -1,15 +1,16 @@
 import { centre } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
+import { DEFAULT_NOTCHES } from '../../engine/actions/scroll.ts';
+import type { Context, Scope } from '../../engine/context.ts';
+import { refuse, requireWindow, type Intent } from '../../engine/gate/gate.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+import { frameForModel } from '../../engine/screen/perceive.ts';
 import type { InputAction } from '../../language/actions.ts';
 import { Recogniser } from '../../language/recognise.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
 import { nextMoves, type NavigatorReply } from '../../models/navigator.ts';
 import { promptText } from '../../models/prompts.ts';
-import { DEFAULT_NOTCHES } from '../actions/scroll.ts';
-import type { Context, Scope } from '../context.ts';
-import { refuse, requireWindow, type Intent } from '../gate/gate.ts';
-import { frameForModel, type Observation } from '../screen/perceive.ts';
 import type { InputMove, LoopState, Task } from './task.ts';
 
 /** The task, the keys that the gate will pass, what the service's skill says, and hints from its playbook. */

@@ -1,9 +1,9 @@
+import type { Observation } from '../../engine/screen/observation.ts';
 import type { InputAction } from '../../language/actions.ts';
 import type { EnterMode } from '../../language/step.ts';
 import type { Budget } from '../../language/suite.ts';
 import type { Move, Turn } from '../../models/dialects/dialect.ts';
 import type { Done } from '../learning/demonstration.ts';
-import type { Observation } from '../screen/perceive.ts';
 
 export type InputMove = Exclude<Move, { kind: 'wait' | 'finished' | 'give-up' }>;
 

@@ -1,7 +1,7 @@
 import { createCipheriv } from 'node:crypto';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
-import { MAX_SIDE_PX } from '../../vision/frame.ts';
+import { MAX_SIDE_PX } from '../../image/frame.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
 import { logInToMac } from './mac-login.ts';
 import { parsePixelFormat, type PixelFormat } from './pixel-format.ts';

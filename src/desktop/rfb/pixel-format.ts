@@ -1,4 +1,4 @@
-import { OPAQUE } from '../../vision/frame.ts';
+import { OPAQUE } from '../../image/frame.ts';
 import { fromBgrx } from './bgrx.ts';
 
 /** Where each 8-bit channel sits in a 32-bit pixel that is read as little-endian. */

@@ -1,5 +1,5 @@
 import { area, encloses, formatRegion, whole, type Point, type Region, type Size } from '../../core/geometry.ts';
-import type { Frame } from '../../vision/frame.ts';
+import type { Frame } from '../../image/frame.ts';
 import { protocolError, type ByteStream } from './byte-stream.ts';
 import { checkedSize } from './handshake.ts';
 import { toRgba, type PixelFormat } from './pixel-format.ts';

@@ -1,4 +1,4 @@
-import type { StepRecord } from '../../agent/trace/record.ts';
+import type { StepRecord } from '../../engine/trace/record.ts';
 import { everyStep, type AttemptResult } from '../../runner/results.ts';
 import { html, type Markup } from '../markup.ts';
 import { describeFailure } from '../wording.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { Screenshot } from '../../agent/trace/record.ts';
 import { grow, type Point, type Region } from '../../core/geometry.ts';
+import type { Screenshot } from '../../engine/trace/record.ts';
 import { html, type Markup } from '../markup.ts';
 
 /** Of base64. Pictures beyond it are shown from the files beside the page. */

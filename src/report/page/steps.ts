@@ -1,7 +1,7 @@
-import type { StepRecord } from '../../agent/trace/record.ts';
 import { formatPosition } from '../../core/errors.ts';
 import { centre, formatPoint } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
+import type { StepRecord } from '../../engine/trace/record.ts';
 import { html, type Markup } from '../markup.ts';
 import { describeMeans } from '../wording.ts';
 import type { Gallery } from './gallery.ts';

@@ -10,7 +10,7 @@ import { failureView } from '../../report/page/failure.ts';
 import { Gallery } from '../../report/page/gallery.ts';
 import { stepList } from '../../report/page/steps.ts';
 import type { Debugger } from '../debugger.ts';
-import type { Draft } from '../recording/draft.ts';
+import type { DraftTest } from '../recording/draft.ts';
 import type { Suggestion } from '../review.ts';
 import type { Studio } from '../studio.ts';
 
@@ -44,7 +44,7 @@ export function toolbarPanel({ file, isRecording }: Studio, suites: readonly str
 export function draftPanel({ draft, file }: Studio): Markup {
   if (draft.steps.length === 0)
     return html`<p><small>No step yet. Press Record, and use the desktop. To open your app, run a step such as <code>open: https://…</code> below.</small></p>`;
-  const item = ({ id: number, step, problem }: Draft['steps'][number]): Markup => {
+  const item = ({ id: number, step, problem }: DraftTest['steps'][number]): Markup => {
     const id = String(number);
     const checks = step.checks.map(
       (check, index) =>

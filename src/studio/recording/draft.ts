@@ -22,7 +22,7 @@ export interface SecretKeeper {
 }
 
 /** The steps that have been recorded and not yet saved. */
-export class Draft {
+export class DraftTest {
   steps: (DraftStep & { id: number })[] = [];
   private images: Record<string, string> = {};
   /** How many of the steps are final. */

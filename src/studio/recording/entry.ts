@@ -1,7 +1,8 @@
-import type { Observation } from '../../agent/screen/perceive.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+
 import type { Point } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
-import type { Frame } from '../../vision/frame.ts';
+import type { Frame } from '../../image/frame.ts';
 
 /** The screen at some time after a gesture, and where the pointer was then. */
 export interface Sample {

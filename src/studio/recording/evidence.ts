@@ -1,19 +1,20 @@
-import type { Observation } from '../../agent/screen/perceive.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+
 import { bottom, centre, contains, sameRow, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
 import type { Check } from '../../language/checks.ts';
 import type { Target } from '../../language/target.ts';
-import { isSamePage } from '../../verify/appearance.ts';
-import { TOOLBARS_SHARE } from '../../verify/loading.ts';
-import type { Frame } from '../../vision/frame.ts';
-import { layoutOf } from '../../vision/layout.ts';
-import { isInput, type Control } from '../../vision/model/control.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { isSure, type View } from '../../vision/text/reader.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { isSure, type View } from '../../reader/reader.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { isInput, type Control } from '../../scene/controls/control.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
+import { textsOn } from '../../scene/targets/describe.ts';
 import type { Sample } from './entry.ts';
 
 /** What one action did to the screen, and what the recording knows from before it. */
-export interface Evidence {
+export interface ScreenChange {
   before: Observation;
   after: Observation;
   samples: readonly Sample[];
@@ -49,7 +50,7 @@ const fieldAround = (frame: Frame, box: Region): Control | undefined =>
 export const isInField = (frame: Frame, box: Region): boolean => !!fieldAround(frame, box);
 
 /** A terminal looks like a field, but answers below what was typed. A placeholder comes back in the first row. */
-export function isOutput({ before, after, maySubmit }: Evidence, box: Region): boolean {
+export function isOutput({ before, after, maySubmit }: ScreenChange, box: Region): boolean {
   const field = maySubmit ? fieldAround(after.frame, box) : undefined;
   if (!field) return false;
   const isAbove = (line: Region): boolean => contains(field.box, centre(line)) && bottom(line) <= centre(box).y;
@@ -79,7 +80,7 @@ export async function lastVisitOf(after: View, frames: readonly Frame[]): Promis
 }
 
 /** The texts after this one in its row that will be the same tomorrow, the nearest first. */
-export async function restOfRow(view: View, box: Region, { isRuledOut }: Evidence): Promise<string[]> {
+export async function restOfRow(view: View, box: Region, { isRuledOut }: ScreenChange): Promise<string[]> {
   const lines = await textsOn({ ...view, bounds: { ...view.bounds, y: box.y, height: box.height } });
   return lines
     .filter((line) => line.box.x > box.x + box.width && sameRow(line.box, box) && isSure(line))

@@ -1,8 +1,8 @@
 import { around, contains, gap, grow, overlaps, type Point } from '../../core/geometry.ts';
-import { isSamePage } from '../../verify/appearance.ts';
-import type { Frame } from '../../vision/frame.ts';
-import { layoutOf } from '../../vision/layout.ts';
-import { modelOf } from '../../vision/model/screen.ts';
+import type { Frame } from '../../image/frame.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
 import type { Entry } from './entry.ts';
 
 const REACH_UNITS = 20; // From the pointer to what it brings up. A unit is the height of the screen's usual text.

@@ -1,14 +1,14 @@
 import { centre, contains, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
-import { changesBetween, shareOf } from '../../verify/effect.ts';
-import { stretchShown } from '../../verify/read-back.ts';
-import { findLookalikes } from '../../verify/text-checks.ts';
-import { crop, type Frame } from '../../vision/frame.ts';
-import { isInput, type Control } from '../../vision/model/control.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { signIn } from '../../vision/model/signs.ts';
-import { namesOf } from '../../vision/targets/describe.ts';
-import { textsAround } from '../../vision/targets/hit.ts';
-import type { View } from '../../vision/text/reader.ts';
+import { crop, type Frame } from '../../image/frame.ts';
+import type { View } from '../../reader/reader.ts';
+import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
+import { isInput, type Control } from '../../scene/controls/control.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { signIn } from '../../scene/controls/signs.ts';
+import { namesOf } from '../../scene/targets/describe.ts';
+import { textsAround } from '../../scene/targets/hit.ts';
+import { stretchShown } from '../../scene/text/read-back.ts';
+import { findLookalikes } from '../../scene/text/search.ts';
 import type { Entry } from './entry.ts';
 
 // For a field that shows what is typed into it.

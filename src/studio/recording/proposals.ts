@@ -1,15 +1,15 @@
 import { interfaceAmong } from '../../agent/learning/guards.ts';
 import { around, gap, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
 import type { Query } from '../../language/target.ts';
-import { findNewText, isInUrl, isSamePage } from '../../verify/appearance.ts';
-import { changesBetween, isUnchangedAt } from '../../verify/effect.ts';
-import { TOOLBARS_SHARE } from '../../verify/loading.ts';
-import { findLookalikes, findText, objectionToAbsence, showsText } from '../../verify/text-checks.ts';
-import { layoutOf } from '../../vision/layout.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { textsOn } from '../../vision/targets/describe.ts';
-import { digestOf } from '../../vision/text/line-ink.ts';
-import { isSure, type ReadLine } from '../../vision/text/reader.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
+import { isSure, type ReadLine } from '../../reader/reader.ts';
+import { findNewText, isInUrl, isSamePage } from '../../scene/changes/appearance.ts';
+import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
+import { textsOn } from '../../scene/targets/describe.ts';
+import { findLookalikes, findText, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import {
   AGE,
   isInField,
@@ -19,8 +19,8 @@ import {
   MIN_LETTERS,
   restOfRow,
   TIME,
-  type Evidence,
   type Proposal,
+  type ScreenChange,
 } from './evidence.ts';
 import { statesShown, valuesShown } from './shown-back.ts';
 
@@ -34,7 +34,7 @@ const ADDRESS = /:\/\/|\w\/\w+\/|\d\.\d+\.\d/;
 const textOf = ({ check }: Proposal): string | undefined => ('query' in check ? check.query.text : undefined);
 
 /** Checks that would fail if the action did nothing, and if the app lost what was entered. Each holds on these frames. */
-export async function proposeChecks(evidence: Evidence): Promise<Proposal[]> {
+export async function proposeChecks(evidence: ScreenChange): Promise<Proposal[]> {
   const { before, after } = evidence;
   const changes = changesBetween(before.frame, after.frame, after.animations);
   if (changes.length === 0) return [];
@@ -69,7 +69,7 @@ function isSteady(line: ReadLine): boolean {
 }
 
 /** The lines that came with the action and stayed: no clock, nothing that keeps changing, and no tooltip. */
-async function lastingLines({ after, samples, isRuledOut }: Evidence, changes: Region[]): Promise<ReadLine[]> {
+async function lastingLines({ after, samples, isRuledOut }: ScreenChange, changes: Region[]): Promise<ReadLine[]> {
   const { frame } = after;
   const isChanged = (box: Region): boolean => changes.some((change) => overlaps(change, box));
   const changed = (await textsOn({ ...after, bounds: changes.reduce(union) })).filter(
@@ -90,7 +90,7 @@ async function lastingLines({ after, samples, isRuledOut }: Evidence, changes: R
 }
 
 /** The longest stretch of plain words in a line. Numbers, names of things and dates are different next time. */
-function wordingOf({ words }: ReadLine, entered: Evidence['entered']): string {
+function wordingOf({ words }: ReadLine, entered: ScreenChange['entered']): string {
   const own = entered.flatMap(({ text }) => text.toLowerCase().split(/\s+/));
   const stretches: string[][] = [[]];
   // As in "name, phone edited", where the order can change.
@@ -105,7 +105,7 @@ function wordingOf({ words }: ReadLine, entered: Evidence['entered']): string {
 }
 
 /** What the app itself says: first a message about what was entered, then its labels, buttons and headings. */
-function ownWording({ before, after, entered, named }: Evidence, lines: ReadLine[], changes: Region[]): ReadLine[] {
+function ownWording({ before, after, entered, named }: ScreenChange, lines: ReadLine[], changes: Region[]): ReadLine[] {
   const subjects = [...entered.map(({ text }) => text), ...named].filter((text) => text.length >= MIN_LETTERS);
   const isMessage = (line: ReadLine): boolean =>
     subjects.some((text) => line.text.includes(text) && wordingOf(line, [{ text }]).includes(' '));
@@ -119,7 +119,7 @@ function ownWording({ before, after, entered, named }: Evidence, lines: ReadLine
  * would not. That is the topmost new message or badge, since a row that has come into view is new as well.
  */
 async function newSinceLastVisit(
-  evidence: Evidence,
+  evidence: ScreenChange,
   lines: ReadLine[],
   usual?: Proposal,
 ): Promise<Proposal | undefined> {
@@ -147,7 +147,7 @@ async function newSinceLastVisit(
 
 /** The first of these whose wording has appeared. A browser's tab comes last. */
 async function newText(
-  { before, after, earlier, entered }: Evidence,
+  { before, after, earlier, entered }: ScreenChange,
   ranked: ReadLine[],
 ): Promise<Proposal | undefined> {
   const isInBars = ({ box }: ReadLine): number => Number(box.y < TOOLBARS_SHARE * after.frame.height);
@@ -164,11 +164,11 @@ async function newText(
   return undefined;
 }
 
-const hasGone = async ({ before, after }: Pick<Evidence, 'before' | 'after'>, query: Query): Promise<boolean> =>
+const hasGone = async ({ before, after }: Pick<ScreenChange, 'before' | 'after'>, query: Query): Promise<boolean> =>
   (await showsText(before, query)) && !(await objectionToAbsence(after, query));
 
 /** Something that was picked by its name is no longer on the page that listed it. */
-async function removedItem(evidence: Evidence, isProven: boolean): Promise<Proposal | undefined> {
+async function removedItem(evidence: ScreenChange, isProven: boolean): Promise<Proposal | undefined> {
   const { before, after, earlier, named } = evidence;
   const frame = await lastVisitOf(after, [...earlier, before.frame]);
   if (!frame) return undefined;
@@ -189,7 +189,7 @@ async function removedItem(evidence: Evidence, isProven: boolean): Promise<Propo
 }
 
 /** A dialog that closes brings up nothing new. Only its own labels and buttons count, and so no toast that has gone. */
-async function closedDialog(evidence: Evidence, changes: Region[]): Promise<Proposal | undefined> {
+async function closedDialog(evidence: ScreenChange, changes: Region[]): Promise<Proposal | undefined> {
   const { before, after, entered, isRuledOut } = evidence;
   const gone = (await textsOn(before)).filter(
     ({ box, text }) =>

@@ -3,10 +3,10 @@ import { formatChord } from '../../core/keys.ts';
 import { targetsOf, type Action } from '../../language/actions.ts';
 import { mapCheck, type Check } from '../../language/checks.ts';
 import { escapeTemplate, variablesIn } from '../../language/variables.ts';
-import { changesBetween, isUnchangedAt, shareOf } from '../../verify/effect.ts';
+import { changesBetween, isUnchangedAt, shareOf } from '../../scene/changes/effect.ts';
 import type { DraftStep } from './draft.ts';
 import type { Entry } from './entry.ts';
-import { isOnButton, type Evidence, type Proposal } from './evidence.ts';
+import { isOnButton, type Proposal, type ScreenChange } from './evidence.ts';
 import type { Fold } from './folding.ts';
 import { proposeChecks } from './proposals.ts';
 
@@ -72,7 +72,7 @@ export class Proposer {
     const { seen: before } =
       action.kind === 'scroll' ? last : (entries.find(({ gesture }) => gesture.kind !== 'scroll') ?? last);
     const known = [...actions, ...(action.kind === 'type' ? [action] : [])].toReversed();
-    const evidence: Evidence = {
+    const evidence: ScreenChange = {
       ...{ before, after: last.after, samples: last.samples },
       // Its own first frame too, if it began with scrolling.
       earlier: [...history.map(({ fold }) => fold.entries[0]?.seen), entries[0]!.seen].flatMap((seen) =>
@@ -118,7 +118,7 @@ const namesIn = (action: Action): string[] =>
     ({ row, text, label }) => row ?? text ?? (action.kind === 'check' ? label : undefined) ?? [],
   );
 
-const toggledBy = (actions: readonly Action[]): Evidence['toggled'] =>
+const toggledBy = (actions: readonly Action[]): ScreenChange['toggled'] =>
   actions.flatMap((action) =>
     action.kind === 'check' || action.kind === 'uncheck'
       ? { target: action.target, state: action.kind === 'check' ? 'checked' : 'unchecked' }
@@ -126,7 +126,7 @@ const toggledBy = (actions: readonly Action[]): Evidence['toggled'] =>
   );
 
 /** What was typed says more than what was chosen, which other rows may have too. */
-function enteredBy(actions: readonly Action[]): Evidence['entered'] {
+function enteredBy(actions: readonly Action[]): ScreenChange['entered'] {
   const typed = actions.flatMap((action) =>
     action.kind === 'fill'
       ? { text: action.text, field: action.target }

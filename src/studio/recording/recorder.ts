@@ -1,14 +1,15 @@
-import { withScope } from '../../agent/context.ts';
-import type { Observation } from '../../agent/screen/perceive.ts';
+import { withScope } from '../../engine/context.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+
 import type { LiveDesktop } from '../../authoring/live.ts';
 import { hasCode, messageOf } from '../../core/errors.ts';
 import type { Point } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import { targetsOf } from '../../language/actions.ts';
 import { Variables } from '../../language/variables.ts';
-import { isSamePage } from '../../verify/appearance.ts';
-import { signOfLoading } from '../../verify/loading.ts';
-import type { Draft } from './draft.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { signOfLoading } from '../../scene/page/loading.ts';
+import type { DraftTest } from './draft.ts';
 import type { Entry, Sample } from './entry.ts';
 import { foldEntries, mayBeAbsorbed, RecordingDescriber } from './folding.ts';
 import { hoverBefore } from './hover.ts';
@@ -21,7 +22,7 @@ const LAST_LOOK_MS = { newPage: 2000, samePage: 6000 }; // After the last input,
 const MAX_SAMPLES = 12; // For one gesture. Each holds a frame.
 
 /** Turns a person's gestures into the steps of a draft, as they come. */
-export class Recorder {
+export class GestureRecorder {
   /** Those whose steps may still change. */
   private open: Entry[] = [];
   private last: Entry | undefined;
@@ -41,7 +42,7 @@ export class Recorder {
 
   constructor(
     private readonly live: LiveDesktop,
-    private readonly draft: Draft,
+    private readonly draft: DraftTest,
     private readonly listener: { changed(): void; warn(text: string): void },
   ) {
     const context = live.context!;

@@ -1,14 +1,14 @@
 import { overlaps, type Region } from '../../core/geometry.ts';
 import type { Query } from '../../language/target.ts';
-import { findNewText, isSamePage } from '../../verify/appearance.ts';
-import { TOOLBARS_SHARE } from '../../verify/loading.ts';
-import { showsWhole } from '../../verify/read-back.ts';
-import { findText } from '../../verify/text-checks.ts';
-import { INPUTS, TOGGLES } from '../../vision/model/control.ts';
-import { modelOf } from '../../vision/model/screen.ts';
-import { valueAreaOf } from '../../vision/model/values.ts';
-import { locate } from '../../vision/targets/locate.ts';
-import { areOnePage, isInField, MIN_LETTERS, restOfRow, type Evidence, type Proposal } from './evidence.ts';
+import { findNewText, isSamePage } from '../../scene/changes/appearance.ts';
+import { INPUTS, TOGGLES } from '../../scene/controls/control.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { valueAreaOf } from '../../scene/controls/values.ts';
+import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
+import { locate } from '../../scene/targets/locate.ts';
+import { showsWhole } from '../../scene/text/read-back.ts';
+import { findText } from '../../scene/text/search.ts';
+import { areOnePage, isInField, MIN_LETTERS, restOfRow, type Proposal, type ScreenChange } from './evidence.ts';
 
 const MAX_TRIED = 6; // Values. Each costs a search of two frames.
 const MAX_PROPOSED = 4; // For one step. More are not read by whoever reviews it.
@@ -17,7 +17,7 @@ const MAX_PROPOSED = 4; // For one step. More are not read by whoever reviews it
  * An app that has lost a write still says "Saved". What was entered, shown back by it, is the better evidence. Unless the
  * step `isProven` by another check, only a text that has appeared will do.
  */
-export async function valuesShown(evidence: Evidence, changes: Region[], isProven: boolean): Promise<Proposal[]> {
+export async function valuesShown(evidence: ScreenChange, changes: Region[], isProven: boolean): Promise<Proposal[]> {
   const { before, after, earlier, entered } = evidence;
   const [exact, partial]: [Proposal[], Proposal[]] = [[], []];
   for (const { text, field } of entered.slice(0, MAX_TRIED)) {
@@ -58,18 +58,18 @@ export async function valuesShown(evidence: Evidence, changes: Region[], isProve
 }
 
 /** A search field that still holds the text must not stand in for the row. */
-async function inItsRow(evidence: Evidence, query: Query, box: Region): Promise<Query | undefined> {
+async function inItsRow(evidence: ScreenChange, query: Query, box: Region): Promise<Query | undefined> {
   const [row] = await restOfRow(evidence.after, box, evidence);
   const found = row ? await findText(evidence.after, { ...query, row }) : [];
   return found.length === 1 && overlaps(found[0]!.box, box) ? { ...query, row } : undefined;
 }
 
 /** A form that the app has drawn anew shows what it stored. */
-const mayBeDrawnAnew = ({ before, after, maySubmit }: Evidence): boolean =>
+const mayBeDrawnAnew = ({ before, after, maySubmit }: ScreenChange): boolean =>
   maySubmit || !areOnePage(before.frame, after.frame);
 
 /** The checkboxes, radio buttons and switches that are still as they were set. */
-export async function statesShown(evidence: Evidence): Promise<Proposal[]> {
+export async function statesShown(evidence: ScreenChange): Promise<Proposal[]> {
   const { after, toggled } = evidence;
   const proposals: Proposal[] = [];
   for (const { target, state } of mayBeDrawnAnew(evidence) ? toggled.slice(0, MAX_PROPOSED) : []) {

@@ -1,6 +1,7 @@
-import { approve } from '../../agent/gate/execute.ts';
-import type { Intent } from '../../agent/gate/gate.ts';
-import type { Observation } from '../../agent/screen/perceive.ts';
+import { approve } from '../../engine/gate/execute.ts';
+import type { Intent } from '../../engine/gate/gate.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
+
 import type { LiveDesktop } from '../../authoring/live.ts';
 import { hasCode, messageOf } from '../../core/errors.ts';
 import type { Point } from '../../core/geometry.ts';

@@ -8,7 +8,7 @@ import { ByteStream, protocolError } from '../../desktop/rfb/byte-stream.ts';
 import { keyEvent, setPixelFormat } from '../../desktop/rfb/client-messages.ts';
 import { answerChallenge } from '../../desktop/rfb/handshake.ts';
 import { ENCODING } from '../../desktop/rfb/server-messages.ts';
-import { crop, pixelsOf, type Frame } from '../../vision/frame.ts';
+import { crop, pixelsOf, type Frame } from '../../image/frame.ts';
 
 const MAX_DIRTY_REGIONS = 200; // For a slow viewer, one large region is cheaper than more.
 const MAX_CUT_TEXT_BYTES = 2 ** 20; // A viewer that sends more is cut off.

@@ -1,9 +1,0 @@
-import type { Point } from '../../core/geometry.ts';
-import type { Place } from '../../vision/targets/location.ts';
-import type { Observation } from '../screen/perceive.ts';
-
-/** The navigator gives only a point. */
-export interface Aim extends Partial<Place> {
-  point: Point;
-  seen: Observation;
-}

@@ -1,0 +1,83 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { formatDuration, type Expiry, type Progress } from '../../core/progress.ts';
+import type { Guest } from '../../desktop/guest.ts';
+import type { ActionKind, ActionOf } from '../../language/actions.ts';
+import { commandWords, pageToOpen, shellCommand } from '../../language/commands.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
+import type { Context } from '../context.ts';
+import { beginCommand } from '../gate/execute.ts';
+import { awaitNewPage } from '../screen/new-page.ts';
+import { perceive } from '../screen/perceive.ts';
+import { fails, HOLDS, waitFor, withoutDismissing, type Finding, type Poll } from '../screen/wait.ts';
+import { reviewEvidence } from '../step/evidence.ts';
+
+const MIN_START_MS = 60_000; // A browser's first start on a busy machine takes longer than any step should.
+const FIRST_PAINT_MS = 5000; // A window that has no text by then may never have any.
+const PAINTED_STILL_MS = 300; // A page is painted in several passes.
+
+export function guestOf({ services }: Context): Guest {
+  if (services.desktop.guest) return services.desktop.guest;
+  throw new DeskhandError(
+    'GUEST_COMMANDS_MISSING',
+    'This desktop has no guest commands. Add "ssh: user@host" to its file.',
+  );
+}
+
+export function open(context: Context, { kind, url }: ActionOf<'open'>): Promise<void> {
+  return inGuest(context, kind, (guest, progress) => {
+    const page = pageToOpen(context.scope.variables.fill(url), context.scope.record.position);
+    return 'url' in page ? guest.openUrl(page.url, progress) : guest.openFile(page.path, progress);
+  });
+}
+
+export function launch(context: Context, { kind, app, args }: ActionOf<'launch'>): Promise<void> {
+  // The name of a Mac app can hold spaces.
+  const words = args || context.services.desktop.os === 'macos' ? [app, ...(args ?? [])] : commandWords(app);
+  const [program = '', ...rest] = words.map(context.scope.variables.fill);
+  return inGuest(context, kind, (guest, progress) => guest.launch(program, rest, progress));
+}
+
+export function activate(context: Context, { kind, app }: ActionOf<'activate'>): Promise<void> {
+  return inGuest(context, kind, (guest, progress) => guest.activate(context.scope.variables.fill(app), progress));
+}
+
+export function shell(context: Context, { kind, command }: ActionOf<'shell'>): Promise<void> {
+  return inGuest(context, kind, (guest, progress) =>
+    guest.shell(shellCommand(context.scope.variables.pieces(command)), progress),
+  );
+}
+
+async function inGuest(
+  context: Context,
+  kind: ActionKind,
+  command: (guest: Guest, progress: Progress) => Promise<void>,
+): Promise<void> {
+  const { services, scope, attempt } = context;
+  const seen = await perceive(context);
+  let { frame } = seen;
+  await reviewEvidence(context, seen);
+  beginCommand(context, kind, frame);
+  attempt.trace.actingOn(frame);
+  services.processes.acceptsNew ||= kind !== 'activate';
+  const limitMs = kind === 'shell' ? scope.timeoutMs : Math.max(scope.timeoutMs, MIN_START_MS);
+  const late = tooSlow(kind === 'shell' ? 'The command did not end' : 'No window opened', limitMs);
+  await scope.progress.within(limitMs, late, async (limited) => {
+    // Otherwise the old page, as it comes to the front, would pass for the new one.
+    if (kind === 'open' && (await guestOf(context).showBrowser?.(limited)))
+      ({ frame } = await services.desktop.screen.settle(limited, PAINTED_STILL_MS));
+    await command(guestOf(context), limited);
+  });
+  if (kind === 'shell' || kind === 'activate') return;
+  if (kind === 'open') await awaitNewPage(context, frame);
+  // Keys that are sent to a window before it has painted are lost.
+  const isPainted = (poll: Poll): Finding =>
+    poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > TOOLBARS_SHARE * frame.height)
+      ? ((kind === 'open' ? poll.unlessAtRest(PAINTED_STILL_MS) : poll.unlessStill(PAINTED_STILL_MS)) ?? HOLDS)
+      : fails();
+  await waitFor(withoutDismissing(context), isPainted, { timeoutMs: FIRST_PAINT_MS });
+}
+
+export function tooSlow(what: string, ms: number): Expiry {
+  return ['TIMEOUT', `${what} within ${formatDuration(ms)}. Raise "timeout" if it needs longer.`];
+}

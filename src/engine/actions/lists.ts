@@ -1,0 +1,83 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { centre, contains, grow, intersection, union, type Point, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { ActionOf } from '../../language/actions.ts';
+import { bestOf } from '../../reader/choose.ts';
+import type { TextMatch, View } from '../../reader/reader.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
+import { describeAmbiguity } from '../../scene/targets/location.ts';
+import type { Context, StepHooks } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import { requireWindow } from '../gate/gate.ts';
+import { hasMoved } from '../screen/moved.ts';
+import {
+  fails,
+  HOLDS,
+  inFront,
+  waitFor,
+  withoutDismissing,
+  type Finding,
+  type Holds,
+  type Poll,
+} from '../screen/wait.ts';
+import { closestTo } from '../step/not-found.ts';
+
+export type FindItems = (view: View) => Promise<TextMatch[]>;
+
+export async function menu(context: Context, { items }: ActionOf<'menu'>, { confirm }: StepHooks): Promise<void> {
+  const { proof, frames } = context.attempt;
+  let closed = proof.action?.kind === 'rightClick' ? frames.before?.action : undefined;
+  // Only the last click does anything that cannot be undone, but an open menu may cover what is required.
+  await confirm?.();
+  for (const text of items.map(context.scope.variables.fill)) {
+    // A menu bar is above whatever else has the same word.
+    const find: FindItems = async (view) =>
+      closed ? newItems(view, text, closed) : bestOf(await matchesOf(view, text), 'any strength').slice(0, 1);
+    closed = (await clickItem(context, find)) ?? (await noItem(context, text));
+  }
+}
+
+const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>
+  (await reader.find(frame, text, { strictness: 'label', within: bounds }, progress)).matches;
+
+/** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
+export async function newItems(
+  view: View,
+  text: string,
+  closed: Frame,
+  except: readonly Region[] = [],
+): Promise<TextMatch[]> {
+  const opened = changesBetween(closed, view.frame);
+  if (opened.length === 0) return [];
+  const matches = await matchesOf({ ...view, bounds: intersection(view.bounds, grow(opened.reduce(union), 4)) }, text);
+  const items: TextMatch[] = [];
+  for (const match of matches.filter(({ box, whole }) => whole && !except.some((each) => contains(each, centre(box)))))
+    if ((await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0) items.push(match);
+  return bestOf(items);
+}
+
+/** Returns the frame on which it clicked, or nothing if the item did not come. */
+export async function clickItem(context: Context, find: FindItems, timeoutMs?: number): Promise<Frame | undefined> {
+  const judge = async (poll: Poll): Promise<Finding<Holds & { at: Point }>> => {
+    const points = (await find(poll)).map(({ box }) => centre(box));
+    if (points.length > 1) {
+      context.scope.record.rivals = points;
+      throw new DeskhandError('TARGET_AMBIGUOUS', `${describeAmbiguity(points)} For that, use "click".`);
+    }
+    if (!points[0]) return fails();
+    const moved = hasMoved(poll, context.services.desktop.screen.last, points[0]);
+    return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, at: points[0] };
+  };
+  const item = await waitFor(withoutDismissing(context), judge, { timeoutMs });
+  requireWindow(item.seen);
+  if (item.kind !== 'holds') return undefined;
+  context.attempt.trace.aimedAt(context.scope.record, { by: 'reader', point: item.at }, item.seen.frame);
+  await deliver(context, { kind: 'click', at: item.at }, item.seen);
+  return item.seen.frame;
+}
+
+/** It is no TargetNotFound, because input may have gone out already and the step must not be tried again. */
+export async function noItem(context: Context, text: string): Promise<never> {
+  const hint = await closestTo(context, await inFront(context), text);
+  throw new DeskhandError('TARGET_NOT_FOUND', `No menu or list shows the item ${JSON.stringify(text)}. ${hint}`.trim());
+}

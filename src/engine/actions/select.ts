@@ -1,0 +1,129 @@
+import {
+  bottom,
+  centre,
+  encloses,
+  gap,
+  grow,
+  overlaps,
+  overlapX,
+  union,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { ActionOf } from '../../language/actions.ts';
+import type { View } from '../../reader/reader.ts';
+import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
+import { ONE_LINE_UNITS } from '../../scene/controls/inputs.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { textIn } from '../../scene/controls/values.ts';
+import { showsOption, stretchShown } from '../../scene/text/read-back.ts';
+import { findLookalikes } from '../../scene/text/search.ts';
+import type { Context, StepHooks } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import type { Observation } from '../screen/observation.ts';
+
+import { fails, HOLDS, inFront, waitFor, withoutDismissing, type Finding } from '../screen/wait.ts';
+import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
+import { asOneAction, findField, readBack, REVERT_MS, unlessReverted, type Field } from './field.ts';
+import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
+
+const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
+const SEARCH_MS = 2500; // For a list that asks its server.
+
+const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the control is its focus ring.
+
+export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
+  const option = context.scope.variables.fill(action.option);
+  const field = await findField(context, action.target);
+  const { seen, control, area } = field;
+  const [closed, shown] = [seen.frame, await textIn(seen, area, control)];
+  if (shown.lines.length > 0 && (await showsOption({ ...seen, bounds: area }, option)))
+    return void context.scope.record.notes.push('It was selected already.');
+  await hooks.confirm?.();
+  await deliver(context, { kind: 'click', at: control?.arrow ? centre(control.arrow) : field.point }, seen);
+  const listOn = ({ frame, animations }: Observation): Region | undefined => {
+    const near = changesBetween(closed, frame, animations).filter(
+      (change) => gap(change, field.box) < 2 * field.box.height,
+    );
+    const list = near.length > 0 ? near.reduce(union) : undefined;
+    return list && list.height > field.box.height + MIN_LIST_UNITS * modelOf(closed).unit ? list : undefined;
+  };
+  const opened = await waitFor(withoutDismissing(context), (poll): Finding => (listOn(poll) ? HOLDS : fails()), {
+    timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),
+  });
+  // What is typed shows in a search field, and is not the option.
+  let [echoes, isSearchable]: [Region[], boolean] = [[], false];
+  const inList: FindItems = (view) => newItems(view, option, closed, echoes);
+  const type = async (text: string): Promise<Frame | undefined> => {
+    const before = await inFront(context);
+    const own = searchFieldOf(before.frame, field);
+    echoes = own ? [field.box, own] : [field.box];
+    await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text }], enter: 'enter' }, before);
+    const after = await inFront(context);
+    const showsTyping = async (view: View): Promise<boolean> =>
+      (await findLookalikes({ ...view, bounds: own ?? field.area }, { text, exact: !own })).length > 0;
+    isSearchable ||= (await showsTyping(after)) && !(await showsTyping(before));
+    return clickItem(context, inList, isSearchable ? SEARCH_MS : LIST_MS);
+  };
+  const byScrolling = async (): Promise<Frame | undefined> => {
+    const list = listOn(await inFront(context));
+    const shows = async (view: View): Promise<boolean> => (await inList(view)).length > 0;
+    const outcome =
+      list &&
+      (await scrollThrough(context, { shows, ...boundsOfSearch(context), pointOn: () => middleOf(list, field.box) }));
+    return clickItem(context, inList, outcome === 'found' ? undefined : LIST_MS);
+  };
+  // In a list that cannot be searched, a space would pick whatever is highlighted.
+  const [word = ''] = option.split(' ');
+  const mayType =
+    opened.kind === 'holds' ||
+    effectOf(closed, opened.seen.frame, context.attempt.frames.points) === 'changed' ||
+    control?.role === 'field';
+  const clicked =
+    (await clickItem(context, inList, LIST_MS)) ??
+    (mayType ? await type(word) : undefined) ??
+    (isSearchable && word !== option ? await type(option.slice(word.length)) : undefined) ??
+    (await byScrolling());
+  // Typing can choose it too, in a list that then closes.
+  const isChosen = async (now: Observation): Promise<boolean> =>
+    !listOn(now) && !isSearchable && showsOption({ ...now, bounds: area }, option);
+  if (!clicked && !(await isChosen(await inFront(context)))) await noItem(context, option);
+  // A list that is too narrow for the option shows its start.
+  const shows = async (view: View): Promise<boolean> =>
+    (await showsOption(view, option)) || !!(await stretchShown(view, option, 0));
+  const requireOption = (stillMs: number): Promise<void> =>
+    readBack(context, field, { wanted: JSON.stringify(option), stillMs }, shows);
+  await requireOption(0);
+  await unlessReverted(
+    context,
+    area,
+    (view) => shows({ ...view, bounds: area }),
+    () => requireOption(REVERT_MS),
+  );
+  asOneAction(context, closed);
+}
+
+/** The field at the top of an open list. */
+function searchFieldOf(frame: Frame, { box: control, seen }: Field): Region | undefined {
+  const model = modelOf(frame);
+  const isBeside = (box: Region): boolean =>
+    !overlaps(box, grow(control, -2)) && gap(box, control) < 2 * model.unit && overlapX(box, control) > box.width / 2;
+  const isNew = (box: Region): boolean =>
+    !modelOf(seen.frame)
+      .controls()
+      .some((old) => encloses(grow(old.box, 2), box) && encloses(grow(box, 2), old.box));
+  return model
+    .controls()
+    .find(
+      ({ role, box, isDoubtful }) =>
+        role === 'field' && !isDoubtful && box.height < ONE_LINE_UNITS * model.unit && isBeside(box) && isNew(box),
+    )?.box;
+}
+
+/** On the larger side of the control, which the list may cover. */
+function middleOf(list: Region, control: Region): Point {
+  const [above, below] = [control.y - list.y, bottom(list) - bottom(control)];
+  const x = Math.round(Math.max(list.x, control.x) + Math.min(list.width, control.width) / 2);
+  return { x, y: Math.round(below >= above ? bottom(list) - below / 2 : list.y + above / 2) };
+}

@@ -1,0 +1,106 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { around, centre, formatPoint, grow, intersection, overlaps, whole, type Region } from '../../core/geometry.ts';
+import type { ActionOf } from '../../language/actions.ts';
+import { mapTexts } from '../../language/target.ts';
+import type { View } from '../../reader/reader.ts';
+import { isUnchangedAt } from '../../scene/changes/effect.ts';
+import { TOGGLES, type ToggleState } from '../../scene/controls/control.ts';
+import { locateNamed } from '../../scene/targets/locate.ts';
+import { toggleOf } from '../checks/control-state.ts';
+import type { Context, StepHooks } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import { requireWindow, type Intent } from '../gate/gate.ts';
+import type { Observation } from '../screen/observation.ts';
+
+import { fails, HOLDS, waitFor, type Finding, type Unsettled } from '../screen/wait.ts';
+import { recall } from '../step/anchors.ts';
+import { aside } from '../step/auto-scroll.ts';
+import { findTarget } from '../step/target.ts';
+import { asOneAction, REVERT_MS, unlessReverted } from './field.ts';
+
+const LABEL_HEIGHTS = 10; // Of a toggle, to either side. That much of its label tells it from another.
+const DRAWN_MS = 250; // A knob takes this long to cross its track.
+
+export async function setToggle(
+  context: Context,
+  { kind, target }: ActionOf<'check' | 'uncheck'>,
+  hooks: StepHooks,
+): Promise<void> {
+  const wanted = kind === 'check' ? 'checked' : 'unchecked';
+  const aim = await findTarget(context, target, TOGGLES);
+  const toggle = toggleOf(aim.seen, { box: around(aim.point), ...aim });
+  if (!toggle)
+    throw new DeskhandError(
+      'TARGET_NOT_FOUND',
+      `There is no checkbox, radio button or switch at ${formatPoint(aim.point)}. Use "click".`,
+    );
+  if (toggle.state === wanted) return void context.scope.record.notes.push(`It was ${wanted} already.`);
+  if (toggle.role === 'radio' && kind === 'uncheck')
+    throw new DeskhandError('CHECK_FAILED', 'A click does not clear a radio button. Check another of its group.');
+  await hooks.confirm?.();
+  const { frame } = aim.seen;
+  const stateIn = async (view: View): Promise<ToggleState | undefined> => {
+    // Ticking it may have moved it, or put another in its place.
+    const found = await locateNamed(
+      view,
+      mapTexts(target, context.scope.variables.fill),
+      await recall(context, target),
+      TOGGLES,
+    );
+    // A focus ring can hide its label. A twin whose row has not changed is then found in its place.
+    const isTwin = ({ box }: { box: Region }): boolean =>
+      !overlaps(box, toggle.box) &&
+      isUnchangedAt(intersection(grow(box, LABEL_HEIGHTS * box.height, 0), whole(frame)), frame, view.frame);
+    return (
+      (found.kind === 'found' && !isTwin(found) && toggleOf(view, found)) ||
+      toggleOf(view, { box: toggle.box, point: centre(toggle.box), isCell: true })
+    )?.state;
+  };
+  const awaitState = async (
+    isEnough: (state?: ToggleState) => boolean,
+    stillMs: number,
+  ): Promise<ToggleState | undefined> => {
+    let state: ToggleState | undefined;
+    const { seen } = await waitFor(context, async (poll): Promise<Finding> => {
+      state = await stateIn(poll);
+      // The glow that some themes draw under the pointer can hide its outline.
+      if (!state && !hasLeft && !poll.isLast) return ((hasLeft = true), moveOff(context, poll, toggle.box));
+      return isEnough(state) ? (poll.unlessStill(stillMs) ?? HOLDS) : fails();
+    });
+    requireWindow(seen);
+    return state;
+  };
+  let hasLeft = false;
+  const click: Intent = { kind: 'click', at: centre(toggle.box) };
+  await deliver(context, click, aim.seen);
+  // From a dash, one click leads to either state. Only the other one, seen on screen, calls for a second.
+  const other = kind === 'check' ? 'unchecked' : 'checked';
+  const isHalfway =
+    toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) === other;
+  if (isHalfway) await deliver(context, click);
+  const requireState = async (stillMs: number): Promise<void> => {
+    const state = await awaitState((each) => each === wanted, stillMs);
+    if (state === wanted) return;
+    const shows = state
+      ? `it is ${state}`
+      : 'it is no longer on screen. For one that goes when it is clicked, use "click"';
+    throw new DeskhandError(
+      'CHECK_FAILED',
+      `The ${toggle.role} at ${formatPoint(click.at)} was clicked, but ${shows}.`,
+    );
+  };
+  await requireState(0);
+  await unlessReverted(
+    context,
+    toggle.box,
+    async (view) => (await stateIn(view)) === wanted,
+    () => requireState(REVERT_MS),
+  );
+  asOneAction(context, frame);
+}
+
+async function moveOff(context: Context, seen: Observation, box: Region): Promise<Unsettled> {
+  const at = { x: Math.max(seen.bounds.x, box.x - 2 * box.height), y: Math.max(seen.bounds.y, box.y - box.height) };
+  await deliver(aside(context), { kind: 'hover', at }, seen);
+  return { kind: 'unsettled', ms: DRAWN_MS };
+}

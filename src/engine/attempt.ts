@@ -1,0 +1,99 @@
+import { clock } from '../core/clock.ts';
+import type { DeskhandError } from '../core/errors.ts';
+import type { Region } from '../core/geometry.ts';
+import type { Screen } from '../desktop/screen.ts';
+import type { Frame } from '../image/frame.ts';
+import type { ActionKind } from '../language/actions.ts';
+import type { Check } from '../language/checks.ts';
+import { Lessons } from './lessons.ts';
+import type { PendingReason, ProofEvent } from './proof/events.ts';
+import type { Demand } from './proof/lasting.ts';
+import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
+import { FrameHistory } from './screen/history.ts';
+import { TestMemory } from './screen/memory.ts';
+import type { Evidence, TextWatch } from './screen/watched.ts';
+import { type Deferred } from './screen/watched.ts';
+import type { StepRecord } from './trace/record.ts';
+import type { Trace } from './trace/trace.ts';
+
+const MAX_RECONNECTS = 3; // In one attempt. A connection that breaks more often is not worth testing through.
+
+/** The proof of one try at a test, and the frames, trace and lessons that go with it. */
+export class AttemptState {
+  readonly frames: FrameHistory;
+  readonly lessons = new Lessons();
+  /** By the path of a `file` check: the files that were there before the action. */
+  readonly oldFiles = new Map<string, string[]>();
+  /** What the checks since the last input rest on. */
+  evidence: Evidence[] = [];
+  /** The `never` checks in force. */
+  readonly watches = new Set<TextWatch>();
+  /** What earlier steps have left to be watched while later ones run. */
+  readonly deferred = new Set<Deferred>();
+  /** The failed checks of `soft` steps. */
+  readonly softFailures: DeskhandError[] = [];
+  /** If no other follows it, `conclude` watches what is left to watch. */
+  lastStep: { record: StepRecord; conclude(demand: Demand): Promise<void> } | undefined;
+  /** Until the next input. */
+  filled: { field: Region; before: Frame } | undefined;
+  /** The screen as the last action left it, if it has been scrolled since in search of a target. */
+  unscrolled: Frame | undefined;
+  reconnectsLeft = MAX_RECONNECTS;
+  #proof = NO_PROOF_YET;
+  private lastId = 0;
+  private readonly onLapse = new Map<number, () => void>();
+  private readonly statements = new Map<string, number>();
+
+  constructor(
+    screen: Screen,
+    readonly trace: Trace,
+    readonly memory: TestMemory,
+  ) {
+    this.frames = new FrameHistory(screen, () => this.#proof);
+  }
+
+  get proof(): Proof {
+    return this.#proof;
+  }
+
+  /** The only way in which the proof changes. It throws if that leaves an irreversible step unproven. */
+  apply(event: ProofEvent): void {
+    this.#proof = reduce(this.#proof, event);
+    for (const id of this.#proof.lapsed) this.onLapse.get(id)?.();
+  }
+
+  newId(): number {
+    return ++this.lastId;
+  }
+
+  /** Waits for a check to turn true. Returns the id under which the proof lists that. */
+  pendingCheck(reason: PendingReason, onLapse?: () => void, id = this.newId()): number {
+    if (onLapse) this.onLapse.set(id, onLapse);
+    this.apply({ kind: 'pending', id, reason });
+    return id;
+  }
+
+  /** Input is about to go out, and checks are about it from now on. */
+  beginInput(action: ActionKind, before: Frame, beforeLastBatch = before, withheld = false): void {
+    this.apply({ kind: 'input', action, time: clock.now(), withheld });
+    this.frames.restart(before, beforeLastBatch);
+    [this.evidence, this.filled, this.unscrolled] = [[], undefined, undefined];
+    for (const watch of this.watches) watch.begin();
+  }
+
+  healed(how: string): void {
+    this.apply({ kind: 'healed' });
+    this.trace.healed(how);
+  }
+
+  /** 1 for the first time that a test makes a statement. Each time has a baseline of its own. */
+  occurrenceOf(owner: string, statement: string): number {
+    return (this.statements.get(JSON.stringify([owner, statement])) ?? 0) + 1;
+  }
+
+  /** Also for a step that is skipped, so that the baselines of later ones keep their numbers. */
+  countStatements(owner: string, checks: readonly Check[]): void {
+    for (const { statement } of checks.filter((check) => check.kind === 'expect'))
+      this.statements.set(JSON.stringify([owner, statement]), this.occurrenceOf(owner, statement));
+  }
+}

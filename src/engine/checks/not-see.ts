@@ -1,0 +1,82 @@
+import { formatRegion, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { CheckOf } from '../../language/checks.ts';
+import { mapTexts, type TextQuery } from '../../language/target.ts';
+import type { View } from '../../reader/reader.ts';
+import { isCoveredIn } from '../../scene/changes/overlay.ts';
+import { errorOfPage } from '../../scene/page/error-page.ts';
+import { fullnessOf, signOfLoading } from '../../scene/page/loading.ts';
+import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
+import type { Context } from '../context.ts';
+import { isNewPage } from '../proof/reducer.ts';
+import { HOLDS, unknown, type Poll, type Unmet } from '../screen/wait.ts';
+import type { CheckSetting, CheckType } from './checker.ts';
+
+const STILL_MS = 500; // A message that is about to show usually does so within this.
+const STILL_IF_SPARSE_MS = 1500; // A page with little on it may still be waiting for its data.
+const NEVER_THERE =
+  'The text was not there before the action either, so this proves nothing. To watch for a message, use "never".';
+
+export const notSee: CheckType<CheckOf<'notSee'>> = {
+  recompute: async (view, { query }) => !(await objectionToAbsence(view, query)),
+  failsByHistory: true,
+  create(context, check, setting) {
+    const query = mapTexts(check.query, context.scope.variables.fill);
+    let stood: Promise<Sighting | undefined> | undefined;
+    return {
+      async judge(poll) {
+        const objection = (await objectionToAbsence(poll, query)) ?? (await unlessWorking(poll, setting));
+        if (objection) return objection;
+        const fullness = await fullnessOf(poll);
+        if ((fullness === 'blank' || fullness === 'shell') && !setting.hasContent)
+          return showsNothing('The page is empty', ' If it should be, add a "see" to this step.');
+        const isProof = setting.purpose === 'proof' && !!context.attempt.proof.action;
+        const sighting = isProof ? await (stood ??= lastSighting(context, poll, query)) : undefined;
+        const covered = sighting?.places.find((place) => isCoveredIn(poll.frame, sighting.frame, place));
+        if (covered && !isNewPage(context.attempt.proof))
+          return { ...showsNothing(`Something covers ${formatRegion(covered)}, where it stood`), region: covered };
+        const heldIn = async (frame: Frame): Promise<boolean> =>
+          !(await showsText({ ...poll, frame }, query)) &&
+          !sighting?.places.some((place) => isCoveredIn(frame, sighting.frame, place));
+        const standsIn = async (later: View): Promise<boolean> =>
+          later.frame === poll.frame || (await findLookalikes(later, query)).length === 0;
+        const warning = isProof && !sighting ? NEVER_THERE : undefined;
+        const [stillMs, places] = [fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS, sighting?.places];
+        const pass = { ...HOLDS, by: 'reader', heldIn, standsIn, warning, places, stillMs, isAbsence: true } as const;
+        // Only a text that has gone is evidence. One that never was there may yet come.
+        return (sighting ? poll.unlessAtRest(stillMs) : poll.unlessStill(stillMs)) ?? pass;
+      },
+    };
+  },
+};
+
+const showsNothing = (why: string, remedy = ''): Unmet =>
+  unknown(`${why}, so the absence of a text shows nothing.${remedy}`);
+
+/** An error page counts only if the step looks for what it says. */
+export async function unlessWorking(poll: Poll, { sought }: Pick<CheckSetting, 'sought'>): Promise<Unmet | undefined> {
+  const loading = await signOfLoading(poll, poll.animations);
+  if (loading) return showsNothing(`The screen is still loading (${loading})`);
+  const error = await errorOfPage(poll);
+  const isMeant = sought.some((text) => error?.includes(text) || text.includes(error ?? '\0'));
+  return error && !isMeant
+    ? showsNothing(`The page says "${error}"`, ' If it should, add a "see" for that.')
+    : undefined;
+}
+
+interface Sighting {
+  frame: Frame;
+  places: Region[];
+}
+
+/** Where the text stood before the action, or before a dialog or another page came in between. */
+async function lastSighting({ attempt }: Context, view: View, query: TextQuery): Promise<Sighting | undefined> {
+  const { action, flow } = attempt.frames.before!;
+  for (const frame of new Set([action, flow ?? action, ...attempt.frames.earlier])) {
+    const places = (await findLookalikes({ ...view, frame }, query)).map(({ box }) => box);
+    if (places.length > 0) return { frame, places };
+  }
+  // It may have come with the action, as a notice of progress does.
+  const seen = attempt.evidence.find(({ text }) => text === query.text);
+  return seen?.box && { frame: seen.frame, places: [seen.box] };
+}

@@ -1,0 +1,34 @@
+import type { BaselineKey, NewSample } from '../baseline/store.ts';
+import type { Outcome } from '../playbook/outcomes.ts';
+import type { Proof } from './proof/reducer.ts';
+
+export type Lesson = { outcome: Outcome } | { key: BaselineKey; sample: NewSample };
+
+/** A flow that a failure counts against: while it runs, and then until the next action. */
+export interface Suspect {
+  failure: Outcome;
+  /** The proof's `actionNumber` when the flow ended. */
+  endedAt?: number;
+}
+
+/** What an attempt would write to playbooks and baselines. */
+export class Lessons {
+  readonly suspects: Suspect[] = [];
+  private readonly proposed: { lesson: Lesson; needs: number[] }[] = [];
+
+  /** It is kept only if the test ends green, and each of the pending checks in `needs` has come. */
+  propose(lesson: Lesson, ...needs: number[]): void {
+    this.proposed.push({ lesson, needs });
+  }
+
+  provenBy({ proven }: Proof): Lesson[] {
+    return this.proposed.filter(({ needs }) => needs.every((id) => proven.includes(id))).map(({ lesson }) => lesson);
+  }
+
+  /** The failures to record for an error now. No flow is blamed twice. */
+  takeBlame({ actionNumber }: Proof): Outcome[] {
+    return this.suspects
+      .splice(0)
+      .flatMap(({ failure, endedAt = actionNumber }) => (endedAt === actionNumber ? [failure] : []));
+  }
+}

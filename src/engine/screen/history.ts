@@ -1,0 +1,111 @@
+import { clock } from '../../core/clock.ts';
+import type { Point, Region } from '../../core/geometry.ts';
+import type { FrameFeed, PastFrame } from '../../desktop/frame-feed.ts';
+import type { Screen } from '../../desktop/screen.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { View } from '../../reader/reader.ts';
+import { effectOn } from '../../scene/changes/effect.ts';
+import { isNewPage, type Proof } from '../proof/reducer.ts';
+
+const KEPT_POINTS = 3; // A highlight can linger where the pointer was two moves ago.
+
+const KEPT_EARLIER = 8; // Frames from before earlier inputs. A dialog is seldom open for more.
+
+/** The frames kept since the last action, and those from before it that checks compare with. */
+export class FrameHistory {
+  #before: { action: Frame; lastBatch: Frame; flow?: Frame; irreversible?: Frame } | undefined;
+  private feed: FrameFeed | undefined;
+  private since = 0;
+  /** The screen before each of the latest inputs, newest first. */
+  earlier: readonly Frame[] = [];
+  /** Those of them since a page was last opened. */
+  earlierOnPage: readonly Frame[] = [];
+  /** Where the pointer was last put, and what was typed. `typedFrom` is where the last step of the test began. */
+  points: readonly Point[] = [];
+  readonly typed: string[] = [];
+  private typedFrom = 0;
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly proof: () => Proof,
+  ) {}
+
+  /** The screen before the action, and before its last key or click. After a flow, also the screen before that. */
+  get before(): Readonly<{ action: Frame; lastBatch: Frame; flow?: Frame; irreversible?: Frame }> | undefined {
+    return this.#before;
+  }
+
+  get last(): Frame {
+    return this.screen.last;
+  }
+
+  restart(action: Frame, lastBatch: Frame): void {
+    this.close();
+    this.earlier = [...new Set([action, ...this.earlier])].slice(0, KEPT_EARLIER);
+    this.earlierOnPage = this.earlier.filter((each) => each === action || this.earlierOnPage.includes(each));
+    [this.#before, this.feed, this.since] = [{ action, lastBatch }, this.screen.keepFrames(), clock.now()];
+  }
+
+  /** For several inputs that count as one action. */
+  backdate(frames: Partial<NonNullable<FrameHistory['before']>>): void {
+    this.#before &&= { ...this.#before, ...frames };
+  }
+
+  /** Frames that were gone by `time` no longer count, so that checks hold in the order of their steps. */
+  forgetUntil(time: number): void {
+    this.since = Math.max(this.since, time);
+  }
+
+  noteInput(points: Point[], typed?: string): void {
+    this.points = [...this.points, ...points].slice(-KEPT_POINTS);
+    if (typed !== undefined) this.typed.push(typed);
+  }
+
+  noteStep(): void {
+    this.typedFrom = this.typed.length;
+  }
+
+  /** The frames that came and went since the action, after `time` and before `now`. What a page flashes while it opens is left out. */
+  *past(now: { time: number }, time = 0): Iterable<PastFrame> {
+    for (const each of isNewPage(this.proof()) ? [] : this.all(Math.max(this.since, time))) {
+      // One that came while the reader was busy with `now` has not gone.
+      if (each.time + each.shownMs > now.time) return;
+      yield each;
+    }
+  }
+
+  /** However briefly. */
+  hasChangedIn(region: Region): boolean {
+    return this.feed?.hasChangedIn(region) ?? false;
+  }
+
+  /** All that were still showing after `time`, whatever checks have made of them. */
+  all(time = 0): Iterable<PastFrame> {
+    return this.feed?.since(time) ?? [];
+  }
+
+  /** A new page has come, so the frames of the old one are of no more use. */
+  notePage(): void {
+    this.close();
+    [this.feed, this.earlierOnPage] = [this.screen.keepFrames(), []];
+  }
+
+  /** The frame that `now` is compared with. If a flow's last click did nothing, its earlier steps prove nothing. */
+  async referenceFor(now: View): Promise<Frame | undefined> {
+    const { action, flow } = this.#before ?? {};
+    const wasDeadClick =
+      flow && this.proof().action?.kind === 'click' && (await effectOn(now, action!, this.points)) !== 'changed';
+    return wasDeadClick ? action : (flow ?? action);
+  }
+
+  /** The screen before the last key or click, if `text` may have stood there only because it had been typed. */
+  whileTyping(text: string): Frame | undefined {
+    const { action, lastBatch, flow = action } = this.#before ?? {};
+    const wasTyped = this.typed.slice(this.typedFrom).some((each) => each.toLowerCase().includes(text.toLowerCase()));
+    return wasTyped && flow !== lastBatch ? lastBatch : undefined;
+  }
+
+  close(): void {
+    this.feed?.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { DeskhandError } from '../../core/errors.ts';
+import { overlaps, sameRow, sameSize, whole, type Region } from '../../core/geometry.ts';
+import { parseChord, type Chord } from '../../core/keys.ts';
+import { formatDuration } from '../../core/progress.ts';
+import { differences } from '../../image/difference.ts';
+import type { Frame } from '../../image/frame.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
+import { TOOLBARS_SHARE, addressBarOf, hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { warnOfProof, type Context } from '../context.ts';
+import { requireWindow } from '../gate/gate.ts';
+import { sameChord } from '../gate/keys.ts';
+import { HOLDS, unknown, waitFor, withoutDismissing, type Finding, type Poll } from './wait.ts';
+
+const RELOADS = ['mod+r', 'mod+shift+r', 'f5', 'ctrl+f5', 'shift+f5'].map((keys) => parseChord(keys) as Chord);
+const STILL_MS = 300; // A browser shows that it is loading within this.
+const BUTTON_HEIGHTS = 3; // Of the address. The button that stops a load is no larger.
+
+export const isReload = ({ services }: Context, chord: Chord): boolean =>
+  RELOADS.some((each) => sameChord(each, chord, services.desktop.os));
+
+/**
+ * After `open` or a reload: waits until the page on screen is no longer `old`. One that looks the same is new only once
+ * the browser has shown that it was loading, and has stopped.
+ */
+export async function awaitNewPage(context: Context, old: Frame): Promise<void> {
+  const { attempt, scope } = context;
+  const bars = { ...whole(old), height: Math.round(TOOLBARS_SHARE * old.height) };
+  let [hasLeft, hasReacted, scannedUntil] = [false, false, 0];
+  const note = (frame: Frame): void => {
+    hasLeft ||= !sameSize(frame, old) || (frame !== old && !isSamePage(old, frame));
+    hasReacted ||= hasLeft || differences(old, frame, { within: bars }).length > 0;
+  };
+  const judge = async (poll: Poll): Promise<Finding> => {
+    for (const { frame, time } of attempt.frames.all(scannedUntil)) if (!hasLeft) [scannedUntil] = [time, note(frame)];
+    note(poll.frame);
+    if (hasLeft) return HOLDS;
+    if (hasSpinnerInTab(poll.frame, poll.animations)) return unknown('The browser is still loading.');
+    if (!hasReacted && !attempt.frames.hasChangedIn(bars))
+      return unknown('The browser has not reacted, and may have frozen.');
+    const address = await addressBarOf(poll);
+    const isButton = (change: Region): boolean =>
+      !!address &&
+      sameRow(change, address) &&
+      change.width < BUTTON_HEIGHTS * address.height &&
+      !overlaps(change, address);
+    // Safari has no spinner, only a button to stop the load.
+    if (changesBetween(old, poll.frame).some(isButton)) {
+      if (!poll.isLast) return unknown();
+      warnOfProof(context, 'The page looks as it did, and the browser may still be loading the new one.');
+    }
+    return poll.unlessStill(STILL_MS) ?? HOLDS;
+  };
+  for (const watch of attempt.watches) watch.pause();
+  const arrival = await waitFor(withoutDismissing(context), judge);
+  for (const watch of attempt.watches) watch.begin();
+  requireWindow(arrival.seen);
+  attempt.frames.notePage();
+  if (arrival.kind === 'holds') return attempt.apply({ kind: 'page' });
+  const problem = `The old page is still on screen after ${formatDuration(scope.timeoutMs)}. ${arrival.reason ?? ''}`;
+  throw new DeskhandError('TIMEOUT', problem.trim());
+}

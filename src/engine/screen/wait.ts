@@ -1,0 +1,99 @@
+import { clock } from '../../core/clock.ts';
+import type { Region } from '../../core/geometry.ts';
+import { tilesOf } from '../../image/tiles.ts';
+import { signOfLoading } from '../../scene/page/loading.ts';
+import { withScope, type Context } from '../context.ts';
+import type { Answer } from '../proof/events.ts';
+import type { Observation } from './observation.ts';
+import { mayGoByMemory, perceive, reconnecting } from './perceive.ts';
+
+const EXTRA_WAIT_MS = 2000; // For a screen that is never still, such as one with a ticking clock.
+const ANIMATED_POLL_MS = 60; // Judging every frame of an animation would starve the app of the processor.
+
+export interface Holds {
+  kind: 'holds';
+}
+
+export interface Unmet {
+  kind: Exclude<Answer, 'holds'>;
+  reason?: string;
+  /** What could not be read. */
+  region?: Region;
+  /** The screen is dimmed, as if by a dialog. */
+  dimmed?: boolean;
+}
+
+/** No answer yet: the screen has to stay as it is for a little longer. */
+export interface Unsettled {
+  kind: 'unsettled';
+  ms: number;
+}
+
+export type Finding<T extends Holds = Holds> = T | Unmet | Unsettled;
+
+/** One of the frames of a wait. */
+export interface Poll extends Observation {
+  /** The time is up, and this frame decides. */
+  isLast: boolean;
+  /** Undefined if this frame is still on screen and nothing has happened for `ms`. */
+  unlessStill(ms: number): Unsettled | undefined;
+  /** The same, but it is enough that the screen stayed like this for `ms` in an earlier run. */
+  unlessAtRest(ms: number): Unsettled | undefined;
+}
+
+export const HOLDS: Holds = { kind: 'holds' };
+export const fails = (reason?: string): Unmet => ({ kind: 'fails', reason });
+export const unknown = (reason?: string): Unmet => ({ kind: 'unknown', reason });
+
+/**
+ * Gives `judge` each new settled frame until it answers `holds`. It is never cut short, and always gets a last frame.
+ * An `early` frame is tried first, and counts only if it holds as it is.
+ */
+export async function waitFor<T extends Holds>(
+  context: Context,
+  judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
+  { timeoutMs = context.scope.timeoutMs, early }: { timeoutMs?: number; early?: Observation } = {},
+): Promise<(T | Unmet) & { seen: Observation }> {
+  const [{ screen }, { progress, dismissDialog }] = [context.services.desktop, context.scope];
+  const deadline = clock.now() + timeoutMs;
+  const notYet = (): Unsettled => ({ kind: 'unsettled', ms: 0 });
+  const atOnce = early && (await judge({ ...early, isLast: false, unlessStill: notYet, unlessAtRest: notYet }));
+  if (atOnce?.kind === 'holds') return { ...atOnce, seen: early! };
+  for (let unsettledSince = Infinity; ;) {
+    const seen = await perceive(context);
+    const unlessStill = (ms: number): Unsettled | undefined => {
+      const remaining = screen.quietSince > seen.time ? 1 : screen.quietSince + ms - clock.now();
+      const hasWaitedEnough = remaining <= 0 || clock.now() - unsettledSince > ms + EXTRA_WAIT_MS;
+      return hasWaitedEnough ? undefined : { kind: 'unsettled', ms: remaining };
+    };
+    const unlessAtRest = (ms: number): Unsettled | undefined =>
+      mayGoByMemory(context) &&
+      (context.attempt.memory.stillnessOf(tilesOf(seen.frame)) ?? 0) >= ms &&
+      screen.quietSince <= seen.time
+        ? undefined
+        : unlessStill(ms);
+    const isLast = seen.time >= deadline;
+    const finding = seen.obstacle
+      ? unknown(seen.obstacle)
+      : await judge({ ...seen, isLast, unlessStill, unlessAtRest });
+    if (finding.kind === 'holds') return { ...finding, seen };
+    unsettledSince = finding.kind === 'unsettled' ? Math.min(unsettledSince, clock.now()) : Infinity;
+    if (finding.kind !== 'unsettled') {
+      if (!seen.obstacle && (await dismissDialog?.())) continue;
+      if (isLast) return { ...finding, seen };
+    }
+    const waitMs = finding.kind === 'unsettled' ? finding.ms : deadline - clock.now();
+    await reconnecting(context, () => screen.changesFrom(seen.frame, waitMs, progress));
+    if (seen.animations.length > 0) await progress.pause(ANIMATED_POLL_MS);
+  }
+}
+
+/** A settled screen with one of the suite's apps in front. If none comes, the gate will refuse. */
+export const inFront = async (context: Context): Promise<Observation> => (await waitFor(context, () => HOLDS)).seen;
+
+export const withoutDismissing = (context: Context): Context => withScope(context, { dismissDialog: undefined });
+
+export async function unlessLoading(poll: Poll): Promise<Unmet | undefined> {
+  const sign = await signOfLoading(poll, poll.animations);
+  return sign ? unknown(`The screen is still loading: ${sign}.`) : undefined;
+}

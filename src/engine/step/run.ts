@@ -1,0 +1,160 @@
+import { clock } from '../../core/clock.ts';
+import { DeskhandError, hasCode } from '../../core/errors.ts';
+import { isFlow, usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
+import { describeStep } from '../../language/step-text.ts';
+import { isReadOnly, type Step } from '../../language/step.ts';
+import { noteFiles } from '../actions/files.ts';
+import { performAction } from '../actions/table.ts';
+import { sitOut, StepWatch } from '../checks/never.ts';
+import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
+import { refuse } from '../gate/gate.ts';
+import type { Demand } from '../proof/lasting.ts';
+import { mayRepeat } from '../proof/status.ts';
+import { perceive } from '../screen/perceive.ts';
+import { followedBy } from './ahead.ts';
+import { StepChecks } from './checks.ts';
+import { beforeStep } from './deferred.ts';
+import { holdEvidence } from './evidence.ts';
+import { awaitRequirements, conditionAllows } from './guards.ts';
+import { dialogDismisser } from './interruptions.ts';
+import { TargetNotFound } from './not-found.ts';
+
+/** One step from start to verdict: its condition, its requirements, its action, then its checks. */
+export async function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
+  // What these do differs from run to run, or cannot be taken back.
+  const isBarrier = step.irreversible || step.condition || isFlow(step.action) || step === outer.scope.withheld;
+  if (outer.scope.origin !== 'dismissal' && (isBarrier || !isReadOnly(step)))
+    await beforeStep(outer, isBarrier ? undefined : describeStep(step));
+  return inStep(outer, step, hook, async (context) => {
+    const { services, scope, attempt } = context;
+    services.policy.permit?.(step, scope.variables, services.desktop.os);
+    if (step.condition && !(await conditionAllows(context, step.condition))) {
+      scope.record.status = 'skipped';
+      return attempt.countStatements(scope.owner, step.checks);
+    }
+    if (step.irreversible && !services.policy.allowIrreversible)
+      refuse('irreversible', 'This step cannot be undone. Run with --allow-irreversible to permit it.');
+    if (step.irreversible && attempt.softFailures[0]) throw attempt.softFailures[0];
+    const nevers = step.checks.filter((check) => check.kind === 'never');
+    const watch = nevers.length > 0 ? new StepWatch(context, nevers) : undefined;
+    try {
+      await actAndCheck(context, watch);
+    } catch (error) {
+      const isOwnCheck =
+        hasCode(error, 'CHECK_FAILED') && (attempt.trace.detailOf(error)?.step ?? scope.record) === scope.record;
+      if (!step.soft || !isOwnCheck || !mayRepeat(attempt.proof)) throw error;
+      attempt.apply({ kind: 'refuted' });
+      scope.record.status = 'failed';
+      attempt.softFailures.push(attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last }));
+      if (attempt.softFailures.length > 1) scope.record.notes.push(error.message);
+    } finally {
+      watch?.leave();
+    }
+  });
+}
+
+async function actAndCheck(context: Context, watch: StepWatch | undefined): Promise<void> {
+  const { scope, attempt } = context;
+  const { step } = scope;
+  // The checks of a step that only reads come first, but an assertion is about what it has read.
+  const assertions = step.action && isReadOnly(step) ? step.checks.filter(({ kind }) => kind === 'assert') : [];
+  const checks = new StepChecks(
+    context,
+    step.checks.filter((check) => !assertions.includes(check)),
+    'proof',
+    watch,
+  );
+  const confirm = step.requires && (await awaitRequirements(context, step.requires));
+  const isWithheld = step === scope.withheld;
+  let isChecked = false;
+  const awaitChecks = (): Promise<void> => {
+    isChecked = true;
+    if (step.irreversible && !isReadOnly(step) && !isWithheld) demandProof(context);
+    return checks.await();
+  };
+  if (isReadOnly(step)) {
+    if (scope.origin !== 'dismissal') for (const each of attempt.watches) each.begin();
+    await watch?.catchUp(await perceive(context));
+    await awaitChecks();
+  } else {
+    if (!attempt.trace.isInStep) attempt.frames.noteStep();
+    await noteFiles(context, [...step.checks, ...scope.ahead.checks]);
+  }
+  if (isWithheld) await withhold(context, step.action!);
+  else if (step.action) await act(context, step.action, { confirm, awaitChecks, runStep });
+  if (!isChecked) await awaitChecks();
+  await new StepChecks(context, assertions, 'proof').await();
+}
+
+/** To the checks, it is as if the app had ignored the action. */
+async function withhold(context: Context, { kind }: Action): Promise<void> {
+  const { frame } = await perceive(context);
+  context.attempt.apply({ kind: 'action' });
+  context.attempt.beginInput(kind, frame, frame, true);
+  context.scope.record.notes.push('Its action was withheld.');
+}
+
+export async function runSteps(context: Context<Scope>, steps: readonly Step[], hook?: string): Promise<void> {
+  for (const [index, step] of steps.entries())
+    await runStep(await followedBy(context, steps.slice(index + 1)), step, hook);
+  await beforeStep(context);
+}
+
+/** Gives `work` the step's own scope, and its record in the trace. */
+export function inStep<T>(
+  outer: Context<Scope>,
+  step: Step,
+  hook: string | undefined,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
+  return outer.attempt.trace.step({ text: describeStep(step), position: step.position, hook }, async (record) => {
+    const { service = outer.scope.service, timeoutMs = outer.scope.timeoutMs, holdMs = outer.scope.holdMs } = step;
+    const isOwn = service === outer.scope.service;
+    const playbook = isOwn ? outer.scope.playbook : await outer.services.playbooks.store.load(service);
+    const scope: StepScope = {
+      ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
+      key: outer.attempt.memory.keyFor(record.text),
+      mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
+      autoScroll: step.autoScroll ?? outer.scope.autoScroll,
+      irreversible: outer.scope.irreversible || !!step.irreversible,
+      references: [...new Set([...(isOwn ? outer.scope.references : []), ...(step.references ?? [])])],
+    };
+    const context = { ...outer, scope };
+    const own = withScope(context, { dismissDialog: dialogDismisser(context, runStep) });
+    if (scope.origin !== 'dismissal') outer.attempt.lastStep = { record, conclude: (demand) => conclude(own, demand) };
+    return work(own);
+  });
+}
+
+async function conclude(context: Context, demand: Demand): Promise<void> {
+  const from = clock.now();
+  await holdEvidence(context, demand);
+  for (const watch of context.attempt.watches) await sitOut(context, watch, from);
+}
+
+async function act(context: Context, action: Action, hooks: StepHooks): Promise<void> {
+  // A program on this machine may change what the app shows.
+  if (action.kind === 'host' || action.kind === 'put') context.attempt.evidence = [];
+  if (!usesKeyboardOrPointer(action)) return performAction(context, action, hooks);
+  const perform = async (): Promise<void> => {
+    while (await context.scope.dismissDialog?.());
+    await performAction(context, action, hooks);
+  };
+  await perform().catch(async (error: unknown) => {
+    // No input has gone out for a target that was not found, so this repeats nothing.
+    if (!(error instanceof TargetNotFound) || !(await context.services.agent.recover(context, error))) throw error;
+    await perform();
+  });
+}
+
+/** An irreversible step stands only if a check turns true after it, on the step or before the next action. */
+function demandProof({ services, scope, attempt }: Context): void {
+  const { before } = attempt.frames;
+  attempt.frames.backdate({ irreversible: before?.flow ? undefined : before?.action });
+  attempt.pendingCheck('irreversible', () => {
+    scope.record.status = 'failed';
+    const problem = 'This step is irreversible, and no check turned true after it.';
+    const error = new DeskhandError('NO_PROOF', `${problem} Its input was delivered, so look at the state of the app.`);
+    throw attempt.trace.attribute(error, { step: scope.record, frame: services.desktop.screen.last });
+  });
+}

@@ -1,0 +1,158 @@
+import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
+import { formatDuration } from '../../core/progress.ts';
+import { isPale } from '../../image/ink.ts';
+import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
+import type { Recalled } from '../../playbook/anchor-file.ts';
+import type { View } from '../../reader/reader.ts';
+import { modelOf } from '../../scene/controls/screen.ts';
+import { hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { locateNamed, offsetOn } from '../../scene/targets/locate.ts';
+import { describeAmbiguity, type Found, type Location } from '../../scene/targets/location.ts';
+import { compareState } from '../checks/control-state.ts';
+import { healerOf, warnOfProof, type Context } from '../context.ts';
+import { requireWindow } from '../gate/gate.ts';
+import { isNewPage } from '../proof/reducer.ts';
+import { hasMoved } from '../screen/moved.ts';
+import { perceiveEarly } from '../screen/perceive.ts';
+import {
+  HOLDS,
+  inFront,
+  unknown,
+  unlessLoading,
+  waitFor,
+  type Finding,
+  type Holds,
+  type Poll,
+  type Unsettled,
+} from '../screen/wait.ts';
+import type { Aim } from './aim.ts';
+import { recall, rememberReading } from './anchors.ts';
+import { scrollTo, type Scrolling } from './auto-scroll.ts';
+import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
+import { closeSuggestions } from './suggestions.ts';
+
+const AMBIGUOUS_FOR_MS = 1000; // A page that is being replaced can show a text twice for a while.
+
+const BEFORE_SCROLL_MS = { proven: 300, unproven: 1200 }; // Of stillness, in which a target that is only late may come.
+
+export const PART_OF_ROW =
+  'The "row" text is only part of a longer one. If that could be another row, add "exact: true".';
+
+/** Waits for a target: by its anchor, then by the reader, and for `looks` at last by the navigator. */
+export async function findTarget(context: Context, target: Target, roles?: readonly ControlRole[]): Promise<Aim> {
+  const { services, scope, attempt } = context;
+  const anchor = await recall(context, target);
+  if (target.looks !== undefined && !anchor) return services.agent.askNavigator(context, target);
+  const headings = new Map<string, Region[]>();
+  const find = (view: View): Promise<Location> => locateWritten(context, { ...view, headings }, target, anchor, roles);
+  const filled = mapTexts(target, scope.variables.fill);
+  const isLoose = (found: Location): boolean =>
+    found.kind === 'found' &&
+    (!!found.isInOtherCase ||
+      (!anchor && filled.label !== undefined && !!found.match && !found.match.whole.includes('text')));
+  let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
+    Scrolling | 'due' | undefined;
+  const judge = async (poll: Poll): Promise<Finding<Holds & { found: Found }>> => {
+    // Until it scrolls, another frame may be another page.
+    if (scrolling === 'due' || !scrolling) headings.clear();
+    if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
+    const found = await find(poll);
+    if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
+      const unready =
+        (await unlessLoading(poll)) ??
+        poll.unlessAtRest(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
+      if (unready?.kind === 'unknown') return { ...found, kind: 'fails' };
+      if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
+      const known = (): number => [...headings.values()].flat().length;
+      const before = known();
+      scrolling = await scrollTo(context, poll, find);
+      // The rows below were passed before their heading had been seen.
+      if (scrolling === 'searched' && known() > before)
+        scrolling = await scrollTo(context, await inFront(context), find);
+      return LOOK_AGAIN;
+    }
+    if (scrolling === 'due' && isLoose(found)) {
+      // The whole label, or the row that is spelt just so, may be out of view.
+      scrolling = await scrollTo(context, poll, find, (each) => each.kind !== 'missing' && !isLoose(each), 1);
+      return LOOK_AGAIN;
+    }
+    if (found.kind === 'missing') return { ...found, kind: 'fails' };
+    if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
+    if (found.kind === 'ambiguous') {
+      const unsettled = poll.unlessStill(AMBIGUOUS_FOR_MS);
+      if (unsettled) return unsettled;
+      scope.record.rivals = found.points;
+      const advice = await adviceFor(context, poll, filled, found);
+      return ambiguous([describeAmbiguity(found.points), advice].filter(Boolean).join('\n'));
+    }
+    // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
+    if (!anchor && !poll.isLast && found.match && isPale(poll.frame, found.match.box) && looksDisabled(poll, found))
+      return unknown();
+    // A step with no guard must not act on a page that the browser is about to replace.
+    const isUnguarded = scope.origin === 'goal' && !attempt.proof.action?.proven;
+    if (isUnguarded && !poll.isLast && hasSpinnerInTab(poll.frame, poll.animations)) return unknown();
+    const moved = !target.at && hasMoved(poll, services.desktop.screen.last, found.box);
+    return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, found };
+  };
+  // A check that has turned true shows that the app has dealt with the last action.
+  const isReady = attempt.proof.action?.proven && !isNewPage(attempt.proof);
+  const answer = await waitFor(context, judge, { early: isReady ? await perceiveEarly(context, anchor) : undefined });
+  const { seen } = answer;
+  if (answer.kind === 'holds') {
+    const { by, point, match, isCutShort, isInPartOfRow } = answer.found;
+    if (isCutShort) scope.record.notes.push('Its text is cut short on screen, and nothing else matches.');
+    if (isInPartOfRow && !anchor) warnOfProof(context, PART_OF_ROW);
+    if (match) await rememberReading(context, target, anchor, seen.frame, match);
+    attempt.trace.aimedAt(scope.record, { by, point }, seen.frame);
+    return { ...answer.found, seen };
+  }
+  requireWindow(seen);
+  if (target.looks !== undefined && !target.image && !answer.dimmed && healerOf(context)) {
+    await requireWorkingApp(context, 'Its anchor is not on screen.', scope.record);
+    const aim = await services.agent.askNavigator(context, target);
+    attempt.healed('Its anchor was not on screen, so the navigator found it anew.');
+    return aim;
+  }
+  const advice = await adviceFor(context, seen, filled, { kind: 'missing' }, roles);
+  const extent = `after ${formatDuration(scope.timeoutMs)}${scrolling === 'searched' ? ', nor by scrolling' : ''}`;
+  throw new TargetNotFound(describeMiss(target, extent, answer.reason, advice), target, answer.dimmed);
+}
+
+const LOOK_AGAIN: Unsettled = { kind: 'unsettled', ms: 0 };
+
+/** A placeholder is pale in a field that works. */
+const looksDisabled = (view: View, found: Found): boolean =>
+  !(found.control ?? modelOf(view.frame).controlAt(found.point)) ||
+  compareState(view, found, 'enabled').kind !== 'holds';
+
+/** Whether a target can be found on this very frame. */
+export async function isShowing(context: Context, view: View, target: Target): Promise<boolean> {
+  return (await locateOn(context, view, target)).kind === 'found';
+}
+
+export const locateOn = async (context: Context, view: View, target: Target): Promise<Location> =>
+  locateWritten(context, view, target, await recall(context, target));
+
+function locateWritten(
+  { scope }: Context,
+  view: View,
+  target: Target,
+  anchor?: Recalled,
+  roles?: readonly ControlRole[],
+): Promise<Location> {
+  const means = anchor?.label?.means;
+  const [own, learnt] = [offsetOn(view, target), offsetOn(view, means ?? {})];
+  const sum = { x: own.x + learnt.x, y: own.y + learnt.y };
+  const shift = { offset: (target.offset ?? means?.offset) && sum, textHeight: undefined };
+  return locateNamed(
+    view,
+    mapTexts(means ? { within: target.within, ...means, ...shift } : target, scope.variables.fill),
+    anchor,
+    roles,
+  );
+}
+
+export function ambiguous(problem: string): never {
+  throw new DeskhandError('TARGET_AMBIGUOUS', problem);
+}

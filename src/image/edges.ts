@@ -1,0 +1,53 @@
+import { colourDistance, pixelsOf, type Frame } from './frame.ts';
+import { Recent } from './recent.ts';
+import { contrastByTile, TILE } from './texture.ts';
+import { pixelKey, TILE_PX } from './tiles.ts';
+
+/** A horizontal stretch of edge pixels; `end` is exclusive. */
+export interface EdgeRun {
+  y: number;
+  start: number;
+  end: number;
+}
+
+const REMEMBERED_BANDS = 600; // Four screens, at each of three contrasts.
+
+/** One frame is mostly like an earlier one, so only the bands of rows that are new are scanned. */
+const bands = new Recent<EdgeRun[]>(REMEMBERED_BANDS);
+
+/** Ordered by row, then column. */
+export function edgesOf(frame: Frame, minContrast: number): { runs: EdgeRun[]; tiles: number[][] } {
+  const [{ width, height }, tiles] = [frame, contrastByTile(frame, minContrast)];
+  const parts: EdgeRun[][] = [];
+  for (let top = 0; top < height - 1; top += TILE_PX.height) {
+    const [end, least] = [Math.min(height - 1, top + TILE_PX.height), tiles[Math.floor(top / TILE)]!];
+    const pixels = pixelKey(frame, { x: 0, y: top, width, height: end + 1 - top });
+    parts.push(
+      bands.get(`${width} ${top} ${end} ${least.join()} ${pixels}`, () => {
+        const runs: EdgeRun[] = [];
+        for (let y = top; y < end; y++) scanRow(pixelsOf(frame), width, y, least, runs);
+        return runs;
+      }),
+    );
+  }
+  return { runs: ([] as EdgeRun[]).concat(...parts), tiles };
+}
+
+function scanRow(pixels: Uint32Array, width: number, y: number, least: number[], runs: EdgeRun[]): void {
+  let start = -1;
+  for (let x = 0, at = y * width; x < width - 1; x++, at++) {
+    const pixel = pixels[at]!;
+    const beside = pixels[at + 1]!;
+    const below = pixels[at + width]!;
+    const isEdge =
+      (pixel !== beside && colourDistance(pixel, beside) >= least[(x / TILE) | 0]!) ||
+      (pixel !== below && colourDistance(pixel, below) >= least[(x / TILE) | 0]!);
+    if (isEdge) {
+      if (start < 0) start = x;
+    } else if (start >= 0) {
+      runs.push({ y, start, end: x });
+      start = -1;
+    }
+  }
+  if (start >= 0) runs.push({ y, start, end: width - 1 });
+}

@@ -1,0 +1,4 @@
+import { offer } from '../../core/subprocess.ts';
+import { findStrokeLines } from './lines.ts';
+
+export const functions = offer({ findStrokeLines });

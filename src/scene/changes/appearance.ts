@@ -1,0 +1,93 @@
+import { bottom, overlaps, sameRow, sameSize, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import { inkOf } from '../../image/ink.ts';
+import { WORDS } from '../../language/app-words.ts';
+import type { Query } from '../../language/target.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
+import { TOOLBARS_SHARE, addressBarOf } from '../page/loading.ts';
+import type { Match } from '../targets/narrow.ts';
+import { findLookalikes, findText } from '../text/search.ts';
+import { changesBetween } from './effect.ts';
+import { isCoveredIn } from './overlay.ts';
+
+const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
+const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
+const SAME_INK_LEVELS = 16; // Of 255, by which the same text differs on average under a highlight.
+
+/** The frames that a text must be new against. */
+export interface Past {
+  before: Frame;
+  /** The screen just before Enter. Text that still stands where it was typed has not appeared. */
+  typed?: Frame;
+  /** Before earlier inputs, when what covers the text in `before` may not have been there. */
+  earlier?: readonly Frame[];
+}
+
+/** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
+export async function findNewText(view: View, query: Query, past: Past): Promise<Match | undefined> {
+  const { before, typed = before } = past;
+  const [first] = await findText(view, query, { changedSince: before });
+  if (!first) return undefined;
+  // An old match that the reader was unsure of must not pass for new once it reads clearly.
+  const old = await findLookalikes({ ...view, frame: before }, query);
+  const isPlain = old.length === 0 && typed === before && !wasUncovered(view.frame, first.box, past);
+  if (isPlain && !(await isInUrl(view, query, first.box))) return first;
+  let now = await findText(view, query);
+  const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, query, { before });
+  // A slow app had drawn only the first letters by then, and draws the rest after Enter.
+  const begun = typed === before || inField ? [] : changesBetween(before, typed);
+  const isTyped = ({ box, lines }: Match): boolean =>
+    inField ? overlaps(box, inField.box) : begun.some((change) => lines.some((line) => overlaps(line, change)));
+  now = now.filter((match) => !isTyped(match) && !wasUncovered(view.frame, match.box, past));
+  const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));
+  if (now.length > old.length) return outsideUrls(view, query, elsewhere.length > 0 ? elsewhere : now);
+  // On one page, the rest of its line may have changed. On another, the same word in another line is another text.
+  const sizeOf = ({ box, lines }: Pick<Match, 'box' | 'lines'>): number =>
+    (isSamePage(before, view.frame) ? box : lines[0]!).width;
+  const hasMoved = (match: Match): boolean =>
+    old.some((was) => Math.abs(sizeOf(was) - sizeOf(match)) <= SAME_WIDTH_SHARE * sizeOf(match));
+  return outsideUrls(
+    view,
+    query,
+    elsewhere.filter((match) => !hasMoved(match)),
+  );
+}
+
+export function wasUncovered(frame: Frame, box: Region, { before, earlier = [] }: Past): boolean {
+  const { strength } = inkOf(frame, box);
+  const stoodIn = (each: Frame): boolean =>
+    sameSize(each, frame) &&
+    inkOf(each, box).strength.reduce((sum, level, at) => sum + Math.abs(level - strength[at]!), 0) <
+      SAME_INK_LEVELS * strength.length;
+  return earlier.some((each) => each !== before && stoodIn(each) && isCoveredIn(before, each, box));
+}
+
+export function isSamePage(before: Frame, now: Frame): boolean {
+  const digests = new Set(layoutOf(now).lines.map((line) => digestOf(now, line)));
+  const old = layoutOf(before).lines.filter(({ y }) => y > TOOLBARS_SHARE * before.height);
+  return old.filter((line) => digests.has(digestOf(before, line))).length > SAME_PAGE_SHARE * old.length;
+}
+
+/** The first that is in no URL, or else the first. */
+export async function outsideUrls(view: View, query: Query, matches: Match[]): Promise<Match | undefined> {
+  for (const match of matches) if (!(await isInUrl(view, query, match.box))) return match;
+  return matches[0];
+}
+
+/** A check that is written as a part of an address, or that is narrowed to a region, means to look there. */
+export async function isInUrl(view: View, { text, within, is }: Query, box: Region): Promise<boolean> {
+  if (
+    is === 'image' ||
+    /[/=]|\w\.\p{L}/u.test(text) ||
+    (typeof within === 'object' && bottom(within) <= TOOLBARS_SHARE * view.frame.height)
+  )
+    return false;
+  const line = layoutOf(view.frame).lines.find((each) => overlaps(each, box));
+  if (!line || line.width < box.width + 2 * box.height) return false;
+  const words = (await linesIn(view, box)).flatMap((read) => read.words).filter((word) => overlaps(word.box, box));
+  const isInBars = box.y < TOOLBARS_SHARE * view.frame.height;
+  const address = isInBars ? await addressBarOf(view) : undefined;
+  return (!!address && sameRow(address, box)) || words.some((word) => WORDS.url.test(word.text));
+}

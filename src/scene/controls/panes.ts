@@ -1,0 +1,126 @@
+import {
+  area,
+  around,
+  centre,
+  contains,
+  encloses,
+  grow,
+  intersection,
+  overlaps,
+  right,
+  sameSize,
+  smallest,
+  union,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
+import { differences } from '../../image/difference.ts';
+import type { Frame } from '../../image/frame.ts';
+import { layoutOf, shapesOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
+import { isInput } from './control.ts';
+import { BARS_SHARE } from './dialog.ts';
+import { modelOf } from './screen.ts';
+
+// A unit is the height of the screen's usual text.
+const PANE_UNITS = { width: 6, height: 5 }; // Nothing smaller scrolls.
+const THUMB = { maxUnits: 1.3, minAspect: 2.5, minWidthPx: 3 }; // Of a scroll bar.
+const WHEEL = { stepPx: 8, marginUnits: 0.8 }; // Between the places that are tried, and from the pane's side.
+const MOVED = { lines: 2, minUnits: 3, changedShare: 0.5 }; // Less is a row that lit up under the pointer.
+
+export interface Movement {
+  region: Region;
+  /** Undefined if nothing that was on screen still is. */
+  px?: number;
+}
+
+/** The places that may scroll, the likeliest first. Some scroll bars show only while they move, so only trying tells. */
+export function panesOf(frame: Frame, bounds: Region): Region[] {
+  const model = modelOf(frame);
+  const { unit } = model;
+  const main = intersection(model.dialog() ?? bounds, bounds);
+  const isRoomy = ({ width, height }: Region): boolean =>
+    width >= PANE_UNITS.width * unit && height >= PANE_UNITS.height * unit;
+  const besideThumbs = shapesOf(frame, 'normal')
+    .filter(
+      ({ width, height }) =>
+        width >= THUMB.minWidthPx &&
+        width <= THUMB.maxUnits * unit &&
+        height >= Math.max(THUMB.minAspect * width, 2 * unit),
+    )
+    .map(({ x, y, height }) => ({ x: x - PANE_UNITS.width * unit, y, width: PANE_UNITS.width * unit, height }));
+  const textAreas = model
+    .controls()
+    .filter(({ role, box }) => role === 'field' && isRoomy(box))
+    .map(({ box }) => box);
+  const filled = (box: Region): boolean => model.texts().filter((text) => encloses(box, text)).length > 2;
+  const panels = [...model.panels(), ...textAreas]
+    .filter((panel) => isRoomy(panel) && filled(panel))
+    .sort((a, b) => area(b) - area(a));
+  const sidebar = { ...main, width: Math.round(main.width / 6) };
+  const all = [...besideThumbs.filter((pane) => right(pane) < right(main) - 2 * unit), ...panels, sidebar].filter(
+    (pane) => contains(main, centre(pane)),
+  );
+  return [
+    main,
+    ...all.filter(
+      (pane, at) => !all.slice(0, at).some((other) => contains(other, centre(pane)) && contains(pane, centre(other))),
+    ),
+  ];
+}
+
+/** Over a list or a number, the wheel changes the value. So this is the place nearest the middle with none above or below it. */
+export function wheelPointIn(frame: Frame, pane: Region): Point {
+  const model = modelOf(frame);
+  const [middle, margin] = [centre(pane), Math.round(WHEEL.marginUnits * model.unit)];
+  const holder =
+    smallest(model.panels().filter((panel) => contains(panel, middle) && panel.width > pane.width / 2)) ?? pane;
+  const { x: left, width } = grow(intersection(holder, pane), -margin);
+  const inputs = model
+    .controls()
+    .filter(
+      (control) =>
+        isInput(control) &&
+        !control.isDoubtful &&
+        overlaps(control.box, pane) &&
+        !encloses(control.box, grow(pane, -margin)),
+    );
+  const risks = inputs.filter(({ box }) => box.y > BARS_SHARE * frame.height).map(({ box }) => grow(box, margin, 2));
+  const xs = Array.from({ length: Math.max(0, width / WHEEL.stepPx) }, (_, step) => left + step * WHEEL.stepPx).sort(
+    (a, b) => Math.abs(a - middle.x) - Math.abs(b - middle.x),
+  );
+  const isFree = (spot: Region): boolean => !risks.some((box) => overlaps(box, spot));
+  const x =
+    xs.find((each) => isFree({ ...pane, x: each, width: 1 })) ??
+    xs.find((each) => isFree(around({ x: each, y: middle.y })));
+  return { x: x ?? Math.max(pane.x, left), y: middle.y };
+}
+
+/** What has scrolled between two frames, if anything has. */
+export function movementBetween(before: Frame, after: Frame, ignored: readonly Region[]): Movement | undefined {
+  if (!sameSize(before, after)) return undefined;
+  const changes = differences(before, after, { layers: [{ regions: [...ignored], count: false }] });
+  const changed = (frame: Frame): Region[] =>
+    layoutOf(frame).lines.filter((line) => changes.some((change) => overlaps(change, line)));
+  const [old, now] = [changed(before), changed(after)];
+  const shifts = new Map<number, Region[]>();
+  const sizeOf = ({ x, width, height }: Region): string => `${x} ${width} ${height}`;
+  const bySize = new Map<string, Region[]>();
+  for (const line of old) bySize.set(sizeOf(line), [...(bySize.get(sizeOf(line)) ?? []), line]);
+  for (const line of now)
+    for (const was of bySize.get(sizeOf(line)) ?? [])
+      if (was.y !== line.y && digestOf(before, was) === digestOf(after, line))
+        shifts.set(was.y - line.y, [...(shifts.get(was.y - line.y) ?? []), line]);
+  const [best] = [...shifts].sort((a, b) => b[1].length - a[1].length);
+  const stayed = now.filter((line) => bySize.get(sizeOf(line))?.some(({ y }) => y === line.y));
+  const moved = [...old, ...now].filter((line) => !stayed.some((each) => overlaps(each, line)));
+  const isShifted = !!best && best[1].length >= MOVED.lines;
+  if (moved.length < MOVED.lines && !isShifted) return undefined;
+  const region = [...moved, ...(best?.[1] ?? [])].reduce(union);
+  if (
+    !isShifted &&
+    (region.height < MOVED.minUnits * modelOf(after).unit || stayed.length > MOVED.changedShare * now.length)
+  )
+    return undefined;
+  return { region, px: isShifted ? Math.abs(best[0]) : undefined };
+}

@@ -1,0 +1,80 @@
+import { bottom, centre, contains, grow, overlaps, whole, type Region } from '../../core/geometry.ts';
+import { colourDistance, type Frame } from '../../image/frame.ts';
+import { inkOf } from '../../image/ink.ts';
+import { WORDS } from '../../language/app-words.ts';
+import { linesIn, remembered, type View } from '../../reader/reader.ts';
+
+// These are shares of the screen, or of the suite's window.
+export const TOOLBARS_SHARE = 0.12; // Of its height, which a browser's own bars take.
+const TAB_SHARES = { down: 0.06, across: 0.8 }; // Where a browser's tabs are. Further right there may be a clock.
+const SCREENFUL_SHARE = 0.6; // Of its height. A smaller window is taken to have no bars or menus.
+const SPINNER_MARGINS = { side: 0.15, head: 0.15, foot: 0.15 }; // A spinner that blocks the page is near its middle.
+const PAGE_MARGINS = { side: 0, head: 0.03, foot: 0.04 }; // Leaves out a title bar and a status bar.
+const CONTENT_MARGINS = { side: 0.22, head: 0.19, foot: 0.1 }; // Leaves out a side menu and a heading too.
+const CORE_MARGINS = { side: 0.4, head: 0.4, foot: 0.4 }; // Where the page's own background is.
+const SPINNER = { maxShare: 0.2, skewShare: 0.25, minPx: 10, hollowLevels: 64 }; // Small, round and hollow.
+const PANEL_LEVELS = 4; // Of 255, by which a menu's panel differs from the page.
+const MENU_LINES = { onPanels: 4, anywhere: 10 }; // Fewer lines around an empty middle may be the whole page.
+
+/** What on the screen says that the app is not ready, if anything does. */
+export async function signOfLoading(view: View, animations: readonly Region[]): Promise<string | undefined> {
+  const [{ frame }, middle] = [view, inset(view.bounds, SPINNER_MARGINS)];
+  if (animations.some((each) => contains(middle, centre(each)) && isSpinner(frame, each)))
+    return 'a spinner is turning';
+  if (hasSpinnerInTab(frame, animations)) return "the browser's tab has a spinner";
+  return noticeOfLoading(view);
+}
+
+const noticeOfLoading = remembered('loading', async (view) => {
+  const notice = (await linesIn(view)).find(({ text }) => WORDS.loading.test(text));
+  return notice && `it says "${notice.text}"`;
+});
+
+export function hasSpinnerInTab(frame: Frame, animations: readonly Region[]): boolean {
+  return animations.some(
+    (each) => bottom(each) < TAB_SHARES.down * frame.height && each.x < TAB_SHARES.across * frame.width,
+  );
+}
+
+/** The line of a browser's address, if the screen has one. */
+export async function addressBarOf(view: View): Promise<Region | undefined> {
+  const bars = { ...whole(view.frame), height: Math.round(TOOLBARS_SHARE * view.frame.height) };
+  return (await linesIn(view, bars)).findLast(({ text }) => WORDS.address.test(text))?.box;
+}
+
+/**
+ * `blank`: no text of the page's own. `shell`: menus around an empty middle, as an app looks before its data arrives.
+ * `sparse`: a little text near an edge, which may be all there is.
+ */
+export const fullnessOf = remembered('fullness', measureFullness);
+
+async function measureFullness(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
+  const { frame, bounds } = view;
+  const lines = (await linesIn(view)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
+  if (bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';
+  const inBars = lines.filter(({ box }) => box.y < bounds.y + TOOLBARS_SHARE * bounds.height);
+  const addressBar = inBars.findLast(({ text }) => WORDS.address.test(text));
+  const top = addressBar ? bottom(addressBar.box) : 0;
+  const page = lines.filter(({ box }) => contains(inset(bounds, PAGE_MARGINS), centre(box)) && box.y > top);
+  if (page.length === 0) return 'blank';
+  if (page.some(({ box }) => overlaps(inset(bounds, CONTENT_MARGINS), box))) return 'full';
+  // Menus have a panel of their own, where a short page has the same background as the empty middle.
+  const { background } = inkOf(frame, inset(bounds, CORE_MARGINS));
+  const onPanels = page.every(({ box }) => colourDistance(inkOf(frame, box).background, background) > PANEL_LEVELS);
+  return page.length >= (onPanels ? MENU_LINES.onPanels : MENU_LINES.anywhere) ? 'shell' : 'sparse';
+}
+
+function inset({ x, y, width, height }: Region, { side, head, foot }: typeof PAGE_MARGINS): Region {
+  const [across, down] = [Math.round(side * width), Math.round(head * height)];
+  return { x: x + across, y: y + down, width: width - 2 * across, height: height - down - Math.round(foot * height) };
+}
+
+function isSpinner(frame: Frame, region: Region): boolean {
+  const [{ width, height }, { maxShare, skewShare, minPx, hollowLevels }] = [region, SPINNER];
+  if (Math.max(width, height) > maxShare * frame.height || Math.abs(width - height) > skewShare * width) return false;
+  const [ink, middle] = [inkOf(frame, grow(region, 2)), [0.42, 0.5, 0.58]];
+  const core = middle.flatMap((y) =>
+    middle.map((x) => Math.floor(y * ink.height) * ink.width + Math.floor(x * ink.width)),
+  );
+  return width >= minPx && core.every((at) => ink.strength[at]! < hollowLevels);
+}

@@ -1,0 +1,70 @@
+import { around, centre, contains, formatPoint, gap, grow, type Point } from '../../core/geometry.ts';
+import { describeTarget } from '../../language/step-text.ts';
+import type { ControlRole, Target } from '../../language/target.ts';
+import { closestLine, type ReadLine, type View } from '../../reader/reader.ts';
+import { Phrase } from '../../reader/words.ts';
+import { INPUTS, TOGGLES } from '../controls/control.ts';
+import { modelOf } from '../controls/screen.ts';
+import { targetFor, textsOn } from './describe.ts';
+import { locate } from './locate.ts';
+import { inFrontDialog, placeOf, type Place } from './location.ts';
+
+const SHOWN = { controls: 6, twins: 4 }; // In a message.
+
+type IsPrivate = (text: string) => boolean;
+
+/** For a target that was not found: what was read in its place, and the controls that there are, each ready to paste. */
+export async function adviceOnMiss(
+  view: View,
+  target: Target,
+  roles: readonly ControlRole[] | undefined,
+  isPrivate: IsPrivate,
+): Promise<string[]> {
+  const [texts, sought] = [await textsOn(view, isPrivate), target.text ?? target.label];
+  const wanted = target.role ? [target.role] : (roles ?? (target.label === undefined ? [] : [...INPUTS, ...TOGGLES]));
+  const closest = sought && (await closestLine(view, sought));
+  const line = closest && !isPrivate(closest.text) ? closest : undefined;
+  const advice: string[] = [];
+  if (line && sought) {
+    const spelt = line.text.replace(/[\s:*：]+$/, '');
+    const corrected = { ...target, image: undefined, [target.label === undefined ? 'text' : 'label']: spelt };
+    const isOther = new Phrase(sought, 'label').spansIn(line.text.split(' ')).length === 0;
+    const works = isOther && (await locate(view, corrected, undefined, roles)).kind === 'found';
+    const paste = works ? ` If that is it, write: ${describeTarget(corrected)}` : '';
+    if (isOther) advice.push(`Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.${paste}`);
+  }
+  const from = line?.box ?? around(centre(view.bounds));
+  const all = modelOf(view.frame)
+    .controls()
+    .filter(({ role, box, isDoubtful }) => wanted.includes(role) && !isDoubtful && contains(view.bounds, centre(box)));
+  const nearest = inFrontDialog(view.frame, all)
+    .sort((a, b) => gap(a.box, from) - gap(b.box, from))
+    .slice(0, SHOWN.controls);
+  const listed = await listOf(view, nearest.map(placeOf), texts);
+  return listed.length > 0
+    ? [...advice, all.length > listed.length ? 'The nearest controls:' : 'The controls on screen:', ...listed]
+    : advice;
+}
+
+/** A target for each of the things that one could mean. */
+export async function adviceOnTwins(view: View, points: readonly Point[], isPrivate: IsPrivate): Promise<string[]> {
+  const [model, texts] = [modelOf(view.frame), await textsOn(view, isPrivate)];
+  const places = points.slice(0, SHOWN.twins).map((point): Place => {
+    const control = model.controlAt(point);
+    const text = texts.find(({ box }) => contains(grow(box, 2), point));
+    return control && !(text && control.isDoubtful)
+      ? { ...placeOf(control), point }
+      : { point, box: text?.box ?? around(point) };
+  });
+  return listOf(view, places, texts);
+}
+
+async function listOf(view: View, places: readonly Place[], texts: readonly ReadLine[]): Promise<string[]> {
+  const lines: string[] = [];
+  for (const place of places) {
+    const target = await targetFor(view, place, texts);
+    if (target)
+      lines.push(`  ${place.control?.role ?? 'text'} at ${formatPoint(place.point)}: ${describeTarget(target)}`);
+  }
+  return lines;
+}

@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import {
+  centre,
+  contains,
+  encloses,
+  gap,
+  grow,
+  intersection,
+  overlaps,
+  whole,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
+import { crop, type Frame } from '../../image/frame.ts';
+import { inkOf, isLightOnDark } from '../../image/ink.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
+import { LANDMARKS, type Match } from './narrow.ts';
+
+export const regionSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const appearance = z.object({ box: regionSchema, contrast: z.number(), light: z.boolean() });
+type Appearance = z.infer<typeof appearance>;
+
+/** What a control looked like when it last worked. Positions are those of that screen, and are never clicked as they are. */
+export const anchorRecordSchema = appearance.extend({
+  /** Where to click, if not on the control itself. */
+  point: z.object({ x: z.number(), y: z.number() }).optional(),
+  /** Where the anchor's image was cut. */
+  cut: regionSchema,
+  /** The control's line of text, then the lines that it was narrowed by, each by its exact pixels. */
+  lines: z.array(z.object({ digest: z.string(), x: z.number(), y: z.number() })),
+  /** Which texts stood alone, and so must not be found inside longer ones. */
+  whole: z.array(z.enum(['text', ...LANDMARKS])),
+  /** What stood next to it. When these fade, something has been laid over the screen. */
+  neighbours: z.array(appearance),
+});
+export type AnchorRecord = z.infer<typeof anchorRecordSchema>;
+
+/** An image that a person supplied has no record. */
+export interface Anchor {
+  image: Frame;
+  record?: AnchorRecord;
+}
+
+export type NewAnchor = Required<Anchor>;
+
+const NEIGHBOURS = { near: 6, far: 8 }; // Lines that are noted with a control. A dialog can cover all the near ones.
+const MARGIN_PX = 3; // Around the control, in its picture.
+const FADED_SHARE = 0.7; // Of its contrast. A disabled control keeps two thirds at most, and a dimmed one half.
+const FADED_IN_NEW_THEME_SHARE = 0.5; // A theme that swaps light and dark may cost a control some contrast.
+const EMPTY_LEVELS = 8; // Of 255. With less contrast, nothing stands there.
+const SAME_DIMMING_SHARE = 0.05; // A backdrop dims everything by the same amount, and a new theme does not.
+
+export function anchorFor(frame: Frame, match: Match): NewAnchor {
+  const cut = intersection(grow(match.box, MARGIN_PX), whole(frame));
+  const nearestFirst = layoutOf(frame)
+    .lines.filter((line) => !overlaps(line, match.box))
+    .sort((a, b) => gap(a, match.box) - gap(b, match.box));
+  const stride = Math.ceil((nearestFirst.length - NEIGHBOURS.near) / NEIGHBOURS.far);
+  const neighbours = nearestFirst.filter(
+    (_, rank) => rank < NEIGHBOURS.near || (rank - NEIGHBOURS.near) % stride === 0,
+  );
+  return {
+    image: crop(frame, cut),
+    record: {
+      ...appearanceOf(frame, match.box),
+      point: match.point,
+      cut,
+      lines: match.lines.map((line) => ({ digest: digestOf(frame, line), x: line.x, y: line.y })),
+      whole: match.whole,
+      neighbours: neighbours.map((line) => appearanceOf(frame, line)),
+    },
+  };
+}
+
+/** Every place where the record's lines stand pixel for pixel, and as they stood to each other. Nothing is read. */
+export function recognise(frame: Frame, record: AnchorRecord, bounds: Region): Region[] {
+  const [first, ...others] = record.lines;
+  if (!first) return [];
+  const { lines } = layoutOf(frame);
+  const shows = (line: Region, digest: string): boolean =>
+    digest.startsWith(`${line.width}x${line.height}-`) && digestOf(frame, line) === digest;
+  return lines
+    .filter((line) => shows(line, first.digest))
+    .map((line) => ({ x: line.x - first.x, y: line.y - first.y }))
+    .filter((shift) =>
+      others.every(({ x, y, digest }) =>
+        lines.some((line) => line.x === x + shift.x && line.y === y + shift.y && shows(line, digest)),
+      ),
+    )
+    .map((shift) => ({ ...record.box, x: record.box.x + shift.x, y: record.box.y + shift.y }))
+    .filter((box) => contains(bounds, centre(box)));
+}
+
+/** Whether the control at `box` is much paler than the one that was recorded: disabled, or behind a dialog. */
+export function hasFaded(frame: Frame, box: Region, record: AnchorRecord): boolean {
+  const now = appearanceOf(frame, box);
+  return now.contrast < record.contrast * (now.light === record.light ? FADED_SHARE : FADED_IN_NEW_THEME_SHARE);
+}
+
+/**
+ * Whether the control's surroundings have been dimmed. Whatever has its name now is then part of a dialog.
+ * `at` is where the control may be by now.
+ */
+export function isDimmed(frame: Frame, record: AnchorRecord, at: Point = record.box): boolean {
+  const others = surroundings(frame, record, at);
+  if (others.filter(({ ratio }) => ratio < FADED_SHARE).length < 2) return false;
+  const standing = standingOf(frame, others);
+  const faded = standing.filter(({ ratio }) => ratio < FADED_SHARE).sort((a, b) => a.ratio - b.ratio);
+
+  const alike = faded.filter(({ ratio }) => Math.abs(ratio - faded[faded.length >> 1]!.ratio) < SAME_DIMMING_SHARE);
+  const undimmed = standing.filter(({ ratio, isNear }) => isNear && ratio >= FADED_SHARE);
+  return alike.length >= 2 && alike.length > 2 * undimmed.length;
+}
+
+/** Whether the control at `at` has most of its nearest neighbours around it, as strong as they were. */
+export function isUndimmed(frame: Frame, record: AnchorRecord, at: Point): boolean {
+  const near = surroundings(frame, record, at).filter(({ isNear }) => isNear);
+  return 2 * standingOf(frame, near).filter(({ ratio }) => ratio >= FADED_SHARE).length > near.length;
+}
+
+/** A recorded line's place now, and the share of its contrast that is left there. */
+type Surrounding = { box: Region; isNear: boolean; ratio: number };
+
+function surroundings(frame: Frame, record: AnchorRecord, at: Point): Surrounding[] {
+  return [record, ...record.neighbours].map((then, rank) => {
+    const box = { ...then.box, x: then.box.x + at.x - record.box.x, y: then.box.y + at.y - record.box.y };
+    const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
+    const ratio = now && now.contrast > EMPTY_LEVELS ? now.contrast / then.contrast : NaN;
+    return { box, isNear: rank <= NEIGHBOURS.near, ratio };
+  });
+}
+
+/** Where something else has moved to, its contrast says nothing. */
+function standingOf(frame: Frame, all: Surrounding[]): Surrounding[] {
+  const { lines } = layoutOf(frame, 'faint');
+  return all.filter(({ box }) => lines.some((line) => encloses(grow(line, 2), box) && encloses(grow(box, 3), line)));
+}
+
+/** Where to click now that the recorded control is at `box`. */
+export function pointFor(box: Region, record: AnchorRecord | undefined): Point {
+  if (!record?.point) return centre(box);
+  const [then, now, scale] = [centre(record.box), centre(box), box.height / record.box.height];
+  return {
+    x: Math.round(now.x + (record.point.x - then.x) * scale),
+    y: Math.round(now.y + (record.point.y - then.y) * scale),
+  };
+}
+
+function appearanceOf(frame: Frame, { x, y, width, height }: Region): Appearance {
+  const box = { x, y, width, height };
+  const ink = inkOf(frame, box);
+  return { box, contrast: Math.round(ink.contrast), light: isLightOnDark(ink) };
+}

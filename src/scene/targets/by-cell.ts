@@ -1,0 +1,92 @@
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  gap,
+  grow,
+  overlaps,
+  overlapX,
+  right,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { Target } from '../../language/target.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import type { View } from '../../reader/reader.ts';
+import { columnAround, rowAround } from '../controls/grid.ts';
+import { modelOf } from '../controls/screen.ts';
+import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
+import { boundsFor, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
+import { COLUMN_REACH_HEIGHTS } from './relations.ts';
+
+/** The cell where a row and a column cross, even if it is empty. */
+export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
+  const { frame } = view;
+  const all = landmarks.row!.flatMap((row) => {
+    const above = landmarks.column!.filter((column) => !column.isAbove && cellAt(frame, row, column));
+    // Further up, the same word is the label of a form, or the heading of another table.
+    const own = above.filter((column) => !above.some(({ box }) => box.y > bottom(column.box)));
+    return own.map((column) => cellAt(frame, row, column)!);
+  });
+  const distinct = all.filter((cell, at) => !all.slice(0, at).some((other) => overlaps(grow(other.box, -2), cell.box)));
+  const inBounds = distinct.filter(({ point }) => contains(boundsFor(view, target), point));
+  const kept = narrow(frame, inBounds, { ...landmarks, row: undefined, keyColumn: undefined, column: undefined });
+  return onlyOf(
+    target.nth ? pickNth(kept, target.nth) : inFrontDialog(frame, kept),
+    'The "row" text is not in the table under the "column" text.',
+  );
+}
+
+function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
+  const [model, heading] = [modelOf(frame), column.lines[0]!];
+  // A search field or a formula bar repeats a text of the table.
+  const isInField = ({ box, isHeading }: Mark): boolean => {
+    const control = isHeading ? undefined : model.controlAt(centre(box));
+    return (
+      control?.role === 'field' &&
+      !control.isDoubtful &&
+      overlapX(control.box, heading) > 0 &&
+      overlapX(control.box, row.box) > 0
+    );
+  };
+  if (row.box.y < bottom(heading) || isInField(row) || isInField(column)) return undefined;
+  const { y, height } = row.isHeading ? row.box : rowAround(frame, row.box);
+  const ruled = column.isHeading ? heading : columnAround(frame, heading);
+  const controls = model.controls().filter(({ isDoubtful }) => !isDoubtful);
+  const inCell = <T extends { box: Region }>(things: readonly T[]): T[] =>
+    ruled
+      ? things.filter(({ box }) => contains({ ...ruled, y, height }, centre(box)))
+      : narrow(frame, things, { row: [row], column: [column] }).filter(({ box }) => isLinedUp(frame, box, heading));
+  const [texts, [control, other]] = [inCell(model.texts().map((box) => ({ box }))), inCell(controls)];
+  const content = [...texts, ...(control ? [control] : [])].map(({ box }) => box);
+  const box = ruled
+    ? { ...ruled, y, height }
+    : content.length > 0
+      ? grow(content.reduce(union), 2)
+      : { ...heading, y, height };
+  const isOwn =
+    control && !other && (control.role !== 'field' || control.box.width < box.width - 2 || !ruled) && !column.isHeading;
+  if (isOwn) return { ...placeOf(control), box };
+  // A link in a cell is only as wide as its text.
+  return {
+    box,
+    point: centre(
+      texts.length === 1 && !column.isHeading && encloses(grow(box, 2), texts[0]!.box) ? texts[0]!.box : box,
+    ),
+    isCell: true,
+  };
+}
+
+/** Beside an empty cell may stand a column with no heading. What is not under the heading must line up with what is. */
+function isLinedUp(frame: Frame, box: Region, heading: Region): boolean {
+  const under = layoutOf(frame).lines.filter(
+    (line) =>
+      line.y > bottom(heading) && overlapX(line, heading) > 0 && gap(line, box) < COLUMN_REACH_HEIGHTS * heading.height,
+  );
+  const edgesOf = (each: Region): number[] => [each.x, centre(each).x, right(each)];
+  const linesUp = (line: Region): boolean =>
+    edgesOf(line).some((edge, at) => Math.abs(edge - edgesOf(box)[at]!) <= heading.height / 2);
+  return overlapX(box, heading) > 0 || under.length === 0 || under.some(linesUp);
+}

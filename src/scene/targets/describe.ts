@@ -1,0 +1,125 @@
+import {
+  bottom,
+  centre,
+  contains,
+  gap,
+  grow,
+  overlaps,
+  overlapX,
+  sameRow,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { Target } from '../../language/target.ts';
+import { isIcon, lineText } from '../../reader/placed-words.ts';
+import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
+import type { Control } from '../controls/control.ts';
+import { isWeak, labelsOf } from '../controls/labels.ts';
+import { modelOf } from '../controls/screen.ts';
+import { locate } from './locate.ts';
+import { rowOf } from './relations.ts';
+
+/** A control, or a text. */
+export interface Thing {
+  box: Region;
+  control?: Control;
+}
+
+const TRIED = { labels: 2, landmarks: 3, nth: 40 }; // Each try is a search.
+const WORD = { letters: 2, percent: 55, aspect: 1.5 }; // With less, it is an icon that was read as letters.
+
+const ROW_NAME_PERCENT = 70; // A name is in no dictionary, so it is read with less confidence than a word.
+
+export function isText({ text, confidence, box }: ReadLine): boolean {
+  const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  return letters > WORD.letters
+    ? confidence >= WORD.percent || box.width > 2 * WORD.letters * box.height
+    : letters > 0 && isSure({ confidence }) && (letters > 1 || /\d/.test(text));
+}
+
+/** The screen's texts, each without the checkbox or icon before it. Those that `isPrivate` names are left out. */
+export async function textsOn(view: View, isPrivate: (text: string) => boolean = () => false): Promise<ReadLine[]> {
+  const boxes = modelOf(view.frame)
+    .texts()
+    .filter((box) => overlaps(box, view.bounds));
+  const lines = await view.reader.readBoxes(view.frame, boxes, view.progress);
+  return lines.map(withoutIcons).filter((line) => line.words.length > 0 && isText(line) && !isPrivate(line.text));
+}
+
+function withoutIcons(line: ReadLine): ReadLine {
+  const last = line.words.length - 1;
+  const words = line.words.filter(
+    (word, at) =>
+      last === 0 || (at > 0 && at < last) || !isIcon(word, at === 0) || word.box.width > WORD.aspect * word.box.height,
+  );
+  return words.length === 0
+    ? { ...line, words }
+    : { ...line, words, text: lineText(words), confidence: Math.min(...words.map(({ confidence }) => confidence)) };
+}
+
+/** The words of a line that are in `box`. Buttons that stand side by side are read as one line. */
+export function partIn(line: ReadLine, box: Region): ReadLine | undefined {
+  const words = line.words.filter((word) => contains(box, centre(word.box)) && word.text !== '|');
+  if (words.length === line.words.length) return line;
+  return words[0] && { ...line, words, text: lineText(words), box: words.map((word) => word.box).reduce(union) };
+}
+
+/** What a person would call a control: its labels, or a button's own text. */
+export function namesOf(view: View, { box, control }: Thing, texts: readonly ReadLine[]): string[] {
+  if (!control || control.role === 'button')
+    return texts
+      .flatMap((line) => (control ? partIn(line, box) : contains(box, centre(line.box)) && line) || [])
+      .map(({ text }) => text);
+  return labelsOf(modelOf(view.frame), control)
+    .filter((link) => link.side !== 'inside' || !isWeak(link))
+    .flatMap(({ label }) => texts.find((line) => line.box === label)?.text.replace(/[\s:*：]+$/, '') || []);
+}
+
+/** The simplest target that selects this thing alone. Each one is tried on the frame. */
+export async function targetFor(view: View, thing: Thing, texts: readonly ReadLine[]): Promise<Target | undefined> {
+  const role = thing.control?.role;
+  const names = namesOf(view, thing, texts).slice(0, TRIED.labels);
+  const ways: Target[] = names.map((name) => (role && role !== 'button' ? { label: name } : { text: name }));
+  for (const way of [...ways, ...(role ? [{ role }] : [])])
+    for (const place of placings(view.frame, thing, texts, way)) {
+      const found = await locate(view, { ...way, ...place });
+      if (found.kind === 'found' && contains(grow(thing.box, 2), found.point)) return { ...way, ...place };
+      if (found.kind === 'missing' && (place.nth ?? Object.keys(place).length === 0)) break;
+    }
+  return undefined;
+}
+
+export function* placings(
+  frame: Frame,
+  { box, control }: Thing,
+  texts: readonly ReadLine[],
+  way: Target,
+): Generator<Target> {
+  // A control that is alone today is still better named by what stands beside it.
+  if (!way.role) yield {};
+  if (control && !way.role) yield { role: control.role };
+  const name = way.text ?? way.label;
+  const isUnique = ({ text }: ReadLine): boolean => texts.filter((other) => other.text === text).length === 1;
+  const others = texts
+    .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)))
+    .sort((a, b) => gap(a.box, box) - gap(b.box, box));
+  const some = (test: (other: Region) => boolean, isRead: (line: ReadLine) => boolean = isSure): string[] =>
+    others
+      .filter((line) => test(line.box) && isRead(line) && /\p{L}{2}/u.test(line.text) && isUnique(line))
+      .slice(0, TRIED.landmarks)
+      .map(({ text }) => text);
+  // A row's name is usually its first text.
+  const level = rowOf(frame, box);
+  const isLegible = ({ confidence }: ReadLine): boolean => confidence >= ROW_NAME_PERCENT;
+  for (const row of level.flatMap((own) => some((other) => other === own, isLegible)).slice(0, 2)) yield { row };
+  for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
+  for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
+  for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };
+  // A time or a measurement will be another next time.
+  const isSteady = (line: ReadLine): boolean => isSure(line) && !/\d[.:]\d/.test(line.text);
+  for (const near of some(() => true, isSteady).slice(0, 1)) yield { near };
+  for (const row of way.role ? some((other) => sameRow(other, box)).slice(0, 1) : [])
+    for (let nth = 1; nth <= TRIED.nth; nth++) yield { row, nth };
+  for (let nth = 1; nth <= TRIED.nth; nth++) yield { nth };
+}

@@ -1,0 +1,99 @@
+import { around, centre, type Point } from '../../core/geometry.ts';
+import { isCell, type ControlRole, type Target } from '../../language/target.ts';
+import { cutShort, remembered, type View } from '../../reader/reader.ts';
+import { modelOf } from '../controls/screen.ts';
+import { isDimmed, recognise, type Anchor } from './anchor.ts';
+import { byCell } from './by-cell.ts';
+import { byImage } from './by-image.ts';
+import { byRole } from './by-role.ts';
+import { byText, DIMMED, placesAt, type TextSearch } from './by-text.ts';
+import type { Location } from './location.ts';
+import { boundsFor, findLandmarks, LANDMARKS, missingLandmark, type Landmarks } from './narrow.ts';
+
+export interface Remembered extends Anchor {
+  /** False when the target's variables now have other values, so that its old pixels say nothing. */
+  sameValues?: boolean;
+}
+
+/**
+ * Finds a target whose variables are filled in: by its anchor's pixels if that is sure, and otherwise by reading.
+ * A label names only controls with one of the `roles`.
+ */
+export async function locate(
+  view: View,
+  target: Target,
+  anchor?: Remembered,
+  roles?: readonly ControlRole[],
+): Promise<Location> {
+  const location = await locateCentre(view, { target, record: anchor?.record, roles }, anchor);
+  if (location.kind !== 'found' || !target.offset) return location;
+  const [{ x, y }, offset] = [centre(location.box), offsetOn(view, target)];
+  return { ...location, point: { x: x + offset.x, y: y + offset.y } };
+}
+
+/** Only a doubling or a halving counts, because the usual text of one screen is not quite that of the next. */
+export function offsetOn({ frame }: View, { offset = { x: 0, y: 0 }, textHeight }: Target): Point {
+  const scale = textHeight ? 2 ** Math.round(Math.log2(modelOf(frame).unit / textHeight)) : 1;
+  return { x: Math.round(scale * offset.x), y: Math.round(scale * offset.y) };
+}
+
+const locateOnce = remembered('target', locate);
+
+/** For a target that a test names in every run. The search for a column also notes its heading, so that is made anew. */
+export const locateNamed: typeof locate = (view, target, ...rest) =>
+  (view.headings && (target.column ?? target.keyColumn) ? locate : locateOnce)(view, target, ...rest);
+
+async function locateCentre(view: View, search: TextSearch, anchor?: Remembered): Promise<Location> {
+  const { target, record } = search;
+  if (target.at) return { kind: 'found', point: target.at, box: around(target.at), by: 'position' };
+  if (record && isDimmed(view.frame, record)) return DIMMED;
+  const text = target.text ?? target.label;
+  if (text !== undefined && record && anchor?.sameValues && target.nth === undefined) {
+    const [box, twin] = recognise(view.frame, record, boundsFor(view, target));
+    const [place, other] = box && !twin ? (await placesAt(view, search, box)).places : [];
+    if (place && !other) return { kind: 'found', ...place, by: 'anchor' };
+  }
+  const mustBeWhole = LANDMARKS.filter((key) => record?.whole.includes(key));
+  const landmarks = await findLandmarks(view, target, 'label', mustBeWhole);
+  const reason = missingLandmark(target, landmarks);
+  if (reason) return inCutRow(view, search, landmarks, reason, anchor);
+  const location = await among(view, search, landmarks, anchor);
+  if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
+    return inCutRow(view, search, landmarks, location.reason, anchor);
+  if (location.kind !== 'found' || !landmarks.row) return location;
+  const isInOtherCase = !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
+  return { ...location, isInOtherCase, isInPartOfRow: landmarks.row.some(({ whole }) => !whole) };
+}
+
+/** A narrow column cuts its names short. If only one can be the row's, that is the row. */
+async function inCutRow(
+  view: View,
+  search: TextSearch,
+  landmarks: Landmarks,
+  reason: string | undefined,
+  anchor?: Anchor,
+): Promise<Location> {
+  const { target } = search;
+  const [line, other] =
+    target.row && !landmarks.row?.some(({ whole }) => whole) && !target.exact ? await cutShort(view, target.row) : [];
+  const row =
+    line && !other
+      ? [{ box: line.box, lines: [line.box], whole: true, exactCase: true, exactSpacing: true, contrast: 0 }]
+      : [];
+  if (row.length === 0 || missingLandmark(target, { ...landmarks, row })) return { kind: 'missing', reason };
+  const location = await among(view, search, { ...landmarks, row }, anchor);
+  return location.kind === 'found' ? { ...location, match: undefined, isCutShort: true } : location;
+}
+
+async function among(view: View, search: TextSearch, landmarks: Landmarks, anchor?: Anchor): Promise<Location> {
+  const { target, record } = search;
+  if ((target.text ?? target.label) !== undefined) {
+    const location = await byText(view, search, landmarks);
+    return location.kind === 'missing' && anchor && !record ? byImage(view, target, anchor, landmarks) : location;
+  }
+  // A checkbox or a cell looks different with each state and value.
+  const isByPlace = anchor?.record && !target.image && (isCell(target) || (target.role && target.role !== 'icon'));
+  if (anchor && !isByPlace) return byImage(view, target, anchor, landmarks);
+  if (target.role && target.looks === undefined) return byRole(view, target, landmarks);
+  return isCell(target) ? byCell(view, target, landmarks) : { kind: 'missing' };
+}

@@ -1,0 +1,57 @@
+import { centre, contains, formatPoint, type Point, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import { pointIn, type Control } from '../controls/control.ts';
+import { modelOf } from '../controls/screen.ts';
+import type { Match } from './narrow.ts';
+
+/** Where to click, and what that point belongs to. */
+export interface Place {
+  point: Point;
+  /** The text, control, cell or picture. */
+  box: Region;
+  control?: Control;
+  /** The box is a cell, which has to be selected and typed over. */
+  isCell?: true;
+}
+
+export interface Found extends Place {
+  kind: 'found';
+  by: 'anchor' | 'reader' | 'image' | 'position';
+  /** What to make a new anchor from, when the target had to be searched for. */
+  match?: Match;
+  /** Only a part of the text shows. */
+  isCutShort?: true;
+  /** The `row` text is only part of a longer one. */
+  isInPartOfRow?: boolean;
+  /** The `row` text is there only in another letter case, as "Frank" for "frank". */
+  isInOtherCase?: boolean;
+}
+
+export type Location =
+  | Found
+  | { kind: 'missing'; reason?: string; dimmed?: boolean }
+  | { kind: 'unknown'; reason: string }
+  | { kind: 'ambiguous'; points: Point[] };
+
+const SHOWN_POINTS = 6; // In a message.
+
+export const placeOf = (control: Control): Place => ({ control, box: control.box, point: pointIn(control) });
+
+export function describeAmbiguity(points: Point[]): string {
+  const shown =
+    points.slice(0, SHOWN_POINTS).map(formatPoint).join(', ') + (points.length > SHOWN_POINTS ? ' and more' : '');
+  return `${points.length} equally good matches, at ${shown}. Narrow it with row, column, near, within or nth.`;
+}
+
+/** The only one, or why there is none. */
+export function onlyOf(places: readonly Place[], reason: string): Location {
+  if (places.length > 1) return { kind: 'ambiguous', points: places.map(({ point }) => point) };
+  return places[0] ? { kind: 'found', ...places[0], by: 'reader' } : { kind: 'missing', reason };
+}
+
+/** Of several, those in the dialog that is in front, if any are. */
+export function inFrontDialog<T extends { box: Region }>(frame: Frame, candidates: T[]): T[] {
+  const dialog = candidates.length > 1 && modelOf(frame).dialog();
+  const inside = dialog ? candidates.filter(({ box }) => contains(dialog, centre(box))) : [];
+  return inside.length > 0 ? inside : candidates;
+}

@@ -1,0 +1,138 @@
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  gap,
+  grow,
+  overlaps,
+  overlapX,
+  right,
+  sameRow,
+  smallest,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import { colourDistance, pixelsOf, type Frame } from '../../image/frame.ts';
+import type { Side } from '../../language/target.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { wordsOf } from '../controls/links.ts';
+import { modelOf } from '../controls/screen.ts';
+
+// Heights are those of the landmark's text.
+const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
+export const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
+const PANEL_HEIGHTS = 4; // A lower box is the text's own button or field.
+const SMALL_PANEL_HEIGHTS = 18; // A card. A taller panel holds several things.
+const CAPTION_HEIGHTS = 2.5; // A value stands this far under its caption at most.
+const GRID = { levels: 10, share: 0.9 }; // A line between columns is faint, and broken only where another crosses it.
+
+/** In the same row or small panel, or right under it. */
+export function belongsWith(frame: Frame, box: Region, mark: Region): boolean {
+  const [{ lines }, { boxes, rules }, both] = [layoutOf(frame), layoutOf(frame, 'faint'), union(box, mark)];
+  const panelOf = (each: Region): Region | undefined =>
+    smallest(boxes.filter((panel) => encloses(panel, each) && panel.height > PANEL_HEIGHTS * mark.height));
+  const [own, marks] = [panelOf(box), panelOf(mark)];
+  const areApart = own && marks && !overlaps(own, marks);
+  if (areApart || inRow(frame, box, mark)) return !areApart;
+  const [top, base] = [Math.min(bottom(box), bottom(mark)), Math.max(box.y, mark.y)];
+  if (rules.some((rule) => rule.y >= top && rule.y <= base && overlapX(rule, both) >= both.width - 2)) return false;
+  // In a table, each of the two has a cell of its own where the other stands.
+  const cellAt = (row: Region, column: Region): boolean =>
+    lines.some((line) => sameRow(line, row) && overlapX(line, column) > 0 && !overlaps(line, row));
+  if (cellAt(box, mark) && cellAt(mark, box)) return false;
+  if (marks && encloses(marks, box) && marks.height <= SMALL_PANEL_HEIGHTS * mark.height) return true;
+  const lineOf = (each: Region): Region => lines.find((line) => overlaps(line, each)) ?? each;
+  const isBetween = (line: Region): boolean => line.y >= top && bottom(line) <= base && overlapX(line, both) > 0;
+  const isAlone = (each: Region): boolean => lineOf(each).width < each.width + 2 * each.height;
+  const isBelow = box.y > mark.y && base - top <= CAPTION_HEIGHTS * mark.height && overlapX(lineOf(box), mark) > 0;
+  return isBelow && !lines.some(isBetween) && (isAlone(box) || isAlone(mark));
+}
+
+/** Level with the mark, or between the same two rules of a table whose rows hold more than one line. */
+export function inRow(frame: Frame, box: Region, mark: Region): boolean {
+  if (sameRow(box, mark)) return true;
+  const rules = layoutOf(frame, 'faint').rules.filter((rule) => overlapX(rule, box) > 0 && overlapX(rule, mark) > 0);
+  const top = Math.max(...rules.map(({ y }) => y).filter((y) => y < mark.y));
+  const base = Math.min(...rules.map(({ y }) => y).filter((y) => y > mark.y));
+  return base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base;
+}
+
+/** Below the heading, with no line of a grid between them, and with no better claim by another cell or heading. */
+export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
+  if (centre(box).y <= heading.y + heading.height) return false;
+  if (overlapX(heading, box) <= -COLUMN_REACH_HEIGHTS * heading.height || hasGridBetween(frame, box, heading))
+    return false;
+  const { lines } = layoutOf(frame);
+  const own = lines.find((line) => overlaps(line, box)) ?? box;
+  const isText = (line: Region): boolean => line.width > line.height;
+  const rivals = lines.filter((line) => sameRow(line, heading) && !overlaps(line, heading) && isText(line));
+  if (overlapX(heading, box) > 0) return rivals.every((other) => overlapX(other, box) < overlapX(heading, box));
+  if (rivals.some((other) => overlapX(other, box) > 0)) return false;
+  if (overlapX(heading, own) > 0)
+    return rivals.every((other) => overlapX(other, box) < overlapX(heading, box) || overlapX(other, own) <= 0);
+  const hasCell = (above: Region): boolean =>
+    lines.some((line) => line !== own && sameRow(line, box) && overlapX(line, above) > 0 && isText(line));
+  if (hasCell(heading)) return false;
+  const isRight = box.x > heading.x;
+  const beyond = rivals.filter((other) => other.x > heading.x === isRight);
+  if (beyond.some((other) => other.x < box.x === isRight)) return false;
+  const [next] = beyond.sort((a, b) => gap(a, box) - gap(b, box));
+  // A number is set to the right under a heading that is set to the left, and so can stand nearer to the next one.
+  return !next || hasCell(next) || isRight;
+}
+
+function hasGridBetween(frame: Frame, box: Region, heading: Region): boolean {
+  const [pixels, { width }] = [pixelsOf(frame), frame];
+  const [from = 0, to = 0] = [centre(box).x, centre(heading).x].sort((a, b) => a - b);
+  const rows = Array.from({ length: bottom(box) - heading.y }, (_, step) => heading.y + step);
+  const isEdge = (at: number): boolean => colourDistance(pixels[at]!, pixels[at + 1]!) >= GRID.levels;
+  for (let x = from; x < to; x++)
+    if (rows.filter((y) => isEdge(y * width + x)).length >= GRID.share * rows.length) return true;
+  return false;
+}
+
+export function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {
+  const tall = layoutOf(frame, 'faint').boxes.filter((box) => box.height > PANEL_HEIGHTS * mark.height);
+  const panel = smallest(tall.filter((box) => encloses(box, mark)));
+  return panel ? candidates.filter(({ box }) => contains(grow(panel, 1), centre(box))) : [];
+}
+
+/** On that side of the mark, and in line with it. */
+export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): boolean {
+  const [{ x, y }, slack] = [centre(box), mark.height];
+  if (overlaps(box, grow(mark, -2))) return false;
+  if (side === 'leftOf' || side === 'rightOf')
+    return (side === 'leftOf' ? x < mark.x : x > right(mark)) && inRow(frame, box, mark);
+  const lineOf = (each: Region): Region =>
+    union(each, layoutOf(frame).lines.find((line) => overlaps(line, each)) ?? each);
+  return (
+    (side === 'above' ? y < mark.y : y > bottom(mark)) &&
+    !sameRow(box, mark) &&
+    overlapX(lineOf(box), lineOf(mark)) > -slack
+  );
+}
+
+export function buttonAround(frame: Frame, text: Region): Region | undefined {
+  const control = modelOf(frame).controlAt(centre(text));
+  return control?.role === 'button' ? control.box : undefined;
+}
+
+/** A sidebar's entry can be level with a table's row by chance, but it stands in another panel. */
+export function isDivided(frame: Frame, a: Region, b: Region): boolean {
+  const model = modelOf(frame);
+  const panels = [...layoutOf(frame, 'faint').boxes, ...model.enclosures()].filter(
+    (box) => box.height > (PANEL_HEIGHTS + 1) * model.unit,
+  );
+  return panels.some((panel) => encloses(panel, a) !== encloses(panel, b));
+}
+
+/** The words that are level with `box` in its panel, from the left. */
+export const rowOf = (frame: Frame, box: Region): Region[] =>
+  wordsOf(modelOf(frame))
+    .filter((text) => sameRow(text, box) && !isDivided(frame, text, box))
+    .sort((a, b) => a.x - b.x);
+
+/** Which text of its row it is, counted from 1. */
+export const rankInRow = (frame: Frame, box: Region): number =>
+  rowOf(frame, box).filter((text) => right(text) <= box.x).length + 1;

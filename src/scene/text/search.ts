@@ -1,0 +1,150 @@
+import {
+  centre,
+  contains,
+  encloses,
+  formatPoint,
+  formatRegion,
+  grow,
+  overlaps,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import type { Query } from '../../language/target.ts';
+import {
+  cutShort,
+  describeUnread,
+  remembered,
+  whyUnreadable,
+  type Findings,
+  type TextMatch,
+  type View,
+} from '../../reader/reader.ts';
+import { modelOf } from '../controls/screen.ts';
+import {
+  boundsFor,
+  findLandmarks,
+  isNarrowed,
+  LANDMARKS,
+  missingLandmark,
+  narrowForCheck,
+  pickNth,
+  withLandmarks,
+  type Landmarks,
+  type Match,
+} from '../targets/narrow.ts';
+import { findSought } from './queries.ts';
+
+export const showsText = async (view: View, query: Query): Promise<boolean> =>
+  (await findText(view, query, {})).length > 0;
+
+/** Where `query` is on screen, with every letter and digit exact. `any` stops at the first, and looks first at what is new. */
+export const findText = remembered('text', searchText);
+
+async function searchText(view: View, query: Query, any?: { changedSince?: Frame }): Promise<Match[]> {
+  const landmarks = await findLandmarks(view, query, 'exact');
+  if (missingLandmark(query, landmarks)) return [];
+  const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
+  const enough =
+    any && !isNarrowed(query) && !query.count ? (found: { whole: boolean }[]) => found.some(counts) : undefined;
+  const search = { strictness: 'exact', within: boundsFor(view, query), enough, stopsAtOnce: true, ...any } as const;
+  const { matches } = await findSought(view, query, search);
+  const found = pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth);
+  if (query.count && (found.length !== query.count || (await objectionToCount(view, query, found)))) return [];
+  return found.map((match) => withLandmarks(match, landmarks));
+}
+
+/** Why there may be more than were found. */
+export async function objectionToCount(
+  view: View,
+  query: Query,
+  found: readonly { box: Region }[],
+): Promise<Objection | undefined> {
+  const landmarks = await findLandmarks(view, query, 'exact');
+  const { matches, doubts } = await findSought(view, query, { strictness: 'exact', within: boundsFor(view, query) });
+  const isCounted = (box: Region): boolean => [...found, ...matches].some((each) => overlaps(each.box, box));
+  const nearly: Region[] = [];
+  // A text in another letter case is plainly another, unless it is read as this one too.
+  for (const { box, exactCase, whole } of query.is ? [] : (await lookalikesOf(view, query, landmarks)).matches)
+    if (exactCase && (whole || !query.exact)) nearly.push(box);
+  return doubtAmong(
+    [...doubts, ...nearly].filter((box) => !isCounted(box)),
+    view,
+    query,
+    landmarks,
+  );
+}
+
+/** For a text that `findText` has not found: why it may be there all the same. */
+export async function doubtOfMiss(view: View, query: Query): Promise<Objection | undefined> {
+  const landmarks = await findLandmarks(view, query, 'exact');
+  const missing = LANDMARKS.find((key) => landmarks[key]?.length === 0);
+  if (missing) return doubtOfMiss(view, { text: query[missing] as string });
+  const search = { strictness: 'exact', within: boundsFor(view, query) } as const;
+  const { doubts } = await findSought(view, query, search);
+  return doubtAmong(doubts, view, query, landmarks);
+}
+
+async function doubtAmong(
+  doubts: Region[],
+  view: View,
+  query: Query,
+  landmarks: Landmarks,
+): Promise<Objection | undefined> {
+  const unreadable = !query.is && whyUnreadable(view.reader, query.text);
+  if (unreadable) return { kind: 'unknown', reason: unreadable };
+  const [unread] = narrowForCheck(
+    view.frame,
+    doubts.filter((box) => !isRowOfIcons(view.frame, box)).map((box) => ({ box })),
+    landmarks,
+  );
+  if (unread) {
+    const reason =
+      query.is === 'image'
+        ? `The picture in ${formatRegion(unread.box)} has its form, in other colours.`
+        : describeUnread(unread.box);
+    return { kind: 'unknown', reason, region: unread.box };
+  }
+  if (query.is) return undefined;
+  const [cut] = narrowForCheck(view.frame, await cutShort(view, query.text, boundsFor(view, query)), landmarks);
+  return (
+    cut && {
+      kind: 'unknown',
+      reason: `The text in ${formatRegion(cut.box)} is cut short, and could be it.`,
+      region: cut.box,
+    }
+  );
+}
+
+/** No text runs across two buttons. */
+function isRowOfIcons(frame: Frame, region: Region): boolean {
+  const icons = modelOf(frame)
+    .controls()
+    .filter(({ role, box }) => role === 'icon' && contains(region, centre(box)));
+  return icons.length > 1 && encloses(grow(icons.map(({ box }) => box).reduce(union), region.height / 4), region);
+}
+
+/** Where something that could be `query` is: in faint text too, in any letter case, by a single reading. */
+export const findLookalikes = remembered('lookalikes', async (view, query: Query): Promise<TextMatch[]> => {
+  return (await lookalikesOf(view, query, await findLandmarks(view, query, 'label'))).matches;
+});
+
+async function lookalikesOf(view: View, query: Query, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
+  const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
+  const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
+  const search = { strictness: 'lookalike', within: boundsFor(view, query), enough, stopsAtOnce: true } as const;
+  const { matches, doubts } = await findSought(view, query, search);
+  return { matches: pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
+}
+
+export type Objection = { kind: 'fails' | 'unknown'; reason: string; region?: Region };
+
+/** Why `query` cannot be said to be absent, or undefined if it is. */
+export const objectionToAbsence = remembered('absence', async (view, query: Query): Promise<Objection | undefined> => {
+  const landmarks = await findLandmarks(view, query, 'label');
+  const missing = missingLandmark(query, landmarks);
+  if (missing) return { kind: 'unknown', reason: `${missing} So there is no telling what stands by it.` };
+  const { matches, doubts } = await lookalikesOf(view, query, landmarks, true);
+  if (matches[0]) return { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(matches[0].box))}.` };
+  return doubtAmong(doubts, view, query, landmarks);
+});
