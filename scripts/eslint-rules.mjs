@@ -37,7 +37,7 @@ const noCycle = (context) => ({
 
 /** Nothing, one, a pair or a half need no name. Neither do conversions of units. */
 const PLAIN_NUMBERS = new Set([0, 1, 2, 100, 1000]);
-const WAITS = /^(pause|within|delay|setTimeout|setInterval|settle|unlessStill|until)$/;
+const WAITS = /^(pause|within|delay|setTimeout|setInterval|settle|remainingStillness|until)$/;
 
 /** Refuses a bare number in a comparison, and a bare time to wait. */
 function namedThresholds(context) {

@@ -103,9 +103,7 @@ async function beginTest(
     async end({ failure, asserted }) {
       const wasBusy = driver.isBusy;
       const lapse =
-        wasBusy || failure !== undefined || attempt.error
-          ? undefined
-          : await attempt.guard(() => attempt.conclude('watch'));
+        wasBusy || failure !== undefined || attempt.error ? undefined : await attempt.guard(() => attempt.conclude());
       stopper.abort(new DeskhandError('INTERRUPTED', 'The test ended while this step was running.'));
       await driver.stop();
       const error = await attempt.guard(() => {

@@ -8,7 +8,7 @@ import type { Box } from '../language/target.ts';
 /** Milliseconds, or a time with its unit, such as "20s". */
 type Duration = number | string;
 
-interface Checks extends Partial<Omit<WrittenChecks, 'appears' | 'never'>> {
+interface Checks extends Partial<Omit<WrittenChecks, 'appears' | 'still' | 'never'>> {
   within?: Box;
   ignore?: Box[];
 }
@@ -16,6 +16,7 @@ interface Checks extends Partial<Omit<WrittenChecks, 'appears' | 'never'>> {
 /** The other keys of a step, as in a suite. */
 export interface StepOptions extends Checks {
   appears?: WrittenChecks['appears'];
+  still?: WrittenChecks['still'];
   never?: WrittenChecks['never'];
   hold?: Duration;
   soft?: boolean;

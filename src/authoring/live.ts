@@ -9,7 +9,6 @@ import { withScope, type Context } from '../engine/context.ts';
 import type { Observation } from '../engine/screen/observation.ts';
 import { allowedArea } from '../engine/screen/perceive.ts';
 import { followedBy } from '../engine/step/ahead.ts';
-import { beforeStep } from '../engine/step/deferred.ts';
 import { inStep, runStep } from '../engine/step/run.ts';
 import type { StepEvent } from '../engine/trace/record.ts';
 import type { Step } from '../language/step.ts';
@@ -98,10 +97,7 @@ export class LiveDesktop {
     const { test } = attempt.planned;
     const anchorNames = anchorNamesInSuite(this.suite, [{ ...test, steps: [...new Set([...test.steps, step])] }]);
     const context = await followedBy(withScope(outer, { anchorNames }), later);
-    const error = await attempt.guard(async () => {
-      await runStep(context, step, hook);
-      await beforeStep(context);
-    });
+    const error = await attempt.guard(() => runStep(context, step, hook));
     if (error) throw error;
   }
 

@@ -3,8 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { isMap, isSeq } from 'yaml';
 import { DeskhandError } from '../core/errors.ts';
 import { displayPath, saveFile, withLock } from '../core/files.ts';
-import { stepShape, type Step } from '../language/step.ts';
 import { inlineYaml, stepLines } from '../language/step-text.ts';
+import { stepShape, type Step } from '../language/step.ts';
 import { parseSuite, type Suite } from '../language/suite.ts';
 import { parseTree, parseYaml, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -72,7 +72,12 @@ export function withTest(
   const lines = steps.flatMap((step) =>
     stepLines(step, folderOf(file)).map((line, at) => `  ${at === 0 ? '-' : ' '} ${line}`),
   );
-  const test = [`name: ${inlineYaml(name)}`, ...(isStrict ? ['strict: true'] : []), 'steps:', ...lines];
+  const test = [
+    `name: ${inlineYaml(name)}`,
+    ...(isStrict === (old.strict ?? true) ? [] : [`strict: ${isStrict}`]),
+    'steps:',
+    ...lines,
+  ];
   editor.editList(root, 'tests', items(names), [...items(names), test]);
   const edited = editor.toString();
   const { tests } = parseSuite(edited, file);

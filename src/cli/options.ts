@@ -24,7 +24,7 @@ export function withEngineOptions(command: Command): Command {
     .option('--var <name=value>', 'set a variable; repeatable', variable)
     .option('--out <dir>', 'where results go', DEFAULT_OUT)
     .option('--frozen', 'write no playbook or baseline; save repairs under --out', false)
-    .option('--strict', 'fail on every warning about proof', false)
+    .option('--strict', 'fail on every warning about proof, even in tests with "strict: false"', false)
     .option('--allow-irreversible', 'permit steps that are marked irreversible', false)
     .option('--allow-host', 'permit steps that run programs on this machine', false)
     .option('--no-screenshots', 'keep no frame for the report');

@@ -51,13 +51,7 @@ export class Framebuffer {
     return snapshot === this.canvas;
   }
 
-  /** Unlike a snapshot, this costs no copy of the screen at its next change. */
-  crop(region: Region): Frame {
-    return crop(this.canvas, region);
-  }
-
-  /** Nor do these. */
-  get tiles(): Tiles {
+  private get tiles(): Tiles {
     if (this.since?.drawn.size !== 0) this.since = { tiles: measured(this.canvas, this.since), drawn: new Set() };
     return this.since.tiles;
   }

@@ -3,7 +3,6 @@ import { DeskhandError } from '../core/errors.ts';
 import { whole, type Region, type Size } from '../core/geometry.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Frame } from '../image/frame.ts';
-import { tilesOf, type Tiles } from '../image/tiles.ts';
 import { FrameFeed } from './frame-feed.ts';
 import { Framebuffer, regionOf } from './framebuffer.ts';
 import { Motion } from './motion.ts';
@@ -15,8 +14,6 @@ export interface SettledFrame {
   frame: Frame;
   /** Places that never stopped moving. */
   animations: Region[];
-  /** It was not waited out. */
-  isEarly?: true;
 }
 
 const QUIET_MS = { standard: 150, apple: 400 }; // Longer than the gaps within one repaint, which Apple's server spaces out.
@@ -103,44 +100,25 @@ export class Screen {
   }
 
   /** A fresh frame: an update has come since the last input, or a quiet period has passed on a live connection. */
-  async capture(progress: Progress, isFinal?: (tiles: Tiles) => boolean): Promise<Frame> {
-    // An app can draw all that a key does before that key has been let go.
-    const isFresh = (): boolean => this.lastChange > this.lastInput || !!isFinal?.(this.framebuffer.tiles);
+  async capture(progress: Progress): Promise<Frame> {
+    const isFresh = (): boolean => this.lastChange > this.lastInput;
     await this.until(isFresh, this.lastInput + this.quietMs - clock.now(), progress);
     if (clock.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
     await this.whenComplete(progress);
     return this.framebuffer.snapshot();
   }
 
-  /** A fresh frame once the screen has stopped reacting, or as soon as one `isFinal`. */
-  async settle(progress: Progress, quietMs = this.quietMs, isFinal?: (tiles: Tiles) => boolean): Promise<SettledFrame> {
+  /** A fresh frame once the screen has stopped reacting. */
+  async settle(progress: Progress, quietMs = this.quietMs): Promise<SettledFrame> {
     const giveUpAt = clock.now() + RESTLESS_MS + quietMs;
     for (;;) {
-      const frame = await this.capture(progress, isFinal);
+      const frame = await this.capture(progress);
       const now = clock.now();
       const remaining = this.motion.quietSince + quietMs - now;
       if (remaining <= 0) return { frame, animations: this.motion.animations(frame, now) };
-      if (isFinal?.(tilesOf(frame))) return { frame, animations: this.motion.animations(frame, now), isEarly: true };
       if (now > giveUpAt) return { frame, animations: [whole(frame)] };
-      await this.until(() => !!isFinal?.(this.framebuffer.tiles), remaining, progress);
+      await this.until(() => false, remaining, progress);
     }
-  }
-
-  /** The first fresh frame with this picture in this place, without waiting for quiet. Undefined if the screen settles before one comes. */
-  async firstShowing(picture: Frame, place: Region, progress: Progress): Promise<Frame | undefined> {
-    const giveUpAt = clock.now() + RESTLESS_MS;
-    const isShown = (): boolean => Buffer.compare(this.framebuffer.crop(place).data, picture.data) === 0;
-    for (;;) {
-      const seenAt = this.lastChange;
-      if (this.alive && this.framebuffer.complete && this.hasJustUpdated && isShown()) return this.last;
-      const remaining = Math.min(giveUpAt, this.motion.quietSince + this.quietMs) - clock.now();
-      if (remaining <= 0 || !(await this.until(() => this.lastChange > seenAt, remaining, progress))) return undefined;
-    }
-  }
-
-  /** An update has come since the last input, and just now. It shows that the server is alive. */
-  private get hasJustUpdated(): boolean {
-    return this.lastChange > this.lastInput && clock.now() - this.lastChange < this.quietMs;
   }
 
   /** Whether the screen came to differ from `frame` within `ms`. */

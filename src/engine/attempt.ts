@@ -7,14 +7,11 @@ import type { ActionKind } from '../language/actions.ts';
 import type { Check } from '../language/checks.ts';
 import { Lessons } from './lessons.ts';
 import type { PendingReason, ProofEvent } from './proof/events.ts';
-import type { Demand } from './proof/lasting.ts';
 import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
 import { FrameHistory } from './screen/history.ts';
-import { TestMemory } from './screen/memory.ts';
-import type { Evidence, TextWatch } from './screen/watched.ts';
-import { type Deferred } from './screen/watched.ts';
 import type { StepRecord } from './trace/record.ts';
 import type { Trace } from './trace/trace.ts';
+import type { HeldResult, TextScanner, WatchSubject } from './watch/subject.ts';
 
 const MAX_RECONNECTS = 3; // In one attempt. A connection that breaks more often is not worth testing through.
 
@@ -24,16 +21,16 @@ export class AttemptState {
   readonly lessons = new Lessons();
   /** By the path of a `file` check: the files that were there before the action. */
   readonly oldFiles = new Map<string, string[]>();
-  /** What the checks since the last input rest on. */
-  evidence: Evidence[] = [];
+  /** The screen's side of each of the proof's watches, by its id. */
+  readonly subjects = new Map<number, WatchSubject>();
+  /** Where checks have held, from the oldest that is still watched or the last input on. */
+  results: HeldResult[] = [];
   /** The `never` checks in force. */
-  readonly watches = new Set<TextWatch>();
-  /** What earlier steps have left to be watched while later ones run. */
-  readonly deferred = new Set<Deferred>();
+  readonly scanners = new Set<TextScanner>();
   /** The failed checks of `soft` steps. */
   readonly softFailures: DeskhandError[] = [];
   /** If no other follows it, `conclude` watches what is left to watch. */
-  lastStep: { record: StepRecord; conclude(demand: Demand): Promise<void> } | undefined;
+  lastStep: { record: StepRecord; conclude(mustStay: boolean): Promise<void> } | undefined;
   /** Until the next input. */
   filled: { field: Region; before: Frame } | undefined;
   /** The screen as the last action left it, if it has been scrolled since in search of a target. */
@@ -47,7 +44,6 @@ export class AttemptState {
   constructor(
     screen: Screen,
     readonly trace: Trace,
-    readonly memory: TestMemory,
   ) {
     this.frames = new FrameHistory(screen, () => this.#proof);
   }
@@ -59,6 +55,8 @@ export class AttemptState {
   /** The only way in which the proof changes. It throws if that leaves an irreversible step unproven. */
   apply(event: ProofEvent): void {
     this.#proof = reduce(this.#proof, event);
+    for (const id of this.subjects.keys())
+      if (!this.#proof.watches.some((watch) => watch.id === id)) this.subjects.delete(id);
     for (const id of this.#proof.lapsed) this.onLapse.get(id)?.();
   }
 
@@ -77,8 +75,11 @@ export class AttemptState {
   beginInput(action: ActionKind, before: Frame, beforeLastBatch = before, withheld = false): void {
     this.apply({ kind: 'input', action, time: clock.now(), withheld });
     this.frames.restart(before, beforeLastBatch);
-    [this.evidence, this.filled, this.unscrolled] = [[], undefined, undefined];
-    for (const watch of this.watches) watch.begin();
+    const watched = this.#proof.watches.filter(({ kind }) => kind === 'result').map(({ id }) => id);
+    this.results = this.results.filter(({ id }) => id >= Math.min(...watched));
+    this.filled = undefined;
+    this.unscrolled = undefined;
+    for (const scanner of this.scanners) scanner.begin();
   }
 
   healed(how: string): void {

@@ -85,15 +85,13 @@ export interface Scope {
   readonly irreversible: boolean;
   /** A `goal`'s flow can be learnt anew, so its checks are not the test's own. A `dismissal` only clears a dialog. */
   readonly origin: 'person' | 'goal' | 'dismissal';
-  /** Of the steps to come: the checks up to the next action, whether there is one, and all irreversible targets. */
-  readonly ahead: { checks: Check[]; hasAction: boolean; reserved: Target[] };
+  /** Of the steps to come: the checks up to the next action, and all irreversible targets. */
+  readonly ahead: { checks: Check[]; reserved: Target[] };
 }
 
 export interface StepScope extends Scope {
   readonly step: Step;
   readonly record: StepRecord;
-  /** The same in every run of its test. */
-  readonly key: string;
   /** Runs the service's `interruptions`. True if one of them acted. */
   readonly dismissDialog?: () => Promise<boolean>;
 }
@@ -128,7 +126,6 @@ export function healerOf({ services, scope, attempt }: Context): Model | undefin
 /** For a pass that may mean less than it seems to. */
 export function warnOfProof({ scope, attempt }: Context, warning: string): void {
   if (!scope.strict) return attempt.trace.warn(scope.record, warning);
-  scope.record.status = 'failed';
-  const error = new DeskhandError('NO_PROOF', `${warning}\nWith "strict", that is a failure.`);
-  throw attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last });
+  const error = new DeskhandError('NO_PROOF', `${warning}\nTo make this a warning, add to the test: strict: false`);
+  attempt.trace.fail(error, { step: scope.record, frame: attempt.frames.last });
 }

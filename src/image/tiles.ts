@@ -9,10 +9,6 @@ const MIX = 0x9e3779b1; // Odd, so that no change of one pixel can leave a hash 
 export interface Tiles extends Size {
   columns: number;
   hashes: Int32Array;
-  /** The mean of its green. */
-  levels: Uint8Array;
-  /** 1 if it has one colour. */
-  flat: Uint8Array;
 }
 
 const known = new WeakMap<Frame, Tiles>();
@@ -32,33 +28,24 @@ export function measured(frame: Frame, since?: { tiles: Tiles; drawn: Iterable<n
   const tiles = {
     ...{ width, height, columns },
     hashes: old?.hashes.slice() ?? new Int32Array(count),
-    levels: old?.levels.slice() ?? new Uint8Array(count),
-    flat: old?.flat.slice() ?? new Uint8Array(count),
   };
   const pixels = new Int32Array(frame.data.buffer, frame.data.byteOffset, frame.data.length / 4);
   for (const tile of since?.drawn ?? tiles.hashes.keys()) measure(pixels, tile, tiles);
   return tiles;
 }
 
-function measure(pixels: Int32Array, tile: number, { width, height, columns, hashes, levels, flat }: Tiles): void {
+function measure(pixels: Int32Array, tile: number, { width, height, columns, hashes }: Tiles): void {
   const left = (tile % columns) * TILE_PX.width;
   const top = Math.floor(tile / columns) * TILE_PX.height;
   const across = Math.min(TILE_PX.width, width - left);
   const down = Math.min(TILE_PX.height, height - top);
-  const first = pixels[top * width + left]!;
   let hash = 0;
-  let sum = 0;
-  let varies = 0;
   for (let y = top; y < top + down; y++)
     for (let at = y * width + left, end = at + across; at < end; at++) {
       const pixel = pixels[at]!;
       hash = Math.imul(hash ^ (hash >>> 15) ^ pixel, MIX);
-      sum += (pixel >>> 8) & 255;
-      varies |= pixel ^ first;
     }
   hashes[tile] = hash;
-  levels[tile] = sum / (across * down);
-  flat[tile] = +(varies === 0);
 }
 
 /** The numbers of the tiles that a region touches. */

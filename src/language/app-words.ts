@@ -18,6 +18,17 @@ export const WORDS = {
   /** As the heading of a page. */
   failure:
     /^\W*(oops|whoops|(page )?not found|forbidden|unauthori[sz]ed|bad (request|gateway)|(internal )?server error|service (temporarily )?unavailable|gateway time-?out|something went wrong|(application|unexpected|fatal) error|an error (has )?occurred|whitelabel error|we.re sorry)\b|^\W*(error|fehler|erreur|errore|erro|エラー|错误)\W*$/i,
+  /** In a message that takes the place of a result. */
+  error:
+    /(?<!\p{L})(errors?|fail(s|ed|ure)?|unable|unsuccessful|declined|denied|rejected|refused|invalid|aborted|conflict|expired|offline|lost|reverted|rolled back|timed out|timeout|went wrong|try again|problem|sorry|oops|\p{L}*fehler|fehlgeschlagen|abgelehnt|ungültig|schief\p{L}*|erreur|[ée]chec|[ée]chou\p{L}+|impossible|refus[ée]e?|fall(o|ó|ido|ita|ito)|rechazad[oa]|erro|errore|falh(a|ou)|fout|mislukt|ошибка)(?!\p{L})|エラー|失敗|错误|失败/iu,
+  /** How a list says that it is empty, and a form that nothing is amiss. */
+  nothingLeft:
+    /^\W*(there (is|are) no|you (have no|don.t have|haven.t)|no(?! se | es |,)|none|nothing|0|all (done|clear|caught up)|keine?|nichts|noch keine?|aucune?|rien|ning[uú]n\p{L}*|sin|nenhum\p{L}*|nessun\p{L}*|geen)(?![\p{L}\d])(?!.*\b(connection|network|internet|permission|access|response|verbindung|zugriff|berechtigung|connexion|conexi[oó]n)\b)|\b(empty|leer|vide|vac[ií][oa]|vazi[oa]|vuot[oa])\W*$/iu,
+  /** A word that denies the one after it. */
+  denial:
+    /^\W*(no|not|never|cannot|non|\p{L}+n't|nicht|kein\p{L}*|nie|pas|jamais|aucune?|não|nao|nunca|sin|niet|geen|не)$/iu,
+  /** These may stand between a denial and what it denies. */
+  afterDenial: /^(yet|be|been|being|longer|fully|get|successfully|mehr|encore|été|être|se|ha|sido|foi)$/iu,
   /** A status of HTTP, in any language. */
   status:
     /^(?:(?:HTTP|error|fehler|erreur|errore|erro)\W*)*(?:40[0-58]|410|429|50[0-4])(?![\d.,%]\d|\d)|\((?:40[0-5]|50[0-4])\)/i,

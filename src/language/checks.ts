@@ -23,7 +23,7 @@ import type { Tree } from './yaml-tree.ts';
 export type StateKind = 'checked' | 'unchecked' | 'enabled' | 'disabled';
 
 export type Check =
-  | { kind: 'see' | 'notSee' | 'appears'; query: Query }
+  | { kind: 'see' | 'notSee' | 'appears' | 'still'; query: Query }
   | { kind: StateKind; target: Target }
   | { kind: 'value'; target: Target; is: string }
   | { kind: 'assert'; assertion: Assertion }
@@ -37,12 +37,15 @@ export type CheckOf<Kind extends CheckKind> = Check & { kind: Kind };
 
 type Several<T> = T | T[];
 
+type CountedQuery = WrittenQuery | (Exclude<WrittenQuery, string> & { count: number });
+
 export type WrittenNever = string | (TextQuery<Box> & { for?: number | string });
 
 /** What code passes to the method of the same name. */
 export interface WrittenChecks
   extends Record<'notSee' | 'appears', Several<WrittenQuery>>, Record<StateKind, Several<WrittenTarget>> {
-  see: Several<WrittenQuery | (Exclude<WrittenQuery, string> & { count: number })>;
+  see: Several<CountedQuery>;
+  still: Several<CountedQuery>;
   value: Several<{ target: WrittenTarget; is: string | number }>;
   assert: Several<Assertion<string | number>>;
   never: WrittenNever | WrittenNever[];
@@ -104,6 +107,11 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
   see: { ...textCheck('Text that must be on screen'), findsContent: true },
   appears: { ...textCheck('Text that was not there before the action'), findsContent: true },
   notSee: textCheck('Text that must not be on screen'),
+  still: {
+    ...textCheck('Text that was there before the action, and still is'),
+    findsContent: true,
+    provesNoAction: true,
+  },
   checked: stateCheck('A checkbox, radio button or switch that must be on', 'label'),
   unchecked: stateCheck('A checkbox, radio button or switch that must be off', 'label'),
   enabled: stateCheck('A control that must not be greyed out', 'text'),

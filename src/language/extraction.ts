@@ -1,6 +1,6 @@
 import type { Region } from '../core/geometry.ts';
 import * as s from './shapes.ts';
-import { placeKeys, writeWithin, type Narrowing } from './target.ts';
+import { exactKey, placeKeys, writeWithin, type Narrowing } from './target.ts';
 
 export type ValueType = 'text' | 'number' | 'integer' | 'id';
 
@@ -13,6 +13,7 @@ export interface Extraction<Within = Region> extends Narrowing<Within> {
   after?: string;
   below?: string;
   label?: string;
+  exact?: boolean;
 }
 
 const valueType = s.refine(s.choice('text', 'string', 'number', 'integer', 'id'), (type) =>
@@ -26,6 +27,7 @@ const keys = s.object({
   below: s.described('The text that it stands under', s.text),
   label: s.described('The label of the field that holds it', s.text),
   ...placeKeys,
+  exact: exactKey,
 });
 
 export const extractionShape: s.Shape<Extraction> = s.shortOr(

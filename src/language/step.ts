@@ -34,7 +34,8 @@ export interface Step {
 const conditionShape = s.shortOr(
   s.refine(s.text, (text): Check[] => [{ kind: 'see', query: { text } }]),
   s.refine(s.object(checkKeys), (fields, tree, key) => {
-    if (fields.appears) s.refuse(tree, `"${key}" is judged before the action, so it cannot use "appears". Use "see".`);
+    for (const kind of ['appears', 'still'] as const)
+      if (fields[kind]) s.refuse(tree, `"${key}" is judged before the action, so it cannot use "${kind}". Use "see".`);
     if (fields.never) s.refuse(tree, `"${key}" is judged on one frame, so it cannot use "never". Use "notSee".`);
     const read = readChecks(fields, tree);
     return read.length > 0 ? read : s.refuse(tree, `"${key}" needs a check, such as { see: Sign in }.`);

@@ -104,7 +104,10 @@ const marks = {
   lock: s.described('Tests that share a lock never run at the same time', s.oneOrMore(s.name)),
 };
 
-const demands = { never: neverShape, strict: s.described('true: every warning about proof is a failure', s.flag) };
+const demands = {
+  never: neverShape,
+  strict: s.described('false: a check that proves nothing is a warning, not a failure', s.flag),
+};
 
 const test = s.refine(
   s.object(
@@ -131,7 +134,7 @@ export const settings = {
   secrets: s.described('Environment variables, filled in only at the keyboard', s.list(s.variableName)),
   window: s.described('Input and checks stay inside', s.object({ apps: s.oneOrMore(s.text), region: s.region })),
   timeout: s.described('For each step', s.duration),
-  hold: s.described('How long the last check, and the proof of an irreversible step, are watched', holdShape),
+  hold: s.described('How long the result of a check must stay on screen', holdShape),
   ...demands,
   budget: s.described(
     'Actions and time for each goal of the navigator, and model calls for each test',

@@ -20,7 +20,7 @@ export const ROLES = ['field', 'checkbox', 'radio', 'switch', 'dropdown', 'butto
 export type ControlRole = (typeof ROLES)[number];
 
 export interface Placing<Within = Region> extends Narrowing<Within>, Partial<Record<Side, string>> {
-  /** The text must stand alone, not as part of a longer label. */
+  /** Whether texts must be whole. Unless this is false, those of a target and those that narrow must. With true, so must a check's. */
   exact?: boolean;
   /** Where the `row` text stands, or else the target's own: a column's heading, or its number from the left. */
   keyColumn?: string;
@@ -44,6 +44,10 @@ export interface Target extends Partial<TextQuery> {
   label?: string;
   looks?: string;
   role?: ControlRole;
+  /** It works although it is drawn as pale as a control that is greyed out. */
+  pale?: boolean;
+  /** For the caption of a value, which has that value after it on its line. No file has this key. */
+  isCaption?: boolean;
   at?: Point;
   offset?: Point;
   /** How high the screen's usual text was where `offset` was measured, in pixels. */
@@ -58,7 +62,7 @@ export type WrittenText = string | TextQuery<Box>;
 export type WrittenQuery = WrittenText | (Placing<Box> & ({ image: string } | { matches: string }));
 export type WrittenTarget =
   | string
-  | (Placing<Box> & { role?: ControlRole; offset?: [dx: number, dy: number]; textHeight?: number } & (
+  | (Placing<Box> & { role?: ControlRole; pale?: boolean; offset?: [dx: number, dy: number]; textHeight?: number } & (
         | { text: string }
         | { label: string }
         | { looks: string }
@@ -75,13 +79,17 @@ export const placeKeys = {
   within: s.described('[x, y, width, height], or a text in the same panel', s.shortOr(s.text, s.region)),
   nth: s.described('Which match, counted from 1 in reading order', s.number(1, 1000)),
 };
+export const exactKey = s.described(
+  'false: a text may be part of a longer one. true: the text of a check must be whole too',
+  s.flag,
+);
 export const narrowing = {
   ...placeKeys,
   leftOf: s.described('Take the nearest match to the left of this text', s.text),
   rightOf: s.described('Take the nearest match to the right of this text', s.text),
   above: s.described('Take the nearest match above this text', s.text),
   below: s.described('Take the nearest match below this text', s.text),
-  exact: s.described('The text must stand alone, not inside a longer label', s.flag),
+  exact: exactKey,
   keyColumn: s.described('The column that holds the "row" text: its heading, or its number from the left', s.text),
 };
 
@@ -103,7 +111,7 @@ export const soughtShape: s.Shape<Query> = s.shortOr(
     ({ text, image: path, matches, ...rest }, tree, key): Query => {
       if ([text, path, matches].filter(Boolean).length !== 1)
         s.refuse(tree, `"${key}" needs exactly one of text, image and matches.`);
-      if (rest.count && key !== 'see') s.refuse(tree, '"count" goes with "see".');
+      if (rest.count && key !== 'see' && key !== 'still') s.refuse(tree, '"count" goes with "see" or "still".');
       if (rest.count && rest.nth) s.refuse(tree, '"count" counts all matches, so it takes no "nth".');
       return text ? { text, ...rest } : { text: path ?? matches!, is: path ? 'image' : 'pattern', ...rest };
     },
@@ -129,6 +137,7 @@ export const targetShape: s.Shape<Target> = s.shortOr(
       image,
       at: s.point,
       role,
+      pale: s.described('true: click it although it looks greyed out', s.flag),
       offset,
       textHeight,
       ...narrowing,
@@ -162,7 +171,7 @@ export function writeTarget(target: Target, folder?: string, short: 'text' | 'la
   const sides = Object.fromEntries(SIDES.map((side) => [side, target[side]]));
   const place = { row, keyColumn: target.keyColumn, column, near, ...sides, within: writeWithin(within), nth, exact };
   const shift = { offset: writePoint(offset), textHeight: target.textHeight };
-  const data = { text, label, looks, role, at: writePoint(at), ...place, ...shift, image: path };
+  const data = { text, label, looks, role, at: writePoint(at), ...place, pale: target.pale, ...shift, image: path };
   return (
     (Object.values(data).filter((value) => value !== undefined).length === 1 && short !== 'none'
       ? data[short]

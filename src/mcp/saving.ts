@@ -81,7 +81,7 @@ export async function saveTest(
       ...steps.map((step) => `- ${textOfStep(step, file).replaceAll('\n', '\n  ')}`),
       ...warningsIn([
         ...selection.warnings,
-        !selection.isStrict && 'A step drew a warning, so the test is saved without "strict".',
+        !selection.isStrict && 'A step drew a warning, so the test is saved with "strict: false".',
         isOther && hasHooks(to) && 'In a run, the hooks of that suite come first. They did not run before these steps.',
         isOther &&
           hasHooks(from) &&

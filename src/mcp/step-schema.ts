@@ -32,6 +32,7 @@ export const STEP_KEYS: Record<string, JsonSchema> = {
     'Check: a text on screen, or {"text": "Paid", "row": "Acme"}, or {"matches": REGEX}. A list means all',
   ),
   notSee: oneOrMore('Check: a text that has gone'),
+  still: oneOrMore('Check: a text that was there before the last action, and must not change'),
   never: oneOrMore('Check: a text, such as an error, that must not show even briefly'),
   value: oneOrMore('Check: {"target": LABEL or TARGET, "is": "Ada"}, for a field, list or cell'),
   checked: oneOrMore('Check: LABEL or TARGET. Also unchecked, enabled, disabled'),

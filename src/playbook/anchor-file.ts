@@ -17,7 +17,7 @@ const labelSchema = z.object({
     .object({
       ...{ text, label: text, looks: text, row: text, keyColumn: text, column: text, near: text },
       ...{ leftOf: text, rightOf: text, above: text, below: text, role: z.enum(ROLES).optional() },
-      ...{ nth: z.number().optional(), exact: z.boolean().optional() },
+      ...{ nth: z.number().optional(), exact: z.boolean().optional(), pale: z.boolean().optional() },
       offset: z.object({ x: z.number(), y: z.number() }).optional(),
       textHeight: z.number().positive().optional(),
     })

@@ -48,12 +48,9 @@ export function imageName(target: Target, identity: unknown): string {
 function namesIn(owner: string[], steps: readonly Step[]): [Target, string][] {
   const seen = new Map<string, number>();
   return steps
-    .flatMap(({ action, checks }) => [
-      ...targetsOf(action).map((target) => ({ target, use: 'target' })),
-      ...checks.flatMap((check) => (check.kind === 'see' ? [{ target: check.query, use: 'see' }] : [])),
-    ])
-    .map(({ target, use }) => {
-      const key = `${use} ${describeTarget(target)}`;
+    .flatMap(({ action }) => targetsOf(action))
+    .map((target) => {
+      const key = `target ${describeTarget(target)}`;
       seen.set(key, (seen.get(key) ?? 0) + 1);
       return [target, imageName(target, [owner, key, seen.get(key)])];
     });

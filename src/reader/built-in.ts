@@ -84,6 +84,8 @@ export class BuiltInReader extends LineSearch {
           known.match.exactCase ||= match.exactCase;
           known.match.exactSpacing ||= match.exactSpacing;
           known.match.whole ||= match.whole;
+          known.match.isLabel ||= match.isLabel;
+          known.match.isDenied ||= match.isDenied;
         }
       }
       readings.push(words);

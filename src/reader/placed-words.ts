@@ -1,6 +1,7 @@
 import type { Region } from '../core/geometry.ts';
 import { colourDistance, type Frame } from '../image/frame.ts';
 import { inkOf } from '../image/ink.ts';
+import { endsAt, isDenied } from './boundaries.ts';
 import { UNREAD } from './glyphs.ts';
 import { isCutOn } from './line-ink.ts';
 import type { Word } from './ocr.ts';
@@ -44,12 +45,24 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
   const part = matched.length === 1 ? partOf(first, phrase.text) : undefined;
   const box = part ?? { ...first.box, width: Math.max(1, last.box.x + last.box.width - first.box.x) };
   const others = words.filter((word) => lines.includes(word.line) && !matched.includes(word));
+  const before = words
+    .slice(0, span.first)
+    .filter((word) => word.line === first.line)
+    .reverse();
+  const after = words.slice(span.last + 1).filter((word) => word.line === lines.at(-1));
+  const real = (beside: PlacedWord[]): PlacedWord[] =>
+    beside.filter((word) => !/[\p{L}\p{N}]/u.test(word.text) || !isIcon(word, word === words[0]));
+  const whole = !part && others.every((word) => isIcon(word, word === words[0]));
   const ink = inkOf(frame, box);
   const endsAlike = unify(matched.at(-1)!.text).endsWith(/[:?,[\]]?$/.exec(unify(phrase.text).trim())![0]);
   return {
     box,
     lines,
-    whole: !part && others.every((word) => isIcon(word, word === words[0])),
+    whole,
+    isLabel:
+      whole ||
+      (!part && endsAt(frame, first, real(before), 'left') && endsAt(frame, matched.at(-1)!, real(after), 'right')),
+    isDenied: isDenied(first, before),
     exactCase: new Phrase(phrase.text, 'exact').spansIn(wordTexts(matched)).length > 0,
     exactSpacing:
       endsAlike && (hasUnspacedScript(phrase.text) || matched.length === phrase.text.trim().split(/\s+/).length),

@@ -13,6 +13,10 @@ export interface TextMatch {
   lines: Region[];
   /** Nothing else stands on those lines, bar an icon. */
   whole: boolean;
+  /** It is whole, or the rest of its line is no part of it, as a count or the sentence around a link is not. */
+  isLabel: boolean;
+  /** It follows a negation, as "Paid" does in "Not Paid". */
+  isDenied?: boolean;
   exactCase: boolean;
   /** It has as many words as the text, and its colon: "Log in" is not "Login", if there are both. */
   exactSpacing: boolean;

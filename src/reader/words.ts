@@ -21,6 +21,8 @@ interface Token {
   signsAfter: string;
   /** An ellipsis follows. */
   isCut: boolean;
+  /** It is an amount in an accountant's brackets, which make it negative. */
+  isBracketed: boolean;
 }
 
 const CUT_SHORT = { inWord: 4, betweenWords: 10 }; // Letters that must show. "Save…" is a command, not "Save all" cut short.
@@ -32,6 +34,9 @@ const WITHOUT_PUNCTUATION =
 const SIGNS = /[<>≤≥✓×+-]/g;
 /** Around a label, a plus or a dash is often an icon that is not read with it. */
 const REQUIRED_SIGNS = /[<>≤≥✓×]/;
+/** With a currency, cents or thousands. A bare number in brackets is a count. */
+const BRACKETED_AMOUNT =
+  /[({[] ?((\p{Sc}|[A-Z]{3}) ?\d[\d.,' ]*|\d[\d.,' ]*(\p{Sc}|[A-Z]{3})|\d[\d.,' ]*[.,]\d{2,3}) ?[)}\]]|\p{Sc} ?\(\d[\d.,' ]*\)/gu;
 const ELLIPSIS = /\.{2,}/;
 const LOOKALIKES: [RegExp, string][] = [
   [/[0qg]/g, 'o'],
@@ -65,6 +70,7 @@ export class Phrase {
     const spans: Span[] = [];
     this.eachStretch(words, (spelling, span, tokens) => {
       if (!this.isSpeltBy(spelling) || !this.hasSignsOf(tokens)) return;
+      if (hasBrackets(tokens) !== hasBrackets(this.tokens)) return;
       // A number that is cut short could be any longer one.
       if (this.strictness !== 'lookalike' && /\d$/.test(spelling) && tokens.at(-1)!.isCut && !this.tokens.at(-1)!.isCut)
         return;
@@ -147,6 +153,7 @@ export class Phrase {
       ? /\s+|(?<!\d)[/:=_.]|[/:=_.](?=\p{L})|(?<=\p{L})-(?=\d)|(?<=[\p{L}\d])-(?=\p{L})/u
       : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
     const tokens: Token[] = [];
+    const bracketed = bracketedAmong(words);
     let signs = '';
     words.forEach((text, word) => {
       // A cross is drawn like an x.
@@ -164,7 +171,14 @@ export class Phrase {
         if (last) last.signsAfter = signs;
         if (!core) continue;
         const signsAfter = after.match(SIGNS)?.join('') ?? '';
-        tokens.push({ core: this.fold(core), word, signsBefore: signs, signsAfter, isCut: ELLIPSIS.test(after) });
+        tokens.push({
+          core: this.fold(core),
+          word,
+          signsBefore: signs,
+          signsAfter,
+          isCut: ELLIPSIS.test(after),
+          isBracketed: bracketed.has(word) && /\d/.test(core),
+        });
         signs = signsAfter;
       }
     });
@@ -181,6 +195,18 @@ export class Phrase {
     if (/^[\d.,-]+$/.test(plain) && !/\p{L}\S*\d|\d\S*\p{L}/u.test(this.text)) return plain;
     return LOOKALIKES.reduce((text, [pattern, stand]) => text.replace(pattern, stand), plain);
   }
+}
+
+const hasBrackets = (tokens: readonly Token[]): boolean => tokens.some(({ isBracketed }) => isBracketed);
+
+/** The indexes of the words that are part of an amount in brackets. */
+function bracketedAmong(words: readonly string[]): Set<number> {
+  const line = words.join(' ');
+  const wordAt = (offset: number): number => line.slice(0, offset).split(' ').length - 1;
+  const found = new Set<number>();
+  for (const { index, 0: amount } of line.matchAll(BRACKETED_AMOUNT))
+    for (let word = wordAt(index); word <= wordAt(index + amount.length); word++) found.add(word);
+  return found;
 }
 
 /** A dash that stands apart is a minus after a colon, or before an amount that has the line to itself. Elsewhere it separates. */

@@ -32,7 +32,7 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const [{ secrets, redactor, desktop }, { out }] = [attempt.services, attempt.options];
   state.trace.settledOn(desktop.screen.last);
   state.frames.close();
-  for (const watch of state.watches) watch.pause();
+  for (const watch of state.scanners) watch.pause();
   const durationMs = Math.round(clock.now() - attempt.startedAt);
   for (const warning of (await attempt.screenshots?.close()) ?? []) run.listener.warn(warning);
   const steps = state.trace.steps.map((step) => scrubbedStep(step, secrets));

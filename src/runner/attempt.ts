@@ -1,19 +1,17 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { clock } from '../core/clock.ts';
 import { asDeskhandError, DeskhandError, type SourcePosition } from '../core/errors.ts';
 import { count } from '../core/names.ts';
 import { formatDuration, Progress, type Expiry } from '../core/progress.ts';
 import { AttemptState } from '../engine/attempt.ts';
-import { Watch } from '../engine/checks/never.ts';
 import type { Context, Scope, Services } from '../engine/context.ts';
 import type { Needs } from '../engine/proof/events.ts';
-import type { Demand } from '../engine/proof/lasting.ts';
 import { mayRepeat } from '../engine/proof/status.ts';
-import { TestMemory } from '../engine/screen/memory.ts';
 import { followedBy } from '../engine/step/ahead.ts';
 import { runStep, runSteps } from '../engine/step/run.ts';
 import { scrubbedEvent, type StepEvent } from '../engine/trace/record.ts';
 import { Trace } from '../engine/trace/trace.ts';
+import { NeverWatch } from '../engine/watch/never.ts';
 import { templatesOf } from '../language/step.ts';
 import type { Hook, Suite } from '../language/suite.ts';
 import { Variables, variablesIn } from '../language/variables.ts';
@@ -56,7 +54,7 @@ export class TestAttempt {
   failedHook: Hook | undefined;
   hookError: DeskhandError | undefined;
   modelCalls = 0;
-  private watch: Watch | undefined;
+  private watch: NeverWatch | undefined;
 
   constructor(
     readonly run: Run,
@@ -79,8 +77,7 @@ export class TestAttempt {
     this.recorder = run.recording && new RunRecorder(run.recording, secrets.including(redacted), redactor);
     const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
     const trace = new Trace(desktop.screen, { emit, record: this.recorder?.record, screenshots: this.screenshots });
-    const memory = new TestMemory(services, [resolve(suite.file), planned.id]);
-    this.state = new AttemptState(desktop.screen, trace, memory);
+    this.state = new AttemptState(desktop.screen, trace);
     const ended = (conversation: Conversation): void => trace.record({ kind: 'consultation', conversation });
     for (const model of Object.values(services.models))
       model.observer = { beforeCall: () => this.countModelCall(), ended };
@@ -116,7 +113,7 @@ export class TestAttempt {
         }
         this.state.apply({ kind: 'start' });
         await runSteps(context, test.steps.slice(resumption?.index));
-        await this.conclude('watch');
+        await this.conclude();
         this.finish('check', NO_CHECK_RAN, test.position);
       },
       resumption ? undefined : test.timeoutMs,
@@ -140,14 +137,14 @@ export class TestAttempt {
   async watchForTexts(progress = this.options.progress): Promise<void> {
     const { suite, test } = this.planned;
     const checks = [...(suite.never ?? []), ...(test.never ?? [])];
-    if (checks.length > 0) this.watch = new Watch(await this.contextFor(test.name, progress), checks);
+    if (checks.length > 0) this.watch = new NeverWatch(await this.contextFor(test.name, progress), checks);
   }
 
-  /** After the last step: watches its evidence for `hold`, and fails for the `soft` checks that did. */
-  async conclude(demand: Demand): Promise<void> {
+  /** After the last step: fails for the `soft` checks that did, and waits until every watch is over. */
+  async conclude({ mustStay = false } = {}): Promise<void> {
     const { lastStep, softFailures } = this.state;
     if (softFailures[0]) throw softFailures[0];
-    await lastStep?.conclude(demand);
+    await lastStep?.conclude(mustStay);
     this.watch?.close();
   }
 
@@ -200,7 +197,6 @@ export class TestAttempt {
       return void (await work());
     } catch (thrown) {
       let error = asDeskhandError(thrown);
-      for (const watch of state.deferred) watch.abandon();
       const step = state.trace.detailOf(error)?.step;
       // Whatever failed as the desktop died says nothing about the app.
       if (error.fault === 'failed' && !this.services.desktop.screen.alive)
@@ -245,11 +241,11 @@ export class TestAttempt {
       variables: Variables.of(vars, suite.secrets, this.found),
       holdMs: suite.holdMs,
       autoScroll: suite.autoScroll,
-      strict: this.run.settings.strict || (test.strict ?? suite.strict ?? false),
+      strict: this.run.settings.strict || (test.strict ?? suite.strict ?? true),
       withheld: this.planned.withheld,
       // A repair would do the very thing that was withheld.
       mayHeal: suite.heal && playbook.heal && !this.planned.withheld,
-      ahead: { checks: [], hasAction: false, reserved: [] },
+      ahead: { checks: [], reserved: [] },
     };
     return { services, scope, attempt: this.state };
   }

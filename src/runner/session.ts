@@ -103,7 +103,7 @@ export class DesktopSession {
         ([name, text]) => [name, run.hidden.scrub(text)] as const,
       );
       if (vars.length > 0) result.vars = Object.fromEntries(vars);
-      if (!attempt.planned.withheld) await attempt.state.memory.save(attempt.state.proof);
+      run.shared.cache.save();
       await run.learning.take(attempt.state, attempt.blamed, result).catch(run.fail);
       const { fault, healed, receipts, missing, unmet } = attempt.state.proof;
       const end = attempt.recorder && {

@@ -29,7 +29,7 @@ export async function perform(attempt: TestAttempt, workflow: Workflow): Promise
     state.apply({ kind: 'start' });
     hasStarted = true;
     await runSteps(context, steps);
-    await attempt.conclude(onlyReads ? 'watch' : 'stay');
+    await attempt.conclude({ mustStay: !onlyReads });
     attempt.finish(
       onlyReads ? 'check' : 'effect',
       'No check turned true after the last action, so nothing shows that it worked.',

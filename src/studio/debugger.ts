@@ -108,7 +108,7 @@ export class Debugger {
     this.next++;
     if (hook ?? ahead.length > 0) return;
     const error = await attempt.guard(async () => {
-      await attempt.conclude('watch');
+      await attempt.conclude();
       attempt.finish('check', 'No check ran, so nothing shows that the app works.', test.position);
     });
     if (error) throw error;

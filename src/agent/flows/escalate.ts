@@ -45,7 +45,8 @@ export async function checkOrEscalate(
       return tried;
     } catch (error) {
       const way = (Object.keys(ways) as Escalated[]).find((name) => allowed[name] && !tried.includes(name));
-      if (!hasCode(error, 'CHECK_FAILED') || !way || !mayHeal || !mayRepeat(attempt.proof)) throw error;
+      const isRefuted = attempt.proof.missing === 'evidence';
+      if (!hasCode(error, 'CHECK_FAILED') || isRefuted || !way || !mayHeal || !mayRepeat(attempt.proof)) throw error;
       tried.push(way);
       // The escalation's own input must not clear the flow of blame.
       for (const suspect of suspects) suspect.endedAt = undefined;

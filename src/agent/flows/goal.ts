@@ -4,6 +4,7 @@ import { displayPath } from '../../core/files.ts';
 import { didYouMean } from '../../core/names.ts';
 import { withScope, type Context, type StepHooks } from '../../engine/context.ts';
 import { perceive } from '../../engine/screen/perceive.ts';
+import { reviewWatches } from '../../engine/watch/review.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
@@ -97,7 +98,9 @@ export async function useFlow(outer: Context, action: ActionOf<'use'>, { runStep
 async function startFlow(context: Context): Promise<Frame> {
   const { attempt } = context;
   attempt.apply({ kind: 'action' });
-  const { frame } = await perceive(context);
+  const seen = await perceive(context);
+  const { frame } = seen;
+  await reviewWatches(context, seen);
   attempt.apply({ kind: 'flow-start', time: clock.now() });
   attempt.frames.restart(frame, attempt.proof.action?.kind === 'do' ? frame : attempt.frames.before!.lastBatch);
   return frame;

@@ -1,7 +1,6 @@
 import { healerOf, withScope, type Context, type RunStep } from '../../engine/context.ts';
 import type { Suspect } from '../../engine/lessons.ts';
 import { followedBy } from '../../engine/step/ahead.ts';
-import { beforeStep } from '../../engine/step/deferred.ts';
 import { TargetNotFound } from '../../engine/step/not-found.ts';
 import { isFlow } from '../../language/actions.ts';
 import { stepLines } from '../../language/step-text.ts';
@@ -40,7 +39,6 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
       index += repair.replaced;
     }
   }
-  await beforeStep(outer);
   suspect.endedAt = attempt.proof.actionNumber;
 
   const success = attempt.pendingCheck('replay');

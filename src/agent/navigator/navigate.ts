@@ -116,7 +116,7 @@ async function send(
     }
     if ('at' in move && move.kind !== 'hover' && move.kind !== 'scroll') await requireUnreserved(context, now, move.at);
     await task.vet?.(move, now);
-    await execute(withScope(context, { record }), approval, now.frame);
+    await execute(withScope(context, { record }), approval, now);
     state.log.push({ thought, action, points, seen: now });
     return undefined;
   });

@@ -19,7 +19,7 @@ const STILL_MS = 500; // A value that is read too early is the one from before t
 const MAX_QUESTIONS = 3; // About a screen that keeps changing. One more is asked when the time is up.
 
 const hasPlace = (value: Extraction): boolean =>
-  Object.keys(value).some((key) => !['type', 'about', 'like'].includes(key));
+  Object.keys(value).some((key) => !['type', 'about', 'like', 'exact'].includes(key));
 
 /** Reads all the values off one settled frame, or none. */
 export async function extract(context: Context, action: ActionOf<'extract'>): Promise<void> {
@@ -28,7 +28,7 @@ export async function extract(context: Context, action: ActionOf<'extract'>): Pr
   const forVerifier = wanted.filter(({ value }) => !hasPlace(value)).map(({ name, value }) => ({ name, ...value }));
   const ask = verifierReading(context, forVerifier);
   const answer = await waitFor<Holds & { values: Map<string, Value> }>(context, async (poll) => {
-    const unready = (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS);
+    const unready = (await unlessLoading(poll)) ?? poll.remainingStillness(STILL_MS);
     if (unready) return unready;
     const values = new Map<string, Value>();
     for (const { name, value } of wanted) {

@@ -3,7 +3,6 @@ import { overlapY, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
-import { isUnchangedAt } from '../../scene/changes/effect.ts';
 import { INPUTS, isInput, type Control } from '../../scene/controls/control.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
@@ -13,10 +12,8 @@ import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
-import { keepWatching } from '../step/deferred.ts';
 import { findTarget } from '../step/target.ts';
 
-export const REVERT_MS = 700; // An app that refuses a choice puts the old one back within about this.
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
 
 /** A field, list or cell that an action is about to work on. */
@@ -28,7 +25,7 @@ export interface Field extends Aim {
 }
 
 export async function findField(context: Context, target: Target): Promise<Field> {
-  const aim = await findTarget(context, target, INPUTS);
+  const aim = await findTarget(context, target, { roles: INPUTS });
   const [{ point, seen }, model] = [aim, modelOf(aim.seen.frame)];
   const control = aim.control ?? (aim.isCell ? undefined : model.controlAt(point));
   const row = { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: seen.frame.width, height: ROW_HEIGHT_PX };
@@ -67,46 +64,40 @@ export function asOneAction({ scope, attempt }: Context, before: Frame): void {
   if (scope.origin !== 'dismissal') attempt.frames.backdate({ action: before, lastBatch: before });
 }
 
-/** A choice that shows in `box` must stay. `confirm` waits for that, and throws if it does not. */
-export function unlessReverted(
-  context: Context,
-  box: Region,
-  shows: (view: View) => Promise<boolean>,
-  confirm: () => Promise<void>,
-): Promise<void> {
-  let stoodIn: Frame | undefined;
-  const stands = async (view: View): Promise<boolean> =>
-    (!!stoodIn && isUnchangedAt(box, stoodIn, view.frame)) || ((await shows(view)) && !!(stoodIn = view.frame));
-  const from = context.services.desktop.screen.quietSince;
-  return keepWatching(context, { name: 'choice', from, forMs: REVERT_MS, regions: [box], stands, confirm });
-}
-
 interface Expectation {
   wanted: string;
   remedy?: string;
   stillMs?: number;
 }
 
-export async function readBack(
+type Shows = (view: View) => boolean | Promise<boolean>;
+
+export async function readBack(context: Context, field: Field, expectation: Expectation, shows: Shows): Promise<void> {
+  const objection = await objectionToValue(context, field, expectation, shows);
+  if (objection) throw new DeskhandError('CHECK_FAILED', objection);
+}
+
+/** Waits for the field to show what is wanted, and says what it shows if it does not. */
+export async function objectionToValue(
   context: Context,
   field: Field,
   { wanted, remedy = '', stillMs = 0 }: Expectation,
-  shows: (view: View) => boolean | Promise<boolean>,
-): Promise<void> {
+  shows: Shows,
+): Promise<string | undefined> {
   const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> => {
     const moved = async (): Promise<boolean> => {
       const bounds = await areaIfMoved(context, poll, field);
       return !!bounds && shows({ ...poll, bounds });
     };
     const isShown = (await shows({ ...poll, bounds: areaNow(poll, field) })) || (await moved());
-    return isShown ? ((stillMs > 0 ? poll.unlessStill(stillMs) : undefined) ?? HOLDS) : fails();
+    return isShown ? ((stillMs > 0 ? poll.remainingStillness(stillMs) : undefined) ?? HOLDS) : fails();
   });
   requireWindow(seen);
-  if (kind === 'holds') return;
+  if (kind === 'holds') return undefined;
   const read = (await linesInField({ ...seen, bounds: areaNow(seen, field) })).map(({ text }) => text).join(' ');
   const shown =
     read && !context.services.secrets.resemble(read)
       ? `It reads ${JSON.stringify(read)}.`
       : 'Nothing in it can be read.';
-  throw new DeskhandError('CHECK_FAILED', `The field does not show ${wanted}. ${shown}\n${remedy}`.trim());
+  return `The field does not show ${wanted}. ${shown}\n${remedy}`.trim();
 }

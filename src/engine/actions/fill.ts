@@ -14,6 +14,7 @@ import { showsWhole, stretchShown, type Stretch } from '../../scene/text/read-ba
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { inFront } from '../screen/wait.ts';
+import { restsOn } from '../step/aim.ts';
 import { asOneAction, findField, readBack, type Field } from './field.ts';
 import { focusAndSelect, press } from './focus.ts';
 
@@ -38,7 +39,7 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
   const isDate = !isSecret && !field.isCell && /\d[-/.] ?\d+[-/.]|\d:\d|^\d\d[-/]\d{4}$/.test(text) && DATE.test(text);
   // In a sheet, selecting all would select every cell.
   const content = field.isCell
-    ? await deliver(context, { kind: 'click', at: field.point }, field.seen)
+    ? await deliver(context, { kind: 'click', at: field.point }, field.seen, restsOn(field))
     : await focusAndSelect(context, field, pointFor(field, isDate));
   // A field in segments is typed over, and may not be left empty.
   if (!isDate && content !== 'blank') await press(context, field.isCell ? 'delete' : 'backspace');

@@ -25,6 +25,7 @@ import type { Answer } from '../proof/events.ts';
 import type { Observation } from '../screen/observation.ts';
 
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
+import { restsOn } from '../step/aim.ts';
 import { listBeside } from '../step/suggestions.ts';
 import type { Field } from './field.ts';
 
@@ -55,7 +56,7 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
   const isSurelyField = field.control?.role === 'field' && !field.control.isDoubtful;
   const mayRepeat = filled && (isSurelyField || listBeside(filled, field.seen.frame));
   for (const seen of mayRepeat ? [field.seen, undefined] : [field.seen]) {
-    await deliver(context, { kind: 'click', at }, seen);
+    await deliver(context, { kind: 'click', at }, seen, seen && restsOn(field));
 
     // In some dialogs the keys that select all are a command, so they are spared where they can be.
     if (isBlank(field)) {

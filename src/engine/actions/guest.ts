@@ -10,7 +10,7 @@ import { beginCommand } from '../gate/execute.ts';
 import { awaitNewPage } from '../screen/new-page.ts';
 import { perceive } from '../screen/perceive.ts';
 import { fails, HOLDS, waitFor, withoutDismissing, type Finding, type Poll } from '../screen/wait.ts';
-import { reviewEvidence } from '../step/evidence.ts';
+import { releaseResults, reviewWatches } from '../watch/review.ts';
 
 const MIN_START_MS = 60_000; // A browser's first start on a busy machine takes longer than any step should.
 const FIRST_PAINT_MS = 5000; // A window that has no text by then may never have any.
@@ -56,7 +56,9 @@ async function inGuest(
   const { services, scope, attempt } = context;
   const seen = await perceive(context);
   let { frame } = seen;
-  await reviewEvidence(context, seen);
+  await reviewWatches(context, seen);
+  // A command may change what the app shows, in its own time.
+  releaseResults(context);
   beginCommand(context, kind, frame);
   attempt.trace.actingOn(frame);
   services.processes.acceptsNew ||= kind !== 'activate';
@@ -73,7 +75,7 @@ async function inGuest(
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>
     poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > TOOLBARS_SHARE * frame.height)
-      ? ((kind === 'open' ? poll.unlessAtRest(PAINTED_STILL_MS) : poll.unlessStill(PAINTED_STILL_MS)) ?? HOLDS)
+      ? (poll.remainingStillness(PAINTED_STILL_MS) ?? HOLDS)
       : fails();
   await waitFor(withoutDismissing(context), isPainted, { timeoutMs: FIRST_PAINT_MS });
 }

@@ -66,7 +66,7 @@ export async function clickItem(context: Context, find: FindItems, timeoutMs?: n
     }
     if (!points[0]) return fails();
     const moved = hasMoved(poll, context.services.desktop.screen.last, points[0]);
-    return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, at: points[0] };
+    return (moved ? poll.remainingStillness(0) : undefined) ?? { ...HOLDS, at: points[0] };
   };
   const item = await waitFor(withoutDismissing(context), judge, { timeoutMs });
   requireWindow(item.seen);

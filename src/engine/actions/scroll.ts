@@ -20,7 +20,7 @@ const END_OF_LIST_MS = 1000; // A list that loads more at its end gets this long
 const MAX_SCROLLS = 200; // Some lists never end.
 
 export async function scroll(context: Context, { direction, until, over, amount }: ActionOf<'scroll'>): Promise<void> {
-  const aim = over && (await findTarget(context, over));
+  const aim = over && (await findTarget(context, over, { mayBeGreyed: true }));
   const first = aim?.seen ?? (await inFront(context));
   const at = aim?.point ?? wheelPointIn(first.frame, first.bounds);
   const intent = { kind: 'scroll', direction, at, notches: amount ?? DEFAULT_NOTCHES, ...heldKeys(context) } as const;

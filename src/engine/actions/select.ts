@@ -24,8 +24,10 @@ import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/observation.ts';
 
 import { fails, HOLDS, inFront, waitFor, withoutDismissing, type Finding } from '../screen/wait.ts';
+import { restsOn } from '../step/aim.ts';
 import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
-import { asOneAction, findField, readBack, REVERT_MS, unlessReverted, type Field } from './field.ts';
+import { watchChoice } from '../watch/choice.ts';
+import { asOneAction, findField, objectionToValue, readBack, type Field } from './field.ts';
 import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 
 const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
@@ -41,7 +43,12 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   if (shown.lines.length > 0 && (await showsOption({ ...seen, bounds: area }, option)))
     return void context.scope.record.notes.push('It was selected already.');
   await hooks.confirm?.();
-  await deliver(context, { kind: 'click', at: control?.arrow ? centre(control.arrow) : field.point }, seen);
+  await deliver(
+    context,
+    { kind: 'click', at: control?.arrow ? centre(control.arrow) : field.point },
+    seen,
+    restsOn(field),
+  );
   const listOn = ({ frame, animations }: Observation): Region | undefined => {
     const near = changesBetween(closed, frame, animations).filter(
       (change) => gap(change, field.box) < 2 * field.box.height,
@@ -92,15 +99,10 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   // A list that is too narrow for the option shows its start.
   const shows = async (view: View): Promise<boolean> =>
     (await showsOption(view, option)) || !!(await stretchShown(view, option, 0));
-  const requireOption = (stillMs: number): Promise<void> =>
-    readBack(context, field, { wanted: JSON.stringify(option), stillMs }, shows);
-  await requireOption(0);
-  await unlessReverted(
-    context,
-    area,
-    (view) => shows({ ...view, bounds: area }),
-    () => requireOption(REVERT_MS),
-  );
+  const wanted = JSON.stringify(option);
+  await readBack(context, field, { wanted }, shows);
+  await watchChoice(context, (stillMs) => objectionToValue(context, field, { wanted, stillMs }, shows));
+  context.attempt.frames.noteChoice(option);
   asOneAction(context, closed);
 }
 

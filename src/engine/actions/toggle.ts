@@ -13,10 +13,12 @@ import { requireWindow, type Intent } from '../gate/gate.ts';
 import type { Observation } from '../screen/observation.ts';
 
 import { fails, HOLDS, waitFor, type Finding, type Unsettled } from '../screen/wait.ts';
+import { restsOn } from '../step/aim.ts';
 import { recall } from '../step/anchors.ts';
 import { aside } from '../step/auto-scroll.ts';
 import { findTarget } from '../step/target.ts';
-import { asOneAction, REVERT_MS, unlessReverted } from './field.ts';
+import { watchChoice } from '../watch/choice.ts';
+import { asOneAction } from './field.ts';
 
 const LABEL_HEIGHTS = 10; // Of a toggle, to either side. That much of its label tells it from another.
 const DRAWN_MS = 250; // A knob takes this long to cross its track.
@@ -27,7 +29,7 @@ export async function setToggle(
   hooks: StepHooks,
 ): Promise<void> {
   const wanted = kind === 'check' ? 'checked' : 'unchecked';
-  const aim = await findTarget(context, target, TOGGLES);
+  const aim = await findTarget(context, target, { roles: TOGGLES });
   const toggle = toggleOf(aim.seen, { box: around(aim.point), ...aim });
   if (!toggle)
     throw new DeskhandError(
@@ -65,37 +67,29 @@ export async function setToggle(
       state = await stateIn(poll);
       // The glow that some themes draw under the pointer can hide its outline.
       if (!state && !hasLeft && !poll.isLast) return ((hasLeft = true), moveOff(context, poll, toggle.box));
-      return isEnough(state) ? (poll.unlessStill(stillMs) ?? HOLDS) : fails();
+      return isEnough(state) ? (poll.remainingStillness(stillMs) ?? HOLDS) : fails();
     });
     requireWindow(seen);
     return state;
   };
   let hasLeft = false;
   const click: Intent = { kind: 'click', at: centre(toggle.box) };
-  await deliver(context, click, aim.seen);
+  await deliver(context, click, aim.seen, [toggle.box, ...restsOn(aim)]);
   // From a dash, one click leads to either state. Only the other one, seen on screen, calls for a second.
   const other = kind === 'check' ? 'unchecked' : 'checked';
   const isHalfway =
     toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) === other;
   if (isHalfway) await deliver(context, click);
-  const requireState = async (stillMs: number): Promise<void> => {
+  const objection = async (stillMs: number): Promise<string | undefined> => {
     const state = await awaitState((each) => each === wanted, stillMs);
-    if (state === wanted) return;
     const shows = state
       ? `it is ${state}`
       : 'it is no longer on screen. For one that goes when it is clicked, use "click"';
-    throw new DeskhandError(
-      'CHECK_FAILED',
-      `The ${toggle.role} at ${formatPoint(click.at)} was clicked, but ${shows}.`,
-    );
+    return state === wanted ? undefined : `The ${toggle.role} at ${formatPoint(click.at)} was clicked, but ${shows}.`;
   };
-  await requireState(0);
-  await unlessReverted(
-    context,
-    toggle.box,
-    async (view) => (await stateIn(view)) === wanted,
-    () => requireState(REVERT_MS),
-  );
+  const unchanged = await objection(0);
+  if (unchanged) throw new DeskhandError('CHECK_FAILED', unchanged);
+  await watchChoice(context, objection);
   asOneAction(context, frame);
 }
 

@@ -1,4 +1,3 @@
-import { type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { View } from '../../reader/reader.ts';
 import type { Context } from '../context.ts';
@@ -12,15 +11,12 @@ export interface Pass extends Holds, Pick<StepRecord['checks'][number], 'by' | '
   /** The frame that passed, if it is not the present one. With `shownAt`, it has gone since that time. */
   frame?: Frame;
   shownAt?: number;
-  /** Whether the check held in an earlier frame too. Unless `thorough`, it may go by pixels alone and miss that. */
-  heldIn(earlier: Frame, thorough: boolean): boolean | Promise<boolean>;
+  /** Whether the check held in an earlier frame too. */
+  heldIn(earlier: Frame): boolean | Promise<boolean>;
+  /** After `heldIn`: why it counts as having held, if that could not be seen. */
+  doubtOfChange?(): string | undefined;
   /** Whether it holds in a later frame too. Only about the `present` one may a model be asked. */
   standsIn?(view: View, age: 'present' | 'past'): boolean | Promise<boolean>;
-  /** Where the screen must stay as it is, if not in `box`, and for how long. */
-  places?: Region[];
-  stillMs?: number;
-  /** It rests on a text's absence, so nothing excuses its end. */
-  isAbsence?: true;
   /** Why it proves nothing, although it may not have held before. */
   warning?: string;
   /** Stores what passing has taught. It is not called for a check that proves nothing. */
@@ -32,8 +28,6 @@ export interface Checker {
   judge(poll: Poll): Finding<Pass> | Promise<Finding<Pass>>;
   /** Waiting cannot change its answer. */
   isFinal?: true;
-  /** A frame that may pass before the screen has settled. */
-  early?(): Promise<Observation | undefined>;
   /** Says more about a failure, which may take more reading than is worth doing on each frame. */
   explain?(seen: Observation): Promise<Partial<FailureDetail> & { advice?: string }>;
 }

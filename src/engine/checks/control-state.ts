@@ -1,18 +1,33 @@
-import { centre, contains, formatPoint, grow, overlaps, right } from '../../core/geometry.ts';
+import { centre, contains, formatPoint, grow, overlaps, right, type Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import { CARET_PX } from '../../image/ink.ts';
 import type { StateKind } from '../../language/checks.ts';
-import { isSure, type View } from '../../reader/reader.ts';
+import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, TOGGLES, type Control } from '../../scene/controls/control.ts';
-import { enablingOf, enablingOfText, type Enabling } from '../../scene/controls/enabled.ts';
-import { controlsNamedBy, isWeak } from '../../scene/controls/labels.ts';
+import { enablingOf } from '../../scene/controls/enabled.ts';
+import { controlsNamedBy } from '../../scene/controls/labels.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
-import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
+import { signIn } from '../../scene/controls/signs.ts';
+import { EMPTY_SEGMENTS, textIn, valueAreaOf } from '../../scene/controls/values.ts';
+import { enablingAt } from '../../scene/targets/greyed.ts';
 import type { Found, Place } from '../../scene/targets/location.ts';
 import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
 import { findText, type Objection } from '../../scene/text/search.ts';
 
-export type ControlAnswer = { kind: 'holds' } | Objection;
+/** A field has only pale text, which is a placeholder or the value of a field that is disabled. */
+export interface PaleText {
+  kind: 'unknown';
+  reason: string;
+  region: Region;
+  pale: ReadLine[];
+  field: Control;
+}
+
+export type ControlAnswer = { kind: 'holds' } | Objection | PaleText;
 
 const HOLDS: ControlAnswer = { kind: 'holds' };
+const INSET_PX = 5; // Past a border, its focus ring and its rounded corners.
+const ICON_HEIGHTS = 2; // Of a field's height. At its end there is room for two icons.
 const OVERFLOW_HEIGHTS = 0.5; // A text that ends this near its field's edge may go on behind it.
 
 /** The checkbox, radio button or switch that was found, or that stands where a text, picture or cell was. */
@@ -31,7 +46,7 @@ export function toggleOf({ frame }: View, found: Place): Control | undefined {
 export function compareState(view: View, found: Place, wanted: StateKind): ControlAnswer {
   const at = formatPoint(found.point);
   if (wanted === 'enabled' || wanted === 'disabled') {
-    const enabling = enablingAt(view, found);
+    const enabling = enablingAt(view.frame, found);
     if (enabling === 'unknown')
       return {
         kind: 'unknown',
@@ -45,17 +60,6 @@ export function compareState(view: View, found: Place, wanted: StateKind): Contr
   return toggle.state === wanted
     ? HOLDS
     : { kind: 'fails', reason: `The ${toggle.role} at ${formatPoint(centre(toggle.box))} is ${toggle.state}.` };
-}
-
-/** A text stands for the button that it is on, or else for the control that it names. */
-function enablingAt({ frame }: View, found: Place): Enabling {
-  const model = modelOf(frame);
-  const holder = found.control ?? model.controlAt(found.point);
-  if (holder && !holder.isDoubtful && (found.control || isInput(holder) || isToggle(holder)))
-    return enablingOf(model, holder);
-  if (holder?.role === 'icon') return enablingOf(model, holder);
-  const [link, other] = holder?.role === 'button' ? [] : controlsNamedBy(model, found).filter((each) => !isWeak(each));
-  return link && !other ? enablingOf(model, link.control) : enablingOfText(model, found.box);
 }
 
 /** Whether a field, list or cell holds `wanted` and nothing else. */
@@ -73,12 +77,14 @@ export async function compareValue(
   // A floating label stands in the field until that has a value.
   const label = found.control && found.match?.whole.includes('text') ? found.match.box : undefined;
   const lines = all.filter(({ box }) => !(label && overlaps(label, box)));
-  if (lines.length === 0 && placeholders.length > 0 && enablingOf(model, control!) === 'unknown')
-    return {
-      kind: 'unknown',
-      reason: 'Its text is pale, and could be a placeholder or the value of a disabled field.',
-      region: area,
-    };
+  const pale = placeholders.filter(({ box, text }) => !(label && overlaps(label, box)) && !EMPTY_SEGMENTS.test(text));
+  const isWorkingList = control?.role === 'dropdown' && enablingOf(model, control) === 'enabled';
+  if (lines.length === 0 && pale.length > 0 && !isWorkingList) {
+    const reason = 'Its text is pale, and could be a placeholder or the value of a disabled field.';
+    return { kind: 'unknown', reason, region: area, pale, field: control! };
+  }
+  if (all.length === 0 && placeholders.length === 0 && hasInk(view.frame, area, control))
+    return { kind: wanted.trim() ? 'unknown' : 'fails', reason: 'It is not empty, but cannot be read.', region: area };
   const read = lines.map(({ text }) => text).join(' ');
   const shows =
     lines.length === 0
@@ -103,6 +109,15 @@ export async function compareValue(
   )
     return HOLDS;
   return { kind: lines.every(isSure) && read !== wanted ? 'fails' : 'unknown', reason: shows, region: area };
+}
+
+/** Empty means no ink. Only a caret, and the icons at the end of a field, are no content. */
+function hasInk(frame: Frame, area: Region, control: Control | undefined): boolean {
+  const inside = grow(area, -Math.min(INSET_PX, area.height >> 2));
+  const isWide = area.width > 2 * ICON_HEIGHTS * area.height;
+  const iconsPx = control && isInput(control) && isWide ? ICON_HEIGHTS * area.height : 0;
+  const sign = signIn(frame, { ...inside, width: inside.width - iconsPx });
+  return !!sign && sign.width > CARET_PX && sign.height > 1;
 }
 
 /** `see` overlooks a currency or percent sign that the check leaves out. A value does not. */

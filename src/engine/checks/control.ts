@@ -1,16 +1,16 @@
+import { overlaps } from '../../core/geometry.ts';
 import { mapCheck, type CheckOf, type StateKind } from '../../language/checks.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { INPUTS, TOGGLES } from '../../scene/controls/control.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../scene/targets/location.ts';
-import { warnOfProof } from '../context.ts';
 import { HOLDS, unknown } from '../screen/wait.ts';
 import { recall } from '../step/anchors.ts';
 import { adviceFor } from '../step/not-found.ts';
-import { PART_OF_ROW } from '../step/target.ts';
 import type { CheckType } from './checker.ts';
 import { compareState, compareValue, type ControlAnswer } from './control-state.ts';
+import { PlaceholderProbe } from './placeholder.ts';
 
 type ControlCheck = CheckOf<StateKind | 'value'>;
 
@@ -32,6 +32,7 @@ export const ofControl: CheckType<ControlCheck> = {
           ? 'missing'
           : 'unknown';
     };
+    const probe = check.kind === 'value' && !check.is.trim() ? new PlaceholderProbe(context) : undefined;
     return {
       async judge(poll) {
         const found = await find(poll);
@@ -39,17 +40,23 @@ export const ofControl: CheckType<ControlCheck> = {
         if (found.kind !== 'found')
           return unknown(found.reason ?? 'Its target is not on screen, and a check never scrolls.');
         if (found.isCutShort) return unknown('The text of its target is cut short, so it may be another.');
-        const verdict = await verdictOn(poll, found);
+        const answer = await verdictOn(poll, found);
+        const verdict = probe && 'pale' in answer ? await probe.judge(poll, answer) : answer;
+        if (verdict.kind === 'unsettled') return verdict;
         if (verdict.kind !== 'holds')
-          return context.services.secrets.resemble(verdict.reason)
+          return context.services.secrets.resemble(verdict.reason ?? '')
             ? { kind: verdict.kind, reason: 'It holds something else.' }
             : verdict;
-        if (found.isInPartOfRow) warnOfProof(context, PART_OF_ROW);
         return {
           ...{ ...HOLDS, by: 'reader', box: found.box },
           heldIn: async (frame) => ['holds', 'unknown'].includes(await answerOn({ ...poll, frame })),
-          standsIn: async (later) =>
-            changesBetween(poll.frame, later.frame).length === 0 || (await answerOn(later)) === 'holds',
+          async standsIn(later) {
+            const changes = changesBetween(poll.frame, later.frame);
+            const places = [found.box, ...(found.texts ?? [])];
+            if (!changes.some((change) => places.some((place) => overlaps(change, place)))) return true;
+            // A placeholder that has been told from a value stays in doubt to a look alone.
+            return ['holds', answer.kind].includes(await answerOn(later));
+          },
         };
       },
       async explain(seen) {

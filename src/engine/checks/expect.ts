@@ -57,7 +57,9 @@ export class ExpectChecker implements Checker {
     const fullness = this.setting.hasContent ? 'full' : await fullnessOf(poll);
     if (fullness === 'blank') return unknown('The page is blank. If it should be, add a "see" to this step.');
     const mayBeLate = comparison.kind === 'differs' || fullness === 'shell';
-    const unsettled = poll.unlessStill(Math.max(STILL_MS, mayBeLate ? Math.min(STILL_IF_LATE_MS, timeoutMs / 2) : 0));
+    const unsettled = poll.remainingStillness(
+      Math.max(STILL_MS, mayBeLate ? Math.min(STILL_IF_LATE_MS, timeoutMs / 2) : 0),
+    );
     if (models.verifier) return unsettled ?? this.byVerifier(models.verifier, poll, comparison.kind === 'match');
     if (comparison.kind === 'differs') {
       const how = comparison.reason.replace(/^(?!differs)/, 'does not match: ');

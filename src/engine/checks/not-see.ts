@@ -1,9 +1,11 @@
-import { formatRegion, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { CheckOf } from '../../language/checks.ts';
+import { describeCheck } from '../../language/step-text.ts';
 import { mapTexts, type TextQuery } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
 import { isCoveredIn } from '../../scene/changes/overlay.ts';
+import { type Sighting, judgeRemoval } from '../../scene/changes/removal.ts';
 import { errorOfPage } from '../../scene/page/error-page.ts';
 import { fullnessOf, signOfLoading } from '../../scene/page/loading.ts';
 import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
@@ -11,9 +13,11 @@ import type { Context } from '../context.ts';
 import { isNewPage } from '../proof/reducer.ts';
 import { HOLDS, unknown, type Poll, type Unmet } from '../screen/wait.ts';
 import type { CheckSetting, CheckType } from './checker.ts';
+import { adviceOnLandmarks } from './text-advice.ts';
 
 const STILL_MS = 500; // A message that is about to show usually does so within this.
 const STILL_IF_SPARSE_MS = 1500; // A page with little on it may still be waiting for its data.
+const STILL_IF_EMPTIED_MS = 3000; // A list that has lost its other rows too may be about to be loaded again.
 const NEVER_THERE =
   'The text was not there before the action either, so this proves nothing. To watch for a message, use "never".';
 
@@ -32,20 +36,37 @@ export const notSee: CheckType<CheckOf<'notSee'>> = {
           return showsNothing('The page is empty', ' If it should be, add a "see" to this step.');
         const isProof = setting.purpose === 'proof' && !!context.attempt.proof.action;
         const sighting = isProof ? await (stood ??= lastSighting(context, poll, query)) : undefined;
-        const covered = sighting?.places.find((place) => isCoveredIn(poll.frame, sighting.frame, place));
-        if (covered && !isNewPage(context.attempt.proof))
-          return { ...showsNothing(`Something covers ${formatRegion(covered)}, where it stood`), region: covered };
+        const { frames, proof } = context.attempt;
+        const removal =
+          sighting &&
+          (await judgeRemoval(poll, sighting, {
+            earlier: frames.earlier,
+            hasContent: setting.hasContent,
+            isNewPage: isNewPage(proof),
+          }));
+        if (removal?.kind === 'unknown') {
+          const reason = context.services.secrets.resemble(removal.reason)
+            ? 'Its place shows something else'
+            : removal.reason;
+          return {
+            ...showsNothing(reason, removal.needsSee && ' If it should, add a "see" for that.'),
+            region: removal.region,
+          };
+        }
         const heldIn = async (frame: Frame): Promise<boolean> =>
           !(await showsText({ ...poll, frame }, query)) &&
           !sighting?.places.some((place) => isCoveredIn(frame, sighting.frame, place));
         const standsIn = async (later: View): Promise<boolean> =>
-          later.frame === poll.frame || (await findLookalikes(later, query)).length === 0;
-        const warning = isProof && !sighting ? NEVER_THERE : undefined;
-        const [stillMs, places] = [fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS, sighting?.places];
-        const pass = { ...HOLDS, by: 'reader', heldIn, standsIn, warning, places, stillMs, isAbsence: true } as const;
-        // Only a text that has gone is evidence. One that never was there may yet come.
-        return (sighting ? poll.unlessAtRest(stillMs) : poll.unlessStill(stillMs)) ?? pass;
+          changesBetween(poll.frame, later.frame).length === 0 || (await findLookalikes(later, query)).length === 0;
+        const warning =
+          isProof && !sighting
+            ? `${NEVER_THERE}\nWrite: ${describeCheck({ kind: 'never', query: check.query })}`
+            : undefined;
+        const stillMs =
+          removal?.kind === 'emptied' ? STILL_IF_EMPTIED_MS : fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS;
+        return poll.remainingStillness(stillMs) ?? { ...HOLDS, by: 'reader', heldIn, standsIn, warning };
       },
+      explain: async (seen) => ({ advice: await adviceOnLandmarks(context, seen, 'notSee', query) }),
     };
   },
 };
@@ -64,11 +85,6 @@ export async function unlessWorking(poll: Poll, { sought }: Pick<CheckSetting, '
     : undefined;
 }
 
-interface Sighting {
-  frame: Frame;
-  places: Region[];
-}
-
 /** Where the text stood before the action, or before a dialog or another page came in between. */
 async function lastSighting({ attempt }: Context, view: View, query: TextQuery): Promise<Sighting | undefined> {
   const { action, flow } = attempt.frames.before!;
@@ -77,6 +93,6 @@ async function lastSighting({ attempt }: Context, view: View, query: TextQuery):
     if (places.length > 0) return { frame, places };
   }
   // It may have come with the action, as a notice of progress does.
-  const seen = attempt.evidence.find(({ text }) => text === query.text);
+  const seen = attempt.results.findLast(({ text }) => text === query.text);
   return seen?.box && { frame: seen.frame, places: [seen.box] };
 }

@@ -7,11 +7,11 @@ import { file } from './file.ts';
 import { never } from './never.ts';
 import { notSee } from './not-see.ts';
 import { pixels } from './pixels.ts';
-import { appears, see } from './see.ts';
+import { appears, see, still } from './see.ts';
 
 /** How each check of language/checks.ts is made. */
 const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
-  ...{ see, appears, notSee, never, pixels, file, assert },
+  ...{ see, appears, still, notSee, never, pixels, file, assert },
   ...{ checked: ofControl, unchecked: ofControl, enabled: ofControl, disabled: ofControl, value: ofControl },
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };

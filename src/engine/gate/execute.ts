@@ -1,5 +1,5 @@
 import { DeskhandError, hasCode, messageOf } from '../../core/errors.ts';
-import { whole } from '../../core/geometry.ts';
+import type { Region } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import type { Receipt } from '../../desktop/input.ts';
 import type { Frame } from '../../image/frame.ts';
@@ -7,10 +7,11 @@ import type { ActionKind } from '../../language/actions.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import type { Context } from '../context.ts';
 import { mayResend } from '../proof/status.ts';
+import { hasMoved, TargetMoved } from '../screen/moved.ts';
 import type { Observation } from '../screen/observation.ts';
-import { allowedArea, reconnected } from '../screen/perceive.ts';
+import { allowedArea, reconnected, reconnecting } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
-import { reviewEvidence } from '../step/evidence.ts';
+import { releaseResults, reviewWatches } from '../watch/review.ts';
 import {
   decisionOn,
   gate,
@@ -42,21 +43,37 @@ export function approve(
   return gate(request);
 }
 
-/** For input that a person wrote. With no frame given, it waits for the app to be in front. */
-export async function deliver(context: Context, intent: Intent, seen?: Observation): Promise<void> {
+/**
+ * For input that a person wrote. With no frame given, it waits for the app to be in front. If one of the `places` that
+ * the aim rests on has changed by the last moment, it throws TargetMoved and sends nothing.
+ */
+export async function deliver(
+  context: Context,
+  intent: Intent,
+  seen?: Observation,
+  places: readonly Region[] = [],
+): Promise<void> {
   seen ??= await inFront(context);
-  await execute(context, approve(context, intent, seen, 'person'), seen.frame);
+  await execute(context, approve(context, intent, seen, 'person'), seen, places);
 }
 
-/** Sends what the gate approved. `before` is the frame that the input was decided on. */
-export async function execute(context: Context, { intent, batches }: Approval, before: Frame): Promise<void> {
-  const [{ attempt }, { record, irreversible, origin }] = [context, context.scope];
+/** Sends what the gate approved. `seen` is what the input was decided on. */
+export async function execute(
+  context: Context,
+  { intent, batches }: Approval,
+  seen: Observation,
+  places: readonly Region[] = [],
+): Promise<void> {
+  const { attempt } = context;
+  const { record, irreversible, origin } = context.scope;
   const dismissal = origin === 'dismissal';
-  const { reader } = context.services;
-  await reviewEvidence(context, { frame: before, bounds: whole(before), reader, progress: context.scope.progress });
+  const before = seen.frame;
+  await reviewWatches(context, seen);
+  // Scrolling, or clearing a dialog, changes the screen in ways that say nothing against a result.
+  if (dismissal && intent.kind !== 'hover') releaseResults(context);
+  if (places.length > 0) await requireUnmoved(context, batches[0] as Gesture[], seen, places);
   if (!dismissal) attempt.apply({ kind: 'action' });
   attempt.trace.actingOn(before);
-  attempt.memory.noteInput(context.scope.key, before, intent.kind === 'type' || intent.kind === 'press');
   attempt.frames.noteInput(pointsOf(intent), intent.kind === 'type' ? withoutSecrets(intent.pieces) : undefined);
   const receipts: Receipt['status'][] = [];
   try {
@@ -73,6 +90,20 @@ export async function execute(context: Context, { intent, batches }: Approval, b
     record.receipts.push(...receipts);
     attempt.trace.record({ kind: 'receipts', batches: batches.length, receipts });
   }
+}
+
+/** This is the last look before the input, so every wait that the input needs comes before it. */
+async function requireUnmoved(
+  context: Context,
+  gestures: Gesture[],
+  seen: Observation,
+  places: readonly Region[],
+): Promise<void> {
+  const { input, screen } = context.services.desktop;
+  const { progress } = context.scope;
+  await input.readyFor(gestures, progress);
+  await reconnecting(context, () => screen.confirmAlive(progress));
+  if (hasMoved(seen, screen.last, ...places)) throw new TargetMoved();
 }
 
 async function send(context: Context, intent: Intent, batch: Batch, before: Frame, isFirst: boolean): Promise<Receipt> {
@@ -111,7 +142,6 @@ function errorFor({ status, cause }: Exclude<Receipt, { status: 'executed' }>, f
 
 /** For an action that runs a command in place of sending input. */
 export function beginCommand({ scope, attempt }: Context, kind: ActionKind, before: Frame): void {
-  attempt.memory.noteInput(scope.key, before, false);
   if (scope.origin !== 'dismissal') {
     attempt.apply({ kind: 'action' });
     attempt.beginInput(kind, before);

@@ -1,6 +1,7 @@
 import type { Fault } from '../../core/errors.ts';
 import type { Receipt } from '../../desktop/input.ts';
 import type { ActionKind } from '../../language/actions.ts';
+import type { EvidenceOutcome, Watch } from './watches.ts';
 
 /** What a check says of one frame. `unknown` means that the screen could not be judged. */
 export type Answer = 'holds' | 'fails' | 'unknown';
@@ -19,10 +20,10 @@ export interface CheckResult {
 }
 
 /**
- * Why a check that turns true is being waited for. `irreversible` and `new-flow` need one before the next action.
+ * Why a check that turns true is being waited for. `irreversible`, `new-flow` and `change` need one before the next action.
  * `anchor` and `replay` need one among the next checks, and for `replay` one since the last input counts too.
  */
-export type PendingReason = 'irreversible' | 'new-flow' | 'anchor' | 'replay';
+export type PendingReason = 'irreversible' | 'new-flow' | 'change' | 'anchor' | 'replay';
 
 /** What a test must have shown by its end: a check of its own, or also one that turned true after its last input. */
 export type Needs = 'nothing' | 'check' | 'effect';
@@ -43,8 +44,14 @@ export type ProofEvent =
   | { kind: 'effect'; effect: Effect }
   /** The checks of one step, up to the first that did not hold. They are `own` if a person wrote them for the test. */
   | { kind: 'checks'; id: number; own: boolean; results: CheckResult[] }
-  /** What a step's checks rested on has gone, or a text that must never show has shown. Nothing undoes this. */
-  | { kind: 'refuted' }
+  /** A watch begins. One that has the id of another takes its place. */
+  | { kind: 'watch'; watch: Watch }
+  /** What a frame of that time showed of a watch. Nothing undoes an outcome that is void. */
+  | { kind: 'observed'; id: number; time: number; outcome: EvidenceOutcome; isStrict: boolean }
+  /** These watches no longer apply, as when a known dialog has been cleared from over a result. */
+  | { kind: 'released'; ids: readonly number[] }
+  /** A `soft` step has failed, and the test goes on. */
+  | { kind: 'soft-failure' }
   | { kind: 'flow-start'; time: number }
   | { kind: 'flow-end'; byName: boolean }
   | { kind: 'pending'; id: number; reason: PendingReason }

@@ -2,6 +2,7 @@ import type { Fault } from '../../core/errors.ts';
 import type { Receipt } from '../../desktop/input.ts';
 import type { ActionKind } from '../../language/actions.ts';
 import type { CheckResult, Effect, Needs, PendingReason, ProofEvent } from './events.ts';
+import { blocksInput, continued, isOpenEnded, weigh, type Watch, type Weight } from './watches.ts';
 
 /** The last input, or the flow that it ended. */
 interface LastAction {
@@ -12,6 +13,8 @@ interface LastAction {
   isNewPage?: boolean;
   /** A check has turned true since. */
   proven: boolean;
+  /** The time of the frame on which it did. */
+  provenAt?: number;
   /** A check of a flow that is used by name turned true after that flow's last input. */
   provenInFlow?: boolean;
 }
@@ -34,6 +37,10 @@ export interface Proof {
   lapsed: readonly number[];
   /** The ids of the steps whose checks did not all hold on a fresh frame. */
   unmet: readonly number[];
+  /** Everything that is being watched over time. */
+  watches: readonly Watch[];
+  /** What the latest event made of the outcome that it reported. */
+  weight?: Weight;
   /** These two count from `start`. */
   ownChecks: number;
   deliveries: number;
@@ -46,30 +53,52 @@ export interface Proof {
 }
 
 export const NO_PROOF_YET: Proof = {
-  ...{ actionNumber: 0, pending: [], proven: [], lapsed: [], unmet: [], ownChecks: 0, deliveries: 0 },
-  ...{ receipts: [], sentIrreversible: false, healed: false, missing: 'end' },
+  actionNumber: 0,
+  pending: [],
+  proven: [],
+  lapsed: [],
+  unmet: [],
+  watches: [],
+  ownChecks: 0,
+  deliveries: 0,
+  receipts: [],
+  sentIrreversible: false,
+  healed: false,
+  missing: 'end',
 };
 
 /** Pure: it reads no screen and no clock. */
 export function reduce(proof: Proof, event: ProofEvent): Proof {
-  return { ...proof, lapsed: [], ...changesBy(event, proof) };
+  return { ...proof, lapsed: [], weight: undefined, ...changesBy(event, proof) };
 }
 
 function changesBy(event: ProofEvent, proof: Proof): Partial<Proof> {
-  const { action, pending, proven } = proof;
+  const { action, pending, proven, watches } = proof;
   switch (event.kind) {
     case 'start':
       return { ownChecks: 0, deliveries: 0 };
     case 'action':
-      return lapse(proof, ({ reason, passedOver }) => passedOver || reason === 'irreversible' || reason === 'new-flow');
+      return lapse(proof, ({ reason, passedOver }) => passedOver || (reason !== 'anchor' && reason !== 'replay'));
     case 'input': {
       const isNewPage = !event.withheld && (event.action === 'open' || event.action === 'launch');
-      return { action: { kind: event.action, time: event.time, effect: 'unknown', proven: false, isNewPage } };
+      return {
+        action: { kind: event.action, time: event.time, effect: 'unknown', proven: false, isNewPage },
+        missing: watches.some(blocksInput) ? 'evidence' : proof.missing,
+      };
     }
     case 'page':
-      return { action: action && { ...action, isNewPage: true } };
-    case 'refuted':
-      return { missing: 'evidence', action: action && { ...action, proven: false, provenInFlow: false } };
+      return {
+        action: action && { ...action, isNewPage: true },
+        watches: watches.filter(({ kind }) => kind === 'never'),
+      };
+    case 'watch':
+      return { watches: [...watches.filter(({ id }) => id !== event.watch.id), event.watch] };
+    case 'observed':
+      return observed(proof, event);
+    case 'released':
+      return { watches: watches.filter(({ id }) => !event.ids.includes(id)) };
+    case 'soft-failure':
+      return refuted(proof);
     case 'receipt': {
       const receipts = [...proof.receipts, event.status];
       return event.status === 'not_executed' ? { receipts } : { receipts, ...delivered(proof, event) };
@@ -98,7 +127,11 @@ function changesBy(event: ProofEvent, proof: Proof): Partial<Proof> {
     case 'healed':
       return { healed: true };
     case 'error':
-      return { pending: [], fault: event.fault === 'uncertain' ? event.fault : (proof.fault ?? event.fault) };
+      return {
+        pending: [],
+        watches: watches.filter(isOpenEnded),
+        fault: event.fault === 'uncertain' ? event.fault : (proof.fault ?? event.fault),
+      };
     case 'end':
       return lapse({ ...proof, missing: proof.missing === 'end' ? lackOf(proof, event.needs) : proof.missing });
   }
@@ -121,9 +154,29 @@ function checked(proof: Proof, { id, own, results }: ProofEvent & { kind: 'check
   return {
     unmet,
     ownChecks: proof.ownChecks + Number(own),
-    action: isProven ? { ...action, proven: true, effect: 'changed' } : action,
+    action: isProven
+      ? { ...action, proven: true, provenAt: action.provenAt ?? results.at(-1)!.frameTime, effect: 'changed' }
+      : action,
     proven: [...proof.proven, ...pending.filter(isMet).map((each) => each.id)],
     pending: pending.filter((each) => !isMet(each)).map((each) => ({ ...each, passedOver: true })),
+  };
+}
+
+function observed(proof: Proof, { id, time, outcome, isStrict }: ProofEvent & { kind: 'observed' }): Partial<Proof> {
+  const watch = proof.watches.find((each) => each.id === id);
+  if (!watch) return {};
+  const weight = weigh(watch, outcome, isStrict);
+  if (weight === 'void') return { ...refuted(proof), weight };
+  const rest = weight === 'counts' ? continued(watch, outcome, time) : undefined;
+  return { weight, watches: proof.watches.flatMap((each) => (each === watch ? (rest ?? []) : each)) };
+}
+
+/** The test can no longer be green, so only the `never` checks that span it go on. */
+function refuted({ action, watches }: Proof): Partial<Proof> {
+  return {
+    missing: 'evidence',
+    action: action && { ...action, proven: false, provenInFlow: false },
+    watches: watches.filter(isOpenEnded),
   };
 }
 
@@ -147,7 +200,8 @@ function lapse(proof: Proof, isDue: (check: PendingCheck) => boolean = () => tru
   };
 }
 
-function lackOf({ action, ownChecks, deliveries }: Proof, needs: Needs): Proof['missing'] {
+function lackOf({ action, ownChecks, deliveries, watches }: Proof, needs: Needs): Proof['missing'] {
+  if (needs !== 'nothing' && watches.length > 0) return 'evidence';
   if (needs !== 'nothing' && ownChecks === 0) return 'check';
   return needs === 'effect' && !(deliveries > 0 && (action?.proven || action?.provenInFlow)) ? 'effect' : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Receipt } from '../../desktop/input.ts';
 import type { Proof } from './reducer.ts';
 
-/** All that a status depends on. Recordings store it, and those of the first release lack the last two keys. */
+/** All that a status depends on. Recordings store it, and may lack the last two keys. */
 export type Ending = Pick<Proof, 'fault' | 'healed' | 'receipts' | 'missing'> & Partial<Pick<Proof, 'unmet'>>;
 
 export type EndStatus = 'passed' | 'healed' | 'failed' | 'blocked' | 'uncertain' | 'error';

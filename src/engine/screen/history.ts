@@ -4,19 +4,22 @@ import type { FrameFeed, PastFrame } from '../../desktop/frame-feed.ts';
 import type { Screen } from '../../desktop/screen.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { View } from '../../reader/reader.ts';
-import { effectOn } from '../../scene/changes/effect.ts';
+import { changesBetween, effectOn, shareOf } from '../../scene/changes/effect.ts';
+import type { Past } from '../../scene/changes/uncovered.ts';
 import { isNewPage, type Proof } from '../proof/reducer.ts';
 
 const KEPT_POINTS = 3; // A highlight can linger where the pointer was two moves ago.
 
-const KEPT_EARLIER = 8; // Frames from before earlier inputs. A dialog is seldom open for more.
+const KEPT_EARLIER = 8; // Frames from before the latest inputs.
+const KEPT_VIEWS = 4; // Older frames, each the last before a dialog or another page came.
+const NEW_VIEW_SHARE = 0.03; // Of the screen. A dialog changes more, and typing less.
 
 /** The frames kept since the last action, and those from before it that checks compare with. */
 export class FrameHistory {
   #before: { action: Frame; lastBatch: Frame; flow?: Frame; irreversible?: Frame } | undefined;
   private feed: FrameFeed | undefined;
   private since = 0;
-  /** The screen before each of the latest inputs, newest first. */
+  /** The screen before each of the latest inputs, and before some older dialogs and pages came. Newest first. */
   earlier: readonly Frame[] = [];
   /** Those of them since a page was last opened. */
   earlierOnPage: readonly Frame[] = [];
@@ -24,6 +27,8 @@ export class FrameHistory {
   points: readonly Point[] = [];
   readonly typed: string[] = [];
   private typedFrom = 0;
+  private readonly chosen: string[] = [];
+  private readonly lastOfView = new WeakSet<Frame>();
 
   constructor(
     private readonly screen: Screen,
@@ -41,7 +46,11 @@ export class FrameHistory {
 
   restart(action: Frame, lastBatch: Frame): void {
     this.close();
-    this.earlier = [...new Set([action, ...this.earlier])].slice(0, KEPT_EARLIER);
+    const all = [...new Set([action, ...this.earlier])];
+    const [oldest, leaving] = all.slice(KEPT_EARLIER - 1);
+    if (leaving && shareOf(changesBetween(leaving, oldest!), leaving) > NEW_VIEW_SHARE) this.lastOfView.add(leaving);
+    const views = all.slice(KEPT_EARLIER).filter((frame) => this.lastOfView.has(frame));
+    this.earlier = [...all.slice(0, KEPT_EARLIER), ...views.slice(0, KEPT_VIEWS)];
     this.earlierOnPage = this.earlier.filter((each) => each === action || this.earlierOnPage.includes(each));
     [this.#before, this.feed, this.since] = [{ action, lastBatch }, this.screen.keepFrames(), clock.now()];
   }
@@ -59,6 +68,15 @@ export class FrameHistory {
   noteInput(points: Point[], typed?: string): void {
     this.points = [...this.points, ...points].slice(-KEPT_POINTS);
     if (typed !== undefined) this.typed.push(typed);
+  }
+
+  noteChoice(option: string): void {
+    this.chosen.push(option);
+  }
+
+  /** What a text must be new against, given the frame before the action. */
+  pastOf(before: Frame): Past {
+    return { before, earlier: this.earlierOnPage, entered: [...this.typed, ...this.chosen] };
   }
 
   noteStep(): void {

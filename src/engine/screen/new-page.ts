@@ -49,11 +49,11 @@ export async function awaitNewPage(context: Context, old: Frame): Promise<void> 
       if (!poll.isLast) return unknown();
       warnOfProof(context, 'The page looks as it did, and the browser may still be loading the new one.');
     }
-    return poll.unlessStill(STILL_MS) ?? HOLDS;
+    return poll.remainingStillness(STILL_MS) ?? HOLDS;
   };
-  for (const watch of attempt.watches) watch.pause();
+  for (const scanner of attempt.scanners) scanner.pause();
   const arrival = await waitFor(withoutDismissing(context), judge);
-  for (const watch of attempt.watches) watch.begin();
+  for (const scanner of attempt.scanners) scanner.begin();
   requireWindow(arrival.seen);
   attempt.frames.notePage();
   if (arrival.kind === 'holds') return attempt.apply({ kind: 'page' });

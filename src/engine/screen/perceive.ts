@@ -4,8 +4,6 @@ import { intersection, union, whole } from '../../core/geometry.ts';
 import type { SettledFrame } from '../../desktop/screen.ts';
 import { attachCache } from '../../image/frame-cache.ts';
 import { masked, type Frame } from '../../image/frame.ts';
-import { isFlow } from '../../language/actions.ts';
-import type { Recalled } from '../../playbook/anchor-file.ts';
 import type { View } from '../../reader/reader.ts';
 import type { Context } from '../context.ts';
 import type { AllowedArea } from '../gate/gate.ts';
@@ -13,43 +11,13 @@ import type { Observation } from './observation.ts';
 
 export const QUIET_FOR_MODEL_MS = 500; // A model call costs seconds, so it is worth waiting for a finished page.
 
-/** Waits for the screen to settle, or to show what it came to rest on after this input in an earlier run. */
+/** Waits for the screen to settle. */
 export async function perceive(context: Context, quietMs?: number): Promise<Observation> {
-  const [{ services, scope }, { memory }] = [context, context.attempt];
-  const isKnown = quietMs === undefined && mayGoByMemory(context) ? memory.isKnown : undefined;
-  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs, isKnown));
-  if (!settled.isEarly) memory.noteSettled(settled.frame);
+  const { services, scope, attempt } = context;
+  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs));
   const seen = await observe(context, settled);
-  for (const watch of scope.origin === 'dismissal' ? [] : context.attempt.watches) await watch.scan(seen);
+  for (const scanner of scope.origin === 'dismissal' ? [] : attempt.scanners) await scanner.scan(seen);
   return seen;
-}
-
-export const mayGoByMemory = ({ scope, attempt }: Context): boolean =>
-  attempt.memory.hasScreens && !scope.irreversible && !scope.step.requires;
-
-/**
- * A frame in which the anchor stands pixel for pixel where it stood, if one comes before the screen settles. A late
- * repaint could spoil the frame before the next action, so this is not for a step whose verdict rests on that frame:
- * the last action of a flow or test, an irreversible one, or one with any check but `see`.
- */
-export async function perceiveEarly(context: Context, anchor: Recalled | undefined): Promise<Observation | undefined> {
-  const { step, ahead, irreversible, origin, progress } = context.scope;
-  const isOrdinary = !irreversible && origin !== 'dismissal' && !step.requires && !isFlow(step.action);
-  const onlySees = [...step.checks, ...ahead.checks].every(({ kind }) => kind === 'see');
-  const cut = anchor?.sameValues && anchor.record?.cut;
-  if (
-    !cut ||
-    context.attempt.memory.isSteady ||
-    context.attempt.watches.size > 0 ||
-    !isOrdinary ||
-    !onlySees ||
-    !ahead.hasAction
-  )
-    return undefined;
-  const { screen } = context.services.desktop;
-  const frame = await reconnecting(context, () => screen.firstShowing(anchor.image, cut, progress));
-  const seen = frame && (await observe(context, { frame, animations: [] }));
-  return seen?.obstacle ? undefined : seen;
 }
 
 async function observe(context: Context, settled: SettledFrame): Promise<Observation> {

@@ -1,11 +1,10 @@
 import { clock } from '../../core/clock.ts';
 import type { Region } from '../../core/geometry.ts';
-import { tilesOf } from '../../image/tiles.ts';
 import { signOfLoading } from '../../scene/page/loading.ts';
 import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
 import type { Observation } from './observation.ts';
-import { mayGoByMemory, perceive, reconnecting } from './perceive.ts';
+import { perceive, reconnecting } from './perceive.ts';
 
 const EXTRA_WAIT_MS = 2000; // For a screen that is never still, such as one with a ticking clock.
 const ANIMATED_POLL_MS = 60; // Judging every frame of an animation would starve the app of the processor.
@@ -35,47 +34,31 @@ export type Finding<T extends Holds = Holds> = T | Unmet | Unsettled;
 export interface Poll extends Observation {
   /** The time is up, and this frame decides. */
   isLast: boolean;
-  /** Undefined if this frame is still on screen and nothing has happened for `ms`. */
-  unlessStill(ms: number): Unsettled | undefined;
-  /** The same, but it is enough that the screen stayed like this for `ms` in an earlier run. */
-  unlessAtRest(ms: number): Unsettled | undefined;
+  /** How much longer the screen must stay as it is to have been still for `ms`. Undefined once it has. */
+  remainingStillness(ms: number): Unsettled | undefined;
 }
 
 export const HOLDS: Holds = { kind: 'holds' };
 export const fails = (reason?: string): Unmet => ({ kind: 'fails', reason });
 export const unknown = (reason?: string): Unmet => ({ kind: 'unknown', reason });
 
-/**
- * Gives `judge` each new settled frame until it answers `holds`. It is never cut short, and always gets a last frame.
- * An `early` frame is tried first, and counts only if it holds as it is.
- */
+/** Gives `judge` each new settled frame until it answers `holds`. It is never cut short, and always gets a last frame. */
 export async function waitFor<T extends Holds>(
   context: Context,
   judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
-  { timeoutMs = context.scope.timeoutMs, early }: { timeoutMs?: number; early?: Observation } = {},
+  { timeoutMs = context.scope.timeoutMs }: { timeoutMs?: number } = {},
 ): Promise<(T | Unmet) & { seen: Observation }> {
   const [{ screen }, { progress, dismissDialog }] = [context.services.desktop, context.scope];
   const deadline = clock.now() + timeoutMs;
-  const notYet = (): Unsettled => ({ kind: 'unsettled', ms: 0 });
-  const atOnce = early && (await judge({ ...early, isLast: false, unlessStill: notYet, unlessAtRest: notYet }));
-  if (atOnce?.kind === 'holds') return { ...atOnce, seen: early! };
   for (let unsettledSince = Infinity; ;) {
     const seen = await perceive(context);
-    const unlessStill = (ms: number): Unsettled | undefined => {
+    const remainingStillness = (ms: number): Unsettled | undefined => {
       const remaining = screen.quietSince > seen.time ? 1 : screen.quietSince + ms - clock.now();
       const hasWaitedEnough = remaining <= 0 || clock.now() - unsettledSince > ms + EXTRA_WAIT_MS;
       return hasWaitedEnough ? undefined : { kind: 'unsettled', ms: remaining };
     };
-    const unlessAtRest = (ms: number): Unsettled | undefined =>
-      mayGoByMemory(context) &&
-      (context.attempt.memory.stillnessOf(tilesOf(seen.frame)) ?? 0) >= ms &&
-      screen.quietSince <= seen.time
-        ? undefined
-        : unlessStill(ms);
     const isLast = seen.time >= deadline;
-    const finding = seen.obstacle
-      ? unknown(seen.obstacle)
-      : await judge({ ...seen, isLast, unlessStill, unlessAtRest });
+    const finding = seen.obstacle ? unknown(seen.obstacle) : await judge({ ...seen, isLast, remainingStillness });
     if (finding.kind === 'holds') return { ...finding, seen };
     unsettledSince = finding.kind === 'unsettled' ? Math.min(unsettledSince, clock.now()) : Infinity;
     if (finding.kind !== 'unsettled') {

@@ -37,6 +37,6 @@ export async function followedBy<S extends Scope>(context: Context<S>, later: re
   const checks = later.slice(0, next < 0 ? undefined : next).flatMap((step) => step.checks);
   const targets = context.services.models.navigator ? await irreversibleIn(context, later) : [];
   return withScope(context, {
-    ahead: { checks, hasAction: next >= 0, reserved: [...context.scope.ahead.reserved, ...targets.flat()] },
+    ahead: { checks, reserved: [...context.scope.ahead.reserved, ...targets.flat()] },
   });
 }

@@ -27,22 +27,20 @@ export async function rememberReading(
   known: Recalled | undefined,
   frame: Frame,
   match: Match,
-  isProven = false,
 ): Promise<void> {
   const anchor = anchorFor(frame, match);
   const hasOtherPixels = known?.record?.lines[0]?.digest !== anchor.record.lines[0]?.digest;
   const isRestyled = known?.sameValues && match.whole.includes('text') && hasOtherPixels;
-  if (!known || isRestyled) await remember(context, target, anchor, frame, known?.label?.means, isProven);
+  if (!known || isRestyled) await remember(context, target, anchor, frame, known?.label?.means);
 }
 
-/** A target's anchor waits for a check that turns true. That of such a check is proven already. */
+/** A target's anchor waits for a check that turns true. */
 export async function remember(
   context: Context,
   target: Target,
   anchor: NewAnchor,
   frame: Frame,
   means?: Means,
-  isProven = false,
 ): Promise<void> {
   const { services, scope, attempt } = context;
   const path = pathOf(context, target);
@@ -50,8 +48,10 @@ export async function remember(
   // Deskhand writes only under playbooks/.
   if (!name || !/^(?!.*\.\.)[A-Za-z0-9].*\.png$/i.test(name)) return;
   const images = { [name]: await anchorImage(context, target, anchor, frame, means) };
-  const needs = isProven ? [] : [attempt.pendingCheck('anchor')];
-  attempt.lessons.propose({ outcome: { kind: 'anchored', service: scope.service, images } }, ...needs);
+  attempt.lessons.propose(
+    { outcome: { kind: 'anchored', service: scope.service, images } },
+    attempt.pendingCheck('anchor'),
+  );
 }
 
 /** The anchor's file, in base64. */

@@ -18,7 +18,7 @@ import {
   type Holds,
   type Poll,
 } from '../screen/wait.ts';
-import { reviewEvidence } from './evidence.ts';
+import { reviewWatches } from '../watch/review.ts';
 
 const BOUNDS = { panes: 5, turns: 60, timeouts: 4 }; // For one target. Some lists never end.
 const LEAST_SEARCH_MS = 40_000; // A short timeout is about the app, and not about how fast this machine reads.
@@ -116,7 +116,7 @@ export async function scrollTo(
   panes?: number,
 ): Promise<Scrolling> {
   const { attempt, scope } = context;
-  await reviewEvidence(context, seen);
+  await reviewWatches(context, seen);
   attempt.unscrolled ??= seen.frame;
   const outcome = await scrollThroughPanes(context, seen, async (view) => isEnough(await find(view)), panes);
   const { obstacle } = context.services.desktop.input.scroller;

@@ -5,13 +5,12 @@ import type { Frame } from '../../image/frame.ts';
 import { CHECKS, mapCheck, type Check } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
 import type { Checker, CheckSetting, Pass } from '../checks/checker.ts';
-import { StepWatch } from '../checks/never.ts';
 import { checkerFor } from '../checks/table.ts';
 import { warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import type { Answer, CheckResult } from '../proof/events.ts';
-import { weigh } from '../proof/lasting.ts';
 import { turnedTrue } from '../proof/reducer.ts';
+import { SHORTEST_RESULT_MS } from '../proof/watches.ts';
 import type { Observation } from '../screen/observation.ts';
 
 import {
@@ -24,8 +23,9 @@ import {
   type Poll,
   type Unmet,
 } from '../screen/wait.ts';
-import { addEvidence, holdEvidence, holdStep } from './evidence.ts';
-import { describeFate, fateOf, type Held } from './fate.ts';
+import type { NeverWatch } from '../watch/never.ts';
+import { ResultSubject } from '../watch/result.ts';
+import { waitUntilInputAllowed } from '../watch/review.ts';
 
 const STILL_MS = 500; // An app that is about to say otherwise usually does so within this.
 const PROVES_NOTHING =
@@ -42,8 +42,8 @@ export class StepChecks {
     private readonly context: Context,
     private readonly checks: readonly Check[],
     purpose: CheckSetting['purpose'],
-    /** That of its `never` checks. */
-    private readonly watch?: StepWatch,
+    /** The watch of the step's `never` checks. */
+    private readonly watch?: NeverWatch,
   ) {
     const hasContent = checks.some(({ kind }) => CHECKS[kind].findsContent);
     const { fill, canFill } = context.scope.variables;
@@ -61,7 +61,8 @@ export class StepChecks {
     const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
     for (const [check, checker] of this.checkers) {
       if (check.kind === 'never' && answers.at(-1)?.check.kind !== 'never') {
-        await this.watch?.keep();
+        this.watch?.startCountdown();
+        await waitUntilInputAllowed(this.context);
         deadline = clock.now() + timeoutMs;
       }
       const isProven =
@@ -83,26 +84,42 @@ export class StepChecks {
     attempt.countStatements(owner, this.checks);
     const proves = attempt.proof.action?.proven ?? true;
     const warnings = new Set(answers.flatMap(({ found }) => (found as Pass).warning ?? []));
-    if (!proves && warnings.size === 0 && this.checks.some(({ kind }) => !CHECKS[kind].provesNoAction))
-      warnings.add(PROVES_NOTHING);
     for (const warning of warnings) warnOfProof(this.context, warning);
+    if (!proves && warnings.size === 0) this.requireChange(answers);
+    const provesIrreversible = owed.some(({ id }) => attempt.proof.proven.includes(id));
     for (const { check, found, result } of answers) {
-      const { by, on, box, shownAt, keep } = found as Pass;
-      const held = this.heldOf(check, found as Pass, found.seen);
-      if (origin !== 'dismissal') await addEvidence(held, turnedTrue(attempt.proof, result), found.seen);
+      const { by, on, box, shownAt, keep, standsIn } = found as Pass;
+      const hasTurned = turnedTrue(attempt.proof, result);
+      if (standsIn && origin !== 'dismissal') {
+        const subject = this.subjectOf(check, found as Pass, found.seen);
+        subject.mustStay = provesIrreversible && hasTurned;
+        subject.watch({ turnedTrue: hasTurned, isHeldAtOnce: provesIrreversible || !!this.context.scope.step.holdMs });
+      }
       attempt.frames.forgetUntil(result.frameTime);
-      record.checks.push({ text: describeCheck(check), by, turnedTrue: turnedTrue(attempt.proof, result), on, box });
+      record.checks.push({ text: describeCheck(check), by, turnedTrue: hasTurned, on, box });
       if (shownAt !== undefined) record.notes.push('It showed for a moment, and has gone.');
       if (proves) await keep?.();
     }
-    const own = attempt.evidence.filter(({ step }) => step === record);
-    if (owed.some(({ id }) => attempt.proof.proven.includes(id))) await holdEvidence(this.context, 'stay', own);
-    else if (this.context.scope.step.holdMs) await holdStep(this.context, own);
+    if (origin !== 'dismissal') await waitUntilInputAllowed(this.context);
   }
 
-  private heldOf(written: Check, pass: Pass, seen: Observation): Held {
-    const [{ context }, check] = [this, mapCheck(written, this.context.scope.variables.fill)];
-    return { context, check, pass, frame: pass.frame ?? seen.frame, time: pass.shownAt ?? seen.time };
+  /** One of the checks between an action and the next must turn true. It may be that of a later step. */
+  private requireChange(answers: readonly { check: Check; found: Judged }[]): void {
+    const { context } = this;
+    const mayProve = ({ kind }: Check): boolean => !CHECKS[kind].provesNoAction;
+    const first = answers.find(({ check }) => mayProve(check));
+    if (!first || context.scope.origin === 'dismissal') return;
+    const { check, found } = first;
+    const still = check.kind === 'see' && describeCheck({ kind: 'still', query: check.query });
+    const advice = still ? `\nIf it is meant not to change, write: ${still}` : '';
+    const problem = (found as Pass).doubtOfChange?.() ?? PROVES_NOTHING + advice;
+    const complain = (): void => warnOfProof(context, problem);
+    if (context.scope.ahead.checks.some(mayProve)) context.attempt.pendingCheck('change', complain);
+    else complain();
+  }
+
+  private subjectOf(written: Check, pass: Pass, seen: Observation): ResultSubject {
+    return new ResultSubject(this.context, mapCheck(written, this.context.scope.variables.fill), pass, seen);
   }
 
   /** Waits for each, and describes the first that does not hold. It proves nothing. */
@@ -142,23 +159,22 @@ export class StepChecks {
   ): Promise<{ found: Judged; result: CheckResult }> {
     const { frames, trace, proof } = this.context.attempt;
     const answerIn = async (pass: Pass, earlier?: Frame): Promise<Answer> =>
-      !earlier ? 'unknown' : (await pass.heldIn(earlier, proof.pending.length > 0)) ? 'holds' : 'fails';
+      !earlier ? 'unknown' : (await pass.heldIn(earlier)) ? 'holds' : 'fails';
     const judge = async (poll: Poll): Promise<Finding<Pass & Pick<CheckResult, 'before'>>> => {
       const finding = await checker.judge(poll);
       if (finding.kind !== 'holds') return finding;
       if (finding.shownAt !== undefined) {
-        const fate = await fateOf(this.heldOf(check, finding, poll), poll);
-        if (fate.kind !== 'stayed' && weigh(fate, 'none', 0) === 'void') return fails(describeFate(this.context, fate));
+        // A text that only flashed by may yet come to stay.
+        const subject = this.subjectOf(check, finding, poll);
+        const outcome = await subject.observe(poll, { lengthMs: SHORTEST_RESULT_MS });
+        if (outcome.kind !== 'stayed') return fails(subject.explain(outcome, SHORTEST_RESULT_MS));
       }
       const isMoot = finding.warning !== undefined || CHECKS[check.kind].provesNoAction;
       const before = isMoot ? 'moot' : await answerIn(finding, await frames.referenceFor(poll));
       const mayYetFail = before === 'holds' && !isProven && finding.shownAt === undefined;
-      return (mayYetFail ? poll.unlessStill(STILL_MS) : undefined) ?? { ...finding, before };
+      return (mayYetFail ? poll.remainingStillness(STILL_MS) : undefined) ?? { ...finding, before };
     };
-    const found = await waitFor(this.context, judge, {
-      timeoutMs: checker.isFinal ? 0 : deadline - clock.now(),
-      early: await checker.early?.(),
-    });
+    const found = await waitFor(this.context, judge, { timeoutMs: checker.isFinal ? 0 : deadline - clock.now() });
     this.record(check, found);
     if (found.kind !== 'holds')
       return { found, result: { answer: found.kind, frameTime: found.seen.time, before: 'unknown' } };

@@ -19,7 +19,7 @@ export async function isAlreadyThere(outer: Context<Scope>, step: Step): Promise
   if (step.action) await runStep(outer, { ...step, checks: [] });
   return inStep(outer, { ...step, action: undefined }, undefined, async (context) => {
     const found = await waitFor<Holds & { exists: boolean }>(context, async (poll) => {
-      const unsettled = poll.unlessStill(STILL_MS);
+      const unsettled = poll.remainingStillness(STILL_MS);
       if (unsettled) return unsettled;
       const unready = (await signOfLoading(poll, poll.animations)) ?? (await errorOfPage(poll));
       if (unready) return unknown(`The app is not ready: ${unready}.`);

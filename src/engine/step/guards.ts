@@ -27,7 +27,7 @@ export async function conditionAllows(
 ): Promise<boolean> {
   const condition = new StepChecks(context, checks, 'condition');
   const judge = async (poll: Poll): Promise<Finding<Holds & { isMet: boolean }>> => {
-    const unready = (await unlessLoading(poll)) ?? poll.unlessStill(STILL_MS);
+    const unready = (await unlessLoading(poll)) ?? poll.remainingStillness(STILL_MS);
     const now = unready ?? (await condition.answerNow());
     const answer = (now.kind === 'fails' && !unready && (await unlessAppShows(context, poll))) || now;
     return unready ?? (answer.kind === 'unknown' ? answer : { ...HOLDS, isMet: answer.kind === 'holds' });

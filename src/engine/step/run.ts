@@ -1,30 +1,26 @@
-import { clock } from '../../core/clock.ts';
 import { DeskhandError, hasCode } from '../../core/errors.ts';
-import { isFlow, usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
+import { usesKeyboardOrPointer, type Action } from '../../language/actions.ts';
 import { describeStep } from '../../language/step-text.ts';
 import { isReadOnly, type Step } from '../../language/step.ts';
 import { noteFiles } from '../actions/files.ts';
 import { performAction } from '../actions/table.ts';
-import { sitOut, StepWatch } from '../checks/never.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
-import type { Demand } from '../proof/lasting.ts';
 import { mayRepeat } from '../proof/status.ts';
+import { TargetMoved } from '../screen/moved.ts';
 import { perceive } from '../screen/perceive.ts';
+import { NeverWatch } from '../watch/never.ts';
+import { releaseResults, waitUntilExpired } from '../watch/review.ts';
 import { followedBy } from './ahead.ts';
 import { StepChecks } from './checks.ts';
-import { beforeStep } from './deferred.ts';
-import { holdEvidence } from './evidence.ts';
 import { awaitRequirements, conditionAllows } from './guards.ts';
 import { dialogDismisser } from './interruptions.ts';
 import { TargetNotFound } from './not-found.ts';
 
+const MAX_AIMS = 6; // A target that moves before every click is on a screen that will not hold still.
+
 /** One step from start to verdict: its condition, its requirements, its action, then its checks. */
-export async function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
-  // What these do differs from run to run, or cannot be taken back.
-  const isBarrier = step.irreversible || step.condition || isFlow(step.action) || step === outer.scope.withheld;
-  if (outer.scope.origin !== 'dismissal' && (isBarrier || !isReadOnly(step)))
-    await beforeStep(outer, isBarrier ? undefined : describeStep(step));
+export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promise<void> {
   return inStep(outer, step, hook, async (context) => {
     const { services, scope, attempt } = context;
     services.policy.permit?.(step, scope.variables, services.desktop.os);
@@ -35,25 +31,26 @@ export async function runStep(outer: Context<Scope>, step: Step, hook?: string):
     if (step.irreversible && !services.policy.allowIrreversible)
       refuse('irreversible', 'This step cannot be undone. Run with --allow-irreversible to permit it.');
     if (step.irreversible && attempt.softFailures[0]) throw attempt.softFailures[0];
+    if (step.irreversible) await waitUntilExpired(context);
     const nevers = step.checks.filter((check) => check.kind === 'never');
-    const watch = nevers.length > 0 ? new StepWatch(context, nevers) : undefined;
+    const watch = nevers.length > 0 ? new NeverWatch(context, nevers, scope.record) : undefined;
     try {
       await actAndCheck(context, watch);
     } catch (error) {
       const isOwnCheck =
         hasCode(error, 'CHECK_FAILED') && (attempt.trace.detailOf(error)?.step ?? scope.record) === scope.record;
       if (!step.soft || !isOwnCheck || !mayRepeat(attempt.proof)) throw error;
-      attempt.apply({ kind: 'refuted' });
+      attempt.apply({ kind: 'soft-failure' });
       scope.record.status = 'failed';
       attempt.softFailures.push(attempt.trace.attribute(error, { step: scope.record, frame: attempt.frames.last }));
       if (attempt.softFailures.length > 1) scope.record.notes.push(error.message);
     } finally {
-      watch?.leave();
+      watch?.close();
     }
   });
 }
 
-async function actAndCheck(context: Context, watch: StepWatch | undefined): Promise<void> {
+async function actAndCheck(context: Context, watch: NeverWatch | undefined): Promise<void> {
   const { scope, attempt } = context;
   const { step } = scope;
   // The checks of a step that only reads come first, but an assertion is about what it has read.
@@ -73,7 +70,7 @@ async function actAndCheck(context: Context, watch: StepWatch | undefined): Prom
     return checks.await();
   };
   if (isReadOnly(step)) {
-    if (scope.origin !== 'dismissal') for (const each of attempt.watches) each.begin();
+    if (scope.origin !== 'dismissal') for (const scanner of attempt.scanners) scanner.begin();
     await watch?.catchUp(await perceive(context));
     await awaitChecks();
   } else {
@@ -97,7 +94,6 @@ async function withhold(context: Context, { kind }: Action): Promise<void> {
 export async function runSteps(context: Context<Scope>, steps: readonly Step[], hook?: string): Promise<void> {
   for (const [index, step] of steps.entries())
     await runStep(await followedBy(context, steps.slice(index + 1)), step, hook);
-  await beforeStep(context);
 }
 
 /** Gives `work` the step's own scope, and its record in the trace. */
@@ -113,7 +109,6 @@ export function inStep<T>(
     const playbook = isOwn ? outer.scope.playbook : await outer.services.playbooks.store.load(service);
     const scope: StepScope = {
       ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
-      key: outer.attempt.memory.keyFor(record.text),
       mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
       autoScroll: step.autoScroll ?? outer.scope.autoScroll,
       irreversible: outer.scope.irreversible || !!step.irreversible,
@@ -121,30 +116,34 @@ export function inStep<T>(
     };
     const context = { ...outer, scope };
     const own = withScope(context, { dismissDialog: dialogDismisser(context, runStep) });
-    if (scope.origin !== 'dismissal') outer.attempt.lastStep = { record, conclude: (demand) => conclude(own, demand) };
+    if (scope.origin !== 'dismissal')
+      outer.attempt.lastStep = { record, conclude: (mustStay) => conclude(own, mustStay) };
     return work(own);
   });
 }
 
-async function conclude(context: Context, demand: Demand): Promise<void> {
-  const from = clock.now();
-  await holdEvidence(context, demand);
-  for (const watch of context.attempt.watches) await sitOut(context, watch, from);
+function conclude(context: Context, mustStay: boolean): Promise<void> {
+  for (const scanner of context.attempt.scanners) scanner.startCountdown();
+  return waitUntilExpired(context, mustStay || context.scope.strict);
 }
 
 async function act(context: Context, action: Action, hooks: StepHooks): Promise<void> {
   // A program on this machine may change what the app shows.
-  if (action.kind === 'host' || action.kind === 'put') context.attempt.evidence = [];
+  if (action.kind === 'host' || action.kind === 'put') releaseResults(context);
   if (!usesKeyboardOrPointer(action)) return performAction(context, action, hooks);
-  const perform = async (): Promise<void> => {
-    while (await context.scope.dismissDialog?.());
-    await performAction(context, action, hooks);
-  };
-  await perform().catch(async (error: unknown) => {
-    // No input has gone out for a target that was not found, so this repeats nothing.
-    if (!(error instanceof TargetNotFound) || !(await context.services.agent.recover(context, error))) throw error;
-    await perform();
-  });
+  let hasRecovered = false;
+  for (let aims = 1; ; aims++) {
+    try {
+      while (await context.scope.dismissDialog?.());
+      return await performAction(context, action, hooks);
+    } catch (error) {
+      // No input has gone out for a target that has moved or was not found, so another try repeats nothing.
+      if (error instanceof TargetMoved && aims < MAX_AIMS) continue;
+      if (!(error instanceof TargetNotFound) || hasRecovered) throw error;
+      hasRecovered = await context.services.agent.recover(context, error);
+      if (!hasRecovered) throw error;
+    }
+  }
 }
 
 /** An irreversible step stands only if a check turns true after it, on the step or before the next action. */
@@ -152,9 +151,8 @@ function demandProof({ services, scope, attempt }: Context): void {
   const { before } = attempt.frames;
   attempt.frames.backdate({ irreversible: before?.flow ? undefined : before?.action });
   attempt.pendingCheck('irreversible', () => {
-    scope.record.status = 'failed';
     const problem = 'This step is irreversible, and no check turned true after it.';
     const error = new DeskhandError('NO_PROOF', `${problem} Its input was delivered, so look at the state of the app.`);
-    throw attempt.trace.attribute(error, { step: scope.record, frame: services.desktop.screen.last });
+    attempt.trace.fail(error, { step: scope.record, frame: services.desktop.screen.last });
   });
 }

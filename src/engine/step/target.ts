@@ -1,20 +1,19 @@
 import { DeskhandError } from '../../core/errors.ts';
-import type { Region } from '../../core/geometry.ts';
+import { contains, formatPoint, type Region } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
-import { isPale } from '../../image/ink.ts';
+import { describeTarget } from '../../language/step-text.ts';
 import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
 import type { View } from '../../reader/reader.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
 import { hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { isGreyedOut } from '../../scene/targets/greyed.ts';
 import { locateNamed, offsetOn } from '../../scene/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../scene/targets/location.ts';
-import { compareState } from '../checks/control-state.ts';
-import { healerOf, warnOfProof, type Context } from '../context.ts';
+import { healerOf, type Context } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
 import { requireWindow } from '../gate/gate.ts';
-import { isNewPage } from '../proof/reducer.ts';
 import { hasMoved } from '../screen/moved.ts';
-import { perceiveEarly } from '../screen/perceive.ts';
 import {
   HOLDS,
   inFront,
@@ -28,7 +27,7 @@ import {
 } from '../screen/wait.ts';
 import type { Aim } from './aim.ts';
 import { recall, rememberReading } from './anchors.ts';
-import { scrollTo, type Scrolling } from './auto-scroll.ts';
+import { aside, scrollTo, type Scrolling } from './auto-scroll.ts';
 import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
 import { closeSuggestions } from './suggestions.ts';
 
@@ -36,24 +35,28 @@ const AMBIGUOUS_FOR_MS = 1000; // A page that is being replaced can show a text 
 
 const BEFORE_SCROLL_MS = { proven: 300, unproven: 1200 }; // Of stillness, in which a target that is only late may come.
 
-export const PART_OF_ROW =
-  'The "row" text is only part of a longer one. If that could be another row, add "exact: true".';
+interface Options {
+  /** The kinds of control that the action can work on. */
+  roles?: readonly ControlRole[];
+  /** The action presses nothing, as a hover does not. */
+  mayBeGreyed?: boolean;
+}
 
-/** Waits for a target: by its anchor, then by the reader, and for `looks` at last by the navigator. */
-export async function findTarget(context: Context, target: Target, roles?: readonly ControlRole[]): Promise<Aim> {
+/** Waits for a target: a text by the reader, a picture by its anchor, and `looks` at last by the navigator. */
+export async function findTarget(context: Context, target: Target, { roles, mayBeGreyed }: Options = {}): Promise<Aim> {
   const { services, scope, attempt } = context;
   const anchor = await recall(context, target);
   if (target.looks !== undefined && !anchor) return services.agent.askNavigator(context, target);
   const headings = new Map<string, Region[]>();
   const find = (view: View): Promise<Location> => locateWritten(context, { ...view, headings }, target, anchor, roles);
   const filled = mapTexts(target, scope.variables.fill);
-  const isLoose = (found: Location): boolean =>
-    found.kind === 'found' &&
-    (!!found.isInOtherCase ||
-      (!anchor && filled.label !== undefined && !!found.match && !found.match.whole.includes('text')));
+  const isLoose = (found: Location): boolean => found.kind === 'found' && !!found.isInOtherCase;
+  let greyed: Found | undefined;
+  let hasHovered = false;
   let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
     Scrolling | 'due' | undefined;
   const judge = async (poll: Poll): Promise<Finding<Holds & { found: Found }>> => {
+    greyed = undefined;
     // Until it scrolls, another frame may be another page.
     if (scrolling === 'due' || !scrolling) headings.clear();
     if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
@@ -61,7 +64,7 @@ export async function findTarget(context: Context, target: Target, roles?: reado
     if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
       const unready =
         (await unlessLoading(poll)) ??
-        poll.unlessAtRest(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
+        poll.remainingStillness(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
       if (unready?.kind === 'unknown') return { ...found, kind: 'fails' };
       if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
       const known = (): number => [...headings.values()].flat().length;
@@ -73,41 +76,44 @@ export async function findTarget(context: Context, target: Target, roles?: reado
       return LOOK_AGAIN;
     }
     if (scrolling === 'due' && isLoose(found)) {
-      // The whole label, or the row that is spelt just so, may be out of view.
+      // The row that is spelt just so may be out of view.
       scrolling = await scrollTo(context, poll, find, (each) => each.kind !== 'missing' && !isLoose(each), 1);
       return LOOK_AGAIN;
     }
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
     if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
     if (found.kind === 'ambiguous') {
-      const unsettled = poll.unlessStill(AMBIGUOUS_FOR_MS);
+      const unsettled = poll.remainingStillness(AMBIGUOUS_FOR_MS);
       if (unsettled) return unsettled;
       scope.record.rivals = found.points;
       const advice = await adviceFor(context, poll, filled, found);
       return ambiguous([describeAmbiguity(found.points), advice].filter(Boolean).join('\n'));
     }
-    // With no anchor to compare with, pale text may be disabled or merely pale. It is waited for, and then clicked.
-    if (!anchor && !poll.isLast && found.match && isPale(poll.frame, found.match.box) && looksDisabled(poll, found))
-      return unknown();
+    if (!mayBeGreyed && !target.pale && isGreyedOut(poll.frame, found)) {
+      greyed = found;
+      if (hasHovered || poll.isLast) return unknown();
+      // A pale control that works often takes its full colour under the pointer.
+      hasHovered = true;
+      await deliver(aside(context), { kind: 'hover', at: found.point }, poll);
+      return LOOK_AGAIN;
+    }
     // A step with no guard must not act on a page that the browser is about to replace.
     const isUnguarded = scope.origin === 'goal' && !attempt.proof.action?.proven;
     if (isUnguarded && !poll.isLast && hasSpinnerInTab(poll.frame, poll.animations)) return unknown();
-    const moved = !target.at && hasMoved(poll, services.desktop.screen.last, found.box);
-    return (moved ? poll.unlessStill(0) : undefined) ?? { ...HOLDS, found };
+    const moved = !target.at && hasMoved(poll, services.desktop.screen.last, found.box, ...(found.texts ?? []));
+    return (moved ? poll.remainingStillness(0) : undefined) ?? { ...HOLDS, found };
   };
-  // A check that has turned true shows that the app has dealt with the last action.
-  const isReady = attempt.proof.action?.proven && !isNewPage(attempt.proof);
-  const answer = await waitFor(context, judge, { early: isReady ? await perceiveEarly(context, anchor) : undefined });
+  const answer = await waitFor(context, judge);
   const { seen } = answer;
   if (answer.kind === 'holds') {
-    const { by, point, match, isCutShort, isInPartOfRow } = answer.found;
+    const { by, point, match, isCutShort } = answer.found;
     if (isCutShort) scope.record.notes.push('Its text is cut short on screen, and nothing else matches.');
-    if (isInPartOfRow && !anchor) warnOfProof(context, PART_OF_ROW);
     if (match) await rememberReading(context, target, anchor, seen.frame, match);
     attempt.trace.aimedAt(scope.record, { by, point }, seen.frame);
-    return { ...answer.found, seen };
+    return target.at ? { point, seen } : { ...answer.found, seen };
   }
   requireWindow(seen);
+  if (greyed) throw greyedOut(context, target, greyed, seen);
   if (target.looks !== undefined && !target.image && !answer.dimmed && healerOf(context)) {
     await requireWorkingApp(context, 'Its anchor is not on screen.', scope.record);
     const aim = await services.agent.askNavigator(context, target);
@@ -121,10 +127,15 @@ export async function findTarget(context: Context, target: Target, roles?: reado
 
 const LOOK_AGAIN: Unsettled = { kind: 'unsettled', ms: 0 };
 
-/** A placeholder is pale in a field that works. */
-const looksDisabled = (view: View, found: Found): boolean =>
-  !(found.control ?? modelOf(view.frame).controlAt(found.point)) ||
-  compareState(view, found, 'enabled').kind !== 'holds';
+/** Only a control that a dialog dims is a TargetNotFound. No model may find a way round one that the app has disabled. */
+function greyedOut({ scope }: Context, target: Target, { point }: Found, { frame }: View): DeskhandError {
+  const problem = `It is at ${formatPoint(point)}, but was still greyed out after ${formatDuration(scope.timeoutMs)}, so it was not clicked.`;
+  const remedy = `If it works although it is drawn so pale, write: ${describeTarget({ ...target, pale: true })}`;
+  const message = `${problem}\n${remedy}`;
+  return modelOf(frame).dialog() && !contains(modelOf(frame).dialog()!, point)
+    ? new TargetNotFound(`It is at ${formatPoint(point)}, but behind a dialog.`, target, true)
+    : new DeskhandError('TARGET_NOT_FOUND', message);
+}
 
 /** Whether a target can be found on this very frame. */
 export async function isShowing(context: Context, view: View, target: Target): Promise<boolean> {

@@ -74,6 +74,12 @@ export class Trace {
     return error;
   }
 
+  /** Fails a step, which may have ended already. */
+  fail(error: DeskhandError, detail: FailureDetail): never {
+    detail.step.status = 'failed';
+    throw this.attribute(error, detail);
+  }
+
   detailOf(error: DeskhandError): FailureDetail | undefined {
     return this.details.get(error);
   }

@@ -1,6 +1,5 @@
-import { bottom, overlaps, sameRow, sameSize, type Region } from '../../core/geometry.ts';
+import { bottom, overlaps, sameRow, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
-import { inkOf } from '../../image/ink.ts';
 import { WORDS } from '../../language/app-words.ts';
 import type { Query } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
@@ -10,20 +9,11 @@ import { TOOLBARS_SHARE, addressBarOf } from '../page/loading.ts';
 import type { Match } from '../targets/narrow.ts';
 import { findLookalikes, findText } from '../text/search.ts';
 import { changesBetween } from './effect.ts';
-import { isCoveredIn } from './overlay.ts';
+import { entriesOf, isStillIn } from './entries.ts';
+import { type Past, wasUncovered } from './uncovered.ts';
 
 const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
 const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
-const SAME_INK_LEVELS = 16; // Of 255, by which the same text differs on average under a highlight.
-
-/** The frames that a text must be new against. */
-export interface Past {
-  before: Frame;
-  /** The screen just before Enter. Text that still stands where it was typed has not appeared. */
-  typed?: Frame;
-  /** Before earlier inputs, when what covers the text in `before` may not have been there. */
-  earlier?: readonly Frame[];
-}
 
 /** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
 export async function findNewText(view: View, query: Query, past: Past): Promise<Match | undefined> {
@@ -31,16 +21,23 @@ export async function findNewText(view: View, query: Query, past: Past): Promise
   const [first] = await findText(view, query, { changedSince: before });
   if (!first) return undefined;
   // An old match that the reader was unsure of must not pass for new once it reads clearly.
-  const old = await findLookalikes({ ...view, frame: before }, query);
-  const isPlain = old.length === 0 && typed === before && !wasUncovered(view.frame, first.box, past);
-  if (isPlain && !(await isInUrl(view, query, first.box))) return first;
-  let now = await findText(view, query);
-  const inField = typed === before ? undefined : await findNewText({ ...view, frame: typed }, query, { before });
-  // A slow app had drawn only the first letters by then, and draws the rest after Enter.
-  const begun = typed === before || inField ? [] : changesBetween(before, typed);
-  const isTyped = ({ box, lines }: Match): boolean =>
-    inField ? overlaps(box, inField.box) : begun.some((change) => lines.some((line) => overlaps(line, change)));
-  now = now.filter((match) => !isTyped(match) && !wasUncovered(view.frame, match.box, past));
+  const lookalikes = await findLookalikes({ ...view, frame: before }, query);
+  const isPlain = lookalikes.length === 0 && typed === before;
+  if (
+    isPlain &&
+    (await wasUncovered(view, query, first.box, past)) === 'no' &&
+    !(await isInUrl(view, query, first.box))
+  )
+    return first;
+  // What stood only in the field that it was typed into is new once it shows anywhere else.
+  const entries = await entriesOf({ ...view, frame: before }, query, past.entered);
+  const old = lookalikes.filter(({ box }) => !entries.some(({ match }) => overlaps(match.box, box)));
+  const isTyped = await typedSince(view, query, past);
+  const now: Match[] = [];
+  for (const match of await findText(view, query)) {
+    const isEcho = isTyped(match) || entries.some((entry) => isStillIn(view.frame, match, entry));
+    if (!isEcho && (await wasUncovered(view, query, match.box, past)) === 'no') now.push(match);
+  }
   const elsewhere = now.filter(({ box }) => !old.some((each) => overlaps(each.box, box)));
   if (now.length > old.length) return outsideUrls(view, query, elsewhere.length > 0 ? elsewhere : now);
   // On one page, the rest of its line may have changed. On another, the same word in another line is another text.
@@ -55,13 +52,22 @@ export async function findNewText(view: View, query: Query, past: Past): Promise
   );
 }
 
-export function wasUncovered(frame: Frame, box: Region, { before, earlier = [] }: Past): boolean {
-  const { strength } = inkOf(frame, box);
-  const stoodIn = (each: Frame): boolean =>
-    sameSize(each, frame) &&
-    inkOf(each, box).strength.reduce((sum, level, at) => sum + Math.abs(level - strength[at]!), 0) <
-      SAME_INK_LEVELS * strength.length;
-  return earlier.some((each) => each !== before && stoodIn(each) && isCoveredIn(before, each, box));
+/** Tells the matches that only stand where the action itself typed them, before its Enter. */
+async function typedSince(
+  view: View,
+  query: Query,
+  { before, typed = before, entered }: Past,
+): Promise<(match: Match) => boolean> {
+  if (typed === before) return () => false;
+  const then = { ...view, frame: typed };
+  const inField = await findNewText(then, query, { before });
+  if (!inField) {
+    // A slow app had drawn only the first letters by then, and draws the rest after Enter.
+    const begun = changesBetween(before, typed);
+    return ({ lines }) => begun.some((change) => lines.some((line) => overlaps(line, change)));
+  }
+  const entry = (await entriesOf(then, query, entered)).find(({ match }) => overlaps(match.box, inField.box));
+  return (match) => (entry ? isStillIn(view.frame, match, entry) : overlaps(match.box, inField.box));
 }
 
 export function isSamePage(before: Frame, now: Frame): boolean {

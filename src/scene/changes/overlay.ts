@@ -45,7 +45,7 @@ function covers(frame: Frame, under: Frame, place: Region): boolean {
   const panels = boxesOf(frame)
     .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))
     .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
-    .filter((box) => !boxesOf(under).some((old) => isSame(old, box)));
+    .filter((box) => !boxesOf(under).some((old) => isSame(old, box) || hasMovedTo(box, old, boxesOf(frame))));
   const dimming = dimmingOf(frame, under);
   if (dimming === undefined)
     return panels.some((panel) => hasBackdrop(panel, frame, under) || liesOver(panel, frame, under, boxesOf(under)));
@@ -54,6 +54,10 @@ function covers(frame: Frame, under: Frame, place: Region): boolean {
   // Under a backdrop, the page's own panels can pass for new ones. Their text is dimmed with the rest.
   return isBright || panels.some((panel) => !standingLines(frame, under).some(({ box }) => encloses(panel, box)));
 }
+
+/** A button or a card that has moved up or down into a gap is no cover. */
+const hasMovedTo = (box: Region, old: Region, boxes: readonly Region[]): boolean =>
+  isSame({ ...old, y: box.y }, box) && !boxes.some((other) => isSame(old, other));
 
 /** The lines that have not moved, and the share of its contrast that each has kept. */
 function standingLines(frame: Frame, under: Frame): { box: Region; kept: number }[] {

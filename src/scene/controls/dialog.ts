@@ -11,9 +11,9 @@ import {
   whole,
   type Region,
 } from '../../core/geometry.ts';
+import { brightnessOf, colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
-import { brightnessOf, colourAt, fillOf, surroundingsOf } from './colours.ts';
 import type { Control } from './control.ts';
 import type { Surroundings } from './inputs.ts';
 

@@ -1,7 +1,15 @@
 import { bottom, centre, encloses, grow, overlaps, sameRegion, type Region } from '../../core/geometry.ts';
+import {
+  brightnessOf,
+  chromaOf,
+  colourAt,
+  contrastRatio,
+  fillOf,
+  meanInkOf,
+  surroundingsOf,
+} from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
-import { brightnessOf, chromaOf, colourAt, contrastRatio, fillOf, meanInkOf, surroundingsOf } from './colours.ts';
 import { isInput, isToggle, type Control } from './control.ts';
 import { BARS_SHARE } from './dialog.ts';
 import { labelsOf } from './labels.ts';

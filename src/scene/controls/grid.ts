@@ -1,7 +1,7 @@
 import { bottom, grow, overlaps, right, sameRow, type Region } from '../../core/geometry.ts';
+import { colourAt } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { colourAt } from './colours.ts';
 
 const LINE = { levels: 8, share: 0.85 }; // A line of a grid is faint, and broken only where another crosses it.
 

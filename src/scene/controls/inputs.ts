@@ -13,10 +13,10 @@ import {
   whole,
   type Region,
 } from '../../core/geometry.ts';
+import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { adjoins, type Enclosure } from './boxes.ts';
-import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from './colours.ts';
 import { isToggle, type Control } from './control.ts';
 import { uprightBetween } from './grid.ts';
 import { isListArrow, signIn } from './signs.ts';

@@ -1,4 +1,4 @@
-import { area, centre, gap, grow, intersection, overlaps, sameRow, type Region } from '../../core/geometry.ts';
+import { area, centre, gap, grow, intersection, overlaps, right, sameRow, type Region } from '../../core/geometry.ts';
 import { inkOf } from '../../image/ink.ts';
 import type { ControlRole } from '../../language/target.ts';
 import { isToggle, type Control } from './control.ts';
@@ -17,11 +17,15 @@ import {
   type Link,
 } from './links.ts';
 import type { ScreenModel } from './screen.ts';
+
+const OTHER_TEXT_UNITS = 2.5; // An icon before a label is narrower.
 const TIE_UNITS = 0.15; // Two controls this equally placed are both meant.
 
 /** The control that a text names, or several if a person could not tell either. */
 export function controlsNamedBy(model: ScreenModel, label: Label, roles?: readonly ControlRole[]): Link[] {
-  const box = textAround(model, label.box);
+  const text = textAround(model, label.box);
+  const followsOtherText = label.isLabel && label.box.x - text.x > OTHER_TEXT_UNITS * model.unit;
+  const box = followsOtherText ? { ...text, x: label.box.x, width: right(text) - label.box.x } : text;
   const all = model.controls().flatMap((control) => linkOf(model, { ...label, box }, control) ?? []);
   const links = all.filter((link) => !hasRival(model, link, label.hasColon));
   const sure = links.filter(({ cost }) => cost < COSTS.weak);

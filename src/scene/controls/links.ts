@@ -15,9 +15,9 @@ import {
   whole,
   type Region,
 } from '../../core/geometry.ts';
+import { chromaOf, meanInkOf } from '../../image/colours.ts';
 import { inkOf } from '../../image/ink.ts';
 import { hasDivider } from '../../image/shapes.ts';
-import { chromaOf, meanInkOf } from './colours.ts';
 import { isInput, isToggle, type Control } from './control.ts';
 import { levelBetween } from './grid.ts';
 import { ONE_LINE_UNITS } from './inputs.ts';
@@ -28,6 +28,8 @@ export interface Label {
   box: Region;
   /** A colon points at what follows it. */
   hasColon?: boolean;
+  /** The text is a label of its own, so other words that the layout has joined to it name something else. */
+  isLabel?: boolean;
 }
 
 export interface Link {

@@ -1,6 +1,6 @@
 import type { Region } from '../../core/geometry.ts';
+import { colourAt, fillOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
-import { colourAt, fillOf } from './colours.ts';
 
 /** The pixels of a region that stand out from its fill, cut down to their box. */
 export interface Sign extends Region {

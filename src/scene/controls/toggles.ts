@@ -1,7 +1,7 @@
 import { bottom, encloses, grow, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
+import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, crop, pixelsOf, type Frame } from '../../image/frame.ts';
 import type { Shape } from '../../image/shapes.ts';
-import { brightnessOf, chromaOf, colourAt, fillOf, surroundingsOf } from './colours.ts';
 import type { Control, ToggleState } from './control.ts';
 import { cornerRadiusOf, rowsOf } from './outline.ts';
 import { isDash, isTick, signIn } from './signs.ts';

@@ -19,7 +19,7 @@ import { modelOf, ScreenModel } from './screen.ts';
 import { signIn } from './signs.ts';
 
 const ICON_ASPECT = 1.7; // A wider line is a word.
-const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
+export const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
 
 /** The part of a control that shows its value. */
 export function valueAreaOf(model: ScreenModel, control: Control): Region {

@@ -13,6 +13,10 @@ const SHOWN = { controls: 6, twins: 4 }; // In a message.
 
 type IsPrivate = (text: string) => boolean;
 
+/** For texts that are on screen only as parts of longer ones. `loose` is the target or check that allows that. */
+export const adviceOnPart = (loose: string): string =>
+  `One of its texts is on screen only as part of a longer one, or cut short. Write all of that text, or if a part is meant, write: ${loose}`;
+
 /** For a target that was not found: what was read in its place, and the controls that there are, each ready to paste. */
 export async function adviceOnMiss(
   view: View,
@@ -25,6 +29,9 @@ export async function adviceOnMiss(
   const closest = sought && (await closestLine(view, sought));
   const line = closest && !isPrivate(closest.text) ? closest : undefined;
   const advice: string[] = [];
+  const loose = { ...target, image: undefined, exact: false };
+  const part = target.exact === false ? undefined : await locate(view, loose, undefined, roles);
+  if (part?.kind === 'found') return [adviceOnPart(describeTarget(loose))];
   if (line && sought) {
     const spelt = line.text.replace(/[\s:*：]+$/, '');
     const corrected = { ...target, image: undefined, [target.label === undefined ? 'text' : 'label']: spelt };

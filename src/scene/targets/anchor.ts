@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import {
   centre,
-  contains,
   encloses,
   gap,
   grow,
@@ -29,7 +28,7 @@ export const anchorRecordSchema = appearance.extend({
   cut: regionSchema,
   /** The control's line of text, then the lines that it was narrowed by, each by its exact pixels. */
   lines: z.array(z.object({ digest: z.string(), x: z.number(), y: z.number() })),
-  /** Which texts stood alone, and so must not be found inside longer ones. */
+  /** Which texts stood alone. */
   whole: z.array(z.enum(['text', ...LANDMARKS])),
   /** What stood next to it. When these fade, something has been laid over the screen. */
   neighbours: z.array(appearance),
@@ -71,25 +70,6 @@ export function anchorFor(frame: Frame, match: Match): NewAnchor {
       neighbours: neighbours.map((line) => appearanceOf(frame, line)),
     },
   };
-}
-
-/** Every place where the record's lines stand pixel for pixel, and as they stood to each other. Nothing is read. */
-export function recognise(frame: Frame, record: AnchorRecord, bounds: Region): Region[] {
-  const [first, ...others] = record.lines;
-  if (!first) return [];
-  const { lines } = layoutOf(frame);
-  const shows = (line: Region, digest: string): boolean =>
-    digest.startsWith(`${line.width}x${line.height}-`) && digestOf(frame, line) === digest;
-  return lines
-    .filter((line) => shows(line, first.digest))
-    .map((line) => ({ x: line.x - first.x, y: line.y - first.y }))
-    .filter((shift) =>
-      others.every(({ x, y, digest }) =>
-        lines.some((line) => line.x === x + shift.x && line.y === y + shift.y && shows(line, digest)),
-      ),
-    )
-    .map((shift) => ({ ...record.box, x: record.box.x + shift.x, y: record.box.y + shift.y }))
-    .filter((box) => contains(bounds, centre(box)));
 }
 
 /** Whether the control at `box` is much paler than the one that was recorded: disabled, or behind a dialog. */

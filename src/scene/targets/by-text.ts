@@ -1,30 +1,29 @@
 import {
   bottom,
   centre,
+  contains,
   encloses,
   formatPoint,
-  gap,
   grow,
   overlaps,
   readingOrder,
-  right,
   union,
   type Region,
 } from '../../core/geometry.ts';
+import { chromaOf } from '../../image/colours.ts';
 import type { Frame } from '../../image/frame.ts';
 import { inkOf, profileLikeness } from '../../image/ink.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
 import { bestOf, hasBest } from '../../reader/choose.ts';
-import { layoutOf } from '../../reader/layout.ts';
+import { isIcon } from '../../reader/placed-words.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../../reader/reader.ts';
-import { chromaOf } from '../controls/colours.ts';
 import { controlsNamedBy, isWeak } from '../controls/labels.ts';
 import type { Link } from '../controls/links.ts';
 import { isAlert } from '../controls/links.ts';
 import { modelOf } from '../controls/screen.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
 import { inFrontDialog, placeOf, type Location, type Place } from './location.ts';
-import { boundsFor, isNarrowed, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
+import { boundsFor, isNarrowed, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
 
 const TWIN_SHARES = { width: 0.12, height: 0.3 }; // One text in one font measures so alike, however badly it reads.
@@ -35,11 +34,7 @@ const MINIATURE = { share: 0.65, otherUnits: 1.05 }; // A word that much smaller
 
 const PLAIN_CHROMA = 40; // Of 255. Black letters take on a tint from a stronger ground.
 
-const CENTRED_HEIGHTS = 0.33; // By which a button's whole text may be off its middle.
-
 export const DIMMED: Location = { kind: 'missing', dimmed: true, reason: 'The screen is dimmed, as if by a dialog.' };
-
-const ICON_SHARE = 0.65; // Of its line's height, both ways. A letter is lower or narrower.
 
 /** A target with a text or a label, and what is known besides. */
 export interface TextSearch {
@@ -74,16 +69,13 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     view.progress,
   );
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
-  const mustBeWhole = target.exact ?? record?.whole.includes('text');
-  const fitting = spelt.filter(
-    (match) =>
-      match.whole ||
-      !mustBeWhole ||
-      fillsButton(frame, match.box) ||
-      (!target.exact && followsIcon(frame, match, record!)),
-  );
+  const fitting: TextMatch[] = [];
+  for (const match of spelt) {
+    const isLabel = isOwnText(frame, match) || (await fillsButton(view, match.box));
+    if (isLabel || target.exact === false || target.isCaption) fitting.push({ ...match, isLabel });
+  }
   const all: Candidate[] = [];
-  for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match.box)) });
+  for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match)) });
   const usable = narrow(
     frame,
     all.filter(({ places }) => places.length > 0),
@@ -94,7 +86,9 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   // The anchor of a placeholder may have had the caret in it, which is much darker.
   const isPlaceholder = ({ box, places }: Candidate): boolean =>
     places.some(({ control }) => control?.role === 'field' && encloses(control.box, box));
-  const matches = ranked.filter((each) => !record || isPlaceholder(each) || !hasFaded(frame, each.box, record));
+  const isFaded = (each: Candidate): boolean => !!record && !isPlaceholder(each) && hasFaded(frame, each.box, record);
+  // An anchor can refuse a match, but never chooses between two.
+  const matches = ranked.length === 1 && isFaded(ranked[0]!) ? [] : ranked;
   const places = matches.flatMap((match) => match.places);
   // A label and the placeholder that repeats it name one field.
   const distinct = places.filter(
@@ -129,22 +123,17 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
 }
 
-/** An icon that stood clear of the text on a screen of another scale may here be read as its first letter. */
-function followsIcon(frame: Frame, { box, lines: [line] }: TextMatch, record: AnchorRecord): boolean {
-  const isOtherScale = Math.round(Math.log2(box.width / record.box.width)) !== 0;
-  const isIcon = (mark: Region): boolean =>
-    mark.x < box.x && gap(mark, box) < box.height / 2 && Math.min(mark.width, mark.height) >= ICON_SHARE * box.height;
-  return isOtherScale && right(line!) - right(box) <= 2 && layoutOf(frame).marks.some(isIcon);
-}
-
 /** In a colour of its own, on a plain ground. */
 export const isLink = (frame: Frame, text: Region): boolean =>
   isAlert(modelOf(frame), text) && chromaOf(inkOf(frame, text).background) < PLAIN_CHROMA;
 
 /** A faint border does not end a line, so the text of a button can run into what stands beside it. */
-function fillsButton(frame: Frame, text: Region): boolean {
-  const button = buttonAround(frame, text);
-  return !!button && Math.abs(centre(button).x - centre(text).x) <= CENTRED_HEIGHTS * text.height;
+async function fillsButton(view: View, text: Region): Promise<boolean> {
+  const button = buttonAround(view.frame, text);
+  if (!button) return false;
+  const words = (await linesIn(view, button)).flatMap((line) => line.words);
+  const others = words.filter(({ box }) => contains(button, centre(box)) && !contains(grow(text, 2), centre(box)));
+  return others.every((word) => isIcon(word, word.box.x < text.x));
 }
 
 function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[]): Candidate[] {
@@ -182,16 +171,17 @@ export const describeRoles = (roles: readonly ControlRole[] = []): string =>
       : roles.join(', ').replace(/, (\w+)$/, ' or $1');
 
 /** What the target means if its text is at `box`: that text, or the controls that it names. */
-export async function placesAt(
+async function placesAt(
   view: View,
   search: TextSearch,
-  box: Region,
+  { box, isLabel }: Pick<TextMatch, 'box' | 'isLabel'>,
 ): Promise<Pick<Candidate, 'places' | 'extent' | 'isWeak'>> {
   const { target, record } = search;
   if (target.role === 'button') return { places: buttonAround(view.frame, box) ? [{ box, point: centre(box) }] : [] };
   if (target.role === 'link') return { places: isLink(view.frame, box) ? [{ box, point: centre(box) }] : [] };
   if (target.label === undefined && !target.role) return { places: [{ box, point: pointFor(box, record) }] };
-  const named = (hasColon: boolean): Link[] => controlsNamedBy(modelOf(view.frame), { box, hasColon }, rolesOf(search));
+  const named = (hasColon: boolean): Link[] =>
+    controlsNamedBy(modelOf(view.frame), { box, hasColon, isLabel }, rolesOf(search));
   const [plain, pointing] = [named(false), named(true)];
   const isSame =
     plain.length === pointing.length && plain.every(({ control }, at) => control === pointing[at]!.control);
@@ -225,10 +215,11 @@ function unreadTwin(
 /** Text that an ellipsis cuts short, if there is only one such. It gets no anchor, which a check could take for proof. */
 async function byCutText(view: View, search: TextSearch, landmarks: Landmarks): Promise<Location> {
   const { target } = search;
-  const lines = target.exact ? [] : await cutShort(view, (target.text ?? target.label)!, boundsFor(view, target));
+  const lines =
+    target.exact !== false ? [] : await cutShort(view, (target.text ?? target.label)!, boundsFor(view, target));
   const places: Place[] = [];
   for (const { box } of narrow(view.frame, lines, landmarks))
-    places.push(...(await placesAt(view, { ...search, record: undefined }, box)).places);
+    places.push(...(await placesAt(view, { ...search, record: undefined }, { box, isLabel: false })).places);
   if (places.length > 1) return { kind: 'ambiguous', points: places.map(({ point }) => point) };
   return places[0] && (target.nth ?? 1) === 1
     ? { kind: 'found', ...places[0], by: 'reader', isCutShort: true }

@@ -6,9 +6,10 @@ import { isToggle } from '../controls/control.ts';
 import { modelOf } from '../controls/screen.ts';
 import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
 import { descriptionsOf, type Clues, type Description } from './descriptions.ts';
+import { isGreyedOut } from './greyed.ts';
 import { hitAt, textsAround, type Hit } from './hit.ts';
 import { locate } from './locate.ts';
-import type { Found, Location } from './location.ts';
+import type { Location } from './location.ts';
 import { findLandmarks, landmarkLines } from './narrow.ts';
 import { trialsOf, type Trial } from './trial.ts';
 
@@ -45,11 +46,12 @@ export async function identify(seen: View, point: Point, clues: Clues): Promise<
   const picture = hit.kind === 'icon' ? anchorFor(view.frame, { box: hit.box, lines: [], whole: [] }) : undefined;
   let [trials, tried]: [Trial[] | undefined, number] = [undefined, 0];
   let best: { identity: Identity; found: number } | undefined;
-  for await (const { target, box } of descriptionsOf(view, hit, point, texts, clues)) {
+  for await (const { target, box } of asWritten(view, descriptionsOf(view, hit, point, texts, clues))) {
     if (!(await isSameOnceScrolled(view, { target, box }, picture, clues))) continue;
     const found = await locate(view, target, picture, clues.roles);
-    if (outcomeOf(found, box) !== 'right' || !(await isReadRight(view, target, clues))) continue;
-    const match = (found as Found).match ?? {
+    if (found.kind !== 'found' || outcomeOf(found, box) !== 'right' || !(await isReadRight(view, target, clues)))
+      continue;
+    const match = found.match ?? {
       box,
       ...landmarkLines(await findLandmarks(view, target, 'label')),
       lines: [],
@@ -69,10 +71,27 @@ export async function identify(seen: View, point: Point, clues: Clues): Promise<
       !outcomes.includes('wrong') &&
       (!best || (count > best.found && rankOf(target) <= rankOf(best.identity.target)))
     )
-      best = { identity: { target, hit, anchor: anchorFor(view.frame, match) }, found: count };
+      best = {
+        identity: {
+          target: isGreyedOut(view.frame, found) ? { ...target, pale: true } : target,
+          hit,
+          anchor: anchorFor(view.frame, match),
+        },
+        found: count,
+      };
     if (best?.found === trials.length || ++tried === MOST_ON_TRIAL) break;
   }
   return best?.identity;
+}
+
+/** Whole texts need no key. A description that names only part of a text says so, unless it must be `exact`. */
+async function* asWritten(view: View, descriptions: AsyncIterable<Description>): AsyncGenerator<Description, void> {
+  for await (const { target: described, box } of descriptions) {
+    const { exact, ...target } = described;
+    const mayBePart = !exact && (target.text ?? target.label) !== undefined;
+    const isPart = mayBePart && (await locate(view, target)).kind === 'missing';
+    yield { target: isPart ? { ...target, exact: false } : target, box };
+  }
 }
 
 /** A text that is looked for is read several times, and so is found where the one reading of its line went wrong. */

@@ -2,13 +2,13 @@ import { around, centre, type Point } from '../../core/geometry.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
 import { cutShort, remembered, type View } from '../../reader/reader.ts';
 import { modelOf } from '../controls/screen.ts';
-import { isDimmed, recognise, type Anchor } from './anchor.ts';
+import { isDimmed, type Anchor } from './anchor.ts';
 import { byCell } from './by-cell.ts';
 import { byImage } from './by-image.ts';
 import { byRole } from './by-role.ts';
-import { byText, DIMMED, placesAt, type TextSearch } from './by-text.ts';
+import { byText, DIMMED, type TextSearch } from './by-text.ts';
 import type { Location } from './location.ts';
-import { boundsFor, findLandmarks, LANDMARKS, missingLandmark, type Landmarks } from './narrow.ts';
+import { findLandmarks, landmarkLines, markAt, missingLandmark, type Landmarks } from './narrow.ts';
 
 export interface Remembered extends Anchor {
   /** False when the target's variables now have other values, so that its old pixels say nothing. */
@@ -16,7 +16,7 @@ export interface Remembered extends Anchor {
 }
 
 /**
- * Finds a target whose variables are filled in: by its anchor's pixels if that is sure, and otherwise by reading.
+ * Finds a target whose variables are filled in: a text by reading, and a picture by its anchor.
  * A label names only controls with one of the `roles`.
  */
 export async function locate(
@@ -47,25 +47,18 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const { target, record } = search;
   if (target.at) return { kind: 'found', point: target.at, box: around(target.at), by: 'position' };
   if (record && isDimmed(view.frame, record)) return DIMMED;
-  const text = target.text ?? target.label;
-  if (text !== undefined && record && anchor?.sameValues && target.nth === undefined) {
-    const [box, twin] = recognise(view.frame, record, boundsFor(view, target));
-    const [place, other] = box && !twin ? (await placesAt(view, search, box)).places : [];
-    if (place && !other) return { kind: 'found', ...place, by: 'anchor' };
-  }
-  const mustBeWhole = LANDMARKS.filter((key) => record?.whole.includes(key));
-  const landmarks = await findLandmarks(view, target, 'label', mustBeWhole);
+  const landmarks = await findLandmarks(view, target, 'label');
   const reason = missingLandmark(target, landmarks);
   if (reason) return inCutRow(view, search, landmarks, reason, anchor);
   const location = await among(view, search, landmarks, anchor);
   if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
     return inCutRow(view, search, landmarks, location.reason, anchor);
-  if (location.kind !== 'found' || !landmarks.row) return location;
-  const isInOtherCase = !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
-  return { ...location, isInOtherCase, isInPartOfRow: landmarks.row.some(({ whole }) => !whole) };
+  if (location.kind !== 'found') return location;
+  const isInOtherCase = !!landmarks.row && !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
+  return { ...location, isInOtherCase, texts: location.match?.lines ?? landmarkLines(landmarks).lines };
 }
 
-/** A narrow column cuts its names short. If only one can be the row's, that is the row. */
+/** A narrow column cuts its names short. Where a part is allowed and only one can be the row's, that is the row. */
 async function inCutRow(
   view: View,
   search: TextSearch,
@@ -75,14 +68,13 @@ async function inCutRow(
 ): Promise<Location> {
   const { target } = search;
   const [line, other] =
-    target.row && !landmarks.row?.some(({ whole }) => whole) && !target.exact ? await cutShort(view, target.row) : [];
-  const row =
-    line && !other
-      ? [{ box: line.box, lines: [line.box], whole: true, exactCase: true, exactSpacing: true, contrast: 0 }]
+    target.row && !landmarks.row?.some(({ whole }) => whole) && target.exact === false
+      ? await cutShort(view, target.row)
       : [];
+  const row = line && !other ? [markAt(line.box)] : [];
   if (row.length === 0 || missingLandmark(target, { ...landmarks, row })) return { kind: 'missing', reason };
   const location = await among(view, search, { ...landmarks, row }, anchor);
-  return location.kind === 'found' ? { ...location, match: undefined, isCutShort: true } : location;
+  return location.kind === 'found' ? { ...location, match: undefined, texts: [line!.box], isCutShort: true } : location;
 }
 
 async function among(view: View, search: TextSearch, landmarks: Landmarks, anchor?: Anchor): Promise<Location> {

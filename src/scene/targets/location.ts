@@ -21,8 +21,8 @@ export interface Found extends Place {
   match?: Match;
   /** Only a part of the text shows. */
   isCutShort?: true;
-  /** The `row` text is only part of a longer one. */
-  isInPartOfRow?: boolean;
+  /** The lines that named it or narrowed it. */
+  texts?: Region[];
   /** The `row` text is there only in another letter case, as "Frank" for "frank". */
   isInOtherCase?: boolean;
 }

@@ -1,6 +1,8 @@
 import {
   bottom,
+  encloses,
   gap,
+  grow,
   intersection,
   overlaps,
   overlapX,
@@ -14,6 +16,7 @@ import { SIDES, type Narrowing, type Placing } from '../../language/target.ts';
 import { bestOf } from '../../reader/choose.ts';
 import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
+import { modelOf } from '../controls/screen.ts';
 import { sheetOf } from '../controls/sheet.ts';
 import { belongsWith, buttonAround, inColumn, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
 
@@ -46,12 +49,11 @@ export function isNarrowed(narrowing: Placing): boolean {
   return narrowing.nth !== undefined || LANDMARKS.some((key) => typeof narrowing[key] === 'string');
 }
 
-/** Finds the texts that a target is narrowed by. Those in `mustBeWhole` do not match part of a longer text. */
+/** Finds the texts that a target is narrowed by. Unless `exact` is false, none matches part of a longer text. */
 export async function findLandmarks(
   view: View,
-  narrowing: Placing,
+  narrowing: Placing & { text?: string },
   strictness: Strictness,
-  mustBeWhole: readonly Landmark[] = [],
 ): Promise<Landmarks> {
   const landmarks: Landmarks = {};
   for (const key of LANDMARKS) {
@@ -63,9 +65,14 @@ export async function findLandmarks(
       continue;
     }
     const { matches } = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
-    const mayBePart = !(narrowing.exact && key !== 'keyColumn') && !mustBeWhole.includes(key);
     const placed = key === 'row' ? narrow(view.frame, matches, { keyColumn: landmarks.keyColumn }) : matches;
-    const usable = placed.filter((match) => match.whole || mayBePart);
+    const labels = placed.filter((match) => isOwnText(view.frame, match));
+    const usable =
+      narrowing.exact === false
+        ? placed
+        : labels.length > 0
+          ? labels
+          : await sharingLine(view, placed, text, narrowing.text);
     // A heading is often paler than a label with the same word.
     const isHeading = key === 'column' || key === 'keyColumn';
     const best = strictness === 'lookalike' ? placed : bestOf(usable, isHeading ? 'any strength' : undefined);
@@ -74,10 +81,35 @@ export async function findLandmarks(
   return landmarks;
 }
 
-const markAt = (box: Region): Mark => ({
+/** Whether a match is a text of its own, and no part of a longer one. */
+export function isOwnText(frame: Frame, { isLabel, box, lines }: TextMatch): boolean {
+  // The layout can join a label to the checkbox or the field beside it, and to the text beyond that.
+  const isSame = (text: Region): boolean =>
+    encloses(grow(box, box.height / 2), text) && overlapX(text, box) > box.width / 2;
+  return isLabel || (lines.length === 1 && modelOf(frame).partedTexts().some(isSame));
+}
+
+/** The landmarks whose line has nothing else but the text that is sought, as "Total" has in "Total $5". */
+async function sharingLine(view: View, parts: TextMatch[], landmark: string, sought?: string): Promise<TextMatch[]> {
+  const shared: TextMatch[] = [];
+  for (const part of sought ? parts : [])
+    for (const text of [`${landmark} ${sought}`, `${sought} ${landmark}`]) {
+      const { matches } = await view.reader.find(
+        view.frame,
+        text,
+        { strictness: 'label', within: part.lines[0] },
+        view.progress,
+      );
+      if (matches.some(({ isLabel, box }) => isLabel && overlaps(box, part.box))) shared.push(part);
+    }
+  return shared;
+}
+
+export const markAt = (box: Region): Mark => ({
   box,
   lines: [box],
   whole: true,
+  isLabel: true,
   exactCase: true,
   exactSpacing: true,
   contrast: 0,
@@ -86,7 +118,7 @@ const markAt = (box: Region): Mark => ({
 /** A long table's heading still says where its column is once it has left the screen. */
 function scrolledAway({ headings }: View, text: string, shown: readonly Mark[]): Mark[] {
   const gone = (headings?.get(text) ?? []).filter((old) => !shown.some(({ box }) => Math.abs(box.x - old.x) <= 2));
-  headings?.set(text, [...gone, ...shown.filter(({ whole }) => whole).map(({ box }) => box)]);
+  headings?.set(text, [...gone, ...shown.filter(({ isLabel }) => isLabel).map(({ box }) => box)]);
   return gone.map((box) => ({ ...markAt({ ...box, y: -box.height }), isAbove: true }));
 }
 

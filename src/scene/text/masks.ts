@@ -1,9 +1,9 @@
 import { bottom, centre, grow, right, union, type Region } from '../../core/geometry.ts';
+import { brightnessOf, chromaOf, colourAt, fillOf, isLight } from '../../image/colours.ts';
 import { cloneFrame, colourDistance, crop, OPAQUE, pixelsOf, type Frame } from '../../image/frame.ts';
 import { inkDistance } from '../../image/ink.ts';
 import type { View } from '../../reader/reader.ts';
 import { unify } from '../../reader/words.ts';
-import { brightnessOf, chromaOf, colourAt, fillOf, isLight } from '../controls/colours.ts';
 import { linesInField, showsWhole } from './read-back.ts';
 
 const SEPARATORS = /^[-/()\s]*$/;

@@ -9,18 +9,19 @@ import {
   whole,
   type Region,
 } from '../../core/geometry.ts';
+import { colourAt } from '../../image/colours.ts';
 import type { Frame } from '../../image/frame.ts';
 import { loadImage } from '../../image/image-file.ts';
 import { inkOf } from '../../image/ink.ts';
 import { findCopies, formDistance } from '../../image/template.ts';
 import { matchAll } from '../../language/pattern.ts';
 import type { Query } from '../../language/target.ts';
+import { isDenied } from '../../reader/boundaries.ts';
 import { isSymmetric } from '../../reader/doubt.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { lineText } from '../../reader/placed-words.ts';
 import type { Findings, ReadLine, Search, TextMatch, View } from '../../reader/reader.ts';
 import { unify, type Strictness } from '../../reader/words.ts';
-import { colourAt } from '../controls/colours.ts';
 import { signIn } from '../controls/signs.ts';
 import { SAME_FORM_DISTANCE } from '../targets/by-image.ts';
 
@@ -45,6 +46,7 @@ const matchAt = (box: Region, lines: Region[], isWhole: boolean): TextMatch => (
   box,
   lines,
   whole: isWhole,
+  isLabel: isWhole,
   exactCase: true,
   exactSpacing: true,
   contrast: 0,
@@ -86,7 +88,10 @@ async function findPattern(view: View, pattern: string, strictness: Strictness):
           (await reader.find(frame, lineText(words), { strictness, within: grow(box, 2) }, progress)).matches.length >
           0;
         if (strictness === 'lookalike' || (await confirm()))
-          matches.push(matchAt(box, [line.box], words.length === line.words.length));
+          matches.push({
+            ...matchAt(box, [line.box], words.length === line.words.length),
+            isDenied: isDenied(words[0]!, line.words.slice(0, line.words.indexOf(words[0]!)).reverse()),
+          });
         else doubts.push(box);
       }
     const isLegible = ({ words }: ReadLine): boolean =>

@@ -41,12 +41,17 @@ export const showsText = async (view: View, query: Query): Promise<boolean> =>
 /** Where `query` is on screen, with every letter and digit exact. `any` stops at the first, and looks first at what is new. */
 export const findText = remembered('text', searchText);
 
+/** A check matches words within a line, but not right after a negation that it leaves out. */
+const countsFor =
+  ({ exact }: Query) =>
+  ({ whole, isDenied }: TextMatch): boolean =>
+    !isDenied && (whole || !exact);
+
 async function searchText(view: View, query: Query, any?: { changedSince?: Frame }): Promise<Match[]> {
   const landmarks = await findLandmarks(view, query, 'exact');
   if (missingLandmark(query, landmarks)) return [];
-  const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
-  const enough =
-    any && !isNarrowed(query) && !query.count ? (found: { whole: boolean }[]) => found.some(counts) : undefined;
+  const counts = countsFor(query);
+  const enough = any && !isNarrowed(query) && !query.count ? (found: TextMatch[]) => found.some(counts) : undefined;
   const search = { strictness: 'exact', within: boundsFor(view, query), enough, stopsAtOnce: true, ...any } as const;
   const { matches } = await findSought(view, query, search);
   const found = pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth);
@@ -130,7 +135,7 @@ export const findLookalikes = remembered('lookalikes', async (view, query: Query
 });
 
 async function lookalikesOf(view: View, query: Query, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
-  const counts = (match: { whole: boolean }): boolean => match.whole || !query.exact;
+  const counts = countsFor(query);
   const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
   const search = { strictness: 'lookalike', within: boundsFor(view, query), enough, stopsAtOnce: true } as const;
   const { matches, doubts } = await findSought(view, query, search);

@@ -29,7 +29,7 @@ export interface Reading {
 /** What stands in the place of a value whose variables are filled in. Returns what is wrong as a string. */
 export async function readingAt(view: View, place: Extraction): Promise<Reading | string> {
   const { frame } = view;
-  const { after, below, label, row, column, near, within, nth } = place;
+  const { after, below, label, row, column, near, within, nth, exact } = place;
   const linesAt = (region: Region): Promise<ReadLine[]> => linesIn(view, intersection(region, view.bounds));
   const mark = after ?? below ?? label;
   if (mark === undefined) {
@@ -52,7 +52,16 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
 
   const found = await locate(
     view,
-    { [label === undefined ? 'text' : 'label']: mark, row, column, near, within, nth },
+    {
+      [label === undefined ? 'text' : 'label']: mark,
+      isCaption: after !== undefined,
+      row,
+      column,
+      near,
+      within,
+      nth,
+      exact,
+    },
     undefined,
     INPUTS,
   );

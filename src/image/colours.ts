@@ -1,6 +1,6 @@
-import { area, bottom, centre, grow, right, type Region } from '../../core/geometry.ts';
-import type { Frame } from '../../image/frame.ts';
-import { inkDistance, inkOf } from '../../image/ink.ts';
+import { area, bottom, centre, grow, right, type Region } from '../core/geometry.ts';
+import type { Frame } from './frame.ts';
+import { inkDistance, inkOf } from './ink.ts';
 
 const SAMPLES = 600; // Enough to find the commonest colour of a region of any size.
 const GAMMA = 2.2; // Of sRGB, near enough.

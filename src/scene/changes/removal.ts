@@ -1,0 +1,214 @@
+import { distance } from 'fastest-levenshtein';
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  formatRegion,
+  grow,
+  mergeRegions,
+  overlaps,
+  sameRow,
+  sameSize,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import { colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
+import { differences } from '../../image/difference.ts';
+import { colourDistance, type Frame } from '../../image/frame.ts';
+import { WORDS } from '../../language/app-words.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
+import { isInput } from '../controls/control.ts';
+import { modelOf } from '../controls/screen.ts';
+import { signIn } from '../controls/signs.ts';
+import { findSurfaces } from '../controls/surfaces.ts';
+import { TOOLBARS_SHARE } from '../page/loading.ts';
+import { timeless } from './clocks.ts';
+import { changesBetween } from './effect.ts';
+import { isCoveredIn } from './overlay.ts';
+import { isRedLine } from './replacement.ts';
+
+// A unit is the height of the screen's usual text.
+const ONE_PLACE_UNITS = 3; // Changes this close together are one list or panel that was drawn anew.
+const MAX_NOTICE_LINES = 6; // An error has no more lines of its own. With more, it is a page of the app.
+const BAR_ASPECT = 3; // A placeholder for a line of text is at least this much wider than high.
+const MAX_BAR_UNITS = 7; // A placeholder for a row or a card is no higher.
+const BAR_LEVELS = 4; // Of 255, by which a placeholder differs from the page.
+const COVER_HEIGHTS = 2; // Of the text. A lower box in its place is a badge.
+const SAME_PX = 3; // By which a box that has not changed can measure differently.
+const SAME_TEXT_EDITS_SHARE = 0.25; // Two readings of one line differ less.
+
+/** Where a text stood. */
+export interface Sighting {
+  frame: Frame;
+  places: Region[];
+}
+
+/** What a text's place shows now that the text has gone. */
+export type Removal =
+  /** The rest of the place is as it was, or shows what it is known to have shown. */
+  | { kind: 'removed' }
+  /** Its neighbours have gone with it, and nothing has come. So does a list that is about to be loaded again. */
+  | { kind: 'emptied' }
+  | { kind: 'unknown'; reason: string; region: Region; needsSee?: true };
+
+interface Setting {
+  /** The frames of the test before the action. What they showed is no news. */
+  earlier: readonly Frame[];
+  /** The step has a check for what shows instead. */
+  hasContent: boolean;
+  /** A page was opened anew, so nothing on it can be a cover. */
+  isNewPage: boolean;
+}
+
+/** Looks for positive evidence that the place which held a text is still there, and shows something else. */
+export async function judgeRemoval(view: View, sighting: Sighting, setting: Setting): Promise<Removal> {
+  if (!sameSize(view.frame, sighting.frame)) return { kind: 'removed' };
+  const removals: Removal[] = [];
+  for (const place of sighting.places) removals.push(await judgePlace(view, sighting.frame, place, setting));
+  const ofKind = (wanted: Removal['kind']): Removal | undefined => removals.find(({ kind }) => kind === wanted);
+  return ofKind('unknown') ?? ofKind('emptied') ?? { kind: 'removed' };
+}
+
+async function judgePlace(
+  view: View,
+  then: Frame,
+  place: Region,
+  { earlier, hasContent, isNewPage }: Setting,
+): Promise<Removal> {
+  const { frame } = view;
+  const covered: Removal = {
+    kind: 'unknown',
+    reason: `Something covers ${formatRegion(place)}, where it stood`,
+    region: place,
+  };
+  if (!isNewPage && isCoveredIn(frame, then, place)) return covered;
+  const below = changesBetween(then, frame).filter((change) => bottom(change) > TOOLBARS_SHARE * frame.height);
+  const changes = mergeRegions(below, ONE_PLACE_UNITS * modelOf(then).unit);
+  const changed = changes.filter((change) => overlaps(change, place)).reduce(union, place);
+  const textsIn = async (each: Frame, region: Region): Promise<ReadLine[]> =>
+    (await linesIn({ ...view, frame: each }, region)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
+  const old = await textsIn(then, changed);
+  const shown = await textsIn(frame, view.bounds);
+  const lost = unmatched(old, shown).filter(({ box }) => !overlaps(box, place));
+  const hasLostOtherRows = lost.some(({ box }) => !sameRow(box, place));
+  const come = unmatched(
+    shown.filter(({ box }) => overlaps(box, changed)),
+    await textsIn(then, view.bounds),
+  );
+
+  if (!isNewPage && isUnderSmallPanel(frame, then, place, changed, hasContent)) return covered;
+  const bars = placeholdersIn(frame, then, changed);
+  if (bars.length > 1 || bars.some((bar) => overlaps(bar, place) && come.length === 0))
+    return {
+      kind: 'unknown',
+      reason: `Blank bars stand in ${formatRegion(changed)}, as if it were loading`,
+      region: changed,
+    };
+
+  const hasPanelClosed = isCoveredIn(then, frame, place);
+  if (come.length === 0) return hasLostOtherRows && !hasPanelClosed ? { kind: 'emptied' } : { kind: 'removed' };
+  const staysInRow = old.some(({ box }) => sameRow(box, place) && !overlaps(box, place)) && lost.length === 0;
+  if (hasContent || hasPanelClosed || staysInRow || come.length > MAX_NOTICE_LINES) return { kind: 'removed' };
+
+  let strangers = come;
+  for (const each of earlier)
+    if (strangers.length > 0 && each !== then) strangers = unmatched(strangers, await textsIn(each, view.bounds));
+  const isError = ({ box, text }: ReadLine): boolean => WORDS.error.test(text) || isRedLine(frame, box);
+  const isHarmless = strangers.some(({ text }) => WORDS.nothingLeft.test(text)) || hasNewInput(frame, then, changed);
+  // A single word in a word's place is its new state, as "Sent" is after "Draft".
+  const isSwapped = lost.length === 0 && strangers.every(({ words }) => words.length <= 2);
+  // Where the other rows have stayed, a message beside them is not in their place.
+  const hasKeptList = !hasLostOtherRows && old.some((line) => isSibling(then, line.box, place));
+  const [stranger] = strangers.toSorted((a, b) => b.box.height - a.box.height);
+  if (!stranger || hasKeptList || ((isHarmless || isSwapped) && !strangers.some(isError))) return { kind: 'removed' };
+  return {
+    kind: 'unknown',
+    reason: `Its place now says "${stranger.text}", which may be an error`,
+    region: stranger.box,
+    needsSee: true,
+  };
+}
+
+/** The lines that read like none of the others. */
+function unmatched(lines: readonly ReadLine[], others: readonly ReadLine[]): ReadLine[] {
+  const plain = ({ text }: ReadLine): string => timeless(text).replace(/\d+/g, '0');
+  const known = others.map(plain);
+  const isKnown = (text: string): boolean =>
+    known.some((other) => other.includes(text) || distance(other, text) <= SAME_TEXT_EDITS_SHARE * text.length);
+  return lines.filter((line) => !isKnown(plain(line)));
+}
+
+/** Another row of the same list: it begins where the text does, and has a cell beside it where the text's row has one. */
+function isSibling(frame: Frame, line: Region, place: Region): boolean {
+  const { lines } = layoutOf(frame);
+  const cellsBeside = (text: Region): Region[] =>
+    lines.filter((other) => sameRow(other, text) && !overlaps(other, text));
+  const linesUp = (a: Region, b: Region): boolean => Math.abs(a.x - b.x) <= SAME_PX;
+  return (
+    !sameRow(line, place) &&
+    linesUp(line, place) &&
+    cellsBeside(line).some((cell) => cellsBeside(place).some((own) => linesUp(cell, own)))
+  );
+}
+
+const isSameSize = (a: Region, b: Region): boolean =>
+  Math.abs(a.width - b.width) <= SAME_PX && Math.abs(a.height - b.height) <= SAME_PX;
+
+/** A new box over the text, around which nothing has moved. One that took the text's place would have pushed something. */
+function isUnderSmallPanel(frame: Frame, then: Frame, place: Region, changed: Region, hasContent: boolean): boolean {
+  const boxesOf = (each: Frame): Region[] => [...layoutOf(each).boxes, ...layoutOf(each, 'faint').boxes];
+  const isOver = (box: Region): boolean => contains(box, centre(place));
+  const isOwn = (old: Region, box: Region): boolean =>
+    isSameSize(old, box) || (isOver(old) && Math.abs(old.height - box.height) <= SAME_PX);
+  const panel = boxesOf(frame).find((box) => isOver(box) && !boxesOf(then).some((old) => isOwn(old, box)));
+  if (!panel) return false;
+  const hasText = layoutOf(frame).lines.some((line) => encloses(grow(panel, -1), line));
+  const besidePanel = differences(then, frame, {
+    within: changed,
+    layers: [{ regions: [grow(panel, place.height)], count: false }],
+  });
+  const hasMovedLines = layoutOf(then).lines.some(
+    (line) =>
+      line.y > place.y &&
+      besidePanel.some((change) => overlaps(change, line)) &&
+      !layoutOf(frame).lines.some((now) => encloses(grow(now, SAME_PX), line) && encloses(grow(line, SAME_PX), now)),
+  );
+  if (hasMovedLines || isCoveredIn(then, frame, place)) return false;
+  const staysInRow = layoutOf(frame).lines.some(
+    (line) => sameRow(line, place) && !overlaps(line, panel) && overlaps(grow(panel, frame.width, 0), line),
+  );
+  return !hasText || (panel.height > COVER_HEIGHTS * place.height && (!hasContent || staysInRow));
+}
+
+/** The new bars of one colour, with no text on them and no border, that a page draws while it waits for its data. */
+function placeholdersIn(frame: Frame, then: Frame, changed: Region): Region[] {
+  const { unit } = modelOf(then);
+  const isBar = ({ width, height }: Region): boolean => width > BAR_ASPECT * height && height < MAX_BAR_UNITS * unit;
+  const barsOf = (each: Frame): Region[] =>
+    findSurfaces(each).filter((box) => isBar(box) && overlaps(box, changed) && isBlankBar(each, box));
+  const bars = barsOf(frame);
+  const old = bars.length > 0 ? barsOf(then) : [];
+  return bars.filter((bar) => !old.some((each) => isSameSize(each, bar)));
+}
+
+function isBlankBar(frame: Frame, box: Region): boolean {
+  const fill = fillOf(frame, box);
+  const page = surroundingsOf(frame, box);
+  const rim = [1, 2].map((out) => colourAt(frame, centre(box).x, bottom(box) - 1 + out));
+  const hasBorder = rim.some(
+    (colour) => Math.min(colourDistance(colour, fill), colourDistance(colour, page)) > colourDistance(fill, page),
+  );
+  return colourDistance(fill, page) >= BAR_LEVELS && !hasBorder && !signIn(frame, grow(box, -box.height >> 1, -2));
+}
+
+/** An error has no field to fill in. */
+function hasNewInput(frame: Frame, then: Frame, changed: Region): boolean {
+  const inputsOf = (each: Frame): Region[] =>
+    modelOf(each)
+      .controls()
+      .filter((control) => isInput(control) && !control.isDoubtful)
+      .map(({ box }) => box);
+  return inputsOf(frame).some((box) => overlaps(box, changed) && !inputsOf(then).some((old) => isSameSize(old, box)));
+}
