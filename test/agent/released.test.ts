@@ -16,20 +16,26 @@ import { ledger, memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
 import { NO_CALLS, ROOT } from '../support/project.ts';
 
-const RELEASED = join(ROOT, 'test/released');
-const released = (path) => readFileSync(join(RELEASED, path), 'utf8');
+/** What differs between the projects that the releases wrote. */
+const RELEASES = [
+  { release: '45e1ab9', flow: 'create-invoice', anchors: 4, journalAnchors: 4, requestId: '82846316807639' },
+  { release: '69435cb', flow: 'create-an-invoice-for', anchors: 7, journalAnchors: 6, requestId: '60493150768710' },
+];
 
-function setUp() {
+const folderOf = (release) => join(ROOT, 'test/released', release);
+const released = (release, path) => readFileSync(join(folderOf(release), path), 'utf8');
+
+function setUp(release) {
   const app = memoryApp(ledger());
   const project = memoryProject(app, {});
-  cpSync(join(RELEASED, 'project'), project.folder, { recursive: true });
+  cpSync(join(folderOf(release), 'project'), project.folder, { recursive: true });
   const find = (pattern) => Object.keys(project.snapshot('.')).filter((path) => pattern.test(path));
   return { app, project, find, json: (path) => JSON.parse(project.read(path)) };
 }
 
-describe('what the release stored', () => {
+describe.each(RELEASES)('what release $release stored', ({ release, flow, anchors, journalAnchors }) => {
   test('suite, workflows, playbook, models, desktops, baseline and the lock of skills pass check', async () => {
-    const { project } = setUp();
+    const { project } = setUp(release);
     expect(await project.cli('check', '.', 'models.yaml')).toMatchObject({
       exitCode: 0,
       output: '7 files checked, 0 problems.',
@@ -39,15 +45,15 @@ describe('what the release stored', () => {
   });
 
   test('the playbook replays with no model, and its score carries on', async () => {
-    const { app, project } = setUp();
+    const { app, project } = setUp(release);
     expect(await project.run('--grep', 'creates')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
     expect(app.events).toEqual(['saved Acme']);
-    expect(project.yaml('playbooks/billing.yaml').flows['create-invoice'].streak).toBe(3);
+    expect(project.yaml('playbooks/billing.yaml').flows[flow].streak).toBe(3);
   });
 
   test('anchors keep their whole label', async () => {
-    const { project, find } = setUp();
-    expect(find(/^playbooks.*png$/)).toHaveLength(4);
+    const { project, find } = setUp(release);
+    expect(find(/^playbooks.*png$/)).toHaveLength(anchors);
     for (const path of find(/^playbooks.*png$/)) {
       const bytes = readFileSync(join(project.folder, path));
       const start = bytes.indexOf('tEXtdeskhand\0');
@@ -57,12 +63,11 @@ describe('what the release stored', () => {
   });
 
   test('a baseline opens whole, and a new sample leaves its files as they are', async () => {
-    const { project, find, json } = setUp();
-    const [store, { key, samples }, before] = [
-      new BaselineStore('baselines'),
-      json(find(/baseline\.json$/)[0]),
-      project.learnt(),
-    ];
+    const { project, find, json } = setUp(release);
+    const store = new BaselineStore('baselines');
+    const before = project.learnt();
+    // A record of version 1 lists its samples, and one of version 2 holds a single sample.
+    const { key, sample, samples = [sample] } = json(find(/^baselines.*json$/)[0]);
     const [first] = await store.load(key);
     expect({ ...first, frame: undefined }).toEqual(samples[0]);
     await store.add(key, {
@@ -75,17 +80,17 @@ describe('what the release stored', () => {
   });
 
   test('a journal and repairs give the playbooks that the release made of them', async () => {
-    const { project, find } = setUp();
+    const { project, find } = setUp(release);
     await project.cli('playbook', 'apply', 'frozen');
-    expect(project.read('playbooks/billing.yaml')).toBe(released('after-repairs.yaml'));
+    expect(project.read('playbooks/billing.yaml')).toBe(released(release, 'after-repairs.yaml'));
     rmSync('playbooks', { recursive: true });
     await project.cli('run', '--grep', 'nothing', '--out', 'killed');
-    expect(project.read('playbooks/billing.yaml')).toBe(released('after-journal.yaml'));
-    expect(find(/^playbooks.*png$/)).toHaveLength(4);
+    expect(project.read('playbooks/billing.yaml')).toBe(released(release, 'after-journal.yaml'));
+    expect(find(/^playbooks.*png$/)).toHaveLength(journalAnchors);
   });
 
   test('a recording is decided again as it was', async () => {
-    const { project, json } = setUp();
+    const { project, json } = setUp(release);
     const { exitCode, output } = await project.cli(
       'recording',
       'verify',
@@ -95,7 +100,7 @@ describe('what the release stored', () => {
   });
 
   test('results and times open whole, and name the same tests as today', async () => {
-    const { project, json } = setUp();
+    const { project, json } = setUp(release);
     expect(await readResults('results')).toEqual(json('results/results.json'));
     cpSync('results', 'deskhand-results', { recursive: true });
     const { tests } = (await project.run('--last-failed')).results;
@@ -106,7 +111,7 @@ describe('what the release stored', () => {
   });
 
   test('the lock of prompts lists the same files', () => {
-    const { json } = setUp();
+    const { json } = setUp(release);
     const names = Object.keys(json('prompts.lock.json').sha256);
     expect(differencesFromLock(new Map(), 'prompts.lock.json')).toEqual(
       names.sort().map((name) => `${name} is missing`),
@@ -114,11 +119,19 @@ describe('what the release stored', () => {
   });
 });
 
-describe('what the release offered', () => {
+// The baseline of 45e1ab9 shows a real browser, so only the later release's can match the in-memory desktop.
+test('the suite of release 69435cb gives the verdicts that it gave then, with no model', async () => {
+  const { project, json } = setUp('69435cb');
+  const statuses = json('results/results.json').tests.map(({ status }) => status);
+  const run = await project.run();
+  expect(run, run.output).toMatchObject({ statuses, calls: NO_CALLS });
+});
+
+describe.each(RELEASES)('what release $release offered', ({ release, requestId }) => {
   test('every command, flag, default, export and key of a file is still there', async () => {
     const today = await surfaceOf(ROOT);
     expect(
-      released('surface.txt')
+      released(release, 'surface.txt')
         .trimEnd()
         .split('\n')
         .filter((line) => !today.includes(line)),
@@ -126,10 +139,10 @@ describe('what the release offered', () => {
   });
 
   test('code that was written against its types still compiles', async () => {
-    const { project } = setUp();
+    const { project } = setUp(release);
     project.write(
       'user.mts',
-      `import type * as Old from '${RELEASED}/api-types.js';
+      `import type * as Old from '${folderOf(release)}/api-types.js';
       import { DeskhandError, openSession, type Desk, type Session, type SessionOptions, type StepOptions, type Target } from '${ROOT}dist/index.js';
       export const open: (options: Old.SessionOptions) => Promise<Old.Session> = openSession;
       export const given = (desk: Desk, session: Session): [Old.Desk, Old.Session] => [desk, session];
@@ -143,7 +156,7 @@ describe('what the release offered', () => {
   });
 
   test('the routes are the same, and an idempotency key still gives its first answer', async () => {
-    const { project } = setUp();
+    const { project } = setUp(release);
     const file = parseWorkflows(project.read('billing.workflows.yaml'), 'billing.workflows.yaml');
     const server = buildServer({
       file,
@@ -153,7 +166,7 @@ describe('what the release offered', () => {
       token: 'letmein',
     });
     expect((await server.inject('/openapi.json')).json().paths).toMatchObject(
-      JSON.parse(released('openapi.json')).paths,
+      JSON.parse(released(release, 'openapi.json')).paths,
     );
     expect((await server.inject('/health')).json()).toMatchObject({ status: 'ready' });
     const headers = { authorization: 'Bearer letmein', 'idempotency-key': 'order-17' };
@@ -165,7 +178,7 @@ describe('what the release offered', () => {
     });
     expect([answer.statusCode, answer.json()]).toMatchObject([
       200,
-      { firstRequestId: '82846316807639', values: { state: 'stored' } },
+      { firstRequestId: requestId, values: { state: 'stored' } },
     ]);
   });
 });
