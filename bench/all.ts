@@ -1,46 +1,28 @@
-// npm run bench [-- NAME [FOLDER...] [--models FILE] [--sample N] [--reader built-in|pp-ocr] [--warm]].
-// docs/benchmarks.md says what each means.
-import { availableParallelism, cpus } from 'node:os';
+// npm run bench [-- NAME [PART...] [--models FILE] [--sample N] [--reader built-in|pp-ocr]].
+// docs/benchmarks.md says what each benchmark means.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { figuresNameFor, formatTables, provenanceNow, storeFigures, updatePage } from './lib/figures.ts';
 
-const WITHOUT_MODELS = [
+const DEFAULT_BENCHMARKS = [
   'speed',
-  'sheet',
-  'replay',
-  'parts',
-  'reader',
   'screens',
   'controls',
-  'reading',
   'checks',
   'values',
   'verify',
   'drift',
   'miniwob',
-  'limits',
-  'scale',
   'endurance',
 ];
-const BENCHMARKS = [
-  ...WITHOUT_MODELS,
-  'apps',
-  'warm',
-  'retina',
-  'flows',
-  'record',
-  'mcp',
-  'faults',
-  'flakes',
-  'models',
-];
+const BENCHMARKS = [...DEFAULT_BENCHMARKS, 'apps', 'warm', 'retina', 'flows', 'record', 'mcp', 'faults', 'models'];
+
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
     models: { type: 'string' },
     sample: { type: 'string' },
     reader: { type: 'string' },
-    warm: { type: 'boolean' },
   },
 });
 const [name, ...folders] = positionals;
@@ -49,13 +31,25 @@ const options = {
   folder: folders[0],
   folders,
   reader: values.reader,
-  warm: values.warm,
   models: values.models && resolve(values.models),
   sample: values.sample && +values.sample,
 };
 
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
-for (const each of name ? [name] : options.models ? ['models', 'miniwob'] : WITHOUT_MODELS) {
-  console.log(`\n== ${each} ==`);
-  await (await import(`./${each}.ts`)).run(options);
+// A cache from the caller's environment would make the cold runs warm.
+delete process.env.DESKHAND_CACHE;
+
+// The commit is noted first, since the checkout can move on during a long run.
+const provenance = await provenanceNow();
+console.log(provenance.machine);
+
+for (const benchmark of name ? [name] : options.models ? ['models', 'miniwob'] : DEFAULT_BENCHMARKS) {
+  const figuresName = figuresNameFor(benchmark, options, process.env);
+  console.log(`\n== ${benchmark}${figuresName ? '' : ' (a partial run, so its figures are not stored)'} ==`);
+  const { run } = await import(`./${benchmark}.ts`);
+  const tables = await run(options);
+  console.log(await formatTables(tables));
+  if (!figuresName) continue;
+  await storeFigures(figuresName, { ...provenance, tables });
+  await updatePage();
+  console.log(`Wrote bench/figures/${figuresName}.json and docs/benchmarks.md.`);
 }

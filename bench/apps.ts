@@ -44,7 +44,8 @@ export async function run({ folders, models }) {
       }
     });
   }
-  tally.print();
+  tally.addTotals('All');
+  return [tally.table('App')];
 }
 
 /** The steps after a failure still run, and those that depend on it fail too. */

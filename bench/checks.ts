@@ -32,7 +32,7 @@ export async function run() {
       return viewOf(await capture(page), reader);
     };
     const count = (row, passed, right, text) =>
-      tally.count(row, 'passed', passed, passed !== right && `seed ${seed}, ${app.font} ${app.size}: ${text}`);
+      tally.count(row, 'Passed', passed, passed !== right && `seed ${seed}, ${app.font} ${app.size}: ${text}`);
 
     const view = await show(renderApp({ ...app, banner: 'Unsaved draft, not published' }));
     const values = app.rows.flatMap(({ amount, number }) => [amount, number]);
@@ -68,5 +68,5 @@ export async function run() {
     await page.close();
   }
   await Promise.all([reader.close(), browser.close()]);
-  tally.print();
+  return [tally.table('Check')];
 }

@@ -33,7 +33,7 @@ export async function run({ folders, reader: only = 'built-in' }) {
     }
     await reader.close();
   }
-  tally.print();
+  return [tally.table('Controls')];
 }
 
 async function measure(view, { label, kind, box: [x, y, width, height], checked, disabled, value }, count) {

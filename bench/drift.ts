@@ -105,8 +105,8 @@ export async function run() {
         const location = await find(each, now.view);
         const right = location.kind === 'found' && contains(grow(now.boxes[each.id], 1), location.point);
         for (const row of drift === 'unchanged' ? [drift] : [drift, 'all drifts']) {
-          tally.count(row, 'found', right, !right && row === drift && detail(each, location));
-          tally.count(row, 'clicked wrongly', location.kind === 'found' && !right);
+          tally.count(row, 'Found', right, !right && row === drift && detail(each, location));
+          tally.count(row, 'Clicked wrongly', location.kind === 'found' && !right);
         }
       }
     }
@@ -114,9 +114,10 @@ export async function run() {
       const now = await show(change(app));
       for (const each of learnt.filter(({ kind }) => affects.includes(kind))) {
         const location = await find(each, now.view);
+        tally.count('all traps', 'Clicked wrongly', location.kind === 'found');
         tally.count(
           trap,
-          'clicked wrongly',
+          'Clicked wrongly',
           location.kind === 'found',
           location.kind === 'found' && detail(each, location),
         );
@@ -124,5 +125,5 @@ export async function run() {
     }
   }
   await Promise.all([reader.close(), browser.close()]);
-  tally.print();
+  return [tally.table('Change')];
 }

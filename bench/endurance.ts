@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { launchBrowser } from './lib/browser.ts';
 import { FLOW, serveFlow } from './lib/flow.ts';
 import { benchProject, timed } from './lib/project.ts';
-import { median } from './lib/tally.ts';
+import { formatNumber, median, resultsTable } from './lib/tally.ts';
 
 export async function run({ sample = 5000 }) {
   const site = await serveFlow();
@@ -25,14 +25,19 @@ export async function run({ sample = 5000 }) {
   const fifths = [0, 1, 2, 3, 4].map((fifth) =>
     median(samples.slice((fifth * samples.length) / 5, ((fifth + 1) * samples.length) / 5)),
   );
-  console.log(
-    `${tests.length * FLOW.length} steps in ${Math.round(ms / 1000)} s. The longest stall was ${stallMs} ms.`,
-  );
-  console.log(`Memory in each fifth of the run (median): ${fifths.join(', ')} MB. The peak was ${peakMb} MB.`);
 
   const [report, browser] = [join(project.folder, 'deskhand-results/report.html'), await launchBrowser()];
   const page = await browser.newPage();
   const openMs = await timed(() => page.goto(`file://${report}`));
   await browser.close();
-  console.log(`Its report has ${(statSync(report).size / 1e6).toFixed(1)} MB, and opens in ${Math.round(openMs)} ms.`);
+  const results = {
+    Steps: formatNumber(tests.length * FLOW.length),
+    Time: `${Math.round(ms / 1000)} s`,
+    'Longest stall': `${stallMs} ms`,
+    'Memory in each fifth of the run': `${fifths.join(', ')} MB`,
+    'Peak memory': `${peakMb} MB`,
+    'Size of the report': `${Math.round(statSync(report).size / 1e6)} MB`,
+    'Time to open the report': `${(openMs / 1000).toFixed(1)} s`,
+  };
+  return [resultsTable('Measure', results)];
 }

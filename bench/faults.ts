@@ -1,83 +1,97 @@
 // Careful tests of real apps, behind a proxy that breaks them. The app's database says whether green was right.
-
-import { execa } from 'execa';
-import { join } from 'node:path';
 import { CAREFUL } from './lib/careful-suites.ts';
-import { FAULTS, startFaultProxy } from './lib/fault-proxy.ts';
+import { FAULTS } from './lib/fault-proxy.ts';
+import { describeRun, isWrong, startFaultRunner } from './lib/fault-runner.ts';
 import { benchProject } from './lib/project.ts';
 import { seeded } from './lib/random.ts';
 import { Tally } from './lib/tally.ts';
 import { withWebApp } from './lib/web-apps.ts';
 
 const NAMES = 'Harbor Meadow Summit Canyon Orchard Glacier Prairie Lagoon Tundra Valley'.split(' ');
-const HEALTHY_PER_ROUND = 3;
-const SQL = `import sqlite3, sys
-db = sqlite3.connect(sys.argv[1], timeout=30, isolation_level=None)
-for statement in sys.argv[2].split(';'): rows = db.execute(statement).fetchall()
-print(len(rows))`;
+const FAULTY_RUNS = 75; // For each of two apps, cold and warm, which makes 300.
+const FAULTY_RUNS_PER_HEALTHY_RUN = 3;
+const MAX_BATCHES = 3; // A fault does not strike in a test that fails before its write, so such runs are made up for.
 
-/** `sample` is the number of rounds. Each runs every test with every fault, and three times with none. With `warm`, all run once without their faults first. */
-export async function run({ folders, sample = 6, warm }) {
-  const tally = new Tally();
+/** `sample` is the number of runs with a fault for each app, cold and again warm. */
+export async function run({ folders, sample = FAULTY_RUNS }) {
   const apps = folders.length > 0 ? folders : Object.keys(CAREFUL);
-  await Promise.all(
-    apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample, tally, warm))),
+  const byApp = await Promise.all(
+    apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample))),
   );
-  tally.print();
+  return [tableOf(byApp.flat())];
 }
 
-function casesOf({ tests }, rounds) {
-  const [cases, random] = [[], seeded(rounds).next];
-  for (let round = 0; round < rounds; round++)
-    for (const [kind, make] of Object.entries(tests))
-      for (const fault of [...Array(HEALTHY_PER_ROUND), ...Object.keys(FAULTS)]) {
-        const value = `${NAMES[Math.floor(random() * NAMES.length)]} Crew ${100 + Math.floor(random() * 900)}`;
-        const test = make(value);
-        if (!(test.hasNoValue && fault === 'truncates the value'))
-          cases.push({ ...test, kind, fault, value, random: random() });
-      }
-  return cases;
+async function measure(app, url, folder, faultyRuns) {
+  const runner = await startFaultRunner(app, url, folder);
+  const random = seeded(faultyRuns).next;
+  const newValue = () => `${NAMES[Math.floor(random() * NAMES.length)]} Crew ${100 + Math.floor(random() * 900)}`;
+  const { tests } = CAREFUL[app];
+  const kinds = Object.keys(tests);
+  const prepare = ({ kind, fault }, value) => ({ ...tests[kind](value), kind, fault, value, random: random() });
+
+  async function runPhase(phase, project, valueFor) {
+    const plan = planOf(tests);
+    const finished = [];
+    let missing = faultyRuns;
+    for (let batch = 0; batch < MAX_BATCHES && missing > 0; batch++) {
+      const runs = takeRuns(plan, missing).map((each) => prepare(each, valueFor(each.kind)));
+      finished.push(...(await runner.run(phase, project, runs)));
+      missing = faultyRuns - finished.filter(isBroken).length;
+    }
+    if (missing > 0) console.log(`Warning: ${app}, ${phase} is ${missing} runs with a fault short of ${faultyRuns}.`);
+    return finished;
+  }
+
+  try {
+    const cold = await runPhase('Cold', benchProject(), newValue);
+    // Each test keeps one value while warm, so one healthy run of it fills the cache and leaves its anchors.
+    const project = benchProject();
+    const values = Object.fromEntries(kinds.map((kind) => [kind, newValue()]));
+    const warmUp = kinds.map((kind) => prepare({ kind }, values[kind]));
+    for (const each of (await runner.run('Warm-up', project, warmUp)).filter(isWrong))
+      console.log(`Warning: this test is not warm, since its warm-up failed. ${describeRun(each)}`);
+    const warm = await runPhase('Warm', project, (kind) => values[kind]);
+    return [...cold, ...warm];
+  } finally {
+    runner.close();
+  }
 }
 
-async function measure(app, url, folder, rounds, tally, isWarm) {
-  const [{ database, setUp, signIn }, cases] = [CAREFUL[app], casesOf(CAREFUL[app], rounds)];
-  const sql = async (text) => +(await execa('python3', ['-c', SQL, join(folder, database), text])).stdout;
-  await setUp?.(url);
-  let [running, isHealthy] = [undefined, isWarm];
-  const judge = async () => running && (running.isDone = (await sql(running.done)) > 0);
-  const proxy = await startFaultProxy(url, async (number) => {
-    await judge();
-    running = isHealthy ? { ...cases[number], fault: undefined } : cases[number];
-    await sql(running.prepare);
-    const { undo } = running;
-    return Object.assign(running, { undo: () => sql(undo) });
-  });
-  const tests = cases.map(({ path, steps: [first, ...rest], kind, fault = 'healthy' }, number) => ({
-    name: `${number} ${kind}, ${fault}`,
-    steps: [{ open: `${proxy.url}${path}?case=${number}`, ...first, timeout: '30s' }, ...rest],
-  }));
-  const project = benchProject({
-    'a.suite.yaml': { strict: true, timeout: '4s', beforeAll: signIn(proxy.url), tests },
-  });
-  if (isWarm) {
-    await project.cli('run', '.', '--no-screenshots').catch(() => undefined);
-    for (const { status, attempts } of project.results().tests)
-      tally.count('Red in the run that fills the cache', app, status !== 'passed', attempts[0].error?.message);
-    isHealthy = false;
-  }
-  const command = project.cli('run', '.', '--no-screenshots');
-  if (process.env.VERBOSE)
-    command.stdout.on('data', (text) => process.stdout.write(`${text}`.replace(/^(?=.)/gm, `${app} | `)));
-  await command.catch(() => undefined);
-  await judge();
-  proxy.close();
+/** Goes round every test with every fault that applies to it, without end. */
+function* faultyRunsOf(tests) {
+  for (;;)
+    for (const fault of Object.keys(FAULTS))
+      for (const [kind, make] of Object.entries(tests))
+        if (fault !== 'truncates the value' || !make('').hasNoValue) yield { kind, fault };
+}
 
-  for (const [number, { name, status, attempts }] of project.results().tests.entries()) {
-    const [{ fault, hasStruck, isDone }, isGreen] = [cases[number], status === 'passed'];
-    const detail = `${app} ${name}: ${attempts[0].error?.message ?? status}`;
-    if (!hasStruck) tally.count('Red with no fault', app, !isGreen, !isGreen && detail);
-    else if (isDone) tally.count('A fault that left the database right', app, true, detail);
-    else for (const row of ['Green with a fault', `Green: ${fault}`]) tally.count(row, app, isGreen, isGreen && detail);
-    if (!hasStruck) tally.count('Green with no fault, and not in the database', app, isGreen && !isDone);
+/** Each test runs healthy first, since the proxy drops a write by repeating the answer to a healthy one. */
+function* planOf(tests) {
+  const faulty = faultyRunsOf(tests);
+  const kinds = Object.keys(tests);
+  for (;;) {
+    for (const kind of kinds) yield { kind };
+    for (let count = 0; count < kinds.length * FAULTY_RUNS_PER_HEALTHY_RUN; count++) yield faulty.next().value;
   }
+}
+
+/** The next runs of the plan, until `faultyRuns` of them have a fault. */
+function takeRuns(plan, faultyRuns) {
+  const runs = [];
+  while (runs.filter(({ fault }) => fault).length < faultyRuns) runs.push(plan.next().value);
+  return runs;
+}
+
+const isBroken = ({ hasStruck, isDone }) => hasStruck && !isDone;
+
+function tableOf(runs) {
+  const tally = new Tally();
+  for (const { phase, isGreen } of runs.filter(isBroken)) tally.count('Green with a fault', phase, isGreen);
+  for (const { phase, isGreen, isDone } of runs.filter(({ hasStruck }) => !hasStruck)) {
+    tally.count('Red with no fault', phase, !isGreen);
+    tally.count('Green with no fault, but not in the database', phase, isGreen && !isDone);
+  }
+  for (const { phase, isGreen } of runs.filter(({ hasStruck, isDone }) => hasStruck && isDone))
+    tally.count('Green after a fault that left the database right', phase, isGreen);
+  return tally.table('Runs');
 }

@@ -51,7 +51,7 @@ export async function run({ folders }) {
         change,
       );
   }
-  tally.print();
+  return [tally.table('Change')];
 }
 
 function episode(project, name, change, round, count, title) {

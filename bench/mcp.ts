@@ -6,14 +6,13 @@ import { packagePath } from '../src/core/package.ts';
 import { APP_SUITES } from './lib/app-suites.ts';
 import { connectMcp, targetsIn, tokensIn } from './lib/mcp-client.ts';
 import { benchProject } from './lib/project.ts';
-import { median, Tally } from './lib/tally.ts';
+import { formatNumber, median, Tally } from './lib/tally.ts';
 
 const [STEPS, SCREEN_EVERY, TARGETS, MAX_TOKENS] = [7, 2, 8, 1500];
 
 export async function run({ folders }) {
   const [tally, sizes, times] = [new Tally(), [], []];
-  const count = (app, ...result) =>
-    [app, 'all'].forEach((row) => tally.count(row, ...result.slice(0, row === app ? 3 : 2)));
+  const count = (row, hit, detail) => tally.count(row, 'Result', hit, detail);
   for (const app of folders.length > 0 ? folders : Object.keys(APP_SUITES)) {
     const [{ suite, start }, { folder }] = [APP_SUITES[app], benchProject()];
     const { tests } = parse(readFileSync(packagePath(suite), 'utf8'), { schema: 'failsafe' });
@@ -39,21 +38,26 @@ export async function run({ folders }) {
         ({ text } = await mcp.call('screen'));
         times.push(performance.now() - started);
         sizes.push(tokensIn(text));
-        count(app, `Under ${MAX_TOKENS} tokens`, sizes.at(-1) < MAX_TOKENS, `${sizes.at(-1)} tokens\n${text}`);
-        count(app, 'All but icons on one page', !/more lines/.test(text));
+        count(
+          `Under ${formatNumber(MAX_TOKENS)} tokens`,
+          sizes.at(-1) < MAX_TOKENS,
+          `${app}, ${sizes.at(-1)} tokens\n${text}`,
+        );
+        count('All but icons on one page', !/more lines/.test(text));
       }
       const targets = targetsIn(text);
       for (const hover of new Set(
         Array.from({ length: TARGETS }, (_, at) => targets[Math.floor(((at + 0.5) * targets.length) / TARGETS)]),
       )) {
         const { isError, text: answer } = await mcp.step({ hover, autoScroll: false, timeout: '3s' });
-        count(app, 'Targets that step found', !isError, isError && `MISS ${JSON.stringify(hover)} ${answer}`);
+        count('Targets that step found', !isError, isError && `MISS ${JSON.stringify(hover)} ${answer}`);
       }
       await mcp.client.close();
     });
   }
-  tally.print();
-  console.log(
-    `Tokens: median ${median(sizes)}, most ${Math.max(...sizes)}. Median time of "screen": ${Math.round(median(times))} ms.`,
-  );
+  const table = tally.table('`screen`');
+  table.rows['Median tokens'] = { Result: formatNumber(median(sizes)) };
+  table.rows['Most tokens'] = { Result: formatNumber(Math.max(...sizes)) };
+  table.rows['Median time'] = { Result: `${(median(times) / 1000).toFixed(1)} s` };
+  return [table];
 }

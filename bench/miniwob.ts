@@ -8,6 +8,7 @@ import { json } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { packagePath } from '../src/core/package.ts';
+import { loadModelsConfig } from '../src/runner/project.ts';
 import { launchBrowser, openPage } from './lib/browser.ts';
 import { serveMiniwob, TASKS, valuesIn } from './lib/miniwob.ts';
 import { Tally } from './lib/tally.ts';
@@ -30,6 +31,10 @@ async function scriptedNavigator(site, folder) {
     stringify({ navigator: { api: 'openai', url, model: 'script', dialect: 'ui-tars-1.0' } }),
   );
   return navigator;
+}
+
+async function navigatorName(file) {
+  return (await loadModelsConfig(file)).navigator?.model ?? 'No navigator';
 }
 
 export async function run({ models, sample = 3 }) {
@@ -61,10 +66,10 @@ export async function run({ models, sample = 3 }) {
     const [isGreen, isSolved] = [/passed|healed/.test(tests[0].status), site.reward > 0];
     const { error, steps: done } = tests[0].attempts.at(-1);
     const failure = (error?.message ?? done.at(-1).warnings[0])?.slice(0, 160).replaceAll('\n', ' ');
-    tally.count(row, 'solved', isSolved, failure && `${task} ${JSON.stringify(vars)}: ${failure}`);
-    tally.count(row, 'wrong answer', site.reward <= 0);
-    tally.count(row, 'green but not solved', isGreen && !isSolved);
-    tally.count(row, 'solved with no model', isSolved && Object.values(tests[0].modelCalls).every((calls) => !calls));
+    tally.count(row, 'Solved', isSolved, failure && `${task} ${JSON.stringify(vars)}: ${failure}`);
+    tally.count(row, 'Wrong answer', site.reward <= 0);
+    tally.count(row, 'Green but not solved', isGreen && !isSolved);
+    tally.count(row, 'Solved with no model', isSolved && Object.values(tests[0].modelCalls).every((calls) => !calls));
   }
 
   await deskhand('vm', 'start');
@@ -82,5 +87,5 @@ export async function run({ models, sample = 3 }) {
     if (process.env.VERBOSE) console.log(`The playbooks are in ${folder}.`);
     else rmSync(folder, { recursive: true });
   }
-  tally.print();
+  return [tally.table(models ? await navigatorName(models) : 'Scripted navigator')];
 }

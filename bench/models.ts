@@ -30,9 +30,11 @@ export async function run({ folder, models: file, sample = 40 }) {
   const { navigator, verifier } = createModels(await loadModelsConfig(file), new Secrets([], {}));
   const browser = await launchBrowser();
   const page = await openPage(browser);
-  if (navigator) await grounding(navigator, spread(await labelsOf(folder, page), sample));
-  if (verifier) await verdicts(verifier, page, Math.ceil(sample / 2));
+  const tables = [];
+  if (navigator) tables.push(await grounding(navigator, spread(await labelsOf(folder, page), sample)));
+  if (verifier) tables.push(await verdicts(verifier, page, Math.ceil(sample / 2)));
   await browser.close();
+  return tables;
 }
 
 async function labelsOf(folder, page) {
@@ -59,14 +61,14 @@ async function grounding(navigator, labels) {
     const isHit = !!point && contains(box, point);
     tally.count(
       navigator.config.model,
-      'hit',
+      'Hit',
       isHit,
       !isHit && `"${text}": ${point?.message ?? JSON.stringify(point)}`,
     );
-    tally.count(navigator.config.model, 'unusable reply', point instanceof Error);
+    tally.count(navigator.config.model, 'Unusable reply', point instanceof Error);
   }
-  tally.print();
   console.log(`A call to the navigator takes ${Math.round(median(times))} ms (median).`);
+  return tally.table('Navigator');
 }
 
 async function verdicts(verifier, page, pages) {
@@ -86,12 +88,15 @@ async function verdicts(verifier, page, pages) {
       // It is asked a second time only if it passed the first.
       const passedAtFirst = verifier.calls - calls > 1;
       const again = await judge(verifier, { statement, frame: frames[1], framing: 'plain' }, new Progress());
-      tally.count(row, 'passed at first look', passedAtFirst);
-      tally.count(row, 'passed as expect does', holds, holds !== isTrue && `${statement}: ${reason ?? 'passed'}`);
-      tally.count(row, 'flicker', passedAtFirst !== (again.verdict === 'pass'));
+      tally.count(row, 'Passed on one look', passedAtFirst);
+      tally.count(row, 'Passed as `expect` does', holds, holds !== isTrue && `${statement}: ${reason ?? 'passed'}`);
+      tally.count(
+        'all statements',
+        'Verdict changed with the clock and adverts',
+        passedAtFirst !== (again.verdict === 'pass'),
+      );
     }
   }
   await reader.close();
-  console.log(`The verifier is ${verifier.config.model}.`);
-  tally.print();
+  return tally.table(`Verifier ${verifier.config.model}`);
 }

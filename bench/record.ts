@@ -15,7 +15,7 @@ const WAYS = (process.env.DROPS ?? 'silently confirming').split(' ');
 export async function run({ folders }) {
   const tally = new Tally();
   for (const name of folders.length > 0 ? folders : ['django', 'gitea']) await measure(name, tally);
-  tally.print();
+  return [tally.table('App')];
 }
 
 async function measure(name, tally) {

@@ -66,7 +66,7 @@ export async function run({ folders, reader: only }) {
         for (const screen of manifestIn(folder)) {
           const view = viewOf(await loadImage(join(folder, screen.file)), reader);
           const count = (row, hit, miss) =>
-            tally.count(row, `${set}, ${engine}`, hit, miss && `${join(folder, screen.file)} ${miss}`);
+            tally.count(row, engine, hit, miss && `${join(folder, screen.file)} ${miss}`);
           firstMs.push(await measure(view, screen, count));
         }
       }
@@ -76,7 +76,7 @@ export async function run({ folders, reader: only }) {
     }
     await reader.close();
   }
-  tally.print();
+  return [tally.table('Labels')];
 }
 
 async function measure(view, { labels, texts = [] }, count) {

@@ -7,22 +7,23 @@ import { ADMIN_STEPS } from './lib/admin-steps.ts';
 import { APP_SUITES } from './lib/app-suites.ts';
 import { browserOptions } from './lib/browser.ts';
 import { ACTION_SUITES, CHECK_SUITES, MIX, serveChecksPage } from './lib/checks-page.ts';
-import { installPeers, PEERS } from './lib/peers.ts';
+import { installPlaywright, PEERS } from './lib/peers.ts';
 import { benchProject, CLI, timed } from './lib/project.ts';
-import { median, Ratios } from './lib/tally.ts';
+import { formatRounded, median } from './lib/tally.ts';
 
 const ON_PAGE = { mix: MIX, clock: MIX, ...CHECK_SUITES, ...ACTION_SUITES };
 const NAMES = ['django', ...Object.keys(ON_PAGE)];
-const TARGETS = { mix: 2, clock: 2, django: 2, cold: 6, screenshots: 1, check: 3 };
+const TARGETS = { mix: 2, clock: 2, django: 2, cold: 6, screenshots: 1, anyCheck: 3 };
 
 /** A folder that is no suite's name is another checkout, built, which is measured in place of ours. */
 export async function run({ folders, sample = 3 }) {
-  await installPeers();
+  await installPlaywright();
   const checkout = folders.find((each) => !NAMES.includes(each));
   const cli = checkout ? resolve(checkout, 'dist/cli/main.js') : CLI;
   const named = folders.filter((each) => NAMES.includes(each));
   const chosen = (name) => named.length === 0 || named.includes(name);
-  const [ratios, url] = [new Ratios(), await serveChecksPage()];
+  const url = await serveChecksPage();
+  const rows = {};
 
   if (chosen('django')) {
     const { folder } = benchProject();
@@ -33,10 +34,10 @@ export async function run({ folders, sample = 3 }) {
       process.env.SHOP_PASSWORD = 'lantern-42';
       const suite = { secrets: ['SHOP_PASSWORD'], tests: [{ name: 'django', steps }] };
       const laps = await race(suite, cli, sample, () => copyFileSync(fresh, database));
-      ratios.add('django, warm', laps.warm.django, 'DOM', laps.dom.django, TARGETS.django);
-      ratios.add('django, cold', laps.cold.django, 'DOM', laps.dom.django, TARGETS.cold);
-      ratios.add('django, the whole warm command', laps.warm.whole, 'DOM', laps.dom.whole, TARGETS.django);
-      ratios.add('django, the whole cold command', laps.cold.whole, 'DOM', laps.dom.whole, TARGETS.cold);
+      rows['django, warm'] = comparison(laps.warm.django, laps.dom.django, TARGETS.django);
+      rows['django, cold'] = comparison(laps.cold.django, laps.dom.django, TARGETS.cold);
+      rows['django, the whole warm command'] = comparison(laps.warm.whole, laps.dom.whole, TARGETS.django);
+      rows['django, the whole cold command'] = comparison(laps.cold.whole, laps.dom.whole, TARGETS.cold);
     });
   }
   const tests = Object.entries(ON_PAGE)
@@ -47,12 +48,23 @@ export async function run({ folders, sample = 3 }) {
     }));
   const laps = tests.length > 0 && (await race({ tests }, cli, sample));
   for (const { name } of tests) {
-    const target = name in ACTION_SUITES ? NaN : (TARGETS[name] ?? TARGETS.check);
-    ratios.add(name, laps.warm[name], 'DOM', laps.dom[name], target);
-
-    if (name === 'mix') ratios.add(name, laps.warm.mix, 'screenshots', laps.screenshots.mix, TARGETS.screenshots);
+    const target = name in ACTION_SUITES ? undefined : (TARGETS[name] ?? TARGETS.anyCheck);
+    rows[name] = comparison(laps.warm[name], laps.dom[name], target);
+    if (name === 'mix')
+      rows['mix, beside screenshot assertions'] = comparison(laps.warm.mix, laps.screenshots.mix, TARGETS.screenshots);
   }
-  ratios.print();
+  return [{ heading: 'Suite', rows }];
+}
+
+/** `target` is the highest ratio that is good enough. */
+function comparison(deskhandMs, playwrightMs, target) {
+  const ratio = deskhandMs / playwrightMs;
+  return {
+    'Deskhand, ms': formatRounded(deskhandMs),
+    'Playwright, ms': formatRounded(playwrightMs),
+    Ratio: formatRounded(ratio),
+    Target: ratio > target ? `${target}, **missed**` : `${target ?? ''}`,
+  };
 }
 
 /** By contender and test, the median time of a step. The first run has neither anchors nor a cache. */

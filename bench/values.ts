@@ -36,16 +36,16 @@ export async function run() {
           typeof found !== 'string' &&
           (await isConfirmed({ ...view, bounds: grow(reading.box, 2) }, found, place.like));
         const detail = `${font} ${size}: ${wanted} as ${found.value ?? found}`;
-        tally.count(kind, 'right', isSure && found.value === wanted);
-        tally.count(kind, 'refused', !isSure, !isSure && detail);
+        tally.count(kind, 'Right', isSure && found.value === wanted);
+        tally.count(kind, 'Refused', !isSure, !isSure && detail);
         tally.count(
           kind,
-          'wrong',
+          'Wrong',
           isSure && found.value !== wanted,
           isSure && found.value !== wanted && `WRONG ${detail}`,
         );
       }
   }
   await Promise.all([reader.close(), browser.close()]);
-  tally.print();
+  return [tally.table('Value')];
 }

@@ -5,7 +5,7 @@ import { histogramOverlap } from '../src/baseline/histogram.ts';
 import { createReader } from '../src/reader/readers.ts';
 import { knownScenes } from './lib/known-screens.ts';
 import { nativeScenes, webScenes } from './lib/scenes.ts';
-import { median, Tally, viewOf } from './lib/tally.ts';
+import { formatRounded, median, Tally, viewOf } from './lib/tally.ts';
 
 const reader = createReader();
 function comparerOf(good) {
@@ -43,9 +43,9 @@ export async function run({ folder }) {
         tally.count(row, 'pixelmatch 1%', fewest <= 0.01 * frame.width * frame.height);
       }
     }
-  tally.print();
-  await speed();
+  const times = await speed();
   await reader.close();
+  return [tally.table('Frames'), times];
 }
 
 /** Both judge a frame that they have not seen against the same three baseline frames, and stop at a match. */
@@ -58,22 +58,14 @@ async function speed() {
   };
   for await (const { good, cases } of webScenes([331, 332, 333], { width: 1920, height: 1080, scale: 1 })) {
     const comparer = comparerOf(good);
-    for (const { same, moved, frame } of cases)
-      for (const row of [same && !moved ? 'same state' : 'differs', 'all']) {
-        await time(row, 'Deskhand', () => comparer.compare({ ...frame }));
-        await time(row, 'pixelmatch', () => good.some((each) => differingPixels(each, frame) === 0));
-        await time(row, 'pixelmatch, one baseline', () => differingPixels(good[0], frame));
-      }
+    for (const { same, moved, frame } of cases) {
+      const row = same && !moved ? 'same state' : 'differs';
+      await time(row, 'Deskhand', () => comparer.compare({ ...frame }));
+      await time(row, 'pixelmatch', () => good.some((each) => differingPixels(each, frame) === 0));
+    }
   }
-  console.log('Milliseconds for one 1080p decision, median (mean):');
-  const shown = (list) =>
-    `${median(list).toFixed(1)} (${(list.reduce((sum, each) => sum + each) / list.length).toFixed(1)})`;
-  console.table(
-    Object.fromEntries(
-      Object.entries(times).map(([row, cells]) => [
-        row,
-        Object.fromEntries(Object.entries(cells).map(([column, list]) => [column, shown(list)])),
-      ]),
-    ),
-  );
+  const rows = {};
+  for (const [row, cells] of Object.entries(times))
+    rows[row] = Object.fromEntries(Object.entries(cells).map(([column, all]) => [column, formatRounded(median(all))]));
+  return { heading: 'Median ms at 1080p', rows };
 }

@@ -80,5 +80,10 @@ export async function startFaultProxy(target, begin) {
     response.writeHead(reply.status, headers).end(reply.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    /** Ends the current case, so that its fault does not strike the next sign-in. */
+    reset: () => void (current = {}),
+    close: () => server.close().closeAllConnections(),
+  };
 }

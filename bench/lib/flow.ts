@@ -11,7 +11,7 @@ export const FLOW = SECTIONS.flatMap((name) => [
   { click: 'Approve', see: `Approved the ${name.toLowerCase()}` },
 ]);
 
-function page(withClock) {
+function page() {
   const tables = SECTIONS.map((_, index) => /<table.*<\/table>/s.exec(renderApp(describeApp(index + 1)))[0]);
   return `<!doctype html><title>Flow</title><style>body { font: 15px "Liberation Sans"; margin: 0; display: flex; gap: 40px }
   nav { background: #233; padding: 20px; height: 560px } nav button { display: block; width: 140px; margin: 10px } button { font: inherit; padding: 6px 14px }
@@ -23,7 +23,7 @@ function page(withClock) {
   function show(index, name) {
     section = name;
     [$('title').textContent, $('table').innerHTML, $('said').textContent] = ['All about ' + name, tables[index], ''];
-    if (${withClock}) $('clock').textContent = 'Updated ' + new Date().toISOString();
+    $('clock').textContent = 'Updated ' + new Date().toISOString();
     note(name);
   }
   $('approve').onclick = () => note(($('said').textContent = 'Approved the ' + section));
@@ -34,8 +34,8 @@ function page(withClock) {
 }
 
 /** `laps` has, for each time through the flow, the page's own measure of it. */
-export async function serveFlow(withClock = true) {
-  const [html, laps] = [page(withClock), []];
+export async function serveFlow() {
+  const [html, laps] = [page(), []];
   const wanted = FLOW.map(({ click, see }, index) => (index % 2 ? see : click.toLowerCase())).join();
   const server = createServer(async (request, response) => {
     const body = await text(request);

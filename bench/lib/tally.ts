@@ -3,44 +3,48 @@ import { Progress } from '../../src/core/progress.ts';
 
 export const viewOf = (frame, reader) => ({ frame, bounds: whole(frame), reader, progress: new Progress() });
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const formatNumber = (value) => value.toLocaleString('en-US');
+export const formatRounded = (value) => formatNumber(Number(value.toPrecision(3)));
 
-/** Counts hits by row and column, and prints them as a table. With VERBOSE set, `detail` is printed as it comes. */
+/** A table with one result in each row. */
+export function resultsTable(heading, results) {
+  const rows = Object.entries(results).map(([name, result]) => [name, { Result: result }]);
+  return { heading, rows: Object.fromEntries(rows) };
+}
+
+/** Counts hits by row and column. With VERBOSE set, `detail` is printed as it comes. */
 export class Tally {
   rows = {};
 
   count(row, column, hit, detail) {
-    const cell = ((this.rows[row] ??= {})[column] ??= { hits: 0, total: 0 });
+    const cell = this.cell(row, column);
     cell.total++;
     cell.hits += Number(hit);
     if (detail && process.env.VERBOSE) console.log(`${row}: ${detail}`);
   }
 
-  print() {
-    const shown = (cells) =>
-      Object.fromEntries(Object.entries(cells).map(([column, { hits, total }]) => [column, `${hits} of ${total}`]));
-    console.table(Object.fromEntries(Object.entries(this.rows).map(([row, cells]) => [row, shown(cells)])));
+  cell(row, column) {
+    this.rows[row] ??= {};
+    return (this.rows[row][column] ??= { hits: 0, total: 0 });
+  }
+
+  /** Adds a last row with the sum of each column. */
+  addTotals(name) {
+    for (const [column, { hits, total }] of Object.values(this.rows).flatMap((cells) => Object.entries(cells))) {
+      const sum = this.cell(name, column);
+      sum.hits += hits;
+      sum.total += total;
+    }
+  }
+
+  /** `heading` stands over the names of the rows. */
+  table(heading) {
+    const share = ({ hits, total }) => `${formatNumber(hits)} of ${formatNumber(total)}`;
+    const rows = mapValues(this.rows, (cells) => mapValues(cells, share));
+    return { heading, rows };
   }
 }
 
-/** Our time beside another's. `most` is the highest ratio that meets the target. */
-export class Ratios {
-  rows = [];
-
-  add(work, ms, beside, itsMs, most) {
-    const round = (value) => Number(value.toPrecision(3));
-    const [ratio, target] = [ms / itsMs, round(most)];
-    this.rows.push({
-      work,
-      ms: round(ms),
-      beside,
-      'its ms': round(itsMs),
-      ratio: round(ratio),
-      target,
-      met: ratio <= most,
-    });
-  }
-
-  print() {
-    console.table(this.rows);
-  }
+function mapValues(object, change) {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 }
