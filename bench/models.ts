@@ -9,7 +9,7 @@ import { loadModelsConfig } from '../src/runner/project.ts';
 import { askVerifier } from '../src/baseline/second-opinion.ts';
 import { createReader } from '../src/reader/readers.ts';
 import { boxesOf, capture, launchBrowser, openPage } from './lib/browser.ts';
-import { knownScenes } from './lib/known-screens.ts';
+import { scenesInFolder } from './lib/folder-scenes.ts';
 import { ambientFor, describeApp, renderApp } from './lib/pages.ts';
 import { median, Tally, viewOf } from './lib/tally.ts';
 
@@ -39,7 +39,7 @@ export async function run({ folder, models: file, sample = 40 }) {
 
 async function labelsOf(folder, page) {
   const found = [];
-  for await (const { good, labels } of knownScenes(folder))
+  for await (const { good, labels } of scenesInFolder(folder))
     found.push(...labels.map((label) => ({ ...label, frame: good[0] })));
   for (let seed = 1; !folder && seed <= 8; seed++) {
     await page.setContent(renderApp(describeApp(seed)));

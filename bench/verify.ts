@@ -3,7 +3,7 @@ import pixelmatch from 'pixelmatch';
 import { Comparer } from '../src/baseline/compare.ts';
 import { histogramOverlap } from '../src/baseline/histogram.ts';
 import { createReader } from '../src/reader/readers.ts';
-import { knownScenes } from './lib/known-screens.ts';
+import { scenesInFolder } from './lib/folder-scenes.ts';
 import { nativeScenes, webScenes } from './lib/scenes.ts';
 import { formatRounded, median, Tally, viewOf } from './lib/tally.ts';
 
@@ -17,7 +17,7 @@ const differingPixels = (a, b) => pixelmatch(a.data, b.data, undefined, a.width,
 export async function run({ folder }) {
   const tally = new Tally();
   const sets = {
-    'given folder': knownScenes(folder),
+    'given folder': scenesInFolder(folder),
     'generated pages': webScenes(Array.from({ length: 22 }, (_, index) => 1301 + index)),
     'GTK apps': nativeScenes(),
   };

@@ -7,7 +7,6 @@ import { whole } from '../../src/core/geometry.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { Framebuffer } from '../../src/desktop/framebuffer.ts';
 import { openCache } from '../../src/runner/cache.ts';
-import { isKnownScreen, knownScreenOf } from '../../src/scene/changes/known-screen.ts';
 import { blankFrame, cloneFrame, OPAQUE, paste, pixelsOf } from '../../src/image/frame.ts';
 import { frameKey, pixelKey, tilesOf } from '../../src/image/tiles.ts';
 import { temporaryFolder } from '../support/project.ts';
@@ -150,35 +149,4 @@ describe('tiles', () => {
       }),
       { numRuns: 60 },
     ));
-});
-
-describe('a known screen', () => {
-  const [TABLE, CLOCK, TOAST] = [
-    { x: 0, y: 64, width: 320, height: 160 },
-    { x: 0, y: 256, width: 96, height: 16 },
-    { x: 128, y: 352, width: 64, height: 16 },
-  ];
-  const before = blankFrame(SIZE);
-  const page = (seed) => drawn(drawn(before, TABLE), CLOCK, seed);
-  const known = knownScreenOf(tilesOf(before), tilesOf(page(0)));
-
-  test.each([
-    ['the same', page(0), true, true],
-    ['another time on its clock', page(1), true, false],
-    ['no change yet', before, false, false],
-    ['a part still missing', drawn(before, TABLE), false, false],
-    ['a message besides', drawn(page(0), TOAST), false, false],
-    ['other text all over', drawn(page(0), TABLE, 1), false, false],
-  ])('with %s', (_, now, isKnown, isExactly) =>
-    expect([false, true].map((exact) => isKnownScreen(known, tilesOf(before), tilesOf(now), exact))).toEqual([
-      isKnown,
-      isExactly,
-    ]),
-  );
-
-  test('is none if the input changed nothing, and holds nothing of where a secret shows', () => {
-    expect(knownScreenOf(tilesOf(before), tilesOf(before))).toBeUndefined();
-    const [first, second] = [0, 1].map((seed) => knownScreenOf(tilesOf(before), tilesOf(page(seed)), [CLOCK]));
-    expect(first).toEqual(second);
-  });
 });

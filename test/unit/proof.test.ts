@@ -35,7 +35,7 @@ const anyEvent = fc.oneof(
   event('effect', { effect: fc.constantFrom('changed', 'unchanged', 'unknown') }),
   event('flow-start'),
   event('flow-end', { byName: fc.boolean() }),
-  event('pending', { reason: fc.constantFrom('irreversible', 'new-flow', 'anchor', 'replay') }),
+  event('pending', { reason: fc.constantFrom('irreversible', 'new-flow', 'change', 'anchor', 'replay') }),
   mostly(
     { kind: 'healed' },
     ...['failed', 'blocked', 'uncertain', 'config', 'infrastructure'].map((fault) => ({ kind: 'error', fault })),
@@ -93,13 +93,13 @@ describe('no green without evidence later than the last input', () => {
         expect(ofKind(events.slice(time), 'checks', 'action')[0]?.kind).toBe('checks');
     }));
 
-  test('once evidence is refuted, nothing that follows makes the test green', () =>
+  test('once a soft check has failed, nothing that follows makes the test green', () =>
     fc.assert(
       fc.property(
         sequences,
         fc.nat(10),
         needs,
-        (events, at, need) => !isGreen(events.toSpliced(at, 0, { kind: 'refuted' }), need),
+        (events, at, need) => !isGreen(events.toSpliced(at, 0, { kind: 'soft-failure' }), need),
       ),
       RUNS,
     ));

@@ -17,9 +17,9 @@ import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
 import { columnAround, rowAround } from '../controls/grid.ts';
 import { modelOf } from '../controls/screen.ts';
+import { COLUMN_REACH_HEIGHTS } from './columns.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
-import { boundsFor, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
-import { COLUMN_REACH_HEIGHTS } from './relations.ts';
+import { boundsFor, headingBoxOf, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
 
 /** The cell where a row and a column cross, even if it is empty. */
 export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
@@ -40,7 +40,7 @@ export function byCell(view: View, target: Target, landmarks: Landmarks): Locati
 }
 
 function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
-  const [model, heading] = [modelOf(frame), column.lines[0]!];
+  const [model, heading] = [modelOf(frame), headingBoxOf(column)];
   // A search field or a formula bar repeats a text of the table.
   const isInField = ({ box, isHeading }: Mark): boolean => {
     const control = isHeading ? undefined : model.controlAt(centre(box));

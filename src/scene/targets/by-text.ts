@@ -21,6 +21,7 @@ import { controlsNamedBy, isWeak } from '../controls/labels.ts';
 import type { Link } from '../controls/links.ts';
 import { isAlert } from '../controls/links.ts';
 import { modelOf } from '../controls/screen.ts';
+import { wrapsOn } from '../text/wrapping.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
 import { inFrontDialog, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, isNarrowed, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
@@ -71,7 +72,8 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
   const fitting: TextMatch[] = [];
   for (const match of spelt) {
-    const isLabel = isOwnText(frame, match) || (await fillsButton(view, match.box));
+    const isWrapped = target.text !== undefined && wrapsOn(frame, match.lines);
+    const isLabel = !isWrapped && (isOwnText(frame, match) || (await fillsButton(view, match.box)));
     if (isLabel || target.exact === false || target.isCaption) fitting.push({ ...match, isLabel });
   }
   const all: Candidate[] = [];

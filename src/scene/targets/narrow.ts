@@ -18,7 +18,9 @@ import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
 import { modelOf } from '../controls/screen.ts';
 import { sheetOf } from '../controls/sheet.ts';
-import { belongsWith, buttonAround, inColumn, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
+import { wrapsOn } from '../text/wrapping.ts';
+import { inColumn } from './columns.ts';
+import { belongsWith, buttonAround, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
 
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
 
@@ -66,7 +68,9 @@ export async function findLandmarks(
     }
     const { matches } = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
     const placed = key === 'row' ? narrow(view.frame, matches, { keyColumn: landmarks.keyColumn }) : matches;
-    const labels = placed.filter((match) => isOwnText(view.frame, match));
+    const labels = placed.filter(
+      (match) => isOwnText(view.frame, match) && !(key === 'row' && wrapsOn(view.frame, match.lines)),
+    );
     const usable =
       narrowing.exact === false
         ? placed
@@ -183,7 +187,10 @@ const isInColumnOf = (frame: Frame, box: Region, mark: Mark): boolean =>
     ? rankInRow(frame, box) === mark.rank
     : mark.isHeading || mark.isAbove
       ? box.y > bottom(mark.box) && overlapX(box, mark.box) > Math.min(box.width, mark.box.width) / 2
-      : inColumn(frame, box, mark.lines[0]!);
+      : inColumn(frame, box, headingBoxOf(mark));
+
+/** The whole line of a heading, unless that holds the next heading too. */
+export const headingBoxOf = ({ whole, isLabel, box, lines }: Mark): Region => (isLabel && !whole ? box : lines[0]!);
 
 /** For a check, `near` means in the same row, line or small panel. Being the nearest proves nothing. */
 export function narrowForCheck<T extends Candidate>(frame: Frame, all: readonly T[], landmarks: Landmarks): T[] {

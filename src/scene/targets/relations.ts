@@ -3,7 +3,6 @@ import {
   centre,
   contains,
   encloses,
-  gap,
   grow,
   overlaps,
   overlapX,
@@ -13,7 +12,7 @@ import {
   union,
   type Region,
 } from '../../core/geometry.ts';
-import { colourDistance, pixelsOf, type Frame } from '../../image/frame.ts';
+import { type Frame } from '../../image/frame.ts';
 import type { Side } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { wordsOf } from '../controls/links.ts';
@@ -21,11 +20,9 @@ import { modelOf } from '../controls/screen.ts';
 
 // Heights are those of the landmark's text.
 const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
-export const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
 const PANEL_HEIGHTS = 4; // A lower box is the text's own button or field.
 const SMALL_PANEL_HEIGHTS = 18; // A card. A taller panel holds several things.
 const CAPTION_HEIGHTS = 2.5; // A value stands this far under its caption at most.
-const GRID = { levels: 10, share: 0.9 }; // A line between columns is faint, and broken only where another crosses it.
 
 /** In the same row or small panel, or right under it. */
 export function belongsWith(frame: Frame, box: Region, mark: Region): boolean {
@@ -56,40 +53,6 @@ export function inRow(frame: Frame, box: Region, mark: Region): boolean {
   const top = Math.max(...rules.map(({ y }) => y).filter((y) => y < mark.y));
   const base = Math.min(...rules.map(({ y }) => y).filter((y) => y > mark.y));
   return base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base;
-}
-
-/** Below the heading, with no line of a grid between them, and with no better claim by another cell or heading. */
-export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
-  if (centre(box).y <= heading.y + heading.height) return false;
-  if (overlapX(heading, box) <= -COLUMN_REACH_HEIGHTS * heading.height || hasGridBetween(frame, box, heading))
-    return false;
-  const { lines } = layoutOf(frame);
-  const own = lines.find((line) => overlaps(line, box)) ?? box;
-  const isText = (line: Region): boolean => line.width > line.height;
-  const rivals = lines.filter((line) => sameRow(line, heading) && !overlaps(line, heading) && isText(line));
-  if (overlapX(heading, box) > 0) return rivals.every((other) => overlapX(other, box) < overlapX(heading, box));
-  if (rivals.some((other) => overlapX(other, box) > 0)) return false;
-  if (overlapX(heading, own) > 0)
-    return rivals.every((other) => overlapX(other, box) < overlapX(heading, box) || overlapX(other, own) <= 0);
-  const hasCell = (above: Region): boolean =>
-    lines.some((line) => line !== own && sameRow(line, box) && overlapX(line, above) > 0 && isText(line));
-  if (hasCell(heading)) return false;
-  const isRight = box.x > heading.x;
-  const beyond = rivals.filter((other) => other.x > heading.x === isRight);
-  if (beyond.some((other) => other.x < box.x === isRight)) return false;
-  const [next] = beyond.sort((a, b) => gap(a, box) - gap(b, box));
-  // A number is set to the right under a heading that is set to the left, and so can stand nearer to the next one.
-  return !next || hasCell(next) || isRight;
-}
-
-function hasGridBetween(frame: Frame, box: Region, heading: Region): boolean {
-  const [pixels, { width }] = [pixelsOf(frame), frame];
-  const [from = 0, to = 0] = [centre(box).x, centre(heading).x].sort((a, b) => a - b);
-  const rows = Array.from({ length: bottom(box) - heading.y }, (_, step) => heading.y + step);
-  const isEdge = (at: number): boolean => colourDistance(pixels[at]!, pixels[at + 1]!) >= GRID.levels;
-  for (let x = from; x < to; x++)
-    if (rows.filter((y) => isEdge(y * width + x)).length >= GRID.share * rows.length) return true;
-  return false;
 }
 
 export function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {

@@ -6,6 +6,7 @@ import { ONE_LINE_UNITS } from '../controls/inputs.ts';
 import { modelOf } from '../controls/screen.ts';
 import { findLandmarks, isNarrowed, missingLandmark, type Match } from '../targets/narrow.ts';
 import { doubtOfMiss, findLookalikes, findText } from './search.ts';
+import { wrapsOn } from './wrapping.ts';
 
 /** Which ends of a text are those of a value, and so must be where the name on screen ends too. */
 export interface Ends {
@@ -40,7 +41,12 @@ export async function presenceOf(view: View, query: TextQuery, ends: Ends, echo?
     const neighbours = (await neighboursOf(view, match, query.text, ends)) ?? (isWhole ? [] : undefined);
     const at = formatPoint(centre(match.box));
     if (neighbours?.some((text) => /^[\p{L}\p{N}&]/u.test(text))) continue;
-    if (!neighbours || neighbours.some(Boolean)) doubts.push(`The text at ${at} may be part of another name.`);
+    if (
+      !neighbours ||
+      neighbours.some(Boolean) ||
+      ((ends.start || ends.end) && wrapsOn(view.frame, match.lines.slice(0, 1)))
+    )
+      doubts.push(`The text at ${at} may be part of another name.`);
     else if (unsure.includes(match as TextMatch)) doubts.push(`The text at ${at} is nearly the same.`);
     else if (mayBeEcho(match.box))
       doubts.push(`The text at ${at} may be the search field's own. Narrow the check with column or within.`);

@@ -1,31 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { weigh } from '../../src/engine/proof/lasting.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';
 import { parseSuite } from '../../src/language/suite.ts';
 import { flowFingerprint, isReplayed } from '../../src/playbook/confidence.ts';
 import { revise } from '../../src/playbook/revise.ts';
 import { keepsShape } from '../../src/baseline/shape.ts';
-
-const ms = fc.integer({ min: 0, max: 5000 });
-const demand = fc.constantFrom('stay', 'watch', 'none');
-
-test('evidence that other text replaced, or that showed for under 250 ms, never counts', () =>
-  fc.assert(
-    fc.property(ms, demand, ms, (shownMs, each, holdMs) => {
-      expect(weigh({ kind: 'replaced', shownMs, by: 'Declined' }, each, holdMs)).toBe('void');
-      expect(weigh({ kind: 'went', shownMs: shownMs % 250 }, each, holdMs)).toBe('void');
-    }),
-  ));
-
-test('evidence that goes within its hold is void if it must stay, and a warning if it is watched', () =>
-  fc.assert(
-    fc.property(ms, ms, (longerMs, shortByMs) => {
-      const [fate, holdMs] = [{ kind: 'went', shownMs: 250 + longerMs }, 251 + longerMs + shortByMs];
-      expect(['stay', 'watch', 'none'].map((each) => weigh(fate, each, holdMs))).toEqual(['void', 'warns', 'counts']);
-      expect(weigh(fate, 'stay', fate.shownMs)).toBe('counts');
-    }),
-  ));
 
 test.each([
   ['$987.20', true],

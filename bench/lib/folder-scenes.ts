@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadImage } from '../../src/image/image-file.ts';
 
 /** The scenes of a folder with a manifest.json. */
-export async function* knownScenes(folder) {
+export async function* scenesInFolder(folder) {
   for (const { name, good, cases, labels } of folder
     ? JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'))
     : []) {

@@ -1,0 +1,95 @@
+// The defaults that need no real browser to show. Times are by the fake clock.
+import { expect, test, vi } from 'vitest';
+import { BuiltInReader } from '../../src/reader/built-in.ts';
+import { memoryApp } from '../support/memory-desktop.ts';
+import { memoryProject } from '../support/memory-project.ts';
+import { suiteFor } from '../support/project.ts';
+
+/** Submit changes the page as `change` says. */
+const form = (change) => () => {
+  const state = { old: 'Saved yesterday', said: '' };
+  return () => [
+    { text: 'Order 4711', size: 32, at: [300, 140] },
+    { text: state.old, at: [300, 200] },
+    { button: 'Submit all', at: [300, 260], onClick: () => Object.assign(state, change) },
+    { text: state.said, at: [300, 340] },
+  ];
+};
+const CLICK = { click: 'Submit all' };
+const SAYS_SO = { said: 'Order sent' };
+
+async function runOn(page, steps, more, ...flags) {
+  const app = memoryApp(page);
+  const suite = suiteFor(app.url, { orders: steps }, { timeout: '2s', ...more });
+  return { app, ...(await memoryProject(app, { 'app.suite.yaml': suite }).run(...flags)) };
+}
+
+test.each([
+  ['by default', {}, [], 'failed'],
+  ['with strict: false', { strict: false }, [], 'passed'],
+  ['with strict: false and --strict', { strict: false }, ['--strict'], 'failed'],
+])(
+  '%s, a check that held before its action is judged as strict says, and gives the line to write',
+  async (_, more, flags, status) => {
+    const run = await runOn(form({}), [{ ...CLICK, see: 'Saved' }], more, ...flags);
+    expect([run.statuses, run.output]).toEqual([[status], expect.stringContaining('write: still: Saved')]);
+  },
+);
+
+test.each([
+  [SAYS_SO, 'passed'],
+  [{}, 'failed'],
+])(
+  'of the checks between two actions, a later one may be the one that turns true: %j is %s',
+  async (change, status) => {
+    const run = await runOn(form(change), [CLICK, { see: 'Order 4711' }, { if: 'Order sent', see: 'Order sent' }]);
+    expect(run.statuses, run.output).toEqual([status]);
+  },
+);
+
+test.each([
+  ['Saved', {}, undefined],
+  ['Saved', { old: '' }, /still: Saved did not hold/],
+  ['Order sent', SAYS_SO, /was not seen there before the action/],
+  [{ text: 'Saved', below: 'Order 4711', count: 1 }, SAYS_SO, undefined],
+])('still: %j, after the change %j', async (still, change, says) => {
+  const run = await runOn(form(change), [{ ...CLICK, still }]);
+  expect(run.errors[0]?.message ?? run.statuses[0]).toMatch(says ?? 'passed');
+});
+
+test('exact: false allows part of a text', async () => {
+  const run = await runOn(form(SAYS_SO), [{ click: { text: 'Submit', exact: false }, appears: 'Order sent' }]);
+  expect(run.statuses, run.output).toEqual(['passed']);
+});
+
+test('a click goes to its own row, if the rows move down while its target is being read', async () => {
+  let shift = 0;
+  let said = '';
+  const list = (app) => () => [
+    { text: 'Orders', size: 32, at: [300, 140] },
+    ...['Alder', 'Birch', 'Cedar', 'Douglas'].flatMap((name, row) => [
+      { text: name, at: [300, 220 + shift + 50 * row] },
+      { button: 'Cancel', at: [440, 220 + shift + 50 * row], onClick: () => (app.record(name), (said = 'Cancelled')) },
+    ]),
+    { text: said, at: [300, 600] },
+  ];
+  const app = memoryApp(list);
+  const steps = [{ click: { text: 'Cancel', row: 'Cedar' }, requires: 'Orders', appears: 'Cancelled' }];
+  const project = memoryProject(app, { 'app.suite.yaml': suiteFor(app.url, { cancels: steps }) });
+  // "requires" is confirmed after the target has been found, so the rows move at the last moment.
+  const { remember } = BuiltInReader.prototype;
+  let hasTarget = false;
+  const spy = vi
+    .spyOn(BuiltInReader.prototype, 'remember')
+    .mockImplementation(async function (frame, question, answer) {
+      if (hasTarget && shift === 0) {
+        shift = 50;
+        await app.repaint();
+      }
+      const result = await remember.call(this, frame, question, answer);
+      hasTarget ||= question[0] === 'target';
+      return result;
+    });
+  const run = await project.run().finally(() => spy.mockRestore());
+  expect([run.statuses, shift, app.events], run.output).toEqual([['passed'], 50, ['Cedar']]);
+});
