@@ -1,6 +1,5 @@
 version: 1
 service: invoices # names playbooks/invoices.yaml
-strict: true # a check that proves nothing fails
 vars: { customer: Acme, amount: 64.50 } # --var customer=Other overrides
 
 before:

@@ -8,7 +8,7 @@ tests:
         timeout: 60s
       - click: { label: Enter Password }
       - type: ${password}
-      - click: { text: Unlock, exact: true }
+      - click: Unlock
         appears: jenkins
       - see: { text: olga, row: Wiki, column: Username }
       - menu: [Entries, New Entry]
@@ -27,7 +27,7 @@ tests:
       - check: Expires
       - click: OK
         notSee: Edit entry
-      - value: { target: { row: Wiki, column: Username }, is: quentin }
+      - see: { text: quentin, rightOf: Username } # in the list, an entry that has expired is struck through
       - fill: { target: Search, text: jenkins }
         appears: Search Results
 

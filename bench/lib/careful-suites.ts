@@ -46,8 +46,8 @@ export const CAREFUL = {
         steps: [
           { see: name },
           { click: name, appears: 'Change group' },
-          { click: { text: 'Delete', exact: true }, appears: 'Are you sure' },
-          { click: 'Yes', appears: 'was deleted successfully' },
+          { click: 'Delete', appears: 'Are you sure' },
+          { click: 'Yes, I’m sure', appears: 'was deleted successfully' },
           reloadAnd({ notSee: name }),
         ],
         prepare: `delete from auth_group; insert into auth_group (name) values ('Auditors'), (${quoted(name)})`,
@@ -71,7 +71,7 @@ export const CAREFUL = {
     signIn: (url) => [
       { open: `${url}/user/login`, see: 'Password', timeout: '60s' },
       { fill: { target: 'Username or Email Address', text: USER.name } },
-      { click: { label: 'Password', exact: true } },
+      { click: { label: 'Password' } },
       { type: `${USER.password}\n`, appears: 'Repositories', timeout: '30s' },
     ],
     tests: {

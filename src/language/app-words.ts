@@ -47,6 +47,8 @@ export const WORDS = {
   noObjection: /^(no|there (is|are) no|i have no) (objections?|issues?|problems?|concerns?)\b/i,
   /** Between the links of a bar or a trail. */
   separator: /^[|·•›»>/]$/,
+  /** After a label, in place of an asterisk. */
+  necessity: /^\((optional|required|erforderlich|facultatif|obligatoire|opcional|obligatorio)\)/i,
   /** Beside an item of a menu. */
   shortcut: /^((ctrl|strg|alt|shift|cmd|meta)\b\s?\+.*|[⌘⇧⌥⌃].*|F\d\d?|del|esc)$/i,
 

@@ -35,7 +35,8 @@ export function endsAt(frame: Frame, last: Word, beyond: readonly Word[], side: 
   if (!next) return true;
   if (/[:：]$/.test((side === 'left' ? next : last).text) || WORDS.separator.test(next.text)) return true;
   if (areApart(last, next) || isBadgeBeside(frame, next, last) || isEdgeOfLink(frame, last, next)) return true;
-  if (side === 'right' && WORDS.shortcut.test(beyond.map(({ text }) => text).join(' '))) return true;
+  const rest = beyond.map(({ text }) => text).join(' ');
+  if (side === 'right' && (WORDS.shortcut.test(rest.replace(/^\(/, '')) || WORDS.necessity.test(rest))) return true;
   const isSign = !/[\p{L}\p{N}]/u.test(next.text);
   const isCount =
     side === 'right' &&

@@ -59,9 +59,11 @@ async function areaIfMoved({ scope }: Context, view: View, { target, box }: Fiel
   return control && valueAreaOf(modelOf(view.frame), control);
 }
 
-/** To the checks, all the input since `before` is one action. */
+/** To the checks, all the input since `before` is one action, which has been read back. */
 export function asOneAction({ scope, attempt }: Context, before: Frame): void {
-  if (scope.origin !== 'dismissal') attempt.frames.backdate({ action: before, lastBatch: before });
+  if (scope.origin === 'dismissal') return;
+  attempt.frames.backdate({ action: before, lastBatch: before });
+  attempt.apply({ kind: 'read-back' });
 }
 
 interface Expectation {

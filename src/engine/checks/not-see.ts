@@ -41,6 +41,7 @@ export const notSee: CheckType<CheckOf<'notSee'>> = {
           sighting &&
           (await judgeRemoval(poll, sighting, {
             earlier: frames.earlier,
+            typed: frames.typed,
             hasContent: setting.hasContent,
             isNewPage: isNewPage(proof),
           }));

@@ -41,6 +41,8 @@ export type ProofEvent =
   | { kind: 'receipt'; status: Receipt['status']; irreversible: boolean; dismissal: boolean }
   /** A command or a file is about to be sent. There is no receipt for those. */
   | { kind: 'command'; irreversible: boolean }
+  /** The last action has read its own result back, as `fill` does. */
+  | { kind: 'read-back' }
   | { kind: 'effect'; effect: Effect }
   /** The checks of one step, up to the first that did not hold. They are `own` if a person wrote them for the test. */
   | { kind: 'checks'; id: number; own: boolean; results: CheckResult[] }

@@ -11,6 +11,7 @@ interface LastAction {
   effect: Effect;
   /** A page that was opened anew is new, even if it looks like the one before it. */
   isNewPage?: boolean;
+  isReadBack?: boolean;
   /** A check has turned true since. */
   proven: boolean;
   /** The time of the frame on which it did. */
@@ -105,6 +106,8 @@ function changesBy(event: ProofEvent, proof: Proof): Partial<Proof> {
     }
     case 'command':
       return delivered(proof, event);
+    case 'read-back':
+      return { action: action && { ...action, isReadBack: true } };
     case 'effect':
       return { action: action && { ...action, effect: event.effect } };
     case 'checks':

@@ -106,7 +106,10 @@ export class StepChecks {
   /** One of the checks between an action and the next must turn true. It may be that of a later step. */
   private requireChange(answers: readonly { check: Check; found: Judged }[]): void {
     const { context } = this;
-    const mayProve = ({ kind }: Check): boolean => !CHECKS[kind].provesNoAction;
+    // A field that was read back needs no other proof, so a step of its own may go on to look at the rest of the form.
+    const isLookAtForm = context.attempt.proof.action?.isReadBack && !context.scope.step.action;
+    const mayProve = (check: Check): boolean =>
+      !CHECKS[check.kind].provesNoAction && !(isLookAtForm && 'target' in check);
     const first = answers.find(({ check }) => mayProve(check));
     if (!first || context.scope.origin === 'dismissal') return;
     const { check, found } = first;

@@ -56,6 +56,8 @@ export type Removal =
 interface Setting {
   /** The frames of the test before the action. What they showed is no news. */
   earlier: readonly Frame[];
+  /** What the test has typed, which a list may show as it is filtered. */
+  typed: readonly string[];
   /** The step has a check for what shows instead. */
   hasContent: boolean;
   /** A page was opened anew, so nothing on it can be a cover. */
@@ -75,7 +77,7 @@ async function judgePlace(
   view: View,
   then: Frame,
   place: Region,
-  { earlier, hasContent, isNewPage }: Setting,
+  { earlier, typed, hasContent, isNewPage }: Setting,
 ): Promise<Removal> {
   const { frame } = view;
   const covered: Removal = {
@@ -112,7 +114,9 @@ async function judgePlace(
   const staysInRow = old.some(({ box }) => sameRow(box, place) && !overlaps(box, place)) && lost.length === 0;
   if (hasContent || hasPanelClosed || staysInRow || come.length > MAX_NOTICE_LINES) return { kind: 'removed' };
 
-  let strangers = come;
+  let strangers = come.filter(
+    ({ text }) => !typed.some((each) => each.trim() && text.includes(each.trim())) || WORDS.error.test(text),
+  );
   for (const each of earlier)
     if (strangers.length > 0 && each !== then) strangers = unmatched(strangers, await textsIn(each, view.bounds));
   const isError = ({ box, text }: ReadLine): boolean => WORDS.error.test(text) || isRedLine(frame, box);

@@ -27,7 +27,9 @@ export function isGreyedOut(frame: Frame, found: Found): boolean {
   const text = found.match?.box;
   if (!text && !found.control) return false;
   if (enablingAt(frame, found) !== 'disabled') return false;
-  if (!text || found.control) return true;
+  // Fields differ too much to go by their fill alone. One that is disabled will not take the focus.
+  if (found.control && isToggle(found.control)) return true;
+  if (!text) return !isInput(found.control!);
   const { colour, background } = inkOf(frame, text);
   return isPale(frame, text) || contrastRatio(colour, background) < READABLE_RATIO;
 }
