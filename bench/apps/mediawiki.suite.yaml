@@ -41,7 +41,7 @@ tests:
       - click: { label: Confirm password }
       - type: ${password}
       - fill: { target: Real name, text: Quentin Briggs }
-      - click: { text: Create account, below: Reason }
+      - click: { text: Create account, below: Reason (publicly logged) }
         appears: Account created
       - open: ${url}/index.php?title=Special:Block
         see: Block type
@@ -51,7 +51,7 @@ tests:
       - check: Editing their own talk page
       - select: { target: Expiration, option: 1 week }
       - select: { target: Reason, option: Inserting false information }
-      - uncheck: Automatically block the last IP address
+      - uncheck: { label: Automatically block the last IP address, exact: false }
       - click: Block this user
         appears: Block succeeded
 

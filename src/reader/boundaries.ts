@@ -7,7 +7,7 @@ import { unify } from './words.ts';
 
 // A height is that of the line.
 const APART_HEIGHTS = 0.65; // A space is narrower.
-const APART_LETTERS = 1.3; // A space of a fixed-width font is narrower.
+const APART_LETTERS = 1.6; // A space of a fixed-width font is narrower.
 const LINK_CHROMA = 45; // Of 255, by which a link is more colourful than the sentence around it.
 const OTHER_INK_LEVELS = 60; // Of 255, by which a count differs from its label.
 const BADGE_LEVELS = 14; // Of 255, by which a badge's ground differs from the page.
@@ -37,7 +37,7 @@ export function endsAt(frame: Frame, last: Word, beyond: readonly Word[], side: 
   if (areApart(last, next) || isBadgeBeside(frame, next, last) || isEdgeOfLink(frame, last, next)) return true;
   const rest = beyond.map(({ text }) => text).join(' ');
   if (side === 'right' && (WORDS.shortcut.test(rest.replace(/^\(/, '')) || WORDS.necessity.test(rest))) return true;
-  const isSign = !/[\p{L}\p{N}]/u.test(next.text);
+  const isSign = !/[\p{L}\p{N}]|\|\|/u.test(next.text);
   const isCount =
     side === 'right' &&
     (BRACKETED_COUNT.test(next.text) || (BARE_COUNT.test(next.text) && hasOtherInk(frame, last, next)));

@@ -11,6 +11,8 @@ import { Phrase, unify, type Span } from './words.ts';
 
 const ICON = { maxLetters: 3, leadingPercent: 80, percent: 60 }; // An icon reads as a few signs, with little confidence.
 
+const SUFFIX_ASPECT = 0.65; // Of its line's height. A letter is narrower, and an icon is about square.
+
 export interface PlacedWord {
   text: string;
   /** In percent. */
@@ -51,7 +53,7 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     .reverse();
   const after = words.slice(span.last + 1).filter((word) => word.line === lines.at(-1));
   const real = (beside: PlacedWord[]): PlacedWord[] =>
-    beside.filter((word) => !/[\p{L}\p{N}]/u.test(word.text) || !isIcon(word, word === words[0]));
+    beside.filter((word) => !/[\p{L}\p{N}]/u.test(word.text) || isSuffix(word) || !isIcon(word, word === words[0]));
   const whole = !part && others.every((word) => isIcon(word, word === words[0]));
   const ink = inkOf(frame, box);
   const endsAlike = unify(matched.at(-1)!.text).endsWith(/[:?,[\]]?$/.exec(unify(phrase.text).trim())![0]);
@@ -60,7 +62,7 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     lines,
     whole,
     isLabel:
-      whole ||
+      (whole && !after.some(isSuffix)) ||
       (!part && endsAt(frame, first, real(before), 'left') && endsAt(frame, matched.at(-1)!, real(after), 'right')),
     isDenied: isDenied(first, before),
     exactCase: new Phrase(phrase.text, 'exact').spansIn(wordTexts(matched)).length > 0,
@@ -69,6 +71,10 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     contrast: colourDistance(ink.colour, ink.background),
   };
 }
+
+/** The "1", "B" or "II" that ends a name is read with little confidence, as an icon is, but is narrower. */
+const isSuffix = ({ text, box }: PlacedWord): boolean =>
+  /^([\dA-Z]|[|Il]{2,3})$/.test(text) && box.width < SUFFIX_ASPECT * box.height * text.length;
 
 /** Where a text stands in a longer word, such as an address, going by its letters. */
 function partOf({ text: word, box }: PlacedWord, text: string): Region | undefined {

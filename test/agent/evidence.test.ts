@@ -32,11 +32,11 @@ function setUp(page, steps, more) {
 
 test.each([
   [200, {}, 'failed', 'It must for 250 ms'],
-  [600, {}, 'passed', 'within "hold"'],
-  [600, { strict: true }, 'failed', 'With "strict"'],
-  [600, { strict: true, hold: 0 }, 'passed', ''],
-  [2000, { strict: true }, 'passed', ''],
-  [2000, { strict: true, hold: '3s' }, 'failed', 'within "hold"'],
+  [600, { strict: false }, 'passed', 'within "hold"'],
+  [600, {}, 'failed', 'hold: 250ms'],
+  [600, { hold: 0 }, 'passed', ''],
+  [2000, {}, 'passed', ''],
+  [2000, { hold: '3s' }, 'failed', 'within "hold"'],
 ])('a last message that goes after %i ms, with %j, is %s', async (ms, more, status, says) => {
   const run = await setUp(shop([1, 'Order saved'], [ms, '']), [SUBMIT], more).project.run();
   expect([run.statuses, run.output]).toEqual([[status], expect.stringContaining(says)]);
@@ -50,8 +50,8 @@ test.each([
   expect([(await project.run()).statuses, app.events]).toEqual([[status], events]);
 });
 
-test('notSee of a text that was never there warns and names never, and fails with --strict', async () => {
-  const { project } = setUp(shop([1, 'Order saved']), [{ ...SUBMIT, notSee: 'Error' }]);
+test('notSee of a text that was never there names never, and passes only without strict', async () => {
+  const { project } = setUp(shop([1, 'Order saved']), [{ ...SUBMIT, notSee: 'Error' }], { strict: false });
   expect(await project.run()).toMatchObject({ statuses: ['passed'], output: expect.stringContaining('use "never"') });
   expect(await project.run('--strict')).toMatchObject({ statuses: ['failed'], errors: [{ code: 'NO_PROOF' }] });
 });
@@ -125,7 +125,7 @@ tests:
 });
 
 test('prove gives the check to add, and exits with 0 once it is there', async () => {
-  const { project } = setUp(shop([1, 'Order saved']), [{ click: 'Submit' }, { see: 'Order 4711' }]);
+  const { project } = setUp(shop([1, 'Order saved']), [{ click: 'Submit' }, { still: 'Order 4711' }]);
   expect((await project.inProcess('prove')).output).toMatch(/app.suite.yaml:\d+:\d+ {2}click: Submit\n.*Add: appears:/);
   project.write('app.suite.yaml', suiteFor('http://app.test/', { orders: [SUBMIT] }));
   expect(await project.inProcess('prove')).toMatchObject({ exitCode: 0 });
@@ -265,13 +265,13 @@ test.each([
   ['see', [{ click: 'Submit', see: 'Order saved' }]],
   ['appears', [{ click: 'Submit' }, { appears: 'Order saved' }]],
 ])('a toast of 300 ms is caught by %s', async (_, steps) => {
-  const run = await setUp(shop([100, 'Order saved'], [400, '']), steps).project.run();
+  const run = await setUp(shop([100, 'Order saved'], [400, '']), steps, { hold: '250ms' }).project.run();
   expect(run.statuses, run.output).toEqual(['passed']);
 });
 
 test('a toast of 300 ms is caught by the verifier, and then by its baseline', async () => {
   const steps = [{ click: 'Submit', expect: 'A message says "Order saved"' }];
-  const { app, project } = setUp(shop([100, 'Order saved'], [400, '']), steps);
+  const { app, project } = setUp(shop([100, 'Order saved'], [400, '']), steps, { hold: '250ms' });
   project.write('models.config.yaml', (await startModels(app)).config('verifier'));
   expect((await project.run()).statuses).toEqual(['passed']);
   expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });

@@ -16,12 +16,12 @@ async function setUp({ page = ledger(), steps = [CREATE_STEP], roles = ['navigat
   return { app, models, project: memoryProject(app, files) };
 }
 
-test("a dead button beside yesterday's message passes see with a warning, teaches nothing, and fails appears", async () => {
+test("without strict, a dead button beside yesterday's message passes see with a warning, teaches nothing, and fails appears", async () => {
   const { app, models, project } = await setUp({ page: ledger({ deadSave: true, status: 'Invoice stored' }) });
   const stale = [{ click: 'New invoice' }, { click: 'Save', appears: 'Invoice stored', timeout: '2s' }];
   project.write(
     'app.suite.yaml',
-    suiteFor(app.url, { see: [CREATE_STEP], appears: stale }, { vars: { customer: 'Acme' } }),
+    suiteFor(app.url, { see: [CREATE_STEP], appears: stale }, { vars: { customer: 'Acme' }, strict: false }),
   );
   models.moves = [...CREATE_MOVES];
   const run = await project.run();
@@ -107,7 +107,7 @@ test('what a flow did before its dead last click neither appears nor proves anyt
   project.write('app.suite.yaml', suiteFor(app.url, tests, { vars: { customer: 'Acme' } }));
   project.write('playbooks/app.yaml', { flows: { create: CREATE_FLOW } });
   const run = await project.run();
-  expect(run.statuses, run.output).toEqual(['failed', 'passed']);
+  expect(run.statuses, run.output).toEqual(['failed', 'failed']);
   expect(run.output).toContain('proves nothing');
   expect(Object.keys(project.learnt())).toEqual(['playbooks/app.yaml']);
 });

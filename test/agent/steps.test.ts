@@ -81,8 +81,15 @@ test('a frozen desktop passes no check on its old picture', async () => {
   expect((await project.run()).statuses).toEqual(['uncertain']);
 });
 
-test.each(['see', 'appears', 'notSee'])('for a message that shows for 300 ms, %s passes', async (check) => {
-  const { app, project } = setUp(ledger(), [...FORM, { click: 'Save', [check]: 'Invoice stored' }]);
+test.each(['see', 'appears'])('for a message that shows for 300 ms, %s passes with a short hold', async (check) => {
+  const { app, project } = setUp(ledger(), [...FORM, { click: 'Save', [check]: 'Invoice stored', hold: '250ms' }]);
+  app.onEvent = () => app.later(300, () => (app.state.status = ''));
+  const run = await project.run();
+  expect(run.statuses, run.output).toEqual(['passed']);
+});
+
+test('notSee passes once a message that the step before it saw has gone', async () => {
+  const { app, project } = setUp(ledger(), [...FORM, SAVE, { notSee: 'Invoice stored' }]);
   app.onEvent = () => app.later(300, () => (app.state.status = ''));
   const run = await project.run();
   expect(run.statuses, run.output).toEqual(['passed']);
@@ -91,8 +98,8 @@ test.each(['see', 'appears', 'notSee'])('for a message that shows for 300 ms, %s
 test.each([
   ['stays away', undefined, 'passed'],
   ['comes 400 ms late', 'Card declined', 'failed'],
-])('notSee waits to see whether an error %s', async (_, message, status) => {
-  const { app, project } = setUp(ledger(), [...FORM, { click: 'Save', notSee: 'Card declined' }]);
+])('never waits to see whether an error %s', async (_, message, status) => {
+  const { app, project } = setUp(ledger(), [...FORM, { click: 'Save', never: 'Card declined' }]);
   app.onEvent = () => message && app.later(400, () => (app.state.status = message));
   const run = await project.run();
   expect(run.statuses, run.output).toEqual([status]);
@@ -110,13 +117,13 @@ test('a step whose requirement does not hold sends nothing', async () => {
   expect([(await project.run()).statuses, clicksOn(app, 'save')]).toEqual([['blocked'], 0]);
 });
 
-test('a second run finds every target and check by its anchor, the last one too, and changes no file', async () => {
+test('a second run reads every target and check as the first did, and changes no file', async () => {
   const { project } = setUp(ledger(), [{ click: 'New invoice', see: 'Details' }, SAVE]);
   await project.run();
   const learnt = project.learnt();
   const { steps } = (await project.run()).results.tests[0].attempts[0];
   expect(steps.flatMap(({ targets, checks }) => [...targets, ...checks].map(({ by }) => by))).toEqual(
-    Array(4).fill('anchor'),
+    Array(4).fill('reader'),
   );
   expect(project.learnt()).toEqual(learnt);
 });

@@ -42,13 +42,13 @@ const KINDS = {
     'a name that wraps in its cell': [
       (bad) => page(rows([bad ? 'Acme Holdings' : 'Acme', 'Birch', 'Cedar'], 'width:70px;padding-right:10px')),
       [{ click: { text: 'Close', row: 'Acme' }, ...DONE }],
-      PART,
+      /The "row" text "Acme" is not on screen/,
       { stores: 'Acme' },
     ],
     'the row of a check': [
-      (bad) => page(rows([bad ? 'Depot 147' : 'Depot', 'Birch'])),
-      [{ see: { text: 'Close', row: 'Depot' } }],
-      /not where or how|only as part/,
+      (bad) => page(rows([bad ? 'Berth 147' : 'Berth', 'Birch'])),
+      [{ see: { text: 'Close', row: 'Berth' } }],
+      PART,
     ],
     'a label with an asterisk': [
       (bad) => page(`<label>${bad ? 'Name of the firm' : 'Name *'} <input></label>`),
@@ -220,7 +220,7 @@ const KINDS = {
       (bad) =>
         page(
           `<div id="l">${['Sweep the yard', 'Oil the saw', 'Count the planks'].map((task) => `<p><label><input type="checkbox" style="display:inline;width:auto" onchange="go(this)"> ${task}</label></p>`).join('')}</div>`,
-          `const go = (box) => { const row = box.closest('p'); if (${bad}) { box.checked = false; row.nextSibling.querySelector('input').checked = true } row.style.color = '#888'; $('l').append(row) }`,
+          `const go = (box) => { const row = box.closest('p'); if (${bad}) { box.checked = false; row.nextSibling.querySelector('input').checked = true } row.style.color = '#888'; if (!${bad}) row.style.textDecoration = 'line-through'; $('l').append(row) }`,
         ),
       [{ check: 'Sweep the yard', still: 'Oil the saw' }],
       /was clicked, but it is unchecked/,

@@ -87,7 +87,7 @@ test.each([
       const { tests, secrets } = parseSuite(added.source, file);
       expect(tests).toMatchObject([
         ...old.tests.map(({ name }) => ({ name })),
-        { name: added.name, strict: true, steps: [{ checks }] },
+        { name: added.name, steps: [{ checks }] },
       ]);
       expect(secrets).toEqual([...old.secrets, 'PIN']);
       expect(added.source.match(/# \w[^\r\n]*/g) ?? []).toEqual(

@@ -4,6 +4,7 @@ import type { ActionOf } from '../../language/actions.ts';
 import { mapTexts } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { isUnchangedAt } from '../../scene/changes/effect.ts';
+import { followToggle } from '../../scene/changes/moved-toggle.ts';
 import { TOGGLES, type ToggleState } from '../../scene/controls/control.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
 import { toggleOf } from '../checks/control-state.ts';
@@ -43,19 +44,16 @@ export async function setToggle(
   const { frame } = aim.seen;
   const stateIn = async (view: View): Promise<ToggleState | undefined> => {
     // Ticking it may have moved it, or put another in its place.
-    const found = await locateNamed(
-      view,
-      mapTexts(target, context.scope.variables.fill),
-      await recall(context, target),
-      TOGGLES,
-    );
+    const picture = (target.text ?? target.label) ? undefined : await recall(context, target);
+    const found = await locateNamed(view, mapTexts(target, context.scope.variables.fill), picture, TOGGLES);
     // A focus ring can hide its label. A twin whose row has not changed is then found in its place.
     const isTwin = ({ box }: { box: Region }): boolean =>
       !overlaps(box, toggle.box) &&
       isUnchangedAt(intersection(grow(box, LABEL_HEIGHTS * box.height, 0), whole(frame)), frame, view.frame);
+    // A label that is struck through once it is ticked cannot be read, so its row is followed by its shape.
     return (
       (found.kind === 'found' && !isTwin(found) && toggleOf(view, found)) ||
-      toggleOf(view, { box: toggle.box, point: centre(toggle.box), isCell: true })
+      followToggle(frame, view.frame, toggle.box)
     )?.state;
   };
   const awaitState = async (

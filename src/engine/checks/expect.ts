@@ -1,4 +1,5 @@
 import type { Expectation } from '../../baseline/evidence.ts';
+import { isEmpty } from '../../baseline/line-style.ts';
 import { askVerifier, type Opinion } from '../../baseline/second-opinion.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { intersection, type Region } from '../../core/geometry.ts';
@@ -149,9 +150,14 @@ export class ExpectChecker implements Checker {
   private pass(by: Pass['by'], on: string, view: Observation, evidence?: Region[], shownAt?: number): Pass {
     const [{ frames, lessons }, baseline] = [this.context.attempt, this.baseline!];
     const focused = (frame: Frame): Frame => masked(frame, intersection(view.bounds, this.check.within ?? view.bounds));
-    const ignored = [...view.animations, ...baseline.changing, ...this.check.ignore];
-    const heldIn = async (other: Frame): Promise<boolean> =>
-      (await effectOn({ ...view, frame: focused(view.frame) }, focused(other), frames.points, ignored)) !== 'changed';
+    const heldIn = async (other: Frame): Promise<boolean> => {
+      // A line that may change is news all the same where there was none.
+      const changing = baseline.changing.filter((region) => !isEmpty(other, region));
+      const ignored = [...view.animations, ...changing, ...this.check.ignore];
+      return (
+        (await effectOn({ ...view, frame: focused(view.frame) }, focused(other), frames.points, ignored)) !== 'changed'
+      );
+    };
     const standsIn: Pass['standsIn'] = async ({ frame }, age) => {
       const [later, { verifier }] = [inWindow(view, frame), this.context.services.models];
       if (await heldIn(frame)) return true;

@@ -7,6 +7,7 @@ import type { Recalled } from '../../playbook/anchor-file.ts';
 import type { View } from '../../reader/reader.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
 import { hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { adviceOnPart } from '../../scene/targets/advice.ts';
 import { isGreyedOut } from '../../scene/targets/greyed.ts';
 import { locateNamed, offsetOn } from '../../scene/targets/locate.ts';
 import { describeAmbiguity, type Found, type Location } from '../../scene/targets/location.ts';
@@ -48,7 +49,12 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
   const anchor = await recall(context, target);
   if (target.looks !== undefined && !anchor) return services.agent.askNavigator(context, target);
   const headings = new Map<string, Region[]>();
-  const find = (view: View): Promise<Location> => locateWritten(context, { ...view, headings }, target, anchor, roles);
+  let hasPassedPart = false;
+  const find = async (view: View): Promise<Location> => {
+    const found = await locateWritten(context, { ...view, headings }, target, anchor, roles);
+    hasPassedPart ||= found.kind === 'missing' && !!found.isPart;
+    return found;
+  };
   const filled = mapTexts(target, scope.variables.fill);
   const isLoose = (found: Location): boolean => found.kind === 'found' && !!found.isInOtherCase;
   let greyed: Found | undefined;
@@ -94,7 +100,9 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
       if (hasHovered || poll.isLast) return unknown();
       // A pale control that works often takes its full colour under the pointer.
       hasHovered = true;
-      await deliver(aside(context), { kind: 'hover', at: found.point }, poll);
+      // The pointer may be there already, and an app notices only one that moves.
+      for (const at of [{ ...found.point, x: found.point.x - 1 }, found.point])
+        await deliver(aside(context), { kind: 'hover', at }, poll);
       return LOOK_AGAIN;
     }
     // A step with no guard must not act on a page that the browser is about to replace.
@@ -120,7 +128,10 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     attempt.healed('Its anchor was not on screen, so the navigator found it anew.');
     return aim;
   }
-  const advice = await adviceFor(context, seen, filled, { kind: 'missing' }, roles);
+  const isPartOutOfView = hasPassedPart && scrolling === 'searched' && !answer.reason;
+  const advice = isPartOutOfView
+    ? adviceOnPart(describeTarget({ ...target, exact: false }))
+    : await adviceFor(context, seen, filled, { kind: 'missing' }, roles);
   const extent = `after ${formatDuration(scope.timeoutMs)}${scrolling === 'searched' ? ', nor by scrolling' : ''}`;
   throw new TargetNotFound(describeMiss(target, extent, answer.reason, advice), target, answer.dimmed);
 }

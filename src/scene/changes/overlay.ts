@@ -1,5 +1,7 @@
 import {
   area,
+  bottom,
+  centre,
   contains,
   encloses,
   formatRegion,
@@ -7,6 +9,7 @@ import {
   grow,
   intersection,
   overlaps,
+  overlapX,
   sameRow,
   sameSize,
   union,
@@ -28,9 +31,12 @@ const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are nev
 const ADDRESS_SHARE = 0.095; // Of the screen's height, which holds a browser's tab and address and none of the page.
 const SHADOW_PX = 40; // Around a dialog.
 const CUT_PX = 12; // So much of a line must show beside a panel.
+const COVER_HEIGHTS = 2; // Of a text. A lower box with a text of its own in that place is a badge.
 const HIDDEN_ROWS = 3; // A message that takes a row's place hides fewer.
 
 const isSame = (a: Region, b: Region): boolean => encloses(grow(a, SAME_PX), b) && encloses(grow(b, SAME_PX), a);
+
+const boxesOf = (frame: Frame): Region[] => [...layoutOf(frame).boxes, ...layoutOf(frame, 'faint').boxes];
 
 /** Whether a dialog, menu or message lies over `place` in `frame`, where in `under` there was none. */
 export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean {
@@ -41,7 +47,6 @@ export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean 
 }
 
 function covers(frame: Frame, under: Frame, place: Region): boolean {
-  const boxesOf = (each: Frame): Region[] => [...layoutOf(each).boxes, ...layoutOf(each, 'faint').boxes];
   const panels = boxesOf(frame)
     .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))
     .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
@@ -108,4 +113,27 @@ function liesOver(panel: Region, frame: Frame, under: Frame, oldBoxes: Region[])
   const hidden = lines.filter((line) => encloses(panel, line));
   const rows = hidden.filter((line, at) => !hidden.slice(0, at).some((other) => sameRow(other, line)));
   return [...lines, ...old].some(isCut) || rows.length >= HIDDEN_ROWS;
+}
+
+/**
+ * Whether a new box hides `place` and little else. One that had taken the text's place would have pushed the next line along.
+ * With `isNamed`, the test expects a message there, so the box counts only while the rest of the text's row still shows.
+ */
+export function isUnderSmallPanel(frame: Frame, under: Frame, place: Region, isNamed: boolean): boolean {
+  const isOver = (box: Region): boolean => contains(box, centre(place));
+  const isRedrawn = (old: Region, box: Region): boolean =>
+    (isOver(old) && Math.abs(old.height - box.height) <= SAME_PX) || hasMovedTo(box, old, boxesOf(frame));
+  const panel = boxesOf(frame).find((box) => isOver(box) && !boxesOf(under).some((old) => isRedrawn(old, box)));
+  if (!panel) return false;
+  const changes = differences(under, frame).filter((change) => overlaps(change, panel));
+  const isLocal = changes.length > 0 && encloses(grow(panel, SHADOW_PX), changes.reduce(union));
+  if (!isLocal || isCoveredIn(under, frame, place)) return false;
+  const { lines } = layoutOf(frame);
+  const [next] = layoutOf(under)
+    .lines.filter((line) => line.y > bottom(panel) && overlapX(line, panel) > 0)
+    .sort((a, b) => a.y - b.y);
+  if (next && !lines.some((line) => isSame(line, next))) return false;
+  if (!lines.some((line) => encloses(grow(panel, -1), line))) return true;
+  const staysInRow = lines.some((line) => sameRow(line, place) && !overlaps(line, panel));
+  return panel.height > COVER_HEIGHTS * place.height && (!isNamed || staysInRow);
 }

@@ -1,11 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import {
   bottom,
-  centre,
-  contains,
   encloses,
   formatRegion,
-  grow,
   mergeRegions,
   overlaps,
   sameRow,
@@ -13,29 +10,22 @@ import {
   union,
   type Region,
 } from '../../core/geometry.ts';
-import { colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
-import { differences } from '../../image/difference.ts';
-import { colourDistance, type Frame } from '../../image/frame.ts';
+import { type Frame } from '../../image/frame.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
 import { modelOf } from '../controls/screen.ts';
-import { signIn } from '../controls/signs.ts';
-import { findSurfaces } from '../controls/surfaces.ts';
 import { TOOLBARS_SHARE } from '../page/loading.ts';
+import { blankBarsIn } from '../page/skeleton.ts';
 import { timeless } from './clocks.ts';
 import { changesBetween } from './effect.ts';
-import { isCoveredIn } from './overlay.ts';
+import { isCoveredIn, isUnderSmallPanel } from './overlay.ts';
 import { isRedLine } from './replacement.ts';
 
 // A unit is the height of the screen's usual text.
 const ONE_PLACE_UNITS = 3; // Changes this close together are one list or panel that was drawn anew.
 const MAX_NOTICE_LINES = 6; // An error has no more lines of its own. With more, it is a page of the app.
-const BAR_ASPECT = 3; // A placeholder for a line of text is at least this much wider than high.
-const MAX_BAR_UNITS = 7; // A placeholder for a row or a card is no higher.
-const BAR_LEVELS = 4; // Of 255, by which a placeholder differs from the page.
-const COVER_HEIGHTS = 2; // Of the text. A lower box in its place is a badge.
 const SAME_PX = 3; // By which a box that has not changed can measure differently.
 const SAME_TEXT_EDITS_SHARE = 0.25; // Two readings of one line differ less.
 
@@ -100,8 +90,12 @@ async function judgePlace(
     await textsIn(then, view.bounds),
   );
 
-  if (!isNewPage && isUnderSmallPanel(frame, then, place, changed, hasContent)) return covered;
-  const bars = placeholdersIn(frame, then, changed);
+  if (!isNewPage && isUnderSmallPanel(frame, then, place, hasContent)) return covered;
+  let bars = blankBarsIn(frame, changed);
+  for (const each of new Set([then, ...earlier])) {
+    const old = bars.length > 0 ? blankBarsIn(each, changed) : [];
+    bars = bars.filter((bar) => !old.some((other) => isSameSize(other, bar)));
+  }
   if (bars.length > 1 || bars.some((bar) => overlaps(bar, place) && come.length === 0))
     return {
       kind: 'unknown',
@@ -109,7 +103,11 @@ async function judgePlace(
       region: changed,
     };
 
-  const hasPanelClosed = isCoveredIn(then, frame, place);
+  const isInDialog = (each: Frame): boolean => {
+    const dialog = modelOf(each).dialog();
+    return !!dialog && encloses(dialog, place);
+  };
+  const hasPanelClosed = isCoveredIn(then, frame, place) || (isInDialog(then) && !isInDialog(frame));
   if (come.length === 0) return hasLostOtherRows && !hasPanelClosed ? { kind: 'emptied' } : { kind: 'removed' };
   const staysInRow = old.some(({ box }) => sameRow(box, place) && !overlaps(box, place)) && lost.length === 0;
   if (hasContent || hasPanelClosed || staysInRow || come.length > MAX_NOTICE_LINES) return { kind: 'removed' };
@@ -159,53 +157,6 @@ function isSibling(frame: Frame, line: Region, place: Region): boolean {
 
 const isSameSize = (a: Region, b: Region): boolean =>
   Math.abs(a.width - b.width) <= SAME_PX && Math.abs(a.height - b.height) <= SAME_PX;
-
-/** A new box over the text, around which nothing has moved. One that took the text's place would have pushed something. */
-function isUnderSmallPanel(frame: Frame, then: Frame, place: Region, changed: Region, hasContent: boolean): boolean {
-  const boxesOf = (each: Frame): Region[] => [...layoutOf(each).boxes, ...layoutOf(each, 'faint').boxes];
-  const isOver = (box: Region): boolean => contains(box, centre(place));
-  const isOwn = (old: Region, box: Region): boolean =>
-    isSameSize(old, box) || (isOver(old) && Math.abs(old.height - box.height) <= SAME_PX);
-  const panel = boxesOf(frame).find((box) => isOver(box) && !boxesOf(then).some((old) => isOwn(old, box)));
-  if (!panel) return false;
-  const hasText = layoutOf(frame).lines.some((line) => encloses(grow(panel, -1), line));
-  const besidePanel = differences(then, frame, {
-    within: changed,
-    layers: [{ regions: [grow(panel, place.height)], count: false }],
-  });
-  const hasMovedLines = layoutOf(then).lines.some(
-    (line) =>
-      line.y > place.y &&
-      besidePanel.some((change) => overlaps(change, line)) &&
-      !layoutOf(frame).lines.some((now) => encloses(grow(now, SAME_PX), line) && encloses(grow(line, SAME_PX), now)),
-  );
-  if (hasMovedLines || isCoveredIn(then, frame, place)) return false;
-  const staysInRow = layoutOf(frame).lines.some(
-    (line) => sameRow(line, place) && !overlaps(line, panel) && overlaps(grow(panel, frame.width, 0), line),
-  );
-  return !hasText || (panel.height > COVER_HEIGHTS * place.height && (!hasContent || staysInRow));
-}
-
-/** The new bars of one colour, with no text on them and no border, that a page draws while it waits for its data. */
-function placeholdersIn(frame: Frame, then: Frame, changed: Region): Region[] {
-  const { unit } = modelOf(then);
-  const isBar = ({ width, height }: Region): boolean => width > BAR_ASPECT * height && height < MAX_BAR_UNITS * unit;
-  const barsOf = (each: Frame): Region[] =>
-    findSurfaces(each).filter((box) => isBar(box) && overlaps(box, changed) && isBlankBar(each, box));
-  const bars = barsOf(frame);
-  const old = bars.length > 0 ? barsOf(then) : [];
-  return bars.filter((bar) => !old.some((each) => isSameSize(each, bar)));
-}
-
-function isBlankBar(frame: Frame, box: Region): boolean {
-  const fill = fillOf(frame, box);
-  const page = surroundingsOf(frame, box);
-  const rim = [1, 2].map((out) => colourAt(frame, centre(box).x, bottom(box) - 1 + out));
-  const hasBorder = rim.some(
-    (colour) => Math.min(colourDistance(colour, fill), colourDistance(colour, page)) > colourDistance(fill, page),
-  );
-  return colourDistance(fill, page) >= BAR_LEVELS && !hasBorder && !signIn(frame, grow(box, -box.height >> 1, -2));
-}
 
 /** An error has no field to fill in. */
 function hasNewInput(frame: Frame, then: Frame, changed: Region): boolean {

@@ -14,7 +14,7 @@ import { CARET_PX } from '../../image/ink.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, type Control } from './control.ts';
 import { enablingOf } from './enabled.ts';
-import { floatingLabelOf, isPlaceholder } from './links.ts';
+import { floatingLabelOf, isAlert, isPlaceholder } from './links.ts';
 import { modelOf, ScreenModel } from './screen.ts';
 import { signIn } from './signs.ts';
 
@@ -73,6 +73,8 @@ export async function textIn(view: View, area: Region, control?: Control, varian
   const texts = all.filter((line) => !isIcon(line));
   const isPale = (line: ReadLine): boolean =>
     !!control &&
-    (EMPTY_SEGMENTS.test(line.text) || (isPlaceholder(model, line.box) && enablingOf(model, control) !== 'disabled'));
+    isInput(control) &&
+    (EMPTY_SEGMENTS.test(line.text) ||
+      (isPlaceholder(model, line.box) && !isAlert(model, line.box) && enablingOf(model, control) !== 'disabled'));
   return { lines: texts.filter((line) => !isPale(line)), placeholders: texts.filter(isPale) };
 }

@@ -15,7 +15,7 @@ type IsPrivate = (text: string) => boolean;
 
 /** For texts that are on screen only as parts of longer ones. `loose` is the target or check that allows that. */
 export const adviceOnPart = (loose: string): string =>
-  `One of its texts is on screen only as part of a longer one, or cut short. Write all of that text, or if a part is meant, write: ${loose}`;
+  `One of its texts shows only as part of a longer one, or cut short. Write all of that text, or if a part is meant, write: ${loose}`;
 
 /** For a target that was not found: what was read in its place, and the controls that there are, each ready to paste. */
 export async function adviceOnMiss(

@@ -105,8 +105,8 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const point = record?.point && distinct[0]?.point;
   if (matches[0])
     return { kind: 'found', ...distinct[0]!, by: 'reader', match: { ...withLandmarks(matches[0], landmarks), point } };
-  const missing = (reason?: string): Location => ({ kind: 'missing', reason });
-  const isAt = ([first]: TextMatch[], but: string): Location =>
+  const missing = (reason?: string): Location & { kind: 'missing' } => ({ kind: 'missing', reason });
+  const isAt = ([first]: TextMatch[], but: string): Location & { kind: 'missing' } =>
     missing(`It is at ${formatPoint(centre(first!.box))}, but ${but}.`);
   if (ranked.length > 0) return isAt(ranked, 'much paler than in its anchor: disabled, or behind a dialog');
   if (target.nth && usable.length > 0) return missing(`"nth" is ${target.nth}, but it counts only ${counted.length}.`);
@@ -122,7 +122,8 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     );
   if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
   if (spelt.length === 0) return byCutText(view, search, landmarks);
-  return isAt(spelt, fitting.length > 0 ? 'not where the target says' : 'only inside a longer text');
+  if (fitting.length > 0) return isAt(spelt, 'not where the target says');
+  return { ...isAt(spelt, 'only inside a longer text'), isPart: true };
 }
 
 /** In a colour of its own, on a plain ground. */

@@ -29,7 +29,8 @@ export interface Found extends Place {
 
 export type Location =
   | Found
-  | { kind: 'missing'; reason?: string; dimmed?: boolean }
+  /** With `isPart`, its text is there only as part of a longer one. */
+  | { kind: 'missing'; reason?: string; dimmed?: boolean; isPart?: true }
   | { kind: 'unknown'; reason: string }
   | { kind: 'ambiguous'; points: Point[] };
 
