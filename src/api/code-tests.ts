@@ -128,7 +128,8 @@ async function endTest(session: DesktopSession, attempt: TestAttempt): Promise<E
   for (const step of everyStep(test.attempts[0]!.steps))
     for (const warning of [...step.warnings, ...(step.status === 'healed' ? step.notes : [])])
       console.warn(`${formatPosition(step.position)}  ${warning}`);
-  const [failure, folder] = [failureOf(test), resolve(attempt.options.out)];
+  const failure = failureOf(test);
+  const folder = resolve(attempt.options.out);
   if (!failure) return {};
   const written = writeFailureReport(test, attempt.services.policy.runId, folder);
   const report = await written.then(() => join(folder, REPORT_FILE), session.run.fail);

@@ -50,7 +50,8 @@ export function withVariables({ goal, values, secrets, steps }: NewFlow): Writte
         .split(/(\$?\$\{[^{}]*\}?)/)
         .map((part, at) => (at % 2 ? part : change(part)))
         .join('');
-  const [shown, typed] = [within(recogniser.shown), within(recogniser.typed)];
+  const shown = within(recogniser.shown);
+  const typed = within(recogniser.typed);
   const mapAction = (action: Action): Action =>
     ({
       ...action,

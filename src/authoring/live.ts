@@ -113,7 +113,8 @@ export class LiveDesktop {
   }
 
   async observe(settled: SettledFrame): Promise<Observation> {
-    const [context, time] = [this.context!, performance.now()];
+    const context = this.context!;
+    const time = performance.now();
     const area = await allowedArea(context);
     const { reader } = context.services;
     return { ...settled, ...area, time, bounds: area.windows.reduce(union), reader, progress: this.idle };

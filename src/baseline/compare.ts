@@ -51,7 +51,10 @@ export class Comparer<S extends Sample> {
       const regions = await this.differencesFrom(sample, learnt, view, vouched);
       if (regions.length === 0)
         return { kind: 'match', sample, reason: 'the same as a baseline, outside what is known to change' };
-      if (!closest || totalArea(regions) < totalArea(closest)) [closest, nearest] = [regions, sample];
+      if (!closest || totalArea(regions) < totalArea(closest)) {
+        closest = regions;
+        nearest = sample;
+      }
     }
     if (!closest) return { kind: 'differs', regions: [], reason, sample: nearest };
     const largest = closest.toSorted((a, b) => area(b) - area(a)).slice(0, 4);
@@ -65,7 +68,8 @@ export class Comparer<S extends Sample> {
     view: View,
     vouched: Region[],
   ): Promise<Region[]> {
-    const [{ within }, { frame }] = [this.focus, view];
+    const { within } = this.focus;
+    const { frame } = view;
     const ignored = [...(this.focus.ignore ?? []), ...vouched];
     // "within" names the evidence, so nothing learnt applies there.
     const tolerated = within ? [] : changing;

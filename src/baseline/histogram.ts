@@ -6,7 +6,8 @@ const histograms = new WeakMap<Frame, Float32Array>();
 
 /** The share of the two frames' colours that they have in common, from 0 to 1. It can rule a match out, never in. */
 export function histogramOverlap(a: Frame, b: Frame): number {
-  const [first, second] = [histogramOf(a), histogramOf(b)];
+  const first = histogramOf(a);
+  const second = histogramOf(b);
   return first.reduce((sum, share, bin) => sum + Math.min(share, second[bin]!), 0) / 3;
 }
 
@@ -26,7 +27,8 @@ function histogramOf(frame: Frame): Float32Array {
   levels.forEach((amount, index) => {
     // Each level is shared between its two nearest bins, so that a flat background has no edge to fall over.
     const position = (index >> 8) * BINS + ((index & 255) / 255.01) * (BINS - 1);
-    const [bin, part] = [Math.floor(position), position % 1];
+    const bin = Math.floor(position);
+    const part = position % 1;
     histogram[bin]! += (amount * (1 - part)) / samples;
     histogram[bin + 1]! += (amount * part) / samples;
   });

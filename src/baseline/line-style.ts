@@ -19,7 +19,8 @@ interface LineStyle {
 
 /** A clock may show another time, but it may not vanish, turn red or bold, or be covered. */
 export function keepsItsStyle(region: Region, sample: Frame, frame: Frame): boolean {
-  const [then, now] = [styleOf(sample, region), styleOf(frame, region)];
+  const then = styleOf(sample, region);
+  const now = styleOf(frame, region);
   return (
     colourDistance(then.background, now.background) <= FAINT_LEVELS &&
     Math.abs(then.contrast - now.contrast) < CONTRAST_CHANGE_SHARE * then.contrast + FAINT_LEVELS &&
@@ -36,12 +37,16 @@ export function isEmpty(frame: Frame, region: Region): boolean {
 function styleOf(frame: Frame, region: Region): LineStyle {
   const pixels = pixelsOf(crop(frame, region));
   // The majority vote of Boyer and Moore: most of a line of text is background.
-  let [background, lead] = [0, 0];
+  let background = 0;
+  let lead = 0;
   for (let index = 0; index < pixels.length; index++) {
     if (lead === 0) background = pixels[index]!;
     lead += pixels[index] === background ? 1 : -1;
   }
-  let [contrast, weight, red, blue] = [0, 1, 0, 0];
+  let contrast = 0;
+  let weight = 1;
+  let red = 0;
+  let blue = 0;
   for (let index = 0; index < pixels.length; index++) {
     const pixel = pixels[index]!;
     if (pixel === background) continue;

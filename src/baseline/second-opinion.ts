@@ -21,7 +21,8 @@ export async function askVerifier(
   const contradiction = await contradictionOfQuotes(view, expectation);
   if (contradiction) return { kind: 'fails', reason: contradiction };
 
-  const [{ statement, within }, { frame, progress }] = [expectation, view];
+  const { statement, within } = expectation;
+  const { frame, progress } = view;
   // A crop of only some of it would draw the verifier's eye from the rest.
   const cropOf = (regions: Region[]): Region | undefined => {
     const all = regions.length > 0 ? regions.reduce(union) : undefined;

@@ -91,7 +91,8 @@ export class BaselineStore {
 
   /** It only adds files. Git would take a deletion beside them for a rename, and two such branches would conflict. */
   async add(key: BaselineKey, { frame, ...rest }: NewSample): Promise<void> {
-    const [folder, id] = [this.folderOf(key), fingerprint(frame.data, 12)];
+    const folder = this.folderOf(key);
+    const id = fingerprint(frame.data, 12);
     await withLock(folder, async () => {
       // Later than all the others, whatever the clocks of the machines that added those.
       const time = Math.max(Date.now(), ...(await recordFilesIn(folder)).map((each) => each.time + 1));
@@ -118,7 +119,8 @@ export class BaselineStore {
 
 /** For `deskhand check`: the record parses and is where a run looks for it, and its pictures are of its size. */
 export async function validateBaselineFile(path: string): Promise<void> {
-  const [{ key, samples }, folder] = [await readRecordFile(path), dirname(path)];
+  const { key, samples } = await readRecordFile(path);
+  const folder = dirname(path);
   const refuse = (problem: string): never => {
     throw new DeskhandError('BAD_FILE', problem, startOf(path));
   };

@@ -4,8 +4,10 @@ viewer.className = 'viewer';
 viewer.innerHTML = `<nav><span class="choices"></span><label><input type="checkbox" name="marks" checked> Marks (m)</label>
 <label><input type="checkbox" name="actual"> Actual size (a)</label><small>Arrow keys flip</small><button class="close">Close</button></nav><div class="stage"></div>`;
 document.body.append(viewer);
-const [choices, stage] = [viewer.querySelector('.choices')!, viewer.querySelector('.stage')!];
-let [figures, shown]: [HTMLElement[], number] = [[], 0];
+const choices = viewer.querySelector('.choices')!;
+const stage = viewer.querySelector('.stage')!;
+let figures: HTMLElement[] = [];
+let shown = 0;
 
 /** The stage keeps its scroll position, so that the eye can stay on one place. */
 function flipTo(index: number): void {

@@ -14,7 +14,9 @@ const REST_MS = 400; // The pointer rests this long before the screen under it i
 const RECONNECT_MS = 500;
 const { base, password } = document.body.dataset as Record<'base' | 'password', string>;
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
-const [stage, outline, picker] = [byId('stage'), byId('outline'), byId('picker')];
+const stage = byId('stage');
+const outline = byId('outline');
+const picker = byId('picker');
 
 async function post<Answer>(path: string, fields: object): Promise<Answer> {
   const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(fields) };
@@ -83,7 +85,8 @@ function pointOf({ clientX, clientY }: MouseEvent): { x: number; y: number } | u
 }
 
 function showSight(sight?: Sight): void {
-  const [place, { left, top }] = [placeOfDesktop(), stage.getBoundingClientRect()];
+  const place = placeOfDesktop();
+  const { left, top } = stage.getBoundingClientRect();
   outline.hidden = !sight || !place;
   byId('sight').replaceChildren(
     ...(sight ? [`${sight.kind}: `, Object.assign(document.createElement('code'), { textContent: sight.target })] : []),
@@ -99,7 +102,8 @@ function showSight(sight?: Sight): void {
   });
 }
 
-let [resting, asked]: [number | undefined, Promise<unknown>] = [undefined, Promise.resolve()];
+let resting: number | undefined;
+let asked: Promise<unknown> = Promise.resolve();
 function forgetSight(): void {
   clearTimeout(resting);
   resting = undefined;

@@ -12,7 +12,8 @@ import { failureOf } from '../runner/results.ts';
 import { unusedBaselines } from '../runner/unused.ts';
 import { printJson, printTable } from './print.ts';
 
-const [ORANGE, GREEN] = [0x0088ff, 0x30b000];
+const ORANGE = 0x0088ff;
+const GREEN = 0x30b000;
 const store = new BaselineStore(resolve(BASELINES));
 const idOf = ({ folder }: Baseline): string => folder.slice(-8);
 const describe = ({ key }: Pick<Baseline, 'key'>): string => `${key.service}: ${key.test}: ${key.statement}`;

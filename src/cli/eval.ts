@@ -35,7 +35,8 @@ export async function evalRuns(paths: string[], { repeat, json, ...flags }: Flag
 
 /** Returns the folders of the recordings. */
 async function repeatSuites(paths: string[], times: number, flags: RunFlags): Promise<string[]> {
-  const [folders, progress]: [string[], Progress] = [[], interruptibleProgress()];
+  const folders: string[] = [];
+  const progress: Progress = interruptibleProgress();
   for (let number = 1; number <= times && !progress.signal.aborted; number++) {
     const result = await runSuites({ ...optionsOf(paths, flags), record: true }, progress, () => undefined);
     console.error(`Run ${number} of ${times}: ${describeRun(result)}`);

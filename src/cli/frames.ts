@@ -25,7 +25,8 @@ export async function locateTexts(
       target: targetShape.read(parseTree(target, '--target'), '--target'),
     })),
   ];
-  const [frame, config] = [await loadImage(file), (await loadModelsConfig(models)).reader];
+  const frame = await loadImage(file);
+  const config = (await loadModelsConfig(models)).reader;
   const view = { frame, bounds: whole(frame), reader: await openReader(config), progress: new Progress() };
   const results = [];
   try {

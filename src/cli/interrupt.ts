@@ -6,10 +6,12 @@ const SAME_PRESS_MS = 1000; // npm and the terminal each pass on the same Ctrl-C
 /** The first Ctrl-C lets the work tidy up. A second one exits at once, or a third if `unsaved` names what that would lose. */
 export function interruptibleProgress(unsaved?: () => string | undefined): Progress {
   const controller = new AbortController();
-  let [lastAt, presses] = [-Infinity, 0];
+  let lastAt = -Infinity;
+  let presses = 0;
   const interrupt = (): void => {
     if (performance.now() - lastAt <= SAME_PRESS_MS) return;
-    [lastAt, presses] = [performance.now(), presses + 1];
+    lastAt = performance.now();
+    presses = presses + 1;
     const loss = unsaved?.();
     if (presses > (loss ? 2 : 1)) process.exit(130);
     if (presses > 1) console.error(`\nPress Ctrl-C once more to exit, and lose ${loss}.`);

@@ -33,7 +33,8 @@ function takeStandardOutput(): Writable {
 }
 
 export async function mcp(flags: Flags): Promise<void> {
-  const [output, progress] = [takeStandardOutput(), interruptibleProgress()];
+  const output = takeStandardOutput();
+  const progress = interruptibleProgress();
   const {
     project = '.',
     var: vars = new Map<string, string>(),

@@ -29,7 +29,8 @@ const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[
 const NO_ROLES = 'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
 
 export async function status(flags: Flags): Promise<void> {
-  const [config, progress] = [await loadModelsConfig(flags.models), interruptibleProgress()];
+  const config = await loadModelsConfig(flags.models);
+  const progress = interruptibleProgress();
   const desktopBytes = await memoryOf(await loadDesktopConfig(flags), process.env, progress);
   await withCheckup(flags.json, hasRoles(config) ? 'To try them out, run: deskhand models test' : NO_ROLES, (checkup) =>
     checkModelsAndMemory(checkup, config, desktopBytes, progress),
@@ -55,7 +56,8 @@ export async function pull({ models: given, preset }: Flags & { preset?: string 
   // Someone who has set only the reader wants no gigabytes of other models.
   const wantsReaderAlone = !preset && existsSync(path) && !!(await loadModelsConfig(path)).reader;
   if (!isConfigured && !wantsReaderAlone) await writePreset(path, preset ? (Number(preset) as Preset) : presetFor());
-  const [config, progress] = [await loadModelsConfig(path), interruptibleProgress()];
+  const config = await loadModelsConfig(path);
+  const progress = interruptibleProgress();
   if (config.reader) {
     await pullReader(config.reader, progress, progressLines(`reader: ${config.reader.engine}`));
     console.log(`reader: ${config.reader.engine} is there, in ${displayPath(readerFolder(config.reader))}.`);
@@ -67,7 +69,8 @@ export async function pull({ models: given, preset }: Flags & { preset?: string 
 
 /** A file that names no model keeps all that it holds. */
 async function writePreset(path: string, preset: Preset): Promise<void> {
-  const [source, own] = [await presetSource(preset), existsSync(path) ? await readSource(path) : ''];
+  const source = await presetSource(preset);
+  const own = existsSync(path) ? await readSource(path) : '';
   const joined = own.trim() ? `${own.trimEnd()}\n\n${source.replace(/^version:.*\n/m, '')}` : source;
   parseModelsConfig(joined, path);
   await saveFile(path, joined);

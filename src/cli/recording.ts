@@ -18,7 +18,8 @@ async function reviewAll(paths: string[], accepting: boolean): Promise<void> {
   const recordings = await Recording.under(paths);
   if (recordings.length === 0)
     throw new DeskhandError('BAD_OPTION', `There is no recording under ${paths.join(', ')}. "run --record" makes one.`);
-  const [builtIn, progress] = [createReader(), interruptibleProgress()];
+  const builtIn = createReader();
+  const progress = interruptibleProgress();
   let neural: Reader | undefined;
   try {
     for (const recording of recordings) {

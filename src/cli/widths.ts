@@ -16,7 +16,8 @@ interface Flags {
 const LOST_SHOWN = 3;
 
 export async function evalWidths(paths: string[], { text = [], widths = WIDTHS, json }: Flags): Promise<void> {
-  const [reader, progress] = [await openReader((await loadModelsConfig()).reader), interruptibleProgress()];
+  const reader = await openReader((await loadModelsConfig()).reader);
+  const progress = interruptibleProgress();
   const report = await tryWidths(samplesIn(paths, text, reader, progress), widths, reader, progress).finally(() =>
     reader.close(),
   );

@@ -9,7 +9,9 @@ const MAX_BYTES = 64 * 2 ** 20; // Some thousands of screens.
 const KEPT_SHARE = 0.75; // Of a file that is full. What was used longest ago goes.
 const UNSAVED_BYTES = 2 ** 20; // With more than this, it does not wait for the test's end.
 const PACKED_BYTES = 512; // A smaller value gains nothing from compression.
-const [CIPHER, NONCE_BYTES, TAG_BYTES] = ['aes-256-gcm', 12, 16] as const;
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
 
 interface File {
   /** By their ids, in the order of their last use. */
@@ -63,8 +65,11 @@ export class Cache {
 
   set(key: string, value: unknown): void {
     if (this.options.isSecret && [...new Set(textsIn(value))].some(this.options.isSecret)) return;
-    const [{ file, id, secret }, plain, nonce] = [this.placeOf(key), serialize(value), randomBytes(NONCE_BYTES)];
-    const [cipher, isPacked] = [createCipheriv(CIPHER, secret, nonce), plain.length > PACKED_BYTES];
+    const { file, id, secret } = this.placeOf(key);
+    const plain = serialize(value);
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, secret, nonce);
+    const isPacked = plain.length > PACKED_BYTES;
     const parts = [Buffer.of(+isPacked), isPacked ? deflateRawSync(plain, { level: 1 }) : plain];
     const sealed = [nonce, ...parts.map((part) => cipher.update(part)), cipher.final(), cipher.getAuthTag()];
     const entry = Buffer.concat(sealed).toString('base64');
@@ -86,9 +91,11 @@ export class Cache {
   save(): void {
     this.unsavedBytes = 0;
     for (const [number, file] of this.files) {
-      const [{ unsaved }, path] = [file, this.pathOf(number)];
+      const { unsaved } = file;
+      const path = this.pathOf(number);
       if (!unsaved) continue;
-      [file.unsaved, file.bytes] = ['', file.bytes + unsaved.length];
+      file.unsaved = '';
+      file.bytes += unsaved.length;
       if (file.bytes > this.fileBytes) this.trim(file, path);
       else if (path)
         this.onDisk(() => {

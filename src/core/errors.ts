@@ -84,9 +84,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-const [FULL, DENIED] = ['the disk is full. Free some space', 'permission is denied. Give this user access to it'];
+const FULL = 'the disk is full. Free some space';
+const DENIED = 'permission is denied. Give this user access to it';
 const DISK_PROBLEMS: Record<string, string> = {
-  ...{ ENOSPC: FULL, EDQUOT: FULL, EACCES: DENIED, EPERM: DENIED },
+  ENOSPC: FULL,
+  EDQUOT: FULL,
+  EACCES: DENIED,
+  EPERM: DENIED,
   EFBIG: 'a file is over the size that this user may write. Raise that limit',
   EROFS: 'it is read-only. Make it writable',
 };

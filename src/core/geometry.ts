@@ -45,12 +45,14 @@ export function gap(a: Region, b: Region): number {
 }
 
 export function intersection(a: Region, b: Region): Region {
-  const [width, height] = [Math.max(0, overlapX(a, b)), Math.max(0, overlapY(a, b))];
+  const width = Math.max(0, overlapX(a, b));
+  const height = Math.max(0, overlapY(a, b));
   return { x: Math.max(a.x, b.x), y: Math.max(a.y, b.y), width, height };
 }
 
 export function union(a: Region, b: Region): Region {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const x = Math.min(a.x, b.x);
+  const y = Math.min(a.y, b.y);
   return { x, y, width: Math.max(right(a), right(b)) - x, height: Math.max(bottom(a), bottom(b)) - y };
 }
 

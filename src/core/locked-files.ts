@@ -40,7 +40,8 @@ export const formatLock = (files: FileSet): string =>
 
 /** How the files differ from the lock at `path`, a line each. */
 export function differencesFromLock(files: FileSet, path: string): string[] {
-  const [locked, found] = [readLock(path), new Map(Object.entries(digestsOf(files)))];
+  const locked = readLock(path);
+  const found = new Map(Object.entries(digestsOf(files)));
   return [...new Set([...locked.keys(), ...found.keys()])].sort().flatMap((name) => {
     if (locked.get(name) === found.get(name)) return [];
     return [`${name} ${!locked.has(name) ? 'was added' : found.has(name) ? 'has changed' : 'is missing'}`];

@@ -41,7 +41,8 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-export const [MB, GB] = [2 ** 20, 2 ** 30];
+export const MB = 2 ** 20;
+export const GB = 2 ** 30;
 export const gigabytes = (bytes: number): string => `${Number((bytes / GB).toFixed(1))} GB`;
 
 /** A regular expression's source that matches this text and nothing else. */

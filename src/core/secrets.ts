@@ -84,7 +84,8 @@ export class Secrets {
     // Base64 can be wrapped anywhere, so a line may hold a part of the secret beside other data.
     const parts = read.length < ENCODED_PART_CHARACTERS ? [] : stretches(ENCODED_PART_CHARACTERS);
     return [...this.#values.values()].some((value) => {
-      const [written, encoded] = [[value, encodeURIComponent(value)].map(plain), encodingsOf(value).map(plain)];
+      const written = [value, encodeURIComponent(value)].map(plain);
+      const encoded = encodingsOf(value).map(plain);
       if (written.some((form) => (read.length >= shortestPart && form.includes(read)) || holds(form))) return true;
       return encoded.some((form) => holds(form) || parts.some((part) => form.includes(part)));
     });

@@ -21,7 +21,8 @@ export class Subprocess<Offered extends Functions> {
     ...args: Parameters<Offered[Name]>
   ): Promise<Awaited<ReturnType<Offered[Name]>>> {
     if (this.ended) return Promise.reject(this.ended);
-    const [child, id] = [(this.child ??= this.fork()), ++this.lastId];
+    const child = (this.child ??= this.fork());
+    const id = ++this.lastId;
     child.channel?.ref();
     child.send({ id, name, args });
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));

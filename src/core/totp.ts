@@ -16,7 +16,8 @@ const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 export function parseTotpKey(name: string, text: string): TotpKey {
   const given = /^otpauth:\/\/totp\//i.test(text) && URL.canParse(text) ? new URL(text).searchParams : undefined;
   const letters = (given ? (given.get('secret') ?? '') : text).toUpperCase().replace(/[\s=-]/g, '');
-  const [period, digits] = [Number(given?.get('period') ?? 30), Number(given?.get('digits') ?? 6)];
+  const period = Number(given?.get('period') ?? 30);
+  const digits = Number(given?.get('digits') ?? 6);
   const algorithm = (given?.get('algorithm') ?? 'sha1').toLowerCase();
   const isSound =
     period >= 1 && period <= MAX_PERIOD_SECONDS && [6, 7, 8].includes(digits) && /^sha(1|256|512)$/.test(algorithm);

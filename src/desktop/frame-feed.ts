@@ -41,7 +41,8 @@ export class FrameFeed {
   /** The states that were still showing after `time`, oldest first. The present one is left to the screen, which knows if it is fresh. */
   *since(time: number): Generator<PastFrame> {
     const updates = [...this.updates];
-    let [frame, done] = [this.base, 0];
+    let frame = this.base;
+    let done = 0;
     for (let index = 0; index + 1 < updates.length; index++) {
       const update = updates[index]!;
       const shownMs = updates[index + 1]!.time - update.time;

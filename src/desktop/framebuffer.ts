@@ -63,7 +63,10 @@ export class Framebuffer {
     for (const change of changes) {
       if (change.kind === 'resize') {
         if (sameSize(change.size, this.canvas)) continue;
-        [this.canvas, this.pixelsOwed, this.isLent, patches] = [blankFrame(change.size), area(change.size), false, []];
+        this.canvas = blankFrame(change.size);
+        this.pixelsOwed = area(change.size);
+        this.isLent = false;
+        patches = [];
         this.since = undefined;
         continue;
       }
@@ -90,7 +93,8 @@ export class Framebuffer {
 
   private changedPart(image: Frame, at: Point): Region | undefined {
     if (!this.complete) return whole(image);
-    const [old, fresh] = [pixelsOf(this.canvas), pixelsOf(image)];
+    const old = pixelsOf(this.canvas);
+    const fresh = pixelsOf(image);
     let changed: Region | undefined;
     for (let y = 0; y < image.height; y++) {
       const oldRow = (at.y + y) * this.canvas.width + at.x;

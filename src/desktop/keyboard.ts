@@ -12,7 +12,11 @@ export interface Keyboard {
   character(character: string): Stroke | undefined;
 }
 
-const [SHIFT, CONTROL, META, ALT, SUPER] = [0xffe1, 0xffe3, 0xffe7, 0xffe9, 0xffeb];
+const SHIFT = 0xffe1;
+const CONTROL = 0xffe3;
+const META = 0xffe7;
+const ALT = 0xffe9;
+const SUPER = 0xffeb;
 const LAST_LATIN_1 = 0xff;
 const SHIFTED = '~!@#$%^&*()_+{}|:"<>?';
 const UNSHIFTED = "`1234567890-=[]\\;',./";

@@ -52,7 +52,8 @@ export class Screen {
 
   /** Takes its picture from this connection from now on. The one before it has closed. */
   attach(connection: Connection, progress: Progress): Promise<void> {
-    [this.connection, this.closedBy] = [connection, undefined];
+    this.connection = connection;
+    this.closedBy = undefined;
     this.framebuffer.expire(connection.size);
     connection.listen({
       update: (changes) => this.apply(changes),

@@ -58,7 +58,8 @@ async function checkDesktop(checkup: Checkup, config: DesktopConfig, live: boole
       opened.page = await ProbePage.open(desktop, progress);
       return ok(desktop.guest ? 'opened by a command in the guest' : 'on screen');
     });
-    const [{ guest }, { page }] = [desktop, opened];
+    const { guest } = desktop;
+    const { page } = opened;
     if (!page) return;
     if (guest) await checkup.check('desktop', 'window in front', () => windowInFront(page, guest));
     await checkLive(checkup, page, 'display' in config ? config.display : undefined);

@@ -39,7 +39,8 @@ async function largeOutput(guest: Guest, progress: Progress): Promise<Result> {
 
 /** Asked straight after the page was opened, with nothing done to bring it forward. */
 export async function windowInFront(page: ProbePage, guest: Guest): Promise<Result> {
-  const [{ screen }, { progress }] = [page.desktop, page];
+  const { screen } = page.desktop;
+  const { progress } = page;
   const front = await guest.foreground(whole(screen.size), progress);
   const names = [...new Set(front?.names)].join(', ');
   if (!front || !page.isInside(front.windows))

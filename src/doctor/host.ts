@@ -60,10 +60,8 @@ async function checkLume(checkup: Checkup, config: LumeConfig, progress: Progres
   if (!installed) return;
   await checkup.check('vm', 'base', async () => {
     const { display, memorySize } = await requireBase(lume, config, progress);
-    const [detail, wanted] = [
-      [config.base, display, memorySize && gigabytes(memorySize)].filter(Boolean).join(', '),
-      `${config.display.width}x${config.display.height}`,
-    ];
+    const detail = [config.base, display, memorySize && gigabytes(memorySize)].filter(Boolean).join(', ');
+    const wanted = `${config.display.width}x${config.display.height}`;
     await refuseUnfinished(config);
     if (display !== wanted) return warn(`${detail}, but its definition says ${wanted}`, SETUP);
     return (await preparationOf(config)) === 'done'

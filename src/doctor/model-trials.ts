@@ -51,7 +51,8 @@ export async function tryModels(checkup: Checkup, models: Models, only: Role[], 
   const frame = await loadImage(packagePath('presets/trial.png'));
   for (const role of ROLES.filter((each) => only.length === 0 || only.includes(each)))
     await checkup.check('models', role, async () => {
-      const [model, start] = [models[role], performance.now()];
+      const model = models[role];
+      const start = performance.now();
       if (!model) return note(WITHOUT[role]);
       const result = await TRIALS[role](model, frame, progress);
       const pace = formatDuration((performance.now() - start) / model.calls);

@@ -131,11 +131,13 @@ function findCode(frame: Frame): Region | undefined {
 }
 
 function decode(frame: Frame, code: Region): PageState | undefined {
-  const [pixels, scale] = [pixelsOf(frame), code.width / CODE_WIDTH];
+  const pixels = pixelsOf(frame);
+  const scale = code.width / CODE_WIDTH;
   const bytes = Buffer.alloc((CODE.columns * CODE.rows) / 8);
   const middleOf = (cell: number): number => Math.floor((CODE.border + (cell + 0.5) * CODE.cell) * scale);
   for (let bit = 0; bit < CODE.columns * CODE.rows; bit++) {
-    const [x, y] = [code.x + middleOf(bit % CODE.columns), code.y + middleOf(Math.floor(bit / CODE.columns))];
+    const x = code.x + middleOf(bit % CODE.columns);
+    const y = code.y + middleOf(Math.floor(bit / CODE.columns));
     if ((((pixels[y * frame.width + x] ?? 0) >> 8) & 255) < LEVELS.black) bytes[bit >> 3]! |= 128 >> (bit % 8);
   }
   try {

@@ -41,7 +41,8 @@ const isCompleted = ({ status }: Trial): boolean => status === 'passed' || statu
 
 /** Each try at a test counts as a run, so that retries hide no failure. */
 export async function evaluate(recordings: readonly Recording[]): Promise<Evaluation> {
-  const [groups, seen] = [new Map<string, Counted[]>(), new Set<string>()];
+  const groups = new Map<string, Counted[]>();
+  const seen = new Set<string>();
   const idle: string[] = [];
   let copies = 0;
   for (const recording of recordings)
@@ -84,7 +85,10 @@ function groupOf(runs: Counted[]): Group {
   const { name, fingerprints, geometry } = runs[0]!;
   const levels = [...new Set(runs.flatMap(({ confidence }) => confidence ?? []))].sort((a, b) => a - b);
   return {
-    ...{ name, fingerprints, geometry, ...figuresOf(runs) },
+    name,
+    fingerprints,
+    geometry,
+    ...figuresOf(runs),
     statuses: tally(runs.map(({ status }) => status)),
     receipts: tally(runs.flatMap(({ receipts }) => receipts)),
     receiptsIntact: rateOf(runs.filter(({ intact }) => intact).length, runs.length),

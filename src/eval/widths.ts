@@ -47,11 +47,15 @@ export async function tryWidths(
   const trials = [Infinity, ...new Set(widths)]
     .sort((a, b) => b - a)
     .map((width): WidthTrial => ({ width, tokens: 0, lost: [] }));
-  let [frames, texts, native] = [0, 0, 0];
+  let frames = 0;
+  let texts = 0;
+  let native = 0;
   for await (const { name, frame, texts: wanted } of samples) {
     const needed = await legible(frame, [...new Set(wanted)]);
     if (needed.length === 0) continue;
-    [frames, texts, native] = [frames + 1, texts + needed.length, Math.max(native, frame.width)];
+    frames = frames + 1;
+    texts = texts + needed.length;
+    native = Math.max(native, frame.width);
     for (const trial of trials) {
       const small = trial.width < frame.width ? await scale(frame, trial.width / frame.width) : frame;
       trial.tokens += tokensIn(small, PATCH_PX);

@@ -47,7 +47,8 @@ export function fillOf(frame: Frame, region: Region): number {
 
 /** What a control stands on, a few pixels from each of its sides. */
 export function surroundingsOf(frame: Frame, box: Region): number {
-  const [outer, { x, y }] = [grow(box, 4), centre(box)];
+  const outer = grow(box, 4);
+  const { x, y } = centre(box);
   const spots = [outer.x, x, right(outer)].flatMap((left) => [outer.y, y, bottom(outer)].map((top) => [left, top]));
   const colours = spots.toSpliced(4, 1).map(([left, top]) => colourAt(frame, left!, top!));
   return colours.sort((a, b) => brightnessOf(a) - brightnessOf(b))[4]!;
@@ -56,7 +57,8 @@ export function surroundingsOf(frame: Frame, box: Region): number {
 /** The mean colour of a text's strongest pixels, in which the fringes of sub-pixel smoothing cancel. */
 export function meanInkOf(frame: Frame, text: Region): number {
   const { strength, width, background } = inkOf(frame, text);
-  const [sums, ground] = [[0, 0, 0], channels(background)];
+  const sums = [0, 0, 0];
+  const ground = channels(background);
   let weight = 0;
   strength.forEach((level, at) => {
     weight += level / 255;

@@ -14,13 +14,15 @@ export interface DifferenceOptions {
 /** The tight bounds of each patch of pixels in which two frames of one size differ. */
 export function differences(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions = {}): Region[] {
   const { x: left, y: top, width, height } = intersection(within ?? whole(a), whole(a));
-  const [first, second] = [pixelsOf(a), pixelsOf(b)];
+  const first = pixelsOf(a);
+  const second = pixelsOf(b);
   const [bytesA, bytesB] = [a, b].map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.length));
   const skipped = new Uint8Array(a.width);
   const patches = new Patches();
   for (let y = top; y < top + height && a !== b; y++) {
     const row = y * a.width;
-    const [start, end] = [(row + left) * 4, (row + left + width) * 4];
+    const start = (row + left) * 4;
+    const end = (row + left + width) * 4;
     if (bytesA!.compare(bytesB!, start, end, start, end) === 0) continue;
     skipped.fill(0);
     for (const { regions, count } of layers)

@@ -17,10 +17,12 @@ const bands = new Recent<EdgeRun[]>(REMEMBERED_BANDS);
 
 /** Ordered by row, then column. */
 export function edgesOf(frame: Frame, minContrast: number): { runs: EdgeRun[]; tiles: number[][] } {
-  const [{ width, height }, tiles] = [frame, contrastByTile(frame, minContrast)];
+  const { width, height } = frame;
+  const tiles = contrastByTile(frame, minContrast);
   const parts: EdgeRun[][] = [];
   for (let top = 0; top < height - 1; top += TILE_PX.height) {
-    const [end, least] = [Math.min(height - 1, top + TILE_PX.height), tiles[Math.floor(top / TILE)]!];
+    const end = Math.min(height - 1, top + TILE_PX.height);
+    const least = tiles[Math.floor(top / TILE)]!;
     const pixels = pixelKey(frame, { x: 0, y: top, width, height: end + 1 - top });
     parts.push(
       bands.get(`${width} ${top} ${end} ${least.join()} ${pixels}`, () => {

@@ -52,7 +52,8 @@ export function paste(target: Frame, source: Frame, at: Point): void {
 /** Black outside `region`. */
 export function masked(frame: Frame, region: Region): Frame {
   if (encloses(region, whole(frame))) return frame;
-  const [result, kept] = [blankFrame(frame), intersection(region, whole(frame))];
+  const result = blankFrame(frame);
+  const kept = intersection(region, whole(frame));
   paste(result, crop(frame, kept), kept);
   return result;
 }

@@ -33,7 +33,8 @@ export interface Ink extends InkPicture {
 
 /** The frame of a selected cell can run closer around its text than its ground does. That ground is still inside. */
 export function groundInside(frame: Frame, line: Region, { background }: Ink): number | undefined {
-  const [pixels, around] = [pixelsOf(crop(frame, line)), pixelsOf(crop(frame, grow(line, 1)))];
+  const pixels = pixelsOf(crop(frame, line));
+  const around = pixelsOf(crop(frame, grow(line, 1)));
   const counts = new Map<number, number>();
   for (const pixel of pixels) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
   const [ground = 0, amount = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
@@ -168,7 +169,8 @@ export function withoutCaret(ink: InkPicture): InkPicture {
 
 /** The longest stretch of columns with no ink between `from` and `to`. */
 export function widestGap({ width, height, strength }: InkPicture, from: number, to: number): number {
-  let [widest, current] = [0, 0];
+  let widest = 0;
+  let current = 0;
   for (let x = Math.max(0, from); x < Math.min(width, to); x++) {
     let y = 0;
     while (y < height * ABOVE_BASELINE_SHARE && strength[y * width + x]! < INK_LEVELS.strong) y++;
@@ -180,16 +182,16 @@ export function widestGap({ width, height, strength }: InkPicture, from: number,
 
 /** The correlation of two lines' ink, on a grid so coarse that letters blur: 1 for the same text, and about 0 for another. */
 export function profileLikeness(a: InkPicture, b: InkPicture): number {
-  const [rows, columns] = [
-    LIKENESS_ROWS,
-    Math.max(LIKENESS_ROWS, Math.round((LIKENESS_ROWS * a.width) / a.height / 2)),
-  ];
+  const rows = LIKENESS_ROWS;
+  const columns = Math.max(LIKENESS_ROWS, Math.round((LIKENESS_ROWS * a.width) / a.height / 2));
   const [first, second] = [a, b].map(({ width, height, strength }) => {
-    const [sums, counts] = [new Float32Array(rows * columns), new Float32Array(rows * columns)];
+    const sums = new Float32Array(rows * columns);
+    const counts = new Float32Array(rows * columns);
     strength.forEach((level, at) => {
       const cell =
         Math.floor((Math.floor(at / width) * rows) / height) * columns + Math.floor(((at % width) * columns) / width);
-      [sums[cell], counts[cell]] = [sums[cell]! + level, counts[cell]! + 1];
+      sums[cell] = sums[cell]! + level;
+      counts[cell] = counts[cell]! + 1;
     });
     const means = sums.map((sum, cell) => sum / Math.max(1, counts[cell]!));
     // All text has more ink in its middle rows, which says nothing of which text it is.
@@ -203,7 +205,9 @@ export function profileLikeness(a: InkPicture, b: InkPicture): number {
 
 /** A title on a bar, or a name on wallpaper, is light with a dark shadow. The recogniser would take both for ink. */
 export function withoutShadow(frame: Frame, line: Region, ink: Ink): Ink {
-  const [pixels, { width }, ground] = [pixelsOf(crop(frame, line)), ink, inkDistance(ink.background, 0)];
+  const pixels = pixelsOf(crop(frame, line));
+  const { width } = ink;
+  const ground = inkDistance(ink.background, 0);
   const levels = new Float64Array(pixels.length);
   const dark: number[] = [];
   for (let at = 0; at < pixels.length; at++)

@@ -71,8 +71,10 @@ export function connect(runs: readonly EdgeRun[], how?: 'by sides'): Shape[] {
 export function isBox(shape: Shape): boolean {
   const { x, y, width, height } = shape;
   if (Math.min(width, height) < BOX_PX.minSide) return false;
-  let [top, base] = [0, 0];
-  const [leftRows, rightRows] = [new Set<number>(), new Set<number>()];
+  let top = 0;
+  let base = 0;
+  const leftRows = new Set<number>();
+  const rightRows = new Set<number>();
   for (const run of shape.runs) {
     if (run.y <= y + 2) top = Math.max(top, run.end - run.start);
     if (run.y >= y + height - BOX_PX.border) base = Math.max(base, run.end - run.start);

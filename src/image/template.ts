@@ -12,7 +12,8 @@ const MAX_SKEW_LOG = 0.16; // Between the proportions of one icon at two sizes.
 /** Every place where `template` shows, allowing for a faint shift of colour. A dimmed or altered copy is no match. */
 export function findCopies(frame: Frame, template: Frame, within: Region): Region[] {
   const area = intersection(within, whole(frame));
-  const [screen, wanted] = [pixelsOf(frame), pixelsOf(template)];
+  const screen = pixelsOf(frame);
+  const wanted = pixelsOf(template);
   const offsetOf = (index: number): number =>
     Math.floor(index / template.width) * frame.width + (index % template.width);
   // The rarest colours come first, so that nearly every position is ruled out by one comparison.
@@ -47,7 +48,8 @@ function distinctivePixels(pixels: Uint32Array): number[] {
 
 /** How far apart two icons are in form, from 0 to 1, whatever their size and colours. */
 export function formDistance(a: Ink, b: Ink): number {
-  const [first, second] = [coarseForm(a), coarseForm(b)];
+  const first = coarseForm(a);
+  const second = coarseForm(b);
   if (Math.abs(Math.log(first.aspect / second.aspect)) > MAX_SKEW_LOG) return 1;
   const differences = first.cells.map((cell, index) => Math.abs(cell - second.cells[index]!));
   // The largest differences count, not the mean: two icons may differ in one stroke.
@@ -57,13 +59,22 @@ export function formDistance(a: Ink, b: Ink): number {
 
 /** The ink spread over a small grid that is centred on it and scaled to its spread. */
 function coarseForm({ width, strength }: Ink): { cells: number[]; aspect: number } {
-  let [mass, sumX, sumY, squareX, squareY] = [1e-9, 0, 0, 0, 0];
+  let mass = 1e-9;
+  let sumX = 0;
+  let sumY = 0;
+  let squareX = 0;
+  let squareY = 0;
   strength.forEach((ink, index) => {
-    const [x, y] = [index % width, Math.floor(index / width)];
-    [mass, sumX, sumY] = [mass + ink, sumX + ink * x, sumY + ink * y];
-    [squareX, squareY] = [squareX + ink * x * x, squareY + ink * y * y];
+    const x = index % width;
+    const y = Math.floor(index / width);
+    mass = mass + ink;
+    sumX = sumX + ink * x;
+    sumY = sumY + ink * y;
+    squareX = squareX + ink * x * x;
+    squareY = squareY + ink * y * y;
   });
-  const [meanX, meanY] = [sumX / mass, sumY / mass];
+  const meanX = sumX / mass;
+  const meanY = sumY / mass;
   const spreadX = Math.sqrt(squareX / mass - meanX ** 2 + 0.1);
   const spreadY = Math.sqrt(squareY / mass - meanY ** 2 + 0.1);
   const cells = new Array<number>(GRID * GRID).fill(0);

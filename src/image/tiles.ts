@@ -22,11 +22,14 @@ export const setTiles = (frame: Frame, tiles: Tiles): void => void known.set(fra
 
 /** With `since`, only the tiles that have been drawn on are gone through. */
 export function measured(frame: Frame, since?: { tiles: Tiles; drawn: Iterable<number> }): Tiles {
-  const [{ width, height }, old] = [frame, since?.tiles];
+  const { width, height } = frame;
+  const old = since?.tiles;
   const columns = Math.ceil(width / TILE_PX.width);
   const count = columns * Math.ceil(height / TILE_PX.height);
   const tiles = {
-    ...{ width, height, columns },
+    width,
+    height,
+    columns,
     hashes: old?.hashes.slice() ?? new Int32Array(count),
   };
   const pixels = new Int32Array(frame.data.buffer, frame.data.byteOffset, frame.data.length / 4);

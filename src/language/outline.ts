@@ -5,8 +5,14 @@ import type { Target } from './target.ts';
 
 // Steps as short sentences, for a model that has never seen the language.
 const VERBS: Record<PointerKind | 'check' | 'uncheck', string> = {
-  ...{ click: 'Click', doubleClick: 'Double-click', tripleClick: 'Triple-click', rightClick: 'Right-click' },
-  ...{ middleClick: 'Middle-click', hover: 'Point at', check: 'Switch on', uncheck: 'Switch off' },
+  click: 'Click',
+  doubleClick: 'Double-click',
+  tripleClick: 'Triple-click',
+  rightClick: 'Right-click',
+  middleClick: 'Middle-click',
+  hover: 'Point at',
+  check: 'Switch on',
+  uncheck: 'Switch off',
 };
 const PLACES = {
   row: 'in the row of',

@@ -106,6 +106,7 @@ function wholePattern(text: string): string {
         : /\p{L}/u.test(sign)
           ? '\\p{L}'
           : '\\p{N}';
-  const [before, after] = [kindOf([...text][0]), kindOf([...text].at(-1))];
+  const before = kindOf([...text][0]);
+  const after = kindOf([...text].at(-1));
   return `${before && `(?<!${before})`}${literalPattern(text)}${after && `(?!${after})`}`;
 }

@@ -17,7 +17,14 @@ export function stepLines(step: Written, folder?: string): string[] {
     service,
     requires: requires && writeChecks(requires, folder),
     ...writeChecks(step.checks, folder),
-    ...{ references, irreversible, enter, heal, timeout, hold, soft: step.soft, prove: step.prove },
+    references,
+    irreversible,
+    enter,
+    heal,
+    timeout,
+    hold,
+    soft: step.soft,
+    prove: step.prove,
     autoScroll: step.autoScroll,
   };
   return Object.entries(data).flatMap(([key, value]) => (value === undefined ? [] : [`${key}: ${inlineYaml(value)}`]));

@@ -85,7 +85,8 @@ export const stepShape: s.Shape<Step> = s.refine(stepKeys, (fields, tree) => {
   const given = (Object.keys(ACTIONS) as ActionKind[]).filter((key) => key in fields);
   if (given.length > 1)
     s.refuse(tree, `A step has one action, but this has ${given.join(' and ')}. Start a new step with "- ".`);
-  const [action, checks] = [given[0] && fields[given[0]], readChecks(fields, tree)];
+  const action = given[0] && fields[given[0]];
+  const checks = readChecks(fields, tree);
   if (!action && checks.length === 0)
     s.refuse(tree, 'This step has neither an action nor a check. Is it indented as you meant?');
   if (!action && irreversible) s.refuse(tree, '"irreversible" belongs on the step that has the action.');

@@ -212,7 +212,8 @@ type HasTexts = Partial<Record<(typeof TEXT_KEYS)[number], unknown>> & Pick<Quer
 /** A copy in which `change` has been applied to every text that may hold a variable. */
 export function mapTexts<T extends HasTexts>(target: T, change: (text: string) => string): T {
   const changed = TEXT_KEYS.flatMap((key) => {
-    const [text, is] = [target[key], key === 'text' && target.is];
+    const text = target[key];
+    const is = key === 'text' && target.is;
     return typeof text !== 'string' || is === 'image' ? [] : [[key, is ? mapPattern(text, change) : change(text)]];
   });
   return { ...target, ...(Object.fromEntries(changed) as HasTexts) };

@@ -141,12 +141,17 @@ export function parseTree(source: string, path: string): Tree {
 
 /** The parser takes quadratic time over such nesting, so it is looked for first. */
 function lineThatIsTooDeep(text: string): number | undefined {
-  let [line, brackets, dashes] = [1, 0, 0];
+  let line = 1;
+  let brackets = 0;
+  let dashes = 0;
   for (const token of new Lexer().lex(text)) {
     if (token === '[' || token === '{') brackets++;
     else if (token === ']' || token === '}') brackets = Math.max(0, brackets - 1);
     else if (brackets === 0 && (token === '-' || token === '?' || token === ':')) dashes++;
-    else if (token.includes('\n')) [line, dashes] = [line + token.split('\n').length - 1, 0];
+    else if (token.includes('\n')) {
+      line = line + token.split('\n').length - 1;
+      dashes = 0;
+    }
     if (brackets + dashes > 2 * MAX_DEPTH) return line;
   }
   return undefined;

@@ -23,12 +23,14 @@ export class Calls {
   constructor(private readonly secrets: Secrets) {}
 
   async answer(request: Request, work: (call: Call) => Promise<Reply>): Promise<CallToolResult> {
-    const [stopper, progressToken] = [new AbortController(), request._meta?.progressToken];
+    const stopper = new AbortController();
+    const progressToken = request._meta?.progressToken;
     const stop = (): void => stopper.abort(new DeskhandError('INTERRUPTED', 'The call was cancelled.'));
     this.stops.add(stop);
     request.signal.addEventListener('abort', stop);
     if (request.signal.aborted) stop();
-    let [told, message] = [0, 'Working'];
+    let told = 0;
+    let message = 'Working';
     const tell = (text = message): void => {
       message = this.secrets.scrub(text);
       if (progressToken === undefined) return;

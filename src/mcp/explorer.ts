@@ -48,11 +48,15 @@ export class Explorer {
       this.transcript.clear('restarted');
     }
     const attempt = await this.start(call);
-    const [{ state }, live] = [attempt, this.live!];
-    const [before, { deliveries }, known] = [live.desktop!.screen.last, state.proof, state.trace.steps.length];
+    const { state } = attempt;
+    const live = this.live!;
+    const before = live.desktop!.screen.last;
+    const { deliveries } = state.proof;
+    const known = state.trace.steps.length;
     call.tell(describeStep(step));
     const thrown = await live.step(attempt, step, [], OWNER, undefined, call.progress).catch(asDeskhandError);
-    const [error, record] = [thrown ?? state.softFailures.pop(), state.trace.steps[known]];
+    const error = thrown ?? state.softFailures.pop();
+    const record = state.trace.steps[known];
     const hasActed = state.proof.deliveries > deliveries && !!record && reachedTarget(step, record);
     if (error && hasActed)
       this.transcript.noteGap(`a step that failed did act on the app, and is left out: ${describeAction(step.action)}`);
@@ -81,7 +85,8 @@ export class Explorer {
 
   async close(): Promise<void> {
     const { live, attempt } = this;
-    [this.live, this.attempt] = [undefined, undefined];
+    this.live = undefined;
+    this.attempt = undefined;
     if (attempt) await live!.abandon(attempt, 'The steps were only tried out.');
     await live?.close();
   }
@@ -108,7 +113,8 @@ export class Explorer {
       throw new DeskhandError('VNC_CLOSED', 'The desktop has gone. The next call starts a new one.');
     }
     call.tell('Starting the desktop');
-    const [{ suite }, settings] = [this, { ...this.settings, frozen: true, screenshots: false }];
+    const { suite } = this;
+    const settings = { ...this.settings, frozen: true, screenshots: false };
     const live = (this.live = await LiveDesktop.open(suite, settings, { warn: this.warn }));
     const attempt = (this.attempt = await live.begin(OWNER, call.progress).catch(async (error: unknown) => {
       await this.close();

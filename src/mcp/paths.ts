@@ -18,7 +18,8 @@ export const isPlainlyBelow = (path: string): boolean =>
   !isAbsolute(path) && path.split(sep).every((part) => part === '.' || !part.startsWith('.'));
 
 export function isUnder(folder: string, path: string): boolean {
-  const [root, real] = [realPathOf(resolve(folder)), realPathOf(resolve(path))];
+  const root = realPathOf(resolve(folder));
+  const real = realPathOf(resolve(path));
   return !!root && !!real && isPlainlyBelow(relative(root, real));
 }
 

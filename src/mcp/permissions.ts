@@ -41,7 +41,8 @@ export function siteOf(address: string): string {
 
 /** Every step passes this: those of the tool `step`, of suites that the tool `run` is given, and of the flows that they use. */
 export function permit(grants: Grants, step: Step, variables: Variables, os: GuestOs): void {
-  const [{ action, position }, { fill }] = [step, variables];
+  const { action, position } = step;
+  const { fill } = variables;
   const secret = templatesOf(step)
     .typed.flatMap((text) => variables.secretsIn(text))
     .find((name) => !grants.secrets.includes(name));

@@ -21,11 +21,13 @@ export async function grantsOfProject(
   const skip = (error: unknown): undefined => void warn(`Left out: ${asDeskhandError(error).describe()}`);
   const suites = [named];
   for (const file of await findSuites(['.'])) await loadSuiteToExtend(file).then((suite) => suites.push(suite), skip);
-  const [store, ofFlows] = [new PlaybookStore(resolve(PLAYBOOKS)), [] as Step[]];
+  const store = new PlaybookStore(resolve(PLAYBOOKS));
+  const ofFlows = [] as Step[];
   for (const service of await store.services())
     for (const flow of (await store.load(service).catch(skip))?.flows.values() ?? []) ofFlows.push(...flow.steps);
 
-  const [places, launches] = [new Set<string>(), new Set<string>()];
+  const places = new Set<string>();
+  const launches = new Set<string>();
   const note = (step: Step, vars: Iterable<[string, string]>): void => {
     const { action, position } = step;
     const unknown = templatesOf(step)

@@ -81,7 +81,8 @@ function pagesOf(lines: readonly string[]): string[][] {
 /** One page of what `inspect` lists, counted from 1. */
 export async function describeScreen(view: View, isPrivate: IsPrivate, page = 1): Promise<string[]> {
   const pages = pagesOf(linesOf(withoutNoise(await inventoryOf(view, isPrivate), await addressBarOf(view))));
-  const [{ width, height }, rest] = [view.frame, pages.slice(page).flat()];
+  const { width, height } = view.frame;
+  const rest = pages.slice(page).flat();
   const what = rest.every((line) => line.startsWith('{"role":"icon"')) ? 'icons' : 'lines';
   if (pages.length === 0)
     return [
@@ -104,7 +105,8 @@ export async function describeChange(before: Frame, after: View, isPrivate: IsPr
       .filter(({ box }) => changes.some((change) => overlaps(change, box)))
       .sort((a, b) => readingOrder(a.box, b.box))
       .map(({ text }) => text);
-  const [old, now] = [await textsIn(before), await textsIn(after.frame)];
+  const old = await textsIn(before);
+  const now = await textsIn(after.frame);
   const list = (name: string, texts: string[], others: string[]): string[] => {
     const own = [...new Set(texts)].filter((text) => !others.includes(text));
     const more = own.length > MAX_CHANGED_LINES ? ` and ${own.length - MAX_CHANGED_LINES} more` : '';

@@ -42,7 +42,8 @@ export function createServer(
   const secrets = new Secrets(grants.secrets, process.env);
   const settings: LiveSettings = { ...given, permit: (...asked) => permit(grants, ...asked) };
   const suite = { ...named, secrets: grants.secrets, tests: [] };
-  const [calls, explorer] = [new Calls(secrets), new Explorer(suite, settings, warn)];
+  const calls = new Calls(secrets);
+  const explorer = new Explorer(suite, settings, warn);
   const { transcript } = explorer;
   const server = new McpServer({ name: 'deskhand', version: manifest().version }, { instructions: INSTRUCTIONS });
 

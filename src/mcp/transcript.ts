@@ -61,7 +61,9 @@ export class Transcript {
 
   clear(why: 'saved' | 'restarted'): void {
     this.startsClean = why === 'restarted';
-    [this.passed, this.gaps, this.lastAction] = [[], [], undefined];
+    this.passed = [];
+    this.gaps = [];
+    this.lastAction = undefined;
   }
 
   select(skipped: readonly number[], allSecrets: readonly string[]): Selection {
@@ -74,7 +76,8 @@ export class Transcript {
     const kept = this.passed.filter(({ number }) => !skipped.includes(number));
     if (kept.length === 0)
       throw new DeskhandError('BAD_OPTION', 'No step has passed since the last save. Run some with "step".');
-    const [steps, actions] = [kept.map(({ step }) => step), kept.filter(({ step }) => !isReadOnly(step))];
+    const steps = kept.map(({ step }) => step);
+    const actions = kept.filter(({ step }) => !isReadOnly(step));
     const isProven = ({ provenBy }: PassedStep): boolean => provenBy !== undefined && !skipped.includes(provenBy);
     const named = steps.flatMap((step) => templatesOf(step).typed).flatMap(variablesIn);
     const secrets = allSecrets.filter((name) => named.includes(name));

@@ -30,7 +30,8 @@ export async function download(
   progress: Progress,
   show: (bytes: number) => void,
 ): Promise<void> {
-  const [partial, release] = [`${path}.partial`, await takeLock(path, progress)];
+  const partial = `${path}.partial`;
+  const release = await takeLock(path, progress);
   try {
     if (await isPinned(path, file)) return;
     await mkdir(dirname(path), { recursive: true });

@@ -66,7 +66,8 @@ function readingsOf(
   factor: number,
 ): Pick<Verdict, 'region' | 'corners'> {
   const scaled = (width: number, height: number, across: number, down = across): Region[] => {
-    const [x, y] = [Math.round(a * across), Math.round(b * down)];
+    const x = Math.round(a * across);
+    const y = Math.round(b * down);
     const region = intersection(
       { x, y, width: Math.round(width * across), height: Math.round(height * down) },
       whole(frame),
@@ -119,7 +120,8 @@ async function scaledFor({ config }: Model, frame: Frame): Promise<{ shown: Fram
 /** With enough of its surroundings to make sense, and large enough for one digit to be legible. */
 function enlarged(frame: Frame, detail: Region): Promise<Frame> {
   const wanted = grow(detail, DETAIL.margin);
-  const [width, height] = [Math.max(DETAIL.minWidth, wanted.width), Math.max(DETAIL.minHeight, wanted.height)];
+  const width = Math.max(DETAIL.minWidth, wanted.width);
+  const height = Math.max(DETAIL.minHeight, wanted.height);
   const { x, y } = centre(detail);
   const part = crop(frame, { x: Math.max(0, x - (width >> 1)), y: Math.max(0, y - (height >> 1)), width, height });
   return scale(part, Math.min(3, DETAIL.side / Math.max(part.width, part.height)));

@@ -15,9 +15,21 @@ const labelSchema = z.object({
   /** For a `looks` target: how to find, with no model, what the navigator pointed at. */
   means: z
     .object({
-      ...{ text, label: text, looks: text, row: text, keyColumn: text, column: text, near: text },
-      ...{ leftOf: text, rightOf: text, above: text, below: text, role: z.enum(ROLES).optional() },
-      ...{ nth: z.number().optional(), exact: z.boolean().optional(), pale: z.boolean().optional() },
+      text,
+      label: text,
+      looks: text,
+      row: text,
+      keyColumn: text,
+      column: text,
+      near: text,
+      leftOf: text,
+      rightOf: text,
+      above: text,
+      below: text,
+      role: z.enum(ROLES).optional(),
+      nth: z.number().optional(),
+      exact: z.boolean().optional(),
+      pale: z.boolean().optional(),
       offset: z.object({ x: z.number(), y: z.number() }).optional(),
       textHeight: z.number().positive().optional(),
     })

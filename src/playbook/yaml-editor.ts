@@ -68,7 +68,8 @@ export class YamlEditor {
       return from + this.source.slice(from).search(/^ *-(\s|$)/m);
     };
     const endOf = (index: number): number => this.afterLine(this.endOf(list.items[index]!));
-    let [index, at] = [0, startOf(0)];
+    let index = 0;
+    let at = startOf(0);
     for (const { added, removed, value } of difference(old, wanted)) {
       if (added) this.insertLines(at, indented(blockLines({ items: value }), column));
       else
@@ -80,7 +81,8 @@ export class YamlEditor {
   }
 
   toString(): string {
-    let [result, done] = [this.mark, 0];
+    let result = this.mark;
+    let done = 0;
     for (const { start, end, text } of this.splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
       result += this.source.slice(done, start);
       const opensLine = text.endsWith(this.eol) && result.length > this.mark.length && !result.endsWith('\n');
@@ -92,7 +94,8 @@ export class YamlEditor {
 
   private editInlineList(list: YAMLSeq.Parsed, old: string[][], wanted: string[][]): void {
     let index = 0;
-    const [changes, end] = [difference(old, wanted), list.items.at(-1)!.range[1]];
+    const changes = difference(old, wanted);
+    const end = list.items.at(-1)!.range[1];
     if (changes.length === 2 && !changes[0]!.removed && changes[1]!.added)
       return this.splice(end, end, changes[1]!.value.map((item) => `, ${inlineItem(item)}`).join(''));
     const items = changes.flatMap(({ added, removed, value }) => {

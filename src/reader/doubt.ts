@@ -115,7 +115,8 @@ export function looksLikeText(frame: Frame, { box, line }: Part): boolean {
     Math.min(width, Math.round(((x - line.x) * width) / line.width)),
   );
   const isInk = (x: number, y: number): boolean => strength[y * width + x]! > INK_LEVELS.strong;
-  let [strokes, inked] = [0, 0];
+  let strokes = 0;
+  let inked = 0;
   const gaps = [0];
   for (let x = from; x < to; x++) {
     const before = inked;
@@ -152,7 +153,8 @@ export function isSymmetric(frame: Frame, line: Region): boolean {
 function hasTwoColours(frame: Frame, box: Region, contrast: number): boolean {
   // A border can run along its top or bottom.
   const middle = grow(box, 0, -Math.floor(box.height * COLOURS.rimShare));
-  const [{ colour, background }, pixels] = [inkOf(frame, middle), pixelsOf(crop(frame, middle))];
+  const { colour, background } = inkOf(frame, middle);
+  const pixels = pixelsOf(crop(frame, middle));
   const shareOf = (holds: (pixel: number, at: number) => boolean): number =>
     pixels.filter(holds).length / pixels.length;
   if (contrast < COLOURS.faintLevels) return shareOf((pixel) => pixel === background) >= COLOURS.flatShare;

@@ -89,7 +89,8 @@ function measure({ start, end }: Word, glyphs: readonly Shape[]): Measured | und
   const own = glyphs.filter((glyph) => centre(glyph).x >= start - 1 && centre(glyph).x <= end + 1);
   const tall = own.filter(({ height }) => height >= TALL_SHARE * Math.max(...own.map((each) => each.height)));
   if (tall.length === 0) return undefined;
-  const [height, baseline] = [median(tall.map((each) => each.height)), median(tall.map(bottom))];
+  const height = median(tall.map((each) => each.height));
+  const baseline = median(tall.map(bottom));
   const isBetween = (point: Region): boolean =>
     [-1, 1].every((side) =>
       tall.some(

@@ -59,7 +59,10 @@ export function shapesOf(frame: Frame, sensitivity: Sensitivity): Shape[] {
 }
 
 function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
-  const [marks, boxes, rules, bars]: [Region[], Region[], Region[], Region[]] = [[], [], [], []];
+  const marks: Region[] = [];
+  const boxes: Region[] = [];
+  const rules: Region[] = [];
+  const bars: Region[] = [];
   const shapes = shapesOf(frame, sensitivity);
   for (const shape of shapes) {
     const { x, y, width, height } = shape;
@@ -99,7 +102,8 @@ function isOutline(shape: Shape): boolean {
 
 /** In large text, l and I are bars too. Unlike a caret or a border, they stand on the baseline of the letters beside them. */
 function isLetter(bar: Region, marks: Region[]): boolean {
-  const [{ height }, { baselineShare, heightShare, reachHeights }] = [bar, BAR_AS_LETTER];
+  const { height } = bar;
+  const { baselineShare, heightShare, reachHeights } = BAR_AS_LETTER;
   const sharesBaseline = (mark: Region): boolean =>
     Math.abs(bottom(mark) - bottom(bar)) <= 1 + height * baselineShare && mark.height > heightShare * height;
   return (
@@ -136,7 +140,9 @@ function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[]
 
 export function inOneLine(a: Region, b: Region, widestGap: number): boolean {
   const [small, large] = a.height < b.height ? [a, b] : [b, a];
-  const [space, overlap, { height }] = [-overlapX(a, b), overlapY(a, b), large];
+  const space = -overlapX(a, b);
+  const overlap = overlapY(a, b);
+  const { height } = large;
   // Dots, accents and commas sit above or below the letters that they belong to.
   const isLow = small.height <= Math.max(ACCENT.height, ACCENT.heightShare * height);
   if (isLow && small.width <= ACCENT.widthHeights * height && height < ACCENT.maxLetter) {

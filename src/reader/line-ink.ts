@@ -49,7 +49,8 @@ export const readingKey = (frame: Frame, line: Region): string => `${digestOf(fr
 
 /** Whether a letter stands right beside the line, which is then only part of a word: the "250" of "1250". */
 export function isCutOn(side: 'left' | 'right', frame: Frame, line: Region): boolean {
-  const [{ colour, background }, pixels] = [inkOf(frame, line), pixelsOf(frame)];
+  const { colour, background } = inkOf(frame, line);
+  const pixels = pixelsOf(frame);
   const near = BESIDE.colourShare * colourDistance(colour, background);
   const isInk = (x: number, y: number): boolean =>
     x >= 0 && x < frame.width && colourDistance(pixels[y * frame.width + x] ?? background, colour) < near;

@@ -58,7 +58,8 @@ export abstract class LineSearch implements Reader {
     private readonly cache: Cache,
     private readonly name: string,
   ) {
-    [this.lineReader, this.strokes] = [new LineReader(cache), new StrokeLines(cache)];
+    this.lineReader = new LineReader(cache);
+    this.strokes = new StrokeLines(cache);
   }
 
   remember<T>(frame: Frame, question: unknown, answer: () => T | Promise<T>): Promise<T> {
@@ -83,11 +84,13 @@ export abstract class LineSearch implements Reader {
   protected linesAround?(frame: Frame, unsure: Region[], doubts: Region[]): Promise<Region[]>;
 
   async find(frame: Frame, text: string, search: Search, progress: Progress): Promise<Findings> {
-    const [phrase, within] = [new Phrase(text, search.strictness), search.within ?? whole(frame)];
+    const phrase = new Phrase(text, search.strictness);
+    const within = search.within ?? whole(frame);
     if (this.unreadable(text)) return { matches: [], doubts: [within] };
     const matches: TextMatch[] = [];
     let doubts: Region[] = [];
-    const [visited, doubted] = [new Set<Region>(), new Set<Region>()];
+    const visited = new Set<Region>();
+    const doubted = new Set<Region>();
     const isSure = async (line: Region, mostly = false): Promise<boolean> => {
       const words = await this.wordsOf(frame, line, 0, phrase);
       // A border that touches a letter makes a sure reading of another word.

@@ -47,7 +47,8 @@ export class Ocr {
     return (data.tsv ?? '').split('\n').flatMap((row) => {
       const [level, , , , , , left, , span, , confidence, text] = row.split('\t');
       if (level !== '5' || !text?.trim()) return [];
-      const [start, end] = [column(Number(left)), column(Number(left) + Number(span))];
+      const start = column(Number(left));
+      const end = column(Number(left) + Number(span));
       return [{ text: text.trim(), start, end, confidence: Number(confidence) }];
     });
   }

@@ -71,12 +71,14 @@ function isOne(glyph: Region, { width, strength }: InkPicture, all: readonly Reg
   const level = (x: number, y: number): number => strength[(glyph.y + y) * width + glyph.x + x]!;
   const between = (from: number, until: number): number[] =>
     rows.filter((y) => y + 1 / 2 >= from * height && y + 1 / 2 <= until * height);
-  const [flag, bare] = [between(0, FLAG.until), between(BARE.from, BARE.until)];
+  const flag = between(0, FLAG.until);
+  const bare = between(BARE.from, BARE.until);
   const inkIn = (xs: number[], ys: number[], weigh: (x: number, y: number) => number = () => 1): number =>
     ys.reduce((sum, y) => xs.reduce((part, x) => part + (weigh(x, y) * level(x, y)) / 255, sum), 0);
   const middle = inkIn(columns, bare, (x) => x + 1 / 2) / inkIn(columns, bare);
   const half = inkIn(columns, bare) / bare.length / 2;
-  const [before, after] = [columns.filter((x) => x + 1 < middle - half), columns.filter((x) => x > middle + half)];
+  const before = columns.filter((x) => x + 1 < middle - half);
+  const after = columns.filter((x) => x > middle + half);
   const stem = columns.filter((x) => !before.includes(x) && !after.includes(x));
   const isBare =
     [...flag, ...bare].every((y) => inkIn(after, [y]) < BARE.inkPx && inkIn(stem, [y]) > BARE.inkPx) &&

@@ -22,7 +22,8 @@ export function continuationOf(
     .find((other) => other.x - right(line) <= WIDE_SPACE_HEIGHTS * Math.max(line.height, other.height));
   if (beside || line.width < NARROW.minAspect * line.height) return beside;
   const isWrapped = (other: Region): boolean => {
-    const [gap, height] = [other.y - bottom(line), Math.max(line.height, other.height)];
+    const gap = other.y - bottom(line);
+    const height = Math.max(line.height, other.height);
     const isLong = line.width >= WRAP.minAspect * line.height && other.width < WRAP.widthRatio * line.width;
     if (isLong && gap <= WRAP.gapHeights * line.height) return true;
     const offset = Math.min(Math.abs(other.x - line.x), Math.abs(centre(other).x - centre(line).x));

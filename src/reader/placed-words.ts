@@ -39,7 +39,8 @@ export const lineText = (words: readonly { text: string }[]): string =>
 export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: Phrase): TextMatch | undefined {
   const matched = words.slice(span.first, span.last + 1);
   const lines = [...new Set(matched.map((word) => word.line))];
-  const [first, last] = [matched[0]!, matched.findLast((word) => word.line === lines[0])!];
+  const first = matched[0]!;
+  const last = matched.findLast((word) => word.line === lines[0])!;
   const isCut =
     (words[span.first - 1]?.line !== first.line && isCutOn('left', frame, first.line)) ||
     (words[span.last + 1]?.line !== lines.at(-1) && isCutOn('right', frame, lines.at(-1)!));

@@ -86,7 +86,8 @@ export class StrokeLines {
   }
 
   private lineAt(frame: Frame, box: Region, inkOf: () => InkPicture | undefined): Region | undefined {
-    const [{ lines }, name] = [this.frames.get(frame)!, formatRegion(box)];
+    const { lines } = this.frames.get(frame)!;
+    const name = formatRegion(box);
     const ink = lines.has(name) ? undefined : inkOf();
     if (ink) lines.set(name, withInk({ ...box }, ink));
     return lines.get(name);

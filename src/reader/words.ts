@@ -74,7 +74,8 @@ export class Phrase {
       // A number that is cut short could be any longer one.
       if (this.strictness !== 'lookalike' && /\d$/.test(spelling) && tokens.at(-1)!.isCut && !this.tokens.at(-1)!.isCut)
         return;
-      const [before, after] = [this.tokens[0]!.signsBefore, this.tokens.at(-1)!.signsAfter];
+      const before = this.tokens[0]!.signsBefore;
+      const after = this.tokens.at(-1)!.signsAfter;
       const isSign = (at: number): boolean => !!words[at] && this.tokenise([words[at]]).length === 0;
       spans.push({
         first: span.first - +(!!before && isSign(span.first - 1)),
@@ -147,8 +148,10 @@ export class Phrase {
   }
 
   private tokenise(words: readonly string[]): Token[] {
-    const [symbolsOnly, hasTickOrCross] = [!/[\p{L}\p{N}]/u.test(this.text), /[✓×]/.test(unify(this.text))];
-    const [isLoose, hasWordI] = [this.strictness === 'lookalike', /(^|\s)I(?![\p{L}\p{N}])/u.test(this.text)];
+    const symbolsOnly = !/[\p{L}\p{N}]/u.test(this.text);
+    const hasTickOrCross = /[✓×]/.test(unify(this.text));
+    const isLoose = this.strictness === 'lookalike';
+    const hasWordI = /(^|\s)I(?![\p{L}\p{N}])/u.test(this.text);
     const breaks = isLoose
       ? /\s+|(?<!\d)[/:=_.]|[/:=_.](?=\p{L})|(?<=\p{L})-(?=\d)|(?<=[\p{L}\d])-(?=\p{L})/u
       : /\s+|(?<!\d)[/:=]|[/:=](?!\d)/;
@@ -165,7 +168,8 @@ export class Phrase {
         : unified.split(breaks).flatMap((part) => part.split(/(?<=[<>≤≥])|(?=[<>≤≥])/));
       for (const piece of pieces.flatMap(isLoose ? charactersIn : wordsIn)) {
         const { 0: core = '', index = piece.length } = (symbolsOnly ? /.+/ : WITHOUT_PUNCTUATION).exec(piece) ?? {};
-        const [before, after] = [piece.slice(0, index), piece.slice(index + core.length)];
+        const before = piece.slice(0, index);
+        const after = piece.slice(index + core.length);
         signs += before.match(SIGNS)?.join('') ?? '';
         const last = tokens.at(-1);
         if (last) last.signsAfter = signs;

@@ -16,17 +16,20 @@ export interface Review {
 }
 
 export async function review(recording: Recording, reader: Reader, progress: Progress): Promise<Review> {
-  const [drift, changed]: [string[], [Part, Entry[]][]] = [[], []];
+  const drift: string[] = [];
+  const changed: [Part, Entry[]][] = [];
   let recomputed = 0;
   for (const part of recording.manifest.parts) {
-    const [entries, known] = [await recording.entriesOf(part), drift.length];
+    const entries = await recording.entriesOf(part);
+    const known = drift.length;
     for (const [index, entry] of entries.entries()) {
       progress.signal.throwIfAborted();
       const frames = await Promise.all(entry.images.map((name) => recording.image(name)));
       if (entry.output === undefined) continue;
       recomputed++;
       const output = await recompute(entry, frames, reader, progress);
-      const [then, now] = [legible(entry.output), legible(output)];
+      const then = legible(entry.output);
+      const now = legible(output);
       if (then === now) continue;
       const name = `${displayPath(join(recording.folder, part.file))}:${index + 1}`;
       const about = [entry.phase, entry.step].filter(Boolean).join(' of ');

@@ -98,7 +98,8 @@ export class Recording {
   /** Adds a part, or replaces the one with this file. */
   async save(file: string, given: Trial | undefined, written: readonly Entry[]): Promise<void> {
     // As they will be read back, with their keys in the schema's order.
-    const [trial, entries] = [given && trialSchema.parse(given), written.map((entry) => entrySchema.parse(entry))];
+    const trial = given && trialSchema.parse(given);
+    const entries = written.map((entry) => entrySchema.parse(entry));
     await saveFile(join(this.folder, file), entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
     const { parts } = this.manifest;
     const at = parts.findIndex((part) => part.file === file);

@@ -22,8 +22,14 @@ export async function handOverFailures(command: string, result: RunResult, out: 
       DESKHAND_SCREENSHOT: screenshot ? resolve(out, screenshot) : '',
     };
     const { failed, shortMessage } = await execa(command, {
-      ...{ shell: true, env, extendEnv: false, input: bugReport(test, result) },
-      ...{ stdout: 'inherit', stderr: 'inherit', timeout: TIMEOUT_MS, reject: false },
+      shell: true,
+      env,
+      extendEnv: false,
+      input: bugReport(test, result),
+      stdout: 'inherit',
+      stderr: 'inherit',
+      timeout: TIMEOUT_MS,
+      reject: false,
     } as const);
     if (failed) problems.push(`--on-failure failed for "${test.name}". ${shortMessage}`);
   }

@@ -29,7 +29,8 @@ const UNREAD_COLOUR = 0x0080ff; // Orange, with red in the lowest byte.
 
 export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const { state, error, planned, run, number } = attempt;
-  const [{ secrets, redactor, desktop }, { out }] = [attempt.services, attempt.options];
+  const { secrets, redactor, desktop } = attempt.services;
+  const { out } = attempt.options;
   state.trace.settledOn(desktop.screen.last);
   state.frames.close();
   for (const watch of state.scanners) watch.pause();
@@ -81,13 +82,18 @@ export function addAttempt(result: TestResult, attempt: AttemptResult, models: M
 export function untried(planned: PlannedTest, os?: GuestOs): TestResult {
   const { id, suite, test } = planned;
   return {
-    ...{ id, file: suite.file, line: test.position.line, name: test.name, service: suite.service },
-    ...{
-      status: 'skipped',
-      durationMs: 0,
-      modelCalls: { navigator: 0, verifier: 0, reasoner: 0 },
-      tokens: tokensOf({}),
-    },
-    ...{ tags: test.tags, skipReason: skipReasonOf(planned, os), values: {}, attempts: [] },
+    id,
+    file: suite.file,
+    line: test.position.line,
+    name: test.name,
+    service: suite.service,
+    status: 'skipped',
+    durationMs: 0,
+    modelCalls: { navigator: 0, verifier: 0, reasoner: 0 },
+    tokens: tokensOf({}),
+    tags: test.tags,
+    skipReason: skipReasonOf(planned, os),
+    values: {},
+    attempts: [],
   };
 }

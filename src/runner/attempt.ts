@@ -64,7 +64,8 @@ export class TestAttempt {
     /** What its steps have extracted or captured. */
     readonly found: Map<string, string>,
   ) {
-    const [{ suite }, { desktop, secrets, redactor }] = [planned, services];
+    const { suite } = planned;
+    const { desktop, secrets, redactor } = services;
     this.number = options.number ?? 1;
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
     if (run.settings.screenshots === true && suite.screenshots)
@@ -162,10 +163,13 @@ export class TestAttempt {
 
   /** Runs after a failure too. Its `host` steps run whatever has become of the desktop, the run or the other steps. */
   async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
-    const [{ screen }, { progress }, { suite, resumption }] = [this.services.desktop, this.options, this.planned];
+    const { screen } = this.services.desktop;
+    const { progress } = this.options;
+    const { suite, resumption } = this.planned;
     let hasFailed = false;
     for (const [index, step] of resumption ? [] : suite[hook].entries()) {
-      const [onHost, canSee] = [step.action?.kind === 'host', screen.alive && !progress.signal.aborted];
+      const onHost = step.action?.kind === 'host';
+      const canSee = screen.alive && !progress.signal.aborted;
       const work = async (): Promise<void> => {
         // The step cannot run, and this throws the reason.
         if (!onHost && !canSee) return screen.confirmAlive(progress).then(() => progress.signal.throwIfAborted());
@@ -206,7 +210,10 @@ export class TestAttempt {
       const [soft] = error.fault === 'failed' ? state.softFailures : [];
       if (!this.error && soft && soft !== error) step?.notes.push(error.message);
       if (!this.error || error.fault === 'uncertain') this.error = soft ?? error;
-      if (hook && !this.failedHook) [this.failedHook, this.hookError] = [hook, error];
+      if (hook && !this.failedHook) {
+        this.failedHook = hook;
+        this.hookError = error;
+      }
       const blamed = state.lessons.takeBlame(state.proof);
       if (error.fault === 'failed') this.blamed.push(...blamed);
       state.apply({ kind: 'error', fault: error.fault });
@@ -215,7 +222,8 @@ export class TestAttempt {
   }
 
   async contextFor(owner: string, progress = this.options.progress): Promise<Context<Scope>> {
-    const [{ suite, id, test }, { services, options }] = [this.planned, this];
+    const { suite, id, test } = this.planned;
+    const { services, options } = this;
     const { service, timeoutMs } = suite;
     const playbook = await services.playbooks.store.load(service);
     const vars: [string, string][] = [
@@ -225,17 +233,15 @@ export class TestAttempt {
       ['test.id', id],
     ];
     const scope: Scope = {
-      ...{
-        suite,
-        owner,
-        service,
-        playbook,
-        timeoutMs,
-        progress,
-        references: [],
-        irreversible: false,
-        origin: 'person',
-      },
+      suite,
+      owner,
+      service,
+      playbook,
+      timeoutMs,
+      progress,
+      references: [],
+      irreversible: false,
+      origin: 'person',
       folder: join(options.out, this.folder),
       anchorNames: anchorNamesInSuite(suite, [test]),
       variables: Variables.of(vars, suite.secrets, this.found),

@@ -70,7 +70,8 @@ export async function environmentFor(
     problems.push(new DeskhandError('BAD_OPTION', problem, validator.firstHostCommand));
   }
   if (problems.length > 0 || !secrets || !reader) return (await reader?.close(), problems);
-  const [isKept, skills] = [!!(await findKept(keyOf(desktop))), (await validator.skills)!];
+  const isKept = !!(await findKept(keyOf(desktop)));
+  const skills = (await validator.skills)!;
   return {
     desktop,
     isKept,

@@ -83,7 +83,8 @@ export class Learning {
     for (const [discovery, test] of this.discoveries) {
       const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
       try {
-        [reasoner.calls, reasoner.tokens] = [0, tokensOf({})];
+        reasoner.calls = 0;
+        reasoner.tokens = tokensOf({});
         const { edited, objection } = await condense(reasoner, discovery, progress).finally(() =>
           addUsage(test, { reasoner }),
         );

@@ -116,7 +116,8 @@ function gapsIn(parts: Part[]): DeskhandError[] {
 
 /** One journal for them all, so that a score moves once. Their own are then removed, so that it cannot move twice. */
 async function takeIn(parts: Part[], merged: RunResult, out: string): Promise<void> {
-  const [playbooks, baselines] = [new PlaybookStore(resolve(PLAYBOOKS)), new BaselineStore(resolve(BASELINES))];
+  const playbooks = new PlaybookStore(resolve(PLAYBOOKS));
+  const baselines = new BaselineStore(resolve(BASELINES));
   if (!merged.frozen) merged.playbooks.push(...(await finishKilledRuns(out)));
   const journal = new Journal(journalPath(out, merged.frozen ? REPAIRS : JOURNALS, merged.runId));
   for (const { folder } of parts) {

@@ -37,9 +37,11 @@ export async function proveTests(
   const plan = await planRun(options);
   if (Array.isArray(plan)) throw new DeskhandError(plan[0]!.code, plan.map((problem) => problem.describe()).join('\n'));
   const run = new Run(plan, { ...options, frozen: true, retries: 0 }, listener);
-  const [session, proven] = [new DesktopSession(run), [] as ProvenTest[]];
+  const session = new DesktopSession(run);
+  const proven = [] as ProvenTest[];
   const tests = plan.tests.filter((planned) => !skipReasonOf(planned, osOf(plan.desktop)));
-  let [done, total] = [0, tests.reduce((sum, { test }) => sum + 1 + test.steps.filter(mayBeWithheld).length, 0)];
+  let done = 0;
+  let total = tests.reduce((sum, { test }) => sum + 1 + test.steps.filter(mayBeWithheld).length, 0);
 
   // Each try has a desktop and a ${run.id} of its own, or what the last one left would stand in for the action.
   const attempt = async (planned: PlannedTest, withheld?: Step): Promise<TestResult> => {

@@ -67,10 +67,8 @@ export class Run {
     readonly listener: RunListener,
     { runId, startedAt } = emptyResult(),
   ) {
-    const [{ skills, secrets, env, desktop }, { frozen, allowIrreversible, reverify, permit }] = [
-      environment,
-      settings,
-    ];
+    const { skills, secrets, env, desktop } = environment;
+    const { frozen, allowIrreversible, reverify, permit } = settings;
     const policy = {
       runId,
       frozen,
@@ -79,7 +77,8 @@ export class Run {
       permit,
       hostEnv: settings.allowHost ? env : undefined,
     };
-    const [playbooks, baselines] = [new PlaybookCache(environment.playbooks), new BaselineStore(resolve(BASELINES))];
+    const playbooks = new PlaybookCache(environment.playbooks);
+    const baselines = new BaselineStore(resolve(BASELINES));
     this.shared = {
       agent: AGENT,
       reader: environment.reader,

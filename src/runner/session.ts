@@ -63,9 +63,11 @@ export class DesktopSession {
         processes: new AllowedProcesses(),
         redactor: new Redactor(shared.reader, shared.secrets),
       };
-      [this.startsLeft, this.startFailure] = [STARTS_IN_A_ROW, undefined];
+      this.startsLeft = STARTS_IN_A_ROW;
+      this.startFailure = undefined;
     } catch (error) {
-      [this.startsLeft, this.startFailure] = [this.startsLeft - 1, asDeskhandError(error)];
+      this.startsLeft--;
+      this.startFailure = asDeskhandError(error);
     }
     return this.startFailure;
   }
@@ -93,7 +95,8 @@ export class DesktopSession {
    * or if the attempt has left it unfit for another test.
    */
   async end(attempt: TestAttempt, isLast = false, result = untried(attempt.planned)): Promise<TestResult> {
-    const [{ suite, id }, { run }] = [attempt.planned, this];
+    const { suite, id } = attempt.planned;
+    const { run } = this;
     try {
       const isLeaving = isLast || attempt.hasLeftDesktopUnfit || attempt.willRetry || suite.isolation === 'test';
       if (isLeaving) await attempt.cleanUp('afterAll');
@@ -163,7 +166,8 @@ export class DesktopSession {
 
   private async stopDesktop(): Promise<void> {
     const desktop = this.current?.desktop;
-    [this.current, this.prepared] = [undefined, undefined];
+    this.current = undefined;
+    this.prepared = undefined;
     await desktop?.close().catch((error: unknown) => this.run.listener.warn(messageOf(error)));
   }
 }

@@ -26,7 +26,8 @@ export async function runSuites(options: RunOptions, progress: Progress, emit: E
   const only = options.lastFailed ? await lastFailed(out) : undefined;
   const last = from === undefined ? undefined : await readResults(out).catch(() => undefined);
   // The steps that --from leaves out have made their data under the last run's id.
-  const [result, start] = [{ ...emptyResult(last?.runId), frozen, failOn }, clock.now()];
+  const result = { ...emptyResult(last?.runId), frozen, failOn };
+  const start = clock.now();
   const fail = (thrown: unknown): void => {
     const failure = asFailure(asDeskhandError(thrown));
     if (!result.errors.some(({ message }) => message === failure.message)) result.errors.push(failure);
@@ -76,7 +77,8 @@ async function runPlan(
 ): Promise<void> {
   const results = new Map(plan.tests.map((planned) => [planned, untried(planned, osOf(plan.desktop))]));
   const runnable = plan.tests.filter((planned) => !results.get(planned)!.skipReason);
-  [result.tests, result.modelLoads] = [[...results.values()], run.schedule.loads];
+  result.tests = [...results.values()];
+  result.modelLoads = run.schedule.loads;
   const workers = await workerCount(run, Math.min(options.workers, runnable.length), progress);
   const workload = { run, vars: options.vars, queue: new Queue(runnable), results, progress, workers };
   run.shared.reader.warmUp([...new Set(runnable.map(({ suite }) => resolve(suite.file)))].join());

@@ -19,10 +19,18 @@ export function trialOf(
   { status, durationMs, steps }: AttemptResult,
 ): Trial {
   const { planned, number, modelCalls, state } = attempt;
-  const [{ os, screen }, { input, output }] = [attempt.services.desktop, tokensOf(attempt.services.models)];
+  const { os, screen } = attempt.services.desktop;
+  const { input, output } = tokensOf(attempt.services.models);
   return {
-    ...{ testId: planned.id, name: planned.test.name, attempt: number, status, durationMs },
-    ...{ modelCalls, tokens: input + output, recoveries: state.trace.recoveries, confidence: confidenceIn(steps) },
+    testId: planned.id,
+    name: planned.test.name,
+    attempt: number,
+    status,
+    durationMs,
+    modelCalls,
+    tokens: input + output,
+    recoveries: state.trace.recoveries,
+    confidence: confidenceIn(steps),
     fingerprints: fingerprintsOf(attempt, environment),
     geometry: `${os} ${screen.size.width}x${screen.size.height}`,
   };
@@ -30,7 +38,8 @@ export function trialOf(
 
 /** What decides whether two runs of a test can be compared. The playbook does not: its effect is what is measured. */
 function fingerprintsOf({ planned, options, services }: TestAttempt, plan: Environment): Trial['fingerprints'] {
-  const [{ suite, test }, { allowIrreversible, reverify }] = [planned, services.policy];
+  const { suite, test } = planned;
+  const { allowIrreversible, reverify } = services.policy;
   const { service, window, timeoutMs, budget, limits, heal, redact } = suite;
   // Not even the hash of a redacted value is kept, since a short one could be guessed from it.
   const vars = [...new Map([...suite.vars, ...options.vars])].map(([name, text]) => [

@@ -60,7 +60,8 @@ export async function unusedBaselines(paths: readonly string[], baselines: reado
   if (suites.length === 0) throw new DeskhandError('NO_TESTS', `${problem} Name the folders that hold the suites.`);
   const statementsIn = (steps: Step[]): string[] =>
     steps.flatMap(checksOf).flatMap((check) => (check.kind === 'expect' ? check.statement : []));
-  const [inFlows, byOwner] = [new Set(statementsIn(flowSteps)), new Map<string, string[]>()];
+  const inFlows = new Set(statementsIn(flowSteps));
+  const byOwner = new Map<string, string[]>();
   for (const suite of suites)
     for (const { name, steps } of [
       ...suite.tests,

@@ -86,7 +86,8 @@ export class Validator {
     await this.steps(suite.beforeAll, place);
     const prepared = [...found.keys()];
     await this.steps(suite.before, place);
-    const [atStart, inAnyTest] = [[...found.keys()], new Set<string>()];
+    const atStart = [...found.keys()];
+    const inAnyTest = new Set<string>();
     const know = (names: Iterable<string>): void => {
       found.clear();
       for (const name of names) found.set(name, name);

@@ -28,7 +28,8 @@ export async function runWorker(workload: Workload, emit: (event: RunEvent) => v
   let next: PlannedTest | undefined;
 
   const runTest = async (planned: PlannedTest, unready: DeskhandError | undefined): Promise<void> => {
-    const [result, { suite, resumption }] = [results.get(planned)!, planned];
+    const result = results.get(planned)!;
+    const { suite, resumption } = planned;
     for (let number = 1; ; number++, unready = await session.ready(suite, progress)) {
       emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
       const options = { out: run.settings.out, vars, progress, number, emit };

@@ -37,7 +37,9 @@ export function openApiOf({ suite, workflows }: Workflows): object {
           type: 'object',
           required: ['requestId', 'status'],
           properties: {
-            ...{ requestId: text, firstRequestId: text, status: text },
+            requestId: text,
+            firstRequestId: text,
+            status: text,
             values: { type: 'object', additionalProperties: { type: ['string', 'number'] } },
             error: { type: 'object', properties: { code: text, message: text } },
           },

@@ -16,8 +16,10 @@ const DEFAULT_TIMEOUT_MS = 15 * 60_000; // Long enough for the navigator to work
 
 /** Runs one request's steps. */
 export async function perform(attempt: TestAttempt, workflow: Workflow): Promise<Verdict> {
-  const [{ state }, { existsLength, timeoutMs = DEFAULT_TIMEOUT_MS }] = [attempt, workflow];
-  const [lookups, steps] = [workflow.steps.slice(0, existsLength), workflow.steps.slice(existsLength)];
+  const { state } = attempt;
+  const { existsLength, timeoutMs = DEFAULT_TIMEOUT_MS } = workflow;
+  const lookups = workflow.steps.slice(0, existsLength);
+  const steps = workflow.steps.slice(existsLength);
   const onlyReads = steps.every(isReadOnly);
   let hasStarted = false;
   const work = async (progress: Progress): Promise<void> => {

@@ -56,14 +56,20 @@ export class Debugger {
   /** Runs on to the end, or for one step. `edited` takes the place of the next step. */
   go(extent: 'step' | 'all', edited?: Step): void {
     if (this.state !== 'paused') return;
-    if (edited) [this.plan[this.next]!.step, this.isAltered] = [edited, true];
-    [this.state, this.isPausing, this.failure] = ['running', extent === 'step', undefined];
+    if (edited) {
+      this.plan[this.next]!.step = edited;
+      this.isAltered = true;
+    }
+    this.state = 'running';
+    this.isPausing = extent === 'step';
+    this.failure = undefined;
     this.work = this.run().finally(this.changed);
   }
 
   skip(): void {
     if (this.state !== 'paused' || this.next >= this.plan.length - 1) return;
-    [this.isAltered, this.failure] = [true, undefined];
+    this.isAltered = true;
+    this.failure = undefined;
     this.next++;
   }
 
@@ -100,8 +106,10 @@ export class Debugger {
   }
 
   private async runNext(): Promise<void> {
-    const [{ attempt, live, test }, { step, hook }] = [this, this.plan[this.next]!];
-    const [isFirst, later] = [this.plan.findIndex((each) => !each.hook) === this.next, this.plan.slice(this.next + 1)];
+    const { attempt, live, test } = this;
+    const { step, hook } = this.plan[this.next]!;
+    const isFirst = this.plan.findIndex((each) => !each.hook) === this.next;
+    const later = this.plan.slice(this.next + 1);
     if (isFirst) attempt.state.apply({ kind: 'start' });
     const ahead = later.filter((each) => each.hook === hook).map((each) => each.step);
     await live.step(attempt, step, ahead, hook ? ownerOfHook(live.suite, hook) : test.name, hook);
@@ -117,6 +125,7 @@ export class Debugger {
   private async end(verdict?: string): Promise<void> {
     if (verdict) await this.live.abandon(this.attempt, verdict);
     const status = verdict ?? (await this.live.end(this.attempt)).status;
-    [this.state, this.verdict] = ['ended', this.failure && this.next === this.plan.length ? 'failed' : status];
+    this.state = 'ended';
+    this.verdict = this.failure && this.next === this.plan.length ? 'failed' : status;
   }
 }

@@ -77,7 +77,8 @@ export async function serveStudio(
     return { sight: await studio.sightAt({ x, y }).catch(() => undefined) };
   });
   app.post<{ Params: { name: string } }>(`${base}/commands/:name`, async ({ params, body }, reply) => {
-    const [command, fields] = [COMMANDS.get(params.name), fieldsSchema.safeParse(body).data];
+    const command = COMMANDS.get(params.name);
+    const fields = fieldsSchema.safeParse(body).data;
     if (!command || !fields) return reply.code(400).send({ error: 'There is no such command.' });
     const work = (): unknown => command.run(studio, fields, suites);
     try {

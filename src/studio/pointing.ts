@@ -32,7 +32,8 @@ export async function sightAt(context: Context, view: View, point: Point): Promi
 /** A check of what is at this point: a toggle's state, a field's value, or a text. */
 export async function checkAt(context: Context, view: View, point: Point): Promise<Check> {
   const identity = await identityAt(context, view, point);
-  const [hit, target] = [identity?.hit, identity && mapTexts(identity.target, escapeTemplate)];
+  const hit = identity?.hit;
+  const target = identity && mapTexts(identity.target, escapeTemplate);
   const control = hit?.kind === 'control' ? hit.control : undefined;
   if (target && (control?.state === 'checked' || control?.state === 'unchecked'))
     return { kind: control.state, target };

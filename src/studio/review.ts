@@ -104,7 +104,8 @@ async function samplesOf({ tests, runId }: RunResult, out: string): Promise<Sugg
   };
   const failed = tests.flatMap((test) => {
     const { screenshot = '', candidate, differences } = failureOf(test) ?? {};
-    const [valid, file] = [candidateSchema.safeParse(candidate).data, join(out, screenshot)];
+    const valid = candidateSchema.safeParse(candidate).data;
+    const file = join(out, screenshot);
     if (!valid || !SCREENSHOT_PATH.test(screenshot)) return [];
     const accept = async (): Promise<void> => store.add(valid.key, { ...valid.sample, frame: await loadImage(file) });
     return suggestion('A screen that failed', valid.key, file, { accept }, differences);

@@ -78,7 +78,8 @@ export class Studio extends EventEmitter {
   /** Commands take turns. `what` is shown meanwhile. */
   inTurn<T>(what: string, work: () => T | Promise<T>): Promise<T> {
     const done = this.turn.then(async () => {
-      [this.busyWith, this.notice] = [what, undefined];
+      this.busyWith = what;
+      this.notice = undefined;
       this.changed();
       try {
         await this.input?.flush();
@@ -99,7 +100,8 @@ export class Studio extends EventEmitter {
     // A suite with a mistake leaves the desktop as it is.
     const live = await LiveDesktop.open(await loadSuiteToExtend(file), settings, { warn });
     await this.closeDesktop();
-    [this.live, this.file] = [live, file];
+    this.live = live;
+    this.file = file;
     for (const [name, value] of Object.entries(this.typedSecrets)) this.addSecret(name, value);
     const hooks = runsHooks ? (['beforeAll', 'before'] as const) : [];
     await this.runSteps(hooks.flatMap((hook) => live.suite[hook].map((step) => ({ step, hook }))));
@@ -267,7 +269,9 @@ export class Studio extends EventEmitter {
     if (this.debugger) await rm(this.debugger.attempt.options.out, { recursive: true, force: true });
     this.viewers.show(undefined);
     const { live } = this;
-    [this.live, this.debugger, this.input] = [undefined, undefined, undefined];
+    this.live = undefined;
+    this.debugger = undefined;
+    this.input = undefined;
     await live?.close();
   }
 

@@ -16,7 +16,8 @@ export async function checkOrEscalate(
   check: () => Promise<void>,
   retry?: (failure: DeskhandError) => Promise<void>,
 ): Promise<Escalated[]> {
-  const [{ attempt }, { playbook, suite, progress, mayHeal, dismissDialog }] = [context, context.scope];
+  const { attempt } = context;
+  const { playbook, suite, progress, mayHeal, dismissDialog } = context.scope;
   const allowed = { ...playbook.escalate, navigator: !!retry };
   const ways: Record<Escalated, (failure: DeskhandError) => Promise<void>> = {
     navigator: retry!,
@@ -28,7 +29,8 @@ export async function checkOrEscalate(
     },
     activate: () => guestOf(context).activate(suite.window.apps?.[0], progress),
     async shell() {
-      const [{ record, variables }, { policy, desktop }] = [context.scope, context.services];
+      const { record, variables } = context.scope;
+      const { policy, desktop } = context.services;
       for (const action of allowed.shell!.map((command) => ({ kind: 'shell' as const, command }))) {
         policy.permit?.({ position: record.position, action, checks: [] }, variables, desktop.os);
         await shell(context, action);

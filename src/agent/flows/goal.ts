@@ -26,11 +26,14 @@ const NOT_LEARNT =
 /** A `do:` step with its checks: replayed if the playbook has a trusted flow, and otherwise left to the navigator. */
 export async function pursueGoal(context: Context, { goal }: ActionOf<'do'>, hooks: StepHooks): Promise<void> {
   const { services, scope, attempt } = context;
-  const [{ playbooks, policy }, { navigator }, { playbook, service, record }] = [services, services.models, scope];
+  const { playbooks, policy } = services;
+  const { navigator } = services.models;
+  const { playbook, service, record } = scope;
   const flow = playbooks.flowFor(service, playbook, goal);
   const run = { frozen: policy.frozen, hasNavigator: !!navigator };
   const isTrusted = flow && (flow.unsaved ?? isReplayed(flow, playbooks.store.folder, run));
-  const [start, state] = [await startFlow(context), freshState()];
+  const start = await startFlow(context);
+  const state = freshState();
   const instruction = instructionFrom(context, [scope.variables.fill(goal)], hintsFor(playbook, goal, flow));
   const task: Task = { goal, instruction, budget: scope.suite.budget, enter: scope.step.enter ?? playbook.enter };
 
@@ -76,13 +79,12 @@ export async function pursueGoal(context: Context, { goal }: ActionOf<'do'>, hoo
 }
 
 export async function useFlow(outer: Context, action: ActionOf<'use'>, { runStep }: StepHooks): Promise<void> {
-  const [{ playbooks }, { scope }] = [outer.services, outer];
+  const { playbooks } = outer.services;
+  const { scope } = outer;
   const service = action.service ?? scope.service;
   const playbook = await playbooks.store.load(service);
-  const [references, variables] = [
-    service === scope.service ? scope.references : [],
-    scope.variables.with(action.with),
-  ];
+  const references = service === scope.service ? scope.references : [];
+  const variables = scope.variables.with(action.with);
   const context = withScope(outer, {
     service,
     playbook,
@@ -118,12 +120,15 @@ async function proposeFlow(
   done: Done[],
   needs: number,
 ): Promise<void> {
-  const [{ trace, lessons }, { service, record }] = [context.attempt, context.scope];
+  const { trace, lessons } = context.attempt;
+  const { service, record } = context.scope;
   if (done.length === 0) return;
   const learnt = await learnSteps(context, { goal, done, end: await perceive(context), needs: variablesIn(goal) });
   if ('reason' in learnt) return trace.warn(record, `No flow is learnt from this: ${learnt.reason}.`);
-  const [{ folder }, { images }] = [context.services.playbooks.store, learnt];
+  const { folder } = context.services.playbooks.store;
+  const { images } = learnt;
   const log = learnt.steps.map((step) => ({ lines: stepLines(step, folder), thought: step.thought }));
-  const [variables, replaces] = [context.scope.variables.valuesIn(goal), old && flowFingerprint(old, folder)];
+  const variables = context.scope.variables.valuesIn(goal);
+  const replaces = old && flowFingerprint(old, folder);
   lessons.propose({ outcome: { kind: 'discovered', service, goal, replaces, variables, log, images } }, needs);
 }

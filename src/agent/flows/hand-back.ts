@@ -76,7 +76,8 @@ export class HandBack {
 
   /** That of the step after `count` others: the checks of the one before it, or else its own target. */
   private async guardHolds(count: number, seen: View): Promise<boolean> {
-    const [{ checks }, [target]] = [this.rest[count - 1]!, targetsOf(this.rest[count]?.action)];
+    const { checks } = this.rest[count - 1]!;
+    const [target] = targetsOf(this.rest[count]?.action);
     if (checks.length === 0) return !!target && !target.at && isShowing(this.context, seen, target);
     const isQuick = checks.every(({ kind }) => kind !== 'expect' && kind !== 'file');
     return isQuick && new StepChecks(this.context, checks, 'proof').holdNow();

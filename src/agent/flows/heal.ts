@@ -49,7 +49,8 @@ export async function heal(
   if (singleAction && syntaxOf(first.action!).by !== 'input') throw missing;
   const start = await perceive(context);
   const handBack = await HandBack.from(context, rest, stretch.length, start);
-  let [onlyCleared, wayCleared] = [true, false];
+  let onlyCleared = true;
+  let wayCleared = false;
   const task: Task = {
     goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
     instruction: instructionFor(context, flow, index),
@@ -77,7 +78,8 @@ export async function heal(
 
   const end = await perceive(context);
   const replaced = stretch.slice(0, wayCleared ? 0 : await handBack.settle(end, state.log));
-  const [last, needs] = [replaced.at(-1), variablesIn(replaced.map(({ action }) => describeAction(action)).join('\n'))];
+  const last = replaced.at(-1);
+  const needs = variablesIn(replaced.map(({ action }) => describeAction(action)).join('\n'));
   if (last) {
     attempt.frames.backdate({ flow: start.frame });
     await new StepChecks(
@@ -109,7 +111,8 @@ function stretchOf(
 }
 
 function instructionFor(context: Context, flow: Flow, index: number): string {
-  const [{ fill }, { playbook }] = [context.scope.variables, context.scope];
+  const { fill } = context.scope.variables;
+  const { playbook } = context.scope;
   const done = fill(outlineOf(flow.steps.slice(0, index)));
   const task = promptText('healing.md', { step: fill(outlineOf([flow.steps[index]!])) });
   const parts = [fill(flow.goal), done && `Already done, and not to be repeated: ${done}`, task];

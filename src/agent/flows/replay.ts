@@ -12,7 +12,9 @@ import { heal, type Repair } from './heal.ts';
 
 /** Runs a flow's steps, and heals those whose target has gone. Returns the pending check that its success needs. */
 export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep): Promise<number> {
-  const [{ attempt }, { service, record, playbook }, { folder }] = [outer, outer.scope, outer.services.playbooks.store];
+  const { attempt } = outer;
+  const { service, record, playbook } = outer.scope;
+  const { folder } = outer.services.playbooks.store;
   const inFlow = withScope(outer, { anchorNames: anchorNamesInPlaybook(playbook) });
   const about = { service, flow: flow.name, ran: flowFingerprint(flow, folder) };
   const suspect: Suspect = { failure: { kind: 'replayed', ...about, success: false } };
@@ -22,7 +24,8 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
   const steps: Step[] = [];
   const repairs: (Repair & { needs: number })[] = [];
   for (let index = 0, healedAt = -1; index < flow.steps.length;) {
-    const [step, context] = [flow.steps[index]!, await followedBy(inFlow, flow.steps.slice(index + 1))];
+    const step = flow.steps[index]!;
+    const context = await followedBy(inFlow, flow.steps.slice(index + 1));
     try {
       await runStep(context, step);
       steps.push(step);

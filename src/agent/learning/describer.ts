@@ -31,7 +31,8 @@ export class Describer {
     const identity = await identify(seen, point, { ...cluesFor(this.context, this.values), ...clues });
     if (!identity)
       throw new Unlearnable(`what is at ${formatPoint(point)} cannot be told from the rest of the screen by sight`);
-    const [{ hit, anchor }, target] = [identity, mapTexts(identity.target, this.shown)];
+    const { hit, anchor } = identity;
+    const target = mapTexts(identity.target, this.shown);
     if ((target.text ?? target.label) === undefined && hit.kind !== 'icon') return { target, hit };
     const nameOf = (repeat: number): string =>
       `${scope.service}/${imageName(target, [this.goal, this.salt, targetFingerprint(target), repeat])}`;

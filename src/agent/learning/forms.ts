@@ -39,14 +39,16 @@ export const takesTyping = (later: readonly Done[]): boolean =>
 
 const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   const at = later.findIndex((each) => !isClearing(each));
-  const [typing, { seen, points, action }] = [later[at], click!];
+  const typing = later[at];
+  const { seen, points, action } = click!;
   if (
     !/^(click|doubleClick|tripleClick)$/.test(action.kind) ||
     typing?.action.kind !== 'type' ||
     /[\n\t]/.test(typing.action.text)
   )
     return undefined;
-  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true)];
+  const model = modelOf(seen.frame);
+  const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true);
   if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
   const area = valueAreaOf(model, hit.control);
   const { variables } = describer.context.scope;
@@ -67,7 +69,8 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   const at = later.findIndex(
     ({ action }) => action.kind !== 'scroll' && !(action.kind === 'type' && !/[\n\t]/.test(action.text)),
   );
-  const [choice, { seen, points, action }] = [later[at], click!];
+  const choice = later[at];
+  const { seen, points, action } = click!;
   const control = modelOf(seen.frame).controlAt(points[0]!);
   if (action.kind !== 'click' || choice?.action.kind !== 'click' || control?.role !== 'dropdown') return undefined;
   const isPrivate = cluesFor(describer.context, describer.values).isPrivate;
@@ -87,7 +90,8 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
 const asToggle: Fold = async (describer, [click], unscrolled) => {
   const { seen, after, points, action } = click!;
   if (action.kind !== 'click') return undefined;
-  const [model, hit] = [modelOf(seen.frame), await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), false)];
+  const model = modelOf(seen.frame);
+  const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), false);
   const [toggle] =
     hit.kind === 'control'
       ? [hit.control]

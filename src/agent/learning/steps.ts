@@ -131,10 +131,8 @@ async function textsOver(view: View, { x, y }: Point): Promise<string[]> {
 async function pointerStep(describer: Describer, log: readonly Shown[], unscrolled: View[]): Promise<Folded> {
   const { action, seen, after, points } = log[0]!;
   if (action.kind === 'drag') {
-    const [from, to] = [
-      await describer.describe(seen, points[0]!, { unscrolled }),
-      await describer.describe(seen, points[1]!, {}),
-    ];
+    const from = await describer.describe(seen, points[0]!, { unscrolled });
+    const to = await describer.describe(seen, points[1]!, {});
     return { action: { kind: 'drag', from: from.target, to: to.target }, used: 1 };
   }
   const form = await formStep(describer, log, unscrolled);
@@ -152,6 +150,7 @@ async function pointerStep(describer: Describer, log: readonly Shown[], unscroll
 }
 
 function isInMainPane({ x, y }: Point, bounds: Region): boolean {
-  const [middle, { across, down }] = [centre(bounds), MAIN_PANE_SHARES];
+  const middle = centre(bounds);
+  const { across, down } = MAIN_PANE_SHARES;
   return Math.abs(x - middle.x) < across * bounds.width && Math.abs(y - middle.y) < down * bounds.height;
 }

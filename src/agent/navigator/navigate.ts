@@ -94,8 +94,10 @@ async function send(
   state: LoopState,
   { move, reply, seen }: Decided<InputMove>,
 ): Promise<string | undefined> {
-  const [{ intent, action }, { thought }] = [interpret(context, task, move, seen), reply];
-  const [points, now] = [pointsOf(intent), await perceive(context)];
+  const { intent, action } = interpret(context, task, move, seen);
+  const { thought } = reply;
+  const points = pointsOf(intent);
+  const now = await perceive(context);
   const mayHaveLostFocus = (): boolean =>
     shareOf(changesBetween(seen.frame, now.frame, now.animations), now.frame) > NEW_FOCUS_SHARE;
   if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus())

@@ -45,13 +45,15 @@ export const cluesFor = ({ services }: Context, { shareIn, isInGoal, texts }: Re
 });
 
 export async function askNavigator(context: Context, target: Target): Promise<Aim> {
-  const [{ models, desktop }, { variables, progress, record, timeoutMs }] = [context.services, context.scope];
+  const { models, desktop } = context.services;
+  const { variables, progress, record, timeoutMs } = context.scope;
   const problem = 'This target has no anchor yet, and there is no navigator to find it.';
   if (!models.navigator)
     throw new DeskhandError('MODEL_MISSING', `${problem} Add one to models.config.yaml, or use text, label or image.`);
   const { looks, row, near } = mapTexts(target, variables.fill);
   const description = [looks, row && `in the row of "${row}"`, near && `near "${near}"`].filter(Boolean).join(' ');
-  const [values, deadline] = [new Recogniser(variables, textsOf(target).join(' ')), clock.now() + timeoutMs];
+  const values = new Recogniser(variables, textsOf(target).join(' '));
+  const deadline = clock.now() + timeoutMs;
   for (let asked = 0; asked < MAX_GROUNDINGS; asked++) {
     const seen = await perceive(context, QUIET_FOR_MODEL_MS);
     requireWindow(seen);

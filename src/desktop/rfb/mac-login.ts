@@ -8,9 +8,11 @@ const FIELD_BYTES = 64;
 /** Security type 30 of macOS Screen Sharing: an account, encrypted under a Diffie-Hellman secret. */
 export async function logInToMac(stream: ByteStream, user: string, password: string): Promise<void> {
   const header = await stream.read(4);
-  const [generator, length] = [BigInt(header.readUInt16BE(0)), header.readUInt16BE(2)];
+  const generator = BigInt(header.readUInt16BE(0));
+  const length = header.readUInt16BE(2);
   if (length < KEY_BYTES.min || length > KEY_BYTES.max) throw protocolError(`a key of ${length} bytes`);
-  const [prime, theirs] = [toNumber(await stream.read(length)), toNumber(await stream.read(length))];
+  const prime = toNumber(await stream.read(length));
+  const theirs = toNumber(await stream.read(length));
   if (prime < 3n) throw protocolError('a key that is no prime');
   // Node's own Diffie-Hellman tests the prime first, which takes seconds, and refuses the short ones of older Macs.
   const own = toNumber(randomBytes(64));

@@ -50,15 +50,18 @@ function decodeTiles(data: Buffer, { width, height }: Size, { red, green, blue, 
   };
   const colour = (): number => take(pixelBytes) << shift;
   const runLength = (): number => {
-    let [length, part] = [1, 255];
+    let length = 1;
+    let part = 255;
     while (part === 255) length += part = take(1);
     return length;
   };
   const tile = new Uint32Array(TILE * TILE);
   for (let top = 0; top < height; top += TILE)
     for (let left = 0; left < width; left += TILE) {
-      const [across, down] = [Math.min(TILE, width - left), Math.min(TILE, height - top)];
-      const [kind, count] = [take(1), across * down];
+      const across = Math.min(TILE, width - left);
+      const down = Math.min(TILE, height - top);
+      const kind = take(1);
+      const count = across * down;
       if ((kind > 16 && kind < 128) || kind === 129) throw protocolError(`a ZRLE tile of unknown kind ${kind}`);
       const palette = Array.from({ length: kind & 127 }, colour);
       if (kind === 0) for (let index = 0; index < count; index++) tile[index] = colour();

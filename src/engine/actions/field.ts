@@ -26,7 +26,8 @@ export interface Field extends Aim {
 
 export async function findField(context: Context, target: Target): Promise<Field> {
   const aim = await findTarget(context, target, { roles: INPUTS });
-  const [{ point, seen }, model] = [aim, modelOf(aim.seen.frame)];
+  const { point, seen } = aim;
+  const model = modelOf(aim.seen.frame);
   const control = aim.control ?? (aim.isCell ? undefined : model.controlAt(point));
   const row = { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: seen.frame.width, height: ROW_HEIGHT_PX };
   const box = control?.box ?? (aim.isCell ? aim.box! : row);

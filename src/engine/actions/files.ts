@@ -56,7 +56,8 @@ export async function noteFiles(context: Context, checks: readonly Check[]): Pro
 
 export async function putFile(context: Context, { from, to = '' }: ActionOf<'put'>): Promise<void> {
   const { variables, record, progress, irreversible } = context.scope;
-  const [source, place] = [fileToPut(variables.fill(from), record.position), fromHome(variables.fill(to))];
+  const source = fileToPut(variables.fill(from), record.position);
+  const place = fromHome(variables.fill(to));
   requireSmall(displayPath(source), (await stat(source)).size);
   const path = /(^|\/)$/.test(place) ? place + basename(source) : place;
   context.attempt.apply({ kind: 'command', irreversible });
@@ -69,7 +70,8 @@ export async function getFile(context: Context, { from, as }: ActionOf<'get'>): 
   const deadline = clock.now() + timeoutMs;
   const missing = `There is no ${variables.fill(from)} in the guest after ${formatDuration(timeoutMs)}.`;
   for (let last: string | undefined; ; await progress.pause(FILE_POLL_MS)) {
-    const [[file], isLate] = [await filesAt(context, from), clock.now() > deadline];
+    const [file] = await filesAt(context, from);
+    const isLate = clock.now() > deadline;
     if (!file && isLate) throw new DeskhandError('COMMAND_FAILED', missing);
     // It may still be being written.
     if (!file || (last !== (last = stampOf(file)) && !isLate)) continue;

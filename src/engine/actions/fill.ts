@@ -28,7 +28,8 @@ const REMEDY = 'For a field that hides or rewrites its content, use "click" and 
 export async function fill(context: Context, action: ActionOf<'fill'>, hooks: StepHooks): Promise<void> {
   const field = await findField(context, action.target);
   const pieces = context.scope.variables.pieces(action.text);
-  const [text, isSecret] = [withoutSecrets(pieces), pieces.some(({ kind }) => kind === 'secret')];
+  const text = withoutSecrets(pieces);
+  const isSecret = pieces.some(({ kind }) => kind === 'secret');
   const { frame } = field.seen;
   if (action.text.includes('\n') && !isTextArea(field))
     throw new DeskhandError(

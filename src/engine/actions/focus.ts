@@ -85,7 +85,8 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
 function isBlank({ seen: { frame }, area, control }: Field): boolean {
   const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
   if (!isOneLine) return false;
-  const [inside, caret] = [grow(area, -INSET_PX), signAtStart(frame, area)];
+  const inside = grow(area, -INSET_PX);
+  const caret = signAtStart(frame, area);
   const from = caret && isBlock(caret) ? right(caret) : inside.x;
   const sign = signIn(frame, { ...inside, x: from, width: right(inside) - from });
   if (!sign) return true;

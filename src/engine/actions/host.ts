@@ -17,7 +17,8 @@ export async function runOnHost(
   context: Context,
   { kind, run, env = new Map<string, string>(), capture }: ActionOf<'host'>,
 ): Promise<void> {
-  const [{ policy, desktop }, { variables, record, timeoutMs, progress }] = [context.services, context.scope];
+  const { policy, desktop } = context.services;
+  const { variables, record, timeoutMs, progress } = context.scope;
   if (!policy.hostEnv) refuse('host', 'This runs a program on this machine. Run with --allow-host to permit it.');
   beginCommand(context, kind, desktop.screen.last);
   const [program = '', ...args] = run.map(variables.fill);
@@ -25,7 +26,11 @@ export async function runOnHost(
     const { failed, exitCode, stdout, all, originalMessage } = await execa(program, args, {
       cwd: dirname(record.position.file),
       env: { ...policy.hostEnv, ...Object.fromEntries([...env].map(([name, value]) => [name, variables.fill(value)])) },
-      ...{ extendEnv: false, stdin: 'ignore', all: true, reject: false, maxBuffer: MAX_OUTPUT_BYTES },
+      extendEnv: false,
+      stdin: 'ignore',
+      all: true,
+      reject: false,
+      maxBuffer: MAX_OUTPUT_BYTES,
       cancelSignal: signal,
     });
     signal.throwIfAborted();

@@ -31,7 +31,8 @@ export async function scroll(context: Context, { direction, until, over, amount 
   };
   if (!until) return turn(first);
 
-  const [query, start] = [mapTexts(until, context.scope.variables.fill), clock.now()];
+  const query = mapTexts(until, context.scope.variables.fill);
+  const start = clock.now();
   for (let seen = first, scrolls = 0; !(await showsText(seen, query)); scrolls++) {
     await turn(seen);
     const hasScrolled = (poll: Poll): Finding =>

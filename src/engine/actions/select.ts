@@ -39,7 +39,8 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   const option = context.scope.variables.fill(action.option);
   const field = await findField(context, action.target);
   const { seen, control, area } = field;
-  const [closed, shown] = [seen.frame, await textIn(seen, area, control)];
+  const closed = seen.frame;
+  const shown = await textIn(seen, area, control);
   if (shown.lines.length > 0 && (await showsOption({ ...seen, bounds: area }, option)))
     return void context.scope.record.notes.push('It was selected already.');
   await hooks.confirm?.();
@@ -60,7 +61,8 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
     timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),
   });
   // What is typed shows in a search field, and is not the option.
-  let [echoes, isSearchable]: [Region[], boolean] = [[], false];
+  let echoes: Region[] = [];
+  let isSearchable = false;
   const inList: FindItems = (view) => newItems(view, option, closed, echoes);
   const type = async (text: string): Promise<Frame | undefined> => {
     const before = await inFront(context);
@@ -125,7 +127,8 @@ function searchFieldOf(frame: Frame, { box: control, seen }: Field): Region | un
 
 /** On the larger side of the control, which the list may cover. */
 function middleOf(list: Region, control: Region): Point {
-  const [above, below] = [control.y - list.y, bottom(list) - bottom(control)];
+  const above = control.y - list.y;
+  const below = bottom(list) - bottom(control);
   const x = Math.round(Math.max(list.x, control.x) + Math.min(list.width, control.width) / 2);
   return { x, y: Math.round(below >= above ? bottom(list) - below / 2 : list.y + above / 2) };
 }

@@ -4,7 +4,8 @@ import { valueIn } from '../../scene/text/values.ts';
 
 /** Why an assertion whose variables are filled in does not hold, or undefined if it does. */
 export function objectionTo({ that, equals, contains, matches, atLeast, atMost }: Assertion): string | undefined {
-  const [value, is] = [numberIn(that), `It is ${JSON.stringify(that)}`];
+  const value = numberIn(that);
+  const is = `It is ${JSON.stringify(that)}`;
   if (equals !== undefined && that !== equals && !isSameNumber(that, equals)) return `${is}.`;
   if (contains !== undefined && !that.includes(contains)) return `${is}.`;
   if (matches !== undefined && matchAll(matches, [that])[0]!.length === 0) return `${is}.`;

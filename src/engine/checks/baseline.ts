@@ -41,7 +41,8 @@ export class BaselineTier {
   }
 
   async sampleOf(seen: Observation, named: Region[], by: NewSample['by'], transient = false): Promise<NewSample> {
-    const [{ redactor, secrets, policy }, { unlisted }] = [this.context.services, this.context.scope.suite];
+    const { redactor, secrets, policy } = this.context.services;
+    const { unlisted } = this.context.scope.suite;
     const frame = await redactor.redact(seen.frame);
     const evidence = await evidenceFor({ ...seen, frame }, this.expectation, named);
     const valueLines = evidence.valueLines.filter(({ text }) => !secrets.resemble(text));

@@ -48,7 +48,9 @@ export const ofControl: CheckType<ControlCheck> = {
             ? { kind: verdict.kind, reason: 'It holds something else.' }
             : verdict;
         return {
-          ...{ ...HOLDS, by: 'reader', box: found.box },
+          ...HOLDS,
+          by: 'reader',
+          box: found.box,
           heldIn: async (frame) => ['holds', 'unknown'].includes(await answerOn({ ...poll, frame })),
           async standsIn(later) {
             const changes = changesBetween(poll.frame, later.frame);

@@ -45,7 +45,8 @@ export class ExpectChecker implements Checker {
   }
 
   async judge(whole: Poll): Promise<Finding<Pass>> {
-    const [{ models, policy }, { record, timeoutMs }] = [this.context.services, this.context.scope];
+    const { models, policy } = this.context.services;
+    const { record, timeoutMs } = this.context.scope;
     const poll = inWindow(whole, whole.frame);
     const baseline = await this.baselineFor(poll.frame);
     const comparison = await baseline.compare(poll, 'present');
@@ -128,7 +129,8 @@ export class ExpectChecker implements Checker {
     let longest: PastFrame[] = [];
     for (const past of this.pastFrames(poll)) {
       if (longest.length === MAX_TOASTS && past.shownMs <= longest.at(-1)!.shownMs) continue;
-      const [view, before] = [inWindow(poll, past.frame), this.context.attempt.frames.before!.lastBatch];
+      const view = inWindow(poll, past.frame);
+      const before = this.context.attempt.frames.before!.lastBatch;
       if (!isToast(before, view.frame, poll.frame) || (await signOfLoading(view, []))) continue;
       longest = [...longest, past].sort((a, b) => b.shownMs - a.shownMs).slice(0, MAX_TOASTS);
     }
@@ -148,7 +150,8 @@ export class ExpectChecker implements Checker {
 
   /** With `evidence`, the frame joins the baseline. */
   private pass(by: Pass['by'], on: string, view: Observation, evidence?: Region[], shownAt?: number): Pass {
-    const [{ frames, lessons }, baseline] = [this.context.attempt, this.baseline!];
+    const { frames, lessons } = this.context.attempt;
+    const baseline = this.baseline!;
     const focused = (frame: Frame): Frame => masked(frame, intersection(view.bounds, this.check.within ?? view.bounds));
     const heldIn = async (other: Frame): Promise<boolean> => {
       // A line that may change is news all the same where there was none.
@@ -159,7 +162,8 @@ export class ExpectChecker implements Checker {
       );
     };
     const standsIn: Pass['standsIn'] = async ({ frame }, age) => {
-      const [later, { verifier }] = [inWindow(view, frame), this.context.services.models];
+      const later = inWindow(view, frame);
+      const { verifier } = this.context.services.models;
       if (await heldIn(frame)) return true;
       if (shownAt !== undefined) return false;
       if ((await baseline.compare(later, 'present')).kind === 'match') return true;

@@ -7,7 +7,8 @@ import type { CheckType } from './checker.ts';
 /** As proof, only a file counts that is new or has changed since the action. In a condition, any does. */
 export const file: CheckType<CheckOf<'file'>> = {
   create(context, { path, contains }, { purpose }) {
-    const [{ fill }, { oldFiles }] = [context.scope.variables, context.attempt];
+    const { fill } = context.scope.variables;
+    const { oldFiles } = context.attempt;
     const problems = new Map<string, string | undefined>();
     let lastSeen: string[] = [];
     const problemWith = async (found: FoundFile): Promise<string | undefined> => {
@@ -18,7 +19,8 @@ export const file: CheckType<CheckOf<'file'>> = {
     };
     return {
       async judge({ isLast }) {
-        const [all, key] = [await filesAt(context, path), fill(path)];
+        const all = await filesAt(context, path);
+        const key = fill(path);
         if (purpose === 'proof' && !oldFiles.has(key)) oldFiles.set(key, all.map(stampOf));
         const files = all.filter((each) => purpose !== 'proof' || !oldFiles.get(key)!.includes(stampOf(each)));
         // One that has changed since the last poll may still be being written.

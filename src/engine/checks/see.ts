@@ -191,7 +191,8 @@ function pastSearch(
           isUnchangedAt(match.box, frame, later.frame) || !!(await findNewText(later, query, { before: lastBatch }));
         return { ...passOf(then, query, match), shownAt: time, frame, heldIn, standsIn };
       }
-      [searched, searchedUntil] = [frame, time + shownMs];
+      searched = frame;
+      searchedUntil = time + shownMs;
     }
     return undefined;
   };

@@ -11,8 +11,19 @@ import { appears, see, still } from './see.ts';
 
 /** How each check of language/checks.ts is made. */
 const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
-  ...{ see, appears, still, notSee, never, pixels, file, assert },
-  ...{ checked: ofControl, unchecked: ofControl, enabled: ofControl, disabled: ofControl, value: ofControl },
+  see,
+  appears,
+  still,
+  notSee,
+  never,
+  pixels,
+  file,
+  assert,
+  checked: ofControl,
+  unchecked: ofControl,
+  enabled: ofControl,
+  disabled: ofControl,
+  value: ofControl,
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };
 

@@ -34,7 +34,8 @@ export function approve(
   seen: Observation,
   by: GateRequest['by'],
 ): Approval {
-  const [{ limits, window }, { windows, obstacle }] = [scope.suite, seen];
+  const { limits, window } = scope.suite;
+  const { windows, obstacle } = seen;
   const fence = window.apps ? 'apps' : window.region ? 'region' : 'none';
   const secretTyped = services.redactor.hasSeenSecret;
   const request: GateRequest = { intent, by, windows, obstacle, os: services.desktop.os, limits, fence, secretTyped };
@@ -107,7 +108,8 @@ async function requireUnmoved(
 }
 
 async function send(context: Context, intent: Intent, batch: Batch, before: Frame, isFirst: boolean): Promise<Receipt> {
-  const [{ desktop, secrets, processes, redactor }, { progress, origin }] = [context.services, context.scope];
+  const { desktop, secrets, processes, redactor } = context.services;
+  const { progress, origin } = context.scope;
   const isSecret = !Array.isArray(batch);
   let latest: Frame, gestures: Gesture[], area: AllowedArea;
   try {

@@ -115,7 +115,8 @@ export function pointsOf(intent: Intent): Point[] {
 }
 
 function requireKeys(chord: Chord, { by, os, limits, fence, secretTyped }: GateRequest): void {
-  const [name, remedy] = [formatChord(chord), 'To allow it, list it under "limits.keys".'];
+  const name = formatChord(chord);
+  const remedy = 'To allow it, list it under "limits.keys".';
   if (by !== 'person' && secretTyped && copies(chord, os))
     refuse('secrets', `The navigator pressed ${name}, which could put a secret in the clipboard.`);
   if (limits.keys.some((allowed) => sameChord(allowed, chord, os))) return;

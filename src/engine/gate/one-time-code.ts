@@ -17,7 +17,8 @@ export async function oneTimeCode({ services, scope }: Context, name: string): P
     const { counter, waitMs } = await withLock(path, async () => {
       const used = Number(await unlessMissing(readFile(path, 'utf8')));
       const now = Date.now();
-      const [current, leftMs] = [Math.floor(now / periodMs), periodMs - (now % periodMs)];
+      const current = Math.floor(now / periodMs);
+      const leftMs = periodMs - (now % periodMs);
       if (used === current || leftMs < Math.min(MARGIN_MS, periodMs / 2)) return { waitMs: leftMs };
       await saveFile(path, String(current));
       return { counter: current };

@@ -52,7 +52,9 @@ export class FrameHistory {
     const views = all.slice(KEPT_EARLIER).filter((frame) => this.lastOfView.has(frame));
     this.earlier = [...all.slice(0, KEPT_EARLIER), ...views.slice(0, KEPT_VIEWS)];
     this.earlierOnPage = this.earlier.filter((each) => each === action || this.earlierOnPage.includes(each));
-    [this.#before, this.feed, this.since] = [{ action, lastBatch }, this.screen.keepFrames(), clock.now()];
+    this.#before = { action, lastBatch };
+    this.feed = this.screen.keepFrames();
+    this.since = clock.now();
   }
 
   /** For several inputs that count as one action. */
@@ -105,7 +107,8 @@ export class FrameHistory {
   /** A new page has come, so the frames of the old one are of no more use. */
   notePage(): void {
     this.close();
-    [this.feed, this.earlierOnPage] = [this.screen.keepFrames(), []];
+    this.feed = this.screen.keepFrames();
+    this.earlierOnPage = [];
   }
 
   /** The frame that `now` is compared with. If a flow's last click did nothing, its earlier steps prove nothing. */

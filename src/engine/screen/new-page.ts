@@ -26,7 +26,9 @@ export const isReload = ({ services }: Context, chord: Chord): boolean =>
 export async function awaitNewPage(context: Context, old: Frame): Promise<void> {
   const { attempt, scope } = context;
   const bars = { ...whole(old), height: Math.round(TOOLBARS_SHARE * old.height) };
-  let [hasLeft, hasReacted, scannedUntil] = [false, false, 0];
+  let hasLeft = false;
+  let hasReacted = false;
+  let scannedUntil = 0;
   const note = (frame: Frame): void => {
     hasLeft ||= !sameSize(frame, old) || (frame !== old && !isSamePage(old, frame));
     hasReacted ||= hasLeft || differences(old, frame, { within: bars }).length > 0;

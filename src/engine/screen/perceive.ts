@@ -21,7 +21,8 @@ export async function perceive(context: Context, quietMs?: number): Promise<Obse
 }
 
 async function observe(context: Context, settled: SettledFrame): Promise<Observation> {
-  const [time, area] = [clock.now(), await allowedArea(context)];
+  const time = clock.now();
+  const area = await allowedArea(context);
   const { services, scope } = context;
   attachCache(settled.frame, services.cache);
   return {
@@ -36,7 +37,8 @@ async function observe(context: Context, settled: SettledFrame): Promise<Observa
 
 /** Asks the guest what is in front. */
 export async function allowedArea({ services, scope }: Context): Promise<AllowedArea> {
-  const [{ apps, region }, screen] = [scope.suite.window, whole(services.desktop.screen.size)];
+  const { apps, region } = scope.suite.window;
+  const screen = whole(services.desktop.screen.size);
   const allowed = intersection(region ?? screen, screen);
   if (!apps) return { windows: [allowed] };
   const front = await services.desktop.guest?.foreground(screen, scope.progress);

@@ -48,7 +48,8 @@ export async function waitFor<T extends Holds>(
   judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
   { timeoutMs = context.scope.timeoutMs }: { timeoutMs?: number } = {},
 ): Promise<(T | Unmet) & { seen: Observation }> {
-  const [{ screen }, { progress, dismissDialog }] = [context.services.desktop, context.scope];
+  const { screen } = context.services.desktop;
+  const { progress, dismissDialog } = context.scope;
   const deadline = clock.now() + timeoutMs;
   for (let unsettledSince = Infinity; ;) {
     const seen = await perceive(context);

@@ -68,7 +68,8 @@ export async function anchorImage(
 }
 
 function pathOf({ services, scope }: Context, target: Target): string | undefined {
-  const [name, { playbooks, desktop }] = [scope.anchorNames.get(target), services];
+  const name = scope.anchorNames.get(target);
+  const { playbooks, desktop } = services;
   return target.image ?? (name && join(playbooks.store.folder, scope.service, 'anchors', desktop.os, name));
 }
 

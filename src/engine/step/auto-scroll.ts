@@ -85,7 +85,8 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
     return answer.kind === 'holds' ? answer.movement : undefined;
   };
   const mayGoOn = (): boolean => search.turnsLeft-- > 0 && clock.now() < search.deadline;
-  let [pane, notches]: [Region | undefined, number] = [undefined, 1];
+  let pane: Region | undefined;
+  let notches = 1;
   for (const [direction, back] of [
     ['down', 'up'],
     ['up', 'down'],

@@ -55,7 +55,8 @@ export class StepChecks {
 
   /** This is where a step is judged: it gathers each check's answer, and the proof says whether that is a pass. */
   async await(): Promise<void> {
-    const [{ attempt }, { record, timeoutMs, owner, origin }] = [this.context, this.context.scope];
+    const { attempt } = this.context;
+    const { record, timeoutMs, owner, origin } = this.context.scope;
     if (this.checks.length === 0) return;
     let deadline = clock.now() + timeoutMs;
     const answers: { check: Check; checker: Checker; found: Judged; result: CheckResult }[] = [];
@@ -220,12 +221,11 @@ export class StepChecks {
 
   private record(written: Check, found: Judged): void {
     requireWindow(found.seen);
-    const [{ recompute, failsByHistory }, holds] = [checkerFor(written), found.kind === 'holds'];
+    const { recompute, failsByHistory } = checkerFor(written);
+    const holds = found.kind === 'holds';
     if (!recompute || (!holds && failsByHistory)) return;
-    const [check, frame] = [
-      mapCheck(written, this.context.scope.variables.fill),
-      (found.kind === 'holds' && found.frame) || found.seen.frame,
-    ];
+    const check = mapCheck(written, this.context.scope.variables.fill);
+    const frame = (found.kind === 'holds' && found.frame) || found.seen.frame;
     this.context.attempt.trace.record({ kind: 'check', check, frame, bounds: found.seen.bounds, holds });
   }
 }

@@ -40,7 +40,8 @@ export async function isAlreadyThere(outer: Context<Scope>, step: Step): Promise
 }
 
 async function judged(context: Context, poll: Poll, check: Check): Promise<Holds | Unmet> {
-  const [{ variables }, { typed, points }] = [context.scope, context.attempt.frames];
+  const { variables } = context.scope;
+  const { typed, points } = context.attempt.frames;
   if (check.kind !== 'see' && check.kind !== 'appears')
     return (await new StepChecks(context, [check], 'requirement').firstUnmet(0)) ?? HOLDS;
   // A row of "Acme Corp" must not pass for the row of "Acme".
@@ -49,7 +50,8 @@ async function judged(context: Context, poll: Poll, check: Check): Promise<Holds
     const landmark = await judged(context, poll, { kind: 'see', query: { text } });
     if (landmark.kind !== 'holds') return landmark;
   }
-  const [pieces, query] = [variables.pieces(check.query.text.trim()), mapTexts(check.query, variables.fill)];
+  const pieces = variables.pieces(check.query.text.trim());
+  const query = mapTexts(check.query, variables.fill);
   const ends = { start: pieces[0]?.kind === 'value', end: pieces.at(-1)?.kind === 'value' };
   const wasTyped = typed.some((text) => text.includes(query.text));
   const mayEcho = wasTyped || pieces.every(({ kind }) => kind === 'value');

@@ -11,7 +11,8 @@ const MAX_TIMES = 2; // A dialog that comes back more often within a step is not
 
 /** What clears the service's known dialogs during one step, or undefined if it lists none. */
 export function dialogDismisser(context: Context, runStep: RunStep): StepScope['dismissDialog'] {
-  const [{ playbook, origin, record }, { trace }] = [context.scope, context.attempt];
+  const { playbook, origin, record } = context.scope;
+  const { trace } = context.attempt;
   if (origin === 'dismissal' || playbook.interruptions.length === 0) return undefined;
   const anchorNames = anchorNamesInPlaybook(playbook);
   const aside = withoutDismissing(

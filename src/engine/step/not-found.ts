@@ -50,7 +50,8 @@ export async function adviceFor(
 /** If the last click or key did nothing, the target is missing because the app is broken. Healing would hide that. */
 export async function requireWorkingApp(context: Context, problem: string, step: StepRecord): Promise<void> {
   const { attempt } = context;
-  const [{ action }, { before, points }] = [attempt.proof, attempt.frames];
+  const { action } = attempt.proof;
+  const { before, points } = attempt.frames;
   const wasEnter = action?.kind === 'type' && before!.lastBatch !== before!.action;
   if (!action || action.proven || !(wasEnter || ['click', 'doubleClick', 'rightClick', 'press'].includes(action.kind)))
     return;

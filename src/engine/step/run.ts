@@ -108,7 +108,13 @@ export function inStep<T>(
     const isOwn = service === outer.scope.service;
     const playbook = isOwn ? outer.scope.playbook : await outer.services.playbooks.store.load(service);
     const scope: StepScope = {
-      ...{ ...outer.scope, step, record, service, playbook, timeoutMs, holdMs },
+      ...outer.scope,
+      step,
+      record,
+      service,
+      playbook,
+      timeoutMs,
+      holdMs,
       mayHeal: outer.scope.mayHeal && playbook.heal && step.heal !== false && !step.irreversible,
       autoScroll: step.autoScroll ?? outer.scope.autoScroll,
       irreversible: outer.scope.irreversible || !!step.irreversible,

@@ -28,7 +28,8 @@ export async function closeSuggestions(
   const { filled } = context.attempt;
   const list = filled && listBeside(filled, now.frame);
   if (!list) return false;
-  const [then, found] = [await find({ ...now, frame: filled.before }), await find(now)];
+  const then = await find({ ...now, frame: filled.before });
+  const found = await find(now);
   const isUnder = (place: Location): boolean =>
     place.kind === 'found' && [place.box, ...(place.match?.lines ?? [])].some((box) => overlaps(box, list));
   if (!isUnder(then) || (found.kind === 'found' && !isUnder(found))) return false;

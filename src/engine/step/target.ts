@@ -164,7 +164,8 @@ function locateWritten(
   roles?: readonly ControlRole[],
 ): Promise<Location> {
   const means = anchor?.label?.means;
-  const [own, learnt] = [offsetOn(view, target), offsetOn(view, means ?? {})];
+  const own = offsetOn(view, target);
+  const learnt = offsetOn(view, means ?? {});
   const sum = { x: own.x + learnt.x, y: own.y + learnt.y };
   const shift = { offset: (target.offset ?? means?.offset) && sum, textHeight: undefined };
   return locateNamed(

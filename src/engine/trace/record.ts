@@ -65,8 +65,11 @@ export interface FailureDetail {
 export function scrubbedStep(step: StepRecord, secrets: Secrets): StepRecord {
   const scrub = (text: string): string => secrets.scrub(text);
   return {
-    ...{ ...step, text: scrub(step.text), thought: step.thought && scrub(step.thought) },
-    ...{ notes: step.notes.map(scrub), warnings: step.warnings.map(scrub) },
+    ...step,
+    text: scrub(step.text),
+    thought: step.thought && scrub(step.thought),
+    notes: step.notes.map(scrub),
+    warnings: step.warnings.map(scrub),
     checks: step.checks.map((check) => ({ ...check, text: scrub(check.text), on: check.on && scrub(check.on) })),
     steps: step.steps.map((each) => scrubbedStep(each, secrets)),
   };

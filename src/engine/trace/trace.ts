@@ -45,7 +45,8 @@ export class Trace {
     const lists = { targets: [], checks: [], receipts: [], notes: [], warnings: [], steps: [] };
     const step: StepRecord = { ...about, status: 'passed', durationMs: 0, ...lists };
     (this.open.at(-1)?.steps ?? this.steps).push(step);
-    const [depth, start] = [this.open.push(step) - 1, clock.now()];
+    const depth = this.open.push(step) - 1;
+    const start = clock.now();
     this.sinks.emit({ kind: 'step-started', step, depth });
     try {
       return await work(step);

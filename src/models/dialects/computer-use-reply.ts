@@ -50,7 +50,8 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
   switch (action) {
     case 'left_click_drag':
     case 'drag': {
-      const [from, to] = [pointIn(values.get('start_coordinate')), pointIn(values.get('coordinate2'))];
+      const from = pointIn(values.get('start_coordinate'));
+      const to = pointIn(values.get('coordinate2'));
       if (!at || (values.has('coordinate2') && !to)) return `${action} has no coordinate`;
       // GUI-Owl 1 names both ends.
       if (to) return [{ kind: 'drag', from: at, to }];

@@ -20,7 +20,8 @@ export interface ModelImage {
 }
 
 /** No known server resizes an image of this many whole patches. */
-const [MIN_TOKENS, MAX_TOKENS] = [1024, 1280];
+const MIN_TOKENS = 1024;
+const MAX_TOKENS = 1280;
 
 /** The size at which to send a screen. */
 export function imageSize({ patch, coordinates }: Grid, screen: Size, maxWidth = Infinity): Size {

@@ -60,7 +60,8 @@ function readArguments(source: string): { values: Call['values']; length: number
 
 function toMoves({ name, values }: Call): ModelMove[] | string {
   const first = (...keys: string[]): string | undefined => keys.map((key) => values.get(key)).find((value) => value);
-  const [at, to] = [pointIn(first('start_box', 'point', 'start_point')), pointIn(first('end_box', 'end_point'))];
+  const at = pointIn(first('start_box', 'point', 'start_point'));
+  const to = pointIn(first('end_box', 'end_point'));
   const text = first('content', 'text');
   const pointer = POINTER_NAMES.get(name);
   if (pointer) return (at ?? to) ? [{ kind: pointer, at: (at ?? to)! }] : `${name} has no coordinates`;

@@ -42,7 +42,8 @@ export const canUnload = ({ api }: RoleConfig): boolean => api === 'ollama';
 export function sizeModels(config: ModelsConfig, inspections: Partial<Record<Role, Inspection>>): SizedModel[] {
   const models = new Map<string, SizedModel>();
   for (const role of ROLES) {
-    const [own, inspection] = [config[role], inspections[role]];
+    const own = config[role];
+    const inspection = inspections[role];
     if (!own || !inspection || !runsHere(own) || (inspection.isOllama && !inspection.present)) continue;
     const weights = own.sizeGb === undefined ? (inspection.bytes ?? USUAL_WEIGHTS_BYTES) : own.sizeGb * GB;
     const bytes = inspection.loadedBytes ?? weights * (1 + OVERHEAD.share) + OVERHEAD.bytes;

@@ -17,7 +17,8 @@ const completion = z.object({
 });
 const FLAWS: Record<string, string> = { length: CUT_OFF, content_filter: 'it was filtered', error: 'it broke off' };
 /** Generous, since they decide whether a prompt may have been cut. */
-const [CHARACTERS_PER_TOKEN, TOKENS_PER_IMAGE] = [3, 1700];
+const CHARACTERS_PER_TOKEN = 3;
+const TOKENS_PER_IMAGE = 1700;
 
 export function baseUrlOf({ url }: RoleConfig): string {
   return url.pathname === '/' ? `${url.origin}/v1` : url.href.replace(/(\/chat\/completions)?\/?$/, '');

@@ -33,7 +33,8 @@ export function decode(probabilities: Float32Array, classes: number): Hypothesis
     for (const [key, { characters, blank, open }] of beam) {
       add(key, characters, 'blank', (blank + open) * row[0]!);
       for (const index of likely) {
-        const [probability, isRepeat] = [row[index]!, characters.at(-1)?.index === index];
+        const probability = row[index]!;
+        const isRepeat = characters.at(-1)?.index === index;
         if (isRepeat) add(key, characters, 'open', open * probability);
         add(
           `${key} ${index}`,

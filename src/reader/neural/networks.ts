@@ -111,7 +111,9 @@ export class Networks {
     network: keyof typeof NORMS,
     { data, width, height }: Frame,
   ): Promise<{ data: Float32Array; dims: readonly number[] }> {
-    const [session, { means, deviations }, pixels] = [this.sessions[network], NORMS[network], width * height];
+    const session = this.sessions[network];
+    const { means, deviations } = NORMS[network];
+    const pixels = width * height;
     const planes = new Float32Array(3 * pixels);
     for (let plane = 0; plane < means.length; plane++)
       for (let at = 0; at < pixels; at++)

@@ -62,7 +62,8 @@ export class PpOcr {
   /** The likeliest readings of a line, best first. */
   read(frame: Frame, line: Region, view: number): Promise<Rival[]> {
     return this.once(this.readings, `reading ${readingKey(frame, line)} ${view}`, async () => {
-      const [{ pixels, margin, stretch }, ink] = [VIEWS[view]!, inkOfLine(frame, line)];
+      const { pixels, margin, stretch } = VIEWS[view]!;
+      const ink = inkOfLine(frame, line);
       const [image, background] =
         pixels === 'ink' ? [onPaper(ink), -1] : [crop(frame, line), inkOf(frame, line).background];
       const marginPx = Math.round(margin * image.height);
@@ -87,7 +88,8 @@ export class PpOcr {
   async detect(frame: Frame, region: Region): Promise<Region[]> {
     const onGrid = (length: number): number => Math.ceil(length / DETECTOR_GRID_PX) * DETECTOR_GRID_PX;
     const part = intersection(region, whole(frame));
-    const [image, input] = [crop(frame, part), blankFrame({ width: onGrid(part.width), height: onGrid(part.height) })];
+    const image = crop(frame, part);
+    const input = blankFrame({ width: onGrid(part.width), height: onGrid(part.height) });
     pixelsOf(input).fill(inkOf(frame, part).background);
     paste(input, image, { x: 0, y: 0 });
     const boxes = await this.once(this.detections, `lines ${input.width} ${fingerprint(input.data, 16)}`, () =>
@@ -146,11 +148,18 @@ function withMargin(image: Frame, marginPx: number, colour: number): Frame {
 /** The detector's boxes have a margin, which the other finders' lines do not. */
 function tightened(frame: Frame, box: Region): Region {
   const { width, strength } = inkOf(frame, box);
-  let [left, top, right, bottom] = [Infinity, Infinity, -1, -1];
+  let left = Infinity;
+  let top = Infinity;
+  let right = -1;
+  let bottom = -1;
   strength.forEach((level, at) => {
     if (level < INK_LEVELS.weak) return;
-    const [x, y] = [at % width, Math.floor(at / width)];
-    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];
+    const x = at % width;
+    const y = Math.floor(at / width);
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x);
+    bottom = y;
   });
   const inked = { x: box.x + left, y: box.y + top, width: right - left + 1, height: bottom - top + 1 };
   return right < 0 ? box : intersection(grow(inked, 1), box);

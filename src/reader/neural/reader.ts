@@ -45,7 +45,8 @@ export class NeuralReader extends LineSearch {
     if (variant === 0 && !(phrase && LATIN_ONLY.unreadable(phrase.text))) {
       const quick = await this.lineReader.read(frame, line);
       const isSure = quick.length > 0 && quick.every(({ confidence }) => confidence >= QUICK_SURE_PERCENT);
-      const [hasDigits, isKnown] = [/\d/.test(lineText(quick)), quick[0]?.confidence === KNOWN_PERCENT];
+      const hasDigits = /\d/.test(lineText(quick));
+      const isKnown = quick[0]?.confidence === KNOWN_PERCENT;
       const isIcon = line.width < line.height && !hasDigits;
       // A value goes to the network, however sure Tesseract is of it.
       if (isIcon || (isSure && (phrase || isKnown || !hasDigits))) return placed(quick, line);

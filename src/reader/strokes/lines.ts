@@ -85,7 +85,8 @@ function isSmallerText(a: Region, b: Region): boolean {
 
 /** Undefined for what is no text. The gaps between dark letters are light strokes too, but have the colour around them. */
 function inkIn(strokes: Strokes, line: Region): InkPicture | undefined {
-  const [levels, greys] = [cut(strokes, strokes.strength, line), cut(strokes, strokes.grey, line)];
+  const levels = cut(strokes, strokes.strength, line);
+  const greys = cut(strokes, strokes.grey, line);
   const contrast = quantileOf(levels, INK.quantile);
   const inked = greys.filter((_, at) => 2 * levels[at]! > contrast);
   const share = inked.length / levels.length;

@@ -33,13 +33,15 @@ const loaded = new Promise<void>((resolve) => (cv.onRuntimeInitialized = () => r
 export async function strokesIn(frame: Frame, scales: readonly number[]): Promise<Strokes[]> {
   await loaded;
   return withMats((mat) => {
-    const [colour, grey] = [mat(new cv.Mat(frame.height, frame.width, cv.CV_8UC4)), mat()];
+    const colour = mat(new cv.Mat(frame.height, frame.width, cv.CV_8UC4));
+    const grey = mat();
     colour.data.set(frame.data);
     cv.cvtColor(colour, grey, cv.COLOR_RGBA2GRAY);
     return scales
       .filter((scale) => Math.min(frame.width, frame.height) > scale * STROKE_PX)
       .flatMap((scale) => {
-        const [reduced, size] = [mat(), new cv.Size(Math.floor(frame.width / scale), Math.floor(frame.height / scale))];
+        const reduced = mat();
+        const size = new cv.Size(Math.floor(frame.width / scale), Math.floor(frame.height / scale));
         const even = mat(grey.roi(new cv.Rect(0, 0, size.width * scale, size.height * scale)));
         cv.resize(even, reduced, size, 0, 0, cv.INTER_AREA);
         return [false, true].map((isLight) => ({ ...strokesOf(reduced, isLight), scale, isLight }));
@@ -60,14 +62,14 @@ function strokesOf(grey: OpenCv.Mat, isLight: boolean): Omit<Strokes, 'scale' | 
       return result;
     };
     const strength = morph(grey, isLight ? cv.MORPH_TOPHAT : cv.MORPH_BLACKHAT, STROKE_PX, STROKE_PX);
-    const [dividers, rules] = [
-      morph(strength, cv.MORPH_OPEN, 1, RULE_PX.down),
-      morph(strength, cv.MORPH_OPEN, RULE_PX.across, 1),
-    ];
+    const dividers = morph(strength, cv.MORPH_OPEN, 1, RULE_PX.down);
+    const rules = morph(strength, cv.MORPH_OPEN, RULE_PX.across, 1);
     cv.max(rules, dividers, rules);
     cv.subtract(strength, rules, strength);
-    const [mask, stats] = [morph(strength, cv.MORPH_DILATE, PEAK.reachPx, PEAK.reachPx), mat()];
-    const [levels, peaks] = [strength.data, mask.data];
+    const mask = morph(strength, cv.MORPH_DILATE, PEAK.reachPx, PEAK.reachPx);
+    const stats = mat();
+    const levels = strength.data;
+    const peaks = mask.data;
     for (let at = 0; at < peaks.length; at++)
       peaks[at] = +(levels[at]! >= MIN_LEVELS && levels[at]! > PEAK.share * peaks[at]!);
     const count = cv.connectedComponentsWithStats(mask, mat(), stats, mat(), 8, cv.CV_32S);

@@ -56,7 +56,8 @@ function isPointer(region: Region, shown: Frame, other: Frame): boolean {
   if (region.height < MIN_HEIGHT || region.height > ARROW.withShadow * scaleOf(shown) || region.width > region.height)
     return false;
   if (isArrow(region, shown, other, FAINT_LEVELS)) return true;
-  const [pixels, under] = [pixelsOf(crop(shown, region)), pixelsOf(crop(other, region))];
+  const pixels = pixelsOf(crop(shown, region));
+  const under = pixelsOf(crop(other, region));
   let body: Region | undefined;
   for (let at = 0; at < pixels.length; at++) {
     if (colourDistance(pixels[at]!, under[at]!) <= ARROW_LEVELS.shadow) continue;
@@ -76,9 +77,12 @@ function isArrow(region: Region, shown: Frame, other: Frame, threshold: number):
   const { width, height } = region;
   if (height < MIN_HEIGHT || height > ARROW.maxHeight * scaleOf(shown)) return false;
   if (width < ARROW.minAspect * height || width > ARROW.maxAspect * height) return false;
-  const [pixels, under] = [pixelsOf(crop(shown, region)), pixelsOf(crop(other, region))];
+  const pixels = pixelsOf(crop(shown, region));
+  const under = pixelsOf(crop(other, region));
   const slack = 1 + height / 9;
-  let [changed, coloured, stark] = [0, 0, 0];
+  let changed = 0;
+  let coloured = 0;
+  let stark = 0;
   for (let y = 0; y < height; y++) {
     const columns = Array.from({ length: width }, (_, x) => x).filter(
       (x) => colourDistance(pixels[y * width + x]!, under[y * width + x]!) > threshold,
@@ -89,7 +93,8 @@ function isArrow(region: Region, shown: Frame, other: Frame, threshold: number):
       if (colourDistance(pixel, 0) < ARROW_LEVELS.black || colourDistance(pixel, 0xffffff) < ARROW_LEVELS.white)
         stark++;
     }
-    const [first, last] = [columns[0] ?? Infinity, columns.at(-1) ?? -Infinity];
+    const first = columns[0] ?? Infinity;
+    const last = columns.at(-1) ?? -Infinity;
     const isAskew =
       first > slack || last > ARROW_SIDE.maxSlope * y + slack || last < ARROW_SIDE.minSlope * y - slack / 2;
     if (y > ARROW_SIDE.from * height && y < ARROW_SIDE.to * height && isAskew) return false;

@@ -71,7 +71,8 @@ export function effectOf(
     const isButton =
       region.width >= HIGHLIGHT.minAspect * region.height && shareOf([region], after) <= HIGHLIGHT.maxShare;
     if (!isButton || !touched.some((point) => contains(grow(region, 2), point))) return false;
-    const [then, now] = [wordsIn(before, region), wordsIn(after, region)];
+    const then = wordsIn(before, region);
+    const now = wordsIn(after, region);
     const stayed = (line: Region): boolean =>
       now.some(
         ({ x, width }) =>

@@ -84,8 +84,10 @@ function dimmingOf(frame: Frame, under: Frame): number | undefined {
 function hasBackdrop(panel: Region, frame: Frame, under: Frame): boolean {
   const bars = { ...whole(frame), height: Math.floor(ADDRESS_SHARE * frame.height) };
   if (standingLines(frame, under).length > 0 || differences(under, frame, { within: bars }).length > 0) return false;
-  const [then, now] = [pixelsOf(under), pixelsOf(frame)];
-  let [outside, darker] = [0, 0];
+  const then = pixelsOf(under);
+  const now = pixelsOf(frame);
+  let outside = 0;
+  let darker = 0;
   for (let at = Math.ceil(BARS_SHARE * frame.height) * frame.width; at < now.length; at += SAMPLE_STRIDE) {
     if (contains(panel, { x: at % frame.width, y: Math.floor(at / frame.width) })) continue;
     outside++;

@@ -63,11 +63,9 @@ function ofToggle(model: ScreenModel, control: Control, label: Region | undefine
   const isVivid = chromaOf(fillOf(frame, control.box)) >= COLOURED.vivid;
   const byLabel = label && enablingOfText(model, label);
   if (isVivid) return 'enabled';
-  const [fill, around, border] = [
-    fillOf(frame, control.box),
-    surroundingsOf(frame, control.box),
-    borderLevels(frame, control.box),
-  ];
+  const fill = fillOf(frame, control.box);
+  const around = surroundingsOf(frame, control.box);
+  const border = borderLevels(frame, control.box);
   const isAlike = (other: Control): boolean =>
     isToggle(other) && other.state === control.state && (other.role === 'switch') === (control.role === 'switch');
   const peers = model.controls().filter((other) => !sameRegion(other.box, control.box) && isAlike(other));
@@ -91,7 +89,8 @@ function ofToggle(model: ScreenModel, control: Control, label: Region | undefine
 }
 
 function ofInput(model: ScreenModel, control: Control, label: Region | undefined): Enabling {
-  const [{ frame }, { box, arrow }] = [model, control];
+  const { frame } = model;
+  const { box, arrow } = control;
   const fill = fillOf(frame, box);
   const peers = model
     .controls()
@@ -117,10 +116,8 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
   const hasOddFill = !isWhite && peers.length > 0 && 2 * alike.length < peers.length;
   const strength = (text?: Region): Enabling | undefined => text && enablingOfText(model, text);
   const own = model.texts().filter((text) => encloses(grow(box, 1), text) && !(arrow && overlaps(text, arrow)));
-  const [byValue, byLabel] = [
-    own.some((text) => strength(text) === 'enabled') ? 'enabled' : strength(own[0]),
-    strength(label),
-  ];
+  const byValue = own.some((text) => strength(text) === 'enabled') ? 'enabled' : strength(own[0]);
+  const byLabel = strength(label);
   if (byValue === 'enabled')
     return hasOddFill && control.role === 'field'
       ? alike.length === 0 && peers.length > 1
@@ -141,6 +138,7 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
 
 /** How far its bottom edge stands out, which every style of field draws. */
 function borderLevels(frame: Frame, box: Region): number {
-  const [{ x }, around] = [centre(box), surroundingsOf(frame, box)];
+  const { x } = centre(box);
+  const around = surroundingsOf(frame, box);
   return Math.max(...[-2, -1, 0, 1, 2].map((step) => colourDistance(colourAt(frame, x, bottom(box) + step), around)));
 }

@@ -35,11 +35,9 @@ const COLUMN_HEIGHTS = 40; // No cell is wider than this on one side of its head
 
 /** `text`, grown up and down to the rules of its row. */
 export function rowAround(frame: Frame, text: Region): Region {
-  const [band, reach, bare] = [
-    grow(text, 2, 0),
-    ROW.reachHeights * text.height,
-    Math.round(ROW.bareHeights * text.height),
-  ];
+  const band = grow(text, 2, 0);
+  const reach = ROW.reachHeights * text.height;
+  const bare = Math.round(ROW.bareHeights * text.height);
   const top = levelBetween(frame, band, text.y, text.y - reach) ?? text.y - bare;
   const base = levelBetween(frame, band, bottom(text), bottom(text) + reach) ?? bottom(text) + bare;
   return { ...text, y: top, height: base - top };
@@ -50,16 +48,15 @@ export function columnAround(frame: Frame, heading: Region): Region | undefined 
   const others = layoutOf(frame).lines.filter(
     (line) => sameRow(line, heading) && !overlaps(line, heading) && line.width > 2 * line.height,
   );
-  const [band, reach] = [grow(heading, 0, 2), COLUMN_HEIGHTS * heading.height];
+  const band = grow(heading, 0, 2);
+  const reach = COLUMN_HEIGHTS * heading.height;
   const first = Math.max(0, heading.x - reach, ...others.filter(({ x }) => x < heading.x).map(right));
   const last = Math.min(
     frame.width,
     right(heading) + reach,
     ...others.filter(({ x }) => x > heading.x).map(({ x }) => x),
   );
-  const [start, end] = [
-    uprightBetween(frame, band, heading.x, first),
-    uprightBetween(frame, band, right(heading), last),
-  ];
+  const start = uprightBetween(frame, band, heading.x, first);
+  const end = uprightBetween(frame, band, right(heading), last);
   return start === undefined || end === undefined ? undefined : { ...heading, x: start, width: end - start };
 }

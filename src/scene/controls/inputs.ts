@@ -84,7 +84,8 @@ function isPanel({ toggles, texts, unit }: Surroundings, box: Region, all: reado
 }
 
 function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
-  const [{ frame, unit }, { x, y, width, height, radius, isStacked }] = [on, enclosure];
+  const { frame, unit } = on;
+  const { x, y, width, height, radius, isStacked } = enclosure;
   const box = { x, y, width, height };
   const fill = fillOf(frame, box);
   const isQuiet =
@@ -102,12 +103,14 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
   }
   const inside = grow(box, -Math.ceil(1 + radius / 3), -2);
   const pieces = piecesIn(frame, inside, fill, ARROW.gapUnits * unit);
-  const [first, last] = [pieces[0], pieces.at(-1)];
+  const first = pieces[0];
+  const last = pieces.at(-1);
   if (!first || !last) return width >= FIELD.minWidthUnits * unit && width > height ? field : undefined;
   const arrow = right(box) - right(last) < ARROW.reachUnits * unit ? arrowIn(on, last, fill) : undefined;
   if (arrow) return { role: 'dropdown', box, arrow, isDoubtful: isStacked || isAtEdge, isStacked };
   if (isToolbar(frame, box, unit)) return undefined;
-  const [before, after] = [first.x - x, right(box) - right(last)];
+  const before = first.x - x;
+  const after = right(box) - right(last);
   const hasGap = pieces.some((piece, at) => at > 0 && piece.x - right(pieces[at - 1]!) > CENTRED.gapUnits * unit);
   const isFull = width > CENTRED.longUnits * unit && before < CENTRED.padUnits * unit && isQuiet;
   if (
@@ -133,7 +136,8 @@ function classify(on: Surroundings, enclosure: Enclosure): Control | undefined {
 /** Lines part it from top to bottom, several times. */
 function isToolbar(frame: Frame, box: Region, unit: number): boolean {
   const band = grow(box, 0, -1);
-  let [parts, x]: [number, number | undefined] = [0, box.x];
+  let parts = 0;
+  let x: number | undefined = box.x;
   while (x !== undefined && x + 2 * unit < right(box) && parts < TOOLBAR_PARTS) {
     x = uprightBetween(frame, band, x + unit, right(box) - unit);
     if (x !== undefined) parts++;

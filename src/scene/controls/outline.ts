@@ -9,14 +9,16 @@ export function rowsOf({ x, y, width, height, runs }: Shape): { start: number; e
   const rows = Array.from({ length: height }, () => ({ start: width, end: 0 }));
   for (const run of runs) {
     const row = rows[run.y - y]!;
-    [row.start, row.end] = [Math.min(row.start, run.start - x), Math.max(row.end, run.end - x)];
+    row.start = Math.min(row.start, run.start - x);
+    row.end = Math.max(row.end, run.end - x);
   }
   return rows;
 }
 
 /** The radius of its corners, if the shape is a rectangle, a pill or a circle. */
 export function cornerRadiusOf(shape: Shape): number | undefined {
-  const [{ width, height }, rows] = [shape, rowsOf(shape)];
+  const { width, height } = shape;
+  const rows = rowsOf(shape);
   const most = Math.min(width, height) / 2;
   const cutOff = rows
     .filter((_, row) => row < most || row >= height - most)

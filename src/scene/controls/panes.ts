@@ -72,7 +72,8 @@ export function panesOf(frame: Frame, bounds: Region): Region[] {
 /** Over a list or a number, the wheel changes the value. So this is the place nearest the middle with none above or below it. */
 export function wheelPointIn(frame: Frame, pane: Region): Point {
   const model = modelOf(frame);
-  const [middle, margin] = [centre(pane), Math.round(WHEEL.marginUnits * model.unit)];
+  const middle = centre(pane);
+  const margin = Math.round(WHEEL.marginUnits * model.unit);
   const holder =
     smallest(model.panels().filter((panel) => contains(panel, middle) && panel.width > pane.width / 2)) ?? pane;
   const { x: left, width } = grow(intersection(holder, pane), -margin);
@@ -102,7 +103,8 @@ export function movementBetween(before: Frame, after: Frame, ignored: readonly R
   const changes = differences(before, after, { layers: [{ regions: [...ignored], count: false }] });
   const changed = (frame: Frame): Region[] =>
     layoutOf(frame).lines.filter((line) => changes.some((change) => overlaps(change, line)));
-  const [old, now] = [changed(before), changed(after)];
+  const old = changed(before);
+  const now = changed(after);
   const shifts = new Map<number, Region[]>();
   const sizeOf = ({ x, width, height }: Region): string => `${x} ${width} ${height}`;
   const bySize = new Map<string, Region[]>();

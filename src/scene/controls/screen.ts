@@ -70,7 +70,8 @@ export class ScreenModel {
 
   private analyse(): { toggles: Control[]; texts: Region[]; controls: Control[]; enclosures: Enclosure[] } {
     const { frame, unit } = this;
-    const [sharp, faint] = [shapesOf(frame, 'normal'), shapesOf(frame, 'faint')];
+    const sharp = shapesOf(frame, 'normal');
+    const faint = shapesOf(frame, 'faint');
     const found = [...findToggles(frame, sharp, unit), ...findToggles(frame, faint, unit)];
     // A knob or a dot is found as well as what it is part of.
     const ranked = found.toSorted((a, b) => rankOf(b) - rankOf(a));
@@ -121,7 +122,8 @@ export class ScreenModel {
         (other) => other === mark || !sameRow(other, mark) || gap(other, mark) > ICON.clearShare * mark.height,
       );
     return marks.filter((mark) => {
-      const [short, long] = [Math.min(mark.width, mark.height), Math.max(mark.width, mark.height)];
+      const short = Math.min(mark.width, mark.height);
+      const long = Math.max(mark.width, mark.height);
       const isSized =
         long >= ICON.minUnits * this.unit && long <= ICON.maxUnits * this.unit && long <= ICON.aspect * short;
       const isKnown = ({ role, box, arrow }: Control): boolean =>

@@ -36,7 +36,8 @@ export const lengthOf = ({ from, to }: Span): number => to - from;
 
 /** The stretch around `start` in which `holds` does. */
 function spanAround(start: number, within: Span, holds: (at: number) => boolean): Span {
-  let [from, to] = [start, start];
+  let from = start;
+  let to = start;
   while (from > within.from && holds(from - 1)) from--;
   while (to < within.to && holds(to)) to++;
   return { from, to };
@@ -54,10 +55,8 @@ export function scrollBarAt(
   unit: number,
 ): ScrollBar | undefined {
   const pixels = pixelsOf(frame);
-  const [xs, ys] = [
-    { from: bounds.x, to: bounds.x + bounds.width },
-    { from: bounds.y, to: bounds.y + bounds.height },
-  ];
+  const xs = { from: bounds.x, to: bounds.x + bounds.width };
+  const ys = { from: bounds.y, to: bounds.y + bounds.height };
   const search =
     axis === 'y'
       ? new Search((y, x) => pixels[y * frame.width + x]!, ys, xs, unit)
@@ -128,7 +127,8 @@ class Search {
   /** A bar runs from one edge of its pane to the other, and those edges run on to `across`. A slider ends in the open. */
   private serves({ track, across: line }: ScrollBar, across: number): boolean {
     const { colourAt, unit } = this;
-    const [start, slack] = [Math.round(line - 2 * unit), Math.round(TRACK_UNITS.button * unit)];
+    const start = Math.round(line - 2 * unit);
+    const slack = Math.round(TRACK_UNITS.button * unit);
     const toPoint = { from: Math.min(across, start), to: start };
     const [atStart, atEnd] = [track.from - slack, track.to - BLUR_PX].map((first) => {
       if (first <= this.along.from || first + slack + BLUR_PX >= this.along.to) return 'unknown';

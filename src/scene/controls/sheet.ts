@@ -116,7 +116,8 @@ async function countOn(
     .sort((a, b) => a - b);
   const counted = new Map<number, Region>();
   sure.forEach(({ at, value }, rank) => {
-    const [own, next] = [boxes[at]!, sure[rank + 1]];
+    const own = boxes[at]!;
+    const next = sure[rank + 1];
     counted.set(value, own);
     if (next && next.value - value === next.at - at)
       for (let step = 1; at + step < next.at; step++) counted.set(value + step, boxes[at + step]!);

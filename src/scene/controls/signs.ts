@@ -15,7 +15,8 @@ const TICK = { minWidthPx: 5, from: 0.14, to: 0.6, riseShare: 0.4, slackShare: 0
 const DASH_ASPECT = 2.2; // Width against height.
 
 export function signIn(frame: Frame, region: Region, fill = fillOf(frame, region)): Sign | undefined {
-  const [across, down] = [Math.max(0, Math.floor(region.width)), Math.max(0, Math.floor(region.height))];
+  const across = Math.max(0, Math.floor(region.width));
+  const down = Math.max(0, Math.floor(region.height));
   const levels = new Uint8Array(across * down);
   let contrast = 0;
   for (let y = 0, at = 0; y < down; y++)
@@ -25,7 +26,10 @@ export function signIn(frame: Frame, region: Region, fill = fillOf(frame, region
     }
   if (contrast < INK.minLevels) return undefined;
   const least = INK.share * contrast;
-  let [start, end, top, base] = [across, 0, down, 0];
+  let start = across;
+  let end = 0;
+  let top = down;
+  let base = 0;
   for (let at = 0; at < levels.length; at++) {
     if (levels[at]! < least) continue;
     start = Math.min(start, at % across);
@@ -80,7 +84,9 @@ export function isTick({ rows, width, height }: Sign): boolean {
   if (width < TICK.minWidthPx || columns.some((ys) => ys.length === 0)) return false;
   if (columns.some((ys) => ys.at(-1)! - ys[0]! + 1 > Math.max(3, TICK.thickShare * height))) return false;
   const middles = columns.map((ys) => (ys[0]! + ys.at(-1)!) / 2);
-  const [first, last, lowest] = [middles[0]!, middles.at(-1)!, Math.max(...middles)];
+  const first = middles[0]!;
+  const last = middles.at(-1)!;
+  const lowest = Math.max(...middles);
   const turn = (middles.indexOf(lowest) + middles.lastIndexOf(lowest)) / 2;
   const expected = (x: number): number =>
     x < turn ? first + ((lowest - first) * x) / turn : lowest + ((last - lowest) * (x - turn)) / (width - 1 - turn);

@@ -73,7 +73,8 @@ function asCheckboxOrRadio(frame: Frame, shape: Shape, box: Region): Kind | unde
 
 /** In so few pixels, only their shades tell a disc from a rounded square. */
 function hasEmptyCorners(frame: Frame, box: Region, fill: number): boolean {
-  const [around, side] = [surroundingsOf(frame, box), Math.round(box.height / 4)];
+  const around = surroundingsOf(frame, box);
+  const side = Math.round(box.height / 4);
   const corners = [box.x, right(box) - side].flatMap((x) =>
     [box.y, bottom(box) - side].map((y) => crop(frame, { x, y, width: side, height: side })),
   );
@@ -123,7 +124,8 @@ function asSwitch(frame: Frame, shape: Shape, box: Region): Kind | undefined {
   );
   const spanning = rows.filter(({ start, end }) => start <= height / 2 && end >= width - height / 2);
   if (!isRounded || spanning.length < SWITCH.trackShare * height) return undefined;
-  const [left, other] = [knobLevels(frame, box, 1), knobLevels(frame, box, -1)];
+  const left = knobLevels(frame, box, 1);
+  const other = knobLevels(frame, box, -1);
   if (Math.max(left, other) < Math.max(KNOB.levels, KNOB.clearlyRatio * Math.min(left, other))) return undefined;
   return { role: 'switch', state: other > left ? 'checked' : 'unchecked' };
 }

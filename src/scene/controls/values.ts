@@ -23,7 +23,8 @@ export const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
 
 /** The part of a control that shows its value. */
 export function valueAreaOf(model: ScreenModel, control: Control): Region {
-  const [{ box, arrow }, label] = [control, isInput(control) ? floatingLabelOf(model, control) : undefined];
+  const { box, arrow } = control;
+  const label = isInput(control) ? floatingLabelOf(model, control) : undefined;
   const top = label ? Math.max(box.y, bottom(label)) : box.y;
   return { x: box.x, y: top, width: (arrow ? arrow.x - 2 : right(box)) - box.x, height: bottom(box) - top };
 }
@@ -36,10 +37,8 @@ export interface Content {
 
 /** A round corner of a thick border is found as a mark. No letter is so small, and touches two sides. */
 function isCornerOf(control: Region, mark: Region, unit: number): boolean {
-  const [across, down] = [
-    Math.min(mark.x - control.x, right(control) - right(mark)),
-    Math.min(mark.y - control.y, bottom(control) - bottom(mark)),
-  ];
+  const across = Math.min(mark.x - control.x, right(control) - right(mark));
+  const down = Math.min(mark.y - control.y, bottom(control) - bottom(mark));
   return Math.max(across, down) <= 1 && Math.max(mark.width, mark.height) < unit;
 }
 

@@ -18,9 +18,11 @@ async function findError(view: View): Promise<string | undefined> {
   const page = all.filter(({ box, text }) => box.y > (address ? bottom(address) : 0) && /[\p{L}\p{N}]{2}/u.test(text));
   const heights = page.map(({ box }) => box.height).sort((a, b) => a - b);
   const isLarge = ({ box }: ReadLine): boolean => box.height >= HEADING_RATIO * heights[(heights.length - 1) >> 1]!;
-  const [isBare, tallest] = [page.length <= BARE_PAGE_LINES, heights.at(-1) ?? 0];
+  const isBare = page.length <= BARE_PAGE_LINES;
+  const tallest = heights.at(-1) ?? 0;
   const isError = (line: ReadLine): boolean => {
-    const [text, isTitle] = [line.text, HEADING_RATIO * line.box.height > tallest];
+    const text = line.text;
+    const isTitle = HEADING_RATIO * line.box.height > tallest;
     const status = WORDS.status.exec(text)?.[0];
     const saysSo = WORDS.failure.test(text.replace(status ?? '', '').trim());
     if (text.length > MAX_HEADING_CHARACTERS) return false;

@@ -18,7 +18,8 @@ const MENU_LINES = { onPanels: 4, anywhere: 10 }; // Fewer lines around an empty
 
 /** What on the screen says that the app is not ready, if anything does. */
 export async function signOfLoading(view: View, animations: readonly Region[]): Promise<string | undefined> {
-  const [{ frame }, middle] = [view, inset(view.bounds, SPINNER_MARGINS)];
+  const { frame } = view;
+  const middle = inset(view.bounds, SPINNER_MARGINS);
   if (animations.some((each) => contains(middle, centre(each)) && isSpinner(frame, each)))
     return 'a spinner is turning';
   if (hasSpinnerInTab(frame, animations)) return "the browser's tab has a spinner";
@@ -65,14 +66,17 @@ async function measureFullness(view: View): Promise<'blank' | 'shell' | 'sparse'
 }
 
 function inset({ x, y, width, height }: Region, { side, head, foot }: typeof PAGE_MARGINS): Region {
-  const [across, down] = [Math.round(side * width), Math.round(head * height)];
+  const across = Math.round(side * width);
+  const down = Math.round(head * height);
   return { x: x + across, y: y + down, width: width - 2 * across, height: height - down - Math.round(foot * height) };
 }
 
 function isSpinner(frame: Frame, region: Region): boolean {
-  const [{ width, height }, { maxShare, skewShare, minPx, hollowLevels }] = [region, SPINNER];
+  const { width, height } = region;
+  const { maxShare, skewShare, minPx, hollowLevels } = SPINNER;
   if (Math.max(width, height) > maxShare * frame.height || Math.abs(width - height) > skewShare * width) return false;
-  const [ink, middle] = [inkOf(frame, grow(region, 2)), [0.42, 0.5, 0.58]];
+  const ink = inkOf(frame, grow(region, 2));
+  const middle = [0.42, 0.5, 0.58];
   const core = middle.flatMap((y) =>
     middle.map((x) => Math.floor(y * ink.height) * ink.width + Math.floor(x * ink.width)),
   );

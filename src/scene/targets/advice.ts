@@ -24,7 +24,8 @@ export async function adviceOnMiss(
   roles: readonly ControlRole[] | undefined,
   isPrivate: IsPrivate,
 ): Promise<string[]> {
-  const [texts, sought] = [await textsOn(view, isPrivate), target.text ?? target.label];
+  const texts = await textsOn(view, isPrivate);
+  const sought = target.text ?? target.label;
   const wanted = target.role ? [target.role] : (roles ?? (target.label === undefined ? [] : [...INPUTS, ...TOGGLES]));
   const closest = sought && (await closestLine(view, sought));
   const line = closest && !isPrivate(closest.text) ? closest : undefined;
@@ -55,7 +56,8 @@ export async function adviceOnMiss(
 
 /** A target for each of the things that one could mean. */
 export async function adviceOnTwins(view: View, points: readonly Point[], isPrivate: IsPrivate): Promise<string[]> {
-  const [model, texts] = [modelOf(view.frame), await textsOn(view, isPrivate)];
+  const model = modelOf(view.frame);
+  const texts = await textsOn(view, isPrivate);
   const places = points.slice(0, SHOWN.twins).map((point): Place => {
     const control = model.controlAt(point);
     const text = texts.find(({ box }) => contains(grow(box, 2), point));

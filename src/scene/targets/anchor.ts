@@ -120,7 +120,9 @@ function standingOf(frame: Frame, all: Surrounding[]): Surrounding[] {
 /** Where to click now that the recorded control is at `box`. */
 export function pointFor(box: Region, record: AnchorRecord | undefined): Point {
   if (!record?.point) return centre(box);
-  const [then, now, scale] = [centre(record.box), centre(box), box.height / record.box.height];
+  const then = centre(record.box);
+  const now = centre(box);
+  const scale = box.height / record.box.height;
   return {
     x: Math.round(now.x + (record.point.x - then.x) * scale),
     y: Math.round(now.y + (record.point.y - then.y) * scale),

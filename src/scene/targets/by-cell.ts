@@ -40,7 +40,8 @@ export function byCell(view: View, target: Target, landmarks: Landmarks): Locati
 }
 
 function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
-  const [model, heading] = [modelOf(frame), headingBoxOf(column)];
+  const model = modelOf(frame);
+  const heading = headingBoxOf(column);
   // A search field or a formula bar repeats a text of the table.
   const isInField = ({ box, isHeading }: Mark): boolean => {
     const control = isHeading ? undefined : model.controlAt(centre(box));
@@ -59,7 +60,8 @@ function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
     ruled
       ? things.filter(({ box }) => contains({ ...ruled, y, height }, centre(box)))
       : narrow(frame, things, { row: [row], column: [column] }).filter(({ box }) => isLinedUp(frame, box, heading));
-  const [texts, [control, other]] = [inCell(model.texts().map((box) => ({ box }))), inCell(controls)];
+  const texts = inCell(model.texts().map((box) => ({ box })));
+  const [control, other] = inCell(controls);
   const content = [...texts, ...(control ? [control] : [])].map(({ box }) => box);
   const box = ruled
     ? { ...ruled, y, height }

@@ -13,7 +13,9 @@ const WORD_PERCENT = 80; // A picture that reads this surely as a number or two 
 
 /** A control that the target names by its kind and place alone. */
 export async function byRole(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
-  const [{ frame }, role, bounds] = [view, target.role!, boundsFor(view, target)];
+  const { frame } = view;
+  const role = target.role!;
+  const bounds = boundsFor(view, target);
 
   const known = modelOf(frame)
     .controls()
@@ -46,7 +48,8 @@ const isTextArea = (frame: Frame, { box, isStacked }: Control): boolean =>
 
 /** What stands beside a text of a dialog is in that dialog, and not in the window behind it. */
 function isWithLandmarks(frame: Frame, box: Region, landmarks: Landmarks): boolean {
-  const [dialog, marks] = [modelOf(frame).dialog(), Object.values(landmarks).flatMap((each) => each ?? [])];
+  const dialog = modelOf(frame).dialog();
+  const marks = Object.values(landmarks).flatMap((each) => each ?? []);
   const isInside = (each: Region): boolean => contains(dialog!, centre(each));
   return !dialog || marks.length === 0 || isInside(box) || !marks.every((mark) => isInside(mark.box));
 }

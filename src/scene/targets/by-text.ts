@@ -52,7 +52,8 @@ interface Candidate extends TextMatch {
 }
 
 export async function byText(view: View, search: TextSearch, landmarks: Landmarks): Promise<Location> {
-  const [{ frame }, { target, record }] = [view, search];
+  const { frame } = view;
+  const { target, record } = search;
   const text = (target.text ?? target.label)!;
   const namesControl = (match: TextMatch): boolean =>
     hasBest([match]) && controlsNamedBy(modelOf(frame), match, rolesOf(search)).some((link) => !isWeak(link));
@@ -185,7 +186,8 @@ async function placesAt(
   if (target.label === undefined && !target.role) return { places: [{ box, point: pointFor(box, record) }] };
   const named = (hasColon: boolean): Link[] =>
     controlsNamedBy(modelOf(view.frame), { box, hasColon, isLabel }, rolesOf(search));
-  const [plain, pointing] = [named(false), named(true)];
+  const plain = named(false);
+  const pointing = named(true);
   const isSame =
     plain.length === pointing.length && plain.every(({ control }, at) => control === pointing[at]!.control);
   const links = !isSame && (await endsInColon(view, box)) ? pointing : plain;

@@ -64,7 +64,8 @@ function hasColumnOfItsOwn(frame: Frame, box: Region, heading: Region): boolean 
 }
 
 function hasGridBetween(frame: Frame, box: Region, heading: Region): boolean {
-  const [pixels, { width }] = [pixelsOf(frame), frame];
+  const pixels = pixelsOf(frame);
+  const { width } = frame;
   const [from = 0, to = 0] = [centre(box).x, centre(heading).x].sort((a, b) => a - b);
   const rows = Array.from({ length: bottom(box) - heading.y }, (_, step) => heading.y + step);
   const isEdge = (at: number): boolean => colourDistance(pixels[at]!, pixels[at + 1]!) >= GRID.levels;

@@ -47,7 +47,8 @@ export function headingOver(frame: Frame, cell: Region, texts: readonly ReadLine
 }
 
 function isStyledApart(frame: Frame, heading: ReadLine, cell: ReadLine): boolean {
-  const [own, other] = [inkOf(frame, heading.box), inkOf(frame, cell.box)];
+  const own = inkOf(frame, heading.box);
+  const other = inkOf(frame, cell.box);
   const isCapitals = ({ text }: ReadLine): boolean => /\p{Lu}{2}/u.test(text) && !/\p{Ll}/u.test(text);
   const weightOf = ({ strength }: Ink): number =>
     strength.reduce((sum, level) => sum + level, 0) /

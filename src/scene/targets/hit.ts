@@ -67,7 +67,8 @@ export async function textsAround(
 
 /** `isTypedInto` tells a field from a row or a card that is drawn like one. */
 export async function hitAt(view: View, point: Point, texts: readonly ReadLine[], isTypedInto?: boolean): Promise<Hit> {
-  const [model, spot] = [modelOf(view.frame), around(point)];
+  const model = modelOf(view.frame);
+  const spot = around(point);
   const cell = cellAt(await sheetOf(view), point);
   if (cell && !isCovered(model, cell.box, point)) return cell;
   const control = model.controlAt(point);

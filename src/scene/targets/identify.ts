@@ -44,7 +44,8 @@ export async function identify(seen: View, point: Point, clues: Clues): Promise<
     : seeming;
   if (hit.kind === 'icon' && (await linesIn(view, hit.box)).some(({ text }) => clues.isPrivate(text))) return undefined;
   const picture = hit.kind === 'icon' ? anchorFor(view.frame, { box: hit.box, lines: [], whole: [] }) : undefined;
-  let [trials, tried]: [Trial[] | undefined, number] = [undefined, 0];
+  let trials: Trial[] | undefined;
+  let tried = 0;
   let best: { identity: Identity; found: number } | undefined;
   for await (const { target, box } of asWritten(view, descriptionsOf(view, hit, point, texts, clues))) {
     if (!(await isSameOnceScrolled(view, { target, box }, picture, clues))) continue;

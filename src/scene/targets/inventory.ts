@@ -25,7 +25,9 @@ export interface Item {
 
 /** Everything on the screen in reading order, each with a target that selects it alone. */
 export async function inventoryOf(view: View, isPrivate?: (text: string) => boolean): Promise<Item[]> {
-  const [model, texts, sheet] = [modelOf(view.frame), await textsOn(view, isPrivate), await sheetOf(view)];
+  const model = modelOf(view.frame);
+  const texts = await textsOn(view, isPrivate);
+  const sheet = await sheetOf(view);
   const items: Item[] = [];
   const targetOf = async (thing: Thing, more: readonly ReadLine[] = []): Promise<Target> =>
     (thing.control ? undefined : cellTarget(sheet, thing.box)) ??
@@ -37,11 +39,13 @@ export async function inventoryOf(view: View, isPrivate?: (text: string) => bool
     const content = isInput(control) ? await textIn(view, valueAreaOf(model, control), control) : undefined;
     const value = content?.lines.map(({ text }) => text).join(' ');
     items.push({
-      ...{ role, text: namesOf(view, { box, control }, texts)[0] ?? '' },
+      role,
+      text: namesOf(view, { box, control }, texts)[0] ?? '',
       state: control.state ?? (enabling === 'unknown' ? null : enabling),
       ...(enabling !== 'unknown' && { enabled: enabling === 'enabled' }),
       ...(value !== undefined && !isPrivate?.(value) && { value }),
-      ...{ box, target: await targetOf({ box, control }) },
+      box,
+      target: await targetOf({ box, control }),
     });
   }
   // A banner looks like a field that is disabled, and a menu bar like one with several texts.

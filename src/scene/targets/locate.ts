@@ -27,7 +27,8 @@ export async function locate(
 ): Promise<Location> {
   const location = await locateCentre(view, { target, record: anchor?.record, roles }, anchor);
   if (location.kind !== 'found' || !target.offset) return location;
-  const [{ x, y }, offset] = [centre(location.box), offsetOn(view, target)];
+  const { x, y } = centre(location.box);
+  const offset = offsetOn(view, target);
   return { ...location, point: { x: x + offset.x, y: y + offset.y } };
 }
 

@@ -128,10 +128,12 @@ function scrolledAway({ headings }: View, text: string, shown: readonly Mark[]):
 
 /** On a spreadsheet, a letter is a column. A number is a row if that row is on screen, or the column is a letter. */
 async function headingOf(view: View, placing: Placing, key: Landmark): Promise<Mark[] | undefined> {
-  const [row, column] = [placing.row ?? '', (key === 'keyColumn' ? placing.keyColumn : placing.column) ?? ''];
+  const row = placing.row ?? '';
+  const column = (key === 'keyColumn' ? placing.keyColumn : placing.column) ?? '';
   if (key === 'keyColumn' && /^[1-9]\d?$/.test(column))
     return [{ ...markAt(view.bounds), lines: [], rank: Number(column) }];
-  const [isLetter, isColumn] = [/^[A-Z]{1,2}$/.test(column), key === 'column' || key === 'keyColumn'];
+  const isLetter = /^[A-Z]{1,2}$/.test(column);
+  const isColumn = key === 'column' || key === 'keyColumn';
   const sheet = (isColumn ? isLetter : key === 'row' && /^\d+$/.test(row)) && (await sheetOf(view));
   if (!sheet) return undefined;
   const box = isColumn ? sheet.columns.get(column) : sheet.rows.get(row);

@@ -26,13 +26,17 @@ const CAPTION_HEIGHTS = 2.5; // A value stands this far under its caption at mos
 
 /** In the same row or small panel, or right under it. */
 export function belongsWith(frame: Frame, box: Region, mark: Region): boolean {
-  const [{ lines }, { boxes, rules }, both] = [layoutOf(frame), layoutOf(frame, 'faint'), union(box, mark)];
+  const { lines } = layoutOf(frame);
+  const { boxes, rules } = layoutOf(frame, 'faint');
+  const both = union(box, mark);
   const panelOf = (each: Region): Region | undefined =>
     smallest(boxes.filter((panel) => encloses(panel, each) && panel.height > PANEL_HEIGHTS * mark.height));
-  const [own, marks] = [panelOf(box), panelOf(mark)];
+  const own = panelOf(box);
+  const marks = panelOf(mark);
   const areApart = own && marks && !overlaps(own, marks);
   if (areApart || inRow(frame, box, mark)) return !areApart;
-  const [top, base] = [Math.min(bottom(box), bottom(mark)), Math.max(box.y, mark.y)];
+  const top = Math.min(bottom(box), bottom(mark));
+  const base = Math.max(box.y, mark.y);
   if (rules.some((rule) => rule.y >= top && rule.y <= base && overlapX(rule, both) >= both.width - 2)) return false;
   // In a table, each of the two has a cell of its own where the other stands.
   const cellAt = (row: Region, column: Region): boolean =>
@@ -63,7 +67,8 @@ export function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: R
 
 /** On that side of the mark, and in line with it. */
 export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): boolean {
-  const [{ x, y }, slack] = [centre(box), mark.height];
+  const { x, y } = centre(box);
+  const slack = mark.height;
   if (overlaps(box, grow(mark, -2))) return false;
   if (side === 'leftOf' || side === 'rightOf')
     return (side === 'leftOf' ? x < mark.x : x > right(mark)) && inRow(frame, box, mark);

@@ -36,7 +36,9 @@ export function trialsOf(view: View, box: Region): Trial[] {
 /** All below `top` is moved. What it uncovers repeats the edge. */
 function moved(frame: Frame, by: Point, top: number): Frame {
   const copy = cloneFrame(frame);
-  const [from, to, { width, height }] = [pixelsOf(frame), pixelsOf(copy), frame];
+  const from = pixelsOf(frame);
+  const to = pixelsOf(copy);
+  const { width, height } = frame;
   const clamp = (value: number, size: number): number => Math.max(0, Math.min(size - 1, value));
   for (let y = top; y < height; y++)
     for (let x = 0; x < width; x++) to[y * width + x] = from[clamp(y - by.y, height) * width + clamp(x - by.x, width)]!;

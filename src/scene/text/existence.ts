@@ -72,7 +72,8 @@ async function neighboursOf(
   text: string,
   ends: Ends,
 ): Promise<string[] | undefined> {
-  const [{ box, lines }, read] = [match, await linesIn(view, match.box)];
+  const { box, lines } = match;
+  const read = await linesIn(view, match.box);
   const words = read.find((line) => overlaps(line.box, lines[0]!))?.words ?? [];
   const own = words.filter((word) => contains(grow(box, 0, 2), centre(word.box)));
   if (own.map((word) => word.text).join('').length < text.replace(/\s/g, '').length - 1) return undefined;

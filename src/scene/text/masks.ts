@@ -26,7 +26,8 @@ export function isMaskOf(shown: string, typed: string): boolean {
   return (
     has.length === wants.length &&
     has.every((part, at) => {
-      const [wanted, isEnd] = [wants[at]!, at === 0 || at === has.length - 1];
+      const wanted = wants[at]!;
+      const isEnd = at === 0 || at === has.length - 1;
       if (at % 2 === 1 || part === wanted) return part === wanted;
       if (isEnd)
         return (
@@ -74,7 +75,8 @@ export const hasHighlight = (frame: Frame, field: Region): boolean => withoutHig
 
 /** A copy in which the selected text of a field is drawn like the rest. */
 function withoutHighlight(frame: Frame, field: Region): Frame {
-  const [inside, fill] = [grow(field, -2), fillOf(frame, field)];
+  const inside = grow(field, -2);
+  const fill = fillOf(frame, field);
   const isSelected = (colour: number): boolean =>
     chromaOf(colour) > SELECTED_CHROMA && colourDistance(colour, fill) > SELECTED_CHROMA;
   const spots: Region[] = [];
@@ -87,7 +89,8 @@ function withoutHighlight(frame: Frame, field: Region): Frame {
       start = x;
     }
   if (spots.length === 0) return frame;
-  const [box, copy] = [spots.reduce(union), cloneFrame(frame)];
+  const box = spots.reduce(union);
+  const copy = cloneFrame(frame);
   const ground = colourAt(frame, spots[0]!.x, spots[0]!.y);
   const contrast = Math.max(1, ...Array.from(pixelsOf(crop(frame, box)), (pixel) => inkDistance(pixel, ground)));
   const [from, to] = isLight(fill) ? [brightnessOf(fill), 0] : [brightnessOf(fill), 255];

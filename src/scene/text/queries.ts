@@ -71,7 +71,8 @@ function restyledCopies(frame: Frame, image: Frame, within: Region): Region[] {
 /** One reading that fits is enough to say that it may be there. To say that it is, the reader must confirm that very text. */
 async function findPattern(view: View, pattern: string, strictness: Strictness): Promise<Findings> {
   const { frame, reader, progress, bounds } = view;
-  const [matches, doubts]: [TextMatch[], Region[]] = [[], []];
+  const matches: TextMatch[] = [];
+  const doubts: Region[] = [];
   let unread: Region[] | undefined;
   for (let variant = 0; variant < Math.min(READINGS, reader.variants); variant++) {
     const lines = await reader.readAll(frame, bounds, progress, variant);

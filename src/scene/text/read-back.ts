@@ -38,7 +38,8 @@ async function* readingsOf(view: View): AsyncGenerator<ReadLine[]> {
 /** With nothing left of the old content, and with the spaces and the last sign that `see` would overlook. */
 export async function showsWhole(view: View, text: string): Promise<boolean> {
   const match = (await findText(view, { text, exact: true }, {}))[0] ?? (await aloneInField(view, text));
-  const [words, endsInSign] = [text.trim().split(/\s+/).length, /[\p{L}\p{N}][!?)%]+\s*$/u.test(text)];
+  const words = text.trim().split(/\s+/).length;
+  const endsInSign = /[\p{L}\p{N}][!?)%]+\s*$/u.test(text);
   if (
     !match ||
     (words === 1 && !endsInSign) ||
@@ -93,7 +94,8 @@ export async function stretchShown(
   const all = folded(text);
   const places = [...all.keys()].filter((at) => /[\p{L}\p{N}]/u.test(all[at]!));
   const wanted = places.map((at) => all[at]).join('');
-  const [atStart, atEnd] = [!where && caret === 0, !where && caret > 0];
+  const atStart = !where && caret === 0;
+  const atEnd = !where && caret > 0;
   for await (const lines of readingsOf(view)) {
     const own = lines.filter(({ box }) => box.width > box.height).sort(readingOrderOf);
     if (!own.some(({ box }) => box.width > OVERFLOW_SHARE * view.bounds.width)) continue;

@@ -35,7 +35,8 @@ export class PanelFeed {
   /** Returns how to stop. */
   subscribe(send: (panels: Panels) => void): () => void {
     const shown: Panels = {};
-    let [queue, isQueued] = [Promise.resolve(), false];
+    let queue = Promise.resolve();
+    let isQueued = false;
     const update = async (): Promise<void> => {
       await delay(GATHER_MS);
       isQueued = false;
@@ -44,7 +45,10 @@ export class PanelFeed {
       if (changed.length > 0) send(Object.fromEntries(changed));
     };
     const refresh = (): void => {
-      if (!isQueued) [isQueued, queue] = [true, queue.then(update)];
+      if (!isQueued) {
+        isQueued = true;
+        queue = queue.then(update);
+      }
     };
     const timer = setInterval(refresh, FILES_MS);
     this.studio.on('change', refresh);

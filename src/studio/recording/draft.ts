@@ -75,7 +75,9 @@ export class DraftTest {
   }
 
   clear(): void {
-    [this.steps, this.sealed, this.images] = [[], 0, {}];
+    this.steps = [];
+    this.sealed = 0;
+    this.images = {};
   }
 
   nameOfSecret(value: string): string | undefined {

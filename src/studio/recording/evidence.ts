@@ -73,7 +73,8 @@ export async function lastVisitOf(after: View, frames: readonly Frame[]): Promis
     );
   for (const frame of frames.toReversed()) {
     if (areOnePage(frame, after.frame)) return frame;
-    const [old, now] = [await textsOf(frame), await textsOf(after.frame)];
+    const old = await textsOf(frame);
+    const now = await textsOf(after.frame);
     if ([...old].filter((text) => now.has(text)).length > SAME_TEXTS_SHARE * Math.max(old.size, now.size)) return frame;
   }
   return undefined;

@@ -80,7 +80,8 @@ export class GestureReader {
   private key(sent: number, isDown: boolean): Reading | undefined {
     if (this.modifiers.has(sent)) return void this.held[isDown ? 'add' : 'delete'](sent);
     if (!isDown || SHIFTS.has(sent)) return undefined;
-    const [keysym, modifiers] = [ALIASES.get(sent) ?? sent, this.heldModifiers];
+    const keysym = ALIASES.get(sent) ?? sent;
+    const modifiers = this.heldModifiers;
     const character = withAccent(characterOf(keysym), this.accent);
     const typed = this.last?.kind === 'type' ? this.last.text : undefined;
     this.accent = accentOf(keysym);
@@ -97,10 +98,13 @@ export class GestureReader {
   }
 
   private pointer(at: Point, mask: number, timeMs: number): Reading | undefined {
-    const [pressed, wasDragging, { last }] = [mask & ~this.mask, this.mask & 1, this];
+    const pressed = mask & ~this.mask;
+    const wasDragging = this.mask & 1;
+    const { last } = this;
     this.mask = mask;
     const held = this.heldModifiers.length > 0 ? { modifiers: this.heldModifiers } : {};
-    const [direction, button] = [WHEELS[pressed], BUTTONS[pressed as keyof typeof BUTTONS]];
+    const direction = WHEELS[pressed];
+    const button = BUTTONS[pressed as keyof typeof BUTTONS];
     if (direction) {
       const continues =
         last?.kind === 'scroll' && last.direction === direction && distance(last.at, at) < SAME_WHEEL_PX;

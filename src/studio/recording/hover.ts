@@ -18,7 +18,8 @@ export function hoverBefore({ seen }: Entry, point: Point, previous: Entry): Ent
       (box) => overlaps(box, target) && Math.abs(box.x - target.x) < unit && Math.abs(box.width - target.width) < unit,
     );
   const lastWithout = previous.samples.findLastIndex(({ frame }) => !shows(frame));
-  const [without, first] = [previous.samples[lastWithout], previous.samples[lastWithout + 1]];
+  const without = previous.samples[lastWithout];
+  const first = previous.samples[lastWithout + 1];
   const at = first?.pointer;
   // With the pointer where it was, the target has come by itself.
   if (

@@ -90,7 +90,8 @@ async function isHidden({ seen, after }: Entry, field: Control | undefined, text
 
 /** For a form that does more than show the keys: it colours its fields, or is sent at the last one. */
 async function secretNameInChangedForm(entry: Entry, text: string): Promise<string | undefined> {
-  const [{ seen, after }, changed] = [entry, fieldsChanged(entry)];
+  const { seen, after } = entry;
+  const changed = fieldsChanged(entry);
   const gone = changed.filter(({ field }) => !modelOf(after.frame).controlAt(centre(field.box)));
   const masked = changed.find(
     (each) => !gone.includes(each) && each.changes.some((change) => showsDots(after.frame, change, [...text].length)),

@@ -77,7 +77,8 @@ async function lastingLines({ after, samples, isRuledOut }: ScreenChange, change
   );
   const arrivalOf = ({ box }: ReadLine): number =>
     samples.findLastIndex((sample) => !isUnchangedAt(box, sample.frame, frame)) + 1;
-  const [firstArrival, pointer] = [Math.min(...changed.map(arrivalOf)), samples.at(-1)?.pointer];
+  const firstArrival = Math.min(...changed.map(arrivalOf));
+  const pointer = samples.at(-1)?.pointer;
   const changesOf = ({ box }: ReadLine): number =>
     samples.filter((sample, at) => at > 0 && !isUnchangedAt(box, samples[at - 1]!.frame, sample.frame)).length;
   const hasPointerMoved = (line: ReadLine): boolean =>

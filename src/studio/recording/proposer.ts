@@ -66,14 +66,17 @@ export class Proposer {
     history: readonly Proposed[],
     actions: readonly Action[],
   ): Promise<Proposal[]> {
-    const [action, last] = [step.action!, entries.at(-1)];
+    const action = step.action!;
+    const last = entries.at(-1);
     // These read their own value back, and what else they bring up is data.
     if (!last || action.kind === 'fill' || action.kind === 'select') return [];
     const { seen: before } =
       action.kind === 'scroll' ? last : (entries.find(({ gesture }) => gesture.kind !== 'scroll') ?? last);
     const known = [...actions, ...(action.kind === 'type' ? [action] : [])].toReversed();
     const evidence: ScreenChange = {
-      ...{ before, after: last.after, samples: last.samples },
+      before,
+      after: last.after,
+      samples: last.samples,
       // Its own first frame too, if it began with scrolling.
       earlier: [...history.map(({ fold }) => fold.entries[0]?.seen), entries[0]!.seen].flatMap((seen) =>
         seen && seen !== before ? seen.frame : [],
@@ -91,7 +94,8 @@ export class Proposer {
   private noteFleeting({ fold, proposals }: Proposed, later: readonly Proposed[]): boolean {
     const shown = fold.entries.at(-1)?.after.frame;
     const wentDuring = ({ box }: Proposal, { samples }: Entry): boolean => {
-      const [first, last] = [samples[0]?.frame, samples.at(-1)?.frame];
+      const first = samples[0]?.frame;
+      const last = samples.at(-1)?.frame;
       if (!box || !first || !last || !isUnchangedAt(box, shown!, first) || isUnchangedAt(box, first, last))
         return false;
       return (

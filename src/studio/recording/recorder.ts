@@ -116,7 +116,8 @@ export class GestureRecorder {
   }
 
   private async look(): Promise<void> {
-    const [{ last, live }, gesture] = [this, this.last?.gesture];
+    const { last, live } = this;
+    const gesture = this.last?.gesture;
     if (!last) return;
     // A desktop that has gone leaves the last look as it was.
     const seen = await live
@@ -170,7 +171,8 @@ export class GestureRecorder {
   }
 
   private copyOf(entry: Entry): Entry {
-    const [previous, { gesture }] = [this.previous.get(entry), entry];
+    const previous = this.previous.get(entry);
+    const { gesture } = entry;
     if (previous && gesture.kind === 'click') entry.hover = hoverBefore(entry, gesture.at, previous);
     this.previous.delete(entry);
     return { ...entry, samples: [...entry.samples] };

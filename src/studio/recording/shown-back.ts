@@ -19,7 +19,8 @@ const MAX_PROPOSED = 4; // For one step. More are not read by whoever reviews it
  */
 export async function valuesShown(evidence: ScreenChange, changes: Region[], isProven: boolean): Promise<Proposal[]> {
   const { before, after, earlier, entered } = evidence;
-  const [exact, partial]: [Proposal[], Proposal[]] = [[], []];
+  const exact: Proposal[] = [];
+  const partial: Proposal[] = [];
   for (const { text, field } of entered.slice(0, MAX_TRIED)) {
     const found = field && (await locate(after, field, undefined, INPUTS));
     const control = found?.kind === 'found' ? found.control : undefined;

@@ -101,7 +101,8 @@ export class ViewerInput implements InputSink {
   }
 
   private async begin(gesture: Gesture): Promise<void> {
-    const [{ screen }, { idle }] = [this.desktop, this.live];
+    const { screen } = this.desktop;
+    const { idle } = this.live;
     const settled = await idle
       .within(LONGEST_HOLD_MS, ['TIMEOUT', 'The screen moves.'], (limited) => screen.settle(limited))
       .catch(() => ({ frame: screen.last, animations: [] }));

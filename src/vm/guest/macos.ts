@@ -51,7 +51,8 @@ export class MacGuest extends PosixGuest implements Guest {
   private lastOpened: string | undefined;
 
   async showBrowser(progress: Progress): Promise<boolean> {
-    const [browser, front] = [await this.appFor(ANY_PAGE, progress), await this.frontApp(progress)];
+    const browser = await this.appFor(ANY_PAGE, progress);
+    const front = await this.frontApp(progress);
     const hasWindow = front.windows.some((window) => isShown(window) && plainName(window.owner) === plainName(browser));
     if (!hasWindow || isApp(front, browser)) return false;
     await this.commands.run(shellLine('open', '-a', browser), progress);
@@ -119,7 +120,8 @@ export class MacGuest extends PosixGuest implements Guest {
   /** "open" returns once the app has been told, which may be long before it has a window. */
   private async awaitWindow(app: string, old: number[], progress: Progress): Promise<void> {
     const start = performance.now();
-    let [askedAt, state] = [start, ''];
+    let askedAt = start;
+    let state = '';
     try {
       for (; ; await progress.pause(POLL_MS)) {
         const front = await this.frontApp(progress);

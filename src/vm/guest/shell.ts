@@ -37,7 +37,8 @@ ${framed(`echo $code $size "$out"; ${lastBytes ? `tail -c ${lastBytes}` : `head 
     const first = await this.fetch(script, progress);
     const headerEnd = first.indexOf('\n');
     const [exitCode, size, ...path] = first.toString('utf8', 0, headerEnd).split(' ');
-    const [file, pieces] = [quoteForShell(path.join(' ')), [first.subarray(headerEnd + 1)]];
+    const file = quoteForShell(path.join(' '));
+    const pieces = [first.subarray(headerEnd + 1)];
     for (let start = pieceBytes; start < Number(size); start += pieceBytes) {
       const piece = framed(`tail -c +${start + 1} ${file} 2>/dev/null | head -c ${pieceBytes}`);
       const isLast = start + pieceBytes >= Number(size);

@@ -104,7 +104,9 @@ export class SshTransport implements Transport {
       throw new DeskhandError('DESKTOP_UNAVAILABLE', '"ssh" is not on PATH. Install the OpenSSH client.');
     // The path of a socket must be short, which that of a Mac's temporary folder is not.
     const folder = await mkdtemp('/tmp/deskhand-ssh-');
-    const [socket, askpass, removed] = [join(folder, 'socket'), join(folder, 'askpass'), removeIfKilled(folder)];
+    const socket = join(folder, 'socket');
+    const askpass = join(folder, 'askpass');
+    const removed = removeIfKilled(folder);
     if (this.password) await writeFile(askpass, `#!/bin/sh\necho ${quoteForShell(this.password)}\n`, { mode: 0o700 });
     // It has no terminal either, so not even the ssh for a jump host can ask.
     const asking = this.password

@@ -151,7 +151,8 @@ export class X11Apps {
   private async boundsOf(id: string, progress: Progress): Promise<Region | undefined> {
     const info = await this.session.ask('xwininfo', ['-id', id], progress);
     const field = (name: string): number => Number(new RegExp(`${name}: +(-?\\d+)`).exec(info ?? '')?.[1]);
-    const [x, y] = [field('Absolute upper-left X'), field('Absolute upper-left Y')];
+    const x = field('Absolute upper-left X');
+    const y = field('Absolute upper-left Y');
     return info ? { x, y, width: field('Width'), height: field('Height') } : undefined;
   }
 

@@ -30,7 +30,8 @@ export async function saveBase(
 ): Promise<string> {
   const stuck = 'An app did not close, so nothing was saved. Answer it through "deskhand vm view", and save again.';
   await progress.within(CLOSE_MS, ['DESKTOP_UNAVAILABLE', stuck], (limited) => guest.closeApps(limited));
-  const [base, fresh] = [statePath('bases', name), statePath('bases', `.${name}`)];
+  const base = statePath('bases', name);
+  const fresh = statePath('bases', `.${name}`);
   await withLock(base, async () => {
     await rm(fresh, { recursive: true, force: true });
     // Whoever can read it is signed in.

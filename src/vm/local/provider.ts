@@ -9,7 +9,8 @@ import { LocalGuest } from './guest.ts';
 export const localProvider: Provider<DesktopConfig & { provider: 'local' }> = {
   async start({ base, display: size }, _env, progress) {
     const display = await XDisplay.start(size, progress);
-    const [guest, release] = [new LocalGuest(display), (): Promise<void> => display.stop()];
+    const guest = new LocalGuest(display);
+    const release = (): Promise<void> => display.stop();
     try {
       if (base) await restoreBase(base, display);
       const desktop = await connectDesktop(display.address, progress, { kind: 'x', compress: false, guest, release });
