@@ -24,6 +24,9 @@ export const WORDS = {
   /** How a list says that it is empty, and a form that nothing is amiss. */
   nothingLeft:
     /^\W*(there (is|are) no|you (have no|don.t have|haven.t)|no(?! se | es |,)|none|nothing|0|all (done|clear|caught up)|keine?|nichts|noch keine?|aucune?|rien|ning[uú]n\p{L}*|sin|nenhum\p{L}*|nessun\p{L}*|geen)(?![\p{L}\d])(?!.*\b(connection|network|internet|permission|access|response|verbindung|zugriff|berechtigung|connexion|conexi[oó]n)\b)|\b(empty|leer|vide|vac[ií][oa]|vazi[oa]|vuot[oa])\W*$/iu,
+  /** How an app confirms that something has gone. */
+  removed:
+    /(?<!\p{L})(removed|deleted|archived|cleared|done|saved|success\p{L}*|(signed|logged) out|thank you|undo|entfernt|gelöscht|supprimée?|eliminad[oa]|borrad[oa]|removid[oa]|excluíd[oa]|eliminat[oa]|verwijderd)(?!\p{L})/iu,
   /** A word that denies the one after it. */
   denial:
     /^\W*(no|not|never|cannot|non|\p{L}+n't|nicht|kein\p{L}*|nie|pas|jamais|aucune?|não|nao|nunca|sin|niet|geen|не)$/iu,

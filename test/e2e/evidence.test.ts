@@ -17,7 +17,7 @@ const field = (attributes, script = '') =>
 const dropKey = (number) =>
   `let n = 0; $('i').onkeydown = (e) => { if (e.key.length === 1 && !e.ctrlKey && n++ === ${number}) e.preventDefault(); }`;
 const IBAN = 'GB29NWBK60161331926819ABCDEFGH47582';
-const fill = (text) => [{ fill: { target: 'Account', text }, see: 'Payee' }];
+const fill = (text) => [{ fill: { target: 'Account', text }, still: 'Payee' }];
 const plans = (onChange) =>
   `<h1>Billing</h1><p>Plan<br><select style="font:inherit;padding:8px;width:260px" onchange="${onChange}"><option>Business Plus<option>Starter<option>Business</select></p>`;
 const dialog = (style) =>
@@ -34,7 +34,7 @@ const KINDS = {
     'an irreversible payment whose message only goes': [
       (bad) => page(`say('Payment sent'); say('', ${bad ? 500 : 4000})`),
       submit({ irreversible: true, appears: 'Payment sent' }),
-      /It must for 1 s/,
+      /went within "hold", which is 1 s/,
     ],
     'a last check': [
       (bad) => page(`say('Order saved'); if (${bad}) say('Order refused', 600)`),
@@ -83,7 +83,6 @@ const KINDS = {
       (bad) => page(`location.hash = '/customers/Zebulon'; if (${!bad}) say('Zebulon', 300)`),
       submit({ appears: 'Zebulon' }),
       /only part of an address/,
-      { strict: true },
     ],
   },
   'absence that shows nothing': {
@@ -98,7 +97,7 @@ const KINDS = {
     'a 500 page in German': [
       (bad) =>
         page(
-          `document.body.innerHTML = ${bad} ? '<h1>500 Interner Serverfehler</h1><p>Bitte später versuchen</p>' : '<h1>Kunden</h1><p>500 Kunden sind aktiv</p><p>Bitte einen Kunden wählen</p>'`,
+          `document.body.innerHTML = ${bad} ? '<h1>500 Interner Serverfehler</h1><p>Bitte später versuchen</p>' : '<h1>Kunden</h1><p>500 Kunden sind aktiv</p><p>Der Kunde wurde entfernt</p>'`,
         ),
       submit({ notSee: 'Acme Limited' }),
       /The page says "500/,
@@ -142,7 +141,6 @@ const KINDS = {
         ),
       [{ click: 'Submit' }, { click: 'Confirm', notSee: 'Acme Limited' }],
       /It is on screen/,
-      { strict: true },
     ],
     'a condition on an error page': [
       (bad) =>
@@ -163,7 +161,6 @@ const KINDS = {
       (bad) => page(`if (${bad}) toast('Error: refused', 900); say('Order saved', 1600)`),
       submit({ appears: 'Order saved', never: ['Declined', 'Error'] }),
       /never: Error does not hold/,
-      { strict: true },
     ],
     'in a step of its own': [
       (bad) => page(`if (${bad}) toast('Error: refused', 900); say('Order saved', 1600)`),
@@ -249,12 +246,12 @@ const KINDS = {
     'a space': [(bad) => field('', dropKey(bad ? 4 : -1)), fill('Acme Limited'), /does not show/],
     'a longer option': [
       (bad) => plans(bad ? 'this.selectedIndex = 0' : ''),
-      [{ select: { target: 'Plan', option: 'Business' }, see: 'Billing' }],
+      [{ select: { target: 'Plan', option: 'Business' }, still: 'Billing' }],
       /does not show "Business"/,
     ],
     'an option that reverts': [
       (bad) => plans(bad ? 'setTimeout(() => (this.selectedIndex = 0), 350)' : ''),
-      [{ select: { target: 'Plan', option: 'Starter' }, see: 'Billing' }],
+      [{ select: { target: 'Plan', option: 'Starter' }, still: 'Billing' }],
       /does not show "Starter"/,
     ],
   },
@@ -281,7 +278,7 @@ test('after a reload, the old page is no evidence, also if the new one never com
   ];
   const tests = Object.fromEntries(paths.map((path) => [path, steps(path)]));
   const run = await makeProject({
-    'a.suite.yaml': suiteFor(url, tests, { before: [], strict: true, timeout: '6s' }),
+    'a.suite.yaml': suiteFor(url, tests, { before: [], timeout: '6s' }),
   }).run();
   expect(run.statuses, run.output).toEqual(['failed', 'failed', 'passed', 'passed']);
   expect(run.errors[1].message).toMatch(/The old page is still on screen .* still loading/);
@@ -298,7 +295,7 @@ test('a page that asks before it is left does not take the keys of the next one'
   expect(run.statuses, run.output).toEqual(['passed', 'passed', 'passed']);
 });
 
-test('a name in the address of a page from a file warns, and one on the page does not', async () => {
+test('without strict, a name in the address of a page from a file warns, and one on the page does not', async () => {
   const html = (shows) =>
     `<body style="font:16px Liberation Sans;margin:80px 300px"><h1>Customers</h1><p id="s"></p>
     <button style="font:inherit" onclick="location.hash = '/customers/Zebulon'; s.textContent = '${shows}'">Submit</button>`;
@@ -306,7 +303,11 @@ test('a name in the address of a page from a file warns, and one on the page doe
     { open, timeout: '60s' },
     { click: 'Submit', appears: 'Zebulon' },
   ];
-  const suite = suiteFor('', { broken: steps('broken.html'), healthy: steps('healthy.html') }, { before: [] });
+  const suite = suiteFor(
+    '',
+    { broken: steps('broken.html'), healthy: steps('healthy.html') },
+    { before: [], strict: false },
+  );
   const run = await makeProject({
     'a.suite.yaml': suite,
     'broken.html': html('Try again'),

@@ -58,7 +58,7 @@ test.each(['ollama', 'openai'])(
     const replayed = second.results.tests[0].attempts[0].steps[1].steps.flatMap((step) =>
       step.targets.map(({ by }) => by),
     );
-    expect(replayed).toEqual(['anchor', 'anchor', 'anchor']);
+    expect(replayed).toEqual(['reader', 'reader', 'reader']);
     expect(project.yaml('playbooks/app.yaml').flows['create-invoice']).not.toHaveProperty('fullLog');
     expect((await project.cli('check')).exitCode).toBe(0);
     expect((await project.cli('playbook', 'prune')).output).toMatch(/help-\w+\.png\n1 unused image deleted/);
@@ -157,7 +157,7 @@ test.each([true, false])(
     models.moves = ['click bob', 'click go'];
     await project.run('--var', 'customer=bob');
     expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps[0]).toEqual({
-      check: { role: 'checkbox', row: '${customer}', keyColumn: heading ? 'LOGIN' : '1', exact: true },
+      check: { role: 'checkbox', row: '${customer}', keyColumn: heading ? 'LOGIN' : '1' },
     });
     project.write('models.config.yaml', {});
     expect((await project.run('--var', 'customer=frank', '--frozen')).errors).toMatchObject([

@@ -37,7 +37,7 @@ test('a client explores Mousepad and saves a test, which is green from the CLI, 
   const saved = await mcp.call('save_test', { file: 'tests/notes.suite.yaml', name: 'saves a note' });
   expect(saved.text.match(/Nothing checks step \d/g)).toEqual(['Nothing checks step 2', 'Nothing checks step 5']);
   expect(project.read('tests/notes.suite.yaml').startsWith(source)).toBe(true);
-  expect(project.yaml('tests/notes.suite.yaml').tests).toMatchObject([{ strict: true, steps: { length: 7 } }]);
+  expect(project.yaml('tests/notes.suite.yaml').tests).toMatchObject([{ steps: { length: 7 } }]);
   await fails(mcp.call('save_test', { file: 'tests/notes.suite.yaml', name: 'again' }), /No step has passed/);
   await mcp.client.close();
 

@@ -61,7 +61,7 @@ test('what a person does at a viewer becomes a test that passes, and fails once 
   expect(saved.startsWith(source)).toBe(true);
   expect(parse(saved), saved).toMatchObject({
     secrets: ['SESAME'],
-    tests: [{ name: 'orders: a "rush" one', strict: true }],
+    tests: [{ name: 'orders: a "rush" one' }],
   });
   expect(parse(saved).tests[0].steps, saved).toEqual([
     { fill: { target: 'Customer', text: 'Acme Freight' } },

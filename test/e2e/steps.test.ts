@@ -112,6 +112,7 @@ test('notSee does not pass on a blank page, a loading or crashed page, faint tex
   const run = await makeProject({
     'app.suite.yaml': suiteFor('', Object.fromEntries(Object.keys(pages).map((path) => [path, steps(path)])), {
       before: [],
+      strict: false,
     }),
   }).run();
   expect(run.statuses, run.output).toEqual(['failed', 'failed', 'failed', 'failed', 'failed', 'failed', 'passed']);
@@ -158,7 +159,7 @@ test('input stays with the apps in window', async () => {
   expect(run.app.events).toEqual(['inside']);
 });
 
-test('a warm replay that does not wait for quiet still sees a dead button, and one that slides away', async () => {
+test('a warm replay sees a dead button, and one that slides away', async () => {
   let fault = false;
   const app = await startApp(
     (path) => `<h1>Wizard</h1><p id="said">Start</p>

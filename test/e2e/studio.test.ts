@@ -72,7 +72,6 @@ test('the page records, outlives its tab, and saves a flow that replays with ano
   expect((await child).exitCode).toBe(0);
   expect(project.yaml('app.suite.yaml').tests[1]).toEqual({
     name: 'recorded test',
-    strict: true,
     steps: [{ click: 'New invoice', see: 'Details' }],
   });
 

@@ -21,7 +21,7 @@ import { blankBarsIn } from '../page/skeleton.ts';
 import { timeless } from './clocks.ts';
 import { changesBetween } from './effect.ts';
 import { isCoveredIn, isUnderSmallPanel } from './overlay.ts';
-import { isRedLine } from './replacement.ts';
+import { isErrorLine } from './replacement.ts';
 
 // A unit is the height of the screen's usual text.
 const ONE_PLACE_UNITS = 3; // Changes this close together are one list or panel that was drawn anew.
@@ -117,10 +117,12 @@ async function judgePlace(
   );
   for (const each of earlier)
     if (strangers.length > 0 && each !== then) strangers = unmatched(strangers, await textsIn(each, view.bounds));
-  const isError = ({ box, text }: ReadLine): boolean => WORDS.error.test(text) || isRedLine(frame, box);
-  const isHarmless = strangers.some(({ text }) => WORDS.nothingLeft.test(text)) || hasNewInput(frame, then, changed);
-  // A single word in a word's place is its new state, as "Sent" is after "Draft".
-  const isSwapped = lost.length === 0 && strangers.every(({ words }) => words.length <= 2);
+  const isError = (line: ReadLine): boolean => isErrorLine(frame, line);
+  const isHarmless =
+    strangers.some(({ text }) => WORDS.nothingLeft.test(text) || WORDS.removed.test(text)) ||
+    hasNewInput(frame, then, changed);
+  // With all its neighbours still there, a text has only been exchanged, as "Draft" is for "Sent".
+  const isSwapped = lost.length === 0;
   // Where the other rows have stayed, a message beside them is not in their place.
   const hasKeptList = !hasLostOtherRows && old.some((line) => isSibling(then, line.box, place));
   const [stranger] = strangers.toSorted((a, b) => b.box.height - a.box.height);

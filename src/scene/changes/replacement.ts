@@ -58,13 +58,13 @@ export async function replacementOf(
 }
 
 /** A link or a button that deletes is red too, but is no sentence. */
-function isErrorLine(frame: Frame, { text, box, words }: ReadLine): boolean {
+export function isErrorLine(frame: Frame, { text, box, words }: ReadLine): boolean {
   const saysSo = (WORDS.error.test(text) || WORDS.negation.test(text)) && !WORDS.nothingLeft.test(text);
   return saysSo || (words.length > 1 && isRedLine(frame, box));
 }
 
 /** Red ink, or a red ground, marks an error in any language. */
-export function isRedLine(frame: Frame, line: Region): boolean {
+function isRedLine(frame: Frame, line: Region): boolean {
   const isRed = (colour: number): boolean => {
     const green = (colour >>> 8) & 255;
     const blue = (colour >>> 16) & 255;
