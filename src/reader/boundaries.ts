@@ -1,8 +1,9 @@
-import { bottom, grow, right, union, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, right, union, whole, type Region } from '../core/geometry.ts';
 import { chromaOf, meanInkOf } from '../image/colours.ts';
 import { colourDistance, pixelsOf, type Frame } from '../image/frame.ts';
 import { inkOf } from '../image/ink.ts';
 import { WORDS } from '../language/app-words.ts';
+import { hasUnspacedScript } from './scripts.ts';
 import { unify } from './words.ts';
 
 // A height is that of the line.
@@ -11,6 +12,8 @@ const APART_LETTERS = 1.6; // A space of a fixed-width font is narrower.
 const LINK_CHROMA = 45; // Of 255, by which a link is more colourful than the sentence around it.
 const OTHER_INK_LEVELS = 60; // Of 255, by which a count differs from its label.
 const BADGE_LEVELS = 14; // Of 255, by which a badge's ground differs from the page.
+const RULE_LEVELS = 14; // Of 255, by which a cell's border differs from the cells.
+const RULE_OVERHANG_PX = 3; // A border runs on above and below the letters.
 const UNDERLINE_RUN_HEIGHTS = 1.3; // No two letters have feet this long.
 const UNDERLINE_SHARE = 0.6; // Of a word's width. Its descenders break the line.
 const UNDERLINE_ROWS = 4; // Above and below the foot of a line, where an underline can run.
@@ -19,6 +22,7 @@ const INK_SHARE = 0.4; // Of the text's contrast. A weaker pixel is no part of a
 const JOINS_WORDS = /^[&+/@-]$/;
 const BRACKETED_COUNT = /^[([]\d[\d,.]*\+?[)\]]$/;
 const BARE_COUNT = /^\d+\+?$/;
+const ACCESS_KEY = /^[(（] ?[A-Z_ ]{1,3}[)）][ .…]*$/; // Chinese and Japanese menus give it in brackets.
 const TRAILING_ICON = /^[vwxy]$/; // An arrow or a cross.
 
 interface Word {
@@ -28,15 +32,17 @@ interface Word {
 
 /**
  * Whether a text ends at `last`, although the words of `beyond` follow on its line, nearest first. It does before an icon,
- * a count or a shortcut, at a colon, a separator or a wide gap, and where a link begins or ends.
+ * a count or a shortcut, at a colon, a separator, a border or a wide gap, and where a link begins or ends.
  */
 export function endsAt(frame: Frame, last: Word, beyond: readonly Word[], side: 'left' | 'right'): boolean {
   const [next] = beyond;
   if (!next) return true;
   if (/[:：]$/.test((side === 'left' ? next : last).text) || WORDS.separator.test(next.text)) return true;
-  if (areApart(last, next) || isBadgeBeside(frame, next, last) || isEdgeOfLink(frame, last, next)) return true;
+  if (areApart(last, next) || hasRuleBetween(frame, last, next)) return true;
+  if (isBadgeBeside(frame, next, last) || isEdgeOfLink(frame, last, next)) return true;
   const rest = beyond.map(({ text }) => text).join(' ');
   if (side === 'right' && (WORDS.shortcut.test(rest.replace(/^\(/, '')) || WORDS.necessity.test(rest))) return true;
+  if (side === 'right' && hasUnspacedScript(last.text) && ACCESS_KEY.test(rest)) return true;
   const isSign = !/[\p{L}\p{N}]|\|\|/u.test(next.text);
   const isCount =
     side === 'right' &&
@@ -66,6 +72,19 @@ function gapBetween(a: Region, b: Region): Region {
 function areApart(own: Word, other: Word): boolean {
   const letterPx = own.box.width / own.text.length;
   return gapBetween(own.box, other.box).width > Math.max(APART_HEIGHTS * own.box.height, APART_LETTERS * letterPx);
+}
+
+/** Whether the border of a cell runs down between two words. */
+function hasRuleBetween(frame: Frame, own: Word, other: Word): boolean {
+  const gap = grow(gapBetween(own.box, other.box), RULE_OVERHANG_PX);
+  if (!encloses(whole(frame), gap)) return false;
+  const grounds = [own, other].map(({ box }) => inkOf(frame, box).background);
+  const pixels = pixelsOf(frame);
+  const isDrawn = (x: number, y: number): boolean =>
+    grounds.every((ground) => colourDistance(pixels[y * frame.width + x]!, ground) > RULE_LEVELS);
+  const rows = Array.from({ length: gap.height }, (_, step) => gap.y + step);
+  const columns = Array.from({ length: gap.width }, (_, step) => gap.x + step);
+  return columns.some((x) => rows.every((y) => isDrawn(x, y)));
 }
 
 const hasOtherInk = (frame: Frame, a: Word, b: Word): boolean =>

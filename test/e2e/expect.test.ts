@@ -173,7 +173,7 @@ test('a spinner, a blank page or a dead button gives a credulous verifier nothin
   );
   project.write('app.suite.yaml', suiteFor(app.url, tests, { before: [] }));
   const run = await project.run();
-  expect(run.statuses, run.output).toEqual(['failed', 'failed', 'passed']);
+  expect(run.statuses, run.output).toEqual(['failed', 'failed', 'failed']);
   expect(run.output).toContain('proves nothing');
   expect(project.learnt()).toEqual({});
 });

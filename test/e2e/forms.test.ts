@@ -326,7 +326,7 @@ const KINDS = {
     'a placeholder, which is no value': [
       (bad) => form(`Payee<input ${bad ? 'placeholder' : 'value'}="Acme Limited">`, 1),
       [{ value: { target: 'Payee', is: 'Acme Limited' } }],
-      /It is empty/,
+      /could be a placeholder/,
     ],
     'a value with more after it': [
       (bad) => form(`Payee<input value="Acme${bad ? ' Labs' : ''}">`, 1),

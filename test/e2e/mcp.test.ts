@@ -65,7 +65,8 @@ test('a flow is saved only with proof, and "run" and "failure" tell of a healthy
   await passes(mcp.step({ click: 'New invoice', appears: 'Details' }));
   await passes(mcp.step({ fill: { target: 'Customer', text: 'Acme' } }));
   await passes(mcp.step({ click: 'Save' }));
-  expect((await mcp.step({ see: 'Billing' })).text).toMatch(/^Passed[^]*Warning/);
+  await fails(mcp.step({ see: 'Billing' }), /still: Billing/);
+  await passes(mcp.step({ still: 'Billing' }));
   await fails(saveFlow(), /No check turned true/);
   await passes(mcp.step({ appears: 'Invoice stored' }));
   await fails(saveFlow({ skip: [7] }), /No check turned true/);
@@ -193,7 +194,7 @@ test('a secret that is given by its value is saved by its name, and so is one th
   await passes(mcp.step({ open: app.url }));
   await passes(mcp.step({ fill: { target: 'Phrase', text: secret } }));
   await passes(mcp.step({ click: 'Enter', appears: 'Door is open' }));
-  await passes(mcp.step({ notSee: `Key ${secret}` }));
+  await passes(mcp.step({ never: `Key ${secret}` }));
   const refused = { isError: true, text: expect.stringMatching(/sent with a secret's value.*Key \$\{PHRASE\}/) };
   expect(await mcp.call('save_test', { file: 'a.suite.yaml', name: 'leaks' })).toMatchObject(refused);
   expect(await mcp.call('save_flow', { service: 'vault', goal: 'Sign in' })).toMatchObject(refused);

@@ -119,7 +119,7 @@ describe.each([
       reason: expect.stringMatching(/The text in \[\d+, \d+, \d+, \d+\] could not/),
     });
     expect(contains(view.boxes.scribble, centre(objection.region))).toBe(true);
-    expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice' })).toBeUndefined();
+    expect(await objectionToAbsence(view, { text: 'Overdue', row: 'Invoice sent' })).toBeUndefined();
   });
 
   test('does not rule out large text that it cannot read', async () => {
@@ -156,15 +156,18 @@ describe.each([
     expect(kinds).toEqual([false, false, false, true]);
   });
 
-  test('takes text that is cut short as the only target, and never as proof', async () => {
+  test('takes text that is cut short as a target only where a part is allowed, and never as proof', async () => {
     const cell = (text) =>
       `<p data-id="${text}" style="width:125px;margin-top:40px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis">${text}</p>`;
     const text = 'Quarterly reporting 2026';
     const view = await show(cell(text) + cell('Annual statement 2026'));
-    expect(contains(view.boxes[text], (await locate(view, { text })).point ?? {})).toBe(true);
+    expect((await locate(view, { text })).kind).not.toBe('found');
+    expect(contains(view.boxes[text], (await locate(view, { text, exact: false })).point ?? {})).toBe(true);
     expect(await showsText(view, { text })).toBe(false);
     expect(await objectionToAbsence(view, { text })).toMatchObject({ kind: 'unknown' });
-    expect(await locate(await show(cell(text) + cell('Quarterly reporting 2025')), { text })).toMatchObject({
+    expect(
+      await locate(await show(cell(text) + cell('Quarterly reporting 2025')), { text, exact: false }),
+    ).toMatchObject({
       kind: 'ambiguous',
     });
   });

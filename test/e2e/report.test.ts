@@ -102,7 +102,7 @@ test('after a merge with retries, the report leads to each failure, its clicks, 
   const app = await startApp(ledger({ extra: '<p>Depot <select id="depot"><option>Oslo<option>Porto</select></p>' }));
   const name = 'a #1 & b.txt';
   const tests = {
-    'saves a file': [{ shell: 'echo Kept > ${name}' }, { get: '~/${name}' }, { see: 'Billing' }],
+    'saves a file': [{ shell: 'echo Kept > ${name}' }, { get: '~/${name}' }, { still: 'Billing' }],
     'lacks a target': [
       { click: 'New invoice', see: 'Details' },
       { click: 'No such thing', autoScroll: false, timeout: '1s' },

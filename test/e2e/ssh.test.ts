@@ -47,7 +47,7 @@ test('with "ssh", a VNC desktop opens pages, launches apps and moves files, all 
     { press: 'mod+s', file: { path: '~/*.txt', contains: 'Typed from afar' } },
     { get: '~/${odd}' },
     { shell: 'wmctrl -l | grep -qF -- ${odd}' },
-    { activate: 'chromium', see: 'Editing Initech' },
+    { activate: 'chromium', still: 'Editing Initech' },
   ];
   const tests = [
     { name: 'healthy', steps },

@@ -112,7 +112,6 @@ test('notSee does not pass on a blank page, a loading or crashed page, faint tex
   const run = await makeProject({
     'app.suite.yaml': suiteFor('', Object.fromEntries(Object.keys(pages).map((path) => [path, steps(path)])), {
       before: [],
-      strict: false,
     }),
   }).run();
   expect(run.statuses, run.output).toEqual(['failed', 'failed', 'failed', 'failed', 'failed', 'failed', 'passed']);

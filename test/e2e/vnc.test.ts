@@ -77,9 +77,9 @@ describe.each(['TigerVNC', 'x11vnc'])('against %s', (kind) => {
     server.run('mousepad', 'note.txt');
     const steps = [
       { see: 'Document', timeout: '60s' },
-      { type: '${text}\n', see: 'Mousepad' },
+      { type: '${text}\n', still: 'Mousepad' },
       { press: 'mod+s' },
-      { see: 'Document' },
+      { still: 'Document' },
     ];
     const run = await makeProject({ 'a.suite.yaml': { vars: { text }, tests: [{ name: 'types', steps }] } }).run(
       '--vnc',

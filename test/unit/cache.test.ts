@@ -8,7 +8,7 @@ import { Secrets } from '../../src/core/secrets.ts';
 import { Framebuffer } from '../../src/desktop/framebuffer.ts';
 import { openCache } from '../../src/runner/cache.ts';
 import { blankFrame, cloneFrame, OPAQUE, paste, pixelsOf } from '../../src/image/frame.ts';
-import { frameKey, pixelKey, tilesOf } from '../../src/image/tiles.ts';
+import { frameKey, pixelKey } from '../../src/image/tiles.ts';
 import { temporaryFolder } from '../support/project.ts';
 
 const filesIn = (folder) => readdirSync(folder).map((file) => join(folder, file));

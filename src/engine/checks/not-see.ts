@@ -5,7 +5,7 @@ import { mapTexts, type TextQuery } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { isCoveredIn } from '../../scene/changes/overlay.ts';
-import { type Sighting, judgeRemoval } from '../../scene/changes/removal.ts';
+import { judgeRemoval, type Sighting } from '../../scene/changes/removal.ts';
 import { errorOfPage } from '../../scene/page/error-page.ts';
 import { fullnessOf, signOfLoading } from '../../scene/page/loading.ts';
 import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
@@ -59,10 +59,11 @@ export const notSee: CheckType<CheckOf<'notSee'>> = {
           !sighting?.places.some((place) => isCoveredIn(frame, sighting.frame, place));
         const standsIn = async (later: View): Promise<boolean> =>
           changesBetween(poll.frame, later.frame).length === 0 || (await findLookalikes(later, query)).length === 0;
-        const warning =
-          isProof && !sighting
-            ? `${NEVER_THERE}\nWrite: ${describeCheck({ kind: 'never', query: check.query })}`
-            : undefined;
+        // A page that was just opened has no "before", so what it lacks is news.
+        const isNeverThere = isProof && !sighting && !isNewPage(proof);
+        const warning = isNeverThere
+          ? `${NEVER_THERE}\nWrite: ${describeCheck({ kind: 'never', query: check.query })}`
+          : undefined;
         const stillMs =
           removal?.kind === 'emptied' ? STILL_IF_EMPTIED_MS : fullness === 'full' ? STILL_MS : STILL_IF_SPARSE_MS;
         return poll.remainingStillness(stillMs) ?? { ...HOLDS, by: 'reader', heldIn, standsIn, warning };
@@ -89,7 +90,9 @@ export async function unlessWorking(poll: Poll, { sought }: Pick<CheckSetting, '
 /** Where the text stood before the action, or before a dialog or another page came in between. */
 async function lastSighting({ attempt }: Context, view: View, query: TextQuery): Promise<Sighting | undefined> {
   const { action, flow } = attempt.frames.before!;
-  for (const frame of new Set([action, flow ?? action, ...attempt.frames.earlier])) {
+  const frames = [...new Set([action, flow ?? action, ...attempt.frames.earlier])];
+  // What was on screen before the test opened its first page was left by another test.
+  for (const frame of isNewPage(attempt.proof) ? frames.slice(0, -1) : frames) {
     const places = (await findLookalikes({ ...view, frame }, query)).map(({ box }) => box);
     if (places.length > 0) return { frame, places };
   }

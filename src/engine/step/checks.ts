@@ -89,9 +89,9 @@ export class StepChecks {
     if (!proves && warnings.size === 0) this.requireChange(answers);
     const provesIrreversible = owed.some(({ id }) => attempt.proof.proven.includes(id));
     for (const { check, found, result } of answers) {
-      const { by, on, box, shownAt, keep, standsIn } = found as Pass;
+      const { by, on, box, shownAt, keep } = found as Pass;
       const hasTurned = turnedTrue(attempt.proof, result);
-      if (standsIn && origin !== 'dismissal') {
+      if ((found as Pass).standsIn && origin !== 'dismissal') {
         const subject = this.subjectOf(check, found as Pass, found.seen);
         subject.mustStay = provesIrreversible && hasTurned;
         subject.watch({ turnedTrue: hasTurned, isHeldAtOnce: provesIrreversible || !!this.context.scope.step.holdMs });

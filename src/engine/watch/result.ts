@@ -11,11 +11,13 @@ import {
 } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
 import type { Frame } from '../../image/frame.ts';
+import { WORDS } from '../../language/app-words.ts';
 import type { Check } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
+import { isCoveredIn } from '../../scene/changes/overlay.ts';
 import { replacementOf, type Replacement } from '../../scene/changes/replacement.ts';
 import { findLookalikes } from '../../scene/text/search.ts';
 import type { Pass } from '../checks/checker.ts';
@@ -26,7 +28,7 @@ import { startWatch } from './report.ts';
 import type { HeldResult, WatchSubject } from './subject.ts';
 
 const MAX_FRAMES_AFTER = 3; // In which something may have taken a result's place, and gone again.
-const REACTION_MS = 500; // An error that follows unchecked input within this is the answer to that input.
+const REACTION_MS = 500; // What follows unchecked input within this is the answer to that input.
 const ONE_PANEL_PX = 60; // Changes this close together belong to one dialog, menu or row.
 
 interface TimedFrame {
@@ -173,11 +175,14 @@ export class ResultSubject implements WatchSubject {
     const { box } = this.pass;
     const outlastedEffect = proven && this.stood.until > provenAt;
     if (replacement?.isError) {
-      const isInPlace = !box || overlaps(grow(box, box.height), replacement.box);
-      return (
-        isInPlace &&
-        (outlastedEffect || (proven && replacement.time > provenAt) || replacement.time > time + REACTION_MS)
-      );
+      if (box && !overlaps(grow(box, box.height), replacement.box)) return false;
+      const isLaterThanEffect = proven
+        ? outlastedEffect || replacement.time > provenAt
+        : replacement.time > time + REACTION_MS;
+      // What comes together with the input's effect may be a dialog's warning, or a mere "not" on the next page.
+      const isPlainError =
+        WORDS.error.test(replacement.text) && !(box && isCoveredIn(replacement.frame, this.frame, box));
+      return isLaterThanEffect || isPlainError;
     }
     // A dialog or a row that was clicked in may well go a moment after the click's own result has come.
     const clicked = frames.points.at(-1);

@@ -129,7 +129,9 @@ export function isUnderSmallPanel(frame: Frame, under: Frame, place: Region, isN
   if (!panel) return false;
   const changes = differences(under, frame).filter((change) => overlaps(change, panel));
   const isLocal = changes.length > 0 && encloses(grow(panel, SHADOW_PX), changes.reduce(union));
-  if (!isLocal || isCoveredIn(under, frame, place)) return false;
+  // A window that has closed shows the one behind it.
+  const hasClosed = (old: Region): boolean => encloses(old, panel) && !boxesOf(frame).some((now) => isSame(now, old));
+  if (!isLocal || boxesOf(under).some(hasClosed) || isCoveredIn(under, frame, place)) return false;
   const { lines } = layoutOf(frame);
   const [next] = layoutOf(under)
     .lines.filter((line) => line.y > bottom(panel) && overlapX(line, panel) > 0)

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { response } from 'rfb2/d3des.js';
 import { ByteStream } from '../../../dist/desktop/rfb/byte-stream.js';
-import { blankFrame, crop } from '../../../dist/vision/frame.js';
+import { blankFrame, crop } from '../../../dist/image/frame.js';
 
 const [SHIFT, CONTROL, META, ALT, SUPER] = [0xffe1, 0xffe3, 0xffe7, 0xffe9, 0xffeb];
 /** Alt is Command, whose part Control plays in this guest, and Meta is Option. */
