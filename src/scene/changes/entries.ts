@@ -39,12 +39,15 @@ export async function entriesOf(view: View, query: Query, entered?: readonly str
 
 /** Whether a match of a later frame still stands in that editor, which an error message may have pushed along. */
 export function isStillIn(frame: Frame, { lines }: Match, { line: was, editor, sides }: Entry): boolean {
+  // Where the editor's own place still has a box, a row that merely has its height and its left edge is not the editor.
+  const hasStayed = sidesOf(frame, editor) >= sides;
+  const mostSides = Math.max(1, sides - 1);
   return lines.some((line) => {
     const pushed = { ...editor, y: editor.y + centre(line).y - centre(was).y };
     const carried = { ...pushed, x: editor.x + line.x - was.x };
-    const isAround = (box: Region): boolean =>
-      contains(box, centre(line)) && sidesOf(frame, box) >= Math.max(1, sides - 1);
-    return [editor, pushed, carried].some(isAround);
+    const isAround = (box: Region, needed: number): boolean =>
+      contains(box, centre(line)) && sidesOf(frame, box) >= needed;
+    return isAround(editor, mostSides) || [pushed, carried].some((box) => isAround(box, hasStayed ? sides : mostSides));
   });
 }
 
