@@ -1,10 +1,10 @@
 import { bottom, encloses, grow, union, type Region } from '../core/geometry.ts';
+import { pageTopOf } from '../image/browser-window.ts';
 import type { Frame } from '../image/frame.ts';
 import { WORDS } from '../language/app-words.ts';
 import { formsOf, inForm } from '../language/value-forms.ts';
 import { linesIn, type ReadLine, type View } from '../reader/reader.ts';
 import { changesBetween } from '../scene/changes/effect.ts';
-import { TOOLBARS_SHARE } from '../scene/page/loading.ts';
 import { keepsItsStyle } from './line-style.ts';
 
 const MOST_CHANGES = 24; // With more, the screen is in another state, and reading them all would be slow.
@@ -38,7 +38,7 @@ export async function echoesOf(
     const [[then], [now]] = await Promise.all([linesIn({ ...view, frame: sample }, region), linesIn(view, region)]);
     if (!then || !now || !encloses(grow(union(then.box, now.box), 2), region)) continue;
     const expected = (each: ValueChange): string => then.text.replaceAll(each.then, () => each.now);
-    const isInBars = bottom(region) < TOOLBARS_SHARE * sample.height;
+    const isInBars = bottom(region) < pageTopOf(sample);
     const plain = (text: string): string =>
       isInBars && WORDS.address.test(then.text) ? text.replace(/\d+/g, '0') : text;
     const begins = (line: ReadLine, value: string): boolean => line.text.includes(value.slice(0, START_CHARACTERS));

@@ -1,6 +1,6 @@
 import { bottom, grow, overlaps, sameRegion, union, type Region } from '../core/geometry.ts';
+import { pageTopOf } from '../image/browser-window.ts';
 import { linesIn, type View } from '../reader/reader.ts';
-import { TOOLBARS_SHARE } from '../scene/page/loading.ts';
 import { findText } from '../scene/text/search.ts';
 import { echoesOf } from './echoes.ts';
 import { keepsItsStyle } from './line-style.ts';
@@ -58,7 +58,7 @@ export async function confirmValues(
     .filter(({ then, now }) => then !== now);
   if (changes.some(({ then }) => !then || !sample.valueLines.some(({ text }) => text.includes(then)))) return undefined;
   const vouched: Region[] = [];
-  const isInBars = (box: Region): boolean => bottom(box) < TOOLBARS_SHARE * view.frame.height;
+  const isInBars = (box: Region): boolean => bottom(box) < pageTopOf(view.frame);
   for (const { box, text } of sample.valueLines) {
     const expected = changes.reduce((line, { then, now }) => line.replaceAll(then, () => now), text);
     if (expected === text) continue;

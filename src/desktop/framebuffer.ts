@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { area, sameSize, union, whole, type Point, type Region, type Size } from '../core/geometry.ts';
-import { blankFrame, cloneFrame, crop, paste, pixelsOf, type Frame } from '../image/frame.ts';
+import { blankFrame, cloneFrame, crop, paste, pixelsOf, type BrowserWindow, type Frame } from '../image/frame.ts';
 import { measured, setTiles, tilesIn, type Tiles } from '../image/tiles.ts';
 import type { Change } from './rfb/server-messages.ts';
 
@@ -47,6 +48,11 @@ export class Framebuffer {
     return this.canvas;
   }
 
+  /** Each frame from now on says where the browser is. */
+  placeBrowser(browser: BrowserWindow | undefined): void {
+    if (!isDeepStrictEqual(browser, this.canvas.browser)) this.canvas = { ...this.canvas, browser };
+  }
+
   isStill(snapshot: Frame): boolean {
     return snapshot === this.canvas;
   }
@@ -78,7 +84,8 @@ export class Framebuffer {
       const changed = this.changedPart(image, at);
       if (!changed) continue;
       const isScreenful = sameSize(image, this.canvas);
-      this.canvas = isScreenful ? image : this.isLent ? cloneFrame(this.canvas) : this.canvas;
+      if (isScreenful) this.canvas = { ...this.canvas, data: image.data };
+      else if (this.isLent) this.canvas = cloneFrame(this.canvas);
       if (!isScreenful) paste(this.canvas, image, at);
       // A patch may hold the same image.
       this.isLent = isScreenful;

@@ -1,5 +1,6 @@
 import type { Direction, Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import type { BrowserWindow } from '../image/frame.ts';
 
 /** Commands in the guest. Each rejects with COMMAND_FAILED when the guest says no. */
 export interface Guest {
@@ -18,6 +19,8 @@ export interface Guest {
   writeFile(path: string, base64: string, progress: Progress): Promise<void>;
   /** Where `openUrl` uses a window that is there already: brings that to the front, and tells whether it had to. */
   showBrowser?(progress: Progress): Promise<boolean>;
+  /** Where the browser need not fill the screen: its window, if that is in front. */
+  browserWindow?(screen: Region, progress: Progress): Promise<BrowserWindow | undefined>;
   setClipboard?(text: string, progress: Progress): Promise<void>;
   /** Turns the wheel from inside the guest, where the pointer is. False if the guest does not permit that. */
   scroll?(direction: Direction, notches: number, progress: Progress): Promise<boolean>;

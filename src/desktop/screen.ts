@@ -2,7 +2,7 @@ import { clock } from '../core/clock.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { whole, type Region, type Size } from '../core/geometry.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
-import type { Frame } from '../image/frame.ts';
+import type { BrowserWindow, Frame } from '../image/frame.ts';
 import { FrameFeed } from './frame-feed.ts';
 import { Framebuffer, regionOf } from './framebuffer.ts';
 import { Motion } from './motion.ts';
@@ -86,6 +86,10 @@ export class Screen {
   /** Whether more than a caret or an animation has moved since the last input. */
   get reacted(): boolean {
     return this.motion.quietSince > this.lastInput;
+  }
+
+  placeBrowser(browser: BrowserWindow | undefined): void {
+    this.framebuffer.placeBrowser(browser);
   }
 
   noteInput(): void {

@@ -3,6 +3,14 @@ import { area, encloses, intersection, whole, type Point, type Region, type Size
 /** Opaque RGBA pixels. A frame is never changed once it has been handed out. */
 export interface Frame extends Size {
   readonly data: Uint8Array;
+  /** Given where the guest has reported it. Otherwise a browser is taken to fill the screen. */
+  readonly browser?: BrowserWindow;
+}
+
+export interface BrowserWindow {
+  window: Region;
+  /** Its toolbar and its tabs. */
+  bars: Region;
 }
 
 export const MAX_SIDE_PX = 8192; // An 8K screen fits, and a frame stays under 300 MB.
@@ -14,8 +22,9 @@ export function blankFrame({ width, height }: Size): Frame {
   return frame;
 }
 
-export function cloneFrame({ width, height, data }: Frame): Frame {
-  return { width, height, data: new Uint8Array(data) };
+export function cloneFrame(frame: Frame): Frame {
+  const { width, height, data, browser } = frame;
+  return { width, height, data: new Uint8Array(data), ...(browser && { browser }) };
 }
 
 /** One number a pixel, red in the lowest byte. */

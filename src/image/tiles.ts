@@ -73,10 +73,10 @@ export function pixelKey(frame: Frame, region: Region): string {
 const frameKeys = new WeakMap<Frame, string>();
 
 export function frameKey(frame: Frame): string {
-  if (!frameKeys.has(frame))
-    frameKeys.set(
-      frame,
-      `${frame.width}x${frame.height} ${fingerprint(new Uint8Array(tilesOf(frame).hashes.buffer), 32)}`,
-    );
+  if (!frameKeys.has(frame)) {
+    const pixels = fingerprint(new Uint8Array(tilesOf(frame).hashes.buffer), 32);
+    const browser = frame.browser ? ` ${JSON.stringify(frame.browser)}` : '';
+    frameKeys.set(frame, `${frame.width}x${frame.height} ${pixels}${browser}`);
+  }
   return frameKeys.get(frame)!;
 }

@@ -1,10 +1,11 @@
 import { DeskhandError } from '../../core/errors.ts';
+import { whole } from '../../core/geometry.ts';
 import { formatDuration, type Expiry, type Progress } from '../../core/progress.ts';
 import type { Guest } from '../../desktop/guest.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { ActionKind, ActionOf } from '../../language/actions.ts';
 import { commandWords, pageToOpen, shellCommand } from '../../language/commands.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
 import type { Context } from '../context.ts';
 import { beginCommand } from '../gate/execute.ts';
 import { awaitNewPage } from '../screen/new-page.ts';
@@ -68,13 +69,16 @@ async function inGuest(
     // Otherwise the old page, as it comes to the front, would pass for the new one.
     if (kind === 'open' && (await guestOf(context).showBrowser?.(limited)))
       ({ frame } = await services.desktop.screen.settle(limited, PAINTED_STILL_MS));
-    await command(guestOf(context), limited);
+    const guest = guestOf(context);
+    await command(guest, limited);
+    const { screen } = services.desktop;
+    if (kind !== 'shell') screen.placeBrowser(await guest.browserWindow?.(whole(screen.size), limited));
   });
   if (kind === 'shell' || kind === 'activate') return;
   if (kind === 'open') await awaitNewPage(context, frame);
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>
-    poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > TOOLBARS_SHARE * frame.height)
+    poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > pageTopOf(frame))
       ? (poll.remainingStillness(PAINTED_STILL_MS) ?? HOLDS)
       : fails();
   await waitFor(withoutDismissing(context), isPainted, { timeoutMs: FIRST_PAINT_MS });

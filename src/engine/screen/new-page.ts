@@ -1,12 +1,13 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { overlaps, sameRow, sameSize, whole, type Region } from '../../core/geometry.ts';
+import { overlaps, sameRow, sameSize, type Region } from '../../core/geometry.ts';
 import { parseChord, type Chord } from '../../core/keys.ts';
 import { formatDuration } from '../../core/progress.ts';
+import { barsOf } from '../../image/browser-window.ts';
 import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
-import { TOOLBARS_SHARE, addressBarOf, hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { addressBarOf, hasSpinnerInTab } from '../../scene/page/loading.ts';
 import { warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { sameChord } from '../gate/keys.ts';
@@ -25,7 +26,7 @@ export const isReload = ({ services }: Context, chord: Chord): boolean =>
  */
 export async function awaitNewPage(context: Context, old: Frame): Promise<void> {
   const { attempt, scope } = context;
-  const bars = { ...whole(old), height: Math.round(TOOLBARS_SHARE * old.height) };
+  const bars = barsOf(old);
   let hasLeft = false;
   let hasReacted = false;
   let scannedUntil = 0;

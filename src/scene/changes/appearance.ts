@@ -1,16 +1,17 @@
 import { bottom, overlaps, sameRow, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Frame } from '../../image/frame.ts';
 import { WORDS } from '../../language/app-words.ts';
 import type { Query } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
-import { TOOLBARS_SHARE, addressBarOf } from '../page/loading.ts';
+import { addressBarOf } from '../page/loading.ts';
 import type { Match } from '../targets/narrow.ts';
 import { findLookalikes, findText } from '../text/search.ts';
 import { changesBetween } from './effect.ts';
 import { entriesOf, isStillIn } from './entries.ts';
-import { type Past, wasUncovered } from './uncovered.ts';
+import { wasUncovered, type Past } from './uncovered.ts';
 
 const SAME_WIDTH_SHARE = 0.15; // A text whose width differs by less may be an old one that has moved.
 const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another page.
@@ -72,7 +73,7 @@ async function typedSince(
 
 export function isSamePage(before: Frame, now: Frame): boolean {
   const digests = new Set(layoutOf(now).lines.map((line) => digestOf(now, line)));
-  const old = layoutOf(before).lines.filter(({ y }) => y > TOOLBARS_SHARE * before.height);
+  const old = layoutOf(before).lines.filter(({ y }) => y > pageTopOf(before));
   return old.filter((line) => digests.has(digestOf(before, line))).length > SAME_PAGE_SHARE * old.length;
 }
 
@@ -87,13 +88,13 @@ export async function isInUrl(view: View, { text, within, is }: Query, box: Regi
   if (
     is === 'image' ||
     /[/=]|\w\.\p{L}/u.test(text) ||
-    (typeof within === 'object' && bottom(within) <= TOOLBARS_SHARE * view.frame.height)
+    (typeof within === 'object' && bottom(within) <= pageTopOf(view.frame))
   )
     return false;
   const line = layoutOf(view.frame).lines.find((each) => overlaps(each, box));
   if (!line || line.width < box.width + 2 * box.height) return false;
   const words = (await linesIn(view, box)).flatMap((read) => read.words).filter((word) => overlaps(word.box, box));
-  const isInBars = box.y < TOOLBARS_SHARE * view.frame.height;
+  const isInBars = box.y < pageTopOf(view.frame);
   const address = isInBars ? await addressBarOf(view) : undefined;
   return (!!address && sameRow(address, box)) || words.some((word) => WORDS.url.test(word.text));
 }

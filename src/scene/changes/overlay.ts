@@ -13,9 +13,9 @@ import {
   sameRow,
   sameSize,
   union,
-  whole,
   type Region,
 } from '../../core/geometry.ts';
+import { onlyBarsOf, pageTopOf } from '../../image/browser-window.ts';
 import { differences } from '../../image/difference.ts';
 import { cachedFor } from '../../image/frame-cache.ts';
 import { pixelsOf, type Frame } from '../../image/frame.ts';
@@ -27,8 +27,6 @@ const SAME_PX = 3; // By which an outline that has not moved can be found elsewh
 const PANEL = { minHeights: 1.5, maxShare: 0.85, coversShare: 0.4 }; // Against the text, the screen, and the text's area.
 const DIMMED = { contrastShare: 0.95, linesShare: 0.6, pixelsShare: 0.9, levels: 20 }; // The lightest backdrop in use takes a tenth.
 const SAMPLE_STRIDE = 97; // Pixels. It is prime, so that the samples do not line up in columns.
-const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are never dimmed.
-const ADDRESS_SHARE = 0.095; // Of the screen's height, which holds a browser's tab and address and none of the page.
 const SHADOW_PX = 40; // Around a dialog.
 const CUT_PX = 12; // So much of a line must show beside a panel.
 const COVER_HEIGHTS = 2; // Of a text. A lower box with a text of its own in that place is a badge.
@@ -68,7 +66,7 @@ const hasMovedTo = (box: Region, old: Region, boxes: readonly Region[]): boolean
 function standingLines(frame: Frame, under: Frame): { box: Region; kept: number }[] {
   const now = layoutOf(frame, 'faint').lines;
   return layoutOf(under)
-    .lines.filter((box) => box.y > BARS_SHARE * frame.height && box.width > 2 * box.height)
+    .lines.filter((box) => box.y > pageTopOf(frame) && box.width > 2 * box.height)
     .filter((box) => now.some((line) => isSame(line, box)))
     .map((box) => ({ box, kept: inkOf(frame, box).contrast / inkOf(under, box).contrast }));
 }
@@ -82,13 +80,13 @@ function dimmingOf(frame: Frame, under: Frame): number | undefined {
 
 /** For a page with no line left to go by: all around the panel is darker, and the browser's bars say that it is the same page. */
 function hasBackdrop(panel: Region, frame: Frame, under: Frame): boolean {
-  const bars = { ...whole(frame), height: Math.floor(ADDRESS_SHARE * frame.height) };
+  const bars = onlyBarsOf(frame);
   if (standingLines(frame, under).length > 0 || differences(under, frame, { within: bars }).length > 0) return false;
   const then = pixelsOf(under);
   const now = pixelsOf(frame);
   let outside = 0;
   let darker = 0;
-  for (let at = Math.ceil(BARS_SHARE * frame.height) * frame.width; at < now.length; at += SAMPLE_STRIDE) {
+  for (let at = pageTopOf(frame) * frame.width; at < now.length; at += SAMPLE_STRIDE) {
     if (contains(panel, { x: at % frame.width, y: Math.floor(at / frame.width) })) continue;
     outside++;
     darker += +(inkDistance(now[at]!, 0) < DIMMED.contrastShare * inkDistance(then[at]!, 0));

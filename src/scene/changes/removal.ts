@@ -10,13 +10,13 @@ import {
   union,
   type Region,
 } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import { type Frame } from '../../image/frame.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
 import { modelOf } from '../controls/screen.ts';
-import { TOOLBARS_SHARE } from '../page/loading.ts';
 import { blankBarsIn } from '../page/skeleton.ts';
 import { timeless } from './clocks.ts';
 import { changesBetween } from './effect.ts';
@@ -76,7 +76,7 @@ async function judgePlace(
     region: place,
   };
   if (!isNewPage && isCoveredIn(frame, then, place)) return covered;
-  const below = changesBetween(then, frame).filter((change) => bottom(change) > TOOLBARS_SHARE * frame.height);
+  const below = changesBetween(then, frame).filter((change) => bottom(change) > pageTopOf(frame));
   const changes = mergeRegions(below, ONE_PLACE_UNITS * modelOf(then).unit);
   const changed = changes.filter((change) => overlaps(change, place)).reduce(union, place);
   const textsIn = async (each: Frame, region: Region): Promise<ReadLine[]> =>

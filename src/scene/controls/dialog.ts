@@ -11,6 +11,7 @@ import {
   whole,
   type Region,
 } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import { brightnessOf, colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
@@ -19,7 +20,6 @@ import type { Surroundings } from './inputs.ts';
 
 // A unit is the height of the screen's usual text.
 const SIZE = { minWidthUnits: 12, minHeightUnits: 5, maxShare: 0.85, marginPx: 4 }; // It stands clear of the screen's edges.
-export const BARS_SHARE = 0.12; // Of the screen's height. A browser's own bars are never dimmed.
 const BACKDROP = { contrastShare: 0.72, minLines: 2, linesShare: 0.85, levels: 6 }; // Text behind it keeps this much at most.
 const CUT = { lines: 3, sides: 2, fromPx: 7, lengthPx: 14, levels: 14 }; // Lines that run into its sides from behind.
 const BAR = { maxUnits: 7, borderPx: 4 }; // A title or a row of buttons, on a surface of its own.
@@ -37,7 +37,7 @@ export function findDialog(
     .filter((panel) => encloses(clear, panel) && area(panel) < SIZE.maxShare * area(frame));
   if (candidates.length === 0) return undefined;
   const lines = texts
-    .filter((box) => box.y > BARS_SHARE * frame.height && box.width > 2 * box.height)
+    .filter((box) => box.y > pageTopOf(frame) && box.width > 2 * box.height)
     .map((box) => ({ box, contrast: inkOf(frame, box).contrast }));
   const hasBackdrop = (panel: Region): boolean => {
     const [inside, outside] = [true, false].map((wanted) => lines.filter(({ box }) => overlaps(panel, box) === wanted));

@@ -1,4 +1,5 @@
 import { bottom, centre, encloses, grow, overlaps, sameRegion, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import {
   brightnessOf,
   chromaOf,
@@ -11,7 +12,6 @@ import {
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
 import { isInput, isToggle, type Control } from './control.ts';
-import { BARS_SHARE } from './dialog.ts';
 import { labelsOf } from './labels.ts';
 import type { ScreenModel } from './screen.ts';
 import { signIn } from './signs.ts';
@@ -99,7 +99,7 @@ function ofInput(model: ScreenModel, control: Control, label: Region | undefined
         !sameRegion(other.box, control.box) &&
         other.role === control.role &&
         !other.isDoubtful &&
-        (other.box.y > frame.height * BARS_SHARE || other.box.width < frame.width / 2),
+        (other.box.y > pageTopOf(frame) || other.box.width < frame.width / 2),
     );
   const alike = peers.filter((other) => colourDistance(fillOf(frame, other.box), fill) < PEERS.fillLevels);
   // One that has the focus, or an error, has a stronger border than it would otherwise.

@@ -14,12 +14,12 @@ import {
   type Point,
   type Region,
 } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { layoutOf, shapesOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import { isInput } from './control.ts';
-import { BARS_SHARE } from './dialog.ts';
 import { modelOf } from './screen.ts';
 
 // A unit is the height of the screen's usual text.
@@ -86,7 +86,7 @@ export function wheelPointIn(frame: Frame, pane: Region): Point {
         overlaps(control.box, pane) &&
         !encloses(control.box, grow(pane, -margin)),
     );
-  const risks = inputs.filter(({ box }) => box.y > BARS_SHARE * frame.height).map(({ box }) => grow(box, margin, 2));
+  const risks = inputs.filter(({ box }) => box.y > pageTopOf(frame)).map(({ box }) => grow(box, margin, 2));
   const xs = Array.from({ length: Math.max(0, width / WHEEL.stepPx) }, (_, step) => left + step * WHEEL.stepPx).sort(
     (a, b) => Math.abs(a - middle.x) - Math.abs(b - middle.x),
   );

@@ -1,11 +1,11 @@
-import { bottom, centre, contains, grow, overlaps, whole, type Region } from '../../core/geometry.ts';
+import { bottom, centre, contains, grow, intersection, overlaps, type Region } from '../../core/geometry.ts';
+import { barsOf, pageTopOf } from '../../image/browser-window.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { linesIn, remembered, type View } from '../../reader/reader.ts';
 
 // These are shares of the screen, or of the suite's window.
-export const TOOLBARS_SHARE = 0.12; // Of its height, which a browser's own bars take.
 const TAB_SHARES = { down: 0.06, across: 0.8 }; // Where a browser's tabs are. Further right there may be a clock.
 const SCREENFUL_SHARE = 0.6; // Of its height. A smaller window is taken to have no bars or menus.
 const SPINNER_MARGINS = { side: 0.15, head: 0.15, foot: 0.15 }; // A spinner that blocks the page is near its middle.
@@ -32,14 +32,19 @@ const noticeOfLoading = remembered('loading', async (view) => {
 });
 
 export function hasSpinnerInTab(frame: Frame, animations: readonly Region[]): boolean {
-  return animations.some(
-    (each) => bottom(each) < TAB_SHARES.down * frame.height && each.x < TAB_SHARES.across * frame.width,
-  );
+  const { width, height } = frame;
+  const tabs = frame.browser?.bars ?? {
+    x: 0,
+    y: 0,
+    width: TAB_SHARES.across * width,
+    height: TAB_SHARES.down * height,
+  };
+  return animations.some((each) => contains(tabs, { x: each.x, y: bottom(each) }));
 }
 
 /** The line of a browser's address, if the screen has one. */
 export async function addressBarOf(view: View): Promise<Region | undefined> {
-  const bars = { ...whole(view.frame), height: Math.round(TOOLBARS_SHARE * view.frame.height) };
+  const bars = barsOf(view.frame);
   return (await linesIn(view, bars)).findLast(({ text }) => WORDS.address.test(text))?.box;
 }
 
@@ -50,12 +55,15 @@ export async function addressBarOf(view: View): Promise<Region | undefined> {
 export const fullnessOf = remembered('fullness', measureFullness);
 
 async function measureFullness(view: View): Promise<'blank' | 'shell' | 'sparse' | 'full'> {
-  const { frame, bounds } = view;
-  const lines = (await linesIn(view)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
-  if (bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';
-  const inBars = lines.filter(({ box }) => box.y < bounds.y + TOOLBARS_SHARE * bounds.height);
+  const { frame } = view;
+  const bounds = frame.browser ? intersection(view.bounds, frame.browser.window) : view.bounds;
+  const lines = (await linesIn(view, bounds)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
+  if (view.bounds.height <= SCREENFUL_SHARE * frame.height) return lines.length > 0 ? 'full' : 'blank';
+  const inBars = lines.filter(({ box }) => box.y < bounds.y + (pageTopOf(frame) * bounds.height) / frame.height);
   const addressBar = inBars.findLast(({ text }) => WORDS.address.test(text));
-  const top = addressBar ? bottom(addressBar.box) : 0;
+  // Safari has its tabs below its address.
+  const bars = frame.browser?.bars ?? addressBar?.box;
+  const top = bars ? bottom(bars) : 0;
   const page = lines.filter(({ box }) => contains(inset(bounds, PAGE_MARGINS), centre(box)) && box.y > top);
   if (page.length === 0) return 'blank';
   if (page.some(({ box }) => overlaps(inset(bounds, CONTENT_MARGINS), box))) return 'full';

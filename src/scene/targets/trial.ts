@@ -1,7 +1,7 @@
 import { bottom, right, type Point, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import { cloneFrame, pixelsOf, type Frame } from '../../image/frame.ts';
 import type { View } from '../../reader/reader.ts';
-import { BARS_SHARE } from '../controls/dialog.ts';
 import { modelOf } from '../controls/screen.ts';
 
 const SHIFT_PX = { x: 19, y: 11 }; // Odd, so that nothing lines up with where it was.
@@ -16,7 +16,7 @@ export interface Trial {
 /** The frame shifted, scrolled and recoloured. A description that leans on the wrong thing fails on one of them. */
 export function trialsOf(view: View, box: Region): Trial[] {
   const { frame, bounds } = view;
-  const top = Math.max(bounds.y, Math.round(BARS_SHARE * frame.height));
+  const top = Math.max(bounds.y, pageTopOf(frame));
   const scrolledPx = box.y - top - KEPT_ABOVE_UNITS * modelOf(frame).unit;
   const shift = {
     x: right(box) + SHIFT_PX.x < right(bounds) ? SHIFT_PX.x : -SHIFT_PX.x,

@@ -1,6 +1,7 @@
 import type { Observation } from '../../engine/screen/observation.ts';
 
 import { bottom, centre, contains, sameRow, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { Check } from '../../language/checks.ts';
 import type { Target } from '../../language/target.ts';
@@ -9,7 +10,6 @@ import { isSure, type View } from '../../reader/reader.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
-import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import type { Sample } from './entry.ts';
 
@@ -66,11 +66,7 @@ export const areOnePage = (a: Frame, b: Frame): boolean => isSamePage(a, b) && i
 /** The last of these frames that shows the same page. It goes by the words too, since a table's columns shift with its rows. */
 export async function lastVisitOf(after: View, frames: readonly Frame[]): Promise<Frame | undefined> {
   const textsOf = async (frame: Frame): Promise<Set<string>> =>
-    new Set(
-      (await textsOn({ ...after, frame }))
-        .filter(({ box }) => box.y > TOOLBARS_SHARE * frame.height)
-        .map(({ text }) => text),
-    );
+    new Set((await textsOn({ ...after, frame })).filter(({ box }) => box.y > pageTopOf(frame)).map(({ text }) => text));
   for (const frame of frames.toReversed()) {
     if (areOnePage(frame, after.frame)) return frame;
     const old = await textsOf(frame);

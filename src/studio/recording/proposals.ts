@@ -1,5 +1,6 @@
 import { interfaceAmong } from '../../agent/learning/guards.ts';
 import { around, gap, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
@@ -7,7 +8,6 @@ import { isSure, type ReadLine } from '../../reader/reader.ts';
 import { findNewText, isInUrl, isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
-import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLookalikes, findText, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import {
@@ -133,7 +133,7 @@ async function newSinceLastVisit(
   if (usual && !(await wasThere(textOf(usual)!))) return undefined;
   const old = new Set(layoutOf(frame).lines.map((line) => digestOf(frame, line)));
   const unseen = lines
-    .filter(({ box }) => !old.has(digestOf(after.frame, box)) && box.y > TOOLBARS_SHARE * after.frame.height)
+    .filter(({ box }) => !old.has(digestOf(after.frame, box)) && box.y > pageTopOf(after.frame))
     .filter((line) => wordingOf(line, entered).includes(' ') || isOnButton(after.frame, line.box))
     .sort((a, b) => readingOrder(a.box, b.box));
   for (const line of unseen.slice(0, TRIED.texts)) {
@@ -151,7 +151,7 @@ async function newText(
   { before, after, earlier, entered }: ScreenChange,
   ranked: ReadLine[],
 ): Promise<Proposal | undefined> {
-  const isInBars = ({ box }: ReadLine): number => Number(box.y < TOOLBARS_SHARE * after.frame.height);
+  const isInBars = ({ box }: ReadLine): number => Number(box.y < pageTopOf(after.frame));
   const texts = ranked.sort((a, b) => isInBars(a) - isInBars(b)).map((line) => wordingOf(line, entered));
   let tried = 0;
   for (const text of new Set(texts.filter((each) => each.length >= MIN_LETTERS))) {

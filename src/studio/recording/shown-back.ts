@@ -1,10 +1,10 @@
 import { overlaps, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
 import { findNewText, isSamePage } from '../../scene/changes/appearance.ts';
 import { INPUTS, TOGGLES } from '../../scene/controls/control.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
-import { TOOLBARS_SHARE } from '../../scene/page/loading.ts';
 import { locate } from '../../scene/targets/locate.ts';
 import { showsWhole } from '../../scene/text/read-back.ts';
 import { findText } from '../../scene/text/search.ts';
@@ -28,9 +28,7 @@ export async function valuesShown(evidence: ScreenChange, changes: Region[], isP
     const isWhereTyped = (box: Region): boolean =>
       field ? !!control && overlaps(control.box, box) : isInField(after.frame, box);
     const isShownBack = ({ box }: { box: Region }): boolean =>
-      changes.some((change) => overlaps(change, box)) &&
-      !isWhereTyped(box) &&
-      box.y > TOOLBARS_SHARE * after.frame.height;
+      changes.some((change) => overlaps(change, box)) && !isWhereTyped(box) && box.y > pageTopOf(after.frame);
     // One that was on this page already has only moved.
     const old = isSamePage(before.frame, after.frame) ? await findText(before, { text, exact: true }) : [];
     if (old.some(({ box }) => !isInField(before.frame, box))) continue;

@@ -14,6 +14,8 @@ const FLAGS = [
   '--disable-dev-shm-usage',
   '--disable-smooth-scrolling',
   '--disable-features=Translate,MediaRouter,OptimizationHints',
+  // An X server for VNC has no mouse that Chromium knows of, and a page would show its touch interface.
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   '--hide-crash-restore-bubble',
   // Hides the warning bars that would push the page down.
   '--test-type',

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { DeskhandError, hasCode, ignoring } from '../../core/errors.ts';
-import type { Direction, Region, Size } from '../../core/geometry.ts';
+import { area, type Direction, type Region, type Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
 import type { Foreground, Guest } from '../../desktop/guest.ts';
+import type { BrowserWindow } from '../../image/frame.ts';
 import { APP_FOR_URL, FRONT_APP, SCROLL } from './macos-scripts.ts';
 import { PosixGuest } from './posix.ts';
 
@@ -24,6 +25,7 @@ interface FrontApp {
 
 const POLL_MS = 200;
 const MENU_BAR_POINTS = 30;
+const BROWSER_BARS_POINTS = 88; // A toolbar and a row of tabs, in Safari and in Chrome.
 const DOCK_LAYER = 20; // Documents, panels and dialogs are below it, and the menu bar's items above.
 const MIN_WINDOW_POINTS = 50; // Apps keep smaller windows that nobody sees.
 const NEW_WINDOW_MS = 3000; // An app that was running may show the file in a window that it already has.
@@ -45,6 +47,11 @@ const isApp = ({ name, bundle }: FrontApp, app: string): boolean =>
 /** The desktop itself is a window of Finder's, on a layer below 0. */
 const isShown = ({ layer, bounds }: FrontApp['windows'][number]): boolean =>
   layer >= 0 && layer < DOCK_LAYER && Math.min(bounds.Width, bounds.Height) >= MIN_WINDOW_POINTS;
+
+function regionOf({ bounds }: FrontApp['windows'][number], scale: number): Region {
+  const pixels = (points: number): number => Math.round(scale * points);
+  return { x: pixels(bounds.X), y: pixels(bounds.Y), width: pixels(bounds.Width), height: pixels(bounds.Height) };
+}
 
 export class MacGuest extends PosixGuest implements Guest {
   protected readonly listing = shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT);
@@ -90,17 +97,21 @@ export class MacGuest extends PosixGuest implements Guest {
 
   async foreground(screen: Region, progress: Progress): Promise<Foreground> {
     const { name, bundle, pid, points, windows } = await this.frontApp(progress);
-    const pixels = (value: number): number => Math.round((value * screen.width) / points.width);
-    const own = windows
-      .filter((window) => window.pid === pid)
-      .map(({ bounds: { X, Y, Width, Height } }) => ({
-        x: pixels(X),
-        y: pixels(Y),
-        width: pixels(Width),
-        height: pixels(Height),
-      }));
+    const scale = screen.width / points.width;
+    const own = windows.filter((window) => window.pid === pid).map((window) => regionOf(window, scale));
     const names = [...new Set([name, basename(bundle, '.app')])].filter(Boolean);
-    return { names, pid, windows: [...own, { ...screen, height: pixels(MENU_BAR_POINTS) }] };
+    return { names, pid, windows: [...own, { ...screen, height: Math.round(scale * MENU_BAR_POINTS) }] };
+  }
+
+  async browserWindow(screen: Region, progress: Progress): Promise<BrowserWindow | undefined> {
+    const front = await this.frontApp(progress);
+    const own = front.windows.filter((window) => window.pid === front.pid && isShown(window));
+    if (own.length === 0 || !isApp(front, await this.appFor(ANY_PAGE, progress))) return undefined;
+    const scale = screen.width / front.points.width;
+    const regions = own.map((each) => regionOf(each, scale));
+    // A sheet or a popover is a smaller window in front of the page's.
+    const window = regions.reduce((largest, each) => (area(each) > area(largest) ? each : largest));
+    return { window, bars: { ...window, height: Math.round(scale * BROWSER_BARS_POINTS) } };
   }
 
   async setClipboard(text: string, progress: Progress): Promise<void> {

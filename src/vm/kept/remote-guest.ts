@@ -16,6 +16,7 @@ const METHODS = [
   'readFile',
   'writeFile',
   'showBrowser',
+  'browserWindow',
   'setClipboard',
   'scroll',
   'prepareKeys',
