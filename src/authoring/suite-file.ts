@@ -94,11 +94,11 @@ export async function validated(suite: Suite, vars: ReadonlyMap<string, string>)
   return validator;
 }
 
-/** Returns the name that the test got. One mistake stops a whole run, so with `vars` a test that has one is refused. */
-export function addTest(file: string, test: NewTest, vars?: ReadonlyMap<string, string>): Promise<string> {
+/** Returns the name that the test got. One mistake stops a whole run, so a test that has one is refused. */
+export function addTest(file: string, test: NewTest, vars: ReadonlyMap<string, string>): Promise<string> {
   return withLock(resolve(file), async () => {
     const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
-    const [problem] = vars ? (await validated(parseSuite(source, file), vars)).problems : [];
+    const [problem] = (await validated(parseSuite(source, file), vars)).problems;
     if (problem)
       throw new DeskhandError(
         'BAD_OPTION',

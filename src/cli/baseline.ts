@@ -9,6 +9,7 @@ import { encodePng, loadImage } from '../image/image-file.ts';
 import { BASELINES } from '../runner/project.ts';
 import { readResults, SCREENSHOT_PATH } from '../runner/results-file.ts';
 import { failureOf } from '../runner/results.ts';
+import { isReviewed, reviewIdOf } from '../runner/reviews.ts';
 import { unusedBaselines } from '../runner/unused.ts';
 import { printJson, printTable } from './print.ts';
 
@@ -54,7 +55,8 @@ export async function show(filter: string, { out }: { out: string }): Promise<vo
 }
 
 export async function approve(filter: string | undefined, { out, all }: { out: string; all?: boolean }): Promise<void> {
-  const candidates = (await readResults(out)).tests.flatMap((test) => {
+  const { tests, runId } = await readResults(out);
+  const failed = tests.flatMap((test) => {
     const { screenshot = '', candidate } = failureOf(test) ?? {};
     const chosen = filter === undefined || test.id === filter || has(test.name, filter) || filter.endsWith(screenshot);
     const valid = candidateSchema.safeParse(candidate).data;
@@ -63,7 +65,11 @@ export async function approve(filter: string | undefined, { out, all }: { out: s
       : [];
   });
   const none = `No ${filter === undefined ? '' : 'such '}test in ${displayPath(out)} failed at an "expect"`;
-  if (candidates.length === 0) throw new DeskhandError('BAD_OPTION', `${none}, so there is no screen to approve.`);
+  if (failed.length === 0) throw new DeskhandError('BAD_OPTION', `${none}, so there is no screen to approve.`);
+  // Only its own id overrules what a person has decided of a screen.
+  const candidates = failed.filter(({ id, path }) => id === filter || !isReviewed(out, reviewIdOf(runId, path)));
+  for (const each of failed.filter((one) => !candidates.includes(one)))
+    console.log(`Left out, since it was decided in the studio: ${each.id}  ${describe(each)}`);
   const several = 'Several tests failed at an "expect". Look at their screens, then name one or give --all:';
   const choices = candidates.map((each) => `\n  ${each.id}  ${describe(each)}\n    ${displayPath(each.path)}`);
   if (candidates.length > 1 && !all) throw new DeskhandError('BAD_OPTION', several + choices.join(''));

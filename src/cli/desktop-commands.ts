@@ -10,10 +10,11 @@ export function addDesktopCommands(program: Command): void {
       .description(description)
       .argument('[name]', 'the desktop in vm/NAME.yaml (default: macos on a Mac, else linux)')
       .option('--vm <name>', 'the same');
-  about('setup', 'install what the desktop needs; for Lume, get the base VM and prepare it')
+  about('setup', "install what the desktop needs, get and prepare Lume's base VM, and run a first test")
     .option('--create', "install macOS from Apple's own image instead of pulling one")
+    .option('--ipsw <file>', 'the same, from this restore image of macOS 15 or 26')
     .option('--if-missing', 'do nothing if the base VM is there and prepared')
-    .action(lazily(load, 'setup'));
+    .action(lazily(() => import('./vm-setup.ts'), 'setup'));
   about('list', "list desktops, and Lume's VMs").option('--json', 'print JSON').action(lazily(load, 'list'));
   about('start', 'keep a desktop running, for other commands to use').action(lazily(load, 'start'));
   about('stop', 'stop the kept desktop, and clear what killed runs left').action(lazily(load, 'stop'));

@@ -1,5 +1,7 @@
 import { Command } from 'commander';
+import { withoutVncPassword } from '../core/errors.ts';
 import { DEFAULT_OUT, manifest } from '../core/package.ts';
+import { addAuthoringCommands } from './authoring-commands.ts';
 import { addDesktopCommands } from './desktop-commands.ts';
 import { addEvidenceCommands } from './evidence-commands.ts';
 import { addLearningCommands } from './learning-commands.ts';
@@ -15,14 +17,17 @@ import {
   withEngineOptions,
   withRunOptions,
 } from './options.ts';
-import { addAuthoringCommands } from './authoring-commands.ts';
 
 const { version, description } = manifest();
 
 const READER_FILE = 'the file whose "reader" to use (default: models.config.yaml)';
 const ON_FAILURE = 'run this for each failed test, with its bug report on standard input';
 
-export const program = new Command('deskhand').description(description).version(version).exitOverride();
+export const program = new Command('deskhand')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(withoutVncPassword(text)) });
 
 program
   .command('init')
@@ -35,6 +40,7 @@ withRunOptions(
 )
   .option('--last-failed', 'only the tests that failed in the last run under --out')
   .option('--shard <i/n>', 'run one part of the tests; "merge" joins the parts', shard)
+  .option('--run-id <id>', 'with --shard: the same for all shards of one run, so that "merge" takes no others')
   .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)
   .option('--on-failure <command>', ON_FAILURE)
@@ -58,6 +64,7 @@ program
   .description('join the results of shards, and take in what they learnt')
   .argument('<dirs...>', "the shards' --out folders, or a folder of them")
   .option('--out <dir>', 'where the joined results go', DEFAULT_OUT)
+  .option('--run-id <id>', 'take only shards that were run with this --run-id')
   .option('--on-failure <command>', ON_FAILURE)
   .action(lazily(() => import('./run.ts'), 'merge'));
 

@@ -32,9 +32,12 @@ export async function run(paths: string[], flags: RunFlags): Promise<void> {
   await (flags.watch ? watch(paths, flags.models, once, progress) : once(paths));
 }
 
-export async function merge(paths: string[], { out, onFailure }: Pick<RunFlags, 'out' | 'onFailure'>): Promise<void> {
+export async function merge(
+  paths: string[],
+  { out, onFailure, runId }: Pick<RunFlags, 'out' | 'onFailure' | 'runId'>,
+): Promise<void> {
   const terminal = new Terminal(process.stdout, out);
   process.exitCode = await withResultsFolder(out, async () =>
-    terminal.conclude(await mergeShards(paths, out), onFailure),
+    terminal.conclude(await mergeShards(paths, out, runId), onFailure),
   );
 }

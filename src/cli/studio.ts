@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { requireWritable, withLock } from '../core/files.ts';
 import { inlineYaml } from '../language/step-text.ts';
 import { SUITE_SUFFIX } from '../language/suite.ts';
 import { printable } from '../report/terminal.ts';
@@ -33,6 +34,9 @@ export async function studio(path: string, flags: Flags): Promise<void> {
 export async function record(file: string, flags: Flags): Promise<void> {
   if (!/\.ya?ml$/i.test(file)) throw new DeskhandError('BAD_OPTION', `Give the file of a suite, such as ${NEW_SUITE}.`);
   if (!SUITE_SUFFIX.test(file)) console.error(`Warning: "deskhand run ." finds only files that end in .suite.yaml.`);
+  // Nobody should find out after the recording.
+  await requireWritable(file);
+  await withLock(resolve(file), () => Promise.resolve());
   await present(file, () => Promise.resolve([]), flags, true);
 }
 

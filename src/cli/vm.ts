@@ -1,7 +1,5 @@
 import { spawn } from 'node:child_process';
-import { execa } from 'execa';
 import { DeskhandError } from '../core/errors.ts';
-import { packagePath } from '../core/package.ts';
 import { Progress } from '../core/progress.ts';
 import type { DesktopConfig } from '../language/desktop-config.ts';
 import { DEFAULT_DESKTOP, knownDesktops, loadDesktopConfig } from '../runner/project.ts';
@@ -12,47 +10,21 @@ import { allKept, findKept, keptPath, keyOf, type Kept } from '../vm/kept/state.
 import { Lume } from '../vm/lume/cli.ts';
 import { clearAbandoned, Clone } from '../vm/lume/clones.ts';
 import { OPEN_TO_THE_NETWORK } from '../vm/lume/errors.ts';
-import { preparationOf } from '../vm/lume/preparation.ts';
-import { setUpBase } from '../vm/lume/setup.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { printJson, printTable } from './print.ts';
 
-interface Flags {
+export interface Flags {
   vm?: string;
 }
 
 const lume = new Lume(process.env);
 
-async function chosen(argument: string | undefined, { vm }: Flags): Promise<{ name: string; config: DesktopConfig }> {
+export async function chosen(
+  argument: string | undefined,
+  { vm }: Flags,
+): Promise<{ name: string; config: DesktopConfig }> {
   const name = argument ?? vm ?? DEFAULT_DESKTOP;
   return { name, config: await loadDesktopConfig({ vm: name }) };
-}
-
-export async function setup(
-  argument: string | undefined,
-  flags: Flags & { create?: boolean; ifMissing?: boolean },
-): Promise<void> {
-  const { name, config } = await chosen(argument, flags);
-  if (config.provider === 'vnc') return console.log(`${name} is an address, so there is nothing to set up.`);
-  if (config.provider === 'local') await runScript('setup-linux.sh');
-  else {
-    if (!lume.isInstalled && process.platform !== 'darwin')
-      throw new DeskhandError(
-        'DESKTOP_UNAVAILABLE',
-        'Lume needs a Mac with Apple Silicon. Here, use the linux desktop.',
-      );
-    if (!lume.isInstalled) await runScript('setup-macos.sh');
-    const progress = interruptibleProgress();
-    if (flags.ifMissing && (await lume.get(config.base, progress)) && (await preparationOf(config)) === 'done') return;
-    await setUpBase(lume, config, flags.create ?? false, (text) => process.stdout.write(text), progress);
-    console.log(OPEN_TO_THE_NETWORK);
-  }
-  console.log(`${name} is ready. To prove it, run: deskhand doctor --desktop --vm ${name}`);
-}
-
-async function runScript(script: string): Promise<void> {
-  const { failed } = await execa('bash', [packagePath(`vm/${script}`)], { stdio: 'inherit', reject: false });
-  if (failed) throw new DeskhandError('DESKTOP_UNAVAILABLE', `${script} failed, for the reason above.`);
 }
 
 export async function list(_: unknown, { json }: { json?: boolean }): Promise<void> {
@@ -151,7 +123,7 @@ export async function reset(argument: string | undefined, flags: Flags): Promise
 export async function view(argument: string | undefined, flags: Flags & { url?: boolean }): Promise<void> {
   const { name, config } = await chosen(argument, flags);
   const kept = await requireKept(name, config);
-  const url = `vnc://:${kept.password}@127.0.0.1:${kept.port}`;
+  const url = `vnc://:${kept.password}@127.0.0.1:${kept.viewerPort}`;
   const viewer = flags.url
     ? undefined
     : process.platform === 'darwin'
@@ -159,7 +131,7 @@ export async function view(argument: string | undefined, flags: Flags & { url?: 
       : process.env.DISPLAY && findProgram(['xtigervncviewer']);
   if (!viewer) return console.log(url);
   const env = { ...process.env, VNC_PASSWORD: kept.password };
-  spawn(viewer, [process.platform === 'darwin' ? url : `127.0.0.1::${kept.port}`], {
+  spawn(viewer, [process.platform === 'darwin' ? url : `127.0.0.1::${kept.viewerPort}`], {
     env,
     detached: true,
     stdio: 'ignore',

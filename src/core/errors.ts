@@ -33,6 +33,7 @@ const FAULTS = {
   VNC_PROTOCOL: 'infrastructure',
   VNC_TIMEOUT: 'infrastructure',
   DESKTOP_UNAVAILABLE: 'infrastructure',
+  CONNECTION_DROPPED: 'infrastructure',
   MODEL_UNAVAILABLE: 'infrastructure',
   DISK_UNUSABLE: 'infrastructure',
   INTERRUPTED: 'infrastructure',
@@ -47,6 +48,10 @@ export interface SourcePosition {
   column: number;
 }
 
+/** For a message that quotes what a user gave, which may be an address in the wrong place. */
+export const withoutVncPassword = (text: string): string =>
+  text.replace(/(vnc:\/+(?!\[user])[^:@\s]*:).*@/gi, '$1***@');
+
 export class DeskhandError extends Error {
   readonly fault: Fault;
 
@@ -55,7 +60,7 @@ export class DeskhandError extends Error {
     message: string,
     readonly position?: SourcePosition,
   ) {
-    super(message);
+    super(withoutVncPassword(message));
     this.name = 'DeskhandError';
     this.fault = FAULTS[code];
   }

@@ -1,8 +1,8 @@
-import { mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { constants, mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
-import { asDeskhandError, type SourcePosition } from './errors.ts';
+import { asDeskhandError, DeskhandError, type SourcePosition } from './errors.ts';
 import { Progress, type Expiry } from './progress.ts';
 import { removeIfKilled } from './watchdog.ts';
 
@@ -16,6 +16,7 @@ let saves = 0;
 /** A reader sees the old content or the new, even if this process is killed. */
 export async function saveFile(given: string, content: string | Uint8Array): Promise<void> {
   const path = await realpath(given).catch(() => given);
+  await requireWritable(path);
   const temporary = join(dirname(path), `.deskhand-${process.pid}-${++saves}.tmp`);
   const saved = removeIfKilled(temporary);
   try {
@@ -28,6 +29,16 @@ export async function saveFile(given: string, content: string | Uint8Array): Pro
   } finally {
     saved();
   }
+}
+
+/** A rename would replace a file that its owner has protected. */
+export async function requireWritable(path: string): Promise<void> {
+  const mode = (await stat(path).catch(() => undefined))?.mode;
+  if (mode !== undefined && (mode & constants.S_IWUSR) === 0)
+    throw new DeskhandError(
+      'DISK_UNUSABLE',
+      `${displayPath(path)} is read-only, so it is left as it is. Make it writable.`,
+    );
 }
 
 /** For what is left when a process is killed together with its watchdog. */

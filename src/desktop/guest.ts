@@ -21,6 +21,8 @@ export interface Guest {
   showBrowser?(progress: Progress): Promise<boolean>;
   /** Where the browser need not fill the screen: its window, if that is in front. */
   browserWindow?(screen: Region, progress: Progress): Promise<BrowserWindow | undefined>;
+  /** Ends the guest's reach to the host's loopback, which `openUrl` gave it. */
+  endForwards?(): Promise<void>;
   setClipboard?(text: string, progress: Progress): Promise<void>;
   /** Turns the wheel from inside the guest, where the pointer is. False if the guest does not permit that. */
   scroll?(direction: Direction, notches: number, progress: Progress): Promise<boolean>;

@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring';
+import { DeskhandError, hasCode } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
+import { literalPattern } from '../core/names.ts';
 import * as s from './shapes.ts';
 import { parseTree } from './yaml-tree.ts';
 
@@ -18,6 +20,8 @@ export interface SshAddress {
 
 export interface VncHost {
   url: VncUrl;
+  /** The environment variable that holds the password. */
+  passwordEnv?: string;
   ssh?: SshAddress;
 }
 
@@ -27,6 +31,7 @@ export interface VncConfig extends VncHost {
   hosts?: VncHost[];
   os?: 'macos' | 'linux';
   compress?: boolean;
+  forward?: number[];
 }
 
 export interface LumeConfig {
@@ -37,13 +42,17 @@ export interface LumeConfig {
   display: Size;
   cpus?: number;
   memoryGb?: number;
+  forward?: number[];
 }
 
-export type DesktopConfig = LumeConfig | { provider: 'local'; display: Size; base?: string } | VncConfig;
+/** `name` is that of its file, without the extension. */
+export type DesktopConfig = (LumeConfig | { provider: 'local'; display: Size; base?: string } | VncConfig) & {
+  name?: string;
+};
 
 /** The same desktop once for each of its machines. */
 export function eachHostOf({ hosts, ...config }: VncConfig): VncConfig[] {
-  return hosts?.map((host) => ({ ...config, ...host })) ?? [config];
+  return hosts?.map((host) => ({ ...config, passwordEnv: undefined, ...host })) ?? [config];
 }
 
 const SIDE_PX = { min: 200, max: 8192 }; // No app fits on a smaller screen, and no larger frame is read.
@@ -89,7 +98,17 @@ const ssh = s.described(
   s.refine(s.text, (text, tree) => parseSshAddress(text) ?? s.refuse(tree, SSH_FORM)),
 );
 
-const hosts = s.refine(s.list(s.object({ url, ssh }, 'url')), (all, tree) => {
+// What stands here by mistake may be the password itself, so the message leaves it out.
+const passwordEnv = s.described(
+  'vnc: the environment variable that holds the password',
+  s.refine(s.text, (text, tree) =>
+    /^[A-Za-z_]\w*$/.test(text)
+      ? text
+      : s.refuse(tree, '"passwordEnv" needs the name of an environment variable, such as VNC_PASSWORD.'),
+  ),
+);
+
+const hosts = s.refine(s.list(s.object({ url, passwordEnv, ssh }, 'url')), (all, tree) => {
   if (all.length === 0) s.refuse(tree, '"hosts" is empty. List a "url" for each worker.');
   const screens = all.map((each) => `${each.url.host.toLowerCase()}:${each.url.port}`);
   const twice = screens.find((screen, at) => screens.indexOf(screen) < at);
@@ -111,7 +130,12 @@ const keys = s.object(
     display: s.described('The screen size', display),
     compress: s.described('vnc: prefer ZRLE. By default, for any host but this one', s.flag),
     url,
+    passwordEnv,
     ssh,
+    forward: s.described(
+      "lume, vnc: more ports of this machine's loopback that pages may reach",
+      s.list(s.number(1, MAX_PORT)),
+    ),
     hosts: s.described('vnc: one machine for each worker, in place of "url" and "ssh"', hosts),
     os: s.choice('macos', 'linux'),
   },
@@ -128,12 +152,12 @@ const SETTINGS: Record<
 > = {
   local: { takes: ['display', 'base'], os: 'linux', defaults: { display: DEFAULT_DISPLAY } },
   lume: {
-    takes: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout'],
+    takes: ['base', 'image', 'display', 'cpus', 'memoryGb', 'bootTimeout', 'forward'],
     needs: 'base',
     os: 'macos',
     defaults: { display: DEFAULT_DISPLAY, image: 'macos-tahoe-cua:26.5.2', bootTimeoutMs: DEFAULT_BOOT_MS },
   },
-  vnc: { takes: ['url', 'ssh', 'hosts', 'os', 'compress'], needs: 'url' },
+  vnc: { takes: ['url', 'passwordEnv', 'ssh', 'hosts', 'os', 'compress', 'forward'], needs: 'url' },
 };
 
 export const desktopShape = s.refine(keys, ({ provider, ...fields }, tree) => {
@@ -142,7 +166,14 @@ export const desktopShape = s.refine(keys, ({ provider, ...fields }, tree) => {
   if (stray) s.refuse(tree, `The ${provider} provider takes ${takes.join(', ')}, not "${stray}".`);
   if (fields.hosts && (fields.url ?? fields.ssh))
     s.refuse(tree, 'With "hosts", each machine has its own "url" and "ssh". Move these into the list.');
+  const { passwordEnv: shared } = fields;
+  if (shared)
+    fields.hosts &&= fields.hosts.map((host) => (host.url.password ? host : { passwordEnv: shared, ...host }));
+  if (fields.hosts) delete fields.passwordEnv;
   Object.assign(fields, fields.hosts?.[0]);
+  if ([fields, ...(fields.hosts ?? [])].some((host) => host.passwordEnv && host.url?.password))
+    s.refuse(tree, 'With "passwordEnv", take the password out of "url".');
+  if (fields.forward && provider === 'vnc' && !fields.ssh) s.refuse(tree, '"forward" goes through SSH. Add "ssh".');
   if (needs && !(needs in fields)) s.refuse(tree, `The ${provider} provider needs "${needs}". Add it.`);
   // In the order of `takes`, because a kept desktop is found by a fingerprint of this.
   const given = takes.filter((key) => key in fields) as (keyof typeof fields)[];
@@ -151,7 +182,28 @@ export const desktopShape = s.refine(keys, ({ provider, ...fields }, tree) => {
 });
 
 export function parseDesktopConfig(source: string, path: string): DesktopConfig {
-  return desktopShape.read(parseTree(source, path), 'A desktop');
+  try {
+    return desktopShape.read(parseTree(source, path), 'A desktop');
+  } catch (error) {
+    if (!hasCode(error, 'BAD_FILE') || !quotesPassword(error.message, source)) throw error;
+    const remedy = `Write the address in quotes, as url: "${VNC_URL_FORM}". Better, leave the password out and name it with "passwordEnv".`;
+    throw new DeskhandError('BAD_FILE', `This line cannot be read. ${remedy}`, error.position);
+  }
+}
+
+/** YAML may have cut the password in parts, at a comma, a bracket or a "#". */
+function quotesPassword(message: string, source: string): boolean {
+  const passwords = [...source.matchAll(/vnc:\/*[^:@\s]*:((?:(?!vnc:).)*)(?=@)|vnc:\/*:(.*)/gi)].map(
+    ([, one, other]) => one ?? other!,
+  );
+  const text = message.replaceAll(VNC_URL_FORM, '');
+  const parts = passwords.flatMap((password) => password.split(/[\s,#{}[\]"'\\]+/)).filter(Boolean);
+  return /vnc:/i.test(text) || parts.some((part) => new RegExp(`(?<!\\w)${literalPattern(part)}(?!\\w)`).test(text));
+}
+
+/** The environment variables that hold its passwords. */
+export function passwordVariablesOf(config: DesktopConfig): string[] {
+  return config.provider === 'vnc' ? eachHostOf(config).flatMap(({ passwordEnv }) => passwordEnv ?? []) : [];
 }
 
 /** Undefined where only the server can tell. */

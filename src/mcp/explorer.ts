@@ -1,7 +1,7 @@
 import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
 import { parseStep } from '../authoring/suite-file.ts';
 import { asDeskhandError, DeskhandError, hasCode } from '../core/errors.ts';
-import type { Progress } from '../core/progress.ts';
+import { Progress } from '../core/progress.ts';
 import { requireWindow } from '../engine/gate/gate.ts';
 import type { Observation } from '../engine/screen/observation.ts';
 import { frameForModel, QUIET_FOR_MODEL_MS } from '../engine/screen/perceive.ts';
@@ -26,6 +26,8 @@ export class Explorer {
   readonly transcript = new Transcript();
   private live: LiveDesktop | undefined;
   private attempt: TestAttempt | undefined;
+  /** A boot outlives the call that began it, since clients give up on a call long before a VM is ready. */
+  private boot: { done: Promise<TestAttempt>; stopper: AbortController } | undefined;
 
   constructor(
     /** Its settings and hooks are those that the steps run under. */
@@ -44,7 +46,8 @@ export class Explorer {
   async step(written: object, restarts: boolean, call: Call): Promise<Reply> {
     const step = withSecretsNamed(parseStep(JSON.stringify(written), this.suite.file), this.suite.secrets);
     if (restarts) {
-      await this.close();
+      // A desktop that is still starting is clean already.
+      if (!this.boot) await this.close();
       this.transcript.clear('restarted');
     }
     const attempt = await this.start(call);
@@ -73,6 +76,7 @@ export class Explorer {
 
   /** A machine of the user's own, or a kept one, takes input from one session at a time. It stays as it is. */
   async yieldToRun(): Promise<void> {
+    await this.boot?.done.catch(() => undefined);
     if (!this.live?.desktop?.borrowed) return;
     await this.close();
     if (!this.transcript.isEmpty) this.transcript.noteGap('a run used the same desktop.');
@@ -84,7 +88,11 @@ export class Explorer {
   }
 
   async close(): Promise<void> {
-    const { live, attempt } = this;
+    const { boot } = this;
+    this.boot = undefined;
+    boot?.stopper.abort(new DeskhandError('INTERRUPTED', 'The desktop was closed.'));
+    const booted = await boot?.done.catch(() => undefined);
+    const { live, attempt = booted } = this;
     this.live = undefined;
     this.attempt = undefined;
     if (attempt) await live!.abandon(attempt, 'The steps were only tried out.');
@@ -114,12 +122,17 @@ export class Explorer {
     }
     call.tell('Starting the desktop');
     const { suite } = this;
-    const settings = { ...this.settings, frozen: true, screenshots: false };
-    const live = (this.live = await LiveDesktop.open(suite, settings, { warn: this.warn }));
-    const attempt = (this.attempt = await live.begin(OWNER, call.progress).catch(async (error: unknown) => {
-      await this.close();
+    const stopper = new AbortController();
+    this.boot ??= { done: this.startDesktop(new Progress(stopper.signal)), stopper };
+    // With no call waiting, a failure is kept for the next one.
+    this.boot.done.catch(() => undefined);
+    const attempt = await call.progress.race(this.boot.done).catch(async (error: unknown) => {
+      if (!call.progress.signal.aborted) await this.close();
       throw error;
-    }));
+    });
+    this.boot = undefined;
+    this.attempt = attempt;
+    const live = this.live!;
     try {
       for (const hook of ['beforeAll', 'before'] as const)
         for (const [at, step] of suite[hook].entries()) {
@@ -131,6 +144,12 @@ export class Explorer {
       throw new DeskhandError(code, `A hook of the suite failed, and the desktop is as it left it. ${message}`);
     }
     return attempt;
+  }
+
+  private async startDesktop(progress: Progress): Promise<TestAttempt> {
+    const settings = { ...this.settings, frozen: true, screenshots: false };
+    this.live = await LiveDesktop.open(this.suite, settings, { warn: this.warn });
+    return this.live.begin(OWNER, progress);
   }
 
   /** The screen once it has come to rest, with secrets and whatever is outside the suite's `window` blacked out. */

@@ -24,7 +24,7 @@ const listing = z.object({ data: z.array(entry) });
 
 const SILENCE_MS = 10_000; // These questions load no model.
 const REMEDIES = {
-  ollama: 'Install Ollama, and start it with: ollama serve',
+  ollama: 'Install Ollama, and open its app or run: ollama serve',
   openai: 'Start it, or check "url".',
 };
 

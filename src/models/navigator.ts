@@ -100,7 +100,7 @@ function place(named: ModelMove[], onScreen: (point: ModelPoint) => Point, point
       moves.push({ kind: 'drag', from, to: (pointer = onScreen(move.to)) });
     } else if (move.kind === 'in-place') {
       if (!pointer) return undefined;
-      moves.push({ kind: move.gesture, at: pointer });
+      moves.push({ kind: move.gesture, at: pointer, ...(move.modifiers && { modifiers: move.modifiers }) });
     } else if (move.kind === 'scroll') moves.push({ ...move, at: move.at && onScreen(move.at) });
     else moves.push('at' in move ? { ...move, at: (pointer = onScreen(move.at)) } : move);
   }

@@ -8,10 +8,13 @@ const service = z.string().regex(/^[A-Za-z0-9][\w.-]*$/);
 /** The fingerprint of the flow as the run read it. If the file has another by now, a person's edit wins. */
 const ran = z.string();
 
+/** The flow's score as a shard read it. If the file has another by now, the outcome has been merged already. */
+const score = z.object({ confidence: z.number(), streak: z.number() }).optional();
+
 /** What a run learnt about one flow or anchor, complete enough to be applied by another process. */
 export const outcomeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('replayed'), service, flow: z.string(), ran, success: z.boolean() }),
-  z.object({ kind: z.literal('healed'), service, flow: z.string(), ran, steps: z.array(stepLines), images }),
+  z.object({ kind: z.literal('replayed'), service, flow: z.string(), ran, score, success: z.boolean() }),
+  z.object({ kind: z.literal('healed'), service, flow: z.string(), ran, score, steps: z.array(stepLines), images }),
   z.object({ kind: z.literal('anchored'), service, images }),
   z.object({
     kind: z.literal('discovered'),

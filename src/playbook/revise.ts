@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { slug } from '../core/names.ts';
 import { flowForGoal, goalKey, parsePlaybook, type Flow, type Playbook } from '../language/playbook.ts';
 import { inlineYaml, stepLines } from '../language/step-text.ts';
@@ -87,6 +88,10 @@ function* changesToFlows(
     const own = runs.filter((run) => run.flow === name);
     if (!flow || own.some(({ ran }) => ran !== flowFingerprint(flow, folder))) {
       remarks.push(`${name}: left alone, because it was edited after the run read it`);
+      continue;
+    }
+    if (own.some(({ score }) => score && !isDeepStrictEqual(score, scoreOf(flow)))) {
+      remarks.push(`${name}: left alone, because its score has moved since the shards ran`);
       continue;
     }
     const lines = (steps: Step[]): string[][] => steps.map((step) => stepLines(step, folder));

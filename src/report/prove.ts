@@ -1,6 +1,6 @@
 import { formatPosition } from '../core/errors.ts';
 import { count } from '../core/names.ts';
-import { inlineYaml, describeAction } from '../language/step-text.ts';
+import { describeAction, inlineYaml } from '../language/step-text.ts';
 import type { Step } from '../language/step.ts';
 import type { ProvenTest } from '../runner/prove.ts';
 import { failureOf, isGreen, type TestResult } from '../runner/results.ts';
@@ -26,10 +26,10 @@ function describeFailure(result: TestResult, when: string): string[] {
   ];
 }
 
-export function describeProof(tests: readonly ProvenTest[]): string {
-  const lines = tests.flatMap(({ planned, result, actions, broken }) => {
+export function describeProof(tests: readonly ProvenTest[], interrupted: boolean): string {
+  const lines = tests.flatMap(({ planned, result, actions, broken, isComplete }) => {
     const missed = actions.filter(({ noticed }) => !noticed);
-    const isSound = isGreen(result.status) && !broken && missed.length === 0;
+    const isSound = isGreen(result.status) && !broken && missed.length === 0 && isComplete;
     return [
       `${isSound ? '✓' : '✗'} ${planned.test.name}${actions.length > 0 ? `: ${actions.length - missed.length} of ${count(actions.length, 'action')} noticed` : ''}`,
       ...(isGreen(result.status) ? [] : describeFailure(result, 'as it is, so nothing was withheld')),
@@ -43,11 +43,17 @@ export function describeProof(tests: readonly ProvenTest[]): string {
   const all = tests.flatMap(({ actions }) => actions);
   const missed = all.filter(({ noticed }) => !noticed).length;
   const hint = missed > 0 ? ' If an action is not meant to matter, mark it "prove: false".' : '';
-  return [...lines, '', `${count(all.length, 'action')} withheld, ${missed} not noticed.${hint}`].join('\n');
+  return [
+    ...lines,
+    '',
+    `${count(all.length, 'action')} withheld, ${missed} not noticed.${hint}${interrupted ? ' It was interrupted before the rest.' : ''}`,
+  ].join('\n');
 }
 
-export const proofAsJson = (tests: readonly ProvenTest[]): unknown => ({
-  tests: tests.map(({ planned, result, actions, broken }) => ({
+export const proofAsJson = (tests: readonly ProvenTest[], interrupted: boolean): unknown => ({
+  ...(interrupted && { interrupted }),
+  tests: tests.map(({ planned, result, actions, broken, isComplete }) => ({
+    ...(!isComplete && { interrupted }),
     name: planned.test.name,
     file: planned.suite.file,
     status: (broken ?? result).status,

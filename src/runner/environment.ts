@@ -3,7 +3,7 @@ import { Cache } from '../core/cache.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { Secrets } from '../core/secrets.ts';
 import { parseTotpKey } from '../core/totp.ts';
-import type { DesktopConfig } from '../language/desktop-config.ts';
+import { passwordVariablesOf, type DesktopConfig } from '../language/desktop-config.ts';
 import type { ModelsConfig } from '../language/models-config.ts';
 import type { Suite } from '../language/suite.ts';
 import { builtInPrompts } from '../models/prompts.ts';
@@ -19,7 +19,8 @@ import { Validator } from './validate.ts';
 /** The project's configuration, once it has been checked. */
 export interface Environment {
   desktop: DesktopConfig;
-  isKept: boolean;
+  /** The name under which "vm start" keeps it. */
+  keptAs: string | undefined;
   models: ModelsConfig;
   reader: Reader;
   cache: Cache;
@@ -70,18 +71,18 @@ export async function environmentFor(
     problems.push(new DeskhandError('BAD_OPTION', problem, validator.firstHostCommand));
   }
   if (problems.length > 0 || !secrets || !reader) return (await reader?.close(), problems);
-  const isKept = !!(await findKept(keyOf(desktop)));
+  const keptAs = (await findKept(keyOf(desktop)))?.name;
   const skills = (await validator.skills)!;
   return {
     desktop,
-    isKept,
+    keptAs,
     models,
     reader,
     cache,
     playbooks: validator.playbooks,
     skills,
     secrets,
-    env: environmentWithout(names),
+    env: environmentWithout([...names, ...passwordVariablesOf(desktop)]),
   };
 }
 

@@ -10,6 +10,7 @@ import { statusOf } from '../engine/proof/status.ts';
 import { addUsage, tokensOf, type Model } from '../models/model.ts';
 import type { PlaybookCache } from '../playbook/cache.ts';
 import { condense } from '../playbook/condense.ts';
+import { scoreOf } from '../playbook/confidence.ts';
 import { Journal } from '../playbook/journal.ts';
 import type { Discovery, Outcome } from '../playbook/outcomes.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -69,12 +70,19 @@ export class Learning {
   }
 
   /** A score moves once, so the same success or failure is noted once. */
-  private async note(outcome: Outcome): Promise<void> {
+  private async note(given: Outcome): Promise<void> {
+    const outcome = this.options.shard ? await this.withScore(given) : given;
     if (outcome.kind !== 'replayed') return this.journal.add(outcome);
     const key = fingerprint([outcome.service, outcome.flow, outcome.ran, outcome.success], 16);
     if (this.options.frozen || this.scored.has(key)) return;
     this.scored.add(key);
     if ((await this.options.isFirst?.(key)) ?? true) this.journal.add(outcome);
+  }
+
+  private async withScore(outcome: Outcome): Promise<Outcome> {
+    if (!('flow' in outcome)) return outcome;
+    const flow = (await this.playbooks.store.load(outcome.service)).flows.get(outcome.flow);
+    return { ...outcome, score: flow && scoreOf(flow) };
   }
 
   /** The reasoner is loaded only now, so that it costs one swap of models. Returns what to warn of. */

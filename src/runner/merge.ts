@@ -15,13 +15,15 @@ import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
 import { asFailure, everyStep, exitCodeOf, folderOf, type RunResult, type TestResult } from './results.ts';
 import { recordTimes } from './shards.ts';
 
+const ONE_RUN_MS = 12 * 3_600_000; // Shards that start further apart are of two nights.
+
 interface Part {
   folder: string;
   result: RunResult & Required<Pick<RunResult, 'shard'>>;
 }
 
 /** Joins the results of shards, and takes in what they learnt. With a shard missing it takes in nothing, so it can be run again. */
-export async function mergeShards(paths: readonly string[], out: string): Promise<RunResult> {
+export async function mergeShards(paths: readonly string[], out: string, runId?: string): Promise<RunResult> {
   const parts = (await partsUnder(paths)).sort((a, b) => a.result.shard.index - b.result.shard.index);
   const remedy = 'Give the --out folders of runs with --shard.';
   if (parts.length === 0)
@@ -30,7 +32,7 @@ export async function mergeShards(paths: readonly string[], out: string): Promis
     throw new DeskhandError('BAD_OPTION', `${out} holds a shard's own results. Give --out another folder.`);
   await removeResults(out);
   const results = parts.map(({ result }) => result);
-  const gaps = gapsIn(parts);
+  const gaps = [...gapsIn(parts), ...strangersIn(parts, runId)];
   const merged: RunResult = {
     ...results[0]!,
     shard: undefined,
@@ -114,7 +116,25 @@ function gapsIn(parts: Part[]): DeskhandError[] {
   return problems.map((problem) => new DeskhandError('BAD_OPTION', problem));
 }
 
-/** One journal for them all, so that a score moves once. Their own are then removed, so that it cannot move twice. */
+/** A shard that did not start tonight leaves last night's folder in its place. */
+function strangersIn(parts: Part[], runId: string | undefined): DeskhandError[] {
+  const startOf = ({ result }: Part): number => Date.parse(result.startedAt);
+  const newest = parts.reduce((latest, each) => (startOf(each) > startOf(latest) ? each : latest));
+  const wanted = runId ?? newest.result.shard.run;
+  return parts.flatMap((part) => {
+    const { run, index, count } = part.result.shard;
+    const isOld = wanted === undefined && startOf(newest) - startOf(part) > ONE_RUN_MS;
+    if (run === wanted && !isOld) return [];
+    const nameOf = (id: string | undefined): string => (id === undefined ? 'none' : JSON.stringify(id));
+    const sign = isOld
+      ? `it started at ${part.result.startedAt}, over 12 hours before the newest`
+      : `its --run-id is ${nameOf(run)}, and not ${nameOf(wanted)}`;
+    const problem = `Shard ${index}/${count} in ${displayPath(part.folder)} is of another run: ${sign}.`;
+    return new DeskhandError('BAD_OPTION', `${problem} Run it again, then merge.`);
+  });
+}
+
+/** One journal for them all, so that a score moves once. Each outcome names the score that it met, so a copy moves none again. */
 async function takeIn(parts: Part[], merged: RunResult, out: string): Promise<void> {
   const playbooks = new PlaybookStore(resolve(PLAYBOOKS));
   const baselines = new BaselineStore(resolve(BASELINES));

@@ -18,6 +18,8 @@ export interface RunOptions extends RunSettings, Selection {
   from?: string;
   workers: number;
   times?: string;
+  /** Tells the shards of one run from those of another. */
+  runId?: string;
   failOn: ('healed' | 'flaky')[];
 }
 
@@ -53,7 +55,11 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   if (Array.isArray(environment)) return problems;
   if (problems.length > 0) return (await environment.reader.close(), problems);
   const dealt = shard && dealShard(tests, await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
-  return { ...environment, tests: dealt?.tests ?? tests, shard: shard && { ...shard, split: dealt!.split } };
+  return {
+    ...environment,
+    tests: dealt?.tests ?? tests,
+    shard: shard && { ...shard, split: dealt!.split, run: options.runId },
+  };
 }
 
 export const idOf = (suite: Suite, name: string): string => legibleNumber([suite.file.split(sep), name], 8);

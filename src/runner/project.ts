@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, parse, resolve } from 'node:path';
 import { DeskhandError } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
@@ -70,7 +70,7 @@ export async function loadDesktopConfig({ vm, vnc }: DesktopChoice): Promise<Des
       'BAD_OPTION',
       `There is no ${DESKTOPS}/${name}.yaml.${didYouMean(name, known.keys()) || ` Known desktops: ${[...known.keys()].join(', ')}.`}`,
     );
-  return parseDesktopConfig(await readSource(path), path);
+  return { ...parseDesktopConfig(await readSource(path), path), name: parse(path).name };
 }
 
 /** The project's own, over the built-in ones. */

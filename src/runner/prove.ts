@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DeskhandError } from '../core/errors.ts';
+import { DeskhandError, hasCode } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
 import { osOf } from '../language/desktop-config.ts';
 import { isReadOnly, type Step } from '../language/step.ts';
@@ -20,6 +20,8 @@ export interface ProvenTest {
   /** Of the test as it is. Unless that is green, no action is withheld. */
   result: TestResult;
   actions: ProvenAction[];
+  /** False if an interruption left some of its actions untried. */
+  isComplete: boolean;
   /** A run with an action withheld that says nothing of the test, because the desktop or a model gave out. */
   broken?: TestResult;
 }
@@ -28,7 +30,7 @@ export interface ProveListener extends RunListener {
   progress(done: number, total: number, doing: string): void;
 }
 
-/** Tests the tests: runs each as it is, and then once without each of its actions. Nothing is learnt. */
+/** Tests the tests: runs each as it is, and then once without each of its actions. Nothing is learnt. Interrupted, it gives what it has. */
 export async function proveTests(
   options: RunOptions,
   progress: Progress,
@@ -57,12 +59,14 @@ export async function proveTests(
       { out, vars: options.vars, progress, runId: emptyResult().runId },
     );
     await begun.runAsWritten();
-    return session.end(begun, true);
+    const result = await session.end(begun, true);
+    progress.signal.throwIfAborted();
+    return result;
   };
   try {
     await rm(join(options.out, 'prove'), { recursive: true, force: true });
     for (const planned of tests) {
-      const own: ProvenTest = { planned, result: await attempt(planned), actions: [] };
+      const own: ProvenTest = { planned, result: await attempt(planned), actions: [], isComplete: false };
       proven.push(own);
       const records = own.result.attempts[0]!.steps.filter(({ hook }) => !hook);
       for (const [index, step] of planned.test.steps.entries()) {
@@ -76,9 +80,13 @@ export async function proveTests(
         if (noticed === undefined) own.broken = result;
         else own.actions.push({ step, noticed });
       }
+      own.isComplete = true;
     }
     listener.progress(total, total, '');
     return proven;
+  } catch (error) {
+    if (hasCode(error, 'INTERRUPTED')) return proven;
+    throw error;
   } finally {
     await session.close();
     await run.shared.reader.close();

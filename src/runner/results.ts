@@ -61,8 +61,8 @@ export interface RunResult {
   interrupted: boolean;
   frozen: boolean;
   failOn: Status[];
-  /** `split` is a fingerprint of how the tests were divided. */
-  shard?: { index: number; count: number; split: string };
+  /** `split` is a fingerprint of how the tests were divided, and `run` is what --run-id gave. */
+  shard?: { index: number; count: number; split: string; run?: string };
   tests: TestResult[];
   /** What was written to playbooks, or with --frozen what would be. */
   playbooks: PlaybookUpdate[];

@@ -8,9 +8,9 @@ import type { RunResult } from './results.ts';
 import type { PlannedTest } from './selection.ts';
 
 /** `from` is a step's number in its test, its FILE:LINE, or part of its text. */
-export function resumedAt(from: string, { tests, isKept, desktop }: Plan, last: RunResult | undefined): PlannedTest {
+export function resumedAt(from: string, { tests, keptAs, desktop }: Plan, last: RunResult | undefined): PlannedTest {
   const remedy = 'Run "deskhand vm start", and then the whole test once.';
-  if (!isKept && !providerOf(desktop).isExternal)
+  if (!keptAs && !providerOf(desktop).isExternal)
     throw new DeskhandError(
       'BAD_OPTION',
       `--from carries on where a desktop was left, and none is being kept. ${remedy}`,

@@ -54,7 +54,8 @@ export class DesktopSession {
     if (this.hasGivenUp) return this.startFailure;
     await this.stopDesktop();
     const starting = providerOf(environment.desktop).isExternal ? 'Connecting' : 'Starting a desktop';
-    listener.notify?.(environment.isKept ? 'Using the desktop that "vm start" keeps, as it was left' : starting);
+    const { keptAs } = environment;
+    listener.notify?.(keptAs ? `Using the desktop that "vm start" keeps as ${keptAs}, as it was left` : starting);
     try {
       const desktop = await openDesktop(environment.desktop, environment.env, 'drive', progress);
       if (desktop.warning) listener.warn(desktop.warning);

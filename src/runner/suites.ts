@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { clock } from '../core/clock.ts';
 import { asDeskhandError, DeskhandError, hasCode } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
-import { osOf } from '../language/desktop-config.ts';
+import { osOf, passwordVariablesOf } from '../language/desktop-config.ts';
 import { RECORDINGS } from '../recording/format.ts';
 import { providerOf } from '../vm/providers.ts';
 import { untried } from './attempt-result.ts';
@@ -45,7 +45,8 @@ export async function runSuites(options: RunOptions, progress: Progress, emit: E
     if (Array.isArray(plan)) result.errors.push(...plan.map(asFailure));
     else {
       result.shard = plan.shard;
-      result.secrets = [...new Set(plan.tests.flatMap(({ suite }) => suite.secrets))];
+      const secrets = plan.tests.flatMap(({ suite }) => suite.secrets);
+      result.secrets = [...new Set([...secrets, ...passwordVariablesOf(plan.desktop)])];
       if (from !== undefined) {
         plan.tests = [resumedAt(from, plan, last)];
         result.warnings.push(
@@ -94,7 +95,7 @@ async function runPlan(
 
 async function workerCount({ environment, listener }: Run, wanted: number, progress: Progress): Promise<number> {
   const kept = { desktops: 1, because: 'the desktop is the one that "vm start" keeps', free: undefined };
-  const limit = environment.isKept ? kept : providerOf(environment.desktop).limit?.(environment.desktop);
+  const limit = environment.keptAs ? kept : providerOf(environment.desktop).limit?.(environment.desktop);
   if (wanted <= 1 || !limit) return Math.max(1, wanted);
   // With none free, or no answer, starting one gives the better message.
   const desktops = Math.max(1, (await limit.free?.(environment.env, progress).catch(() => 0)) ?? limit.desktops);

@@ -5,6 +5,7 @@ import { didYouMean } from '../core/names.ts';
 import { isFlow, namesSetBy, syntaxOf, targetsOf, type ActionOf } from '../language/actions.ts';
 import { CHECKS, imagesOf } from '../language/checks.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
+import { shellCommand } from '../language/shell-command.ts';
 import { checksOf, isReadOnly, templatesOf, textsReadFor, type Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
 import { BUILT_IN, Variables, variablesIn, withoutSecrets } from '../language/variables.ts';
@@ -205,6 +206,7 @@ export class Validator {
     for (const name of namesSetBy(action))
       if (this.isInSuite && variables.isGiven(name))
         this.report(position, `${name} is a variable already. Give this value another name.`);
+    if (action.kind === 'shell') shellCommand(variables.pieces(action.command));
     const syntax = syntaxOf(action);
     if (syntax.by === 'host') this.firstHostCommand ??= position;
     if (syntax.by === 'guest') this.firstGuestCommand ??= position;

@@ -1,17 +1,17 @@
+import Fastify from 'fastify';
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream';
-import Fastify from 'fastify';
 import { createWebSocketStream, WebSocketServer } from 'ws';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
+import { NO_VNC } from '../desktop/rfb/novnc.ts';
 import { browserScript } from '../report/page/scripts.ts';
 import { COMMANDS, fieldsSchema } from './commands.ts';
-import { NO_VNC } from './novnc.ts';
-import { studioPage } from './page/page.ts';
 import { PanelFeed } from './page/feed.ts';
+import { studioPage } from './page/page.ts';
 import type { Studio } from './studio.ts';
 
 const MAX_BYTES = 256 * 1024; // Of a request, or of one message from the page's viewer.

@@ -3,7 +3,6 @@ import { rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { BaselineStore, candidateSchema, type BaselineKey } from '../baseline/store.ts';
 import { DeskhandError } from '../core/errors.ts';
-import { saveFile } from '../core/files.ts';
 import type { Region } from '../core/geometry.ts';
 import { fingerprint } from '../core/names.ts';
 import type { Screenshot } from '../engine/trace/record.ts';
@@ -16,6 +15,7 @@ import { journalPath, JOURNALS, REPAIRS } from '../runner/learning.ts';
 import { BASELINES, PLAYBOOKS } from '../runner/project.ts';
 import { readResults, RESULTS_FILE, SCREENSHOT_PATH } from '../runner/results-file.ts';
 import { failureOf, type RunResult } from '../runner/results.ts';
+import { isReviewed, noteReviewed, reviewIdOf } from '../runner/reviews.ts';
 
 /** Something that a run proposes, and what it takes to accept or reject it. Pictures are given by their whole path. */
 export interface Suggestion {
@@ -27,13 +27,11 @@ export interface Suggestion {
   reject(): Promise<void>;
 }
 
-const REVIEWED = 'reviewed'; // Under --out: an empty file for each picture that has been decided on.
-
 /** What the run under `out` has left to decide. */
 export async function suggestionsIn(out: string): Promise<Suggestion[]> {
   const results = existsSync(join(out, RESULTS_FILE)) ? await readResults(out) : undefined;
   const pictures = results ? await samplesOf(results, out) : [];
-  return [...(await repairsIn(out)), ...pictures.filter(({ id }) => !existsSync(join(out, REVIEWED, id)))];
+  return [...(await repairsIn(out)), ...pictures.filter(({ id }) => !isReviewed(out, id))];
 }
 
 async function repairsIn(out: string): Promise<Suggestion[]> {
@@ -86,12 +84,12 @@ async function samplesOf({ tests, runId }: RunResult, out: string): Promise<Sugg
     work: Partial<Record<'accept' | 'reject', () => Promise<void>>>,
     differences?: Region[],
   ): Suggestion => {
-    const id = fingerprint([runId, resolve(file)]);
+    const id = reviewIdOf(runId, file);
     const { folder = '', samples = [] } = baselines.find((each) => fingerprint(each.key) === fingerprint(key)) ?? {};
     const old = samples.findLast(({ run }) => run !== runId);
     const decide = (choice: keyof typeof work) => async (): Promise<void> => {
       await work[choice]?.();
-      await saveFile(join(out, REVIEWED, id), '');
+      await noteReviewed(out, id);
     };
     const pictures = { old: old && picture(join(folder, old.file), key), proposed: picture(file, key), differences };
     return {

@@ -1,21 +1,22 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { addFlow, afterStart, startsApp } from '../authoring/flow-file.ts';
+import { addFlow, afterStart } from '../authoring/flow-file.ts';
 import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
 import { addTest, loadSuiteToExtend, parseStep, saveImages } from '../authoring/suite-file.ts';
-import { warningOfValues } from '../authoring/unchecked.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Point } from '../core/geometry.ts';
-import { count } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Step } from '../language/step.ts';
 import type { View } from '../reader/reader.ts';
 import { ownerOfHook } from '../runner/attempt.ts';
 import { Debugger } from './debugger.ts';
 import { checkAt, sightAt, type Sight } from './pointing.ts';
+import { noticeOfSaving } from './recording/advice.ts';
+import { DraftFile } from './recording/draft-file.ts';
 import { DraftTest } from './recording/draft.ts';
 import { GestureRecorder } from './recording/recorder.ts';
+import { runHidingSecrets } from './recording/typed-step.ts';
 import { ViewerInput, type InputListener } from './recording/viewer-input.ts';
 import { Viewers } from './viewers.ts';
 
@@ -37,6 +38,8 @@ export class Studio extends EventEmitter {
   notice: Notice | undefined;
   private recorder: GestureRecorder | undefined;
   private input: ViewerInput | undefined;
+  private readonly draftFile = new DraftFile();
+  private draftName = DEFAULT_NAME;
   private turn: Promise<unknown> = Promise.resolve();
   private readonly typedSecrets: Record<string, string> = {};
   /** What the steps so far have extracted, on this desktop. */
@@ -67,7 +70,13 @@ export class Studio extends EventEmitter {
     return !!this.recorder?.isBehind;
   }
 
-  readonly changed = (): void => void this.emit('change');
+  readonly changed = (): void => {
+    const { draftFile, file, draftName, draft } = this;
+    const kept = draft.hasOwnSteps ? draftFile.write(file, draftName, draft.contents) : draftFile.remove();
+    // If it cannot be written now, closing tries again and says why.
+    kept.catch(() => undefined);
+    this.emit('change');
+  };
 
   tell(text: string, isProblem = false): void {
     this.notice = { text: this.live?.run.shared.secrets.scrub(text) ?? text, isProblem };
@@ -135,8 +144,9 @@ export class Studio extends EventEmitter {
     if (this.debugger?.state === 'paused' || this.debugger?.state === 'running') await this.debugger.stop();
     await this.seal();
     await saveImages(this.draft.contents.images);
-    await this.runSteps([{ step }]);
-    if (isKept) this.draft.add(step);
+    const run = (): Promise<void> => this.runSteps([{ step }]);
+    if (isKept) this.draft.add(await runHidingSecrets(step, run, this.requireDesktop(), this.draft));
+    else await run();
     this.tell(isKept ? 'The step passed, and was added.' : 'The step passed.');
   }
 
@@ -150,32 +160,24 @@ export class Studio extends EventEmitter {
     this.draft.addCheck(await checkAt(this.requireDesktop().context!, await this.view(), point));
   }
 
-  async saveTest(name: string, file = this.file, isValidated = true): Promise<void> {
-    const { steps, secrets } = await this.finishDraft();
+  async saveTest(name: string): Promise<void> {
+    const { file } = this;
+    const { steps, secrets, images } = await this.finishDraft();
     const test = { name: name.trim() || DEFAULT_NAME, steps, secrets };
-    const saved = await addTest(file, test, isValidated ? this.settings.vars : undefined);
-    const advice = [
-      !isValidated && 'Mend it there, and then move it into a suite.',
-      secrets.length > 0 && `Export ${secrets.join(' and ')} before you run it.`,
-      steps.at(-1)!.checks.length === 0 && 'Nothing checks its last action, so add a check.',
-      warningOfValues(steps, secrets),
-      this.draft.steps.some(({ problem }) => problem) && 'A target is given by its position, so look at that step.',
-    ];
+    const saved = await addTest(file, test, this.settings.vars);
+    await this.draftFile.remove(Object.keys(images));
+    const notice = noticeOfSaving(saved, file, this.draft);
     this.draft.clear();
-    this.tell(
-      [
-        `Added "${saved}" to ${displayPath(file)}, with ${count(steps.length, 'step')}.`,
-        ...advice.filter(Boolean),
-      ].join(' '),
-    );
+    this.tell(notice);
     this.emit('saved');
   }
 
   async saveFlow(goal: string, given: ReadonlyMap<string, string>): Promise<void> {
-    const { steps, secrets } = await this.finishDraft();
+    const { steps, secrets, images } = await this.finishDraft();
     const { service, vars } = this.live?.suite ?? (await loadSuiteToExtend(this.file));
     const values = new Map([...vars, ...this.settings.vars, ...given]);
     const file = await addFlow({ service, goal, values, secrets, steps: afterStart(steps) }, this.settings.out);
+    await this.draftFile.remove(Object.keys(images));
     this.draft.clear();
     this.tell(`Added the flow to ${file}. A step can now say: do: ${goal}`);
   }
@@ -189,13 +191,15 @@ export class Studio extends EventEmitter {
 
   /** Saves a draft that does more than start the app. If its suite cannot take it, it goes into a file that no run picks up. */
   close(name = ''): Promise<void> {
+    this.draftName = name.trim() || DEFAULT_NAME;
     return this.inTurn('Closing', async () => {
       try {
         await this.stopRecording();
-        if (this.draft.steps.every(({ step }) => startsApp(step) && step.checks.length === 0)) return;
-        await this.saveTest(name).catch((error: unknown) => {
+        if (!this.draft.hasOwnSteps) return;
+        await this.saveTest(name).catch(async (error: unknown) => {
           this.tell(asDeskhandError(error).describe(), true);
-          return this.saveTest(name, this.file.replace(/(\.suite)?(\.ya?ml)?$/i, `-${Date.now()}.draft.yaml`), false);
+          const path = await this.draftFile.write(this.file, this.draftName, this.draft.contents);
+          this.tell(`The steps are in ${displayPath(path)}. Mend them there, and then move them into a suite.`);
         });
       } finally {
         this.viewers.close();

@@ -16,8 +16,8 @@ const held = new Set<string>();
 
 /** Where desktops are few, waits until this worker may have one. Returns how to give it back. */
 export async function reserveDesktop(environment: Environment): Promise<(() => Promise<void>) | undefined> {
-  const { desktop, isKept } = environment;
-  const desktops = isKept ? 1 : providerOf(desktop).limit?.(desktop).desktops;
+  const { desktop, keptAs } = environment;
+  const desktops = keptAs ? 1 : providerOf(desktop).limit?.(desktop).desktops;
   if (!desktops) return undefined;
   const index = Number(process.env.VITEST_POOL_ID ?? 0) % desktops;
   // Each worker is a process of its own, and cannot see which hosts the others have.

@@ -49,7 +49,7 @@ test('installed from a git URL, "deskhand init && deskhand run ." passes, and a 
 });
 
 test('installed as the README says, the example workflow runs unchanged on machines that lack the clone', async () => {
-  const [clone, lume] = [await copyOfRepository(), standInLume({ vms: [] })];
+  const [clone, lume] = [await copyOfRepository(), standInLume({ vms: [], otherStorage: true })];
   const test = (name, see) => ({ name, steps: [{ launch: 'TextEdit', see, timeout: '10s' }] });
   const project = makeProject({
     'package.json': '{ "private": true }',

@@ -186,7 +186,7 @@ test('any text stays text, as a value in a command and as the name of a file', a
       const base64 = Buffer.from(bytes).toString('base64');
       await guest.writeFile(`${folder}/${name}`, base64, progress);
       expect(await guest.listFiles(folder, progress)).toMatchObject([
-        { name: name.normalize('NFC'), bytes: bytes.length },
+        { name, bytes: bytes.length },
       ]);
       expect(await guest.readFile(`${folder}/${name}`, progress)).toBe(base64);
     }),

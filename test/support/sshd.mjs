@@ -11,8 +11,11 @@ export function makeKey(path) {
   return path;
 }
 
-/** `start` is like `spawn`, for a caller that ends its processes itself. */
-export async function startSshd(folder, env, start = spawn) {
+/**
+ * `start` is like `spawn`, for a caller that ends its processes itself. With `hasOwnNetwork`, the server and all that it runs
+ * are in a network namespace of their own, as in a VM, and `proxy` is the ProxyCommand that reaches it.
+ */
+export async function startSshd(folder, env, start = spawn, hasOwnNetwork = false) {
   mkdirSync(folder, { recursive: true });
   // Root's sshd confines its helper there, and only the system's service makes it.
   if (process.getuid() === 0) mkdirSync('/run/sshd', { recursive: true });
@@ -35,7 +38,10 @@ export async function startSshd(folder, env, start = spawn) {
   };
   const config = Object.entries(settings).map(([name, value]) => `${name} ${value}\n`);
   writeFileSync(join(folder, 'config'), config.join(''));
-  const server = start('/usr/sbin/sshd', ['-D', '-e', '-f', join(folder, 'config')]);
+  const command = ['/usr/sbin/sshd', '-D', '-e', '-f', join(folder, 'config')];
+  const isolation = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', '-'];
+  const [program, ...args] = [...(hasOwnNetwork ? isolation : []), ...command];
+  const server = start(program, args);
   let log = '';
   await new Promise((resolve, reject) => {
     server.stderr.on('data', (data) => (log += data).includes('Server listening') && resolve());
@@ -43,6 +49,7 @@ export async function startSshd(folder, env, start = spawn) {
   });
   return {
     server,
+    proxy: hasOwnNetwork ? `nsenter --net --target ${server.pid} socat - TCP:127.0.0.1:${port}` : undefined,
     port,
     key,
     user: userInfo().username,

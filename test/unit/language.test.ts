@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DeskhandError } from '../../src/core/errors.ts';
 import { parseChord } from '../../src/core/keys.ts';
-import { shellCommand } from '../../src/language/commands.ts';
+import { shellCommand } from '../../src/language/shell-command.ts';
 import { parseDesktopConfig, parseVncUrl } from '../../src/language/desktop-config.ts';
 import { parseModelsConfig } from '../../src/language/models-config.ts';
 import { parsePlaybook } from '../../src/language/playbook.ts';

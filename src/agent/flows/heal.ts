@@ -90,7 +90,12 @@ export async function heal(
   }
   const learnt = await learnSteps(context, { goal: task.goal, done: state.log, end, needs, salt: describeStep(first) });
   if ('reason' in learnt) return { replaced: replaced.length, written: learnt };
-  const steps = learnt.steps.map(({ action, checks }): Step => ({ position: first.position, action, checks }));
+  const steps = learnt.steps.map(({ action, checks, modifiers }): Step => ({
+    position: first.position,
+    action,
+    checks,
+    modifiers,
+  }));
   // The step that closes the repair keeps its checks and options.
   if (last) steps.push(last.action ? { ...last, action: steps.pop()!.action } : last);
   return { replaced: replaced.length, written: { steps, images: learnt.images } };

@@ -1,4 +1,5 @@
 import type { Point } from '../../core/geometry.ts';
+import type { Modifier } from '../../core/keys.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
 import type { Action, InputAction } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
@@ -9,6 +10,7 @@ export interface Done {
   /** With `at` targets, until it has been worked out what was hit. */
   action: InputAction;
   points: Point[];
+  modifiers?: Modifier[];
   /** The frame that it was aimed at. */
   seen: Observation;
 }
@@ -22,6 +24,7 @@ export interface Shown extends Done {
 export interface Learnt {
   action: Action;
   checks: Check[];
+  modifiers?: Modifier[];
   thought: string;
   before: Observation;
   after: Observation;

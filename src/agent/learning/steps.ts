@@ -51,8 +51,8 @@ export async function learnSteps(context: Context, shown: Demonstration): Promis
   try {
     for (let at = 0; at < log.length;) {
       const { action, used } = await nextStep(context, describer, log.slice(at));
-      const { thought, seen, after } = log[(at += used) - 1]!;
-      if (action) steps.push({ action, checks: [], thought, before: seen, after });
+      const { thought, seen, after, modifiers } = log[(at += used) - 1]!;
+      if (action) steps.push({ action, checks: [], modifiers, thought, before: seen, after });
     }
   } catch (error) {
     if (error instanceof Unlearnable) return { reason: error.message };
@@ -70,7 +70,7 @@ export async function learnSteps(context: Context, shown: Demonstration): Promis
 
 /** The step that the first few of these actions make. With no action, they are left out. */
 export async function nextStep(context: Context, describer: Describer, log: readonly Shown[]): Promise<Folded> {
-  const { action, seen, points } = log[0]!;
+  const { action, seen, points, modifiers } = log[0]!;
   if (action.kind === 'press') return { action, used: 1 };
   if (action.kind === 'type') return { action: { ...action, text: describer.typed(action.text) }, used: 1 };
   const scrolls = log.findIndex(
@@ -82,6 +82,7 @@ export async function nextStep(context: Context, describer: Describer, log: read
     used: 1,
   };
   // Next time the list may be longer or shorter, and a target is scrolled to.
+  if (asItWas && modifiers) return asItWas;
   if (asItWas && !(next && next.action.kind !== 'scroll' && next.points.length > 0 && context.scope.autoScroll))
     return asItWas;
   const unscrolled = log.slice(0, scrolls).map((each) => each.seen);
@@ -129,13 +130,14 @@ async function textsOver(view: View, { x, y }: Point): Promise<string[]> {
 }
 
 async function pointerStep(describer: Describer, log: readonly Shown[], unscrolled: View[]): Promise<Folded> {
-  const { action, seen, after, points } = log[0]!;
+  const { action, seen, after, points, modifiers } = log[0]!;
   if (action.kind === 'drag') {
     const from = await describer.describe(seen, points[0]!, { unscrolled });
     const to = await describer.describe(seen, points[1]!, {});
     return { action: { kind: 'drag', from: from.target, to: to.target }, used: 1 };
   }
-  const form = await formStep(describer, log, unscrolled);
+  // A form step holds no keys.
+  const form = modifiers ? undefined : await formStep(describer, log, unscrolled);
   if (form) return form;
   const isTypedInto = takesTyping(log.slice(1));
   const { kind } = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), isTypedInto);

@@ -119,7 +119,7 @@ async function send(
     if ('at' in move && move.kind !== 'hover' && move.kind !== 'scroll') await requireUnreserved(context, now, move.at);
     await task.vet?.(move, now);
     await execute(withScope(context, { record }), approval, now);
-    state.log.push({ thought, action, points, seen: now });
+    state.log.push({ thought, action, points, seen: now, modifiers: 'modifiers' in move ? move.modifiers : undefined });
     return undefined;
   });
 }

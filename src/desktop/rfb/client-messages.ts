@@ -1,4 +1,4 @@
-import type { Point, Region } from '../../core/geometry.ts';
+import type { Direction, Point, Region } from '../../core/geometry.ts';
 import { BGRX } from './pixel-format.ts';
 
 export function setPixelFormat(): Buffer {
@@ -37,3 +37,10 @@ export function pointerEvent({ x, y }: Point, buttons: number): Buffer {
   message.writeUInt16BE(y, 4);
   return message;
 }
+
+const KEY_EVENT = 4;
+
+/** By the mask of a pointer event. */
+export const WHEELS: Record<number, Direction> = { 8: 'up', 16: 'down', 32: 'left', 64: 'right' };
+export const isKeyEvent = (message: Buffer): boolean => message[0] === KEY_EVENT;
+export const pointOf = (message: Buffer): Point => ({ x: message.readUInt16BE(2), y: message.readUInt16BE(4) });

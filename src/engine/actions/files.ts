@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { basename, join, posix, resolve } from 'node:path';
+import { basename, join, parse, posix, resolve } from 'node:path';
 import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { displayPath, saveFile } from '../../core/files.ts';
@@ -32,7 +33,7 @@ export async function filesAt(context: Context, template: string): Promise<Found
   const isUnfinished = (name: string): boolean =>
     pattern.source.includes('.*') && /^\.|\.(crdownload|part|download)$/.test(name);
   return (await guestOf(context).listFiles(folder, progress))
-    .filter(({ name }) => pattern.test(name) && !isUnfinished(name))
+    .filter(({ name }) => pattern.test(name.normalize('NFC')) && !isUnfinished(name))
     .sort((a, b) => b.changedAt - a.changedAt)
     .map((file) => ({ ...file, path: posix.join(folder, file.name) }));
 }
@@ -75,11 +76,19 @@ export async function getFile(context: Context, { from, as }: ActionOf<'get'>): 
     if (!file && isLate) throw new DeskhandError('COMMAND_FAILED', missing);
     // It may still be being written.
     if (!file || (last !== (last = stampOf(file)) && !isLate)) continue;
-    const path = join(folder, 'files', basename(file.name));
+    const path = freePath(join(folder, 'files', basename(file.name).normalize('NFC')));
     await saveFile(path, await contentOf(context, file));
     record.notes.push(`Saved ${displayPath(path)}`);
     record.file = [basename(folder), 'files', basename(path)].join('/');
     if (as) variables.found.set(as, resolve(path));
     return;
   }
+}
+
+/** An earlier `get`, of this attempt or of the one before, keeps its file. The next is "report-2.csv". */
+function freePath(wanted: string): string {
+  const { dir, name, ext } = parse(wanted);
+  let path = wanted;
+  for (let number = 2; existsSync(path); number++) path = join(dir, `${name}-${number}${ext}`);
+  return path;
 }

@@ -1,10 +1,11 @@
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, hasCode } from '../../core/errors.ts';
 import { whole } from '../../core/geometry.ts';
 import { formatDuration, type Expiry, type Progress } from '../../core/progress.ts';
 import type { Guest } from '../../desktop/guest.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { ActionKind, ActionOf } from '../../language/actions.ts';
-import { commandWords, pageToOpen, shellCommand } from '../../language/commands.ts';
+import { commandWords, pageToOpen } from '../../language/commands.ts';
+import { shellCommand } from '../../language/shell-command.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { Context } from '../context.ts';
 import { beginCommand } from '../gate/execute.ts';
@@ -45,7 +46,9 @@ export function activate(context: Context, { kind, app }: ActionOf<'activate'>):
 
 export function shell(context: Context, { kind, command }: ActionOf<'shell'>): Promise<void> {
   return inGuest(context, kind, (guest, progress) =>
-    guest.shell(shellCommand(context.scope.variables.pieces(command)), progress),
+    guest.shell(shellCommand(context.scope.variables.pieces(command)), progress).catch((error: unknown) => {
+      throw hasCode(error, 'CONNECTION_DROPPED') ? new DeskhandError('INPUT_UNCERTAIN', error.message) : error;
+    }),
   );
 }
 

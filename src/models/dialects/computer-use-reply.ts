@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseChord, type Modifier } from '../../core/keys.ts';
 import { movesOf, POINTER_NAMES, pointIn, pressOf, taggedCalls, typingOf, type Call } from './calls.ts';
 import type { ModelMove, Proposal } from './dialect.ts';
 import type { ModelPoint } from './grid.ts';
@@ -46,7 +47,9 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
   const at = pointIn(values.get('coordinate'));
   const pointer = POINTER_NAMES.get(action);
   if (pointer && !at && (values.has('coordinate') || pointer === 'hover')) return `${action} has no coordinate`;
-  if (pointer) return [at ? { kind: pointer, at } : { kind: 'in-place', gesture: pointer }];
+  const held = pointer || action.endsWith('scroll') ? heldKeysIn(values) : {};
+  if (typeof held === 'string') return held;
+  if (pointer) return [at ? { kind: pointer, at, ...held } : { kind: 'in-place', gesture: pointer, ...held }];
   switch (action) {
     case 'left_click_drag':
     case 'drag': {
@@ -67,7 +70,7 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
       const pixels = Number(values.get('pixels'));
       if (!pixels) return `${action} has no pixels`;
       const [positive, negative] = action === 'scroll' ? (['up', 'down'] as const) : (['right', 'left'] as const);
-      return [{ kind: 'scroll', direction: pixels > 0 ? positive : negative, at }];
+      return [{ kind: 'scroll', direction: pixels > 0 ? positive : negative, at, ...held }];
     }
     case 'wait':
       return [{ kind: 'wait' }];
@@ -81,6 +84,14 @@ function toMoves({ name, values }: Call): ModelMove[] | string {
     default:
       return `"${action}" is not one of the actions`;
   }
+}
+
+/** Qwen3.5 names the keys to hold as the `text` of a click or a scroll. Other models put the target's label there. */
+function heldKeysIn(values: Call['values']): { modifiers?: Modifier[] } | string {
+  const names = keysIn(values.get('text') ?? values.get('keys') ?? '').join('+');
+  const chord = parseChord(names);
+  if (typeof chord === 'string' || chord.modifiers.length === 0) return {};
+  return chord.key === undefined ? { modifiers: chord.modifiers } : `only modifiers can be held, and not ${names}`;
 }
 
 /** GUI-Owl 1 can ask for the field to be emptied first, and for Enter afterwards. */

@@ -3,6 +3,7 @@ import type { Prompt, Tool } from '../servers/chat.ts';
 import { parseComputerUseReply, TOOL_NAME } from './computer-use-reply.ts';
 import { SYSTEMS, type Dialect } from './dialect.ts';
 import type { ModelImage } from './grid.ts';
+import { inSentences } from './history.ts';
 
 function prompt(system: string, text: string, { png, extent }: ModelImage): Prompt {
   // The tool's name, actions and arguments are those that the models were trained on.
@@ -21,11 +22,11 @@ export const computerUse: Dialect = {
   grid: { patch: 32, coordinates: 'thousandths' },
   parse: parseComputerUseReply,
   navigate(instruction, turns, screenshot, os) {
-    // Without its tags, an earlier call cannot tempt a model to a spelling that its server rejects.
-    const history = turns.map(
-      ({ reply, remark }, index) =>
-        `Step ${index + 1}: ${reply.replace(/<\/?tool_call>|\s+/g, ' ').trim()}${remark ? `\nResult: ${remark}` : ''}`,
-    );
+    const history = turns.map(({ reply, remark }, index) => {
+      const proposal = parseComputerUseReply(reply);
+      const done = typeof proposal === 'string' ? 'Nothing was done.' : inSentences(proposal);
+      return `Step ${index + 1}: ${done}${remark ? `\nResult: ${remark}` : ''}`;
+    });
     const text = `Instruction: ${instruction}\n\nPrevious actions:\n${history.join('\n') || 'None'}`;
     return prompt(promptText('computer-use.md', { system: SYSTEMS[os] }), text, screenshot);
   },

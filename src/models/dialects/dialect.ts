@@ -1,14 +1,14 @@
 import type { Direction, Point } from '../../core/geometry.ts';
-import type { Chord } from '../../core/keys.ts';
+import type { Chord, Modifier } from '../../core/keys.ts';
 import type { GuestOs } from '../../desktop/keyboard.ts';
 import type { PointerKind } from '../../language/actions.ts';
 import type { Prompt } from '../servers/chat.ts';
 import type { Grid, ModelImage, ModelPoint } from './grid.ts';
 
 export type Move<P = Point> =
-  | { kind: PointerKind; at: P }
+  | { kind: PointerKind; at: P; modifiers?: Modifier[] }
   | { kind: 'drag'; from: P; to: P }
-  | { kind: 'scroll'; direction: Direction; at?: P }
+  | { kind: 'scroll'; direction: Direction; at?: P; modifiers?: Modifier[] }
   | { kind: 'type'; text: string }
   | { kind: 'press'; chord: Chord }
   | { kind: 'wait' }
@@ -17,7 +17,9 @@ export type Move<P = Point> =
 
 /** A move as the model names it. `pull` is a drag from wherever the pointer is, and `in-place` a click there. */
 export type ModelMove =
-  Move<ModelPoint> | { kind: 'pull'; to: ModelPoint } | { kind: 'in-place'; gesture: PointerKind };
+  | Move<ModelPoint>
+  | { kind: 'pull'; to: ModelPoint }
+  | { kind: 'in-place'; gesture: PointerKind; modifiers?: Modifier[] };
 
 export interface Proposal<M = Move> {
   thought: string;

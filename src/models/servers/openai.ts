@@ -40,6 +40,8 @@ export function openAiChat(config: RoleConfig): Chat {
         max_tokens: maxTokens,
         response_format: schema && { type: 'json_schema', json_schema: { name: 'answer', schema } },
         store: false,
+        // Qwen3.5 would think until its tokens run out. Servers that know no such setting pass over it, but OpenAI's own refuses it.
+        ...(config.url.hostname !== 'api.openai.com' && { chat_template_kwargs: { enable_thinking: false } }),
       }),
     });
     const body = await response.text();

@@ -41,8 +41,8 @@ function areOneText(frame: Frame, upper: Region, lower: Region): boolean {
   if (holder?.role === 'button' && !holder.isDoubtful && encloses(holder.box, both)) return true;
   // Two rows have a cell each in the next column. One row has one, and too little room for both lines side by side.
   const { lines, rules } = layoutOf(frame);
-  const beside = lines.filter((line) => line.x >= right(both) && overlapY(line, both) > 0 && line.width > line.height);
-  const [next] = beside.toSorted((a, b) => a.x - b.x);
+  const beside = lines.filter((line) => line.x >= right(both) && overlapY(line, both) > 0);
+  const [next] = beside.filter((line) => line.width > line.height).sort((a, b) => a.x - b.x);
   if (!next || beside.filter((line) => overlapX(line, next) > 0).length > 1) return false;
   const isRuledApart = rules.some(
     (rule) =>

@@ -1,3 +1,4 @@
+import { startsApp } from '../../authoring/flow-file.ts';
 import type { WrittenStep } from '../../authoring/suite-file.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { targetsOf } from '../../language/actions.ts';
@@ -29,8 +30,15 @@ export class DraftTest {
   private sealed = 0;
   private lastId = 0;
   private readonly secretNames = new Set<string>();
+  /** Those that the suite did not have. */
+  private readonly madeNames = new Set<string>();
 
   constructor(private readonly secrets: SecretKeeper) {}
+
+  /** Whether it does more than start the app. */
+  get hasOwnSteps(): boolean {
+    return this.steps.some(({ step }) => !startsApp(step) || step.checks.length > 0);
+  }
 
   newId(): number {
     return ++this.lastId;
@@ -84,11 +92,13 @@ export class DraftTest {
     return this.secrets.nameOf(value);
   }
 
-  /** A value is kept only once it is whole: a first letter would be blacked out everywhere. */
-  nameSecret(stem: string, value: string, isWhole: boolean): string {
-    let name = this.secrets.nameOf(value) ?? stem;
-    for (let number = 2; this.secrets.isTaken(name) && this.secrets.nameOf(value) !== name; number++)
+  /** The value is kept only if it `isWhole`. With `corrected`, it takes the place of that secret's. */
+  nameSecret(stem: string, value: string, isWhole: boolean, corrected?: string): string {
+    const isOwn = corrected !== undefined && this.madeNames.has(corrected);
+    let name = isOwn ? corrected : (this.secrets.nameOf(value) ?? stem);
+    for (let number = 2; !isOwn && this.secrets.isTaken(name) && this.secrets.nameOf(value) !== name; number++)
       name = `${stem}_${number}`;
+    if (!this.secrets.isTaken(name)) this.madeNames.add(name);
     if (isWhole) this.secrets.add(name, value);
     this.secretNames.add(name);
     return name;

@@ -19,6 +19,12 @@ export interface Entry {
   after: Observation;
   /** Oldest first. Each is of a screen that had come to rest. */
   samples: Sample[];
+  /** The screen while it was typed, with as much of the text as had been sent. */
+  during?: { frame: Frame; text: string }[];
+  /** The name of what it types, if that is a secret. */
+  secret?: string;
+  /** With corrections, it stands for all entries up to this one. */
+  lastId?: number;
   /** Where the pointer had to rest before the gesture's target showed. */
   hover?: { at: Point; seen: Observation };
 }

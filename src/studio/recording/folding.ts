@@ -68,14 +68,9 @@ export class RecordingDescriber extends Describer {
   }
 }
 
-/** `secretOf` gives the name of what was typed, if that is a secret. */
-export async function foldEntries(
-  describer: Describer,
-  entries: readonly Entry[],
-  secretOf: (entry: Entry) => string | undefined,
-): Promise<Fold[]> {
+export async function foldEntries(describer: Describer, entries: readonly Entry[]): Promise<Fold[]> {
   const typed = entries.filter(({ gesture }) => gesture.kind !== 'type' || gesture.text);
-  const log = typed.map((entry) => shownOf(entry, secretOf(entry)));
+  const log = typed.map(shownOf);
   const folds: Fold[] = [];
   for (let at = 0; at < log.length;) {
     const filled = await fillWithoutClick(describer, typed[at]!, log[at]!);
@@ -101,7 +96,7 @@ const isTab = (action?: Action): boolean =>
 export const mayBeAbsorbed = ({ step: { action }, entries: [first] }: Fold): boolean =>
   !first || action?.kind === 'type' || action?.kind === 'scroll' || isTab(action) || isClearing(shownOf(first));
 
-function shownOf({ gesture, seen, after }: Entry, secret?: string): Shown {
+function shownOf({ gesture, seen, after, secret }: Entry): Shown {
   const intent = intentOf(gesture);
   const shown = (action: InputAction): Shown => ({ thought: '', action, points: pointsOf(intent), seen, after });
   if (gesture.kind === 'type')

@@ -1,7 +1,8 @@
-import type { Direction, Point } from '../../core/geometry.ts';
+import type { Point } from '../../core/geometry.ts';
 import { KEYSYMS, type Modifier } from '../../core/keys.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
-import { accentOf, characterOf } from './keysyms.ts';
+import { isKeyEvent, pointOf, WHEELS } from '../../desktop/rfb/client-messages.ts';
+import { accentOf, characterOf } from '../../desktop/rfb/keysyms.ts';
 
 /** With `continues`, it takes the place of the gesture before it. */
 export interface Reading {
@@ -9,12 +10,10 @@ export interface Reading {
   continues: boolean;
 }
 
-const KEY_EVENT = 4;
 const DOUBLE_CLICK = { ms: 400, px: 5, most: 3 }; // Apps take two clicks this close for a double one.
 const DRAG_PX = 8; // A hand moves less than this during a click.
 const SAME_WHEEL_PX = 60; // Further off, the wheel may be over another pane.
 const BUTTONS = { 1: 'left', 2: 'middle', 4: 'right' } as const;
-const WHEELS: Record<number, Direction> = { 8: 'up', 16: 'down', 32: 'left', 64: 'right' };
 const ALIASES = new Map([
   [0xff8d, KEYSYMS.enter!],
   [0xfe20, KEYSYMS.tab!],
@@ -26,7 +25,7 @@ const ALIASES = new Map([
   ...[...'*+,-./0123456789'].map((sign, at): [number, number] => [0xffaa + at, sign.charCodeAt(0)]),
 ]);
 // Locks and level shifts, which only change what the next key sends.
-const SHIFTS = new Set([0xff7e, 0xff7f, 0xffe5, 0xffe6, 0xfe03, 0xfe08, 0xfe11]);
+const SHIFTS = new Set([0xff7f, 0xffe5, 0xffe6, 0xfe08, 0xfe11]);
 const SPACING_ACCENTS: Record<string, string> = {
   '\u0300': '`',
   '\u0301': "'",
@@ -41,9 +40,6 @@ function withAccent(character: string | undefined, accent: string | undefined): 
   if (!character || !accent) return character;
   return (character === ' ' && SPACING_ACCENTS[accent]) || (character + accent).normalize();
 }
-
-export const isKeyEvent = (message: Buffer): boolean => message[0] === KEY_EVENT;
-export const pointOf = (message: Buffer): Point => ({ x: message.readUInt16BE(2), y: message.readUInt16BE(4) });
 
 /** Reads a viewer's key and pointer events as the gestures that they make up. */
 export class GestureReader {

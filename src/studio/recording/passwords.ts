@@ -1,6 +1,8 @@
-import { centre, contains, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
+import { centre, contains, encloses, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
 import { crop, type Frame } from '../../image/frame.ts';
-import type { View } from '../../reader/reader.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { whyUnreadable, type View } from '../../reader/reader.ts';
+import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
@@ -21,9 +23,13 @@ const CLOCK_SHARE = 0.001; // Of the screen.
 const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
 
 const BORDER_PX = 4;
+const MIN_SHOWN_CHARACTERS = 3; // A shorter start of a text is on any screen.
+
+/** What the screen showed of one stretch of typing. */
+export type Typing = Pick<Entry, 'seen' | 'after' | 'during'>;
 
 /** The fields whose inside has changed, and where. A border changes whenever a form is validated. */
-function fieldsChanged({ seen, after }: Entry): { field: Control; changes: Region[] }[] {
+function fieldsChanged({ seen, after }: Typing): { field: Control; changes: Region[] }[] {
   const inputs = sameSize(seen.frame, after.frame) ? modelOf(seen.frame).controls().filter(isInput) : [];
   return inputs.flatMap((field) => {
     const inside = grow(field.box, -BORDER_PX);
@@ -37,7 +43,7 @@ function fieldsChanged({ seen, after }: Entry): { field: Control; changes: Regio
 }
 
 /** The field that typing has changed. */
-export function fieldTypedInto(entry: Entry): Control | undefined {
+export function fieldTypedInto(entry: Typing): Control | undefined {
   const { seen, after } = entry;
   const changes = changesBetween(seen.frame, after.frame, after.animations);
   const changed = modelOf(seen.frame)
@@ -65,31 +71,77 @@ async function shows(view: View, region: Region, text: string): Promise<boolean>
   return (await findLookalikes(part, { text })).length > 0 || !!(await stretchShown(part, text, text.length));
 }
 
-/** A name for the secret, if `text` was typed into a password field or at a prompt that shows nothing. */
-export async function secretNameFor(entry: Entry, text: string): Promise<string | undefined> {
+/** A name for the secret, unless the screen has shown that `text` is none. */
+export async function secretNameFor(typing: Typing, text: string): Promise<string | undefined> {
+  for (const stage of stagesOf(typing, text)) {
+    const name = await nameIfMasked(stage, stage.text);
+    if (name) return name;
+  }
+  const { seen, after } = typing;
+  if (text.length < MIN_UNSEEN_CHARACTERS || (await isShownInClear(typing, text))) return undefined;
+  // With no field on screen, keys that draw something went to an editor or a terminal.
+  if (!modelOf(seen.frame).controls().some(isInput) && isSamePage(seen.frame, after.frame))
+    return stagesOf(typing, text).every((stage) => showsNothing(stage, text)) ? nameFrom(undefined) : undefined;
+  const field = fieldTypedInto(typing);
+  const staysInField = !!field && isSamePage(seen.frame, after.frame) && isOnlyChange(typing, field, text);
+  if (staysInField) return undefined;
+  const labels = await Promise.all(fieldsChanged(typing).map((each) => labelOf(seen, each.field)));
+  return nameFrom(labels.find((label) => SECRET_LABEL.test(label ?? '')) ?? (await labelOf(seen, field)));
+}
+
+/** The typing as it stood at each frame, the last one first. */
+function stagesOf({ seen, after, during = [] }: Typing, text: string): (Typing & { text: string })[] {
+  const earlier = during.map((each) => ({ seen, after: { ...after, frame: each.frame }, text: each.text }));
+  return [{ seen, after, text }, ...earlier.filter((stage) => stage.text).reverse()];
+}
+
+/** Whether the text, or as much of it as had been typed, stood on screen where it had not before. */
+export async function isShownInClear(typing: Typing, text: string): Promise<boolean> {
+  for (const { seen, after, text: part } of stagesOf(typing, text)) {
+    if (part.length < Math.min(MIN_SHOWN_CHARACTERS, text.length)) continue;
+    const now = await findLookalikes(after, { text: part });
+    if (now.length > (await findLookalikes(seen, { text: part })).length) return true;
+    const field = fieldTypedInto({ seen, after });
+    if (field && (await shows(after, field.box, part))) return true;
+  }
+  return false;
+}
+
+/** A field that keeps what was typed, in signs that are no dots, shows it even if the reader cannot make it out. */
+function isOnlyChange({ seen, after }: Typing, field: Control, text: string): boolean {
+  const changes = changesBetween(seen.frame, after.frame, after.animations);
+  const hasInk = layoutOf(after.frame).lines.some((line) => contains(grow(field.box, -BORDER_PX), centre(line)));
+  const isInField = (change: Region): boolean => encloses(grow(field.box, BORDER_PX), change);
+  return hasInk && (changes.every(isInField) || !!whyUnreadable(after.reader, text));
+}
+
+/** For a field whose label or whose dots say that it takes a secret. */
+async function nameIfMasked(entry: Typing, text: string): Promise<string | undefined> {
   const field = fieldTypedInto(entry);
   const label = await labelOf(entry.seen, field);
   if (SECRET_LABEL.test(label ?? '')) return nameFrom(label);
   const name = await secretNameInChangedForm(entry, text);
-  return name ?? ((await isHidden(entry, field, text)) ? nameFrom(label) : undefined);
+  return name ?? ((await showsMask(entry, field, text)) ? nameFrom(label) : undefined);
 }
 
-async function isHidden({ seen, after }: Entry, field: Control | undefined, text: string): Promise<boolean> {
+async function showsMask({ seen, after }: Typing, field: Control | undefined, text: string): Promise<boolean> {
   const changes = changesBetween(seen.frame, after.frame, after.animations).filter(
     (each) => !field || overlaps(each, field.box),
   );
   for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length)))
     if (!(await shows(after, field?.box ?? change, text))) return true;
-  // At a prompt that shows nothing, a clock may tick all the same.
+  return false;
+}
+
+/** At a prompt that shows nothing, a clock may tick all the same. */
+function showsNothing({ seen, after }: Typing, text: string): boolean {
+  const changes = changesBetween(seen.frame, after.frame, after.animations);
   const isTooNarrow = ({ width, height }: Region): boolean => width < NARROWEST_LETTER_HEIGHTS * height * text.length;
-  if (field ?? text.length < MIN_UNSEEN_CHARACTERS) return false;
-  if (shareOf(changes, after.frame) > CLOCK_SHARE || !changes.every(isTooNarrow)) return false;
-  for (const change of changes) if (await shows(after, change, text)) return false;
-  return true;
+  return shareOf(changes, after.frame) <= CLOCK_SHARE && changes.every(isTooNarrow);
 }
 
 /** For a form that does more than show the keys: it colours its fields, or is sent at the last one. */
-async function secretNameInChangedForm(entry: Entry, text: string): Promise<string | undefined> {
+async function secretNameInChangedForm(entry: Typing, text: string): Promise<string | undefined> {
   const { seen, after } = entry;
   const changed = fieldsChanged(entry);
   const gone = changed.filter(({ field }) => !modelOf(after.frame).controlAt(centre(field.box)));
@@ -103,11 +155,7 @@ async function secretNameInChangedForm(entry: Entry, text: string): Promise<stri
       return SECRET_LABEL.test(label ?? '') ? nameFrom(label) : undefined;
     labels.push(label);
   }
-  if (masked) return nameFrom(labels[changed.indexOf(masked)]);
-  if (text.length < MIN_UNSEEN_CHARACTERS || gone.length === 0) return undefined;
-  // What the form showed can no longer be told, so a text that the next screen does not show is kept out of the suite.
-  if ((await findLookalikes(after, { text })).length > 0) return undefined;
-  return nameFrom(labels.find((label) => SECRET_LABEL.test(label ?? '')));
+  return masked && nameFrom(labels[changed.indexOf(masked)]);
 }
 
 /** Dots or asterisks: marks that are all alike, and about as wide as high. The caret is left out. */

@@ -13,12 +13,13 @@ import type { DraftTest } from './draft.ts';
 import type { Entry, Sample } from './entry.ts';
 import { foldEntries, mayBeAbsorbed, RecordingDescriber } from './folding.ts';
 import { hoverBefore } from './hover.ts';
-import { secretNameFor } from './passwords.ts';
 import { Proposer } from './proposer.ts';
+import { SecretFields } from './secret-fields.ts';
 
 const PAUSE_MS = 350; // With no input and no change for this long, the steps are brought up to date.
 const WATCH_MS = 15_000; // After the last input, for a slow page to come and a toast to go.
 const LAST_LOOK_MS = { newPage: 2000, samePage: 6000 }; // After the last input, before a test is saved. A toast goes within the longer.
+const TYPING_FRAMES = 2; // The last, and one more in case that is half drawn.
 const MAX_SAMPLES = 12; // For one gesture. Each holds a frame.
 
 /** Turns a person's gestures into the steps of a draft, as they come. */
@@ -30,6 +31,7 @@ export class GestureRecorder {
   private readonly previous = new WeakMap<Entry, Entry>();
   private readonly describer: RecordingDescriber;
   private readonly proposer: Proposer;
+  private readonly secretFields: SecretFields;
   private pointer: Point | undefined;
   private lastInputAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
@@ -47,6 +49,7 @@ export class GestureRecorder {
   ) {
     const context = live.context!;
     this.variables = Variables.of([]);
+    this.secretFields = new SecretFields(draft);
     this.describer = new RecordingDescriber(withScope(context, { variables: this.variables }), '', `${Date.now()}`);
     this.proposer = new Proposer((text) => context.services.secrets.resemble(text));
     this.stopWatching = context.services.desktop.screen.watch(() => this.lookSoon());
@@ -68,6 +71,11 @@ export class GestureRecorder {
 
   continued(gesture: Gesture): void {
     if (!this.last) return;
+    const { gesture: before, seen, during = [] } = this.last;
+    const frame = this.live.desktop!.screen.last;
+    // A field that sends or empties itself at the last key shows only now whether it is masked.
+    if (before.kind === 'type' && frame !== seen.frame && frame !== during.at(-1)?.frame)
+      this.last.during = [...during, { frame, text: before.text }].slice(-TYPING_FRAMES);
     Object.assign(this.last, { gesture, samples: [] });
     this.lastInputAt = performance.now();
     this.lookSoon(true);
@@ -148,8 +156,9 @@ export class GestureRecorder {
     const isLookedAt = (entry: Entry): boolean => isFinal || entry.samples.length > 0;
     const entries = this.open.filter(isLookedAt).map((entry) => this.copyOf(entry));
     try {
-      const secrets = await this.secretsIn(entries, isFinal);
-      const folds = await foldEntries(this.describer, entries, (entry) => secrets.get(entry));
+      const withSecrets = await this.secretFields.fold(entries, isFinal);
+      for (const { secret } of withSecrets) if (secret) this.variables.addSecret(secret);
+      const folds = await foldEntries(this.describer, withSecrets);
       const lastFixed = folds.findLastIndex((fold) => !mayBeAbsorbed(fold));
       // A hover belongs with the click after it.
       const firstOpen = isFinal
@@ -179,21 +188,7 @@ export class GestureRecorder {
   }
 
   private forget(sealed: readonly Entry[]): void {
-    const lastId = sealed.at(-1)?.id ?? -1;
+    const lastId = sealed.at(-1)?.lastId ?? sealed.at(-1)?.id ?? -1;
     this.open = this.open.filter(({ id }) => id > lastId);
-  }
-
-  private async secretsIn(entries: readonly Entry[], isFinal: boolean): Promise<Map<Entry, string>> {
-    const names = new Map<Entry, string>();
-    for (const entry of entries) {
-      const { gesture } = entry;
-      if (gesture.kind !== 'type' || !gesture.text) continue;
-      const stem = this.draft.nameOfSecret(gesture.text) ?? (await secretNameFor(entry, gesture.text));
-      if (!stem) continue;
-      const name = this.draft.nameSecret(stem, gesture.text, isFinal || entry !== entries.at(-1));
-      this.variables.addSecret(name);
-      names.set(entry, name);
-    }
-    return names;
   }
 }

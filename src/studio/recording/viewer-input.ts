@@ -9,10 +9,11 @@ import { MODIFIERS, type Modifier } from '../../core/keys.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import { keyboardFor, keysymOf } from '../../desktop/keyboard.ts';
-import { keyEvent } from '../../desktop/rfb/client-messages.ts';
+import { isKeyEvent, keyEvent, pointOf } from '../../desktop/rfb/client-messages.ts';
+import { characterOf } from '../../desktop/rfb/keysyms.ts';
 import type { InputSink } from '../../vm/kept/relay.ts';
-import { GestureReader, isKeyEvent, pointOf, type Reading } from './gestures.ts';
-import { characterOf } from './keysyms.ts';
+import { ViewerWheel } from '../../vm/kept/viewer-wheel.ts';
+import { GestureReader, type Reading } from './gestures.ts';
 
 export interface InputListener {
   /** False while steps are running, or there is no desktop. */
@@ -50,6 +51,7 @@ function modifiersOf({ connection, os }: Desktop): Map<number, Modifier> {
 /** Passes a person's input to the desktop, in order and through the gate, and tells what gestures it makes up. */
 export class ViewerInput implements InputSink {
   private readonly reader: GestureReader;
+  private readonly output: ViewerWheel;
   private queue = Promise.resolve();
   /** The gesture under way was refused, so the rest of it is dropped too. */
   private isRefused = false;
@@ -61,6 +63,7 @@ export class ViewerInput implements InputSink {
     private readonly desktop: Desktop,
     private readonly listener: InputListener,
   ) {
+    this.output = new ViewerWheel(desktop);
     this.reader = new GestureReader(modifiersOf(desktop), () =>
       listener.warn('No step can press that key, so a recording lacks it.'),
     );
@@ -78,7 +81,7 @@ export class ViewerInput implements InputSink {
   }
 
   flush(): Promise<void> {
-    return this.queue;
+    return this.queue.then(() => this.output.flush());
   }
 
   cut(): void {
@@ -97,12 +100,13 @@ export class ViewerInput implements InputSink {
     if (isKey || reading) desktop.screen.noteInput();
     else listener.moved(pointOf(message));
     // A character can have two keysyms, and the desktop is prepared for the one that a run sends.
-    await desktop.connection.send(character ? keyEvent(keysymOf(character), !!message[1]) : message);
+    await this.output.send(character ? keyEvent(keysymOf(character), !!message[1]) : message);
   }
 
   private async begin(gesture: Gesture): Promise<void> {
     const { screen } = this.desktop;
     const { idle } = this.live;
+    await this.output.flush();
     const settled = await idle
       .within(LONGEST_HOLD_MS, ['TIMEOUT', 'The screen moves.'], (limited) => screen.settle(limited))
       .catch(() => ({ frame: screen.last, animations: [] }));

@@ -30,14 +30,14 @@ export class LinuxGuest extends PosixGuest implements Guest {
     return (await this.session.ask('xmodmap', expressions, progress)) !== undefined;
   });
 
-  constructor(commands: GuestShell, vncPort: number) {
-    super(commands);
+  constructor(commands: GuestShell, vncPort: number, otherPorts?: readonly number[]) {
+    super(commands, otherPorts);
     this.session = new RemoteXSession(commands, vncPort);
     this.apps = new X11Apps(this.session);
   }
 
   /** In Chromium as on the local desktop, or else in the user's own browser. */
-  async openUrl(url: string, progress: Progress): Promise<void> {
+  protected async browse(url: string, progress: Progress): Promise<void> {
     const [chromium, user, home] = (await this.commands.runBriefly(FIND_CHROMIUM, progress)).split('\n');
     if (!chromium) return void (await this.apps.launch('xdg-open', [url], progress, OTHER_BROWSERS));
     await this.apps.browse(url, [chromium, chromiumArguments(url, `${home}/${PROFILE}`, user === '0')], progress);

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { unescape } from 'node:querystring';
 import { DeskhandError, hasCode, ignoring } from '../../core/errors.ts';
 import { area, type Direction, type Region, type Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
@@ -67,8 +68,10 @@ export class MacGuest extends PosixGuest implements Guest {
     return true;
   }
 
-  async openUrl(url: string, progress: Progress): Promise<void> {
-    await this.commands.run(shellLine('open', url), progress);
+  protected async browse(url: string, progress: Progress): Promise<void> {
+    // Safari asks before it loads a "file:" address, and not before it loads a path.
+    const path = /^file:\/\/(localhost)?\/[^?#]*$/i.test(url) ? unescape(new URL(url).pathname) : undefined;
+    await this.commands.run(shellLine('open', path ?? url), progress);
     this.lastOpened = await this.appFor(url, progress);
     await this.awaitWindow(this.lastOpened, [], progress);
   }
@@ -87,9 +90,8 @@ export class MacGuest extends PosixGuest implements Guest {
     const name = app ?? this.lastOpened;
     const problem = 'No app has been opened or launched that could be brought to the front.';
     if (!name) throw new DeskhandError('COMMAND_FAILED', problem);
-    const script = ['on run argv', 'tell application (item 1 of argv) to activate', 'end run'];
-    const command = shellLine('osascript', ...script.flatMap((line) => ['-e', line]), '--', name);
-    await this.commands.runBriefly(command, progress);
+    // An Apple Event from SSH can raise a dialog that asks for consent.
+    await this.commands.runBriefly(shellLine('open', '-a', name), progress);
     for (const end = performance.now() + ASK_AGAIN_MS; performance.now() < end; await progress.pause(POLL_MS))
       if (isApp(await this.frontApp(progress), name)) return;
     throw new DeskhandError('COMMAND_FAILED', `${basename(name, '.app')} did not come to the front.`);
@@ -121,6 +123,11 @@ export class MacGuest extends PosixGuest implements Guest {
   async scroll(direction: Direction, notches: number, progress: Progress): Promise<boolean> {
     const args = [...WHEELS[direction].map((sign) => sign * LINES_PER_NOTCH), notches].map(String);
     return (await this.ask<boolean>(SCROLL, args, progress).catch(ignoring('COMMAND_FAILED'))) ?? false;
+  }
+
+  /** Whether it has the Accessibility permission, which scrolling takes. */
+  mayPostEvents(progress: Progress): Promise<boolean> {
+    return this.scroll('down', 0, progress);
   }
 
   /** The size of the desktop as apps see it. */

@@ -4,6 +4,7 @@ import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
 import type { GuestFile } from '../../desktop/guest.ts';
 import { SHOWN_OUTPUT_CHARACTERS } from '../command-failed.ts';
+import { LoopbackForwards, loopbackPortOf } from './loopback.ts';
 import type { GuestShell } from './shell.ts';
 
 /** The guest commands that are the same on macOS and Linux: the shell, and files. */
@@ -11,9 +12,26 @@ export abstract class PosixGuest {
   /** Prints the name in hex, the size and the time of each file in the working folder. A name can hold any character. */
   protected abstract readonly listing: string;
 
-  constructor(protected readonly commands: GuestShell) {}
+  private readonly forwards: LoopbackForwards;
 
-  abstract openUrl(url: string, progress: Progress): Promise<void>;
+  /** The pages that it opens may need `otherPorts` of the host's loopback too. */
+  constructor(
+    protected readonly commands: GuestShell,
+    private readonly otherPorts: readonly number[] = [],
+  ) {
+    this.forwards = new LoopbackForwards(commands);
+  }
+
+  protected abstract browse(url: string, progress: Progress): Promise<void>;
+
+  async openUrl(url: string, progress: Progress): Promise<void> {
+    for (const port of [loopbackPortOf(url) ?? [], this.otherPorts].flat()) await this.forwards.add(port, progress);
+    await this.browse(url, progress);
+  }
+
+  endForwards(): Promise<void> {
+    return this.forwards.end();
+  }
 
   /** The guest cannot see the host's files, so this one file is copied in. */
   async openFile(hostPath: string, progress: Progress): Promise<void> {
@@ -31,7 +49,7 @@ export abstract class PosixGuest {
     const command = `CDPATH= cd ${pathWord(folder)} 2>/dev/null || exit 0; ${this.listing}`;
     const listing = await this.commands.runBriefly(command, progress);
     return [...listing.matchAll(/^file (\w+) (\d+) ([\d.]+)$/gm)].map(([, name, bytes, seconds]) => ({
-      name: Buffer.from(name!, 'hex').toString().normalize('NFC'),
+      name: Buffer.from(name!, 'hex').toString(),
       bytes: Number(bytes),
       changedAt: 1000 * Number(seconds),
     }));

@@ -15,7 +15,7 @@ const framed = (command: string): string => `printf '<deskhand>'; { ${command}; 
 
 /** Runs commands in the guest, over any transport. */
 export class GuestShell {
-  constructor(private readonly transport: Transport) {}
+  constructor(readonly transport: Transport) {}
 
   /** How much of a file fits in one call, with room for base64 and the command. */
   get pieceBytes(): number {

@@ -1,7 +1,9 @@
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, type ErrorCode } from '../../core/errors.ts';
 import type { SshAddress } from '../../language/desktop-config.ts';
 
 const SHOWN_LINES = 3; // From the end of what ssh said.
+
+const FIRST_FREE_PORT = 1024;
 
 const REMEDIES: [RegExp, (target: string) => string][] = [
   [
@@ -20,9 +22,9 @@ const REMEDIES: [RegExp, (target: string) => string][] = [
 
 const targetOf = ({ destination, port }: SshAddress): string => (port ? `-p ${port} ${destination}` : destination);
 
-function failure(problem: string, log: string, remedy: string): DeskhandError {
+function failure(problem: string, log: string, remedy: string, code: ErrorCode = 'DESKTOP_UNAVAILABLE'): DeskhandError {
   const said = log.split(/\r?\n/).filter((line) => line.trim());
-  return new DeskhandError('DESKTOP_UNAVAILABLE', [`${problem} ${remedy}`, ...said.slice(-SHOWN_LINES)].join('\n'));
+  return new DeskhandError(code, [`${problem} ${remedy}`, ...said.slice(-SHOWN_LINES)].join('\n'));
 }
 
 export function sshRefused(address: SshAddress, log: string): DeskhandError {
@@ -33,5 +35,13 @@ export function sshRefused(address: SshAddress, log: string): DeskhandError {
 
 export function sshDropped({ destination }: SshAddress, log: string): DeskhandError {
   const remedy = 'The command may have run, so it is not sent again. Check the machine and the network.';
-  return failure(`The SSH connection to ${destination} dropped.`, log, remedy);
+  return failure(`The SSH connection to ${destination} dropped.`, log, remedy, 'CONNECTION_DROPPED');
+}
+
+export function forwardRefused(port: number, log: string): DeskhandError {
+  const remedy =
+    port < FIRST_FREE_PORT
+      ? `Only root may forward a port below ${FIRST_FREE_PORT}, so serve the app on a higher one.`
+      : 'Its sshd needs "AllowTcpForwarding yes".';
+  return failure(`The guest cannot reach port ${port} of this machine's loopback.`, log, remedy);
 }

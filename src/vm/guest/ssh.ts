@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell } from '../../core/shell.ts';
@@ -9,7 +9,7 @@ import { removeIfKilled } from '../../core/watchdog.ts';
 import type { SshAddress } from '../../language/desktop-config.ts';
 import { findProgram } from '../host.ts';
 import { Processes, type Child } from '../processes.ts';
-import { sshDropped, sshRefused } from './ssh-errors.ts';
+import { forwardRefused, sshDropped, sshRefused } from './ssh-errors.ts';
 import type { Transport } from './transport.ts';
 
 const POLL_MS = 20;
@@ -32,6 +32,8 @@ const BY_PASSWORD = [
   ...options({ PubkeyAuthentication: 'no', NumberOfPasswordPrompts: 1 }),
 ];
 
+const forwardOf = (guestPort: number, hostPort: number): string => `localhost:${guestPort}:127.0.0.1:${hostPort}`;
+
 interface SharedConnection {
   master: Child;
   socket: string;
@@ -43,6 +45,8 @@ export class SshTransport implements Transport {
   readonly maxBytes = 16 * 1024 * 1024;
   private connection: Promise<SharedConnection> | undefined;
   private readonly target: string[];
+  /** The host's port for each of the guest's. */
+  private readonly forwards = new Map<number, number>();
 
   /** With no `password`, it goes by the user's own keys, known hosts and settings. */
   constructor(
@@ -76,6 +80,21 @@ export class SshTransport implements Transport {
     return exitCode === 0 ? stdout : `${stdout}\n${stderr}`;
   }
 
+  async forward(guestPort: number, hostPort: number, progress: Progress): Promise<void> {
+    const { socket } = await this.connected(progress);
+    const { exitCode, stderr } = await this.tellMaster(socket, 'forward', '-R', forwardOf(guestPort, hostPort));
+    if (exitCode !== 0) throw forwardRefused(guestPort, stderr);
+    this.forwards.set(guestPort, hostPort);
+  }
+
+  async cancelForward(guestPort: number): Promise<void> {
+    const hostPort = this.forwards.get(guestPort);
+    this.forwards.delete(guestPort);
+    const connection = await this.connection?.catch(() => undefined);
+    if (connection && hostPort)
+      await this.tellMaster(connection.socket, 'cancel', '-R', forwardOf(guestPort, hostPort));
+  }
+
   async close(): Promise<void> {
     const connection = await this.connection?.catch(() => undefined);
     this.connection = undefined;
@@ -89,14 +108,21 @@ export class SshTransport implements Transport {
       const connection = await last;
       if (connection && (await this.isUp(connection))) return connection;
       await connection?.end();
-      return this.connect(progress);
+      const fresh = await this.connect(progress);
+      for (const ports of this.forwards) await this.tellMaster(fresh.socket, 'forward', '-R', forwardOf(...ports));
+      return fresh;
     })());
   }
 
   /** The master is asked, because it ends its sessions some time before its own exit can be seen. */
   private async isUp({ socket }: SharedConnection): Promise<boolean> {
+    return (await this.tellMaster(socket, 'check')).exitCode === 0;
+  }
+
+  /** The user's settings are left out, or the forwards that they name would be asked for, and cancelled, as well. */
+  private tellMaster(socket: string, ...request: string[]): Promise<{ exitCode?: number; stderr: string }> {
     const settings = { env: this.env, extendEnv: false, reject: false, detached: true, timeout: LOGIN_MS };
-    return (await execa('ssh', ['-S', socket, '-O', 'check', ...this.target], settings)).exitCode === 0;
+    return execa('ssh', ['-F', '/dev/null', '-S', socket, '-O', ...request, ...this.target], settings);
   }
 
   private async connect(progress: Progress): Promise<SharedConnection> {

@@ -7,7 +7,7 @@ import type { Desktop } from '../../desktop/desktop.ts';
 import { identityOf, randomVncPassword } from '../host.ts';
 import { providerOf } from '../providers.ts';
 import type { Order, Report } from './keep.ts';
-import { startRelay } from './relay.ts';
+import { startRelay, startViewerRelay } from './relay.ts';
 import { methodsOf, serveGuest } from './remote-guest.ts';
 import { forgetKept, keptPath, keyOf, saveKept } from './state.ts';
 
@@ -28,6 +28,7 @@ try {
   await forgetKept(key);
   const password = randomVncPassword();
   const { port } = (await startRelay(desktop, password)).address() as AddressInfo;
+  const viewerPort = ((await startViewerRelay(desktop, password)).address() as AddressInfo).port;
   let isSaving = false;
   const save = (): Promise<string> => {
     // The screen goes while it is saved, and whoever asked stops the holder afterwards.
@@ -38,7 +39,7 @@ try {
     });
   };
   await serveGuest(guest, save, keptPath(key, 'sock'));
-  const holder = { pid: process.pid, identity: await identityOf(process.pid), port, password };
+  const holder = { pid: process.pid, identity: await identityOf(process.pid), port, viewerPort, password };
   await saveKept({ version: 1, key, name, ...holder, os, kind: connection.kind, guestMethods: methodsOf(guest) });
   process.off('disconnect', stop);
   await report({});

@@ -4,11 +4,14 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { intersection, sameSize, union, whole, type Region } from '../../core/geometry.ts';
 import { Progress } from '../../core/progress.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
+import { keyboardFor } from '../../desktop/keyboard.ts';
 import { ByteStream, protocolError } from '../../desktop/rfb/byte-stream.ts';
 import { keyEvent, setPixelFormat } from '../../desktop/rfb/client-messages.ts';
 import { answerChallenge } from '../../desktop/rfb/handshake.ts';
 import { ENCODING } from '../../desktop/rfb/server-messages.ts';
 import { crop, pixelsOf, type Frame } from '../../image/frame.ts';
+import { ViewerKeys } from './viewer-keys.ts';
+import { ViewerWheel } from './viewer-wheel.ts';
 
 const MAX_DIRTY_REGIONS = 200; // For a slow viewer, one large region is cheaper than more.
 const MAX_CUT_TEXT_BYTES = 2 ** 20; // A viewer that sends more is cut off.
@@ -23,7 +26,12 @@ export interface InputSink {
 /** A VNC server on loopback that shows a desktop and passes input to it, so that the real one only ever has one client. */
 export function startRelay(desktop: Desktop, password: string): Promise<Server> {
   const input = { send: (message: Buffer) => desktop.connection.send(message) };
-  return listenForViewers((socket) => serveViewer(socket, desktop, input, password));
+  return listenForViewers((socket) => new Viewer(socket, desktop, input).serve(password));
+}
+
+/** The same for people, whose keys and wheel the desktop may not take as they come. */
+export function startViewerRelay(desktop: Desktop, password: string): Promise<Server> {
+  return listenForViewers((socket) => serveViewer(socket, desktop, new ViewerWheel(desktop), password));
 }
 
 export async function listenForViewers(serve: (socket: Socket) => Promise<void>): Promise<Server> {
@@ -32,9 +40,17 @@ export async function listenForViewers(serve: (socket: Socket) => Promise<void>)
   return server;
 }
 
-/** Resolves when the viewer has gone. */
-export const serveViewer = (socket: Socket, desktop: Desktop, input: InputSink, password: string): Promise<void> =>
-  new Viewer(socket, desktop, input).serve(password);
+/** For a person's viewer. Resolves when that has gone. */
+export function serveViewer(socket: Socket, desktop: Desktop, input: InputSink, password: string): Promise<void> {
+  const keys = new ViewerKeys(keyboardFor(desktop.connection.isApple, desktop.os));
+  const translated: InputSink = {
+    async send(message) {
+      for (const each of keys.translate(message)) await input.send(each);
+    },
+    flush: async () => input.flush?.(),
+  };
+  return new Viewer(socket, desktop, translated).serve(password);
+}
 
 class Viewer {
   private readonly stream: ByteStream;

@@ -46,6 +46,8 @@ export async function serveGuest(guest: Guest | undefined, save: () => Promise<s
           'DESKTOP_UNAVAILABLE',
           'Another command is using the desktop that "vm start" keeps. Wait until it has finished.',
         );
+      // What a run has let the guest reach ends with that run.
+      socket.once('close', () => void guest?.endForwards?.());
       return void (claimant = socket);
     }
     if (method === 'save') return save();
@@ -115,7 +117,7 @@ async function call(path: string, request: Request, progress: Progress): Promise
 async function readLine<T>(socket: Socket): Promise<T> {
   const line = await new Promise<string>((resolve, reject) => {
     const gone = (): void =>
-      reject(new DeskhandError('DESKTOP_UNAVAILABLE', 'The desktop that "vm start" kept has gone. Start it again.'));
+      reject(new DeskhandError('CONNECTION_DROPPED', 'The desktop that "vm start" kept has gone. Start it again.'));
     createInterface({ input: socket }).once('line', resolve).on('error', gone);
     socket.once('close', gone);
   });

@@ -13,6 +13,8 @@ const keptSchema = z.object({
   identity: z.string().optional(),
   /** The holder's own VNC server, on loopback. */
   port: z.number(),
+  /** The same for people's viewers. */
+  viewerPort: z.number(),
   password: z.string(),
   os: z.enum(['macos', 'linux']),
   kind: z.enum(['virtualization', 'screen-sharing', 'x', 'other']),
@@ -22,11 +24,10 @@ const keptSchema = z.object({
 /** A desktop that a holder process keeps running. */
 export type Kept = z.infer<typeof keptSchema>;
 
-/** Two projects can mean different desktops by one name, and the same desktop by two. */
+/** Two projects can mean different desktops by one name. An address is the same machine under any name. */
 export function keyOf(config: DesktopConfig): string {
-  return fingerprint(
-    config.provider === 'lume' ? config.base : config.provider === 'vnc' ? [config.url.host, config.url.port] : config,
-  );
+  if (config.provider === 'vnc') return fingerprint([config.url.host, config.url.port]);
+  return fingerprint(config.provider === 'lume' ? [config.name, config.base] : config);
 }
 
 export const keptPath = (key: string, extension: 'json' | 'sock' | 'log' | 'start'): string =>

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { execa } from 'execa';
 import { z } from 'zod';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Expiry, Progress } from '../../core/progress.ts';
@@ -14,9 +14,7 @@ const details = z.object({
   status: z.string(),
   display: z.string().nullish(),
   memorySize: z.number().nullish(),
-  vncUrl: z.string().nullish(),
   ipAddress: z.string().nullish(),
-  sshAvailable: z.boolean().nullish(),
 });
 export type VmDetails = z.infer<typeof details>;
 
@@ -71,7 +69,7 @@ export class Lume {
     return output;
   }
 
-  /** Returns its version, if it gives one. An older Lume outlives a guest that shuts down, and takes a size in points. */
+  /** Returns its version, if it gives one. An older Lume cannot pull an image that uses a layer twice, as the default one does. */
   async requireRecent(progress: Progress): Promise<string | undefined> {
     const version = /\d+\.\d+\.\d+/.exec((await this.call(['--version'], progress)).output)?.[0];
     if (!version || !isBefore(version, OLDEST_LUME)) return version;

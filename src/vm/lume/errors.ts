@@ -1,13 +1,10 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { SHORTEN_LEASES } from './leases.ts';
 
 export const SETUP = 'Run: deskhand vm setup';
-export const OLDEST_LUME = '0.5.0';
+export const OLDEST_LUME = '0.5.3';
 export const NEEDS_NEWER = `Deskhand needs Lume ${OLDEST_LUME} or later. Run: lume update --apply`;
 export const OPEN_TO_THE_NETWORK =
   "Apple's VNC server listens on every network interface, behind a password of eight characters. Keep this Mac behind a firewall.";
-const NO_ADDRESS = `If earlier VMs got one, this Mac has run out: each clone keeps its address for a day, and "deskhand doctor" counts them. ${SHORTEN_LEASES}
-If none ever did, allow Local Network access for the app that started Deskhand, under Privacy & Security.`;
 
 const REMEDIES: [RegExp, string][] = [
   [
@@ -29,9 +26,6 @@ const REMEDIES: [RegExp, string][] = [
     'A pull that failed, as on a full disk, leaves part of a VM. Remove it with "lume delete NAME --force", or delete its folder under ~/.lume.',
   ],
   [/Could not bind to VNC port/, 'Another program has that port. Run again.'],
-  [/has no IP address/, NO_ADDRESS],
-  [/SSH is not available/, 'Switch on Remote Login in the base VM, or run: lume setup NAME'],
-  [/SSH authentication failed/, 'Deskhand logs in as lume, with the password lume. Give the base VM that account.'],
   [/SSH operation timed out/, 'The guest is overloaded or frozen. Give it more memory, or use fewer --workers.'],
   [/Invalid image format/, 'Write "image" as NAME:TAG.'],
   [/No space left/i, 'The disk is full. Free some space, as with "lume prune".'],
@@ -44,7 +38,7 @@ export function lumeFailed(command: string, log: string): DeskhandError {
 }
 
 /** Only errors are passed on: Lume logs the VNC password at INFO. */
-export function explain(log: string): string {
+function explain(log: string): string {
   const errors = log
     .split('\n')
     .filter((line) => line.trim() && !/\] (INFO|DEBUG):|vnc:\/\/|password[ =:]+\w/i.test(line));

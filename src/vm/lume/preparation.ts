@@ -16,7 +16,7 @@ export const preparationScript = (): Promise<string> => readFile(packagePath('vm
 const wanted = async ({ display, cpus, memoryGb }: LumeConfig): Promise<string> =>
   fingerprint([await preparationScript(), display, cpus, memoryGb]);
 
-/** `other` is a base that was made by hand, by an earlier release, or for other settings. */
+/** `other` is a base that was made by hand, by an earlier release or for other settings, or that has not passed its first test. */
 export async function preparationOf(config: LumeConfig): Promise<'done' | 'unfinished' | 'other'> {
   const data: unknown = await readFile(preparationPath(config), 'utf8')
     .then(JSON.parse)
@@ -26,8 +26,8 @@ export async function preparationOf(config: LumeConfig): Promise<'done' | 'unfin
   return record?.prepared === (await wanted(config)) ? 'done' : 'other';
 }
 
-export async function notePreparation(config: LumeConfig, state: 'done' | 'unfinished'): Promise<void> {
-  const prepared = state === 'done' ? await wanted(config) : undefined;
+export async function notePreparation(config: LumeConfig, state: 'done' | 'untested' | 'unfinished'): Promise<void> {
+  const prepared = { done: await wanted(config), untested: 'untested', unfinished: undefined }[state];
   await saveFile(preparationPath(config), JSON.stringify({ version: 1, prepared }));
 }
 

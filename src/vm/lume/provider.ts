@@ -41,7 +41,7 @@ export async function startClone(lume: Lume, config: LumeConfig, progress: Progr
     throw error;
   }
   const hooks = { started: (pid: number) => clone.noteRunner(pid), stopped: () => clone.destroy() };
-  return boot(lume, clone.name, { timeoutMs: config.bootTimeoutMs, ...hooks }, progress);
+  return boot(lume, clone.name, config, hooks, progress);
 }
 
 async function freeSlots(lume: Lume, progress: Progress): Promise<number> {

@@ -7,30 +7,38 @@ import { boot, type RunningVm } from './boot.ts';
 import type { Lume } from './cli.ts';
 import { requireBase } from './clones.ts';
 import { crampedDesktop } from './display.ts';
+import { obtainGrants, type SetupUser } from './grants.ts';
 import { describeLeases, SHORTEN_LEASES } from './leases.ts';
 import { notePreparation, preparationScript } from './preparation.ts';
+import { installOptions } from './restore-image.ts';
 
 const PREPARE_MS = 120_000; // For some dozen settings, on a guest that has just booted.
+const RESTART = 'restart'; // A line of the script's output.
 const SHUTDOWN_MS = 60_000; // A guest that takes longer is stopped.
 
-/** Gets the base VM if it is missing, and prepares it. `create` installs macOS from Apple's image instead of pulling one. */
+export interface SetupOptions extends SetupUser {
+  /** Installs macOS from Apple's restore image instead of pulling one. */
+  create?: boolean;
+  ipsw?: string;
+}
+
+/** Gets the base VM if it is missing, and prepares it. */
 export async function setUpBase(
   lume: Lume,
   config: LumeConfig,
-  create: boolean,
-  show: (text: string) => void,
+  options: SetupOptions,
   progress: Progress,
 ): Promise<void> {
+  const { show, ipsw, create = !!ipsw } = options;
   const { base, image, display, cpus, memoryGb } = config;
   const size = `${display.width}x${display.height}`;
   await lume.requireRecent(progress);
   if (!(await lume.get(base, progress))) {
+    const install = create ? await installOptions(lume, ipsw, progress) : undefined;
     await notePreparation(config, 'unfinished');
     show(`${create ? 'Installing macOS' : `Pulling ${image}`} as ${base}. This is a download of tens of gigabytes.\n`);
     await lume.run(
-      create
-        ? ['create', base, '--os', 'macOS', '--ipsw', 'latest', '--unattended', 'tahoe', '--display', size]
-        : ['pull', image, base],
+      install ? ['create', base, '--os', 'macOS', ...install, '--display', size] : ['pull', image, base],
       progress,
       show,
     );
@@ -48,14 +56,31 @@ export async function setUpBase(
     progress,
   );
 
-  show(`Starting ${base} to switch off sleep, locking, notifications and autocorrection.\n`);
-  const vm = await boot(lume, base, { timeoutMs: config.bootTimeoutMs }, progress);
+  show(`Starting ${base} to switch off sleep, locking, notifications and autocorrection, and to prepare Safari.\n`);
+  if (await prepare(lume, config, options, progress)) {
+    show(`Starting ${base} again, so that macOS makes a keychain that it can unlock.\n`);
+    const vm = await boot(lume, base, config, { needsSsh: true }, progress);
+    await shutDown(vm, progress).finally(() => vm.desktop.close());
+  }
+  await notePreparation(config, 'untested');
+  const leases = await describeLeases();
+  if (leases.mayRunOut) show(`Warning: ${leases.detail} ${SHORTEN_LEASES}\n`);
+}
+
+/** Starts the base, applies the settings and shuts it down. Returns whether it needs another start. */
+async function prepare(lume: Lume, config: LumeConfig, user: SetupUser, progress: Progress): Promise<boolean> {
+  const { base, display } = config;
+  const { show } = user;
+  const size = `${display.width}x${display.height}`;
+  const vm = await boot(lume, base, config, { needsSsh: true }, progress);
   const { desktop } = vm;
   try {
+    await obtainGrants(vm, user, progress);
     const late: Expiry = ['DESKTOP_UNAVAILABLE', 'The guest did not take its settings within two minutes.'];
     const script = await preparationScript();
-    const refused = await progress.within(PREPARE_MS, late, (limited) => vm.shell.run(script, limited));
-    for (const setting of refused.toString().split('\n').filter(Boolean))
+    const output = await progress.within(PREPARE_MS, late, (limited) => vm.shell.run(script, limited));
+    const lines = output.toString().split('\n').filter(Boolean);
+    for (const setting of lines.filter((line) => line !== RESTART))
       show(`Warning: the guest refused "${setting}". Set it by hand, with: lume run ${base}\n`);
     const { width, height } = desktop.screen.size;
     if (!sameSize(display, { width, height }))
@@ -70,12 +95,10 @@ export async function setUpBase(
     if (cramped) show(`Warning: ${cramped}\n`);
     if (!(await shutDown(vm, progress)))
       show('Warning: the guest did not shut down, and may have lost some settings.\n');
+    return lines.includes(RESTART);
   } finally {
     await desktop.close();
   }
-  await notePreparation(config, 'done');
-  const leases = await describeLeases();
-  if (leases.mayRunOut) show(`Warning: ${leases.detail} ${SHORTEN_LEASES}\n`);
 }
 
 /** Makes a running clone the base. The old base is kept under another name. Returns what to tell the user. */
@@ -107,7 +130,9 @@ function shutDown({ shell, runner }: RunningVm, progress: Progress): Promise<boo
   return progress
     .within(SHUTDOWN_MS, ['TIMEOUT', 'No shutdown.'], async (limited) => {
       // The connection may go before the command has answered.
-      await shell.try("echo lume | sudo -S -p '' shutdown -h now", limited).catch(ignoring('DESKTOP_UNAVAILABLE'));
+      await shell
+        .try("echo lume | sudo -S -p '' shutdown -h now", limited)
+        .catch(ignoring('DESKTOP_UNAVAILABLE', 'CONNECTION_DROPPED'));
       await limited.race(runner.exited);
       return true;
     })

@@ -1,6 +1,7 @@
+import { DeskhandError } from '../../core/errors.ts';
 import type { Progress } from '../../core/progress.ts';
 import { connectDesktop, type Desktop } from '../../desktop/desktop.ts';
-import { eachHostOf, type VncConfig, type VncHost } from '../../language/desktop-config.ts';
+import { eachHostOf, type VncConfig, type VncHost, type VncUrl } from '../../language/desktop-config.ts';
 import { LinuxGuest } from '../guest/linux.ts';
 import { MacGuest } from '../guest/macos.ts';
 import { GuestShell } from '../guest/shell.ts';
@@ -20,6 +21,7 @@ export const vncProvider: Provider<VncConfig> = {
     const failuresOf = (each: VncHost): number => failures.get(screenOf(each)) ?? 0;
     const free = hosts.filter((each) => !taken.has(screenOf(each)));
     const host = free.sort((a, b) => failuresOf(a) - failuresOf(b))[0] ?? hosts[0]!;
+    const address = withPassword(host);
     const transport = host.ssh && new SshTransport(host.ssh, env);
     taken.add(screenOf(host));
     const release = async (): Promise<void> => {
@@ -30,7 +32,7 @@ export const vncProvider: Provider<VncConfig> = {
       // SSH is first, because a VNC client that comes and goes can crash Apple's server.
       const guest = transport && (await guestOver(new GuestShell(transport), host, progress));
       const { os = guest?.os, compress } = config;
-      return await connectDesktop(host.url, progress, { os, compress, guest: guest?.guest, borrowed: true, release });
+      return await connectDesktop(address, progress, { os, compress, guest: guest?.guest, borrowed: true, release });
     } catch (error) {
       failures.set(screenOf(host), failuresOf(host) + 1);
       await release();
@@ -45,9 +47,19 @@ export const vncProvider: Provider<VncConfig> = {
   },
 };
 
+function withPassword({ url, passwordEnv }: VncHost): VncUrl {
+  if (!passwordEnv) return url;
+  const password = process.env[passwordEnv];
+  if (password) return { ...url, password };
+  throw new DeskhandError(
+    'BAD_OPTION',
+    `${passwordEnv}, which "passwordEnv" names, is not set. Export it before the run.`,
+  );
+}
+
 async function guestOver(
   shell: GuestShell,
-  { url }: VncHost,
+  { url, forward }: VncConfig,
   progress: Progress,
 ): Promise<Pick<Desktop, 'os' | 'guest'>> {
   const stuck = 'SSH logged in, but no command ran. A start-up file of the login shell may be waiting for an answer.';
@@ -55,6 +67,6 @@ async function guestOver(
     shell.run('uname', limited),
   );
   return system.includes('Darwin')
-    ? { os: 'macos', guest: new MacGuest(shell) }
-    : { os: 'linux', guest: new LinuxGuest(shell, url.port) };
+    ? { os: 'macos', guest: new MacGuest(shell, forward) }
+    : { os: 'linux', guest: new LinuxGuest(shell, url.port, forward) };
 }

@@ -34,8 +34,8 @@ export class AppleServer {
     setInterval(() => (this.beat = performance.now()), 20);
   }
 
-  async listen() {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
+  async listen(port) {
+    await once(this.server.listen(port, '127.0.0.1'), 'listening');
     return this.server.address().port;
   }
 

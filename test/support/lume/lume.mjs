@@ -34,7 +34,8 @@ const hasBooted = (vm) => isRunning(vm) && !!vm.ipAddress;
 
 /** Lume asks lsof, and deletes the session file if that takes 5 s. A test makes it slow with a file in the guest. */
 function seemsRunning(vm) {
-  if (vm.env && existsSync(join(vm.env.HOME, 'slow-lsof'))) writeFileSync(join(HOME, `${vm.name}.lost`), '');
+  if ((vm.env && existsSync(join(vm.env.HOME, 'slow-lsof'))) || (quirks.slowLsof && isRunning(vm)))
+ writeFileSync(join(HOME, `${vm.name}.lost`), '');
   return isRunning(vm) && !existsSync(join(HOME, `${vm.name}.lost`));
 }
 
@@ -55,8 +56,8 @@ function print(vms) {
       vncUrl: (isRunning(vm) && vm.vncUrl) || null,
     },
     ...{
-      ipAddress: hasBooted(vm) ? vm.ipAddress : null,
-      sshAvailable: hasBooted(vm) || null,
+      ipAddress: hasBooted(vm) && seemsRunning(vm) ? vm.ipAddress : null,
+      sshAvailable: hasBooted(vm) ? !quirks.noPermission : null,
       locationName: 'home',
       sharedDirectories: null,
     },
@@ -78,6 +79,7 @@ const commands = {
     args[0].includes(':')
       ? make(args[1] ?? args[0].replace(':', '_'))
       : fail('Invalid image format. Expected format: name:tag'),
+  ipsw: () => console.log(`https://updates.example/UniversalMac_${quirks.latest ?? '26.5.2'}_25F84_Restore.ipsw`),
   create: () => make(args[0], option('--display')),
   set: () =>
     isRunning(load(args[0]))
@@ -99,6 +101,7 @@ const commands = {
     const vm = load(args[0]);
     if (!seemsRunning(vm)) fail(`VM '${vm.name}' is not running`);
     if (!vm.ipAddress) fail(`VM '${vm.name}' has no IP address. Wait for it to boot completely.`);
+    if (quirks.noPermission || quirks.noRemoteLogin) fail(`SSH is not available on VM '${vm.name}'`);
     const words = args.slice(option('-t') ? 3 : 1).join(' ');
     const { status, stdout } = spawnSync('/bin/sh', ['-c', `exec 2>&1; ${words}`], {
       env: vm.env,
@@ -122,7 +125,7 @@ const commands = {
       );
     await (
       await import('./virtual-machine.mjs')
-    ).runVm({ vm, password: option('--vnc-password'), quirks, home: HOME, save, log, breach });
+    ).runVm({ vm, vncPort: Number(option('--vnc-port') ?? 0), password: option('--vnc-password'), quirks, home: HOME, save, log, breach });
   },
 };
 

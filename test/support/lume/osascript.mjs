@@ -48,7 +48,7 @@ const $ = {
   NSURL: { URLWithString: String, fileURLWithPath: String },
   NSScreen: { mainScreen: { frame: { size: { width, height } } } },
   CGWindowListCopyWindowInfo: windows,
-  AXIsProcessTrusted: () => !quirks.untrusted,
+  AXIsProcessTrusted: () => !quirks.untrusted || existsSync(join(STAND_IN_LUME, 'granted')),
   CGEventCreateScrollWheelEvent2: (_source, _unit, _wheels, up, left) => ({ up, left }),
   CGEventPost(_tap, { up, left }) {
     log(`scroll event ${up} ${left}`);
@@ -63,6 +63,10 @@ const argv = args.includes('--') ? args.slice(args.indexOf('--') + 1) : [];
 if (args[0] === '-l') {
   console.error('osascript: a warning, as the real one often gives');
   console.log(runInNewContext(`${args[3]}\n;run(argv)`, { ...objects, argv }));
+} else if (args[1] !== 'activate') {
+  // An Apple Event from SSH raises a dialog, and waits for its answer.
+  log('consent dialog');
+  process.exit(1);
 } else {
   const rows = tool('wmctrl', '-l', '-p').split('\n').filter(Boolean);
   const [id] = rows.map((row) => row.split(/\s+/)).findLast(([, , pid]) => appOf(pid) === argv[0]) ?? [];

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { NO_VNC } from '../novnc.ts';
+import { NO_VNC } from './novnc.ts';
 
 const UNICODE = 0x1000000; // Added to a code point, this gives its keysym.
 const LAST_CODE_POINT = { ofAll: 0x10ffff, withLegacyKeysym: 0x30ff };
