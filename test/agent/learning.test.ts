@@ -4,6 +4,7 @@ import { serve } from '../support/http.ts';
 import { ledger, memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
 import { CREATE_MOVES, startModels } from '../support/models.ts';
+import { scriptedOllama } from '../support/ollama.ts';
 import { NO_CALLS, suiteFor } from '../support/project.ts';
 
 async function setUp({ page = ledger(), steps = [CREATE_STEP], roles = ['navigator'] } = {}) {
@@ -209,4 +210,27 @@ test('a target that the old page has too is not clicked until the new page has c
   app.page = wizard(4000);
   expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
   expect(app.events.slice(2)).toEqual(['next on 1', 'next on 2']);
+});
+
+test('a click with a key held is sent and learnt as that, and the history tells of it in a sentence', async () => {
+  const app = memoryApp(ledger());
+  const call = (values) => `<tool_call>${JSON.stringify({ name: 'computer_use', arguments: values })}</tool_call>`;
+  const { url, chats } = await scriptedOllama(() => {
+    const [x, y] = app.places['edit-Globex'];
+    const coordinate = [Math.round(x / 1.28), Math.round(y / 0.8)];
+    return call(
+      app.input.length === 0
+        ? { action: 'left_click', coordinate, text: 'ctrl' }
+        : { action: 'terminate', status: 'success' },
+    );
+  });
+  const project = memoryProject(app, {
+    'app.suite.yaml': suiteFor(app.url, { picks: [{ do: 'Pick the client' }, { see: 'Editing Globex' }] }),
+    'models.config.yaml': { navigator: { api: 'ollama', url, model: 'm', dialect: 'computer-use' } },
+  });
+  const cold = await project.run();
+  expect(cold.statuses, cold.output).toEqual(['passed']);
+  expect(chats[1].messages.at(-1).content).toMatch(/Step 1: Clicked at \(\d+, \d+\) with ctrl held\./);
+  expect((await project.run()).calls).toEqual(NO_CALLS);
+  expect(app.input).toEqual(Array(2).fill('ctrl+click edit-Globex'));
 });

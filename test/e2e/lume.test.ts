@@ -178,9 +178,12 @@ test.each(['stopped', 'running'])(
 test('workers never outnumber the guest slots, and a VM that dies costs its test alone', async () => {
   const lume = standInLume({ vms: [BASE, { name: 'mine', foreign: true }] });
   const { tests } = editorSuite('dies', 'lives');
-  tests[0].steps = [{ shell: 'kill -INT $VM_PID', see: 'Never', timeout: '60s' }];
+  tests[0].steps = [{ ...EDITOR, see: 'Never', timeout: '10m' }];
   const project = makeProject({ 'a.suite.yaml': { tests } }, lume.env);
-  const run = await project.run('--workers', '2', ...ON_MAC);
+  const running = project.run('--workers', '2', ...ON_MAC);
+  await expect.poll(lume.guestCalls, { timeout: 100_000 }).toContain('TextEdit');
+  process.kill(lume.vms().find(({ pid }) => pid).pid, 'SIGINT');
+  const run = await running;
   expect(run, run.output).toMatchObject({
     exitCode: 3,
     statuses: ['error', 'passed'],
@@ -193,7 +196,7 @@ test('workers never outnumber the guest slots, and a VM that dies costs its test
 test.each([
   ['a third guest', { vms: [BASE, { name: 'a', foreign: true }, { name: 'b', foreign: true }] }, /two guests at most/],
   ['a base that is running', { vms: [{ ...BASE, foreign: true }] }, /Run: lume stop deskhand-base/],
-  ['a guest that stays in Setup Assistant', { setupAssistant: true }, /no usable desktop within 12 s/],
+  ['a guest that stays in Setup Assistant', { setupAssistant: true }, /no usable desktop/],
 ])('%s ends in a remedy, with no clone left', async (_, quirks, remedy) => {
   const lume = standInLume(quirks);
   const before = lume.names();

@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
 import { startModels } from '../support/models.ts';
@@ -52,6 +54,7 @@ test('merge joins the shards and what they learnt, once, and fails while one is 
   await shard(2);
   expect(project.learnt()).toEqual(before);
 
+  cpSync(join(project.folder, 'shards'), join(project.folder, 'downloaded-again'), { recursive: true });
   const merged = await project.cli('merge', 'shards');
   expect(merged.exitCode, merged.output).toBe(1);
   const { statuses, errors } = project.results();
@@ -61,6 +64,7 @@ test('merge joins the shards and what they learnt, once, and fails while one is 
   expect(Object.keys(project.snapshot('baselines'))).toHaveLength(2);
   const after = project.learnt();
   await project.cli('merge', 'shards/1', 'shards/2');
+  await project.cli('merge', 'downloaded-again');
   expect(project.learnt()).toEqual(after);
 
   // The slowest test gets a shard to itself, so this shard no longer fits the other.
@@ -74,4 +78,20 @@ test('merge joins the shards and what they learnt, once, and fails while one is 
   );
   expect((await shard(1)).output).toMatch(/^1 failed in/m);
   expect((await project.cli('merge', 'shards')).output).toContain('divided the tests differently');
+});
+
+test('an interrupted prove prints what it has found', async () => {
+  const app = await startApp(ledger());
+  const tests = {
+    looks: [{ see: 'Billing' }],
+    hangs: [{ click: { text: 'Edit', row: 'Globex' }, see: 'Never', timeout: '10m' }],
+  };
+  const proving = makeProject({ 'app.suite.yaml': suiteFor(app.url, tests) }).start('prove', '.', '--json');
+  await expect.poll(() => app.events, { timeout: 120_000 }).toEqual(['edit Globex']);
+  proving.kill('SIGINT');
+  const { exitCode, stdout } = await proving;
+  expect([exitCode, JSON.parse(stdout)]).toMatchObject([
+    130,
+    { interrupted: true, tests: [{ name: 'looks', status: 'passed' }] },
+  ]);
 });

@@ -1,8 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { addressesOf, connectViewer } from '../../bench/lib/viewer.ts';
 import { startApp } from '../support/app.ts';
 import { makeProject } from '../support/project.ts';
+import { startRecording } from '../support/recording.ts';
 
 const PASSWORD = 'Tr1cky-canary!';
 const orders = ({ losesWrites = false } = {}) => `<h1>Orders</h1><p>Clock <span id="clock"></span></p>
@@ -20,15 +20,6 @@ const orders = ({ losesWrites = false } = {}) => `<h1>Orders</h1><p>Clock <span 
       toast('Toasted briefly', 1500);
     }
   </script>`;
-
-async function startRecording(project, ...args) {
-  const recording = project.start('record', ...args, '--json');
-  const viewer = await connectViewer((await addressesOf(recording)).vnc);
-  onTestFinished(() => viewer.close());
-  const interrupt = () => recording.kill('SIGINT');
-  const finish = () => (interrupt(), recording);
-  return { viewer, finish, interrupt };
-}
 
 test('what a person does at a viewer becomes a test that passes, and fails once the app loses the write', async () => {
   const app = await startApp(orders());
@@ -244,7 +235,7 @@ test('a password stays out of the suite when the form changes as it is typed, or
       $('form').innerHTML = '<h1>Welkom terug</h1>';
     }</script>`);
   const [start, end, code] = ['Tr1cky-', 'canary!', '471108'];
-  const project = makeProject({}, { WACHTWOORD: start, WACHTWOORD_2: end, PASSWORD: code });
+  const project = makeProject({}, { WACHTWOORD: start + end, CODE: code, PASSWORD: code });
   const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
   await expect.poll(() => app.places.code, { timeout: 60_000 }).toBeDefined();
   await viewer.click(app.places.user);

@@ -185,9 +185,7 @@ test('any text stays text, as a value in a command and as the name of a file', a
       const [folder, name] = [`-${round++}`, `${[...text.replaceAll('/', '')].slice(0, 40).join('')}.bin`];
       const base64 = Buffer.from(bytes).toString('base64');
       await guest.writeFile(`${folder}/${name}`, base64, progress);
-      expect(await guest.listFiles(folder, progress)).toMatchObject([
-        { name, bytes: bytes.length },
-      ]);
+      expect(await guest.listFiles(folder, progress)).toMatchObject([{ name, bytes: bytes.length }]);
       expect(await guest.readFile(`${folder}/${name}`, progress)).toBe(base64);
     }),
     { seed: 1, numRuns: 40 },

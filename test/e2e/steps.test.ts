@@ -181,3 +181,12 @@ test('a warm replay sees a dead button, and one that slides away', async () => {
   const warm = await project.run();
   expect([warm.statuses, app.events.length], warm.output).toEqual([['failed', 'passed'], 3]);
 });
+
+test('the browser has a mouse, as a desktop browser does', async () => {
+  const queries = ['(hover: hover)', '(pointer: fine)', '(any-hover: hover)', '(any-pointer: coarse)'];
+  const app = await startApp(
+    `<h1>Probe</h1><script>record(${JSON.stringify(queries)}.map((each) => matchMedia(each).matches).join())</script>`,
+  );
+  await makeProject({ 'a.suite.yaml': suiteFor(app.url, { looks: [{ see: 'Probe' }] }) }).run();
+  expect(app.events).toEqual(['true,true,true,false']);
+});

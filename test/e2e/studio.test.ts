@@ -176,6 +176,7 @@ test("a night's repair and its screens are shown side by side, to accept or reje
     await shows('#review', new RegExp(`^${2 - at} proposal`));
   }
   expect(project.read('playbooks/app.yaml')).toContain('Raise a bill');
+  expect((await project.cli('baseline', 'approve', '--all')).output).toMatch(/Left out.*Initech is being/);
   expect(JSON.parse((await project.cli('baseline', 'list', '--json')).stdout)).toMatchObject([{ test: 'one' }]);
 });
 

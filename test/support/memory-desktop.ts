@@ -87,7 +87,7 @@ function receiverOf(app) {
     const widgets = app.widgets();
     const reachable = widgets.slice(widgets.findLastIndex((each) => each.panel) + 1);
     const hit = reachable.findLast((each) => !each.text && contains(boxOf(each), point));
-    app.input.push(`click ${hit?.id ?? 'nothing'}`);
+    app.input.push(`${hasControl ? 'ctrl+' : ''}click ${hit?.id ?? 'nothing'}`);
     [app.focus, isSelected] = [hit?.field ? hit.id : undefined, false];
     hit?.onClick?.();
   };

@@ -22,21 +22,25 @@ export function sshUser() {
     env: { PATH: `${folder}:${process.env.PATH}` },
     addKey: (key) => appendFileSync(config, `IdentityFile ${key}\n`),
     addHost: (line) => appendFileSync(knownHosts, line),
+    admit({ key, knownHost, proxy = 'none' }) {
+      appendFileSync(config, `IdentityFile ${key}\nProxyCommand ${proxy}\n`);
+      appendFileSync(knownHosts, knownHost);
+    },
   };
 }
 
-export async function startShell(env) {
-  const sshd = await startSshd(temporaryFolder(), { PATH: process.env.PATH, ...env });
+export async function startShell(env, { hasOwnNetwork = false } = {}) {
+  const sshd = await startSshd(temporaryFolder(), { PATH: process.env.PATH, ...env }, undefined, hasOwnNetwork);
   onTestFinished(() => void sshd.server.kill());
   return { ...sshd, ssh: `${sshd.user}@127.0.0.1:${sshd.port}` };
 }
 
 /** One that `user` can log in to. */
-export async function startMachine(user) {
+export async function startMachine(user, options) {
   const server = await startVncServer('TigerVNC', 'secret');
   server.run('openbox', '--sm-disable', '--config-file', join(ROOT, 'vm/openbox.xml'));
   await expect.poll(() => server.tool('wmctrl', '-m').then(Boolean, () => false), { timeout: 60_000 }).toBe(true);
-  const shell = await startShell(server.env);
+  const shell = await startShell(server.env, options);
   // Apps outlive the connection that launched them, each in a process group of its own.
   onTestFinished(async () => {
     const { stdout } = await server.tool('wmctrl', '-l', '-p').catch(() => ({ stdout: '' }));
@@ -45,7 +49,6 @@ export async function startMachine(user) {
       if (!group.failed) await execa('kill', ['-KILL', '--', `-${group.stdout.trim()}`], { reject: false });
     }
   });
-  user.addKey(shell.key);
-  user.addHost(shell.knownHost);
+  user.admit(shell);
   return { ...shell, home: server.folder, host: { url: server.url, ssh: shell.ssh } };
 }

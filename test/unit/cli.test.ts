@@ -109,3 +109,14 @@ test.each([
   expect(validate(read(file)), JSON.stringify(validate.errors)).toBe(true);
   expect(validate({ ...read(file), versoin: 1 })).toBe(false);
 });
+
+test.each([['run', '.', '--vm'], ['run'], ['doctor'], ['vm', 'start']])(
+  'an address in the wrong place, after "%s", is not shown with its password',
+  async (...words) => {
+    const { exitCode, output } = await makeProject({ 'a.suite.yaml': suite([SEE]) }).cli(
+      ...words,
+      'vnc://:canary@127.0.0.1:1',
+    );
+    expect([exitCode, output.includes('canary')]).toEqual([2, false]);
+  },
+);

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { eachHostOf, parseDesktopConfig, parseSshAddress } from '../../src/language/desktop-config.ts';
+import { loopbackPortOf } from '../../src/vm/guest/loopback.ts';
 import { desktopVariables } from '../../src/vm/guest/remote-x-session.ts';
 import { crampedDesktop } from '../../src/vm/lume/display.ts';
-import { countLeases } from '../../src/vm/lume/leases.ts';
+import { addressIn, countLeases } from '../../src/vm/lume/leases.ts';
 import { anyText } from '../support/arbitraries.ts';
 
 const vnc = (lines) => parseDesktopConfig(`provider: vnc\n${lines}\n`, 'vm/box.yaml');
@@ -67,4 +68,71 @@ test('a desktop is cramped only where 2x has made it so', () => {
   expect(crampedDesktop(size(1280, 800), size(640, 400))).toContain('display: 2560x1600');
   expect(crampedDesktop(size(2560, 1600), size(1280, 800))).toBeUndefined();
   expect(crampedDesktop(size(800, 600), size(800, 600))).toBeUndefined();
+});
+
+test("a guest's address is that of the newest lease for its MAC address", () => {
+  const lease = (address, hardware) => `{\n\tname=vm\n\tip_address=${address}\n\thw_address=1,${hardware}\n}\n`;
+  const leases =
+    lease('192.168.64.9', 'a:b0:0:1:2:30') +
+    lease('192.168.64.7', 'a:b0:0:1:2:3') +
+    lease('192.168.64.2', 'a:b0:0:1:2:3');
+  expect([addressIn(leases, '0A:B0:00:01:02:03'), addressIn(leases, '0a:0b:00:01:02:03')]).toEqual([
+    '192.168.64.7',
+    undefined,
+  ]);
+});
+
+test('only an address on loopback has a port to forward', () => {
+  const own = [
+    'http://localhost:3000/a',
+    'HTTP://LOCALHOST',
+    'https://shop.localhost',
+    'http://127.0.0.1:81',
+    'http://[::1]:82',
+  ];
+  const others = [
+    'http://localhost.example:3000',
+    'http://localhost:1@shop.example',
+    'file:///localhost',
+    '/back',
+    'ftp://localhost',
+  ];
+  expect([...own, ...others].map(loopbackPortOf)).toEqual([3000, 80, 443, 81, 82, ...others.map(() => undefined)]);
+});
+
+test('"passwordEnv" serves each of the hosts that has no password of its own', () => {
+  const hosts = "hosts: [{ url: 'vnc://a' }, { url: 'vnc://b', passwordEnv: OTHER }, { url: 'vnc://:own@c' }]";
+  expect(eachHostOf(vnc(`passwordEnv: SHARED\n${hosts}`)).map((each) => each.passwordEnv)).toEqual([
+    'SHARED',
+    'OTHER',
+    undefined,
+  ]);
+  expect(() => vnc('url: vnc://:own@c\npasswordEnv: SHARED')).toThrow('take the password out');
+});
+
+test('no message about a desktop file shows its password', () => {
+  const places = [
+    'url: URL',
+    'url:URL',
+    'hosts: URL',
+    'hosts:\n  - URL',
+    'hosts: [{ url: URL }]',
+    'ssh: URL',
+    'os: URL',
+    'URL',
+    'URL: x',
+    'url: URL:x',
+  ];
+  const marks = fc.constantFrom('', ',', ' #', ': ', '}', '"', '@', ', !', ', *', ' ');
+  fc.assert(
+    fc.property(fc.constantFrom(...places), marks, (place, mark) => {
+      try {
+        vnc(place.replace('URL', `vnc://:Canary${mark}Lantern@box`));
+      } catch (error) {
+        expect(error.describe()).toMatch(/^vm\/box.yaml:\d+:\d+/);
+        expect(error.describe()).not.toMatch(/Canary|Lantern/);
+      }
+    }),
+    { numRuns: 400 },
+  );
 });

@@ -108,7 +108,7 @@ test('the tools are few and small, name what the project allows, and their examp
   const { client } = await startMcp(makeProject({}, project.env), '--project', project.folder);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(['screen', 'step', 'save_test', 'save_flow', 'run', 'failure']);
-  expect(tokensIn(JSON.stringify(tools))).toBeLessThan(3000);
+  expect(tokensIn(JSON.stringify(tools))).toBeLessThan(3800);
   const { description, inputSchema } = tools[1];
   expect(description).toMatch(/https:\/\/shop.example\. .*mousepad\. .*\$\{PIN\}\.$/);
   const { properties } = inputSchema.properties.step;
@@ -118,6 +118,8 @@ test('the tools are few and small, name what the project allows, and their examp
       (json) => ({ [key]: JSON.parse(json) }),
     ),
   );
+  // Codex takes the descriptions out of a schema of this size.
+  for (const each of Object.values(properties)) expect(description).toContain(each.description);
   expect(examples.length).toBeGreaterThan(8);
   const validate = new Ajv().compile(inputSchema);
   for (const step of examples)

@@ -42,12 +42,14 @@ describe('local means local', () => {
     expect(paths).not.toContain('/elsewhere');
   });
 
-  test('a gateway gets its key and is told to store nothing, and an error does not show the key', async () => {
+  test('a gateway gets its key and is told neither to store nor to think, and an error does not show the key', async () => {
     vi.stubEnv('GATEWAY_KEY', 'sesame');
     onTestFinished(() => void vi.unstubAllEnvs());
     const { url, chats } = await scriptedOllama(() => ({ status: 401, error: 'sesame is no key' }));
     await expect(hello({ api: 'openai', url, apiKeyEnv: 'GATEWAY_KEY' })).rejects.toThrow('${GATEWAY_KEY} is no key');
-    expect(chats).toMatchObject([{ store: false, headers: { authorization: 'Bearer sesame' } }]);
+    expect(chats).toMatchObject([
+      { store: false, chat_template_kwargs: { enable_thinking: false }, headers: { authorization: 'Bearer sesame' } },
+    ]);
   });
 });
 

@@ -118,3 +118,23 @@ test('500 steps on screens of noise stay under 20 MB, and the failure has its pi
   expect(Buffer.byteLength(page)).toBeLessThan(20e6);
   expect(page).toMatch(/src="t\/frames\/999.webp" data-picture=/);
 });
+
+test.each([
+  ['one --run-id, a day apart', ['7', '7'], 24, [], undefined],
+  ['none, 11 hours apart', [], 11, [], undefined],
+  ['none, 13 hours apart', [], 13, [], /Shard 1\/2 in shards\/1 is of another run: it started at/],
+  ['two', ['6', '7'], 1, [], /Shard 1\/2 .* its --run-id is "6", and not "7"/],
+  ['one and none', [undefined, '7'], 1, [], /its --run-id is none/],
+  ['another than "merge" has', ['6', '6'], 0, ['--run-id', '7'], /Shard 2\/2 .* and not "7"/],
+])('merge tells whether shards with %s are of one run', async (_, ids, hours, flags, refusal) => {
+  const shard = (at) =>
+    JSON.stringify({
+      ...runOf([{ ...testWith('passed'), id: `${at}` }]),
+      startedAt: new Date(Date.UTC(2026, 0, 1, at * hours)).toISOString(),
+      secrets: [],
+      shard: { index: at + 1, count: 2, split: 'same', run: ids[at] },
+    });
+  const project = makeProject({ 'shards/1/results.json': shard(0), 'shards/2/results.json': shard(1) });
+  const { exitCode, output } = await project.cli('merge', 'shards', ...flags);
+  expect([exitCode, output]).toEqual([refusal ? 2 : 0, expect.stringMatching(refusal ?? /2 passed/)]);
+});

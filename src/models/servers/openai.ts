@@ -1,5 +1,6 @@
 import type { Ollama } from 'ollama/browser';
 import { z } from 'zod';
+import { isLoopback } from '../../core/names.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { RoleConfig } from '../../language/models-config.ts';
 import { CUT_OFF, hasImages, type Chat, type ChatRequest, type Message, type ServerReply } from './chat.ts';
@@ -40,8 +41,10 @@ export function openAiChat(config: RoleConfig): Chat {
         max_tokens: maxTokens,
         response_format: schema && { type: 'json_schema', json_schema: { name: 'answer', schema } },
         store: false,
-        // Qwen3.5 would think until its tokens run out. Servers that know no such setting pass over it, but OpenAI's own refuses it.
-        ...(config.url.hostname !== 'api.openai.com' && { chat_template_kwargs: { enable_thinking: false } }),
+        // Qwen3.5 would think until its tokens run out. Local servers pass over a setting they lack, but gateways refuse it.
+        ...((isLoopback(config.url.hostname) || /qwen/i.test(config.model)) && {
+          chat_template_kwargs: { enable_thinking: false },
+        }),
       }),
     });
     const body = await response.text();

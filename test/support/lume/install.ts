@@ -9,5 +9,9 @@ export function installLume(home, vms, quirks) {
   for (const vm of vms) writeFileSync(join(home, `${vm.name}.json`), JSON.stringify(vm));
   // A VM that is not in Lume's own folder can be found only by asking Lume.
   const host = quirks.otherStorage ? {} : { HOME: home, DESKHAND_DHCP_LEASES: join(home, 'leases') };
-  return { ...host, STAND_IN_LUME: home, PATH: `${fileURLToPath(new URL('bin', import.meta.url))}:${process.env.PATH}` };
+  return {
+    ...host,
+    STAND_IN_LUME: home,
+    PATH: `${fileURLToPath(new URL('bin', import.meta.url))}:${process.env.PATH}`,
+  };
 }

@@ -35,7 +35,7 @@ const hasBooted = (vm) => isRunning(vm) && !!vm.ipAddress;
 /** Lume asks lsof, and deletes the session file if that takes 5 s. A test makes it slow with a file in the guest. */
 function seemsRunning(vm) {
   if ((vm.env && existsSync(join(vm.env.HOME, 'slow-lsof'))) || (quirks.slowLsof && isRunning(vm)))
- writeFileSync(join(HOME, `${vm.name}.lost`), '');
+    writeFileSync(join(HOME, `${vm.name}.lost`), '');
   return isRunning(vm) && !existsSync(join(HOME, `${vm.name}.lost`));
 }
 
@@ -125,7 +125,16 @@ const commands = {
       );
     await (
       await import('./virtual-machine.mjs')
-    ).runVm({ vm, vncPort: Number(option('--vnc-port') ?? 0), password: option('--vnc-password'), quirks, home: HOME, save, log, breach });
+    ).runVm({
+      vm,
+      vncPort: Number(option('--vnc-port') ?? 0),
+      password: option('--vnc-password'),
+      quirks,
+      home: HOME,
+      save,
+      log,
+      breach,
+    });
   },
 };
 

@@ -52,7 +52,9 @@ export async function runVm({ vm, vncPort, password, quirks, home, save, log, br
     WINDOW_AFTER: `${quirks.windowAfterSeconds ?? 0.5}`,
     // Like Safari, it opens an address in a new tab.
     BROWSER_COMMAND: shellLine(browser, ...flags.filter((flag) => !leftOut.includes(flag)), ...place),
-    QUIRKS: Object.keys(quirks).filter((name) => quirks[name]).join(' '),
+    QUIRKS: Object.keys(quirks)
+      .filter((name) => quirks[name])
+      .join(' '),
     ...(scale > 1 && { GDK_SCALE: '2', QT_SCALE_FACTOR: '2' }),
   };
   const start = (program, args) => display.processes.start(program, args).process;
@@ -78,5 +80,8 @@ function noteLease(home, name, port, ipAddress) {
   const macAddress = bytes.map((byte) => byte.padStart(2, '0')).join(':');
   mkdirSync(join(home, '.lume', name), { recursive: true });
   writeFileSync(join(home, '.lume', name, 'config.json'), JSON.stringify({ macAddress }, null, 2));
-  appendFileSync(join(home, 'leases'), `{\n\tip_address=${ipAddress}\n\thw_address=1,${bytes.join(':')}\n\tlease=0x7fffffff\n}\n`);
+  appendFileSync(
+    join(home, 'leases'),
+    `{\n\tip_address=${ipAddress}\n\thw_address=1,${bytes.join(':')}\n\tlease=0x7fffffff\n}\n`,
+  );
 }
