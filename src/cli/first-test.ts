@@ -24,7 +24,15 @@ export async function runFirstTest(desktopFile: string): Promise<void> {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const site = `site=http://localhost:${(server.address() as AddressInfo).port}`;
-  const command = [packagePath('dist/cli/main.js'), 'run', 'test.yaml', '--vm', resolve(desktopFile), '--var', site];
+  const command = [
+    packagePath('dist/cli/main.js'),
+    'run',
+    'first.suite.yaml',
+    '--vm',
+    resolve(desktopFile),
+    '--var',
+    site,
+  ];
   const env = { DESKHAND_HOME: resolve(statePath()) };
   const { failed } = await execa(process.execPath, command, { cwd: folder, env, stdio: 'inherit', reject: false });
   server.close().closeAllConnections();

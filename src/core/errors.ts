@@ -50,7 +50,7 @@ export interface SourcePosition {
 
 /** For a message that quotes what a user gave, which may be an address in the wrong place. */
 export const withoutVncPassword = (text: string): string =>
-  text.replace(/(vnc:\/+(?!\[user])[^:@\s]*:).*@/gi, '$1***@');
+  text.replace(/(vnc:\/+[^:@\s]*:)(?!password@host:port).*@/gi, '$1***@');
 
 export class DeskhandError extends Error {
   readonly fault: Fault;

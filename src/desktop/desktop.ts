@@ -77,7 +77,11 @@ export async function desktopOver(
           return false;
         }
       },
-      close: () => screen.connection.close().then(options.release),
+      async close() {
+        await screen.connection.close();
+        await options.guest?.endForwards?.();
+        await options.release?.();
+      },
     };
   } catch (error) {
     await connection.close();

@@ -106,16 +106,17 @@ class CommandReader {
       this.copy(2);
       this.commands(')');
     } else if (rest.startsWith('`')) {
-      // Backticks take one level of backslashes away before the shell reads what is inside.
-      if (/^`[^`]*\\/.test(rest)) return this.backticksWithBackslash();
+      // Backticks take one level of backslashes away, and shells differ on a here-document in them.
+      if (/^`[^`]*(\\|<<)/.test(rest)) return this.unreadBackticks();
       this.copy(1);
       this.commands('`');
     } else this.copy(1);
   }
 
-  private backticksWithBackslash(): void {
+  private unreadBackticks(): void {
     const [text] = /^`(?:\\.|[^`\\])*`?/s.exec(this.rest)!;
-    if (text.includes(SLOT)) refuse('inside backticks that hold a backslash', 'Write $( ) in their place.');
+    if (text.includes(SLOT))
+      refuse('inside backticks that hold a backslash or a here-document', 'Write $( ) in their place.');
     this.copy(text.length);
   }
 

@@ -7,6 +7,7 @@ import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import type { Point } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
+import { Turns } from '../core/turns.ts';
 import type { Step } from '../language/step.ts';
 import type { View } from '../reader/reader.ts';
 import { ownerOfHook } from '../runner/attempt.ts';
@@ -40,7 +41,7 @@ export class Studio extends EventEmitter {
   private input: ViewerInput | undefined;
   private readonly draftFile = new DraftFile();
   private draftName = DEFAULT_NAME;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private readonly typedSecrets: Record<string, string> = {};
   /** What the steps so far have extracted, on this desktop. */
   private found = new Map<string, string>();
@@ -86,7 +87,7 @@ export class Studio extends EventEmitter {
 
   /** Commands take turns. `what` is shown meanwhile. */
   inTurn<T>(what: string, work: () => T | Promise<T>): Promise<T> {
-    const done = this.turn.then(async () => {
+    return this.turns.take(async () => {
       this.busyWith = what;
       this.notice = undefined;
       this.changed();
@@ -98,8 +99,6 @@ export class Studio extends EventEmitter {
         this.changed();
       }
     });
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 
   /** Reads the suite anew, and starts a clean desktop. With `runsHooks`, that then shows what a test starts from. */

@@ -31,14 +31,14 @@ export async function handshake(stream: ByteStream, credentials: Credentials): P
     if (!user || !password)
       throw new DeskhandError(
         'VNC_AUTH_FAILED',
-        'Screen Sharing wants a macOS account. Give it as vnc://USER:PASSWORD@host:port.',
+        'Screen Sharing wants a macOS account. Give it as vnc://USER:PASSWORD@host:port, or the password with "passwordEnv".',
       );
     await logInToMac(stream, user, password);
   } else if (security === SECURITY.password) {
     if (password === undefined)
       throw new DeskhandError(
         'VNC_AUTH_FAILED',
-        'The VNC server wants a password. Give it as vnc://:PASSWORD@host:port.',
+        'The VNC server wants a password. Give it as vnc://:PASSWORD@host:port, or with "passwordEnv".',
       );
     await stream.write(answerChallenge(await stream.read(16), password));
   }

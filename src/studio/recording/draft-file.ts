@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { parseSuiteToExtend, withTest } from '../../authoring/suite-file.ts';
 import { saveFile } from '../../core/files.ts';
+import { Turns } from '../../core/turns.ts';
 import { PLAYBOOKS } from '../../runner/project.ts';
 import { statePath } from '../../vm/host.ts';
 import type { DraftTest } from './draft.ts';
@@ -14,12 +15,12 @@ export class DraftFile {
   private source = '';
   /** The pictures that only this file has needed. */
   private readonly pictures = new Set<string>();
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   /** Writes beside the suite, or under Deskhand's own folder if that cannot be done. Returns where. */
   write(suiteFile: string, name: string, contents: DraftTest['contents']): Promise<string> {
     const beside = suiteFile.replace(/(\.suite)?(\.ya?ml)?$/i, `-${this.stamp}.draft.yaml`);
-    return this.inTurn(() =>
+    return this.turns.take(() =>
       this.writeAt(beside, PLAYBOOKS, name, contents).catch(() =>
         this.writeAt(statePath('drafts', basename(beside)), statePath('drafts', PLAYBOOKS), name, contents),
       ),
@@ -28,7 +29,7 @@ export class DraftFile {
 
   /** `kept` are the pictures that a saved test names, by their path under playbooks/. */
   remove(kept: readonly string[] = []): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       for (const picture of kept) this.pictures.delete(join(PLAYBOOKS, picture));
       for (const path of [...this.pictures, ...(this.path ? [this.path] : [])]) await rm(path, { force: true });
       this.pictures.clear();
@@ -47,11 +48,5 @@ export class DraftFile {
     this.path = path;
     this.source = source;
     return path;
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => undefined);
-    return done;
   }
 }

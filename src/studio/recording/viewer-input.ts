@@ -12,7 +12,7 @@ import { keyboardFor, keysymOf } from '../../desktop/keyboard.ts';
 import { isKeyEvent, keyEvent, pointOf } from '../../desktop/rfb/client-messages.ts';
 import { characterOf } from '../../desktop/rfb/keysyms.ts';
 import type { InputSink } from '../../vm/kept/relay.ts';
-import { ViewerWheel } from '../../vm/kept/viewer-wheel.ts';
+import { ViewerOutput } from '../../vm/kept/viewer-output.ts';
 import { GestureReader, type Reading } from './gestures.ts';
 
 export interface InputListener {
@@ -51,7 +51,7 @@ function modifiersOf({ connection, os }: Desktop): Map<number, Modifier> {
 /** Passes a person's input to the desktop, in order and through the gate, and tells what gestures it makes up. */
 export class ViewerInput implements InputSink {
   private readonly reader: GestureReader;
-  private readonly output: ViewerWheel;
+  private readonly output: ViewerOutput;
   private queue = Promise.resolve();
   /** The gesture under way was refused, so the rest of it is dropped too. */
   private isRefused = false;
@@ -63,7 +63,7 @@ export class ViewerInput implements InputSink {
     private readonly desktop: Desktop,
     private readonly listener: InputListener,
   ) {
-    this.output = new ViewerWheel(desktop);
+    this.output = new ViewerOutput(desktop);
     this.reader = new GestureReader(modifiersOf(desktop), () =>
       listener.warn('No step can press that key, so a recording lacks it.'),
     );

@@ -4,6 +4,7 @@ import { Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Progress } from '../../core/progress.ts';
 import { shellLine } from '../../core/shell.ts';
+import { Turns } from '../../core/turns.ts';
 import type { GuestShell } from './shell.ts';
 
 const LOOPBACK_HOST = /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/;
@@ -30,24 +31,23 @@ export class LoopbackForwards {
   /** By the port that each passes its connections on to. */
   private readonly relays = new Map<number, Server>();
   private readonly sockets = new Set<Socket>();
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(private readonly commands: GuestShell) {}
 
   add(port: number, progress: Progress): Promise<void> {
-    const added = this.turn.then(() => this.forward(port, progress));
-    this.turn = added.catch(() => undefined);
-    return added;
+    return this.turns.take(() => this.forward(port, progress));
   }
 
-  async end(): Promise<void> {
-    await this.turn;
-    for (const socket of this.sockets) socket.destroy();
-    for (const [port, relay] of this.relays) {
-      relay.close();
-      await this.commands.transport.cancelForward(port);
-    }
-    this.relays.clear();
+  end(): Promise<void> {
+    return this.turns.take(async () => {
+      for (const socket of this.sockets) socket.destroy();
+      for (const [port, relay] of this.relays) {
+        relay.close();
+        await this.commands.transport.cancelForward(port);
+      }
+      this.relays.clear();
+    });
   }
 
   private async forward(port: number, progress: Progress): Promise<void> {

@@ -11,7 +11,7 @@ import { answerChallenge } from '../../desktop/rfb/handshake.ts';
 import { ENCODING } from '../../desktop/rfb/server-messages.ts';
 import { crop, pixelsOf, type Frame } from '../../image/frame.ts';
 import { ViewerKeys } from './viewer-keys.ts';
-import { ViewerWheel } from './viewer-wheel.ts';
+import { ViewerOutput } from './viewer-output.ts';
 
 const MAX_DIRTY_REGIONS = 200; // For a slow viewer, one large region is cheaper than more.
 const MAX_CUT_TEXT_BYTES = 2 ** 20; // A viewer that sends more is cut off.
@@ -31,7 +31,7 @@ export function startRelay(desktop: Desktop, password: string): Promise<Server> 
 
 /** The same for people, whose keys and wheel the desktop may not take as they come. */
 export function startViewerRelay(desktop: Desktop, password: string): Promise<Server> {
-  return listenForViewers((socket) => serveViewer(socket, desktop, new ViewerWheel(desktop), password));
+  return listenForViewers((socket) => serveViewer(socket, desktop, new ViewerOutput(desktop), password));
 }
 
 export async function listenForViewers(serve: (socket: Socket) => Promise<void>): Promise<Server> {

@@ -26,10 +26,9 @@ export class ViewerKeys {
     }
     // Option is a modifier for an arrow or a shortcut, and only picks the character otherwise. The next key tells which.
     if (LEVEL_SHIFTS.has(keysym)) return (this.down.set(keysym, held ?? []), []);
-    const character = characterOf(keysym);
-    const isText = !!(character ?? accentOf(keysym)) && !this.isShortcut;
+    const isText = !!(characterOf(keysym) ?? accentOf(keysym)) && !this.isShortcut;
     const option = isText || isModifier(keysym) ? [] : this.holdOption();
-    const stroke = SUPERS.has(keysym) ? this.keysOf('cmd') : this.strokeFor(keysym, isText ? character : undefined);
+    const stroke = SUPERS.has(keysym) ? this.keysOf('cmd') : [keysym];
     this.down.set(keysym, stroke);
     return [...option, ...stroke.map((each) => keyEvent(each, true))];
   }
@@ -40,12 +39,6 @@ export class ViewerKeys {
 
   private keysOf(modifier: Modifier): number[] {
     return this.keyboard.chord({ modifiers: [modifier] });
-  }
-
-  /** A character that the viewer's layout reaches without Shift may need it on the desktop's. */
-  private strokeFor(keysym: number, character: string | undefined): number[] {
-    const hasShift = [...SHIFTS].some((shift) => this.down.has(shift));
-    return (character && !hasShift && this.keyboard.character(character)) || [keysym];
   }
 
   private holdOption(): Buffer[] {

@@ -1,4 +1,5 @@
 # "deskhand vm setup" ends with this test.
+vars: { site: page.html }
 tests:
   - name: a new desktop opens a page of this machine, and takes keys and clicks
     steps:
