@@ -51,7 +51,9 @@ const events = new EventSource(`${base}/events`);
 events.onmessage = ({ data }: MessageEvent<string>) => {
   for (const [id, source] of Object.entries(JSON.parse(data) as Record<string, string>)) redraw(byId(id), source);
 };
-events.onerror = () => (byId('status').textContent = 'The studio has stopped. Any steps that it had are in the suite, or in a .draft.yaml file beside it.');
+events.onerror = () =>
+  (byId('status').textContent =
+    'The studio has stopped. Any steps that it had are in the suite, or in a .draft.yaml file beside it.');
 
 addEventListener('click', ({ target }) => {
   const button = (target as Element).closest<HTMLElement>('button[data-command]');

@@ -15,7 +15,7 @@ test('a passcode stays a secret when its field sends or empties itself, and a co
     `<label>${label} <input id="${id}" type="${type}" oninput="if (value.length === 6) { record(value); ${then} }"></label>`;
   const app = await startApp(
     frame(field('gate', 'Gate', 'password', `next()`)) +
-      `<template id="second"><label>Vessel <input id="vessel" placeholder="Name of the ship"></label>
+      `<template id="second"><label>Gate <input id="vessel" placeholder="Name of the ship"></label>
       ${field('locker', 'Locker', 'password', `value = ''; $('s').textContent = 'That opened the locker'`)}
       ${field('parcel', 'Parcel', 'text', `setTimeout(() => { this.value = ''; $('s').textContent = 'The shelf has it now' }, 200)`)}</template>
       <script>const next = () => { $('form').innerHTML = $('second').innerHTML; };</script>`,

@@ -1,9 +1,9 @@
-import { centre, contains, encloses, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
+import { distance } from 'fastest-levenshtein';
+import { centre, contains, grow, overlaps, sameSize, type Region } from '../../core/geometry.ts';
 import { crop, type Frame } from '../../image/frame.ts';
-import { layoutOf } from '../../reader/layout.ts';
-import { whyUnreadable, type View } from '../../reader/reader.ts';
+import { linesIn, whyUnreadable, type View } from '../../reader/reader.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
-import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
 import { modelOf } from '../../scene/controls/screen.ts';
 import { signIn } from '../../scene/controls/signs.ts';
@@ -19,7 +19,9 @@ const DOT = { slackPx: 1, maxAspect: 1.5, minPx: 3, enough: 6 }; // So many alik
 const FLAT_UNITS = 0.62; // Dots that run together are lower than any word.
 const SOLID_SHARE = 0.65; // Of its box, which a dot fills and a small letter does not.
 const NARROWEST_LETTER_HEIGHTS = 0.3; // On average over a text.
-const CLOCK_SHARE = 0.001; // Of the screen.
+const WIDTH_CHARACTERS = 20; // A longer text may wrap.
+const UNLIKE_SHARE = 0.34; // Of a text's letters, which a poor reading of it may lack.
+const MIN_UNSEEN_DIGITS = 3; // As on the back of a card.
 const MIN_UNSEEN_CHARACTERS = 4; // Fewer keys that show nothing are more likely shortcuts.
 
 const BORDER_PX = 4;
@@ -77,14 +79,11 @@ export async function secretNameFor(typing: Typing, text: string): Promise<strin
     const name = await nameIfMasked(stage, stage.text);
     if (name) return name;
   }
-  const { seen, after } = typing;
-  if (text.length < MIN_UNSEEN_CHARACTERS || (await isShownInClear(typing, text))) return undefined;
-  // With no field on screen, keys that draw something went to an editor or a terminal.
-  if (!modelOf(seen.frame).controls().some(isInput) && isSamePage(seen.frame, after.frame))
-    return stagesOf(typing, text).every((stage) => showsNothing(stage, text)) ? nameFrom(undefined) : undefined;
+  const { seen } = typing;
+  const mayBeShortcuts = text.length < (/^\d+$/.test(text) ? MIN_UNSEEN_DIGITS : MIN_UNSEEN_CHARACTERS);
+  if (mayBeShortcuts || (await isShownInClear(typing, text))) return undefined;
   const field = fieldTypedInto(typing);
-  const staysInField = !!field && isSamePage(seen.frame, after.frame) && isOnlyChange(typing, field, text);
-  if (staysInField) return undefined;
+  if (await standsInOtherForm(typing, field, text)) return undefined;
   const labels = await Promise.all(fieldsChanged(typing).map((each) => labelOf(seen, each.field)));
   return nameFrom(labels.find((label) => SECRET_LABEL.test(label ?? '')) ?? (await labelOf(seen, field)));
 }
@@ -107,12 +106,23 @@ export async function isShownInClear(typing: Typing, text: string): Promise<bool
   return false;
 }
 
-/** A field that keeps what was typed, in signs that are no dots, shows it even if the reader cannot make it out. */
-function isOnlyChange({ seen, after }: Typing, field: Control, text: string): boolean {
-  const changes = changesBetween(seen.frame, after.frame, after.animations);
-  const hasInk = layoutOf(after.frame).lines.some((line) => contains(grow(field.box, -BORDER_PX), centre(line)));
-  const isInField = (change: Region): boolean => encloses(grow(field.box, BORDER_PX), change);
-  return hasInk && (changes.every(isInField) || !!whyUnreadable(after.reader, text));
+/** Whether the typing has left ink that is the text all the same: as the app formats it, or in signs that the reader lacks. */
+async function standsInOtherForm({ seen, after }: Typing, field: Control | undefined, text: string): Promise<boolean> {
+  if (!isSamePage(seen.frame, after.frame)) return false;
+  const plain = (each: string): string => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const typed = plain(text);
+  const isLike = (read: string): boolean =>
+    distance(read, typed) - Math.max(0, read.length - typed.length) <= UNLIKE_SHARE * typed.length;
+  const isUnreadable = !!whyUnreadable(after.reader, text) || typed.length < text.length / 2;
+  for (const change of changesBetween(seen.frame, after.frame, after.animations)) {
+    const isWideEnough =
+      change.width >= NARROWEST_LETTER_HEIGHTS * change.height * Math.min(text.length, WIDTH_CHARACTERS);
+    if (field ? !overlaps(change, field.box) : !isWideEnough) continue;
+    const lines = await linesIn(after, field ? grow(field.box, -BORDER_PX) : change);
+    const read = plain(lines.map((line) => line.text).join(''));
+    if (lines.some(({ box }) => box.width > box.height) && (isUnreadable || isLike(read))) return true;
+  }
+  return false;
 }
 
 /** For a field whose label or whose dots say that it takes a secret. */
@@ -131,13 +141,6 @@ async function showsMask({ seen, after }: Typing, field: Control | undefined, te
   for (const change of changes.filter((each) => showsDots(after.frame, each, [...text].length)))
     if (!(await shows(after, field?.box ?? change, text))) return true;
   return false;
-}
-
-/** At a prompt that shows nothing, a clock may tick all the same. */
-function showsNothing({ seen, after }: Typing, text: string): boolean {
-  const changes = changesBetween(seen.frame, after.frame, after.animations);
-  const isTooNarrow = ({ width, height }: Region): boolean => width < NARROWEST_LETTER_HEIGHTS * height * text.length;
-  return shareOf(changes, after.frame) <= CLOCK_SHARE && changes.every(isTooNarrow);
 }
 
 /** For a form that does more than show the keys: it colours its fields, or is sent at the last one. */
