@@ -112,7 +112,7 @@ test('in a browser that does not fill the screen, a tab and an address are no te
   const page = (
     then,
   ) => `<title>Quarterly orders and returns</title><div id="all"><h1>Orders</h1><p>Acme Limited</p><p>Globex Trading</p>
-    <p style="margin:150px 300px">Questions go to the front desk</p><button onclick="${then}.remove()">Remove</button></div>`;
+    <p style="margin:80px 0 20px">Questions go to the front desk</p><button onclick="${then}.remove()">Remove</button></div>`;
   const app = await startApp((path) => page(path === '/blank' ? "$('all')" : "document.querySelector('p')"));
   const steps = (path) => [
     { open: app.url + path, see: 'Acme Limited', timeout: '30s' },
@@ -124,7 +124,7 @@ test('in a browser that does not fill the screen, a tab and an address are no te
   const run = await makeProject({ 'a.suite.yaml': { tests } }, lume.env).run(...ON_MAC);
   expect([run.statuses, run.errors[1]?.message], run.output).toEqual([
     ['passed', 'failed'],
-    expect.stringContaining('blank'),
+    expect.stringContaining('The page is empty'),
   ]);
   expect(lume.guestCalls()).not.toContain('consent dialog');
 });

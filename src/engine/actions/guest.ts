@@ -58,30 +58,35 @@ async function inGuest(
   command: (guest: Guest, progress: Progress) => Promise<void>,
 ): Promise<void> {
   const { services, scope, attempt } = context;
+  const { screen } = services.desktop;
+  const guest = guestOf(context);
   const seen = await perceive(context);
-  let { frame } = seen;
   await reviewWatches(context, seen);
   // A command may change what the app shows, in its own time.
   releaseResults(context);
-  beginCommand(context, kind, frame);
-  attempt.trace.actingOn(frame);
-  services.processes.acceptsNew ||= kind !== 'activate';
   const limitMs = kind === 'shell' ? scope.timeoutMs : Math.max(scope.timeoutMs, MIN_START_MS);
   const late = tooSlow(kind === 'shell' ? 'The command did not end' : 'No window opened', limitMs);
-  await scope.progress.within(limitMs, late, async (limited) => {
-    // Otherwise the old page, as it comes to the front, would pass for the new one.
-    if (kind === 'open' && (await guestOf(context).showBrowser?.(limited)))
-      ({ frame } = await services.desktop.screen.settle(limited, PAINTED_STILL_MS));
-    const guest = guestOf(context);
+  const frame = await scope.progress.within(limitMs, late, async (limited) => {
+    const placeBrowser = async (): Promise<void> =>
+      screen.placeBrowser(await guest.browserWindow?.(whole(screen.size), limited));
+    let before = seen.frame;
+    // The old page, as it comes to the front, must pass neither for the new one nor for a sign of its loading.
+    if (kind === 'open' && (await guest.showBrowser?.(limited))) {
+      await placeBrowser();
+      before = (await screen.settle(limited, PAINTED_STILL_MS)).frame;
+    }
+    beginCommand(context, kind, before);
+    attempt.trace.actingOn(before);
+    services.processes.acceptsNew ||= kind !== 'activate';
     await command(guest, limited);
-    const { screen } = services.desktop;
-    if (kind !== 'shell') screen.placeBrowser(await guest.browserWindow?.(whole(screen.size), limited));
+    if (kind !== 'shell') await placeBrowser();
+    return before;
   });
   if (kind === 'shell' || kind === 'activate') return;
   if (kind === 'open') await awaitNewPage(context, frame);
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>
-    poll.frame !== frame && layoutOf(poll.frame).lines.some(({ y }) => y > pageTopOf(frame))
+    poll.frame.data !== frame.data && layoutOf(poll.frame).lines.some(({ y }) => y > pageTopOf(frame))
       ? (poll.remainingStillness(PAINTED_STILL_MS) ?? HOLDS)
       : fails();
   await waitFor(withoutDismissing(context), isPainted, { timeoutMs: FIRST_PAINT_MS });

@@ -11,6 +11,7 @@ import {
 } from '../../core/geometry.ts';
 import { meanInkOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
+import { inkOf } from '../../image/ink.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { modelOf } from '../controls/screen.ts';
 
@@ -19,6 +20,7 @@ const LEADING_HEIGHTS = 1.1; // Between two lines of one text, where neither has
 const SIZE_RATIO = 1.45; // Between two lines in one font, with and without tall letters.
 const CELL_PADDING_HEIGHTS = 4; // Of two cells together.
 const ALIGNED_PX = 2; // By which the edges of two texts that are set flush can differ.
+const SAME_GROUND_LEVELS = 14; // Of 255. The chosen item of a list differs by more.
 const SAME_INK_LEVELS = 30; // Of 255. A second line of another kind is paler by more.
 
 /** Whether the text of these lines goes on in the line above or below, as a name in a narrow cell or on a button does. */
@@ -36,11 +38,16 @@ function areOneText(frame: Frame, upper: Region, lower: Region): boolean {
   if (leading < 0 || leading > LEADING_HEIGHTS * height || !isAligned) return false;
   if (height > SIZE_RATIO * Math.min(upper.height, lower.height)) return false;
   if (colourDistance(meanInkOf(frame, upper), meanInkOf(frame, lower)) > SAME_INK_LEVELS) return false;
+  if (colourDistance(inkOf(frame, upper).background, inkOf(frame, lower).background) > SAME_GROUND_LEVELS) return false;
   const both = union(upper, lower);
-  const holder = modelOf(frame).controlAt(centre(upper));
-  if (holder?.role === 'button' && !holder.isDoubtful && encloses(holder.box, both)) return true;
-  // Two rows have a cell each in the next column. One row has one, and too little room for both lines side by side.
   const { lines, rules } = layoutOf(frame);
+  const holder = modelOf(frame).controlAt(centre(upper));
+  if (holder?.role === 'button' && !holder.isDoubtful && encloses(holder.box, both)) {
+    // With a third line, it is a list.
+    const isWord = (line: Region): boolean => line.width > line.height && encloses(holder.box, line);
+    return lines.filter(isWord).every((line) => overlapY(line, both) > 0);
+  }
+  // Two rows have a cell each in the next column. One row has one, and too little room for both lines side by side.
   const beside = lines.filter((line) => line.x >= right(both) && overlapY(line, both) > 0);
   const [next] = beside.filter((line) => line.width > line.height).sort((a, b) => a.x - b.x);
   if (!next || beside.filter((line) => overlapX(line, next) > 0).length > 1) return false;
