@@ -68,11 +68,11 @@ test('at a terminal, it walks through each missing permission and verifies it, a
 });
 
 test('a base whose first test fails is set up again by --if-missing', async () => {
-  const lume = standInLume({ noRoute: true });
+  const lume = standInLume({ noBrowser: true });
   const project = makeProject({}, lume.env);
   expect(await project.cli(...SETUP)).toMatchObject({
     exitCode: 3,
-    output: expect.stringMatching(/cannot reach port \d+ of this Mac.*Local Network.*No browser asked for its page/s),
+    output: expect.stringMatching(/No application knows how to open.*No browser asked for its page/s),
   });
   lume.setQuirks({});
   expect(await project.cli(...SETUP, '--if-missing')).toMatchObject({

@@ -95,7 +95,8 @@ test.each(['is killed', 'finds its suite read-only', 'finds its folder unusable'
     if (fate === 'finds its folder unusable') {
       rmSync(folder, { recursive: true });
       writeFileSync(folder, '');
-      expect((await finish()).all).toContain(home);
+      const { all } = await finish();
+    expect(all, all).toContain(home);
       return expect(draftsIn(home)).toEqual([expect.stringContaining('click: Log')]);
     }
     if (fate === 'is killed') child.kill('SIGKILL');

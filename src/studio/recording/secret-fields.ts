@@ -8,6 +8,8 @@ import type { DraftTest } from './draft.ts';
 import type { Entry } from './entry.ts';
 import { fieldTypedInto, secretNameFor } from './passwords.ts';
 
+const SELECT_ALL: Gesture = { kind: 'press', chord: { modifiers: ['mod'], key: 'a' } };
+
 /** A masked field of the form on screen, which has not been sent yet. */
 interface FilledField {
   box: Region;
@@ -49,7 +51,10 @@ export class SecretFields {
       const isWhole = !!text && (isFinal || at < entries.length);
       const name = this.draft.nameSecret(stem, text, isWhole, known?.name);
       const { id: lastId, after, samples } = run.at(-1)!;
-      folded.push({ ...entry, gesture: { kind: 'type', text }, after, samples, lastId, secret: name });
+      // The step that first filled the field types the corrected value, so a return to it needs none.
+      const isTyped = known?.name !== name;
+      if (known && isTyped) folded.push({ ...entry, gesture: SELECT_ALL, after: entry.seen });
+      if (isTyped) folded.push({ ...entry, gesture: { kind: 'type', text }, after, samples, lastId, secret: name });
       state = { filled: [...state.filled.filter((each) => each !== known), ...(box ? [{ box, name, text }] : [])] };
     }
     return folded;
