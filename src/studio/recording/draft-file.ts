@@ -44,7 +44,7 @@ export class DraftFile {
       await saveFile(join(folder, picture), Buffer.from(base64, 'base64'));
       this.pictures.add(join(folder, picture));
     }
-    if (path !== this.path || source !== this.source) await saveFile(path, source);
+    if (source !== this.source || !existsSync(path)) await saveFile(path, source);
     this.path = path;
     this.source = source;
     return path;
