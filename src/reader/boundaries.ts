@@ -7,8 +7,8 @@ import { hasUnspacedScript } from './scripts.ts';
 import { unify } from './words.ts';
 
 // A height is that of the line.
-const APART_HEIGHTS = 0.65; // A space is narrower.
-const APART_LETTERS = 1.6; // A space of a fixed-width font is narrower.
+const APART_HEIGHTS = 0.7; // Of the taller word. A space is narrower.
+const APART_LETTERS = 1.5; // A space of a fixed-width font is narrower.
 const LINK_CHROMA = 45; // Of 255, by which a link is more colourful than the sentence around it.
 const OTHER_INK_LEVELS = 60; // Of 255, by which a count differs from its label.
 const BADGE_LEVELS = 14; // Of 255, by which a badge's ground differs from the page.
@@ -38,7 +38,7 @@ export function endsAt(frame: Frame, last: Word, beyond: readonly Word[], side: 
   const [next] = beyond;
   if (!next) return true;
   if (/[:：]$/.test((side === 'left' ? next : last).text) || WORDS.separator.test(next.text)) return true;
-  if (areApart(last, next) || hasRuleBetween(frame, last, next)) return true;
+  if (areApart(frame, last, next) || hasRuleBetween(frame, last, next)) return true;
   if (isBadgeBeside(frame, next, last) || isEdgeOfLink(frame, last, next)) return true;
   const rest = beyond.map(({ text }) => text).join(' ');
   if (side === 'right' && (WORDS.shortcut.test(rest.replace(/^\(/, '')) || WORDS.necessity.test(rest))) return true;
@@ -53,11 +53,11 @@ export function endsAt(frame: Frame, last: Word, beyond: readonly Word[], side: 
 }
 
 /** Whether the words before `first`, nearest first, deny it: "Not Paid", "could not be saved". */
-export function isDenied(first: Word, before: readonly Word[]): boolean {
+export function isDenied(frame: Frame, first: Word, before: readonly Word[]): boolean {
   // "No 17" is a number.
   if (!/^\W*\p{L}/u.test(first.text)) return false;
   for (const [index, word] of before.entries()) {
-    if (areApart(before[index - 1] ?? first, word)) return false;
+    if (areApart(frame, before[index - 1] ?? first, word)) return false;
     if (WORDS.denial.test(unify(word.text))) return true;
     if (!WORDS.afterDenial.test(word.text)) return false;
   }
@@ -69,9 +69,22 @@ function gapBetween(a: Region, b: Region): Region {
   return { ...a, x, width: Math.max(a.x, b.x) - x };
 }
 
-function areApart(own: Word, other: Word): boolean {
-  const letterPx = own.box.width / own.text.length;
-  return gapBetween(own.box, other.box).width > Math.max(APART_HEIGHTS * own.box.height, APART_LETTERS * letterPx);
+function areApart(frame: Frame, own: Word, other: Word): boolean {
+  const gap = gapBetween(own.box, other.box).width;
+  const letterPx = Math.max(
+    own.box.width / own.text.length,
+    (own.box.width + other.box.width) / (own.text + other.text).length,
+  );
+  return (
+    gap > APART_LETTERS * letterPx &&
+    gap > APART_HEIGHTS * Math.max(inkHeightOf(frame, own.box), inkHeightOf(frame, other.box))
+  );
+}
+
+/** An icon can make a line much taller than its letters. */
+function inkHeightOf(frame: Frame, word: Region): number {
+  const rows = Array.from({ length: word.height }, (_, step) => word.y + step);
+  return rows.filter((y) => inkedRuns(frame, word, word, y).some((run) => run > 0)).length;
 }
 
 /** Whether the border of a cell runs down between two words. */

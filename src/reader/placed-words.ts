@@ -65,7 +65,7 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     isLabel:
       (whole && !after.some(isSuffix)) ||
       (!part && endsAt(frame, first, real(before), 'left') && endsAt(frame, matched.at(-1)!, real(after), 'right')),
-    isDenied: isDenied(first, before),
+    isDenied: isDenied(frame, first, before),
     exactCase: new Phrase(phrase.text, 'exact').spansIn(wordTexts(matched)).length > 0,
     exactSpacing:
       endsAlike && (hasUnspacedScript(phrase.text) || matched.length === phrase.text.trim().split(/\s+/).length),

@@ -178,3 +178,17 @@ describe('a learnt target', () => {
     ]);
   });
 });
+
+test.each(['13px DejaVu Sans Mono', '15px Liberation Mono', '12px Liberation Sans'])(
+  'in %s, a word is no whole text beside a space, and a link of a close bar is one',
+  async (font) => {
+    const labels = ['Save as', 'Mail list', 'Delete all'];
+    const links = ['Talk', 'Preferences', 'Watchlist'];
+    const view =
+      await show(`<body style="font:${font};margin:40px">${labels.map((text) => `<p style="margin:34px 0">${text}</p>`).join('')}
+      <p style="font:12px Liberation Sans;display:flex;gap:9px"><b style="width:12px;height:17px;background:#555"></b>${links.map((text) => `<span>${text}</span>`).join('')}</p>`);
+    const texts = [...labels, ...links, ...labels.map((text) => text.split(' ')[0])];
+    const kinds = await Promise.all(texts.map(async (text) => (await locate(view, { text })).kind));
+    expect(texts.filter((_, at) => kinds[at] === 'found')).toEqual([...labels, ...links]);
+  },
+);

@@ -18,6 +18,7 @@ import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
 import { modelOf } from '../controls/screen.ts';
 import { sheetOf } from '../controls/sheet.ts';
+import { runsOnAtFixedPitch } from '../text/fixed-pitch.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { inColumn } from './columns.ts';
 import { belongsWith, buttonAround, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
@@ -90,6 +91,7 @@ export function isOwnText(frame: Frame, { isLabel, box, lines }: TextMatch): boo
   // The layout can join a label to the checkbox or the field beside it, and to the text beyond that.
   const isSame = (text: Region): boolean =>
     encloses(grow(box, box.height / 2), text) && overlapX(text, box) > box.width / 2;
+  if (lines.length === 1 && runsOnAtFixedPitch(frame, box)) return false;
   return isLabel || (lines.length === 1 && modelOf(frame).partedTexts().some(isSame));
 }
 
