@@ -192,3 +192,11 @@ test.each(['13px DejaVu Sans Mono', '15px Liberation Mono', '12px Liberation San
     expect(texts.filter((_, at) => kinds[at] === 'found')).toEqual([...labels, ...links]);
   },
 );
+
+test('a value is found right of a caption that it runs into, also under a heading of the same name', async () => {
+  const view = await show(
+    '<body style="font:13px DejaVu Sans;margin:40px"><p>Username</p><p>olga</p><p style="margin-top:90px"><b>Username</b> quentin</p>',
+  );
+  const counts = ['quentin', 'olga'].map(async (text) => (await findText(view, { text, rightOf: 'Username' })).length);
+  expect(await Promise.all(counts)).toEqual([1, 0]);
+});

@@ -81,7 +81,17 @@ export async function findLandmarks(
     // A heading is often paler than a label with the same word.
     const isHeading = key === 'column' || key === 'keyColumn';
     const best = strictness === 'lookalike' ? placed : bestOf(usable, isHeading ? 'any strength' : undefined);
-    landmarks[key] = isHeading ? [...best, ...scrolledAway(view, text, best)] : best;
+    // A caption that runs into its value counts even where a heading has the same word.
+    const captions =
+      key === 'rightOf' && labels.length > 0
+        ? await sharingLine(
+            view,
+            placed.filter((match) => !best.includes(match)),
+            text,
+            narrowing.text,
+          )
+        : [];
+    landmarks[key] = [...best, ...(isHeading ? scrolledAway(view, text, best) : captions)];
   }
   return landmarks;
 }
