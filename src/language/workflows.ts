@@ -70,5 +70,7 @@ export function parseWorkflows(source: string, path: string): Workflows {
     const taken = [...each.input.keys()].find((name) => suite.secrets.includes(name) || suite.vars.has(name));
     if (taken) s.refuse(each, `${taken} is a variable or secret already. Give the input another name.`);
   }
-  return { suite, workflows, reset: { name: '(reset)', position: tree.position, steps: reset, tags: [], locks: [] } };
+  // A reset asks that the app is in its first state, which it mostly was already.
+  const resetTest = { name: '(reset)', position: tree.position, steps: reset, strict: false, tags: [], locks: [] };
+  return { suite, workflows, reset: resetTest };
 }
