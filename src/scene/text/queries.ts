@@ -91,7 +91,7 @@ async function findPattern(view: View, pattern: string, strictness: Strictness):
         if (strictness === 'lookalike' || (await confirm()))
           matches.push({
             ...matchAt(box, [line.box], words.length === line.words.length),
-            isDenied: isDenied(words[0]!, line.words.slice(0, line.words.indexOf(words[0]!)).reverse()),
+            isDenied: isDenied(frame, words[0]!, line.words.slice(0, line.words.indexOf(words[0]!)).reverse()),
           });
         else doubts.push(box);
       }
