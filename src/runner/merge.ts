@@ -144,6 +144,10 @@ async function takeIn(parts: Part[], merged: RunResult, out: string): Promise<vo
     const learnt = new BaselineStore(join(folder, LEARNT, BASELINES));
     for (const { key } of merged.frozen ? [] : await learnt.list())
       for (const sample of await learnt.load(key)) {
+        const isMerged = (await baselines.load(key)).some(
+          ({ file, run }) => file === sample.file && run === sample.run,
+        );
+        if (isMerged) continue;
         await baselines.add(key, sample);
         merged.baselinesAdded++;
       }
