@@ -2,6 +2,7 @@ import type { Region } from '../core/geometry.ts';
 import { colourDistance, type Frame } from '../image/frame.ts';
 import { inkOf } from '../image/ink.ts';
 import { endsAt, isDenied } from './boundaries.ts';
+import { runsOnAtFixedPitch } from './fixed-pitch.ts';
 import { UNREAD } from './glyphs.ts';
 import { isCutOn } from './line-ink.ts';
 import type { Word } from './ocr.ts';
@@ -65,6 +66,7 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     isLabel:
       (whole && !after.some(isSuffix)) ||
       (!part && endsAt(frame, first, real(before), 'left') && endsAt(frame, matched.at(-1)!, real(after), 'right')),
+    runsOn: matched.length === 1 && runsOnAtFixedPitch(frame, first),
     isDenied: isDenied(frame, first, before),
     exactCase: new Phrase(phrase.text, 'exact').spansIn(wordTexts(matched)).length > 0,
     exactSpacing:

@@ -15,6 +15,8 @@ export interface TextMatch {
   whole: boolean;
   /** It is whole, or the rest of its line is no part of it, as a count or the sentence around a link is not. */
   isLabel: boolean;
+  /** It is one word in a fixed-width font, with another word a space away. */
+  runsOn?: boolean;
   /** It follows a negation, as "Paid" does in "Not Paid". */
   isDenied?: boolean;
   exactCase: boolean;

@@ -75,7 +75,9 @@ asRoot(
 
     const closed = [ports.shop, ports.signIn, ports.api].map((port) => `! ${fetching(port)}`).join(' && ');
     project.write('a.suite.yaml', {
-      tests: [{ name: 'later', steps: [{ shell: `${closed} && echo yes > closed`, file: '~/closed', timeout: '30s' }] }],
+      tests: [
+        { name: 'later', steps: [{ shell: `${closed} && echo yes > closed`, file: '~/closed', timeout: '30s' }] },
+      ],
     });
     const later = await project.run('--vm', 'macos');
     expect(later.statuses, later.output).toEqual(['passed']);

@@ -96,7 +96,7 @@ test.each(['is killed', 'finds its suite read-only', 'finds its folder unusable'
       rmSync(folder, { recursive: true });
       writeFileSync(folder, '');
       const { all } = await finish();
-    expect(all, all).toContain(home);
+      expect(all, all).toContain(home);
       return expect(draftsIn(home)).toEqual([expect.stringContaining('click: Log')]);
     }
     if (fate === 'is killed') child.kill('SIGKILL');

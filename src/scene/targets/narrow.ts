@@ -18,7 +18,6 @@ import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
 import { modelOf } from '../controls/screen.ts';
 import { sheetOf } from '../controls/sheet.ts';
-import { runsOnAtFixedPitch } from '../text/fixed-pitch.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { inColumn } from './columns.ts';
 import { belongsWith, buttonAround, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
@@ -97,11 +96,11 @@ export async function findLandmarks(
 }
 
 /** Whether a match is a text of its own, and no part of a longer one. */
-export function isOwnText(frame: Frame, { isLabel, box, lines }: TextMatch): boolean {
+export function isOwnText(frame: Frame, { isLabel, runsOn, box, lines }: TextMatch): boolean {
   // The layout can join a label to the checkbox or the field beside it, and to the text beyond that.
   const isSame = (text: Region): boolean =>
     encloses(grow(box, box.height / 2), text) && overlapX(text, box) > box.width / 2;
-  if (lines.length === 1 && runsOnAtFixedPitch(frame, box)) return false;
+  if (runsOn) return false;
   return isLabel || (lines.length === 1 && modelOf(frame).partedTexts().some(isSame));
 }
 
