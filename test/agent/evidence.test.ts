@@ -43,6 +43,22 @@ test.each([
 });
 
 test.each([
+  ['Order 110 saved', 'passed'],
+  ['Order 1110 saved', 'failed'],
+])('a result with a caret in it, which then reads %j, is %s', async (later, status) => {
+  const page = (app) => {
+    let widgets = [];
+    const onClick = () => {
+      app.later(1, () => (widgets = [{ text: 'Order 110 saved', at: [300, 340] }]));
+      app.later(600, () => (widgets = [{ text: later, at: [300, 340] }, { caret: true, at: [366, 340] }]));
+    };
+    return () => [{ button: 'Submit', at: [300, 260], onClick }, ...widgets];
+  };
+  const run = await setUp(page, [{ click: 'Submit', see: 'Order 110 saved' }]).project.run();
+  expect(run.statuses, run.output).toEqual([status]);
+});
+
+test.each([
   ['Card declined', 'failed', ['submitted']],
   ['Order saved', 'passed', ['submitted', 'archived']],
 ])('with hold on a step, a message that becomes %j is %s before the next action', async (later, status, events) => {

@@ -12,6 +12,15 @@ const ON_MAC = ['--vm', 'macos'];
 const EDITOR = { launch: 'TextEdit', see: 'Untitled' };
 const suiteOf = (steps, settings) => ({ timeout: '30s', ...settings, tests: [{ name: 'one', steps }] });
 
+test('a caret that blinks against a text, at the edge of a window, does not take it back', async () => {
+  const steps = [
+    { shell: 'echo Orders > note.txt' },
+    { launch: { app: 'TextEdit', args: ['note.txt'] }, see: 'Orders', hold: '800ms' },
+  ];
+  const run = await makeProject({ 'a.suite.yaml': suiteOf(steps) }, standInLume().env).run(...ON_MAC);
+  expect(run.statuses, run.output).toEqual(['passed']);
+});
+
 test('keys wait for a window that comes long after "open" has returned', async () => {
   const lume = standInLume({ windowAfterSeconds: 8 });
   const steps = [

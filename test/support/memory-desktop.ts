@@ -12,7 +12,7 @@ const pictures = new Map();
 
 /**
  * An app with no process behind it. `page(app)` makes its state anew each time that it is opened, and returns a function
- * that lists its widgets: `{ text | button | field | panel, at: [x, y], id?, onClick?, onEnter?, size? }`.
+ * that lists its widgets: `{ text | button | field | panel | caret, at: [x, y], id?, onClick?, onEnter?, size? }`.
  * `events` is what really happened in it, and `input` every click and key that arrived.
  */
 export function memoryApp(page) {
@@ -111,7 +111,8 @@ function receiverOf(app) {
   };
 }
 
-function boxOf({ at: [x, y], text, button, field, panel }) {
+function boxOf({ at: [x, y], text, button, field, panel, caret }) {
+  if (caret) return { x, y: y + 9, width: 1, height: 19 };
   if (panel) return { x, y, width: panel[0], height: panel[1] };
   return { x, y, width: field ? 340 : 28 + 7 * (text ?? button).length, height: 36 };
 }
@@ -123,6 +124,7 @@ function draw(app) {
     const { x, y, width, height } = boxOf(widget);
     const outline = `<rect x="${x + 0.5}" y="${y + 0.5}" width="${width}" height="${height}" rx="5" fill="#fff" stroke="#99a"/>`;
     if (widget.id) app.places[widget.id] = Object.values(centre(boxOf(widget)));
+    if (widget.caret) return `<rect x="${x}" y="${y}" width="${width}" height="${height}"/>`;
     if (widget.panel) return `<rect width="100%" height="100%" opacity="0.6"/>${outline}`;
     if (widget.field)
       return label(widget.field, x, y - 10) + outline + label(app.values[widget.id] ?? '', x + 14, y + 24);

@@ -41,7 +41,9 @@ function isCaret(region: Region, shown: Frame, other: Frame): boolean {
   if ([region.x - 1, right(region)].some((x) => share(column(x)) > CONTINUES_SHARE)) return false;
 
   const beside = intersection(grow(region, 3 * height, 0), whole(other));
-  const ink = inkOf(other, beside);
+  // At the edge of a window, most of what is beside the bar can be wallpaper.
+  const ground = pixelsOf(crop(other, region)).at(-1);
+  const ink = inkOf(other, beside, ground);
   if (ink.contrast < NO_TEXT_LEVELS) return true;
   const rows = Array.from({ length: ink.height }, (_, y) => ink.strength.subarray(y * ink.width, (y + 1) * ink.width));
   const inked = rows.map((row) => row.filter((level) => level > INK_LEVELS.strong).length);

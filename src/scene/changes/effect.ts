@@ -92,8 +92,12 @@ export function isToast(before: Frame, frame: Frame, after: Frame): boolean {
   return layoutOf(frame).lines.some((line) => gone.some((region) => overlaps(region, line)) && isOwn(line));
 }
 
-/** With a margin, since a digit more makes another number. */
-export const isUnchangedAt = (box: Region, then: Frame, now: Frame): boolean =>
-  then === now ||
-  (sameSize(then, now) &&
-    Buffer.compare(crop(then, grow(box, box.height, 0)).data, crop(now, grow(box, box.height, 0)).data) === 0);
+/** With a margin, since a digit more makes another number. A caret that blinks there changes no text. */
+export function isUnchangedAt(box: Region, then: Frame, now: Frame): boolean {
+  if (then === now) return true;
+  if (!sameSize(then, now)) return false;
+  const place = grow(box, box.height, 0);
+  if (Buffer.compare(crop(then, place).data, crop(now, place).data) === 0) return true;
+  const changes = differences(then, now, { within: grow(place, box.height) });
+  return changes.length > 0 && withoutCursors(changes, then, now).length === 0;
+}
