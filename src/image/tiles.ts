@@ -80,3 +80,7 @@ export function frameKey(frame: Frame): string {
   }
   return frameKeys.get(frame)!;
 }
+
+/** For JSON.stringify: a frame is written as its key. */
+export const withFrameKeys = (_: string, value: unknown): unknown =>
+  (value as Partial<Frame> | null)?.data instanceof Uint8Array ? frameKey(value as Frame) : value;

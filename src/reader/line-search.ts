@@ -13,7 +13,7 @@ import {
 } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Frame } from '../image/frame.ts';
-import { frameKey } from '../image/tiles.ts';
+import { frameKey, withFrameKeys } from '../image/tiles.ts';
 import { isNear, isSymmetric, looksLikeText } from './doubt.ts';
 import { layoutOf } from './layout.ts';
 import { digestOf, readingKey } from './line-ink.ts';
@@ -260,9 +260,6 @@ function* batches(frame: Frame, lines: Region[], phrase: Phrase, before: Frame |
   }
   if (phrase.canWrap) yield { lines, followOn: true };
 }
-
-const withFrameKeys = (_: string, value: unknown): unknown =>
-  (value as Partial<Frame> | null)?.data instanceof Uint8Array ? frameKey(value as Frame) : value;
 
 /** `line` adds nothing to `known`. */
 const isSameLine = (known: Region, line: Region): boolean =>
