@@ -26,12 +26,12 @@ MIN_STEP = 0.5  # Between two rows.
 @dataclass
 class Character:
     text: str
+    is_struck: bool
+    follows_space: bool
     left: float
     top: float
     right: float
     bottom: float
-    is_struck: bool
-    follows_space: bool
 
     @property
     def height(self) -> float:
@@ -77,7 +77,7 @@ def labelled(screen: NDArray[np.uint8], box: Box, every: list[Character], is_com
 def samples_of(path: Path) -> list[Sample]:
     truth = json.loads(path.read_text(encoding="utf-8"))
     screen = np.asarray(Image.open(path.with_suffix(".png")).convert("RGB"))
-    every = [Character(own["text"], *own["box"], own["isStruck"], own["followsSpace"]) for own in truth["characters"]]
+    every = [Character(own["text"], own["isStruck"], own["followsSpace"], *own["box"]) for own in truth["characters"]]
     middles = np.array([each.at(sum(CORE) / 2) for each in every])
     samples: list[Sample] = []
     for line in truth["lines"]:

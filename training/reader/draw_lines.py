@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from .paint import paint
+from .clutter import any_clutter
+from .paint import chance, paint
 from .sample import Sample, write_shard
 from .typeset import Style, any_line
 
 SHARD_LINES = 10_000
 LINES_PER_STYLE = 10
+CLUTTER_SHARE = 0.5  # Of the styles, which are followed by some pieces that are no text.
 MAX_WIDTH = 560  # A longer line teaches nothing more, and takes more time.
 
 
@@ -24,6 +26,7 @@ def draw(seed: int, count: int) -> list[Sample]:
         lines = [any_line(style) for _ in range(LINES_PER_STYLE)]
         painted = (paint(line, lines[index - 1]) for index, line in enumerate(lines))
         samples += [sample for sample in painted if sample and sample.picture.shape[1] <= MAX_WIDTH]
+        samples += any_clutter() if chance(CLUTTER_SHARE) else []
     return samples[:count]
 
 

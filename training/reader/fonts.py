@@ -15,7 +15,8 @@ GOOGLE_FONTS = MODULES / "@expo-google-fonts"
 # The fonts of desktops, and those that stand in for Apple's and Microsoft's, are drawn more often than the rest.
 FAMILY_SHARES = {
     **{"inter": 14, "arimo": 10, "dejavu-sans": 8, "roboto": 6, "noto-sans": 5, "open-sans": 4, "geist": 3},
-    **{"tinos": 3, "cousine": 3, "dejavu-sansmono": 3, "carlito": 2, "lato": 2, "ibm-plex-sans": 2, "heebo": 2},
+    **{"tinos": 3, "cousine": 7, "dejavu-sansmono": 5, "carlito": 2, "lato": 2, "ibm-plex-sans": 2, "heebo": 2},
+    **{"victor-mono": 2, "cantarell": 2, "dejavu-serif": 2},
 }
 STYLE_SHARES = {
     **{"400Regular": 10, "500Medium": 2.5, "600SemiBold": 2, "700Bold": 3, "300Light": 0.8, "800ExtraBold": 0.3},
@@ -23,6 +24,7 @@ STYLE_SHARES = {
 }
 DEJAVU_STYLES = {"": "400Regular", "Bold": "700Bold", "Oblique": "400Regular_Italic", "Italic": "400Regular_Italic"}
 FOREIGN_FAMILY = re.compile(r"noto-sans-(?!mono|symbols)")
+BITMAP_FONTS = ("6x13", "6x13", "6x13", "6x13B", "7x13", "7x14", "8x13", "9x15", "9x15B", "10x20")
 SYMBOL_FAMILIES = ("inter", "dejavu-sans", "noto-sans-symbols", "noto-sans-symbols-2")
 
 # An icon with such a name is drawn like text, so it would teach that text is no text.
@@ -51,6 +53,10 @@ class Font:
     family: str
     style: str
     path: Path
+
+    @property
+    def is_fixed_pitch(self) -> bool:
+        return bool(re.search("mono|code|^cou|^incon|^anon", self.family))
 
     def has(self, text: str) -> bool:
         return characters_of(self.path).issuperset(text)
@@ -97,6 +103,13 @@ def any_font(family: str | None = None) -> Font:
     return random.choices(fonts, [STYLE_SHARES[font.style] for font in fonts])[0]
 
 
+def any_bitmap_font() -> tuple[Font, int]:
+    """With its height in pixels."""
+    name = random.choice(BITMAP_FONTS)
+    path = MODULES / f".x11/usr/share/fonts/X11/misc/{name}.pcf.gz"
+    return Font("fixed-mono", "", path), face_of(path).available_sizes[0].height
+
+
 def fallback_for(text: str) -> Font | None:
     """A font that has all of a text, as a system would choose one."""
     fonts = [font for font in fallback_fonts() if font.has(text)]
@@ -129,8 +142,8 @@ def icons() -> tuple[list[Icon], ...]:
     )
 
 
-def any_icon() -> Icon:
-    return random.choice(random.choices(icons(), (30, 8, 62))[0])
+def any_icon(is_symbol_allowed: bool = True) -> Icon:
+    return random.choice(random.choices(icons(), (30, 8 * is_symbol_allowed, 62))[0])
 
 
 def read_json(file: str) -> dict[str, int]:

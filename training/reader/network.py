@@ -6,10 +6,10 @@ from torch import Tensor, nn
 from .alphabet import SIGNS
 from .sample import MARKS
 
-TRUNK_CHANNELS = 128
-STEP_CHANNELS = 80
+TRUNK_CHANNELS = 160
+STEP_CHANNELS = 96
 # Together these see about eight letters to each side, which is what tells "w" from "W" and "0" from "O".
-DILATIONS = (1, 2, 4, 8)
+DILATIONS = (1, 2, 4, 8, 1)
 FAINT_GAIN = 5  # A second, amplified copy of the picture shows pale words beside strong ones.
 
 
@@ -25,10 +25,10 @@ class LineReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shapes = nn.Sequential(
-            convolution(2, 24, (4, 4), (2, 2)),
-            convolution(24, 48, (3, 3), (2, 2)),
-            convolution(48, 64, (3, 3), (2, 1)),
-            convolution(64, TRUNK_CHANNELS, (4, 3), (4, 1)),
+            convolution(2, 32, (4, 4), (2, 2)),
+            convolution(32, 64, (3, 3), (2, 2)),
+            convolution(64, 80, (3, 3), (2, 1)),
+            convolution(80, TRUNK_CHANNELS, (4, 3), (4, 1)),
         )
         self.context = nn.ModuleList(
             convolution(TRUNK_CHANNELS, TRUNK_CHANNELS, (1, 3), dilation=dilation) for dilation in DILATIONS

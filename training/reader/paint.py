@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 
 from .alphabet import FOREIGN, ICON, ILLEGIBLE
 from .pen import Pixels
@@ -85,6 +85,19 @@ class Canvas:
         size = (self.line.width, self.line.height)
         self.pixels[:] = np.asarray(Image.fromarray(coarse).resize(size, Image.Resampling.BILINEAR))
 
+    def add_patches(self) -> None:
+        """A logo or a picture behind the text."""
+        image = Image.new("RGB", (self.line.width, self.line.height), tuple(int(level) for level in self.ground))
+        side = float((self.ground - self.colour) @ LUMA) > 0
+        for _ in range(self.line.width // 12):
+            colour = colour_on(self.colour, 60)
+            x = random.uniform(-20, self.line.width)
+            y = random.uniform(-20, self.line.height)
+            place = (x, y, x + self.size * random.uniform(0.5, 3), y + self.size * random.uniform(0.5, 3))
+            if (float((colour - self.colour) @ LUMA) > 0) == side:
+                ImageDraw.Draw(image).ellipse(place, tuple(int(level) for level in colour))
+        self.pixels[:] = np.asarray(image.filter(ImageFilter.GaussianBlur(0.6)))
+
     def add_run(self, run: Run, is_first: bool) -> None:
         colour = self.colour
         if (not is_first or not run.is_text) and chance(0.45):
@@ -103,10 +116,15 @@ class Canvas:
             return
         if chance(0.06):
             self.add_selection(coverage, left, right)
-        if chance(0.07):
+        if chance(0.2 if len(marked) > 1 else 0.07):
             top = baseline + random.randint(0 if chance(0.15) else 1, max(1, round(self.size * 0.22)))
             under = colour if chance(0.7) else colour_on(self.ground, 30)
+            before = self.planes.copy()
             self.fill(Box(left, top, right, top + self.stroke), under, chance(0.85), random.choice((1, 1, 1, 2)))
+            if chance(0.5):
+                # Browsers break the line around descenders.
+                crossed = np.convolve(grey[top : top + self.stroke].sum(0), np.ones(2 * self.stroke + 1), "same") > 0.3
+                self.planes[:, :, crossed] = before[:, :, crossed]
         elif chance(0.025):
             # The access key of a menu.
             start = random.choice((left, random.randint(left, right)))
@@ -199,6 +217,8 @@ def paint(line: Line, neighbour: Line) -> Sample | None:
     canvas = Canvas(line)
     if chance(0.07):
         canvas.add_texture()
+    elif chance(0.04):
+        canvas.add_patches()
     for index, run in enumerate(line.runs):
         canvas.add_run(run, index == 0)
     if line.runs[-1].is_text and chance(0.07):
@@ -207,8 +227,11 @@ def paint(line: Line, neighbour: Line) -> Sample | None:
     if not box:
         return None
     words = joined([word for run in line.runs for word in run.words])
-    if sum(len(word.text) for word in words) >= 4 and chance(0.025):
-        return illegible(canvas, box, neighbour)
+    is_long = sum(len(word.text) for word in words) >= 4
+    if is_long and chance(0.05):
+        return illegible(canvas, neighbour)
+    if is_long and chance(0.035):
+        return cut(canvas, box, words)
     if chance(0.3):
         canvas.add_borders(box)
     elif chance(0.3):
@@ -216,22 +239,35 @@ def paint(line: Line, neighbour: Line) -> Sample | None:
     return sample_of(canvas.screen(), loosened(box, canvas.size), words)
 
 
-def illegible(canvas: Canvas, box: Box, neighbour: Line) -> Sample | None:
-    fault = random.choice(("blurred", "cut", "overprinted", "two lines", "two lines"))
-    blur = canvas.size * random.uniform(0.17, 0.3) if fault == "blurred" else 0
-    if fault == "cut":
-        edge = round(canvas.line.baseline - canvas.size * random.uniform(0.3, 0.42))
-        hidden = random.choice((Box(0, 0, canvas.line.width, edge), Box(0, edge, canvas.line.width, canvas.line.height)))
-        canvas.fill(hidden, canvas.ground)
-        canvas.ink[hidden.top : hidden.bottom] = 0
-    elif fault != "blurred":
-        ems = random.uniform(1.05, 1.4) if fault == "two lines" else random.uniform(-0.3, 0.3)
+def cut(canvas: Canvas, box: Box, words: list[Word]) -> Sample | None:
+    """At the edge of a pane. Text that has lost a little is read, and text that has lost half is out of view."""
+    is_slight = chance(0.55)
+    is_top_hidden = chance(0.4)
+    slight = random.uniform(0.58, 0.7) if is_top_hidden else random.uniform(-0.02, 0.12)
+    half = random.uniform(0.15, 0.32) if is_top_hidden else random.uniform(0.36, 0.55)
+    edge = round(canvas.line.baseline - canvas.size * (slight if is_slight else half))
+    hidden = (
+        Box(0, 0, canvas.line.width, edge) if is_top_hidden else Box(0, edge, canvas.line.width, canvas.line.height)
+    )
+    canvas.fill(hidden, canvas.ground if chance(0.5) else any_colour())
+    canvas.ink[hidden.top : hidden.bottom] = 0
+    rest = ink_box(canvas.ink)
+    shown = words if is_slight else [Word(ICON, box.left, box.right)]
+    return sample_of(canvas.screen(), loosened(rest, canvas.size), shown) if rest else None
+
+
+def illegible(canvas: Canvas, neighbour: Line) -> Sample | None:
+    fault = random.choice(("blurred", "overprinted", "overprinted", "two lines", "two lines", "two lines"))
+    blur = canvas.size * random.uniform(0.15, 0.21) if fault == "blurred" else 0
+    box = ink_box(canvas.ink)
+    if box and fault != "blurred":
+        ems = random.uniform(0.95, 1.4) if fault == "two lines" else random.uniform(-0.3, 0.3)
         other = canvas.add_neighbour(neighbour, ems)
         other_box = ink_box(other)
         if not other_box or other_box.right < 0.7 * box.right:
             return None
         canvas.ink = np.maximum(canvas.ink, other)
-    whole = ink_box(canvas.ink)
-    if not whole:
+        box = ink_box(canvas.ink)
+    if not box:
         return None
-    return sample_of(canvas.screen(blur), loosened(whole, canvas.size), [Word(ILLEGIBLE, whole.left, whole.right)])
+    return sample_of(canvas.screen(blur), loosened(box, canvas.size), [Word(ILLEGIBLE, box.left, box.right)])

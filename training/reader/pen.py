@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import freetype
 import numpy as np
@@ -18,7 +19,7 @@ HINTING_SHARES = (45, 35, 12, 8)  # macOS does not hint, and Linux mostly hints 
 FIXED_ONE = 0x10000
 UNITS_PER_PX = 64
 
-Pixels = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ class Glyph:
     advance: float
 
 
+def bitmap_glyph(face: freetype.Face, sign: str) -> Glyph:
+    face.select_size(0)
+    face.load_char(sign)
+    slot = face.glyph
+    rows = np.array(slot.bitmap.buffer, np.uint8).reshape(slot.bitmap.rows, slot.bitmap.pitch)
+    coverage = np.unpackbits(rows, 1)[:, : slot.bitmap.width].repeat(SAMPLES, 1).astype(np.float32)
+    return Glyph(coverage, SAMPLES * slot.bitmap_left, slot.bitmap_top, SAMPLES * slot.advance.x / UNITS_PER_PX)
+
+
 class Pen:
     """One font at one size."""
 
@@ -65,6 +75,9 @@ class Pen:
 
     def render(self, signs: list[str]) -> None:
         face = face_of(self.path)
+        if not face.is_scalable:
+            self.glyphs |= {sign: bitmap_glyph(face, sign) for sign in signs}
+            return
         face.set_char_size(round(self.size * UNITS_PER_PX))
         across = SAMPLES * self.rendering.stretch * FIXED_ONE
         matrix = freetype.Matrix(round(across), round(across * self.rendering.slant), 0, FIXED_ONE)

@@ -12,6 +12,7 @@ from .alphabet import FOREIGN, ICON, ILLEGIBLE, UNSPELT, spell
 
 HEIGHT = 32
 MARGIN = 6  # Of the picture, on each side of the line's box. It shows what stands around the line on the screen.
+MAX_SCALE = 1.5  # A lower line is not enlarged to fill the picture, so the size of its letters still shows.
 STEP = 2  # The network answers once for this many columns.
 TRUNK_STEP = 4  # A picture's width is a multiple of this.
 ZERO_LEVEL = 127
@@ -48,11 +49,16 @@ class Sample:
     spans: list[tuple[float, float, tuple[bool, ...]]]
 
 
+def scale_of(box: Box) -> float:
+    return min(MAX_SCALE, (HEIGHT - 2 * MARGIN) / (box.bottom - box.top))
+
+
 def picture_of(screen: NDArray[np.uint8], box: Box) -> NDArray[np.float32]:
     """The line and its surroundings in one channel, where the background is 0 and the strongest ink is 1."""
-    scale = (HEIGHT - 2 * MARGIN) / (box.bottom - box.top)
+    scale = scale_of(box)
+    above_line = (HEIGHT / scale - (box.bottom - box.top)) / 2
     width = TRUNK_STEP * int(np.ceil(((box.right - box.left) * scale + 2 * MARGIN) / TRUNK_STEP))
-    reach = int(np.ceil((MARGIN + TRUNK_STEP + 1) / scale)) + 1
+    reach = int(np.ceil(max(above_line, (MARGIN + TRUNK_STEP + 1) / scale))) + 1
     rows = np.arange(box.top - reach, box.bottom + reach).clip(0, screen.shape[0] - 1)
     columns = np.arange(box.left - reach, box.right + reach).clip(0, screen.shape[1] - 1)
     around = screen.take(rows, 0).take(columns, 1).transpose(2, 0, 1).astype(np.float32, order="C")
@@ -64,8 +70,9 @@ def picture_of(screen: NDArray[np.uint8], box: Box) -> NDArray[np.float32]:
     above = levels.max() - ground
     below = ground - levels.min()
     contrast = max(above, below, 1) * (1 if above >= below else -1)
-    start = reach - MARGIN / scale
-    source = (start, start, start + width / scale, start + HEIGHT / scale)
+    left = reach - MARGIN / scale
+    top = reach - above_line
+    source = (left, top, left + width / scale, top + HEIGHT / scale)
     ink = Image.fromarray(((grey - ground) / contrast).astype(np.float32))
     return np.asarray(ink.resize((width, HEIGHT), Image.Resampling.BILINEAR, source)).clip(-1, 1)
 
@@ -89,7 +96,7 @@ def sample_of(screen: NDArray[np.uint8], box: Box, words: list[Word]) -> Sample 
     repeats = sum(one == other for one, other in zip(classes, classes[1:], strict=False))
     if len(classes) + repeats > picture.shape[1] // STEP:
         return None
-    scale = (HEIGHT - 2 * MARGIN) / (box.bottom - box.top)
+    scale = scale_of(box)
     spans = [
         (MARGIN + (word.left - box.left) * scale, MARGIN + (word.right - box.left) * scale, word.marks)
         for word in words

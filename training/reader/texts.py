@@ -3,6 +3,7 @@
 import datetime
 import importlib.util
 import random
+import re
 import string
 import unicodedata
 from collections import defaultdict
@@ -20,6 +21,8 @@ from .alphabet import CYRILLIC, GREEK, LATIN, SYMBOLS, spell
 
 CATALOGUES = ("django", "sphinx")  # Packages whose translations are read.
 MIN_PHRASES = 150  # A language with fewer would be learnt by heart.
+# English is the commonest on screens. The other two have small marks that no other language teaches.
+BY_THEMSELVES = {"en": "ENGLISH", "vi": "VIETNAMESE", "tr": "TURKISH"}
 FOREIGN_SCRIPTS = (
     *("ARABIC", "HEBREW", "THAI", "DEVANAGARI", "BENGALI", "TAMIL", "GEORGIAN", "ARMENIAN", "ETHIOPIC"),
     *("CJK", "HIRAGANA", "KATAKANA", "HANGUL"),
@@ -29,7 +32,25 @@ LETTERS = {
     "CYRILLIC": CYRILLIC.lower() + "аеорсухійёїўѓќјѕ" * 2,
     "GREEK": GREEK.lower() + "οκάέήίόύώϊϋ",
 }
-CONFUSABLE = ("0OoDQ", "1lIi7|", "5S", "8B36", "2Zz", "9gq", "6bG", "rnmh", "uvy", "ceo", "wWvV", "ft", "il", "EF", "PR")
+CONFUSABLE = (
+    "0OoDQ",
+    "1lIi7|",
+    "5S",
+    "8B36",
+    "2Zz",
+    "9gq",
+    "6bG",
+    "rnmh",
+    "uvy",
+    "ceo",
+    "wWvV",
+    "ft",
+    "il",
+    "EF",
+    "PR",
+)
+NARROW_PAIR = re.compile(r"(?=[filrtjI]{2})|(?=(.)\1)")
+SAME_SHAPED = re.compile(r"\b[cosuvwxzжзиклмнопстухцчшэюя]", re.IGNORECASE)
 EXTENSIONS = ("txt", "pdf", "csv", "png", "jpg", "json", "tar.gz", "py", "html", "xlsx", "md", "log", "yaml", "app")
 KEYS = ("Ctrl", "Shift", "Alt", "Cmd", "Tab", "Esc", "Del", "Enter", "F1", "F5", "F11")
 UNITS = ("%", " %", " KB", " MB", " GiB", " ms", "s", " px", "°C", " kg", " m²", "x", "k", " B/s", "‰", " µs")
@@ -43,7 +64,7 @@ def script_of(text: str) -> str:
 
 @cache
 def phrases() -> dict[str, list[list[str]]]:
-    """By script, the phrases of each language. English stands by itself."""
+    """By script, the phrases of each language. Some languages stand by themselves."""
     languages: dict[str, set[str]] = defaultdict(set)
     for package in CATALOGUES:
         spec = importlib.util.find_spec(package)
@@ -68,7 +89,7 @@ def phrases() -> dict[str, list[list[str]]]:
             phrase = " ".join(words)
             script = script_of(phrase)
             if script in FOREIGN_SCRIPTS or (script in LETTERS and spell(phrase)):
-                by_script["ENGLISH" if language == "en" and script == "LATIN" else script].append(phrase)
+                by_script[BY_THEMSELVES.get(language, script) if script == "LATIN" else script].append(phrase)
         for script, own in by_script.items():
             if len(own) >= MIN_PHRASES:
                 found[script].append(own)
@@ -86,10 +107,10 @@ def words(script: str) -> str:
 
 
 def foreign_words() -> str:
-    script = random.choice([*FOREIGN_SCRIPTS, "CJK", "CJK", "ARABIC"])
+    script = random.choice([*FOREIGN_SCRIPTS, *["CJK"] * 7, "KATAKANA", "ARABIC"])
     text = words(script if script in phrases() else "CJK")
     own = "".join(sign for sign in text if sign == " " or unicodedata.name(sign, "").startswith(FOREIGN_SCRIPTS))
-    return " ".join(own[: random.randint(2, 14)].split())
+    return " ".join(own[: random.choice((2, 3, random.randint(1, 14)))].split())
 
 
 def misspelt(text: str, script: str) -> str:
@@ -108,15 +129,44 @@ def recased(text: str) -> str:
 
 def punctuated(text: str) -> str:
     forms = ("{}:", "{}…", "{}...", "{} *", "{}*", "({})", "[{}]", '"{}"', "“{}”", "«{}»", "„{}“", "{}?", "¿{}?", "{}!")
-    forms += ("{}.", "{},", "{} ›", "{} >", "< {}", "{}’s", "+ {}", "• {}", "{} →", "✓ {}", "{} ×", "#{}", "@{}", "¡{}!")
+    forms += (
+        "{}.",
+        "{},",
+        "{} ›",
+        "{} >",
+        "< {}",
+        "{}’s",
+        "+ {}",
+        "• {}",
+        "{} →",
+        "✓ {}",
+        "{} ×",
+        "#{}",
+        "@{}",
+        "¡{}!",
+    )
     return random.choice(forms).format(text) if random.random() < 0.22 else text
 
 
 def prose(script: str) -> str:
     text = words(script)
     if random.random() < 0.25:
-        text = misspelt(text, "LATIN" if script == "ENGLISH" else script)
+        text = misspelt(text, script if script in LETTERS else "LATIN")
     return punctuated(recased(text))
+
+
+def narrow(script: str) -> str:
+    """Letters that are hardly wider than one step of the network are the easiest to lose."""
+    text = max((words(script) for _ in range(12)), key=lambda each: len(NARROW_PAIR.findall(each)) / (len(each) + 6))
+    return recased(misspelt(text, "LATIN") if random.random() < 0.3 else text)
+
+
+def same_shaped(script: str) -> str:
+    """Some capitals differ from their small letters by size alone."""
+    text = max((words(script) for _ in range(8)), key=lambda each: len(SAME_SHAPED.findall(each)) / (len(each) + 20))
+    cased = SAME_SHAPED.sub(lambda found: found[0].upper() if random.random() < 0.6 else found[0], text.lower())
+    # Names such as "MediaWiki" have a capital inside.
+    return cased.replace(" ", "", 1) if random.random() < 0.15 else cased
 
 
 def noise(script: str) -> str:
@@ -135,7 +185,7 @@ def amount() -> str:
     number = thousands.join(groups) + random.choice(("", point + digits(2, 2), point + digits(2, 2), point + digits(4)))
     currency = random.choice("$$$$€€€££¥₹₽₩₺₴¢")
     forms = (number, number, currency + number, currency + number, f"{number} {currency}", f"USD {number}")
-    written = random.choice((*forms, number + random.choice(UNITS)))
+    written = random.choice((*forms, number + random.choice(UNITS), digits(3) + "%"))
     return random.choices(("{}", "-{}", "−{}", "+{}", "({})", "{}-", "±{}"), (70, 10, 4, 5, 7, 2, 1))[0].format(written)
 
 
@@ -175,14 +225,24 @@ def path() -> str:
 
 def shortcut() -> str:
     key = random.choice(string.ascii_uppercase + string.digits + ",./⌫⏎⎋⇥←→↑↓")
+    keys = random.sample(KEYS, random.randint(1, 2))
     mac = "".join(sign for sign in "⌃⌥⇧" if random.random() < 0.35) + "⌘"
-    return random.choice((mac + key, f"{mac} {key}", "+".join([*random.sample(KEYS, random.randint(1, 2)), key])))
+    return random.choice(
+        (mac + key, f"{mac} {key}", "+".join([*keys, key]), f"{keys[0].lower()}-{mac[:-1]}{key.lower()}")
+    )
 
 
 def symbols() -> str:
     parts = (random.choice((digits(2), noise("LATIN")[:3], "")) for _ in range(2))
     sign = random.choice(SYMBOLS + string.punctuation + "✔✕–—●")
     return random.choice((" ", "")).join((next(parts), sign, next(parts)))
+
+
+def ticked() -> str:
+    """A tick or a cross says whether something has worked, so neither may be taken for an icon."""
+    parts = [prose("ENGLISH")[:12].strip() for _ in range(random.choice((0, 1, 1, 2)))]
+    parts.insert(random.randint(0, len(parts)), random.choice("✓✔✗✗✗✘✘✖✕×❌"))
+    return " ".join(parts)
 
 
 def short() -> str:
@@ -192,12 +252,19 @@ def short() -> str:
 
 
 MAKERS: dict[Callable[[], str], float] = {
-    lambda: prose("ENGLISH"): 24,
+    lambda: prose("ENGLISH"): 30,
     lambda: prose("LATIN"): 15,
-    lambda: prose("CYRILLIC"): 9,
-    lambda: prose("GREEK"): 5,
-    lambda: noise("LATIN"): 5,
-    lambda: noise("CYRILLIC"): 2,
+    lambda: same_shaped("ENGLISH"): 16,
+    lambda: same_shaped("CYRILLIC"): 4,
+    lambda: narrow("ENGLISH"): 9,
+    lambda: recased(words("ENGLISH")) + random.choice(("1", digits(1), digits(2))): 3,
+    lambda: narrow("LATIN"): 2,
+    lambda: prose("VIETNAMESE"): 3,
+    lambda: prose("TURKISH"): 1.5,
+    lambda: prose("CYRILLIC"): 11,
+    lambda: prose("GREEK"): 7,
+    lambda: noise("LATIN"): 3.5,
+    lambda: noise("CYRILLIC"): 1.5,
     lambda: noise("GREEK"): 1.2,
     amount: 9,
     identifier: 9,
@@ -205,6 +272,7 @@ MAKERS: dict[Callable[[], str], float] = {
     path: 3.5,
     shortcut: 1.8,
     symbols: 4,
+    ticked: 1.5,
     short: 5,
     lambda: "•" * random.randint(3, 12): 0.2,
 }

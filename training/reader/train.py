@@ -1,4 +1,4 @@
-"""python -m reader.train SHARDS CHECKPOINT STEPS [--start WEIGHTS] trains the reader, and goes on from its checkpoint."""
+"""python -m reader.train SHARDS CHECKPOINT STEPS [--start WEIGHTS] trains the reader from its checkpoint on."""
 
 import argparse
 import random
@@ -22,7 +22,7 @@ ADAM_RATE = 0.004
 WEIGHT_DECAY = 0.015
 WARM_UP_STEPS = 100
 COOLING_SHARE = 0.85  # Of the steps, over which the rate falls to nothing.
-HOPELESS_LOSS = 12  # A line that is read much worse than this counts less, since nobody could read some of them.
+HOPELESS_LOSS = 7  # A line that is read much worse than this counts less, since nobody could read some of them.
 MARK_WEIGHT = 0.15
 STEPS_PER_CLASS = 4  # On average. The loss is that of one character.
 REPORT_STEPS = 250

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .alphabet import FOREIGN, ICON
-from .fonts import SYMBOL_ICONS, Font, any_font, any_icon, fallback_for
+from .fonts import SYMBOL_ICONS, Font, any_bitmap_font, any_font, any_icon, fallback_for
 from .pen import SAMPLES, UNHINTED, Glyph, Pen, Pixels, Rendering
 from .sample import Box, Word
 from .texts import any_text, foreign_words
@@ -15,7 +15,28 @@ PAD_EMS = 1.6  # Around the line, for what stands beside it.
 HEIGHT_EMS = 4.6
 BASELINE_EMS = 2.6
 VISIBLE = 0.2  # Of full coverage. The line finders see no weaker pixel.
-SIZES = {8: 1, 9: 3, 10: 6, 11: 11, 12: 14, 13: 17, 14: 13, 15: 7, 16: 7, 18: 3, 20: 2, 22: 3, 24: 4, 26: 5, 28: 3, 36: 1}
+LIGATURES = {"ffi": "\ufb03", "ff": "\ufb00", "fi": "\ufb01", "fl": "\ufb02"}
+BITMAP_SHARE = 0.025
+KERNED = "TYVWFPГТУ"  # A low letter is tucked under these.
+TUCKED = "aceorsuyаеоруи.,"
+SIZES = {
+    8: 0.4,
+    9: 2,
+    10: 5,
+    11: 11,
+    12: 14,
+    13: 17,
+    14: 13,
+    15: 7,
+    16: 7,
+    18: 3,
+    20: 2,
+    22: 3,
+    24: 4,
+    26: 5,
+    28: 3,
+    36: 1,
+}
 
 
 class Style:
@@ -29,7 +50,13 @@ class Style:
             self.size += random.uniform(-0.4, 0.5)
         self.is_on_grid = self.rendering.hinting != UNHINTED and random.random() < 0.6
         self.tracking = random.choices((0, random.uniform(-0.04, 0.04), random.uniform(0.04, 0.11)), (60, 34, 6))[0]
+        self.has_ligatures = random.random() < 0.5
         self.other_font = any_font(self.font.family)
+        if random.random() < BITMAP_SHARE:
+            self.font, self.size = any_bitmap_font()
+            self.other_font = self.font
+            self.is_on_grid = True
+            self.tracking = 0
         self.pens: dict[tuple[Font, float], Pen] = {}
 
     def pen(self, font: Font, scale: float = 1) -> Pen:
@@ -73,7 +100,7 @@ class Line:
         for index, word in enumerate(text.split()):
             self.x += space + SAMPLES * 2 * max(0, self.style.tracking) * pen.size if index else 0
             glyphs: list[Glyph] = []
-            for sign in word:
+            for sign in with_ligatures(word, font) if self.style.has_ligatures else word:
                 own = font if font.has(sign) else fallback_for(sign)
                 glyphs += self.style.pen(own or font, scale).glyphs_of(sign)
             self.place(run, word, glyphs)
@@ -90,7 +117,7 @@ class Line:
 
     def add_icon(self) -> None:
         icon = any_icon()
-        size = self.style.size * random.uniform(0.85, 1.6)
+        size = self.style.size * random.choice((random.uniform(0.85, 1.3), random.uniform(0.85, 1.9)))
         (glyph,) = Pen(icon.path, size, Rendering(UNHINTED, 1, 0, 0)).glyphs_of(icon.character)
         top = round(len(glyph.coverage) / 2 + self.style.size * random.uniform(0.25, 0.45))
         run = Run(is_text=False)
@@ -107,6 +134,8 @@ class Line:
             run.glyphs.append((start, glyph))
             edges += [start, start + glyph.coverage.shape[1]]
             kerning = -random.uniform(0, 0.07) if random.random() < 0.08 else 0
+            if len(edges) == 2 and text[0] in KERNED and text[1:2] in TUCKED and random.random() < 0.6:
+                kerning = -random.uniform(0.04, 0.17)
             self.x += glyph.advance + SAMPLES * (self.style.tracking + kerning) * self.style.size
         run.words.append(Word(text, min(edges) / SAMPLES, max(edges) / SAMPLES))
 
@@ -120,14 +149,19 @@ class Line:
         return np.minimum(coverage, 1).reshape(self.height, self.width, SAMPLES)
 
 
+def with_ligatures(word: str, font: Font) -> str:
+    for letters, ligature in LIGATURES.items():
+        word = word.replace(letters, ligature) if font.has(ligature) and not font.is_fixed_pitch else word
+    return word
+
+
 def any_line(style: Style) -> Line:
     line = Line(style)
     shapes = {"T": 56, "TT": 15, "IT": 8, "TI": 4, "ITI": 1, "TIT": 1, "I": 4, "II": 0.7, "III": 0.3}
-    shapes |= {"F": 3.5, "FT": 1, "TF": 1, "IF": 0.5, "TTT": 1}
+    shapes |= {"F": 5, "FT": 1.5, "TF": 1, "IF": 0.5, "TTT": 1}
     for index, kind in enumerate(random.choices(list(shapes), list(shapes.values()))[0]):
         if index:
-            is_fixed_pitch = "mono" in style.font.family or style.font.family.startswith(("cou", "incon", "anon"))
-            line.skip(random.uniform(0.6 if is_fixed_pitch else 0.3, 0.8))
+            line.skip(random.uniform(0.6 if style.font.is_fixed_pitch else 0.3, 0.8))
         if kind == "I":
             line.add_icon()
         elif kind == "F":

@@ -5,7 +5,7 @@ import sys
 from html import escape
 from pathlib import Path
 
-from .fonts import SYMBOL_ICONS, any_font, any_icon, fallback_for
+from .fonts import any_font, any_icon, fallback_for
 from .paint import any_colour, blend, chance, colour_on
 from .pen import Pixels
 from .texts import any_text, foreign_words
@@ -13,6 +13,15 @@ from .typeset import SIZES
 
 PANELS = 8
 ITEMS = 34  # More than a panel can show.
+WIDGETS = (
+    "<input type=range value={} style='width: 7em'>",
+    "<progress max=100 value={} style='width: 6em'></progress>",
+    "<meter max=100 value={}></meter>",
+    "<select style='width: {}px'></select>",
+    "<textarea rows=1 style='width: {}px'></textarea>",
+    "<div style='width: 5em; height: 2em; border-radius: 1em; box-shadow: 0 1px 4px rgb(0 0 0 / {}%)'></div>",
+    "<div style='padding: 0.75em 3em; background: repeating-linear-gradient({}deg, #8888 0 3px, #0000 5px 9px)'></div>",
+)
 SHEET = """
 body { margin: 0; display: grid; grid-template: 400px 400px / repeat(4, 320px) }
 section { overflow: hidden; padding: 4px; display: flex; flex-wrap: wrap; align-content: start; align-items: center }
@@ -37,9 +46,7 @@ class Page:
         if chance(0.25):
             kind = random.choice(("checkbox", "radio"))
             return f"<input type={kind} {random.choice(('', 'checked', 'disabled'))} style='margin: 0 0.4em'>"
-        icon = any_icon()
-        if icon.name in SYMBOL_ICONS:
-            return self.icon()
+        icon = any_icon(is_symbol_allowed=False)
         style = f"font: {random.uniform(0.9, 1.5):.2f}em {self.family(icon.path)}"
         return f"<i class=icon style='{style}'>{icon.character}</i>"
 
@@ -65,6 +72,8 @@ class Page:
             f"{padding}; {radius}; background: {css(plate)}; color: {css(colour_on(plate))}": 12,
             f"text-shadow: 0 1px {random.choice((0, 2))}px {css(blend(ground, any_colour(), 0.6))}": 2,
         }
+        if chance(0.06):
+            return f"<div>{random.choice(WIDGETS).format(random.randint(0, 100))}</div>"
         if chance(0.03):
             return f"<p>{' '.join(self.words() for _ in range(5))}</p>"
         return f"<div style='{random.choices(list(looks), list(looks.values()))[0]}'>{content}</div>"
@@ -73,7 +82,9 @@ class Page:
         ground = any_colour()
         colour = colour_on(ground, 100)
         size = random.choice((11, 12, 13, 13, 14, 14, 16, min(20, max(10, random.choice(list(SIZES))))))
-        families = ", ".join(self.family(font.path) for font in (any_font(), any_font("inter"), any_font("dejavu-sans")))
+        families = ", ".join(
+            self.family(font.path) for font in (any_font(), any_font("inter"), any_font("dejavu-sans"))
+        )
         numerals = random.choice(("normal", "normal", "tabular-nums"))
         style = f"background: {css(ground)}; color: {css(colour)}; font: {size}px/1.3 {families}"
         items = "".join(self.item(ground, colour) for _ in range(ITEMS))
@@ -81,7 +92,9 @@ class Page:
 
     def html(self) -> str:
         panels = "".join(self.panel() for _ in range(PANELS))
-        faces = (f"@font-face {{ font-family: {name}; src: url({path.as_uri()}) }}" for path, name in self.families.items())
+        faces = (
+            f"@font-face {{ font-family: {name}; src: url({path.as_uri()}) }}" for path, name in self.families.items()
+        )
         return f"<!doctype html><meta charset=utf-8><style>{SHEET}{''.join(faces)}</style>{panels}"
 
 

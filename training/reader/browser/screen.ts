@@ -1,8 +1,10 @@
 // Saves what a page shows, with the lines that Deskhand finds on it and the characters that its DOM says are there.
 import { writeFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
+import { encloses, grow } from '../../../src/core/geometry.ts';
 import { loadImage } from '../../../src/image/image-file.ts';
 import { layoutOf } from '../../../src/reader/layout.ts';
+import { findStrokeLines } from '../../../src/reader/strokes/lines.ts';
 
 interface Character {
   text: string;
@@ -18,7 +20,10 @@ export async function saveScreen(page: Page, path: string, isComplete: boolean):
   await page.evaluate('globalThis.__name = (fn) => fn');
   const characters = await page.evaluate(charactersInPage);
   const png = await page.screenshot({ animations: 'disabled' });
-  const { lines } = layoutOf(await loadImage(png));
+  const frame = await loadImage(png);
+  const found = layoutOf(frame).lines;
+  const others = [...layoutOf(frame, 'faint').lines, ...(await findStrokeLines(frame)).map(({ box }) => box)];
+  const lines = [...found, ...others.filter((line) => !found.some((known) => encloses(grow(known, 2), line)))];
   writeFileSync(`${path}.png`, png);
   writeFileSync(`${path}.json`, JSON.stringify({ isComplete, lines, characters }));
 }
