@@ -1,12 +1,9 @@
 import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { ppOcrFolder } from '../../test/support/pp-ocr.ts';
 
-export const READERS = {
-  'built-in': createReader,
-  'pp-ocr': async () => createNeuralReader(await ppOcrFolder()),
-};
+const READERS = { 'built-in': createReader, 'pp-ocr': async () => createNeuralReader(await ppOcrFolder()) };
 
-/** All of them, or those that --reader names, with commas between them. */
+/** Both, or the one that --reader names. */
 export async function* readersFor(only) {
-  for (const name of only?.split(',') ?? Object.keys(READERS)) yield [name, await READERS[name]()];
+  for (const [name, create] of Object.entries(READERS)) if (!only || only === name) yield [name, await create()];
 }

@@ -27,9 +27,9 @@ interface Token {
 
 const CUT_SHORT = { inWord: 4, betweenWords: 10 }; // Letters that must show. "Save…" is a command, not "Save all" cut short.
 const CURRENCY = /^\p{Sc}|[\p{Sc}%]$/gu;
-/** A word, with the signs that are part of it: those of -45, $5, .5, 5%, C++, C#, O-, 45.00- and Ctrl+[. */
+/** A word, with the signs that are part of it: those of -45, $5, .5, 5%, C++, C#, O- and 45.00-. */
 const WITHOUT_PUNCTUATION =
-  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?(?:[\p{Sc}%]|(?<=\p{L})[-+][,./[\]=]$|\++|(?<=\p{L})#|(?<=^\W*[A-Z0]{1,2}|\d[.,]\d+)-(?!-))?|^[\p{Sc}%]$/u;
+  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?(?:[\p{Sc}%]|\++|(?<=\p{L})#|(?<=^\W*[A-Z0]{1,2}|\d[.,]\d+)-(?!-))?|^[\p{Sc}%]$/u;
 /** Signs that say something by themselves. */
 const SIGNS = /[<>≤≥✓×+-]/g;
 /** Around a label, a plus or a dash is often an icon that is not read with it. */
@@ -55,7 +55,6 @@ export class Phrase {
   readonly canWrap: boolean;
   private readonly tokens: Token[];
   private readonly wanted: string;
-  private readonly letters: string[];
 
   constructor(
     readonly text: string,
@@ -63,14 +62,8 @@ export class Phrase {
   ) {
     this.tokens = this.tokenise(text.trim().split(/\s+/));
     this.wanted = spell(this.tokens);
-    this.letters = [...coarseLetters(text.replace(/[^\p{L}\p{N}]/gu, ''))].filter((sign) => !hasUnspacedScript(sign));
     this.length = this.wanted.length;
     this.canWrap = /\S\s+\S|\p{L}-\p{L}/u.test(text) || hasUnspacedScript(text);
-  }
-
-  /** A quick test that any match passes. `letters` are those that `coarseLetters` gives. */
-  hasLettersIn(letters: string): boolean {
-    return this.letters.every((letter) => letters.includes(letter));
   }
 
   spansIn(words: readonly string[]): Span[] {
@@ -208,17 +201,6 @@ export class Phrase {
   }
 }
 
-/** A text's letters and digits, each once, with all that any strictness takes for one made the same. */
-export function coarseLetters(text: string): string {
-  const plain = withoutAccents(unify(text)).toLowerCase().replaceAll('ς', 'σ').replaceAll('×', 'x');
-  const folded = plain
-    .replace(/[0qg]/g, 'o')
-    .replace(/[1ij!|]/g, 'l')
-    .replaceAll('m', 'rn')
-    .replaceAll('w', 'v');
-  return [...new Set(folded.match(/[\p{L}\p{N}]/gu))].join('');
-}
-
 const hasBrackets = (tokens: readonly Token[]): boolean => tokens.some(({ isBracketed }) => isBracketed);
 
 /** The indexes of the words that are part of an amount in brackets. */
@@ -237,12 +219,11 @@ function isNegated(words: readonly string[], index: number): boolean {
   return index === 1 ? words.length === 2 : words[index - 2]!.endsWith(':');
 }
 
-/** With the strokes of ł, đ and ø, and the dot of i. The marks that voice a kana make another syllable, so they stay. */
+/** The marks that voice a kana make another syllable, so they stay. */
 const withoutAccents = (text: string): string =>
   text
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
-    .replace(/[ıłŁđĐÐøØ]/g, (letter) => 'ilLdDDoO'['ıłŁđĐÐøØ'.indexOf(letter)]!)
     .normalize('NFC');
 
 const bare = (spelling: string): string => spelling.replace(/[^\p{L}\p{N}]/gu, '');

@@ -7,7 +7,6 @@ import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { objectionToAbsence, showsText } from '../../src/scene/text/search.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
-import { linesIn } from '../../src/reader/reader.ts';
 import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { startApp } from '../support/app.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
@@ -49,9 +48,9 @@ const PAIRS = [
   ['IO', '10'],
   ['42.5', '425'],
 ];
-/** Words that are printed over each other. */
+/** Strokes like those of words, in no script. */
 const SCRIBBLE =
-  '<span data-id="scribble" style="display:inline-grid"><span style="grid-area:1/1">Payment was declined</span><span style="grid-area:1/1;margin:0.15em 0 0 0.1em">Warehouse deliveries</span></span>';
+  '<span data-id="scribble" style="display:inline-block;transform:scaleY(-1) skewX(25deg);font-family:DejaVu Serif">фжщюбджыфщ</span>';
 
 let browser;
 beforeAll(async () => {
@@ -112,43 +111,6 @@ describe.each([
       }
   });
 
-  test.each(['Café Müller ñ', 'Zażółć gęślą jaźń', 'Счёт оплачен', 'Η παραγγελία στάλθηκε', 'Copy ⌘C'])(
-    'reads %s, and tells it from its neighbour',
-    async (text) => {
-      const view = await show(`<p style="font-family:DejaVu Sans">${text}</p>`);
-      expect((await linesIn(view)).map((line) => line.text)).toEqual(['Parcel office', text]);
-      expect([await showsText(view, { text }), await showsText(view, { text: `${text.slice(0, -1)}x` })]).toEqual([
-        true,
-        false,
-      ]);
-    },
-  );
-
-  test.each(['copy.txt|', '|Orders', 'Ord|ers', '120|'])('reads past the caret in %s', async (typed) => {
-    const caret = '<i style="display:inline-block;width:1px;height:18px;margin:0 -1px -4px 0;background:#000"></i>';
-    const view = await show(typed.replace('|', caret));
-    expect((await linesIn(view)).at(-1).text).toBe(typed.replace('|', ''));
-  });
-
-  test('takes a text that is struck through for no match, unless that is asked for', async () => {
-    const view = await show('<p>Price <s>$80.00</s> $64.50</p><p><u>Terms of sale</u></p>');
-    const answersFor = async (text) => [
-      await showsText(view, { text }),
-      await showsText(view, { text, struck: true }),
-      !(await objectionToAbsence(view, { text })),
-      !(await objectionToAbsence(view, { text, struck: true })),
-    ];
-    expect(await answersFor('$80.00')).toEqual([false, true, true, false]);
-    expect(await answersFor('$64.50')).toEqual([true, false, false, true]);
-    expect(await answersFor('Terms of sale')).toEqual([true, false, false, true]);
-    expect(await showsText(view, { text: '\\$80', is: 'pattern' })).toBe(false);
-  });
-
-  test.each(['ההזמנה נשלחה', 'تم إرسال الطلب', 'შეკვეთა გაიგზავნა'])('makes no letters of %s', async (text) => {
-    const view = await show(`<p style="font-family:DejaVu Sans">${text}</p>`);
-    expect((await linesIn(view)).at(-1).text).toMatch(/^[\uFFFD ]+$/);
-  });
-
   test('does not rule out a text where it could not read, and says where that is', async () => {
     const view = await show(`<p>${SCRIBBLE}</p><p style="margin-top:60px">Invoice sent</p>`);
     const objection = await objectionToAbsence(view, { text: 'Overdue' });
@@ -173,7 +135,7 @@ describe.each([
       expect(await objectionToAbsence(view, { text }), text).toBeDefined();
   });
 
-  test('does not rule out a shortcut with a symbol in it', async () => {
+  test('does not rule out a shortcut whose symbol it cannot read', async () => {
     const view = await show('<p style="font-family:DejaVu Sans">alt-⇧p</p>');
     expect(await objectionToAbsence(view, { text: 'alt-⇧p' })).toBeDefined();
   });
@@ -210,7 +172,7 @@ describe.each([
     });
   });
 
-  test('reads the points of a sheet of numbers', async () => {
+  test('reads the points of a sheet of numbers, also once it knows their digits', async () => {
     const cells = Array.from(
       { length: 340 },
       (__, at) =>

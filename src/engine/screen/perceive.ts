@@ -11,10 +11,10 @@ import type { Observation } from './observation.ts';
 
 export const QUIET_FOR_MODEL_MS = 500; // A model call costs seconds, so it is worth waiting for a finished page.
 
-/** Waits for the screen to settle. One that still moves at `latest` is taken as it is. */
-export async function perceive(context: Context, quietMs?: number, latest?: number): Promise<Observation> {
+/** Waits for the screen to settle. */
+export async function perceive(context: Context, quietMs?: number): Promise<Observation> {
   const { services, scope, attempt } = context;
-  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs, latest));
+  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs));
   const seen = await observe(context, settled);
   for (const scanner of scope.origin === 'dismissal' ? [] : attempt.scanners) await scanner.scan(seen);
   return seen;

@@ -1,8 +1,8 @@
 import { offer } from '../../core/subprocess.ts';
 import type { Frame } from '../../image/frame.ts';
-import { Network } from './network.ts';
+import { Networks } from './networks.ts';
 
-let network: Network;
+let networks: Networks;
 let last: Promise<unknown> = Promise.resolve();
 
 /** A session of the WebAssembly runtime takes one input at a time. */
@@ -14,8 +14,9 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 
 export const functions = offer({
   async load(folder: string) {
-    network = await Network.load(folder);
-    return { runtime: network.runtime, signs: network.signs };
+    networks = await Networks.load(folder);
+    return { runtime: networks.runtime, signs: networks.signs };
   },
-  recognise: (image: Frame) => inTurn(() => network.recognise(image)),
+  detect: (image: Frame) => inTurn(() => networks.detect(image)),
+  recognise: (image: Frame) => inTurn(() => networks.recognise(image)),
 });

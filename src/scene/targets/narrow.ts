@@ -125,7 +125,6 @@ export const markAt = (box: Region): Mark => ({
   lines: [box],
   whole: true,
   isLabel: true,
-  struck: 'no',
   exactCase: true,
   exactSpacing: true,
   contrast: 0,

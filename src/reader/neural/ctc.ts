@@ -4,8 +4,9 @@ const MIN_PROBABILITY = 0.002; // A rarer character makes no rival worth weighin
 export interface Character {
   /** Its class, where 0 is the blank. */
   index: number;
-  /** The step at which it was first read. */
+  /** The step at which it was first read, and how probable it was there. */
   step: number;
+  probability: number;
 }
 
 export interface Hypothesis {
@@ -16,7 +17,7 @@ export interface Hypothesis {
 /** The probability of a prefix is kept in two parts: over the paths that end in a blank, and over those that do not. */
 type Prefix = { characters: Character[]; blank: number; open: number };
 
-/** The likeliest readings of a line, best first, by prefix beam search. Those that are left out are each less likely. */
+/** The likeliest readings of a line, best first, by prefix beam search. Their probabilities add up to 1. */
 export function decode(probabilities: Float32Array, classes: number): Hypothesis[] {
   let beam = new Map<string, Prefix>([['', { characters: [], blank: 1, open: 0 }]]);
   for (let step = 0; step * classes < probabilities.length; step++) {
@@ -37,7 +38,7 @@ export function decode(probabilities: Float32Array, classes: number): Hypothesis
         if (isRepeat) add(key, characters, 'open', open * probability);
         add(
           `${key} ${index}`,
-          [...characters, { index, step }],
+          [...characters, { index, step, probability }],
           'open',
           (isRepeat ? blank : blank + open) * probability,
         );
@@ -45,7 +46,8 @@ export function decode(probabilities: Float32Array, classes: number): Hypothesis
     }
     beam = new Map([...next].sort(([, a], [, b]) => sumOf(b) - sumOf(a)).slice(0, BEAM));
   }
-  return [...beam.values()].map((prefix) => ({ characters: prefix.characters, probability: sumOf(prefix) }));
+  const total = [...beam.values()].reduce((sum, prefix) => sum + sumOf(prefix), 0);
+  return [...beam.values()].map((prefix) => ({ characters: prefix.characters, probability: sumOf(prefix) / total }));
 }
 
 const sumOf = ({ blank, open }: Prefix): number => blank + open;
