@@ -50,7 +50,14 @@ test.each([
     let widgets = [];
     const onClick = () => {
       app.later(1, () => (widgets = [{ text: 'Order 110 saved', at: [300, 340] }]));
-      app.later(600, () => (widgets = [{ text: later, at: [300, 340] }, { caret: true, at: [366, 340] }]));
+      app.later(
+        600,
+        () =>
+          (widgets = [
+            { text: later, at: [300, 340] },
+            { caret: true, at: [366, 340] },
+          ]),
+      );
     };
     return () => [{ button: 'Submit', at: [300, 260], onClick }, ...widgets];
   };
