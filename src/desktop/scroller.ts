@@ -99,7 +99,9 @@ export class Scroller {
     const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
     const model = modelOf(frame);
     // A press outside the dialog or the window would close it, or bring another to the front.
-    const front = await this.guest?.foreground(whole(frame), progress).catch(ignoring('COMMAND_FAILED'));
+    const front = await this.guest
+      ?.foreground(whole(frame), progress)
+      .catch(ignoring('COMMAND_FAILED', 'DESKTOP_UNAVAILABLE'));
     const holders = [model.dialog() ?? whole(frame), ...(windows ?? []), ...(front?.windows ?? [])];
     const bounds = holders.filter((each) => contains(each, at)).reduce(intersection, whole(frame));
     const bar = scrollBarAt(frame, at, axis, bounds, model.unit);

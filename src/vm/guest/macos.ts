@@ -165,8 +165,12 @@ export class MacGuest extends PosixGuest implements Guest {
     return app?.length ? app : 'Safari';
   }
 
+  /** A guest that cannot say is going down, or has lost its session. That is no fault of the app under test. */
   private frontApp(progress: Progress): Promise<FrontApp> {
-    return this.ask(FRONT_APP, [], progress);
+    return this.ask<FrontApp>(FRONT_APP, [], progress).catch((error: unknown) => {
+      if (!hasCode(error, 'COMMAND_FAILED')) throw error;
+      throw new DeskhandError('DESKTOP_UNAVAILABLE', `The guest cannot say which app is in front. ${error.message}`);
+    });
   }
 
   private async ask<Answer>(script: string, args: string[], progress: Progress): Promise<Answer> {
