@@ -5,9 +5,9 @@ cd "$(dirname "$0")"
 
 work=${1:-${XDG_CACHE_HOME:-$HOME/.cache}/deskhand-training}
 python=${PYTHON:-python}
-drawn_shards=90
-pages=300
-steps=52000
+drawn_shards=${SHARDS:-150}
+pages=${PAGES:-300}
+steps=${STEPS:-90000}
 
 bash ../scripts/setup.sh --tests
 npm install --ignore-scripts --legacy-peer-deps --no-package-lock --no-audit --no-fund

@@ -19,7 +19,7 @@ SYMBOLS = "€£¥₹₽₩₺₴¢§©®™°±×÷·•…«»‹›¿¡„≤
 SIGNS = ["", " "]
 SIGNS += [*string.ascii_letters, *string.digits, *string.punctuation, *LATIN, *CYRILLIC, *GREEK, *ACCENTS, *SYMBOLS]
 
-# Each pair is a character and the class that is drawn like it. A reader gives a word its script back.
+# Each pair is a character and the class that is drawn like it. src/reader/twins.ts gives a word its script back.
 TWIN_PAIRS = (
     "аa еe оo рp сc уy хx іi јj ѕs һh АA ВB ЕE КK МM НH ОO РP СC ТT ХX ІI ЈJ ЅS ҮY әə ӘƏ ћħ "
     "ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΥY ΧX οo κк ΓГ ΠП ΦФ µμ ĐÐ "

@@ -60,7 +60,7 @@ def bars(ground: Pixels) -> NDArray[np.uint8]:
 def icons(ground: Pixels) -> NDArray[np.uint8]:
     """A row of icons of several colours, some on plates and some laid over each other."""
     image = Image.new("RGB", (WIDTH, HEIGHT), rgb(ground))
-    size = random.choice((14, 16, 20, 24, 32, 48))
+    size = random.choice((14, 16, 20, 24, 32, 48, 56))
     for x in range(20, WIDTH - size, size + random.randint(3, 24)):
         plate = any_colour() if chance(0.3) else ground
         ImageDraw.Draw(image).rounded_rectangle((x - 2, 18, x + size + 1, 21 + size), size // 4, rgb(plate))
@@ -101,7 +101,7 @@ def any_clutter() -> list[Sample]:
     samples: list[Sample | None] = []
     for _ in range(4 if len(edges) else 0):
         y, x = (int(place) for place in edges[random.randrange(len(edges))])
-        height = random.choice((random.randint(MIN_HEIGHT, 12), random.randint(MIN_HEIGHT, 36)))
+        height = random.choice((random.randint(MIN_HEIGHT, 12), random.randint(MIN_HEIGHT, 56)))
         width = round(height * random.choice((random.uniform(0.5, 2), random.uniform(1, 7))))
         left = max(0, x - random.randrange(width))
         top = max(0, y - random.randrange(height))

@@ -20,7 +20,7 @@ from .alphabet import SIGNS, TWINS
 from .batches import batch_of, groups_of
 from .network import LineReader
 from .sample import HEIGHT, ZERO_LEVEL, Sample, read_shard
-from .train import surprises
+from .train import softened, surprises
 
 TEMPERATURES = [0.8 + 0.05 * step for step in range(13)]
 FITTED_LINES = 3000  # The temperature is fitted on these, and judged on the rest.
@@ -85,7 +85,7 @@ def best_temperature(network: LineReader, samples: list[Sample]) -> float:
     outputs = [(network(batch.pictures)[0], batch) for batch in map(batch_of, groups_of(samples, random.Random(0)))]
 
     def total(temperature: float) -> float:
-        return sum(float(surprises(logits / temperature, batch).sum()) for logits, batch in outputs)
+        return sum(float(softened(surprises(logits / temperature, batch))) for logits, batch in outputs)
 
     return min(TEMPERATURES, key=total)
 

@@ -14,8 +14,8 @@ GOOGLE_FONTS = MODULES / "@expo-google-fonts"
 
 # The fonts of desktops, and those that stand in for Apple's and Microsoft's, are drawn more often than the rest.
 FAMILY_SHARES = {
-    **{"inter": 14, "arimo": 10, "dejavu-sans": 8, "roboto": 6, "noto-sans": 5, "open-sans": 4, "geist": 3},
-    **{"tinos": 3, "cousine": 7, "dejavu-sansmono": 5, "carlito": 2, "lato": 2, "ibm-plex-sans": 2, "heebo": 2},
+    **{"inter": 18, "arimo": 13, "dejavu-sans": 12, "roboto": 8, "noto-sans": 6, "open-sans": 5, "geist": 4},
+    **{"tinos": 4, "cousine": 7, "dejavu-sansmono": 6, "carlito": 2, "lato": 2, "ibm-plex-sans": 2, "heebo": 2},
     **{"victor-mono": 2, "cantarell": 2, "dejavu-serif": 2},
 }
 STYLE_SHARES = {

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
 from .alphabet import FOREIGN, ICON, ILLEGIBLE
 from .pen import Pixels
@@ -13,6 +13,10 @@ from .sample import Box, Sample, Word, sample_of
 from .typeset import Line, Run, ink_box
 
 LUMA = np.array((0.3, 0.59, 0.11), np.float32)
+# Of the lines.
+OUTLINE_SHARE = 0.025
+RULE_SHARE = 0.02
+TITLE_SHARE = 0.025
 EPSILON = 1e-9  # NumPy is slow to raise a zero to a power.
 
 
@@ -110,6 +114,8 @@ class Canvas:
         baseline = self.line.baseline
         if chance(0.02):
             self.draw(np.roll(coverage, (1, random.randint(0, 1)), (0, 1)), blend(self.ground, any_colour(), 0.5))
+        if not run.is_text and chance(0.3):
+            self.add_plate(coverage)
         grey = self.draw(coverage, colour)
         self.ink = np.maximum(self.ink, grey)
         if not run.is_text:
@@ -136,6 +142,13 @@ class Canvas:
             self.fill(Box(left - random.randint(0, 1), top, right + 1, top + self.stroke), through, True)
             for word in marked:
                 word.is_struck = True
+
+    def add_plate(self, coverage: Pixels) -> None:
+        """The icons of older toolkits are filled and shaded."""
+        box = ink_box(coverage[..., 1])
+        if box:
+            self.fill(box, blend(self.ground, colour_on(self.ground, 20), random.uniform(0.2, 0.8)), True)
+            self.draw(np.roll(coverage, (1, 1), (0, 1)) * np.float32(0.6), any_colour())
 
     def add_selection(self, coverage: Pixels, left: int, right: int) -> None:
         """A selection, which can begin inside a word, or a badge."""
@@ -173,6 +186,43 @@ class Canvas:
             if chance(0.65):
                 self.fill(side, colour)
 
+    def add_outline(self) -> None:
+        """That of a field or a button around the last run, which a finder has taken into the line."""
+        gap = random.uniform(0.1, 0.3) * self.size + 1
+        left = round(self.line.runs[-1].words[0].left - gap)
+        right = self.line.width - round(self.size * 1.2)
+        top = round(self.line.baseline - self.size * random.uniform(0.95, 1.25))
+        bottom = round(self.line.baseline + self.size * random.uniform(0.3, 0.55))
+        colour = blend(self.ground, self.colour, random.choice((random.uniform(0.08, 0.3), random.uniform(0.3, 1))))
+        if chance(0.5):
+            inside = self.pixels[top:bottom, max(0, left) : right]
+            inside[:] = (inside + random.uniform(-14, 14)).clip(0, 255)
+        for side in (
+            Box(left, top, right, top + 1),
+            Box(left, bottom - 1, right, bottom),
+            Box(left - 1, top, left, bottom),
+            Box(right, top, right + 1, bottom),
+        ):
+            self.fill(side, colour, True)
+
+    def add_rule(self) -> None:
+        """A line under or over the text that is much longer than it, and so no underscore."""
+        ems = random.uniform(0.08, 0.45) if chance(0.8) else -random.uniform(0.85, 1.1)
+        top = round(self.line.baseline + self.size * ems)
+        left = random.choice((0, round(self.line.runs[0].words[0].left)))
+        colour = blend(self.ground, self.colour, random.choice((random.uniform(0.08, 0.3), random.uniform(0.3, 1))))
+        self.fill(Box(left, top, self.line.width, top + random.choice((1, self.stroke))), colour, True)
+
+    def add_title_bar(self) -> None:
+        """Pale letters with a hard shadow, on a ground that gets darker downwards."""
+        self.ground = np.array([random.uniform(60, 200) for _ in range(3)], np.float32)
+        self.colour = np.full(3, random.uniform(235, 255), np.float32)
+        ems = (np.arange(self.line.height, dtype=np.float32) - self.line.baseline) / self.size
+        self.planes[:] = self.ground[:, None, None] - random.uniform(0, 22) * ems.clip(-1.5, 1)[:, None]
+        shadow = blend(self.ground, np.zeros(3, np.float32), random.uniform(0.2, 0.7))
+        for run in self.line.runs:
+            self.draw(np.roll(self.line.coverage_of(run), (1, random.choice((0, 1, 1))), (0, 1)), shadow)
+
     def add_neighbour(self, other: Line, ems: float) -> Pixels:
         coverage = np.zeros((self.line.height, self.line.width, 3), np.float32)
         width = min(other.width, self.line.width)
@@ -183,6 +233,10 @@ class Canvas:
         image = Image.merge("RGB", [Image.fromarray(plane) for plane in (self.planes + 0.5).astype(np.uint8)])
         if blur:
             image = image.filter(ImageFilter.GaussianBlur(blur))
+        elif chance(0.012) and self.size >= 13:
+            # Text that is out of focus can still be the twin of a target.
+            image = image.filter(ImageFilter.GaussianBlur(self.size * random.uniform(0.05, 0.095)))
+            image = ImageEnhance.Contrast(image).enhance(random.uniform(1, 3))
         elif chance(0.08) and self.size >= 11:
             # A screen that is scaled on its way.
             image = image.filter(ImageFilter.GaussianBlur(self.size * random.uniform(0.02, 0.045)))
@@ -214,8 +268,16 @@ def joined(words: list[Word]) -> list[Word]:
 
 
 def paint(line: Line, neighbour: Line) -> Sample | None:
+    has_outline = chance(OUTLINE_SHARE)
+    has_rule = not has_outline and chance(RULE_SHARE)
+    if has_outline or has_rule:
+        line.skip(random.choice((0, random.uniform(0, 9))))
     canvas = Canvas(line)
-    if chance(0.07):
+    # The window manager of Deskhand's Linux desktop draws its titles so.
+    is_like_title = line.style.font.family == "arimo" and 10 <= line.style.size <= 12
+    if chance(0.5 if is_like_title else TITLE_SHARE):
+        canvas.add_title_bar()
+    elif chance(0.07):
         canvas.add_texture()
     elif chance(0.04):
         canvas.add_patches()
@@ -223,11 +285,15 @@ def paint(line: Line, neighbour: Line) -> Sample | None:
         canvas.add_run(run, index == 0)
     if line.runs[-1].is_text and chance(0.07):
         canvas.add_caret()
+    if has_outline:
+        canvas.add_outline()
+    if has_rule:
+        canvas.add_rule()
     box = ink_box(canvas.ink)
     if not box:
         return None
     words = joined([word for run in line.runs for word in run.words])
-    is_long = sum(len(word.text) for word in words) >= 4
+    is_long = not (has_outline or has_rule) and sum(len(word.text) for word in words) >= 4
     if is_long and chance(0.05):
         return illegible(canvas, neighbour)
     if is_long and chance(0.035):

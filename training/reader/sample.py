@@ -1,4 +1,4 @@
-"""A line as the network sees it. A reader must make the same picture at run time."""
+"""A line as the network sees it. src/reader/screen/picture.ts makes the same picture at run time."""
 
 import pickle
 from dataclasses import dataclass

@@ -51,6 +51,7 @@ CONFUSABLE = (
 )
 NARROW_PAIR = re.compile(r"(?=[filrtjI]{2})|(?=(.)\1)")
 SAME_SHAPED = re.compile(r"\b[cosuvwxzжзиклмнопстухцчшэюя]", re.IGNORECASE)
+LOW_WORD = re.compile("[acegmnopqrsuvwxyzавгеж-ик-ух-я]{3,}")
 EXTENSIONS = ("txt", "pdf", "csv", "png", "jpg", "json", "tar.gz", "py", "html", "xlsx", "md", "log", "yaml", "app")
 KEYS = ("Ctrl", "Shift", "Alt", "Cmd", "Tab", "Esc", "Del", "Enter", "F1", "F5", "F11")
 UNITS = ("%", " %", " KB", " MB", " GiB", " ms", "s", " px", "°C", " kg", " m²", "x", "k", " B/s", "‰", " µs")
@@ -169,6 +170,13 @@ def same_shaped(script: str) -> str:
     return cased.replace(" ", "", 1) if random.random() < 0.15 else cased
 
 
+def low() -> str:
+    """Without a tall letter beside them, small letters fill their line as capitals do."""
+    script = random.choice(("ENGLISH", "ENGLISH", "CYRILLIC"))
+    candidates = [word for _ in range(12) for word in words(script).lower().split()]
+    return next((word for word in candidates if LOW_WORD.fullmatch(word)), candidates[0])
+
+
 def noise(script: str) -> str:
     count = random.randint(1, 3)
     text = " ".join("".join(random.choices(LETTERS[script], k=random.randint(1, 7))) for _ in range(count))
@@ -254,20 +262,22 @@ def short() -> str:
 MAKERS: dict[Callable[[], str], float] = {
     lambda: prose("ENGLISH"): 30,
     lambda: prose("LATIN"): 15,
-    lambda: same_shaped("ENGLISH"): 16,
+    lambda: same_shaped("ENGLISH"): 11,
     lambda: same_shaped("CYRILLIC"): 4,
     lambda: narrow("ENGLISH"): 9,
-    lambda: recased(words("ENGLISH")) + random.choice(("1", digits(1), digits(2))): 3,
+    lambda: recased(words("ENGLISH")) + random.choice(("", " ")) + random.choice(("1", digits(2))): 4,
+    lambda: f"{digits(2)} {words(random.choice(('ENGLISH', 'CYRILLIC', 'CYRILLIC', 'GREEK')))}": 2.5,
+    low: 1.5,
     lambda: narrow("LATIN"): 2,
-    lambda: prose("VIETNAMESE"): 3,
-    lambda: prose("TURKISH"): 1.5,
-    lambda: prose("CYRILLIC"): 11,
-    lambda: prose("GREEK"): 7,
+    lambda: prose("VIETNAMESE"): 6,
+    lambda: prose("TURKISH"): 2.5,
+    lambda: prose("CYRILLIC"): 13,
+    lambda: prose("GREEK"): 9,
     lambda: noise("LATIN"): 3.5,
     lambda: noise("CYRILLIC"): 1.5,
     lambda: noise("GREEK"): 1.2,
     amount: 9,
-    identifier: 9,
+    identifier: 11,
     moment: 3,
     path: 3.5,
     shortcut: 1.8,

@@ -42,10 +42,14 @@ def surprises(classes: Tensor, batch: Batch) -> Tensor:
     return lines - added + added.detach()
 
 
+def softened(losses: Tensor) -> Tensor:
+    """Their sum, in which hopeless lines count less."""
+    return HOPELESS_LOSS * (losses / HOPELESS_LOSS).log1p().sum()
+
+
 def loss_of(classes: Tensor, marks: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
     """The loss of the reading, and the loss of the marks."""
-    lines = surprises(classes, batch)
-    reading = HOPELESS_LOSS * (lines / HOPELESS_LOSS).log1p().sum()
+    reading = softened(surprises(classes, batch))
     marking = functional.binary_cross_entropy_with_logits(marks, batch.marks, reduction="sum")
     characters = batch.steps.sum() / STEPS_PER_CLASS
     return reading / characters, marking / characters

@@ -17,6 +17,7 @@ BASELINE_EMS = 2.6
 VISIBLE = 0.2  # Of full coverage. The line finders see no weaker pixel.
 LIGATURES = {"ffi": "\ufb03", "ff": "\ufb00", "fi": "\ufb01", "fl": "\ufb02"}
 BITMAP_SHARE = 0.025
+CLOSE_ICON_SHARE = 0.3
 KERNED = "TYVWFPГТУ"  # A low letter is tucked under these.
 TUCKED = "aceorsuyаеоруи.,"
 SIZES = {
@@ -157,10 +158,12 @@ def with_ligatures(word: str, font: Font) -> str:
 
 def any_line(style: Style) -> Line:
     line = Line(style)
-    shapes = {"T": 56, "TT": 15, "IT": 8, "TI": 4, "ITI": 1, "TIT": 1, "I": 4, "II": 0.7, "III": 0.3}
+    shapes = {"T": 56, "TT": 15, "IT": 10, "TI": 4, "ITI": 1, "TIT": 3, "I": 4, "II": 0.7, "III": 0.3}
     shapes |= {"F": 5, "FT": 1.5, "TF": 1, "IF": 0.5, "TTT": 1}
     for index, kind in enumerate(random.choices(list(shapes), list(shapes.values()))[0]):
-        if index:
+        if index and not line.runs[-1].is_text and random.random() < CLOSE_ICON_SHARE:
+            line.skip(random.uniform(0.1, 0.3))
+        elif index:
             line.skip(random.uniform(0.6 if style.font.is_fixed_pitch else 0.3, 0.8))
         if kind == "I":
             line.add_icon()
