@@ -5,6 +5,6 @@ navigator: { api: ollama, url: 'http://127.0.0.1:11434', model: 'qwen3.5:9b', di
 # navigator: { api: openai, url: 'http://127.0.0.1:8080/v1', model: PATH-OR-HUB-ID, dialect: ui-tars-1.5 }
 verifier: { api: ollama, url: 'http://127.0.0.1:11434', model: 'qwen3-vl:8b-instruct' }
 reasoner: { api: ollama, url: 'http://127.0.0.1:11434', model: 'gemma3:12b' }
-# For real apps, and for Chinese or Japanese, use the neural text reader. "deskhand models pull" gets it (30 MB).
+# For Chinese or Japanese, add this text reader. "deskhand models pull" gets it (20 MB).
 # reader: { engine: pp-ocr }
 allowedHosts: [] # any host but loopback must be listed

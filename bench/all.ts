@@ -1,4 +1,4 @@
-// npm run bench [-- NAME [PART...] [--models FILE] [--sample N] [--reader built-in|pp-ocr]].
+// npm run bench [-- NAME [PART...] [--models FILE] [--sample N] [--reader NAME,...]].
 // docs/benchmarks.md says what each benchmark means.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -15,7 +15,18 @@ const DEFAULT_BENCHMARKS = [
   'miniwob',
   'endurance',
 ];
-const BENCHMARKS = [...DEFAULT_BENCHMARKS, 'apps', 'warm', 'retina', 'flows', 'record', 'mcp', 'faults', 'models'];
+const BENCHMARKS = [
+  ...DEFAULT_BENCHMARKS,
+  'reading',
+  'apps',
+  'warm',
+  'retina',
+  'flows',
+  'record',
+  'mcp',
+  'faults',
+  'models',
+];
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,

@@ -4,13 +4,20 @@ import { readingAt } from '../src/scene/text/value-places.ts';
 import { isConfirmed, valueIn } from '../src/scene/text/values.ts';
 import { createReader } from '../src/reader/readers.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
+import { styleFor } from './lib/fonts.ts';
 import { describeApp } from './lib/pages.ts';
 import { seeded } from './lib/random.ts';
 import { Tally, viewOf } from './lib/tally.ts';
 
 const NAMES = 'Alder Birch Cedar Hazel Juniper Larch Maple Rowan Walnut Willow Poplar Spruce'.split(' ');
 
+const UNSEEN_FONTS = ['fira-sans', 'ubuntu', 'jetbrains-mono', 'source-sans-3', 'commissioner', 'literata'];
+
 export async function run() {
+  return [await measure('In fonts of the training'), await measure('In unseen fonts', UNSEEN_FONTS)];
+}
+
+async function measure(heading, fonts) {
   const [reader, tally, browser] = [createReader(), new Tally(), await launchBrowser()];
   const page = await openPage(browser);
   for (let seed = 1301; seed <= 1324; seed++) {
@@ -23,6 +30,9 @@ export async function run() {
       `<body style="color-scheme:${seed % 3 ? 'light' : 'dark'};background:Canvas;color:CanvasText"><table cellpadding=12 width=800 style="font:${size}px '${font}';text-align:left">
       <tr><th>Customer<th>Number<th>Total${rows.map((row) => `<tr><td>${cells(row)}`).join('')}</table>`,
     );
+    const unseen = fonts?.[seed % fonts.length];
+    if (unseen) await page.addStyleTag({ content: await styleFor(unseen) });
+    await page.evaluate('document.fonts.ready');
     const view = viewOf(await capture(page), reader);
     for (const { name, id, cents } of rows)
       for (const [kind, wanted, place] of [
@@ -34,8 +44,8 @@ export async function run() {
         const found = typeof reading === 'string' ? reading : valueIn(reading.text, place.type, place.like);
         const isSure =
           typeof found !== 'string' &&
-          (await isConfirmed({ ...view, bounds: grow(reading.box, 2) }, found, place.like));
-        const detail = `${font} ${size}: ${wanted} as ${found.value ?? found}`;
+          (await isConfirmed({ ...view, bounds: grow(reading.box, 2) }, found, place.type, place.like));
+        const detail = `${unseen ?? font} ${size}: ${wanted} as ${found.value ?? found}`;
         tally.count(kind, 'Right', isSure && found.value === wanted);
         tally.count(kind, 'Refused', !isSure, !isSure && detail);
         tally.count(
@@ -47,5 +57,5 @@ export async function run() {
       }
   }
   await Promise.all([reader.close(), browser.close()]);
-  return [tally.table('Value')];
+  return tally.table(heading);
 }

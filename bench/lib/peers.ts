@@ -4,6 +4,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 
 export const PEERS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'deskhand-bench-peers');
+export const peer = (path) => join(PEERS, path);
+
+/** The path of a file among the peers. If it is not there yet, `commands` make it. */
+export async function installed(path, ...commands) {
+  mkdirSync(PEERS, { recursive: true });
+  for (const [file, ...args] of existsSync(peer(path)) ? [] : commands) await execa(file, args, { cwd: PEERS });
+  return peer(path);
+}
 
 /** Gets Playwright, which Deskhand is compared with, into a folder of its own. */
 export async function installPlaywright() {

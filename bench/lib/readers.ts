@@ -1,9 +1,12 @@
 import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { ppOcrFolder } from '../../test/support/pp-ocr.ts';
 
-const READERS = { 'built-in': createReader, 'pp-ocr': async () => createNeuralReader(await ppOcrFolder()) };
+export const READERS = {
+  'built-in': createReader,
+  'pp-ocr': async () => createNeuralReader(await ppOcrFolder()),
+};
 
-/** Both, or the one that --reader names. */
+/** All of them, or those that --reader names, with commas between them. */
 export async function* readersFor(only) {
-  for (const [name, create] of Object.entries(READERS)) if (!only || only === name) yield [name, await create()];
+  for (const name of only?.split(',') ?? Object.keys(READERS)) yield [name, await READERS[name]()];
 }

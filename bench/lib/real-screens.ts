@@ -1,8 +1,10 @@
 // Screens of apps that this project did not draw. Each app's DOM or accessibility tree says what is on them.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { encodePng } from '../../src/image/image-file.ts';
 import { capture, launchBrowser } from './browser.ts';
+import { styleFor } from './fonts.ts';
 import { withNativeApp } from './native.ts';
 import { PEERS } from './peers.ts';
 import { USER, withWebApp } from './web-apps.ts';
@@ -11,7 +13,15 @@ const SCREENS = join(PEERS, 'screens');
 const WITH_TEXT = ['check box', 'radio button', 'menu', 'label', 'page tab', 'table column header'];
 const MAX_LABEL_CHARACTERS = 45;
 
-/** A page is its path, the browser's language, the theme and the scale. */
+const MEDIAWIKI_PAGES = ['SpecialPages', 'RecentChanges', 'CreateAccount', 'Statistics', 'Log', 'NewPages', 'AllPages'];
+const MEDIAWIKI_LANGUAGES = ['en', 'ru', 'el', 'pl', 'uk', 'vi', 'el', 'tr', 'bg', 'cs', 'en', 'ru', 'el', 'de'];
+const TIDDLYWIKI_TIDDLERS = ['$:/ControlPanel', '$:/core/ui/ControlPanel/Settings', '$:/Manager', '$:/TagManager'];
+const TIDDLYWIKI_LANGUAGES = ['en-GB', 'ru-RU', 'el-GR', 'pl-PL', 'de-DE', 'cs-CZ', 'fr-FR', 'ru-RU', 'el-GR', 'en-GB'];
+
+/**
+ * A page is its path, the browser's language, the theme, the scale, and what to click there. An app with `fonts` is
+ * drawn in those, in turn. The reader was trained on none of them.
+ */
 export const WEB = {
   django: {
     login: ['/admin/login/', '#id_username', '#id_password'],
@@ -33,18 +43,40 @@ export const WEB = {
     ],
   },
   jupyter: {
+    loadMs: 15_000,
     pages: [
       ['/lab', 'en', 'light', 1],
       ['/lab', 'en', 'light', 2, 'text=Settings'],
     ],
   },
   'node-red': {
+    loadMs: 15_000,
     pages: [
       ['/', 'en', 'light', 1],
       ['/', 'de', 'light', 2, '#red-ui-header-button-sidemenu'],
       ['/', 'ja', 'light', 1, '#red-ui-header-button-sidemenu'],
       ['/', 'zh-CN', 'light', 2, '#red-ui-header-button-sidemenu'],
     ],
+  },
+  mediawiki: {
+    fonts: ['fira-sans', 'ubuntu', 'jetbrains-mono'],
+    pages: MEDIAWIKI_LANGUAGES.map((language, turn) => [
+      `/index.php?title=Special:${MEDIAWIKI_PAGES[turn % MEDIAWIKI_PAGES.length]}&uselang=${language}`,
+      language,
+      'light',
+      turn % 5 === 4 ? 2 : 1,
+    ]),
+  },
+  tiddlywiki: {
+    fonts: ['source-sans-3', 'commissioner', 'literata'],
+    prepare: (page, language) =>
+      page.evaluate((text) => $tw.wiki.addTiddler({ title: '$:/language', text }), `$:/languages/${language}`),
+    pages: TIDDLYWIKI_LANGUAGES.map((language, turn) => [
+      `/#${encodeURIComponent(TIDDLYWIKI_TIDDLERS[turn % TIDDLYWIKI_TIDDLERS.length])}`,
+      language,
+      'light',
+      turn % 5 === 4 ? 2 : 1,
+    ]),
   },
 };
 /** A window is its command, language, theme and scale. */
@@ -59,10 +91,26 @@ const NATIVE = {
     [['geany'], 'de', 'Adwaita', 1, 'ctrl+alt+p'],
     [['geany'], 'zh_CN', 'Adwaita:dark', 1, 'ctrl+alt+p'],
     [['geany'], 'ja', 'Adwaita', 1, 'ctrl+alt+p'],
+    [['geany'], 'ru', 'Adwaita', 1, 'ctrl+alt+p'],
+    [['geany'], 'el', 'Adwaita:dark', 1, 'ctrl+alt+p'],
+  ],
+  galculator: [
+    [['galculator'], 'en', 'Adwaita', 1],
+    [['galculator'], 'ru', 'Adwaita:dark', 1, 'alt+v'],
+  ],
+  gnumeric: [
+    [['gnumeric'], 'en', 'Adwaita:dark', 1, 'ctrl+1'],
+    [['gnumeric'], 'ru', 'Adwaita', 1, 'ctrl+1'],
+    [['gnumeric'], 'el', 'Adwaita', 1, 'ctrl+f'],
+    [['gnumeric'], 'cs', 'HighContrast', 1, 'ctrl+h'],
   ],
 };
-/** The reader was never tuned on the second set. */
-export const SETS = { tuned: ['django', 'gitea', 'gtk'], aside: ['jupyter', 'node-red', 'geany'] };
+export const SETS = {
+  trained: ['django', 'gitea'],
+  tuning: ['gtk', 'jupyter', 'node-red', 'geany', 'mediawiki'],
+  // A third of the screens. They are measured only when named, and nothing may be tuned on them.
+  final: ['tiddlywiki', 'galculator', 'gnumeric'],
+};
 
 /** The folder of an app's screens, in the form of any other that the benchmark is given. They are taken once. */
 export async function screensOf(app) {
@@ -102,25 +150,33 @@ export async function signIn(page, url, [path, name, password]) {
 function takeFromWeb(app, keep) {
   return withWebApp(app, async (url) => {
     const browser = await launchBrowser();
-    for (const [path, locale, colorScheme, deviceScaleFactor, opens] of WEB[app].pages) {
+    const { login, fonts, prepare, pages, loadMs = 1500 } = WEB[app];
+    for (const [turn, [path, locale, colorScheme, deviceScaleFactor, opens]] of pages.entries()) {
       const page = await browser.newPage({
         viewport: { width: 1280, height: 800 },
         locale,
         colorScheme,
         deviceScaleFactor,
       });
-      if (WEB[app].login) await signIn(page, url, WEB[app].login);
+      if (login) await signIn(page, url, login);
       await page.goto(
         `${url}${path}${app === 'gitea' ? `?lang=${{ en: 'en-US', es: 'es-ES', ja: 'ja-JP' }[locale]}` : ''}`,
       );
-      await page.waitForTimeout(WEB[app].login ? 1500 : 15_000);
+      await prepare?.(page, locale);
+      if (fonts) await page.addStyleTag({ content: await styleFor(fonts[turn % fonts.length]) });
+      await page.waitForTimeout(loadMs);
       if (opens) await page.click(opens).then(() => page.waitForTimeout(1500));
       await page.evaluate('globalThis.__name = (fn) => fn');
-      await keep(
-        `${locale}-${colorScheme}-${deviceScaleFactor}x`,
-        await capture(page),
-        await page.evaluate(textsInPage),
-      );
+      // A text that changes while the picture is taken may not be in it.
+      const before = await page.evaluate(textsInPage);
+      const frame = await capture(page);
+      const after = await page.evaluate(textsInPage);
+      const hasStayed = (text) => before.some((each) => isDeepStrictEqual(each, text));
+      const texts = after.map((text) => (hasStayed(text) ? text : { text: text.text }));
+      await keep(`${locale}-${colorScheme}-${deviceScaleFactor}x`, frame, [
+        ...texts,
+        ...before.filter(({ text }) => !after.some((each) => each.text === text)).map(({ text }) => ({ text })),
+      ]);
       await page.close();
     }
     await browser.close();

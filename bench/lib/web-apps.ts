@@ -1,20 +1,13 @@
 // Other people's web apps, installed beside the peers and started on loopback.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { freePort } from '../../src/vm/host.ts';
-import { PEERS } from './peers.ts';
+import { installed, peer } from './peers.ts';
 
 export const USER = { name: 'harriet', password: 'Tr1cky-pass!' };
-const peer = (path) => join(PEERS, path);
-
-async function installed(program, ...commands) {
-  mkdirSync(PEERS, { recursive: true });
-  for (const [file, ...args] of existsSync(peer(program)) ? [] : commands) await execa(file, args, { cwd: PEERS });
-  return peer(program);
-}
 const fromPypi = (program, requirement) =>
   installed(`apps/bin/${program}`, ['python3', '-m', 'venv', 'apps'], ['apps/bin/pip', 'install', '-q', requirement]);
 
@@ -133,6 +126,14 @@ User.objects.create_superuser('${USER.name}', 'harriet@example.test', '${USER.pa
       '--IdentityProvider.token=',
       ...offline,
     ];
+  },
+  async tiddlywiki(folder, port) {
+    const install = ['npm', 'install', '--prefix', 'tiddlywiki', '--no-audit', '--no-fund', 'tiddlywiki@5.4'];
+    const program = await installed('tiddlywiki/node_modules/.bin/tiddlywiki', install);
+    const languages = ['ru-RU', 'el-GR', 'pl-PL', 'de-DE', 'cs-CZ', 'fr-FR'];
+    const themes = ['tiddlywiki/vanilla', 'tiddlywiki/snowwhite'];
+    writeFileSync(join(folder, 'tiddlywiki.info'), JSON.stringify({ languages, themes }));
+    return [program, folder, '--listen', 'host=127.0.0.1', `port=${port}`];
   },
   async 'node-red'(folder, port) {
     const install = [

@@ -91,7 +91,7 @@ async function beginTest(
     if (thrown) throw new DeskhandError('CHECK_FAILED', messageOf(thrown));
   };
   if (number === 1) await rm(out, { recursive: true, force: true }).catch(session.run.fail);
-  session.run.shared.reader.warmUp(resolve(planned.suite.file));
+  session.run.shared.reader.warmUp();
   const progress = new Progress(stopper.signal);
   const attempt = await session.begin(planned, { vars: new Map(), progress, number, out, beforeAll });
   if (attempt.failedHook) throw withScreen(thrown ?? attempt.error, (await endTest(session, attempt)).screenshot);

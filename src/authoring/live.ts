@@ -49,7 +49,7 @@ export class LiveDesktop {
   static async open(suite: Suite, settings: LiveSettings, listener: RunListener): Promise<LiveDesktop> {
     const validate = (validator: Validator): Promise<void> => validator.suite(suite, settings.vars);
     const run = await Run.open(suite, { ...settings, keepsTrying: true }, listener, validate);
-    run.shared.reader.warmUp(resolve(suite.file));
+    run.shared.reader.warmUp();
     return new LiveDesktop(suite, run, settings);
   }
 

@@ -60,18 +60,11 @@ export async function changesAsLearnt(
   { kind, region }: Changing,
   samples: readonly Frame[],
 ): Promise<boolean> {
-  const textIn = async (frame: Frame, variant: number): Promise<string> => {
-    const lines = await view.reader.read(frame, region, view.progress, variant);
+  const textIn = async (frame: Frame): Promise<string> => {
+    const lines = await view.reader.read(frame, region, view.progress);
     const words = lines.filter((line) => kind === 'line' || isSure(line)).flatMap((line) => line.words);
     return lineText(words.filter(({ box }) => contains(grow(region, 2), centre(box))));
   };
-  for (let variant = 0; variant < (kind === 'line' ? view.reader.variants : 1); variant++) {
-    const [text, known] = await Promise.all([
-      textIn(view.frame, variant),
-      Promise.all(samples.map((each) => textIn(each, variant))),
-    ]);
-    if (kind === 'block') return hasOnlyKnownWords(text, known);
-    if (tokensOf(text).length > 0 && keepsShape(text, known)) return true;
-  }
-  return false;
+  const [text, known] = await Promise.all([textIn(view.frame), Promise.all(samples.map(textIn))]);
+  return kind === 'block' ? hasOnlyKnownWords(text, known) : tokensOf(text).length > 0 && keepsShape(text, known);
 }

@@ -22,5 +22,4 @@ export async function init(folder: string): Promise<void> {
     console.log(`${exists ? 'Kept ' : 'Wrote'} ${displayPath(path)}`);
   }
   console.log(`\nNext${folder === '.' ? '' : `, in ${folder}`}: deskhand run .`);
-  console.log('For real apps, switch "reader" on in models.config.yaml and run: deskhand models pull');
 }

@@ -28,10 +28,6 @@ export class Subprocess<Offered extends Functions> {
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 
-  get isIdle(): boolean {
-    return this.waiting.size === 0;
-  }
-
   /** So that it has loaded by the first call. */
   start(): void {
     if (!this.ended && !this.child) (this.child = this.fork()).channel?.unref();

@@ -114,8 +114,8 @@ export class Screen {
   }
 
   /** A fresh frame once the screen has stopped reacting. */
-  async settle(progress: Progress, quietMs = this.quietMs): Promise<SettledFrame> {
-    const giveUpAt = clock.now() + RESTLESS_MS + quietMs;
+  async settle(progress: Progress, quietMs = this.quietMs, latest = Infinity): Promise<SettledFrame> {
+    const giveUpAt = Math.max(clock.now(), Math.min(clock.now() + RESTLESS_MS, latest)) + quietMs;
     for (;;) {
       const frame = await this.capture(progress);
       const now = clock.now();

@@ -13,6 +13,7 @@ import {
   type SizedModel,
 } from '../models/memory/plan.ts';
 import { openNeuralReader, readerFolder } from '../models/reader.ts';
+import { createReader } from '../reader/readers.ts';
 import { fail, note, ok, warn, type Checkup, type Result } from './finding.ts';
 
 export const WITHOUT: Record<Role, string> = {
@@ -51,10 +52,10 @@ export async function checkModelsAndMemory(
 }
 
 async function tryReader(config: ReaderConfig | undefined): Promise<Result> {
-  if (!config)
-    return note(
-      'Built in, for Latin text. For real work, set "reader: { engine: pp-ocr }" and run: deskhand models pull',
-    );
+  if (!config) {
+    await createReader().close();
+    return ok('built in, for the Latin, Cyrillic and Greek alphabets');
+  }
   const reader = await openNeuralReader(config);
   await reader.close();
   const { runtime, signs } = reader.network;

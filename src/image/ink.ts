@@ -14,7 +14,6 @@ const UNDERLINE = { fromShare: 0.7, minHeights: 1.2, pxPerLevel: 20 }; // Low, l
 const SHADOW = { levels: 20, share: 0.04, castShare: 0.7 }; // Dark pixels, most of them just below or after a light one.
 const LIKENESS_ROWS = 4; // Ascenders, two halves of the small letters, and descenders.
 export const CARET_PX = 3; // Its greatest width, and the least by which it goes below the baseline.
-const ABOVE_BASELINE_SHARE = 0.75; // Of a line's height. An underline or a comma below it does not fill a gap.
 
 /** A line of text with its colours taken out: 0 is background and 255 the strongest ink. */
 export interface InkPicture {
@@ -128,7 +127,7 @@ function commonestOnBorder(image: Frame): number {
   return favourites.map(([colour]) => colour).reduce((a, b) => (votes(b) > votes(a) ? b : a), favourites[0]?.[0] ?? 0);
 }
 
-/** The recogniser takes a link's underline for part of its letters. */
+/** PP-OCR takes a link's underline for part of its letters. */
 export function withoutUnderline(ink: InkPicture): InkPicture {
   const { width, height } = ink;
   const strength = ink.strength.slice();
@@ -151,7 +150,7 @@ export function withoutUnderline(ink: InkPicture): InkPicture {
   return { ...ink, strength };
 }
 
-/** The recogniser takes a caret at the end of a line for an l. No letter is an even bar from above all the rest to below the baseline. */
+/** PP-OCR takes a caret at the end of a line for an l. No letter is an even bar from above all the rest to below the baseline. */
 export function withoutCaret(ink: InkPicture): InkPicture {
   const { width, height, strength } = ink;
   const rows = Array.from({ length: height }, (_, y) => strength.subarray(y * width, (y + 1) * width));
@@ -165,19 +164,6 @@ export function withoutCaret(ink: InkPicture): InkPicture {
   const kept = rows.slice(Math.max(0, inked.findIndex(Boolean) - 1), inked.findLastIndex(Boolean) + 1);
   const cleared = kept.map((row) => Buffer.from(row).fill(0, from));
   return { ...ink, height: kept.length, strength: new Uint8Array(Buffer.concat(cleared)) };
-}
-
-/** The longest stretch of columns with no ink between `from` and `to`. */
-export function widestGap({ width, height, strength }: InkPicture, from: number, to: number): number {
-  let widest = 0;
-  let current = 0;
-  for (let x = Math.max(0, from); x < Math.min(width, to); x++) {
-    let y = 0;
-    while (y < height * ABOVE_BASELINE_SHARE && strength[y * width + x]! < INK_LEVELS.strong) y++;
-    current = y < height * ABOVE_BASELINE_SHARE ? 0 : current + 1;
-    widest = Math.max(widest, current);
-  }
-  return widest;
 }
 
 /** The correlation of two lines' ink, on a grid so coarse that letters blur: 1 for the same text, and about 0 for another. */
@@ -203,7 +189,7 @@ export function profileLikeness(a: InkPicture, b: InkPicture): number {
   return dot(first, second) / Math.sqrt(dot(first, first) * dot(second, second) || 1);
 }
 
-/** A title on a bar, or a name on wallpaper, is light with a dark shadow. The recogniser would take both for ink. */
+/** A title on a bar, or a name on wallpaper, is light with a dark shadow. PP-OCR would take both for ink. */
 export function withoutShadow(frame: Frame, line: Region, ink: Ink): Ink {
   const pixels = pixelsOf(crop(frame, line));
   const { width } = ink;

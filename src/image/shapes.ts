@@ -105,22 +105,29 @@ export function withoutStraightLines(frame: Frame, shape: Shape): Shape[] {
         if (pixels[next] !== pixel || pixels[next + beside] !== other) break;
     return found >= length;
   };
-  const columns: { length: number; lastRow: number }[] = [];
-  const spots: { x: number; y: number; column: { length: number } }[] = [];
+  // For each column, the upright stretch of edge that it is in: its first row, and its last so far.
+  const firstRows = new Int32Array(shape.width);
+  const lastRows = new Int32Array(shape.width).fill(-2);
+  const stretches: ({ length: number } | undefined)[] = new Array<undefined>(shape.width);
+  const spots: { x: number; y: number; stretch: { length: number } }[] = [];
   for (const { y, start, end } of shape.runs)
     for (let x = start; x < end; x++) {
-      if (columns[x - shape.x]?.lastRow !== y - 1) columns[x - shape.x] = { length: 0, lastRow: y };
-      const column = columns[x - shape.x]!;
-      column.length++;
-      column.lastRow = y;
+      const column = x - shape.x;
+      if (lastRows[column] !== y - 1) {
+        firstRows[column] = y;
+        stretches[column] = undefined;
+      }
+      lastRows[column] = y;
       const at = y * frame.width + x;
       if (end - start < LONG_PX.across || pixels[at] !== pixels[at + 1])
         if (!isStraight(at, 1, frame.width, STRAIGHT_PX.across) && !isStraight(at, frame.width, 1, STRAIGHT_PX.down))
-          spots.push({ x, y, column });
+          spots.push({ x, y, stretch: (stretches[column] ??= { length: 0 }) });
+      const stretch = stretches[column];
+      if (stretch) stretch.length = y + 1 - firstRows[column]!;
     }
   const longest = Math.min(LONG_PX.down, Math.max(STRAIGHT_PX.down, LONG_SIDE_SHARE * shape.height));
   const rest: EdgeRun[] = [];
-  for (const { x, y } of spots.filter(({ column }) => column.length < longest)) {
+  for (const { x, y } of spots.filter(({ stretch }) => stretch.length < longest)) {
     const last = rest.at(-1);
     if (last?.y === y && last.end === x) last.end++;
     else rest.push({ y, start: x, end: x + 1 });

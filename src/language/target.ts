@@ -34,6 +34,8 @@ export interface TextQuery<Within = Region> extends Placing<Within> {
 export interface Query extends TextQuery {
   is?: 'pattern' | 'image';
   count?: number;
+  /** It has a line through it, which otherwise no match may have. */
+  struck?: boolean;
 }
 
 /**
@@ -59,7 +61,9 @@ export interface Target extends Partial<TextQuery> {
 /** `[x, y, width, height]` in screen pixels. */
 export type Box = [x: number, y: number, width: number, height: number];
 export type WrittenText = string | TextQuery<Box>;
-export type WrittenQuery = WrittenText | (Placing<Box> & ({ image: string } | { matches: string }));
+export type WrittenQuery =
+  | WrittenText
+  | (Placing<Box> & ({ image: string } | (({ text: string } | { matches: string }) & { struck?: boolean })));
 export type WrittenTarget =
   | string
   | (Placing<Box> & { role?: ControlRole; pale?: boolean; offset?: [dx: number, dy: number]; textHeight?: number } & (
@@ -106,12 +110,14 @@ export const soughtShape: s.Shape<Query> = s.shortOr(
       image,
       matches: s.described('A pattern within one line', patternShape),
       count,
+      struck: s.described('The text has a line through it', s.flag),
       ...narrowing,
     }),
     ({ text, image: path, matches, ...rest }, tree, key): Query => {
       if ([text, path, matches].filter(Boolean).length !== 1)
         s.refuse(tree, `"${key}" needs exactly one of text, image and matches.`);
       if (rest.count && key !== 'see' && key !== 'still') s.refuse(tree, '"count" goes with "see" or "still".');
+      if (rest.struck && path) s.refuse(tree, '"struck" goes with "text" or "matches".');
       if (rest.count && rest.nth) s.refuse(tree, '"count" counts all matches, so it takes no "nth".');
       return text ? { text, ...rest } : { text: path ?? matches!, is: path ? 'image' : 'pattern', ...rest };
     },
@@ -179,11 +185,11 @@ export function writeTarget(target: Target, folder?: string, short: 'text' | 'la
   );
 }
 
-export function writeQuery({ text, is, count, ...place }: Query, folder?: string): unknown {
-  if (!is && !count) return writeTarget({ text, ...place });
+export function writeQuery({ text, is, count, struck, ...place }: Query, folder?: string): unknown {
+  if (!is && !count && !struck) return writeTarget({ text, ...place });
   const sought = is === 'image' ? { image: relativePath(folder, text) } : is ? { matches: text } : { text };
   const rest = Object.entries(writeTarget(place) as object).filter(([, value]) => value !== undefined);
-  return { ...sought, ...Object.fromEntries(rest), count };
+  return { ...sought, ...Object.fromEntries(rest), count, struck };
 }
 
 const writePoint = (point?: Point): unknown => point && [point.x, point.y];

@@ -6,22 +6,14 @@ import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
 import type { ReaderConfig } from '../language/models-config.ts';
 import { FILES } from '../reader/neural/format.ts';
-import type { NeuralReader } from '../reader/neural/reader.ts';
 import type { Reader } from '../reader/reader.ts';
-import { createNeuralReader, createReader } from '../reader/readers.ts';
+import { createNeuralReader, createReader, type NeuralReader } from '../reader/readers.ts';
 import { statePath } from '../vm/host.ts';
 import { download, isPinned, type PinnedFile } from './download.ts';
 import type { PullProgress } from './pull.ts';
 
-const DETECTOR = 'PaddlePaddle/PP-OCRv6_small_det_onnx/resolve/28fe5895c24fd108c19eb3e8479f4ab385fbfc62';
 const RECOGNISER = 'PaddlePaddle/PP-OCRv6_small_rec_onnx/resolve/b8f84f0b80c529de40b4fbb3544b84fa7233a513';
 const PINS: [file: string, onHub: string, bytes: number, sha256: string][] = [
-  [
-    FILES.detector,
-    `${DETECTOR}/inference.onnx`,
-    9_880_512,
-    'd73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e',
-  ],
   [
     FILES.recogniser,
     `${RECOGNISER}/inference.onnx`,

@@ -1,12 +1,19 @@
+import { loadAlphabet, type Alphabet } from './screen/weights.ts';
 import { unify } from './words.ts';
 
-/** What the built-in reader can read. Checking a suite against this loads no reader. */
-export const LATIN_ONLY = {
+let alphabet: Alphabet | undefined;
+
+/** What the built-in reader can read. Checking a suite against this loads no network. */
+export const ALPHABET = {
   advice:
     'For Chinese and Japanese, set "reader: { engine: pp-ocr }" in models.config.yaml. For other scripts, use "expect" or an "image".',
-  /** A letter of another script, or in a text of symbols alone, one that is not on a keyboard. */
-  unreadable: (text: string): string | undefined =>
-    (/[\p{L}\p{N}]/u.test(text)
-      ? /(?![\p{sc=Latin}\dµʼ])[\p{L}\p{Nd}]/u.exec(text)
-      : /[^\s -~€£¥✓×«»]/u.exec(unify(text)))?.[0],
+  unreadable(this: void, text: string): string | undefined {
+    const { signs, twins } = (alphabet ??= loadAlphabet());
+    const isClass = (sign: string): boolean => signs.includes(twins[sign] ?? sign);
+    return countingSigns(text).find((sign) => !isClass(sign) && ![...sign.normalize('NFD')].every(isClass));
+  },
 };
+
+/** A text's letters and digits, or if it has none, its symbols. */
+export const countingSigns = (text: string): string[] =>
+  unify(text).match(/[\p{L}\p{N}]/u.test(text) ? /[\p{L}\p{N}]/gu : /\S/gu) ?? [];

@@ -1,4 +1,4 @@
-import { bottom, encloses, grow, right, union, whole, type Region } from '../core/geometry.ts';
+import { bottom, encloses, grow, intersection, right, union, whole, type Region } from '../core/geometry.ts';
 import { chromaOf, meanInkOf } from '../image/colours.ts';
 import { colourDistance, pixelsOf, type Frame } from '../image/frame.ts';
 import { inkOf } from '../image/ink.ts';
@@ -9,6 +9,7 @@ import { unify } from './words.ts';
 // A height is that of the line.
 const APART_HEIGHTS = 0.7; // Of the taller word. A space is narrower.
 const APART_LETTERS = 1.5; // A space of a fixed-width font is narrower.
+const WORD_END_HEIGHTS = 0.2; // By which the network can miss the end of a word.
 const LINK_CHROMA = 45; // Of 255, by which a link is more colourful than the sentence around it.
 const OTHER_INK_LEVELS = 60; // Of 255, by which a count differs from its label.
 const BADGE_LEVELS = 14; // Of 255, by which a badge's ground differs from the page.
@@ -70,7 +71,7 @@ function gapBetween(a: Region, b: Region): Region {
 }
 
 function areApart(frame: Frame, own: Word, other: Word): boolean {
-  const gap = gapBetween(own.box, other.box).width;
+  const gap = blankBetween(frame, own.box, other.box);
   const letterPx = Math.max(
     own.box.width / own.text.length,
     (own.box.width + other.box.width) / (own.text + other.text).length,
@@ -79,6 +80,23 @@ function areApart(frame: Frame, own: Word, other: Word): boolean {
     gap > APART_LETTERS * letterPx &&
     gap > APART_HEIGHTS * Math.max(inkHeightOf(frame, own.box), inkHeightOf(frame, other.box))
   );
+}
+
+/** In pixels. The network places the ends of a word only roughly, so the gap is measured again. */
+function blankBetween(frame: Frame, a: Region, b: Region): number {
+  const gap = gapBetween(a, b);
+  const slack = Math.ceil(WORD_END_HEIGHTS * gap.height);
+  const around = intersection(grow(gap, slack, 0), whole(frame));
+  if (gap.width <= 0 || around.width <= 0) return gap.width;
+  const { background, contrast } = inkOf(frame, a);
+  const pixels = pixelsOf(frame);
+  const rows = Array.from({ length: around.height }, (_, step) => (around.y + step) * frame.width);
+  let widest = gap.width;
+  for (let x = around.x, blank = 0; x < right(around); x++) {
+    blank = rows.some((row) => colourDistance(pixels[row + x]!, background) > INK_SHARE * contrast) ? 0 : blank + 1;
+    widest = Math.max(widest, blank);
+  }
+  return widest;
 }
 
 /** An icon can make a line much taller than its letters. */

@@ -10,6 +10,3 @@ export function bestOf<T extends TextMatch>(matches: readonly T[], strength?: 'a
   const strongest = Math.max(...spelt.map((match) => match.contrast));
   return spelt.filter((match) => strength === 'any strength' || match.contrast >= PALE_SHARE * strongest);
 }
-
-export const hasBest = (matches: readonly TextMatch[]): boolean =>
-  matches.some((match) => match.whole && match.exactCase && match.exactSpacing);

@@ -15,6 +15,8 @@ export interface Layout {
   boxes: Region[];
   /** Horizontal lines: table rules, and fields that have only an underline. */
   rules: Region[];
+  /** Edges that are in no line, and are neither straight nor a corner. Text may be caught up in them. */
+  tangles: Region[];
 }
 
 /** The weakest edge that counts, out of 255. `faint` is at the limit of what a person can make out. */
@@ -23,12 +25,13 @@ export type Sensitivity = keyof typeof MIN_CONTRAST;
 
 // Sizes are in pixels. An aspect is width against height, and a density the share of a shape's pixels that are edges.
 const RULE = { maxHeight: 5, minWidth: 36 }; // Longer than any dash.
-const BAR = { minHeight: 24, narrowness: 5 }; // A caret, a border, or an l in large text.
+const BAR = { minHeight: 24, narrowness: 5, boldNarrowness: 3.5 }; // A caret, a border, or an l in large text.
 const BAR_AS_LETTER = { baselineShare: 1 / 25, heightShare: 0.6, reachHeights: 0.8 }; // Against the letter beside it.
 const SMALL_BOX = { maxHeight: 26, minWithLabel: 19, labelShare: 0.3 }; // A checkbox, an icon, or a button of one sign.
 const OUTLINE = { height: 20, width: 40, wideAspect: 1.3, wideDensity: 0.2, density: 0.09 }; // Too empty for a word.
 const ARC = { minSide: 6, density: 0.42, contrast: 50 }; // Of a pale round corner. Letters as pale are denser.
 const LETTERS = { minHeight: 7, maxHeight: 40, minWidth: 4, density: 0.35, sureDensity: 0.5, aspect: 1.5 }; // No corner.
+const TANGLE_PX = { minHeight: 6, minWidth: 4, corner: 40 }; // Below the last, only a dense piece is more than a corner.
 const MIN_LINE = { height: 6, width: 3 }; // Anything smaller is a dot.
 export const GAP_HEIGHTS = { inWord: 0.3, inLine: 0.85 }; // Table columns are further apart.
 const ACCENT = { height: 5, heightShare: 0.36, widthHeights: 1.5, liftHeights: 0.15, maxLetter: 70 }; // Or a comma.
@@ -63,26 +66,39 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   const boxes: Region[] = [];
   const rules: Region[] = [];
   const bars: Region[] = [];
+  // The stem of a large bold letter has an outline like that of a box.
+  const stems: Region[] = [];
+  const pieces: Shape[] = [];
   const shapes = shapesOf(frame, sensitivity);
+  const lettersTouching = (border: Shape): Region[] => {
+    const own = withoutStraightLines(frame, border);
+    pieces.push(...own.filter(isTangle));
+    return lettersAmong(own, border, shapes);
+  };
   for (const shape of shapes) {
     const { x, y, width, height } = shape;
     const region = { x, y, width, height };
     if (height <= RULE.maxHeight && width >= RULE.minWidth) rules.push(region);
     else if (height >= BAR.minHeight && width <= height / BAR.narrowness) bars.push(region);
+    else if (height >= BAR.minHeight && width <= height / BAR.boldNarrowness && isBox(shape)) stems.push(region);
     else if (isBox(shape)) {
       boxes.push(region);
       // A small one is a mark itself, unless it is a button with a label of its own inside.
       const isSmall = height < SMALL_BOX.maxHeight && width <= 2 * height;
-      const touching = isSmall && height < SMALL_BOX.minWithLabel ? [] : lettersTouching(frame, shape, shapes);
+      const touching = isSmall && height < SMALL_BOX.minWithLabel ? [] : lettersTouching(shape);
       const hasLabel =
         isSmall &&
         height >= SMALL_BOX.minWithLabel &&
         [...touching, ...shapes].some((other) => isLabelIn(shape, other));
       marks.push(...(isSmall && !hasLabel ? [region] : touching));
-    } else if (height > TALLEST_TEXT_PX || isOutline(shape)) marks.push(...lettersTouching(frame, shape, shapes));
+    } else if (height > TALLEST_TEXT_PX || isOutline(shape)) marks.push(...lettersTouching(shape));
     else if (sensitivity === 'faint' || !isPieceOfBorder(frame, shape)) marks.push(region);
   }
-  marks.push(...bars.filter((bar) => isLetter(bar, marks)));
+  // The second l of "full" has only the first to stand beside.
+  const fromLeft = [...bars, ...stems].sort((a, b) => a.x - b.x);
+  for (const bar of [...fromLeft, ...fromLeft.toReversed()])
+    if (isLetter(bar, marks) && !marks.includes(bar)) marks.push(bar);
+  boxes.push(...stems.filter((stem) => !marks.includes(stem)));
   const words = joinRegions(marks, (a, b) => inOneLine(a, b, GAP_HEIGHTS.inWord) && !isDivided(frame, a, b));
   const areApart = (a: Region, b: Region): boolean =>
     isIconBeside(a, b) || boxes.some((box) => encloses(box, a) !== encloses(box, b)) || isDivided(frame, a, b);
@@ -92,7 +108,16 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
     marks,
     boxes,
     rules,
+    tangles: pieces
+      .filter((piece) => !lines.some((line) => encloses(line, piece)))
+      .map(({ x, y, width, height }) => ({ x, y, width, height })),
   };
+}
+
+function isTangle(piece: Shape): boolean {
+  const { minHeight, minWidth, corner } = TANGLE_PX;
+  if (piece.height < minHeight || piece.width < minWidth) return false;
+  return Math.max(piece.width, piece.height) >= corner || density(piece) > LETTERS.density;
 }
 
 function isOutline(shape: Shape): boolean {
@@ -121,7 +146,7 @@ function isLabelIn(box: Shape, other: Region): boolean {
   return encloses(grow(box, -1), other) && other.height >= SMALL_BOX.labelShare * box.height;
 }
 
-function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[] {
+function lettersAmong(pieces: Shape[], border: Shape, shapes: Shape[]): Region[] {
   // Without letters that a caret ties to the border, "1205" would read as "12".
   const { minHeight, maxHeight, minWidth, sureDensity, aspect } = LETTERS;
   const follows = (piece: Shape, other: Shape): boolean =>
@@ -131,7 +156,7 @@ function lettersTouching(frame: Frame, border: Shape, shapes: Shape[]): Region[]
     sameRow(other, piece);
   const endsWord = (piece: Shape): boolean =>
     border.height > TALLEST_TEXT_PX && shapes.some((other) => follows(piece, other));
-  return withoutStraightLines(frame, border)
+  return pieces
     .filter((piece) => piece.height >= minHeight && piece.height < maxHeight && piece.width >= minWidth)
     .filter((piece) => density(piece) > LETTERS.density)
     .filter((piece) => density(piece) > sureDensity || piece.width > aspect * piece.height || endsWord(piece))

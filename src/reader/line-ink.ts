@@ -25,7 +25,7 @@ export function withInk(line: Region, ink: InkPicture): Region {
   return line;
 }
 
-/** What a recogniser is shown of a line. */
+/** What PP-OCR is shown of a line. */
 export const inkOfLine = (frame: Frame, line: Region): InkPicture =>
   withoutUnderline(withoutCaret(ownInk.get(line) ?? withoutShadow(frame, line, inkOnGround(frame, line))));
 

@@ -1,21 +1,48 @@
 import { bottom, centre, overlapX, right, sameRow, type Region } from '../core/geometry.ts';
+import type { Frame } from '../image/frame.ts';
+import { layoutOf } from './layout.ts';
+import type { LineReading } from './recogniser.ts';
+import type { Phrase } from './words.ts';
 
 const MAX_SIZE_RATIO = 1.9; // Between the heights of two lines in one font, with and without tall letters.
+const LOOSE_SIZE_RATIO = 2.6; // An icon can make one of them taller still.
 const WIDE_SPACE_HEIGHTS = 1.6; // Justified text has such spaces, and table columns wider ones.
 const WRAP = { minAspect: 5, gapHeights: 0.9, widthRatio: 1.5 }; // A long line, and close below it no much longer one.
 const NARROW = { minAspect: 0.9, gapHeights: 1.1, offHeights: 0.4 }; // A word to a line, flush left or centred.
 
+/** `start`, and as many of the lines that continue it as the phrase could reach into. */
+export function passageFrom(frame: Frame, start: LineReading, all: LineReading[], phrase: Phrase): LineReading[] {
+  const passage = [start];
+  for (let letters = 0; phrase.canWrap && letters < phrase.length;) {
+    const { line } = passage.at(-1)!;
+    const near = all.filter((other) => Math.abs(other.line.y - line.y) < 2 * MAX_SIZE_RATIO * line.height);
+    const lines = near.map((other) => other.line);
+    const next =
+      near[lines.indexOf(continuationOf(line, lines, layoutOf(frame).rules, phrase.strictness === 'lookalike')!)];
+    if (!next || passage.includes(next)) break;
+    passage.push(next);
+    letters += next.reading.text.replaceAll(' ', '').length || 1;
+  }
+  return passage;
+}
+
 /** The line that carries on where `line` ends: after a wide space, or wrapped below it with no rule between. */
-export function continuationOf(
+function continuationOf(
   line: Region,
   lines: readonly Region[],
   rules: readonly Region[],
-  isLoose = false,
+  isLoose: boolean,
 ): Region | undefined {
-  const reach = 2 * MAX_SIZE_RATIO * line.height;
+  const maxRatio = isLoose ? LOOSE_SIZE_RATIO : MAX_SIZE_RATIO;
+  // A checkbox makes "Match" much taller than the "case" that follows it.
+  const isNextWord = (other: Region): boolean =>
+    sameRow(line, other) && Math.abs(other.x - right(line)) < Math.min(line.height, other.height);
   const alike = lines
-    .filter((other) => Math.abs(other.y - line.y) < reach && other !== line)
-    .filter((other) => Math.max(other.height / line.height, line.height / other.height) < MAX_SIZE_RATIO)
+    .filter((other) => other !== line)
+    .filter((other) => {
+      const ratio = Math.max(other.height / line.height, line.height / other.height);
+      return ratio < (isNextWord(other) ? LOOSE_SIZE_RATIO : maxRatio);
+    })
     .sort((a, b) => a.x - b.x);
   const beside = alike
     .filter((other) => sameRow(line, other) && other.x >= right(line) - 1)

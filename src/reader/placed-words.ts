@@ -1,31 +1,59 @@
-import type { Region } from '../core/geometry.ts';
+import { union, type Region } from '../core/geometry.ts';
 import { colourDistance, type Frame } from '../image/frame.ts';
 import { inkOf } from '../image/ink.ts';
 import { endsAt, isDenied } from './boundaries.ts';
 import { runsOnAtFixedPitch } from './fixed-pitch.ts';
-import { UNREAD } from './glyphs.ts';
 import { isCutOn } from './line-ink.ts';
-import type { Word } from './ocr.ts';
 import type { TextMatch } from './reader.ts';
+import { FOREIGN, ILLEGIBLE, type LineReading, type ReadWord } from './recogniser.ts';
 import { hasUnspacedScript } from './scripts.ts';
+import { inScript, type Script } from './twins.ts';
 import { Phrase, unify, type Span } from './words.ts';
 
-const ICON = { maxLetters: 3, leadingPercent: 80, percent: 60 }; // An icon reads as a few signs, with little confidence.
-
-const SUFFIX_ASPECT = 0.65; // Of its line's height. A letter is narrower, and an icon is about square.
+const ICON_PERCENT = 60; // An icon that is taken for a letter is read with less confidence.
+const STRUCK = { no: 0.3, yes: 0.8 }; // Between these probabilities, it is unknown whether a line runs through a word.
 
 export interface PlacedWord {
   text: string;
   /** In percent. */
   confidence: number;
+  struck: number;
   box: Region;
   line: Region;
 }
 
-export const placed = (words: readonly Word[], line: Region): PlacedWord[] =>
-  words.map(({ text, confidence, start, end }) => {
-    return { text, confidence, line, box: { ...line, x: line.x + start, width: Math.max(1, end - start) } };
-  });
+export interface PlacedRival {
+  words: PlacedWord[];
+  probability: number;
+}
+
+/** With the letters that scripts share as those of `script`. */
+export function placedStretches({ line, reading }: LineReading, script: Script = 'Latin'): PlacedRival[][] {
+  return reading.stretches.map((rivals) =>
+    rivals.map(({ words, probability }) => ({
+      probability,
+      words: words.map((word) => ({
+        text: inScript(word.text, script),
+        confidence: 100 * probability,
+        struck: word.struck,
+        line,
+        box: boxOf(word, line),
+      })),
+    })),
+  );
+}
+
+export const boxOf = ({ start, end }: ReadWord, line: Region): Region => ({
+  ...line,
+  x: line.x + start,
+  width: Math.max(1, end - start),
+});
+
+/** The part of a line that its words take up. It must have some. */
+export const boxOfWords = ({ line, reading }: LineReading): Region =>
+  reading.stretches.flatMap(([best]) => best!.words.map((word) => boxOf(word, line))).reduce(union);
+
+export const isUnspelt = ({ text }: { text: string }): boolean => text === FOREIGN || text === ILLEGIBLE;
 
 export const wordTexts = (words: readonly { text: string }[]): string[] => words.map(({ text }) => text);
 
@@ -55,8 +83,8 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     .reverse();
   const after = words.slice(span.last + 1).filter((word) => word.line === lines.at(-1));
   const real = (beside: PlacedWord[]): PlacedWord[] =>
-    beside.filter((word) => !/[\p{L}\p{N}]/u.test(word.text) || isSuffix(word) || !isIcon(word, word === words[0]));
-  const whole = !part && others.every((word) => isIcon(word, word === words[0]));
+    beside.filter((word) => !/[\p{L}\p{N}]/u.test(word.text) || !isIcon(word));
+  const whole = !part && others.every(isIcon);
   const ink = inkOf(frame, box);
   const endsAlike = unify(matched.at(-1)!.text).endsWith(/[:?,[\]]?$/.exec(unify(phrase.text).trim())![0]);
   return {
@@ -64,10 +92,12 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
     lines,
     whole,
     isLabel:
-      (whole && !after.some(isSuffix)) ||
+      whole ||
       (!part && endsAt(frame, first, real(before), 'left') && endsAt(frame, matched.at(-1)!, real(after), 'right')),
     runsOn: matched.length === 1 && runsOnAtFixedPitch(frame, first),
     isDenied: isDenied(frame, first, before),
+    struck: struckAmong(matched),
+    lacksAccents: hasAccents(phrase.text) && !wordTexts(matched).some(hasAccents),
     exactCase: new Phrase(phrase.text, 'exact').spansIn(wordTexts(matched)).length > 0,
     exactSpacing:
       endsAlike && (hasUnspacedScript(phrase.text) || matched.length === phrase.text.trim().split(/\s+/).length),
@@ -75,9 +105,13 @@ export function matchOf(frame: Frame, words: PlacedWord[], span: Span, phrase: P
   };
 }
 
-/** The "1", "B" or "II" that ends a name is read with little confidence, as an icon is, but is narrower. */
-const isSuffix = ({ text, box }: PlacedWord): boolean =>
-  /^([\dA-Z]|[|Il]{2,3})$/.test(text) && box.width < SUFFIX_ASPECT * box.height * text.length;
+const hasAccents = (text: string): boolean => /\p{M}/u.test(text.normalize('NFD'));
+
+/** A text of which only some words are struck through is neither. */
+export function struckAmong(words: readonly { struck: number }[]): TextMatch['struck'] {
+  if (words.every(({ struck }) => struck <= STRUCK.no)) return 'no';
+  return words.every(({ struck }) => struck >= STRUCK.yes) ? 'yes' : 'unknown';
+}
 
 /** Where a text stands in a longer word, such as an address, going by its letters. */
 function partOf({ text: word, box }: PlacedWord, text: string): Region | undefined {
@@ -87,13 +121,7 @@ function partOf({ text: word, box }: PlacedWord, text: string): Region | undefin
   return { ...box, x: Math.round(box.x + at * letterPx), width: Math.ceil(text.length * letterPx) };
 }
 
-export function isIcon({ text, confidence }: Pick<PlacedWord, 'text' | 'confidence'>, leading: boolean): boolean {
-  if (!/[\p{L}\p{N}]/u.test(text)) return true;
-  if (/^\d+\.?$/.test(text) && confidence >= ICON.percent) return false;
-  if (!leading) return text.length === 1 && confidence < ICON.percent;
-  return /^[B-HJ-Z]$/.test(text) || (text.length <= ICON.maxLetters && confidence < ICON.leadingPercent);
+/** The network leaves most icons out. Some it reads as the symbols that they are drawn like. */
+export function isIcon({ text, confidence }: Pick<PlacedWord, 'text' | 'confidence'>): boolean {
+  return !/[\p{L}\p{N}\uFFFD]/u.test(text) || (/^[A-Za-z\d]$/.test(text) && confidence < ICON_PERCENT);
 }
-
-/** A line of which nothing was read is one unread word. */
-export const orUnread = (words: PlacedWord[], line: Region): PlacedWord[] =>
-  words.length > 0 ? words : [{ text: UNREAD, confidence: 0, box: line, line }];

@@ -6,6 +6,9 @@ import { Phrase, type Strictness } from './words.ts';
 const SURE_PERCENT = 85; // Below this confidence, a reader has likely taken an icon for letters.
 const CLOSEST_EDITS_SHARE = 0.5; // Of a text's letters. A line that differs in more is no help in a message.
 
+/** Stands for words that are there but were not read. */
+export const UNREAD = '\uFFFD';
+
 export interface TextMatch {
   /** The matched words, on the line where they begin. */
   box: Region;
@@ -19,6 +22,12 @@ export interface TextMatch {
   runsOn?: boolean;
   /** It follows a negation, as "Paid" does in "Not Paid". */
   isDenied?: boolean;
+  /** A line runs through it. */
+  struck: 'yes' | 'no' | 'unknown';
+  /** That the screen says this and nothing else, by the reader's measure. */
+  probability?: number;
+  /** The text has accents, and the words on screen have none. */
+  lacksAccents?: boolean;
   exactCase: boolean;
   /** It has as many words as the text, and its colon: "Log in" is not "Login", if there are both. */
   exactSpacing: boolean;
@@ -29,15 +38,8 @@ export interface TextMatch {
 export interface Search {
   strictness: Strictness;
   within?: Region;
-
   /** More lines to read, such as labels without the checkbox that the layout has joined them to. */
   also?: Region[];
-  /** Ends the search early, once the lines most likely to hold the text have been read. */
-  enough?: (matches: TextMatch[]) => boolean;
-  /** Asks `enough` after every line, for when a second match would change nothing. */
-  stopsAtOnce?: boolean;
-  /** Lines that are not in this frame are read first. */
-  changedSince?: Frame;
 }
 
 export interface Findings {
@@ -52,7 +54,7 @@ export interface ReadLine {
   text: string;
   /** In percent. */
   confidence: number;
-  words: { text: string; box: Region; confidence: number }[];
+  words: { text: string; box: Region; confidence: number; struck: number }[];
 }
 
 /** All that targets and checks know of a text reader. readers.ts chooses one. */
@@ -62,17 +64,16 @@ export interface Reader {
   unreadable(text: string): string | undefined;
   /** What to do about such a text. */
   readonly advice: string;
-  /** Every line that touches `region`, in reading order. Each `variant` makes mistakes of its own. */
-  read(frame: Frame, region: Region, progress: Progress, variant?: number): Promise<ReadLine[]>;
-  /** As `read`, with the lines that only a slower search finds. */
-  readAll(frame: Frame, region: Region, progress: Progress, variant?: number): Promise<ReadLine[]>;
+  /** Every line that touches `region`, in reading order. */
+  read(frame: Frame, region: Region, progress: Progress): Promise<ReadLine[]>;
+  /** As `read`, with the lines that the layout has missed. */
+  readAll(frame: Frame, region: Region, progress: Progress): Promise<ReadLine[]>;
   /** Each box as one line, with nothing left out for an icon. */
-  readBoxes(frame: Frame, boxes: readonly Region[], progress: Progress, variant?: number): Promise<ReadLine[]>;
-  readonly variants: number;
+  readBoxes(frame: Frame, boxes: readonly Region[], progress: Progress): Promise<ReadLine[]>;
   /** The answer that it has given to this question about these very pixels, if it has. That is a copy. */
   remember<T>(frame: Frame, question: unknown, answer: () => T | Promise<T>): Promise<T>;
-  /** Starts loading, so that this can pass while a desktop boots. It leaves out what the same `work` did not need last time. */
-  warmUp(work: string): void;
+  /** Starts loading, so that this can pass while a desktop boots. */
+  warmUp(): void;
   /** Safe at any time. Reads that are waiting reject, and so do later ones. */
   close(): Promise<void>;
 }

@@ -23,20 +23,11 @@ export function wordsIn(text: string): string[] {
 export const charactersIn = (text: string): string[] =>
   text.split(UNSPACED_RUN).flatMap((run) => (hasUnspacedScript(run) ? [...run] : run || []));
 
-/** The least and the most that a text's width can be against the height of its line, in any font. */
-export function aspectsOf(text: string): { min: number; usual: number; max: number } {
-  const ems = [...text.trim()].reduce((sum, sign) => sum + emsOf(sign), 0);
-  return {
-    min: ems * CONDENSED_SHARE,
-    usual: ems / LINE_EMS,
-    max: [...text].reduce((sum, sign) => sum + Math.max(MONOSPACED_EMS, emsOf(sign)), 0) / X_HEIGHT_EMS,
-  };
-}
+/** The least that a text's width can be against the height of its line, in any font. */
+export const minAspectOf = (text: string): number =>
+  CONDENSED_SHARE * [...text.trim()].reduce((sum, sign) => sum + emsOf(sign), 0);
 
 const CONDENSED_SHARE = 0.5; // Of its usual width: a narrow font, in a line that an icon or a caret makes higher.
-const MONOSPACED_EMS = 0.6; // The width of any character in such a font.
-const LINE_EMS = 0.85; // The usual height of a line's ink.
-const X_HEIGHT_EMS = 0.52; // That of a line with no tall letter.
 const EMS = { narrow: 0.22, usual: 0.52, wide: 0.8, square: 0.95, sign: 0.1 }; // Punctuation need not be on screen.
 
 function emsOf(sign: string): number {

@@ -19,7 +19,7 @@ import { Recent } from '../image/recent.ts';
 import { pixelKey } from '../image/tiles.ts';
 import { layoutOf } from './layout.ts';
 import { withInk } from './line-ink.ts';
-import { readerClosed } from './ocr.ts';
+import { readerClosed } from './recogniser.ts';
 import type { functions } from './strokes/process.ts';
 
 const CONTEXT_PX = 48; // Around a part of the screen, so that a rule which crosses it is still seen to be one.
@@ -37,7 +37,6 @@ interface Cell {
 
 /** The second way to find lines, for those that the layout misses. Only the cells with new pixels are searched. */
 export class StrokeLines {
-  wasNeeded = false;
   private readonly process = new Subprocess<typeof functions>('reader/strokes/process');
   /** By their boxes, so that each cell and each line of a frame is one object. */
   private readonly frames = new WeakMap<Frame, { cells: Cell[]; lines: Map<string, Region> }>();
@@ -46,9 +45,10 @@ export class StrokeLines {
 
   constructor(private readonly cache: Cache) {}
 
-  async in(frame: Frame, region: Region): Promise<Region[]> {
+  async in(frame: Frame, regions: readonly Region[]): Promise<Region[]> {
+    const isWanted = (box: Region): boolean => regions.some((region) => overlaps(box, region));
     if (!this.frames.has(frame)) this.frames.set(frame, { cells: cellsOf(frame), lines: new Map() });
-    const cells = this.frames.get(frame)!.cells.filter(({ box }) => overlaps(box, region));
+    const cells = this.frames.get(frame)!.cells.filter(({ box }) => isWanted(box));
     const unknown = cells.flatMap((cell) => (cell.lines ? [] : this.recall(frame, cell)));
     const withLines = (part: Region): Region =>
       layoutOf(frame)
@@ -57,11 +57,7 @@ export class StrokeLines {
     const parts = mergeRegions(mergeRegions(unknown, 2 * CONTEXT_PX).map(withLines));
     const isLarge = parts.some((part) => area(part) > LARGE_PART_SHARE * area(frame));
     await Promise.all((isLarge ? [whole(frame)] : parts).map((part) => this.search(frame, part, cells)));
-    return [...new Set(cells.flatMap(({ lines }) => lines!))].filter((line) => overlaps(line, region));
-  }
-
-  get isIdle(): boolean {
-    return this.process.isIdle;
+    return [...new Set(cells.flatMap(({ lines }) => lines!))].filter(isWanted);
   }
 
   warmUp(): void {
@@ -100,7 +96,6 @@ export class StrokeLines {
     const corner = around({ x: x - (x % REDUCTION), y: y - (y % REDUCTION) });
     const part = intersection(union(grow(region, CONTEXT_PX), corner), whole(frame));
     const wanted = cells.filter(({ box, lines }) => !lines && encloses(region, box));
-    this.wasNeeded = true;
     const found = (await this.process.call('findStrokeLines', crop(frame, part)))
       .map(({ box, ink }) => ({ box: { ...box, x: box.x + part.x, y: box.y + part.y }, ink }))
       .filter(({ box }) => wanted.some((cell) => overlaps(box, cell.box)));

@@ -3,9 +3,10 @@ import { charactersIn, hasUnspacedScript, wordsIn } from './scripts.ts';
 
 /**
  * `exact`: every letter and digit as written. `label`: letter case and accents may differ.
+ * `code`: as `exact`, but O and 0 are one, as are I, l and 1, and S and $.
  * `lookalike`: characters that a recogniser confuses count as the same, for ruling a text out.
  */
-export type Strictness = 'exact' | 'label' | 'lookalike';
+export type Strictness = 'exact' | 'code' | 'label' | 'lookalike';
 
 /** The first and last of the screen's words that spell the wanted text. */
 export interface Span {
@@ -27,9 +28,9 @@ interface Token {
 
 const CUT_SHORT = { inWord: 4, betweenWords: 10 }; // Letters that must show. "Save…" is a command, not "Save all" cut short.
 const CURRENCY = /^\p{Sc}|[\p{Sc}%]$/gu;
-/** A word, with the signs that are part of it: those of -45, $5, .5, 5%, C++, C#, O- and 45.00-. */
+/** A word, with the signs that are part of it: those of -45, $5, .5, 5%, C++, C#, O-, 45.00- and Ctrl+[. */
 const WITHOUT_PUNCTUATION =
-  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?(?:[\p{Sc}%]|\++|(?<=\p{L})#|(?<=^\W*[A-Z0]{1,2}|\d[.,]\d+)-(?!-))?|^[\p{Sc}%]$/u;
+  /(?:(?<![\p{L}\p{N}])-(?=\p{Sc}?\d))?\p{Sc}?(?:(?<!\.)\.(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?(?:[\p{Sc}%]|(?<=\p{L})[-+][,./[\]=]$|\++|(?<=\p{L})#|(?<=^\W*[A-Z0]{1,2}|\d[.,]\d+)-(?!-))?|^[\p{Sc}%]$/u;
 /** Signs that say something by themselves. */
 const SIGNS = /[<>≤≥✓×+-]/g;
 /** Around a label, a plus or a dash is often an icon that is not read with it. */
@@ -44,6 +45,7 @@ const LOOKALIKES: [RegExp, string][] = [
   [/rn/g, 'm'],
   [/vv/g, 'w'],
 ];
+const ALIKE_IN_CODES: Record<string, string> = { I: '1', l: '1', '|': '1', O: '0', o: '0', $: 'S', '₽': 'P' };
 const SAME_SHAPES = new Map(
   [...'一ー力カ工エ口ロ夕タ卜ト二ニ八ハ'.matchAll(/(.)(.)/g)].map(([, from, to]) => [from!, to!]),
 );
@@ -55,6 +57,7 @@ export class Phrase {
   readonly canWrap: boolean;
   private readonly tokens: Token[];
   private readonly wanted: string;
+  private readonly letters: string[];
 
   constructor(
     readonly text: string,
@@ -62,8 +65,14 @@ export class Phrase {
   ) {
     this.tokens = this.tokenise(text.trim().split(/\s+/));
     this.wanted = spell(this.tokens);
+    this.letters = [...coarseLetters(text.replace(/[^\p{L}\p{N}]/gu, ''))].filter((sign) => !hasUnspacedScript(sign));
     this.length = this.wanted.length;
     this.canWrap = /\S\s+\S|\p{L}-\p{L}/u.test(text) || hasUnspacedScript(text);
+  }
+
+  /** A quick test that any match passes. `letters` are those that `coarseLetters` gives. */
+  hasLettersIn(letters: string): boolean {
+    return this.letters.every((letter) => letters.includes(letter));
   }
 
   spansIn(words: readonly string[]): Span[] {
@@ -193,12 +202,24 @@ export class Phrase {
     const shaped = hasUnspacedScript(piece) ? piece.replace(/./g, (sign) => SAME_SHAPES.get(sign) ?? sign) : piece;
     // Sans-serif fonts draw capital I and small l alike.
     if (this.strictness === 'exact') return shaped.replace(/[I|]/g, 'l');
+    if (this.strictness === 'code') return shaped.replace(/./g, (sign) => ALIKE_IN_CODES[sign] ?? sign);
     const plain = withoutAccents(shaped).toLowerCase().replace(/[i|]/g, 'l');
     if (this.strictness === 'label') return plain;
     // Only beside a letter may a digit be one: 10 is not IO.
     if (/^[\d.,-]+$/.test(plain) && !/\p{L}\S*\d|\d\S*\p{L}/u.test(this.text)) return plain;
     return LOOKALIKES.reduce((text, [pattern, stand]) => text.replace(pattern, stand), plain);
   }
+}
+
+/** A text's letters and digits, each once, with all that any strictness takes for one made the same. */
+export function coarseLetters(text: string): string {
+  const plain = withoutAccents(unify(text)).toLowerCase().replaceAll('ς', 'σ').replaceAll('×', 'x');
+  const folded = plain
+    .replace(/[0qg]/g, 'o')
+    .replace(/[1ij!|]/g, 'l')
+    .replaceAll('m', 'rn')
+    .replaceAll('w', 'v');
+  return [...new Set(folded.match(/[\p{L}\p{N}]/gu))].join('');
 }
 
 const hasBrackets = (tokens: readonly Token[]): boolean => tokens.some(({ isBracketed }) => isBracketed);
@@ -219,20 +240,22 @@ function isNegated(words: readonly string[], index: number): boolean {
   return index === 1 ? words.length === 2 : words[index - 2]!.endsWith(':');
 }
 
-/** The marks that voice a kana make another syllable, so they stay. */
+/** With the strokes of ł, đ and ø, and the dot of i. The marks that voice a kana make another syllable, so they stay. */
 const withoutAccents = (text: string): string =>
   text
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[ıłŁđĐÐøØ]/g, (letter) => 'ilLdDDoO'['ıłŁđĐÐøØ'.indexOf(letter)]!)
     .normalize('NFC');
 
 const bare = (spelling: string): string => spelling.replace(/[^\p{L}\p{N}]/gu, '');
 
 export function unify(text: string): string {
-  // The asterisk of a required field is often read as one of these.
+  // The asterisk of a required field is often read as ™ or ®. Many fonts draw a cedilla as a comma.
   return text
     .replace(/(?<=\p{L})[™®]/gu, '*')
     .normalize('NFKC')
+    .replace(/[șȘțȚ]/g, (letter) => letter.normalize('NFD').replace('\u0326', '\u0327').normalize('NFC'))
     .replace(/[‘’`´]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/[‐-―−]/g, '-')

@@ -9,7 +9,7 @@ import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { parseWorkflows, WORKFLOWS_SUFFIX } from '../language/workflows.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
-import { LATIN_ONLY } from '../reader/alphabet.ts';
+import { ALPHABET } from '../reader/alphabet.ts';
 import {
   BASELINES,
   desktopFiles,
@@ -59,7 +59,7 @@ export async function checkFiles(
     });
   for (const suite of suites) await validator.suite(suite, vars);
   // What a neural reader knows is in its files, which need not be on this machine.
-  if (!(await loadModelsConfig().catch(() => undefined))?.reader) validator.requireReadable(LATIN_ONLY);
+  if (!(await loadModelsConfig().catch(() => undefined))?.reader) validator.requireReadable(ALPHABET);
 
   const problems: DeskhandError[] = [];
   const names = playbooks.length > 0 ? [...vars.keys(), ...(await namesInProject(store))] : [];

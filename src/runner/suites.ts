@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { clock } from '../core/clock.ts';
 import { asDeskhandError, DeskhandError, hasCode } from '../core/errors.ts';
 import type { Progress } from '../core/progress.ts';
@@ -82,7 +82,7 @@ async function runPlan(
   result.modelLoads = run.schedule.loads;
   const workers = await workerCount(run, Math.min(options.workers, runnable.length), progress);
   const workload = { run, vars: options.vars, queue: new Queue(runnable), results, progress, workers };
-  run.shared.reader.warmUp([...new Set(runnable.map(({ suite }) => resolve(suite.file)))].join());
+  run.shared.reader.warmUp();
   const work = (): Promise<void> => runWorker(workload, workers > 1 ? inOnePiece(emit) : emit).catch(run.fail);
   await Promise.all(Array.from({ length: workers }, work));
 

@@ -1,6 +1,8 @@
 // The defaults that need no real browser to show. Times are by the fake clock.
 import { expect, test, vi } from 'vitest';
-import { BuiltInReader } from '../../src/reader/built-in.ts';
+import { clock } from '../../src/core/clock.ts';
+import { ScreenRecogniser } from '../../src/reader/screen/recogniser.ts';
+import { TextReader } from '../../src/reader/text-reader.ts';
 import { memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
 import { suiteFor } from '../support/project.ts';
@@ -77,19 +79,34 @@ test('a click goes to its own row, if the rows move down while its target is bei
   const steps = [{ click: { text: 'Cancel', row: 'Cedar' }, requires: 'Orders', appears: 'Cancelled' }];
   const project = memoryProject(app, { 'app.suite.yaml': suiteFor(app.url, { cancels: steps }) });
   // "requires" is confirmed after the target has been found, so the rows move at the last moment.
-  const { remember } = BuiltInReader.prototype;
+  const { remember } = TextReader.prototype;
   let hasTarget = false;
-  const spy = vi
-    .spyOn(BuiltInReader.prototype, 'remember')
-    .mockImplementation(async function (frame, question, answer) {
-      if (hasTarget && shift === 0) {
-        shift = 50;
-        await app.repaint();
-      }
-      const result = await remember.call(this, frame, question, answer);
-      hasTarget ||= question[0] === 'target';
-      return result;
-    });
+  const spy = vi.spyOn(TextReader.prototype, 'remember').mockImplementation(async function (frame, question, answer) {
+    if (hasTarget && shift === 0) {
+      shift = 50;
+      await app.repaint();
+    }
+    const result = await remember.call(this, frame, question, answer);
+    hasTarget ||= question[0] === 'target';
+    return result;
+  });
   const run = await project.run().finally(() => spy.mockRestore());
   expect([run.statuses, shift, app.events], run.output).toEqual([['passed'], 50, ['Cedar']]);
+});
+
+test.each([
+  [2000, 'passed', ''],
+  [75_000, 'failed', 'more text than could be read in time'],
+])('on a screen that takes %i ms to read, a check with a timeout of 10 s is %s in time', async (ms, status, says) => {
+  const { read } = ScreenRecogniser.prototype;
+  let doneAt;
+  const spy = vi.spyOn(ScreenRecogniser.prototype, 'read').mockImplementation(async function (frame, lines, progress) {
+    doneAt ??= clock.now() + ms;
+    if (doneAt > clock.now()) await progress.pause(doneAt - clock.now());
+    return read.call(this, frame, lines, progress);
+  });
+  const page = () => () => [{ text: `Ledger of ${ms} rows`, at: [300, 140] }];
+  const run = await runOn(page, [{ see: `${ms} rows` }], { timeout: '10s' }).finally(() => spy.mockRestore());
+  expect([run.statuses, run.output]).toEqual([[status], expect.stringContaining(says)]);
+  expect(run.results.tests[0].attempts[0].steps.at(-1).durationMs).toBeLessThan(11_000);
 });

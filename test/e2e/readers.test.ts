@@ -6,7 +6,9 @@ import { serveChecksPage } from '../../bench/lib/checks-page.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { objectionToAbsence, showsText } from '../../src/scene/text/search.ts';
+import { isConfirmed, valueIn } from '../../src/scene/text/values.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
+import { linesIn } from '../../src/reader/reader.ts';
 import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { startApp } from '../support/app.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
@@ -34,6 +36,18 @@ const HARD = {
     `<table style="border-collapse:collapse;font-size:13px">${['Item', 'TEXT', 'Paper', 'Chairs'].map((text) => `<tr><td style="border:1px solid #888;padding:0 20px 0 0">${text}<td style="border:1px solid #888;padding:0">10`).join('')}</table>`,
   ],
   'underlined between descenders': ['Open privacy policy', '<a href="#" style="font:13px DejaVu Sans">TEXT</a>'],
+  'over a long rule': [
+    'Did you know?',
+    '<div style="width:400px;text-align:center;font:bold 19px/17px DejaVu Sans;border-bottom:1px solid #d8d8d8;padding-bottom:1px">TEXT</div>',
+  ],
+  'in a title bar': [
+    'Search Results',
+    '<div style="font:11px Liberation Sans;color:#fff;text-shadow:1px 1px #0006;background:linear-gradient(#9ebde5,#7a9fcf);padding:3px 40px">TEXT</div>',
+  ],
+  'whose last word is much lower than a checkbox': [
+    'Match case',
+    '<p style="font:13px DejaVu Sans"><i style="display:inline-block;width:15px;height:15px;border:1px solid #999;vertical-align:-4px;margin-right:4px"></i>TEXT</p>',
+  ],
   'very large': ['Disk full', '<b style="font-size:64px">TEXT</b>'],
   huge: ['Sold', '<b style="font-size:200px">TEXT</b>'],
   'one word to a line': ['Payment was declined', '<div style="width:70px">TEXT</div>'],
@@ -48,9 +62,9 @@ const PAIRS = [
   ['IO', '10'],
   ['42.5', '425'],
 ];
-/** Strokes like those of words, in no script. */
+/** Words that are printed over each other. */
 const SCRIBBLE =
-  '<span data-id="scribble" style="display:inline-block;transform:scaleY(-1) skewX(25deg);font-family:DejaVu Serif">фжщюбджыфщ</span>';
+  '<span data-id="scribble" style="display:inline-grid"><span style="grid-area:1/1">Payment was declined</span><span style="grid-area:1/1;margin:0.15em 0 0 0.1em">Warehouse deliveries</span></span>';
 
 let browser;
 beforeAll(async () => {
@@ -111,6 +125,43 @@ describe.each([
       }
   });
 
+  test.each(['Café Müller ñ', 'Zażółć gęślą jaźń', 'Счёт оплачен', 'Η παραγγελία στάλθηκε', 'Copy ⌘C'])(
+    'reads %s, and tells it from its neighbour',
+    async (text) => {
+      const view = await show(`<p style="font-family:DejaVu Sans">${text}</p>`);
+      expect((await linesIn(view)).map((line) => line.text)).toEqual(['Parcel office', text]);
+      expect([await showsText(view, { text }), await showsText(view, { text: `${text.slice(0, -1)}x` })]).toEqual([
+        true,
+        false,
+      ]);
+    },
+  );
+
+  test.each(['copy.txt|', '|Orders', 'Ord|ers', '120|'])('reads past the caret in %s', async (typed) => {
+    const caret = '<i style="display:inline-block;width:1px;height:18px;margin:0 -1px -4px 0;background:#000"></i>';
+    const view = await show(typed.replace('|', caret));
+    expect((await linesIn(view)).at(-1).text).toBe(typed.replace('|', ''));
+  });
+
+  test('takes a text that is struck through for no match, unless that is asked for', async () => {
+    const view = await show('<p>Price <s>$80.00</s> $64.50</p><p><u>Terms of sale</u></p>');
+    const answersFor = async (text) => [
+      await showsText(view, { text }),
+      await showsText(view, { text, struck: true }),
+      !(await objectionToAbsence(view, { text })),
+      !(await objectionToAbsence(view, { text, struck: true })),
+    ];
+    expect(await answersFor('$80.00')).toEqual([false, true, true, false]);
+    expect(await answersFor('$64.50')).toEqual([true, false, false, true]);
+    expect(await answersFor('Terms of sale')).toEqual([true, false, false, true]);
+    expect(await showsText(view, { text: '\\$80', is: 'pattern' })).toBe(false);
+  });
+
+  test.each(['ההזמנה נשלחה', 'تم إرسال الطلب', 'შეკვეთა გაიგზავნა'])('makes no letters of %s', async (text) => {
+    const view = await show(`<p style="font-family:DejaVu Sans">${text}</p>`);
+    expect((await linesIn(view)).at(-1).text).toMatch(/^[\uFFFD ]+$/);
+  });
+
   test('does not rule out a text where it could not read, and says where that is', async () => {
     const view = await show(`<p>${SCRIBBLE}</p><p style="margin-top:60px">Invoice sent</p>`);
     const objection = await objectionToAbsence(view, { text: 'Overdue' });
@@ -135,9 +186,26 @@ describe.each([
       expect(await objectionToAbsence(view, { text }), text).toBeDefined();
   });
 
-  test('does not rule out a shortcut whose symbol it cannot read', async () => {
+  test('does not rule out a shortcut with a symbol in it', async () => {
     const view = await show('<p style="font-family:DejaVu Sans">alt-⇧p</p>');
     expect(await objectionToAbsence(view, { text: 'alt-⇧p' })).toBeDefined();
+  });
+
+  test('confirms an identifier whose O could be a 0 by an example, and no neighbour of it', async () => {
+    const view = await show('<p style="font:15px DejaVu Sans Mono">PO-83832</p>');
+    const value = valueIn((await linesIn(view)).at(-1).text, 'id', 'PO-12345');
+    expect(value.text).toBe('PO-83832');
+    expect(await isConfirmed(view, value, 'id', 'PO-12345')).toBe(true);
+    expect(await isConfirmed(view, { shown: 'PO-83632' }, 'id', 'PO-12345')).toBe(false);
+  });
+
+  test('prefers a word with the accents of the target to a whole label without them', async () => {
+    const plain = '<p data-id="plain">Resume</p>';
+    const target = { text: 'Résumé', exact: false };
+    const both = await show(`${plain}<p data-id="accented">Upload your résumé here</p>`);
+    expect(contains(both.boxes.accented, (await locate(both, target)).point)).toBe(true);
+    const alone = await show(plain);
+    expect(contains(alone.boxes.plain, (await locate(alone, target)).point)).toBe(true);
   });
 
   test('never picks a target whose twin is blurred', async () => {
@@ -172,7 +240,7 @@ describe.each([
     });
   });
 
-  test('reads the points of a sheet of numbers, also once it knows their digits', async () => {
+  test('reads the points of a sheet of numbers', async () => {
     const cells = Array.from(
       { length: 340 },
       (__, at) =>

@@ -1,6 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
 import { program } from '../../src/cli/program.ts';
-import { BuiltInReader } from '../../src/reader/built-in.ts';
 import { PROVIDERS } from '../../src/vm/providers.ts';
 import { useFakeClock } from './fake-clock.ts';
 import { memoryDesktop } from './memory-desktop.ts';
@@ -8,10 +7,13 @@ import { makeProject, temporaryFolder } from './project.ts';
 
 // One real reader for all the tests of a file, so that each picture is read once.
 let reader;
-vi.mock('../../src/reader/readers.ts', async (original) => ({
-  ...(await original()),
-  createReader: () => (reader ??= Object.assign(new BuiltInReader(), { close: async () => undefined })),
-}));
+vi.mock('../../src/reader/readers.ts', async (original) => {
+  const real = await original();
+  return {
+    ...real,
+    createReader: () => (reader ??= Object.assign(real.createReader(), { close: async () => undefined })),
+  };
+});
 vi.mock('../../src/cli/interrupt.ts', async () => {
   const { Progress } = await import('../../src/core/progress.ts');
   return { interruptibleProgress: () => new Progress() };

@@ -35,7 +35,7 @@ describe('a recording', () => {
 
   test('shows a changed prompt or gate as a diff until that is accepted, and an unlocked prompt is refused', async () => {
     const project = withCopies('kept');
-    for (const part of ['dist', 'prompts', 'prompts.lock.json', 'scripts', 'package.json'])
+    for (const part of ['dist', 'prompts', 'prompts.lock.json', 'scripts', 'weights', 'package.json'])
       cpSync(join(ROOT, part), join(project.folder, part), { recursive: true });
     symlinkSync(join(ROOT, 'node_modules'), join(project.folder, 'node_modules'));
     const node = (...args) => execa(process.execPath, args, { cwd: project.folder, reject: false, all: true });

@@ -24,6 +24,7 @@ test.each([
   ['models', { models: 'mine.yaml' }, {}, 'models'],
   ['miniwob', { models: 'mine.yaml' }, {}, 'miniwob-models'],
   ['flows', { folders: ['retina'] }, {}, 'flows-to-2x'],
+  ['screens', { folders: ['final'] }, {}, 'screens-first-sight'],
   ['flows', { folders: ['values'] }, { LEARN_AT: '2x' }, 'flows-from-2x'],
 ])('a full run of %s with %j and %j is stored as %s', (benchmark, options, env, name) => {
   expect(figuresNameFor(benchmark, options, env)).toBe(name);

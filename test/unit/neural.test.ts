@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
 import { download } from '../../src/models/download.ts';
-import { decode } from '../../src/reader/neural/ctc.ts';
+import { decode } from '../../src/reader/ctc.ts';
 import { serve } from '../support/http.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
 import { makeProject, temporaryFolder } from '../support/project.ts';
@@ -59,19 +59,19 @@ describe('a download', () => {
 
   test('of other bytes than the pinned ones is deleted, and pulling the reader writes no other model', async () => {
     const paths = [];
-    const HF_ENDPOINT = await serve(({ path }, response) => (paths.push(path), response.end(Buffer.alloc(10_000_000))));
+    const HF_ENDPOINT = await serve(({ path }, response) => (paths.push(path), response.end(Buffer.alloc(22_000_000))));
     const project = makeProject({ 'models.config.yaml': 'reader: { engine: pp-ocr }\n' }, { HF_ENDPOINT });
     const { exitCode, output } = await project.cli('models', 'pull');
     expect([exitCode, output]).toEqual([
       3,
-      expect.stringMatching(/downloading 15% of 30 MB \[### +\].*is not the file that Deskhand pins/s),
+      expect.stringMatching(/downloading 15% of 20 MB \[### +\].*is not the file that Deskhand pins/s),
     ]);
     expect(paths).toEqual([
-      expect.stringMatching(/^\/PaddlePaddle\/PP-OCRv6_small_det_onnx\/resolve\/28fe\w{36}\/inference.onnx$/),
+      expect.stringMatching(/^\/PaddlePaddle\/PP-OCRv6_small_rec_onnx\/resolve\/b8f8\w{36}\/inference.onnx$/),
     ]);
     expect(project.read('models.config.yaml')).toBe('reader: { engine: pp-ocr }\n');
     expect((await project.cli('models', 'status')).output).toMatch(
-      /fail +models, reader:.*has no det\/inference.onnx.*models pull/s,
+      /fail +models, reader:.*has no rec\/inference.onnx.*models pull/s,
     );
   });
 });
@@ -105,7 +105,7 @@ describe('before a desktop is touched', () => {
     ],
     [
       'the wrong model',
-      (_, path) => cpSync(path('det/inference.onnx'), path('rec/inference.onnx')),
+      (_, path) => cpSync('weights/lines.onnx', path('rec/inference.onnx')),
       /cannot be used. rec\/inference.onnx/,
     ],
     [
@@ -126,17 +126,17 @@ describe('before a desktop is touched', () => {
 
   test('a script that the reader in use cannot read is refused, and no other', async () => {
     const steps = [
-      { type: '${name}', notSee: 'Ошибка' },
+      { type: '${name}', notSee: 'שגיאה', see: 'Ошибка' },
       { click: { text: 'Edit', row: '${name}' }, expect: 'It says "完了"' },
     ];
     const [builtIn, neural] = [await runWith(() => undefined, steps, null), await runWith(() => undefined, steps)];
     expect(builtIn).toMatchObject({ exitCode: 2, connections: 0 });
-    expect(builtIn.output).toMatch(/"О" of "Ошибка".*"expect".*"山" of "山田".*reader: \{ engine: pp-ocr \}/s);
+    expect(builtIn.output).toMatch(/"ש" of "שגיאה".*"expect".*"山" of "山田".*reader: \{ engine: pp-ocr \}/s);
     expect((await builtIn.project.cli('check')).output).toContain('2 problems');
     expect(neural).toMatchObject({
       exitCode: 2,
       connections: 0,
-      output: expect.stringMatching(/"О" of "Ошибка".*"expect"/),
+      output: expect.stringMatching(/"ש" of "שגיאה".*"expect"/),
     });
     expect(neural.output).not.toContain('山');
   });

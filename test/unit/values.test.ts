@@ -43,9 +43,10 @@ test.each([
   ['1234567890123456789', 'number', undefined, /too many digits/],
   ['S0-4471', 'id', undefined, /could be another/],
   ['4471', 'id', 'SO-123', /no identifier like/],
+  ['SO0-4471', 'id', 'SO-123', /no identifier like/],
 ])('%s is no sure %s', (read, type, like, problem) => expect(valueIn(read, type, like)).toMatch(problem));
 
 test('an example tells the letters of an identifier from its digits', () => {
-  expect(valueIn('Order SO0-44O1 is new', 'id', 'SO-1234')).toMatchObject({ value: 'SO-4401' });
+  expect(valueIn('Order S0-44O1 is new', 'id', 'SO-1234')).toMatchObject({ value: 'SO-4401' });
   expect(valueIn('l0O7', 'id', 'AB12')).toMatchObject({ value: 'IO07' });
 });

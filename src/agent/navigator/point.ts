@@ -37,8 +37,7 @@ export async function requireUnreserved({ scope }: Context, view: View, point: P
 }
 
 /** What `identify` needs to describe a control for a goal or description that may name variables. */
-export const cluesFor = ({ services }: Context, { shareIn, isInGoal, texts }: Recogniser): Clues => ({
-  values: texts.filter((text) => !text.startsWith('${')),
+export const cluesFor = ({ services }: Context, { shareIn, isInGoal }: Recogniser): Clues => ({
   isInGoal,
   shareOfValues: shareIn,
   isPrivate: (text) => services.secrets.resemble(text),

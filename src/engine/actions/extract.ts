@@ -60,7 +60,7 @@ async function confirmed(view: View, { text, box }: Reading, wanted: Extraction)
   const found = valueIn(text.replace(/\s+/g, ' ').trim(), wanted.type, wanted.like);
   // The verifier can read scripts that the reader cannot.
   if (typeof found === 'string' || (wanted.type === 'text' && !hasPlace(wanted) && !/\d/.test(text))) return found;
-  if (await isConfirmed({ ...view, bounds: grow(box, 2) }, found, wanted.like)) return found;
+  if (await isConfirmed({ ...view, bounds: grow(box, 2) }, found, wanted.type, wanted.like)) return found;
   return `It may be ${JSON.stringify(found.shown)}, but the reader cannot confirm that.`;
 }
 

@@ -128,7 +128,7 @@ export const appears: CheckType<CheckOf<'appears'>> = {
 };
 
 async function onScreen({ attempt }: Context, view: View, query: Query): Promise<Pass | undefined> {
-  const [first] = await findText(view, query, { changedSince: attempt.frames.before?.action });
+  const [first] = await findText(view, query);
   if (!first) return undefined;
   const isUrl = await isInUrl(view, query, first.box);
   const match = (isUrl && (await outsideUrls(view, query, await findText(view, query)))) || first;

@@ -22,6 +22,10 @@ export async function adviceOnText(
   if (query.count) return describeCount(seen, query);
   if (query.is) return undefined;
   const { matches } = await findSought(seen, query, { strictness: 'exact' });
+  const isStruck = matches.some(({ struck }) => struck === 'yes');
+  if (isStruck && !query.struck && kind !== 'notSee')
+    return `It is struck through. If that is meant, write: ${describeCheck({ kind, query: { ...query, struck: true } })}`;
+  if (!isStruck && query.struck && matches.length > 0) return 'It is on screen, but not struck through.';
   const denied = matches.find(({ isDenied }) => isDenied);
   const [line] = denied ? await linesIn(seen, denied.box) : [];
   if (line && !context.services.secrets.resemble(line.text))

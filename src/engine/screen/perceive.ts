@@ -8,15 +8,19 @@ import type { View } from '../../reader/reader.ts';
 import type { Context } from '../context.ts';
 import type { AllowedArea } from '../gate/gate.ts';
 import type { Observation } from './observation.ts';
+import type { ReadingLimit } from './reading-limit.ts';
 
 export const QUIET_FOR_MODEL_MS = 500; // A model call costs seconds, so it is worth waiting for a finished page.
 
-/** Waits for the screen to settle. */
-export async function perceive(context: Context, quietMs?: number): Promise<Observation> {
+/** Waits for the screen to settle. One that still moves at the deadline of `limit` is taken as it is. */
+export async function perceive(context: Context, quietMs?: number, limit?: ReadingLimit): Promise<Observation> {
   const { services, scope, attempt } = context;
-  const settled = await reconnecting(context, () => services.desktop.screen.settle(scope.progress, quietMs));
+  const settled = await reconnecting(context, () =>
+    services.desktop.screen.settle(scope.progress, quietMs, limit?.deadline),
+  );
   const seen = await observe(context, settled);
-  for (const scanner of scope.origin === 'dismissal' ? [] : attempt.scanners) await scanner.scan(seen);
+  const limited = limit ? { ...seen, reader: limit.on(seen.reader) } : seen;
+  for (const scanner of scope.origin === 'dismissal' ? [] : attempt.scanners) await scanner.scan(limited);
   return seen;
 }
 

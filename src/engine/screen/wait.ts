@@ -5,8 +5,10 @@ import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
 import type { Observation } from './observation.ts';
 import { perceive, reconnecting } from './perceive.ts';
+import { ReadingLimit } from './reading-limit.ts';
 
 const EXTRA_WAIT_MS = 2000; // For a screen that is never still, such as one with a ticking clock.
+const MIN_PATIENCE_MS = 3000; // A short timeout is about the app, and not about how fast this machine reads.
 const ANIMATED_POLL_MS = 60; // Judging every frame of an animation would starve the app of the processor.
 
 export interface Holds {
@@ -42,17 +44,28 @@ export const HOLDS: Holds = { kind: 'holds' };
 export const fails = (reason?: string): Unmet => ({ kind: 'fails', reason });
 export const unknown = (reason?: string): Unmet => ({ kind: 'unknown', reason });
 
-/** Gives `judge` each new settled frame until it answers `holds`. It is never cut short, and always gets a last frame. */
+/** Gives `judge` each new settled frame until it answers `holds`. When the time is up, it gets a last frame. */
 export async function waitFor<T extends Holds>(
   context: Context,
   judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
   { timeoutMs = context.scope.timeoutMs }: { timeoutMs?: number } = {},
 ): Promise<(T | Unmet) & { seen: Observation }> {
+  const limit = new ReadingLimit(clock.now() + Math.max(timeoutMs, context.scope.timeoutMs, MIN_PATIENCE_MS));
+  const reader = limit.on(context.services.reader);
+  const limited = (poll: Poll): ReturnType<typeof judge> => judge({ ...poll, reader });
+  return pollUntil(context, limited, { timeoutMs, limit }).finally(() => limit.lift());
+}
+
+async function pollUntil<T extends Holds>(
+  context: Context,
+  judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
+  { timeoutMs, limit }: { timeoutMs: number; limit: ReadingLimit },
+): Promise<(T | Unmet) & { seen: Observation }> {
   const { screen } = context.services.desktop;
   const { progress, dismissDialog } = context.scope;
   const deadline = clock.now() + timeoutMs;
   for (let unsettledSince = Infinity; ;) {
-    const seen = await perceive(context);
+    const seen = await perceive(context, undefined, limit);
     const remainingStillness = (ms: number): Unsettled | undefined => {
       const remaining = screen.quietSince > seen.time ? 1 : screen.quietSince + ms - clock.now();
       const hasWaitedEnough = remaining <= 0 || clock.now() - unsettledSince > ms + EXTRA_WAIT_MS;

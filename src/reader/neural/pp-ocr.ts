@@ -1,20 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Cache } from '../../core/cache.ts';
-import { area, grow, intersection, whole, type Region } from '../../core/geometry.ts';
+import { grow, whole, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import { Subprocess } from '../../core/subprocess.ts';
 import { blankFrame, crop, OPAQUE, paste, pixelsOf, type Frame } from '../../image/frame.ts';
 import { resize } from '../../image/image-file.ts';
-import { INK_LEVELS, inkOf, type InkPicture } from '../../image/ink.ts';
+import { inkOf, type InkPicture } from '../../image/ink.ts';
 import { Recent } from '../../image/recent.ts';
-import { withTicksAndCrosses } from '../glyphs.ts';
-import { KNOWN_PERCENT } from '../known-digits.ts';
 import { inkOfLine, readingKey } from '../line-ink.ts';
-import { readerClosed, type Word } from '../ocr.ts';
+import { readerClosed, type ReadWord, type Rival } from '../recogniser.ts';
 import { wordsIn } from '../scripts.ts';
-import { DETECTOR_GRID_PX, FILES, LINE_HEIGHT_PX } from './format.ts';
-import type { Reading, Runtime } from './networks.ts';
+import { FILES, LINE_HEIGHT_PX } from './format.ts';
+import { wantedRuntime, type Runtime } from '../onnx.ts';
+import type { Reading } from './network.ts';
 import type { functions } from './process.ts';
 
 /** Ways to show a line to the recogniser, each with mistakes of its own. The margin is in heights of the line. */
@@ -23,33 +22,26 @@ export const VIEWS = [
   { pixels: 'screen', margin: 0.18, stretch: 1.2 },
   { pixels: 'ink', margin: 0.4, stretch: 1.35 },
 ] as const;
-const REMEMBERED = { readings: 10_000, detections: 500 }; // Some tens of screens.
+const REMEMBERED_READINGS = 10_000; // Some tens of screens.
 const WIDTH_PX = { min: 24, max: 6000 }; // Of the recogniser's input.
 const CHARACTER_HEIGHTS = 0.5; // How far a character reaches to each side of where it was read.
 
-/** One way to read a line, and its probability beside its rivals. */
-export interface Rival {
-  words: Word[];
-  probability: number;
-}
-
-/** PP-OCR in a process of its own. What it has read or detected is remembered by its pixels. */
+/** PP-OCR in a process of its own. What it has read is remembered by its pixels. */
 export class PpOcr {
-  private readonly readings = new Recent<Promise<Rival[]>>(REMEMBERED.readings);
-  private readonly detections = new Recent<Promise<Region[]>>(REMEMBERED.detections);
+  private readonly readings = new Recent<Promise<Rival[]>>(REMEMBERED_READINGS);
 
   private constructor(
     private readonly process: Subprocess<typeof functions>,
     readonly runtime: Runtime,
     readonly signs: ReadonlySet<string>,
-    readonly cache: Cache,
+    private readonly cache: Cache,
     /** Other weights have another. */
     readonly name: string,
   ) {}
 
   static async load(folder: string, cache: Cache): Promise<PpOcr> {
     const process = new Subprocess<typeof functions>('reader/neural/process');
-    const { runtime, signs } = await process.call('load', folder).catch((error: unknown) => {
+    const { runtime, signs } = await process.call('load', folder, wantedRuntime()).catch((error: unknown) => {
       process.close(readerClosed());
       throw error;
     });
@@ -61,7 +53,7 @@ export class PpOcr {
 
   /** The likeliest readings of a line, best first. */
   read(frame: Frame, line: Region, view: number): Promise<Rival[]> {
-    return this.once(this.readings, `reading ${readingKey(frame, line)} ${view}`, async () => {
+    return this.once(`reading ${readingKey(frame, line)} ${view}`, async () => {
       const { pixels, margin, stretch } = VIEWS[view]!;
       const ink = inkOfLine(frame, line);
       const [image, background] =
@@ -74,34 +66,12 @@ export class PpOcr {
       );
       const readings = await this.process.call('recognise', await resize(padded, { width, height: LINE_HEIGHT_PX }));
       const column = (at: number): number => ((at * padded.width - marginPx) * line.width) / image.width;
-      return readings.map((reading) => {
-        const words = wordsOf(reading, column, line);
-        return {
-          probability: reading.probability,
-          words: ink.width === line.width ? withTicksAndCrosses(words, ink) : words,
-        };
-      });
+      return readings.map((reading) => ({ probability: reading.probability, words: wordsOf(reading, column, line) }));
     });
   }
 
-  /** The lines of text in a region. */
-  async detect(frame: Frame, region: Region): Promise<Region[]> {
-    const onGrid = (length: number): number => Math.ceil(length / DETECTOR_GRID_PX) * DETECTOR_GRID_PX;
-    const part = intersection(region, whole(frame));
-    const image = crop(frame, part);
-    const input = blankFrame({ width: onGrid(part.width), height: onGrid(part.height) });
-    pixelsOf(input).fill(inkOf(frame, part).background);
-    paste(input, image, { x: 0, y: 0 });
-    const boxes = await this.once(this.detections, `lines ${input.width} ${fingerprint(input.data, 16)}`, () =>
-      this.process.call('detect', input),
-    );
-    return boxes
-      .map((box) => tightened(frame, intersection({ ...box, x: box.x + part.x, y: box.y + part.y }, part)))
-      .filter((box) => area(box) > 0);
-  }
-
-  private once<T>(recent: Recent<Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
-    return recent.get(key, () => this.cache.remember(`${this.name} ${key}`, make));
+  private once(key: string, make: () => Promise<Rival[]>): Promise<Rival[]> {
+    return this.readings.get(key, () => this.cache.remember(`${this.name} ${key}`, make));
   }
 
   close(): void {
@@ -109,8 +79,8 @@ export class PpOcr {
   }
 }
 
-function wordsOf({ characters }: Reading, column: (at: number) => number, { width, height }: Region): Word[] {
-  const words: Word[] = [];
+function wordsOf({ characters }: Reading, column: (at: number) => number, { width, height }: Region): ReadWord[] {
+  const words: ReadWord[] = [];
   const reach = CHARACTER_HEIGHTS * height;
   let next = 0;
   for (const text of characters
@@ -122,12 +92,7 @@ function wordsOf({ characters }: Reading, column: (at: number) => number, { widt
     if (!text.trim() || own.length === 0) continue;
     const start = words.length === 0 ? 0 : Math.max(words.at(-1)!.end, Math.round(column(own[0]!.at) - reach));
     const end = next === characters.length ? width : Math.min(width, Math.round(column(own.at(-1)!.at) + reach));
-    words.push({
-      text,
-      start,
-      end,
-      confidence: (KNOWN_PERCENT - 1) * Math.min(...own.map(({ probability }) => probability)),
-    });
+    words.push({ text, start, end, struck: 0 });
   }
   return words;
 }
@@ -143,24 +108,4 @@ function withMargin(image: Frame, marginPx: number, colour: number): Frame {
   pixelsOf(padded).fill(colour);
   paste(padded, image, { x: marginPx, y: marginPx });
   return padded;
-}
-
-/** The detector's boxes have a margin, which the other finders' lines do not. */
-function tightened(frame: Frame, box: Region): Region {
-  const { width, strength } = inkOf(frame, box);
-  let left = Infinity;
-  let top = Infinity;
-  let right = -1;
-  let bottom = -1;
-  strength.forEach((level, at) => {
-    if (level < INK_LEVELS.weak) return;
-    const x = at % width;
-    const y = Math.floor(at / width);
-    left = Math.min(left, x);
-    top = Math.min(top, y);
-    right = Math.max(right, x);
-    bottom = y;
-  });
-  const inked = { x: box.x + left, y: box.y + top, width: right - left + 1, height: bottom - top + 1 };
-  return right < 0 ? box : intersection(grow(inked, 1), box);
 }

@@ -1,8 +1,9 @@
 import { offer } from '../../core/subprocess.ts';
 import type { Frame } from '../../image/frame.ts';
-import { Networks } from './networks.ts';
+import type { Runtime } from '../onnx.ts';
+import { Network } from './network.ts';
 
-let networks: Networks;
+let network: Network;
 let last: Promise<unknown> = Promise.resolve();
 
 /** A session of the WebAssembly runtime takes one input at a time. */
@@ -13,10 +14,9 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export const functions = offer({
-  async load(folder: string) {
-    networks = await Networks.load(folder);
-    return { runtime: networks.runtime, signs: networks.signs };
+  async load(folder: string, wanted: Runtime) {
+    network = await Network.load(folder, wanted);
+    return { runtime: network.runtime, signs: network.signs };
   },
-  detect: (image: Frame) => inTurn(() => networks.detect(image)),
-  recognise: (image: Frame) => inTurn(() => networks.recognise(image)),
+  recognise: (image: Frame) => inTurn(() => network.recognise(image)),
 });

@@ -19,7 +19,7 @@ const SAME_PAGE_SHARE = 0.5; // Of its lines. A page that keeps fewer is another
 /** A match that was not there before. One that has only moved, or was only uncovered, is none. One in a URL comes last. */
 export async function findNewText(view: View, query: Query, past: Past): Promise<Match | undefined> {
   const { before, typed = before } = past;
-  const [first] = await findText(view, query, { changedSince: before });
+  const [first] = await findText(view, query);
   if (!first) return undefined;
   // An old match that the reader was unsure of must not pass for new once it reads clearly.
   const lookalikes = await findLookalikes({ ...view, frame: before }, query);

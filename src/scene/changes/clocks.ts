@@ -19,15 +19,12 @@ export async function clocksAmong(changes: readonly Region[], view: View, before
     const sameLine = changes.filter(
       (other) => sameRow(other, change) && gap(other, change) < ROW_REACH_HEIGHTS * change.height,
     );
-    const textIn = async (frame: Frame, variant: number): Promise<string> => {
-      const lines = await view.reader.read(frame, sameLine.reduce(union), view.progress, variant);
+    const textIn = async (frame: Frame): Promise<string> => {
+      const lines = await view.reader.read(frame, sameLine.reduce(union), view.progress);
       return lettersOf(timeless(lines.map(({ text }) => text).join(' ')));
     };
-    for (const variant of [0, 1]) {
-      const then = await textIn(before, variant);
-      if (then.includes('⏱') && then === (await textIn(view.frame, variant))) clocks.push(change);
-      if (clocks.at(-1) === change) break;
-    }
+    const then = await textIn(before);
+    if (then.includes('⏱') && then === (await textIn(view.frame))) clocks.push(change);
   }
   return clocks;
 }

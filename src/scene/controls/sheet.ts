@@ -13,7 +13,6 @@ export interface Sheet {
 const HEADING = { letterAspect: 2.4, numberAspect: 4, shortShare: 0.8, apartHeights: 0.9 }; // Nothing else is in their row.
 const SEQUENCE = { least: 3, share: 0.4, reach: 3, missingPitches: 1.5 }; // So many must read as counting on by one.
 const MAX_ROWS_TRIED = 8; // Toolbars come first, and look like headings until they are read.
-const READINGS = 2; // A letter on its own is often misread.
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 const sheets = new WeakMap<Frame, Sheet | undefined>();
@@ -88,22 +87,12 @@ async function countOn(
   valueOf: (text: string) => number,
   axis: 'x' | 'y',
 ): Promise<Map<number, Region>> {
-  const offsets = boxes.map((): number[] => []);
-  const trusted = (): (number | undefined)[] =>
-    offsets.map((own, at) =>
-      own.find((offset) =>
-        offsets.some(
-          (other, place) => place !== at && Math.abs(place - at) <= SEQUENCE.reach && other.includes(offset),
-        ),
-      ),
-    );
-  for (let variant = 0; variant < Math.min(READINGS, view.reader.variants); variant++) {
-    const known = trusted();
-    const open = boxes.filter((_, at) => known[at] === undefined);
-    for (const { box, text } of await view.reader.readBoxes(view.frame, open, view.progress, variant))
-      if (valueOf(text) > 0) offsets[boxes.indexOf(box)]!.push(valueOf(text) - boxes.indexOf(box));
-  }
-  const sure = trusted().flatMap((offset, at) => (offset === undefined ? [] : [{ at, value: offset + at }]));
+  const offsets = boxes.map(() => NaN);
+  for (const { box, text } of await view.reader.readBoxes(view.frame, boxes, view.progress))
+    if (valueOf(text) > 0) offsets[boxes.indexOf(box)] = valueOf(text) - boxes.indexOf(box);
+  const isTrusted = (offset: number, at: number): boolean =>
+    offsets.some((other, place) => place !== at && Math.abs(place - at) <= SEQUENCE.reach && other === offset);
+  const sure = offsets.flatMap((offset, at) => (isTrusted(offset, at) ? [{ at, value: offset + at }] : []));
   const rises = sure.every(({ value }, rank) => rank === 0 || value > sure[rank - 1]!.value);
   if (!rises || sure.length < Math.max(SEQUENCE.least, SEQUENCE.share * boxes.length)) return new Map();
   // Before the first one that was read, only a count that starts at one is sure.

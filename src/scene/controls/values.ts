@@ -43,7 +43,7 @@ function isCornerOf(control: Region, mark: Region, unit: number): boolean {
 }
 
 /** The text in a field, list or cell, without its icons. */
-export async function textIn(view: View, area: Region, control?: Control, variant = 0): Promise<Content> {
+export async function textIn(view: View, area: Region, control?: Control): Promise<Content> {
   const { frame, reader, progress } = view;
   const model = modelOf(frame);
   const known = model
@@ -59,7 +59,7 @@ export async function textIn(view: View, area: Region, control?: Control, varian
   // Text that touches the lines of a grid is not always found as a line.
   const sign = clipped.some(isMore) ? undefined : signIn(frame, grow(area, -Math.min(3, area.height >> 3)));
   const boxes = (sign && sign.width >= CARET_PX ? [grow(sign, 1)] : clipped).filter(isMore);
-  const read = await reader.readBoxes(frame, boxes, progress, variant);
+  const read = await reader.readBoxes(frame, boxes, progress);
   const all = boxes
     .sort(readingOrder)
     .map((box) => read.find((line) => line.box === box) ?? { box, text: '', confidence: 0, words: [] });

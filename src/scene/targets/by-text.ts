@@ -14,7 +14,7 @@ import { chromaOf } from '../../image/colours.ts';
 import type { Frame } from '../../image/frame.ts';
 import { inkOf, profileLikeness } from '../../image/ink.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
-import { bestOf, hasBest } from '../../reader/choose.ts';
+import { bestOf } from '../../reader/choose.ts';
 import { isIcon } from '../../reader/placed-words.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../../reader/reader.ts';
 import { controlsNamedBy, isWeak } from '../controls/labels.ts';
@@ -24,7 +24,7 @@ import { modelOf } from '../controls/screen.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
 import { inFrontDialog, placeOf, type Location, type Place } from './location.ts';
-import { boundsFor, isNarrowed, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
+import { boundsFor, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
 
 const TWIN_SHARES = { width: 0.12, height: 0.3 }; // One text in one font measures so alike, however badly it reads.
@@ -55,17 +55,12 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const { frame } = view;
   const { target, record } = search;
   const text = (target.text ?? target.label)!;
-  const namesControl = (match: TextMatch): boolean =>
-    hasBest([match]) && controlsNamedBy(modelOf(frame), match, rolesOf(search)).some((link) => !isWeak(link));
-  const isEnough = target.label ? (found: TextMatch[]) => found.some(namesControl) : hasBest;
-  const enough = isNarrowed(target) || target.role ? undefined : isEnough;
   const { matches: spelt, doubts } = await view.reader.find(
     frame,
     text,
     {
       strictness: 'label',
       within: boundsFor(view, target),
-      enough,
       also: target.label ? modelOf(frame).partedTexts() : [],
     },
     view.progress,
@@ -84,7 +79,10 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     all.filter(({ places }) => places.length > 0),
     landmarks,
   ).sort((a, b) => readingOrder(a.box, b.box));
-  const counted = target.nth === undefined ? likeliest(view, usable, all) : bestOf(usable, 'any strength');
+  // "thé" may be written "the", but not where both stand.
+  const accented = usable.filter(({ lacksAccents }) => !lacksAccents);
+  const nearest = accented.length > 0 ? accented : usable;
+  const counted = target.nth === undefined ? likeliest(view, nearest, all) : bestOf(usable, 'any strength');
   const ranked = pickNth(counted, target.nth);
   // The anchor of a placeholder may have had the caret in it, which is much darker.
   const isPlaceholder = ({ box, places }: Candidate): boolean =>
@@ -137,7 +135,7 @@ async function fillsButton(view: View, text: Region): Promise<boolean> {
   if (!button) return false;
   const words = (await linesIn(view, button)).flatMap((line) => line.words);
   const others = words.filter(({ box }) => contains(button, centre(box)) && !contains(grow(text, 2), centre(box)));
-  return others.every((word) => isIcon(word, word.box.x < text.x));
+  return others.every(isIcon);
 }
 
 function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[]): Candidate[] {

@@ -51,7 +51,7 @@ function withoutIcons(line: ReadLine): ReadLine {
   const last = line.words.length - 1;
   const words = line.words.filter(
     (word, at) =>
-      last === 0 || (at > 0 && at < last) || !isIcon(word, at === 0) || word.box.width > WORD.aspect * word.box.height,
+      last === 0 || (at > 0 && at < last) || !isIcon(word) || word.box.width > WORD.aspect * word.box.height,
   );
   return words.length === 0
     ? { ...line, words }

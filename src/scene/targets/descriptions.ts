@@ -34,8 +34,6 @@ const KEY_SHARE = 0.5; // Of a cell. With less of it a variable's value, the cel
 export interface Clues {
   /** How much of a text is the value of a variable that the goal names. */
   shareOfValues: (text: string) => number;
-  /** Those of the goal's variables, as they are. */
-  values?: readonly string[];
   /** Whether the goal has this word itself. */
   isInGoal?: (word: string) => boolean;
   /** Texts that must not be written down. */

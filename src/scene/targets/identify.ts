@@ -1,7 +1,7 @@
-import { centre, contains, grow, overlaps, type Point, type Region } from '../../core/geometry.ts';
+import { centre, contains, grow, type Point, type Region } from '../../core/geometry.ts';
 import { textsOf, type Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
 import { isToggle } from '../controls/control.ts';
 import { modelOf } from '../controls/screen.ts';
 import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
@@ -30,7 +30,7 @@ type Outcome = 'right' | 'none' | 'wrong';
  */
 export async function identify(seen: View, point: Point, clues: Clues): Promise<Identity | undefined> {
   const view = { ...seen, headings: new Map<string, Region[]>() };
-  const texts = await withValues(view, await textsAround(view, point, clues.isPrivate), clues.values);
+  const texts = await textsAround(view, point, clues.isPrivate);
   const seeming = await hitAt(view, point, texts, clues.isTypedInto);
   const isIcon = clues.isNoToggle && seeming.kind === 'control' && isToggle(seeming.control);
   const hit: Hit = isIcon
@@ -95,29 +95,6 @@ async function* asWritten(view: View, descriptions: AsyncIterable<Description>):
   }
 }
 
-/** A text that is looked for is read several times, and so is found where the one reading of its line went wrong. */
-async function withValues(view: View, read: ReadLine[], values: readonly string[] = []): Promise<ReadLine[]> {
-  let texts = read;
-  for (const text of values) {
-    const { matches } = await view.reader.find(
-      view.frame,
-      text,
-      { strictness: 'exact', within: view.bounds, also: modelOf(view.frame).partedTexts() },
-      view.progress,
-    );
-    for (const match of matches.filter(({ whole }) => whole)) {
-      const box =
-        modelOf(view.frame)
-          .texts()
-          .find((each) => contains(each, centre(match.box))) ?? match.box;
-      const line = { box, text, confidence: 100, words: [{ box: match.box, text, confidence: 100 }] };
-      if (!texts.some((each) => each.box === box && each.text.includes(text)))
-        texts = [...texts.filter((each) => !overlaps(each.box, box)), line];
-    }
-  }
-  return texts;
-}
-
 /** A name outlasts a place, and a place a count, whatever the trials say. */
 const rankOf = ({ text, label, nth }: Target): number => (nth ? 2 : (text ?? label) ? 0 : 1);
 
@@ -149,7 +126,7 @@ async function isReadRight(view: View, target: Target, { shareOfValues }: Clues)
     const { matches } = await view.reader.find(
       view.frame,
       text,
-      { strictness: 'exact', also: modelOf(view.frame).partedTexts(), enough: (found) => found.length > 0 },
+      { strictness: 'exact', also: modelOf(view.frame).partedTexts() },
       view.progress,
     );
     if (matches.length === 0) return false;

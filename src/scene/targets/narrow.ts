@@ -125,6 +125,7 @@ export const markAt = (box: Region): Mark => ({
   lines: [box],
   whole: true,
   isLabel: true,
+  struck: 'no',
   exactCase: true,
   exactSpacing: true,
   contrast: 0,

@@ -43,14 +43,11 @@ export function isMaskOf(shown: string, typed: string): boolean {
 
 /** The reader must confirm what it takes the field to show. */
 export async function showsMasked(view: View, typed: string): Promise<boolean> {
-  for (let variant = 0; variant < view.reader.variants && /\d/.test(typed); variant++) {
-    const shown = (await linesInField(view, variant))
-      .filter(({ box }) => box.width > 2 * box.height)
-      .map(({ text }) => text)
-      .join(' ');
-    if (shown !== typed && isMaskOf(shown, typed) && (await showsWhole(view, shown))) return true;
-  }
-  return false;
+  const shown = (await linesInField(view))
+    .filter(({ box }) => box.width > 2 * box.height)
+    .map(({ text }) => text)
+    .join(' ');
+  return /\d/.test(typed) && shown !== typed && isMaskOf(shown, typed) && showsWhole(view, shown);
 }
 
 /** A date or a time. In a field of segments one is highlighted, and each may drop or add a zero in front. */
@@ -60,15 +57,10 @@ export async function showsSegmented(view: View, typed: string): Promise<boolean
       .map((each) => (plain.frame === view.frame ? each : each.replace(/^0(?=\d$)/, '')))
       .join(' ');
   const plain = { ...view, frame: withoutHighlight(view.frame, view.bounds) };
-  let agreeing = 0;
-  for (let variant = 0; variant < view.reader.variants; variant++) {
-    const lines = (await linesInField(plain, variant)).filter(
-      ({ box }) => box.x < centre(view.bounds).x || box.width > 2 * box.height,
-    );
-    if (segmentsOf(lines.map(({ text }) => text).join(' ')) === segmentsOf(typed)) agreeing++;
-    if (agreeing >= Math.min(2, view.reader.variants)) return true;
-  }
-  return false;
+  const lines = (await linesInField(plain)).filter(
+    ({ box }) => box.x < centre(view.bounds).x || box.width > 2 * box.height,
+  );
+  return segmentsOf(lines.map(({ text }) => text).join(' ')) === segmentsOf(typed);
 }
 
 export const hasHighlight = (frame: Frame, field: Region): boolean => withoutHighlight(frame, field) !== frame;

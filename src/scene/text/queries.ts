@@ -17,17 +17,15 @@ import { findCopies, formDistance } from '../../image/template.ts';
 import { matchAll } from '../../language/pattern.ts';
 import type { Query } from '../../language/target.ts';
 import { isDenied } from '../../reader/boundaries.ts';
-import { isSymmetric } from '../../reader/doubt.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { lineText } from '../../reader/placed-words.ts';
+import { lineText, struckAmong } from '../../reader/placed-words.ts';
 import type { Findings, ReadLine, Search, TextMatch, View } from '../../reader/reader.ts';
 import { unify, type Strictness } from '../../reader/words.ts';
 import { signIn } from '../controls/signs.ts';
 import { SAME_FORM_DISTANCE } from '../targets/by-image.ts';
 
 // What a check finds when it looks for a picture or a pattern, in place of a text.
-const UNREAD = { percent: 45, aspect: 2.5 }; // A line of this shape that reads worse than this in every way is unread text.
-const READINGS = 2; // Of each line, for a pattern.
+const UNREAD = { percent: 45, aspect: 2.5 }; // A line of this shape that reads worse than this is unread text.
 
 const images = new Map<string, Promise<Frame>>();
 
@@ -47,6 +45,7 @@ const matchAt = (box: Region, lines: Region[], isWhole: boolean): TextMatch => (
   lines,
   whole: isWhole,
   isLabel: isWhole,
+  struck: 'no',
   exactCase: true,
   exactSpacing: true,
   contrast: 0,
@@ -68,44 +67,38 @@ function restyledCopies(frame: Frame, image: Frame, within: Region): Region[] {
   );
 }
 
-/** One reading that fits is enough to say that it may be there. To say that it is, the reader must confirm that very text. */
+/** A reading that fits says that it may be there. To say that it is, the reader must be sure of that very text. */
 async function findPattern(view: View, pattern: string, strictness: Strictness): Promise<Findings> {
   const { frame, reader, progress, bounds } = view;
   const matches: TextMatch[] = [];
   const doubts: Region[] = [];
-  let unread: Region[] | undefined;
-  for (let variant = 0; variant < Math.min(READINGS, reader.variants); variant++) {
-    const lines = await reader.readAll(frame, bounds, progress, variant);
-    const found = matchAll(
-      pattern,
-      lines.map(({ text }) => unify(text)),
-    );
-    for (const [at, line] of lines.entries())
-      for (const { start, text } of found[at]!.filter((each) => each.text.trim())) {
-        const words = wordsAt(line, start, text.length);
-        const box = words.map((word) => word.box).reduce(union);
-        if (!contains(bounds, centre(box)) || matches.some((known) => overlaps(known.box, box))) continue;
-        const confirm = async (): Promise<boolean> =>
-          (await reader.find(frame, lineText(words), { strictness, within: grow(box, 2) }, progress)).matches.length >
-          0;
-        if (strictness === 'lookalike' || (await confirm()))
-          matches.push({
-            ...matchAt(box, [line.box], words.length === line.words.length),
-            isDenied: isDenied(frame, words[0]!, line.words.slice(0, line.words.indexOf(words[0]!)).reverse()),
-          });
-        else doubts.push(box);
-      }
-    const isLegible = ({ words }: ReadLine): boolean =>
-      words.some(({ confidence, text }) => confidence >= UNREAD.percent && text.length > 1);
-    const legible = lines.filter(isLegible).map(({ box }) => box);
-    unread = (
-      unread ??
-      layoutOf(frame).lines.filter(
-        (box) => box.width > UNREAD.aspect * box.height && contains(bounds, centre(box)) && !isSymmetric(frame, box),
-      )
-    ).filter((box) => !legible.some((other) => overlaps(other, box)));
-  }
-  const open = [...doubts, ...(unread ?? [])].filter((doubt) => !matches.some(({ box }) => overlaps(box, doubt)));
+  const lines = await reader.readAll(frame, bounds, progress);
+  const found = matchAll(
+    pattern,
+    lines.map(({ text }) => unify(text)),
+  );
+  for (const [at, line] of lines.entries())
+    for (const { start, text } of found[at]!.filter((each) => each.text.trim())) {
+      const words = wordsAt(line, start, text.length);
+      const box = words.map((word) => word.box).reduce(union);
+      if (!contains(bounds, centre(box)) || matches.some((known) => overlaps(known.box, box))) continue;
+      const confirm = async (): Promise<boolean> =>
+        (await reader.find(frame, lineText(words), { strictness, within: grow(box, 2) }, progress)).matches.length > 0;
+      if (strictness === 'lookalike' || (await confirm()))
+        matches.push({
+          ...matchAt(box, [line.box], words.length === line.words.length),
+          isDenied: isDenied(frame, words[0]!, line.words.slice(0, line.words.indexOf(words[0]!)).reverse()),
+          struck: struckAmong(words),
+        });
+      else doubts.push(box);
+    }
+  const isLegible = ({ words }: ReadLine): boolean => words.some(({ confidence }) => confidence >= UNREAD.percent);
+  const legible = lines.filter(isLegible).map(({ box }) => box);
+  const unread = lines
+    .map(({ box }) => box)
+    .filter((box) => box.width > UNREAD.aspect * box.height && contains(bounds, centre(box)))
+    .filter((box) => !legible.some((other) => overlaps(other, box)));
+  const open = [...doubts, ...unread].filter((doubt) => !matches.some(({ box }) => overlaps(box, doubt)));
   return { matches: matches.sort((a, b) => readingOrder(a.box, b.box)), doubts: open };
 }
 

@@ -18,8 +18,8 @@ export interface Stretch {
   to: number;
 }
 
-export async function linesInField(view: View, variant = 0): Promise<ReadLine[]> {
-  const lines = await view.reader.read(view.frame, view.bounds, view.progress, variant);
+export async function linesInField(view: View): Promise<ReadLine[]> {
+  const lines = await linesIn(view);
   const isInside = ({ box }: { box: Region }): boolean => contains(view.bounds, centre(box));
   // Across a faint border, a label and its value are found as one line.
   const own = (line: ReadLine, words = line.words.filter(isInside)): ReadLine[] =>
@@ -31,13 +31,9 @@ export async function linesInField(view: View, variant = 0): Promise<ReadLine[]>
   return lines.flatMap((line) => own(line)).filter(isInside);
 }
 
-async function* readingsOf(view: View): AsyncGenerator<ReadLine[]> {
-  for (let variant = 0; variant < view.reader.variants; variant++) yield linesInField(view, variant);
-}
-
 /** With nothing left of the old content, and with the spaces and the last sign that `see` would overlook. */
 export async function showsWhole(view: View, text: string): Promise<boolean> {
-  const match = (await findText(view, { text, exact: true }, {}))[0] ?? (await aloneInField(view, text));
+  const match = (await findText(view, { text, exact: true }))[0] ?? (await aloneInField(view, text));
   const words = text.trim().split(/\s+/).length;
   const endsInSign = /[\p{L}\p{N}][!?)%]+\s*$/u.test(text);
   if (
@@ -46,14 +42,11 @@ export async function showsWhole(view: View, text: string): Promise<boolean> {
     !layoutOf(view.frame).lines.some((line) => sameRegion(line, match.lines[0]!))
   )
     return !!match;
-  for await (const lines of readingsOf(view)) {
-    const read = lines.map((line) => line.text).join(' ');
-    const hasSpaces =
-      hasUnspacedScript(text) ||
-      read.split(' ').length >= words - (text.trim().match(/(^|\s)[^\p{L}\p{N}]+\s/gu)?.length ?? 0);
-    if (hasSpaces && (!endsInSign || read.includes(text.trim().at(-1)!))) return true;
-  }
-  return false;
+  const read = (await linesInField(view)).map((line) => line.text).join(' ');
+  const hasSpaces =
+    hasUnspacedScript(text) ||
+    read.split(' ').length >= words - (text.trim().match(/(^|\s)[^\p{L}\p{N}]+\s/gu)?.length ?? 0);
+  return hasSpaces && (!endsInSign || read.includes(text.trim().at(-1)!));
 }
 
 /** A match whose line goes on only outside the field. */
@@ -96,22 +89,20 @@ export async function stretchShown(
   const wanted = places.map((at) => all[at]).join('');
   const atStart = !where && caret === 0;
   const atEnd = !where && caret > 0;
-  for await (const lines of readingsOf(view)) {
-    const own = lines.filter(({ box }) => box.width > box.height).sort(readingOrderOf);
-    if (!own.some(({ box }) => box.width > OVERFLOW_SHARE * view.bounds.width)) continue;
-    const read = folded(own.map((line) => line.text).join('')).filter((sign) => /[\p{L}\p{N}]/u.test(sign));
-    for (let head = 0; head <= (atStart ? 0 : CUT_CHARACTERS); head++)
-      for (let tail = 0; tail <= (atEnd ? 0 : CUT_CHARACTERS); tail++) {
-        const piece = read.slice(head, read.length - tail).join('');
-        const near = places.findIndex((at) => at >= caret - 2 * read.length);
-        const at = atEnd ? wanted.length - piece.length : wanted.indexOf(piece, where ? near : 0);
-        const fits = at >= 0 && wanted.startsWith(piece, at) && (!atStart || at === 0);
-        // What is left out at an edge must be the rest of the text, and not something beside all of it.
-        const isInside = (head === 0 || at > 0) && (tail === 0 || at + piece.length < wanted.length);
-        if (fits && isInside && piece.length >= MIN_PIECE_CHARACTERS && piece.length < wanted.length)
-          return { from: at === 0 ? 0 : places[at]!, to: places[at + piece.length] ?? all.length };
-      }
-  }
+  const own = (await linesInField(view)).filter(({ box }) => box.width > box.height).sort(readingOrderOf);
+  if (!own.some(({ box }) => box.width > OVERFLOW_SHARE * view.bounds.width)) return undefined;
+  const read = folded(own.map((line) => line.text).join('')).filter((sign) => /[\p{L}\p{N}]/u.test(sign));
+  for (let head = 0; head <= (atStart ? 0 : CUT_CHARACTERS); head++)
+    for (let tail = 0; tail <= (atEnd ? 0 : CUT_CHARACTERS); tail++) {
+      const piece = read.slice(head, read.length - tail).join('');
+      const near = places.findIndex((at) => at >= caret - 2 * read.length);
+      const at = atEnd ? wanted.length - piece.length : wanted.indexOf(piece, where ? near : 0);
+      const fits = at >= 0 && wanted.startsWith(piece, at) && (!atStart || at === 0);
+      // What is left out at an edge must be the rest of the text, and not something beside all of it.
+      const isInside = (head === 0 || at > 0) && (tail === 0 || at + piece.length < wanted.length);
+      if (fits && isInside && piece.length >= MIN_PIECE_CHARACTERS && piece.length < wanted.length)
+        return { from: at === 0 ? 0 : places[at]!, to: places[at + piece.length] ?? all.length };
+    }
   return undefined;
 }
 

@@ -24,7 +24,6 @@ import { modelOf } from '../controls/screen.ts';
 import {
   boundsFor,
   findLandmarks,
-  isNarrowed,
   LANDMARKS,
   missingLandmark,
   narrowForCheck,
@@ -35,25 +34,27 @@ import {
 } from '../targets/narrow.ts';
 import { findSought } from './queries.ts';
 
-export const showsText = async (view: View, query: Query): Promise<boolean> =>
-  (await findText(view, query, {})).length > 0;
+export const showsText = async (view: View, query: Query): Promise<boolean> => (await findText(view, query)).length > 0;
 
-/** Where `query` is on screen, with every letter and digit exact. `any` stops at the first, and looks first at what is new. */
+/** Where `query` is on screen, with every letter and digit exact. */
 export const findText = remembered('text', searchText);
 
-/** A check matches words within a line, but not right after a negation that it leaves out. */
-const countsFor =
-  ({ exact }: Query) =>
-  ({ whole, isDenied }: TextMatch): boolean =>
-    !isDenied && (whole || !exact);
+/** A check matches words within a line, but not right after a negation that it leaves out, and not struck through. */
+const mayCountFor =
+  ({ exact, struck: wantsStruck }: Query) =>
+  ({ whole, isDenied, struck }: TextMatch): boolean =>
+    !isDenied && (whole || !exact) && struck !== (wantsStruck ? 'no' : 'yes');
 
-async function searchText(view: View, query: Query, any?: { changedSince?: Frame }): Promise<Match[]> {
+const countsFor =
+  (query: Query) =>
+  (match: TextMatch): boolean =>
+    mayCountFor(query)(match) && match.struck !== 'unknown';
+
+async function searchText(view: View, query: Query): Promise<Match[]> {
   const landmarks = await findLandmarks(view, query, 'exact');
   if (missingLandmark(query, landmarks)) return [];
   const counts = countsFor(query);
-  const enough = any && !isNarrowed(query) && !query.count ? (found: TextMatch[]) => found.some(counts) : undefined;
-  const search = { strictness: 'exact', within: boundsFor(view, query), enough, stopsAtOnce: true, ...any } as const;
-  const { matches } = await findSought(view, query, search);
+  const { matches } = await findSought(view, query, { strictness: 'exact', within: boundsFor(view, query) });
   const found = pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth);
   if (query.count && (found.length !== query.count || (await objectionToCount(view, query, found)))) return [];
   return found.map((match) => withLandmarks(match, landmarks));
@@ -67,7 +68,8 @@ export async function objectionToCount(
 ): Promise<Objection | undefined> {
   const landmarks = await findLandmarks(view, query, 'exact');
   const { matches, doubts } = await findSought(view, query, { strictness: 'exact', within: boundsFor(view, query) });
-  const isCounted = (box: Region): boolean => [...found, ...matches].some((each) => overlaps(each.box, box));
+  const isCounted = (box: Region): boolean =>
+    [...found, ...matches.filter(({ struck }) => struck !== 'unknown')].some((each) => overlaps(each.box, box));
   const nearly: Region[] = [];
   // A text in another letter case is plainly another, unless it is read as this one too.
   for (const { box, exactCase, whole } of query.is ? [] : (await lookalikesOf(view, query, landmarks)).matches)
@@ -86,8 +88,9 @@ export async function doubtOfMiss(view: View, query: Query): Promise<Objection |
   const missing = LANDMARKS.find((key) => landmarks[key]?.length === 0);
   if (missing) return doubtOfMiss(view, { text: query[missing] as string });
   const search = { strictness: 'exact', within: boundsFor(view, query) } as const;
-  const { doubts } = await findSought(view, query, search);
-  return doubtAmong(doubts, view, query, landmarks);
+  const { matches, doubts } = await findSought(view, query, search);
+  const perhapsStruck = matches.filter((match) => mayCountFor(query)(match) && match.struck === 'unknown');
+  return doubtAmong([...doubts, ...perhapsStruck.map(({ box }) => box)], view, query, landmarks);
 }
 
 async function doubtAmong(
@@ -129,16 +132,17 @@ function isRowOfIcons(frame: Frame, region: Region): boolean {
   return icons.length > 1 && encloses(grow(icons.map(({ box }) => box).reduce(union), region.height / 4), region);
 }
 
-/** Where something that could be `query` is: in faint text too, in any letter case, by a single reading. */
+/** Where something that could be `query` is: in faint text too, in any letter case. */
 export const findLookalikes = remembered('lookalikes', async (view, query: Query): Promise<TextMatch[]> => {
   return (await lookalikesOf(view, query, await findLandmarks(view, query, 'label'))).matches;
 });
 
-async function lookalikesOf(view: View, query: Query, landmarks: Landmarks, firstOnly = false): Promise<Findings> {
-  const counts = countsFor(query);
-  const enough = firstOnly && !isNarrowed(query) ? (found: TextMatch[]) => found.some(counts) : undefined;
-  const search = { strictness: 'lookalike', within: boundsFor(view, query), enough, stopsAtOnce: true } as const;
-  const { matches, doubts } = await findSought(view, query, search);
+async function lookalikesOf(view: View, query: Query, landmarks: Landmarks): Promise<Findings> {
+  const counts = mayCountFor(query);
+  const { matches, doubts } = await findSought(view, query, {
+    strictness: 'lookalike',
+    within: boundsFor(view, query),
+  });
   return { matches: pickNth(narrowForCheck(view.frame, matches.filter(counts), landmarks), query.nth), doubts };
 }
 
@@ -149,7 +153,7 @@ export const objectionToAbsence = remembered('absence', async (view, query: Quer
   const landmarks = await findLandmarks(view, query, 'label');
   const missing = missingLandmark(query, landmarks);
   if (missing) return { kind: 'unknown', reason: `${missing} So there is no telling what stands by it.` };
-  const { matches, doubts } = await lookalikesOf(view, query, landmarks, true);
+  const { matches, doubts } = await lookalikesOf(view, query, landmarks);
   if (matches[0]) return { kind: 'fails', reason: `It is on screen at ${formatPoint(centre(matches[0].box))}.` };
   return doubtAmong(doubts, view, query, landmarks);
 });

@@ -1,7 +1,7 @@
 import { literalPattern } from '../../core/names.ts';
 import type { ValueType } from '../../language/extraction.ts';
 import type { View } from '../../reader/reader.ts';
-import { showsText } from './search.ts';
+import type { Strictness } from '../../reader/words.ts';
 
 export interface Value {
   /** For a variable: a number is in plain digits, with as many decimals as were shown. */
@@ -11,6 +11,7 @@ export interface Value {
   shown: string;
 }
 
+const SURE_PROBABILITY = 0.95; // A value has no wanted text to agree with, so more is asked of it than of a check.
 const MAX_DIGITS = 15; // A number holds no more exactly.
 const NUMBER =
   /(?<![\p{L}\p{N}]|[\p{L}\p{N}][-/:.,])(\()?([-−–]?)\p{Sc}?([-−–]?)(\d(?:[\d.,']| (?=\d{3}\b))*\d|\d)(?![\p{L}\p{N}]|[-/:.,]\d)( ?[\p{Sc}%])?(\))?/gu;
@@ -62,7 +63,7 @@ function hasLookalike(part: string): boolean {
 /** What the reader may give for one character of each kind. */
 const KINDS: { is: RegExp; readAs: string; mend: Record<string, string> }[] = [
   { is: /^\d/, readAs: '[\\dOoIl]', mend: { O: '0', o: '0', I: '1', l: '1' } },
-  { is: /^[A-Z]/, readAs: '[A-Z01l]', mend: { O0: 'O', '0O': 'O', 0: 'O', 1: 'I', l: 'I' } },
+  { is: /^[A-Z]/, readAs: '[A-Z01l]', mend: { 0: 'O', 1: 'I', l: 'I' } },
   { is: /^[a-z]/, readAs: '[a-z01I]', mend: { 0: 'o', 1: 'l', I: 'l' } },
 ];
 
@@ -70,27 +71,21 @@ const KINDS: { is: RegExp; readAs: string; mend: Record<string, string> }[] = [
 function identifiersLike(read: string, like: string): Value[] {
   const runs = like.match(/\d+|[A-Z]+|[a-z]+|[^]/g)!;
   const kinds = runs.map((run) => KINDS.find(({ is }) => is.test(run)));
-  const parts = runs.map((run, at) => {
-    // Torn between O and 0, it sometimes writes both. Beside digits, that could be a real 0.
-    const stutter = /^[A-Z]/.test(run) && !kinds[at - 1] && !kinds[at + 1] ? 'O0|0O|' : '';
-    return kinds[at] ? `(?:${stutter}${kinds[at].readAs}){${run.length}}` : literalPattern(run);
-  });
+  const parts = runs.map((run, at) => (kinds[at] ? `${kinds[at].readAs}{${run.length}}` : literalPattern(run)));
   const pattern = `(?<![\\p{L}\\p{N}]-?)(${parts.join(')(')}${/\d$/.test(like) ? '|\\d+' : ''})(?!-?[\\p{L}\\p{N}])`;
   return [...read.matchAll(new RegExp(pattern, 'gu'))].map(([shown, ...found]) => {
-    const mended = found.map((run, at) =>
-      run.replace(run.length > runs[at]!.length ? /O0|0O|./g : /./g, (sign) => kinds[at]?.mend[sign] ?? sign),
-    );
+    const mended = found.map((run, at) => run.replace(/./g, (sign) => kinds[at]?.mend[sign] ?? sign));
     return { text: mended.join(''), value: mended.join(''), shown };
   });
 }
 
-/** Whether the reader, looking several ways, sees every character of it within the view. */
-export async function isConfirmed(view: View, { shown, text }: Value, like?: string): Promise<boolean> {
-  if (!like) return showsText(view, { text: shown });
-  let doubts = 0;
-  for (let variant = 0; variant < view.reader.variants; variant++) {
-    const lines = await view.reader.read(view.frame, view.bounds, view.progress, variant);
-    if (!lines.some((line) => identifiersLike(line.text, like).some((each) => each.text === text))) doubts++;
-  }
-  return doubts <= 1;
+/** Whether the reader is sure of every character of it within the view. An example says which are letters and which digits. */
+export async function isConfirmed(view: View, { shown }: Value, type: ValueType, like?: string): Promise<boolean> {
+  const { frame, reader, bounds, progress } = view;
+  const probabilityAs = async (strictness: Strictness): Promise<number> => {
+    const { matches } = await reader.find(frame, shown, { strictness, within: bounds }, progress);
+    return Math.max(0, ...matches.map(({ struck, probability = 0 }) => (struck === 'no' ? probability : 0)));
+  };
+  if ((await probabilityAs(type === 'id' ? 'code' : 'exact')) < SURE_PROBABILITY) return false;
+  return !!like || (await probabilityAs('exact')) > 0;
 }

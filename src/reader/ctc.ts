@@ -4,9 +4,8 @@ const MIN_PROBABILITY = 0.002; // A rarer character makes no rival worth weighin
 export interface Character {
   /** Its class, where 0 is the blank. */
   index: number;
-  /** The step at which it was first read, and how probable it was there. */
+  /** The step at which it was first read. */
   step: number;
-  probability: number;
 }
 
 export interface Hypothesis {
@@ -17,11 +16,16 @@ export interface Hypothesis {
 /** The probability of a prefix is kept in two parts: over the paths that end in a blank, and over those that do not. */
 type Prefix = { characters: Character[]; blank: number; open: number };
 
-/** The likeliest readings of a line, best first, by prefix beam search. Their probabilities add up to 1. */
+/** The likeliest readings of a line, best first, by prefix beam search. Those that are left out are each less likely. */
 export function decode(probabilities: Float32Array, classes: number): Hypothesis[] {
   let beam = new Map<string, Prefix>([['', { characters: [], blank: 1, open: 0 }]]);
   for (let step = 0; step * classes < probabilities.length; step++) {
     const row = probabilities.subarray(step * classes, (step + 1) * classes);
+    // Most steps are surely blank.
+    if (row[0]! > 1 - MIN_PROBABILITY) {
+      for (const prefix of beam.values()) Object.assign(prefix, { blank: sumOf(prefix) * row[0]!, open: 0 });
+      continue;
+    }
     const next = new Map<string, Prefix>();
     const add = (key: string, characters: Character[], part: 'blank' | 'open', amount: number): void => {
       if (amount === 0) return;
@@ -38,7 +42,7 @@ export function decode(probabilities: Float32Array, classes: number): Hypothesis
         if (isRepeat) add(key, characters, 'open', open * probability);
         add(
           `${key} ${index}`,
-          [...characters, { index, step, probability }],
+          [...characters, { index, step }],
           'open',
           (isRepeat ? blank : blank + open) * probability,
         );
@@ -46,8 +50,7 @@ export function decode(probabilities: Float32Array, classes: number): Hypothesis
     }
     beam = new Map([...next].sort(([, a], [, b]) => sumOf(b) - sumOf(a)).slice(0, BEAM));
   }
-  const total = [...beam.values()].reduce((sum, prefix) => sum + sumOf(prefix), 0);
-  return [...beam.values()].map((prefix) => ({ characters: prefix.characters, probability: sumOf(prefix) / total }));
+  return [...beam.values()].map((prefix) => ({ characters: prefix.characters, probability: sumOf(prefix) }));
 }
 
 const sumOf = ({ blank, open }: Prefix): number => blank + open;

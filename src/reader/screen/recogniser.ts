@@ -1,0 +1,85 @@
+import type { Cache } from '../../core/cache.ts';
+import { formatRegion, grow, intersection, whole, type Region } from '../../core/geometry.ts';
+import { fingerprint } from '../../core/names.ts';
+import type { Progress } from '../../core/progress.ts';
+import { Subprocess } from '../../core/subprocess.ts';
+import { crop, type Frame } from '../../image/frame.ts';
+import { Recent } from '../../image/recent.ts';
+import { ALPHABET } from '../alphabet.ts';
+import { wantedRuntime } from '../onnx.ts';
+import { readerClosed, type Reading, type LineRecogniser } from '../recogniser.ts';
+import { reachOf } from './picture.ts';
+import type { Clipping, functions } from './process.ts';
+import type { Weights } from './weights.ts';
+
+const REMEMBERED_READINGS = 20_000; // About a hundred screens.
+const LINES_PER_CALL = 32; // A search that is given up leaves no more work than this behind.
+
+/** The built-in network, in a process of its own. Lines are remembered by their pixels, so only what has changed is read again. */
+export class ScreenRecogniser implements LineRecogniser {
+  readonly name: string;
+  readonly advice = ALPHABET.advice;
+  readonly unreadable = ALPHABET.unreadable;
+  private readonly process = new Subprocess<typeof functions>('reader/screen/process');
+  private readonly byPixels = new Recent<{ reading?: Reading }>(REMEMBERED_READINGS);
+  private readonly byFrame = new WeakMap<Frame, Map<string, Reading>>();
+  private loading: Promise<void> | undefined;
+
+  constructor(
+    private readonly weights: Weights,
+    private readonly cache: Cache,
+  ) {
+    this.name = `built-in ${weights.sha256}`;
+  }
+
+  async read(frame: Frame, lines: readonly Region[], progress: Progress): Promise<Reading[]> {
+    const known = this.byFrame.get(frame) ?? new Map<string, Reading>();
+    this.byFrame.set(frame, known);
+    const unknown = lines.filter((line) => !known.has(formatRegion(line)));
+    for (let first = 0; first < unknown.length; first += LINES_PER_CALL) {
+      const batch = unknown.slice(first, first + LINES_PER_CALL);
+      const readings = await progress.race(this.readClippings(batch.map((line) => clip(frame, line))));
+      for (const [index, line] of batch.entries()) known.set(formatRegion(line), readings[index]!);
+    }
+    return lines.map((line) => known.get(formatRegion(line))!);
+  }
+
+  warmUp(): void {
+    // Whoever reads with it gets the error.
+    this.load().catch(() => undefined);
+  }
+
+  close(): void {
+    this.process.close(readerClosed());
+  }
+
+  private load(): Promise<void> {
+    return (this.loading ??= this.process.call('load', this.weights, wantedRuntime()));
+  }
+
+  private async readClippings(clippings: Clipping[]): Promise<Reading[]> {
+    const entries = clippings.map((clipping) => {
+      const { around, line } = clipping;
+      const key = `${this.name} ${around.width} ${formatRegion(line)} ${fingerprint(around.data, 16)}`;
+      return { key, clipping, slot: this.byPixels.get(key, () => ({ reading: this.cache.get<Reading>(key)?.value })) };
+    });
+    const fresh = entries.filter(({ slot }) => !slot.reading);
+    if (fresh.length > 0) {
+      await this.load();
+      const readings = await this.process.call(
+        'read',
+        fresh.map(({ clipping }) => clipping),
+      );
+      for (const [index, { key, slot }] of fresh.entries()) {
+        slot.reading = readings[index];
+        this.cache.set(key, slot.reading);
+      }
+    }
+    return entries.map(({ slot }) => slot.reading!);
+  }
+}
+
+function clip(frame: Frame, line: Region): Clipping {
+  const part = intersection(grow(line, reachOf(line)), whole(frame));
+  return { around: crop(frame, part), line: { ...line, x: line.x - part.x, y: line.y - part.y } };
+}
