@@ -48,7 +48,7 @@ export interface LineRecogniser {
   unreadable(text: string): string | undefined;
   read(frame: Frame, lines: readonly Region[], progress: Progress): Promise<Reading[]>;
   /** A slower and surer reading, for a line that may hold a wanted text. */
-  readClosely?(frame: Frame, line: Region, progress: Progress): Promise<Reading>;
+  readClosely(frame: Frame, line: Region, progress: Progress): Promise<Reading>;
   warmUp(): void;
   close(): void;
 }

@@ -110,7 +110,7 @@ export class TextReader implements Reader {
   ): Promise<Findings> {
     const { recogniser } = this;
     const weighed = weigh(frame, passage, phrase);
-    if (!recogniser.readClosely || weighed.matches.length + weighed.doubts.length === 0) return weighed;
+    if (weighed.matches.length + weighed.doubts.length === 0) return weighed;
     const closer: LineReading[] = [];
     for (const { line } of passage) closer.push({ line, reading: await recogniser.readClosely(frame, line, progress) });
     return weigh(frame, closer, phrase);

@@ -37,7 +37,7 @@ export class PpOcrRecogniser implements LineRecogniser {
   /** One wrong character of a script with thousands can be very sure of itself, so several views are averaged. */
   async readClosely(frame: Frame, line: Region, progress: Progress): Promise<Reading> {
     const [first] = await this.read(frame, [line], progress);
-    if (!hasUnspacedScript(first!.text)) return first!;
+    if (!hasUnspacedScript(first!.text)) return this.builtIn.readClosely(frame, line, progress);
     const rivals = new Map<string, Rival>();
     for (const view of VIEWS.keys())
       for (const { words, probability } of await progress.race(this.network.read(frame, line, view))) {

@@ -1,7 +1,13 @@
 import { wordTexts } from '../placed-words.ts';
-import { textOf, type Reading, type Rival } from '../recogniser.ts';
+import { ILLEGIBLE, textOf, type Reading, type Rival } from '../recogniser.ts';
 
 const SHARPNESS = 2; // A reading counts by this power of its confidence, so a sure one outweighs a guess.
+
+/** That the best reading of a line is right in all its words. */
+export function probabilityOf({ text, stretches }: Reading): number {
+  if (!text || text.includes(ILLEGIBLE)) return 0;
+  return stretches.reduce((product, [best]) => product * best!.probability, 1);
+}
 
 /** The mean of two readings of a line, if they have found the same stretches. */
 export function meanOf(one: Reading, other: Reading): Reading | undefined {

@@ -5,8 +5,8 @@ import type { Frame } from '../../image/frame.ts';
 import { INK_LEVELS, inkOf } from '../../image/ink.ts';
 import { loadOnnx, type Runtime } from '../onnx.ts';
 import { PICTURE_HEIGHT, pictureOf, type Picture } from './picture.ts';
-import { ILLEGIBLE, type Reading } from '../recogniser.ts';
-import { meanOf } from './mean.ts';
+import type { Reading } from '../recogniser.ts';
+import { meanOf, probabilityOf } from './mean.ts';
 import { readingOf } from './decode.ts';
 import type { Weights } from './weights.ts';
 
@@ -63,11 +63,6 @@ async function readBox(frame: Frame, box: Region): Promise<Reading> {
   const { classes, marks } = await network.run(picture);
   const answer = { classes: classes!.data as Float32Array, marks: marks!.data as Float32Array };
   return readingOf(answer, network.signs, picture.columnAt);
-}
-
-function probabilityOf({ text, stretches }: Reading): number {
-  if (!text || text.includes(ILLEGIBLE)) return 0;
-  return stretches.reduce((product, [best]) => product * best!.probability, 1);
 }
 
 /** The rows that a line's words take up, if an icon or a caret has made the line much taller than they are. */

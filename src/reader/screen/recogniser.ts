@@ -1,5 +1,5 @@
 import type { Cache } from '../../core/cache.ts';
-import { formatRegion, grow, intersection, whole, type Region } from '../../core/geometry.ts';
+import { encloses, formatRegion, grow, intersection, whole, type Region } from '../../core/geometry.ts';
 import { fingerprint } from '../../core/names.ts';
 import type { Progress } from '../../core/progress.ts';
 import { Subprocess } from '../../core/subprocess.ts';
@@ -8,11 +8,13 @@ import { Recent } from '../../image/recent.ts';
 import { ALPHABET } from '../alphabet.ts';
 import { wantedRuntime } from '../onnx.ts';
 import { readerClosed, type Reading, type LineRecogniser } from '../recogniser.ts';
+import { meanOf, probabilityOf } from './mean.ts';
 import { reachOf } from './picture.ts';
 import type { Clipping, functions } from './process.ts';
 import type { Weights } from './weights.ts';
 
 const REMEMBERED_READINGS = 20_000; // About a hundred screens.
+const SURE_PROBABILITY = 0.85; // Of a whole line. A check passes on it as it is.
 const LINES_PER_CALL = 32; // A search that is given up leaves no more work than this behind.
 
 /** The built-in network, in a process of its own. Lines are remembered by their pixels, so only what has changed is read again. */
@@ -42,6 +44,18 @@ export class ScreenRecogniser implements LineRecogniser {
       for (const [index, line] of batch.entries()) known.set(formatRegion(line), readings[index]!);
     }
     return lines.map((line) => known.get(formatRegion(line))!);
+  }
+
+  /** A line that is unsure is read twice more, a pixel off, since the network then makes other mistakes. */
+  async readClosely(frame: Frame, line: Region, progress: Progress): Promise<Reading> {
+    const own = (await this.read(frame, [line], progress))[0]!;
+    const probability = probabilityOf(own);
+    if (probability === 0 || probability >= SURE_PROBABILITY || !encloses(whole(frame), grow(line, 1))) return own;
+    const wider = { x: line.x - 1, width: line.width + 1, height: line.height + 1 };
+    const boxes = [line.y - 1, line.y].map((y) => ({ ...wider, y }));
+    const [higher, lower] = await this.read(frame, boxes, progress);
+    const others = meanOf(higher!, lower!);
+    return (others && meanOf(own, others)) ?? own;
   }
 
   warmUp(): void {
