@@ -14,6 +14,7 @@ import {
 
 const BESIDE = { reachHeights: 0.16, minPx: 2, rowsShare: 0.4, colourShare: 0.35 }; // Where the next letter of a word would be.
 
+const CARET_OVERHANG_PX = 2; // No letter is this much taller and deeper than its neighbours.
 const BLANK_SHARE = 0.15; // Of a line's pixels, at the least.
 
 const ownInk = new WeakMap<Region, InkPicture>();
@@ -56,9 +57,18 @@ export function isCutOn(side: 'left' | 'right', frame: Frame, line: Region): boo
     x >= 0 && x < frame.width && colourDistance(pixels[y * frame.width + x] ?? background, colour) < near;
   const reach = Math.max(BESIDE.minPx, Math.round(BESIDE.reachHeights * line.height));
   const overhang = Math.ceil(line.height / 2);
+  const rows = Array.from({ length: line.height }, (_, row) => line.y + row);
+  const inside = Array.from({ length: Math.max(0, line.width - 2 * reach) }, (_, step) => line.x + reach + step);
+  const lettered = rows.filter((y) => inside.some((x) => isInk(x, y)));
+  // A caret can make the line as tall as itself. It still goes on above and below the letters.
+  const isCaret = (x: number): boolean =>
+    lettered.length > 0 &&
+    lettered[0]! - line.y >= CARET_OVERHANG_PX &&
+    bottom(line) - lettered.at(-1)! > CARET_OVERHANG_PX &&
+    rows.every((y) => isInk(x, y));
   const columns = Array.from({ length: reach }, (_, step) => (side === 'left' ? line.x - 1 - step : right(line) + step))
     // A border or a caret goes on above and below the line.
-    .filter((x) => !(isInk(x, line.y - 1) && isInk(x, bottom(line))) && !isInk(x, bottom(line) + overhang));
-  const rows = Array.from({ length: line.height }, (_, row) => line.y + row);
+    .filter((x) => !(isInk(x, line.y - 1) && isInk(x, bottom(line))) && !isInk(x, bottom(line) + overhang))
+    .filter((x) => !isCaret(x));
   return rows.filter((y) => columns.some((x) => isInk(x, y))).length >= BESIDE.rowsShare * line.height;
 }

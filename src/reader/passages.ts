@@ -34,15 +34,9 @@ function continuationOf(
   isLoose: boolean,
 ): Region | undefined {
   const maxRatio = isLoose ? LOOSE_SIZE_RATIO : MAX_SIZE_RATIO;
-  // A checkbox makes "Match" much taller than the "case" that follows it.
-  const isNextWord = (other: Region): boolean =>
-    sameRow(line, other) && Math.abs(other.x - right(line)) < Math.min(line.height, other.height);
   const alike = lines
     .filter((other) => other !== line)
-    .filter((other) => {
-      const ratio = Math.max(other.height / line.height, line.height / other.height);
-      return ratio < (isNextWord(other) ? LOOSE_SIZE_RATIO : maxRatio);
-    })
+    .filter((other) => Math.max(other.height / line.height, line.height / other.height) < maxRatio)
     .sort((a, b) => a.x - b.x);
   const beside = alike
     .filter((other) => sameRow(line, other) && other.x >= right(line) - 1)

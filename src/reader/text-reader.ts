@@ -6,8 +6,9 @@ import { frameKey, withFrameKeys } from '../image/tiles.ts';
 import { nearMissIn, unreadIn } from './doubt.ts';
 import { layoutOf } from './layout.ts';
 import { MissedLines } from './missed-lines.ts';
+import { readRejoined } from './parted-lines.ts';
 import { passageFrom } from './passages.ts';
-import { isIcon, isUnspelt, lineText, placedStretches } from './placed-words.ts';
+import { isIcon, isUnspelt, lineText, placedStretches, type PlacedRival, type PlacedWord } from './placed-words.ts';
 import { UNREAD, type Findings, type Reader, type ReadLine, type Search, type TextMatch } from './reader.ts';
 import { readEach, type LineReading, type LineRecogniser } from './recogniser.ts';
 import { inScript, scriptOf, withScripts } from './twins.ts';
@@ -62,7 +63,7 @@ export class TextReader implements Reader {
 
   async read(frame: Frame, region: Region, progress: Progress): Promise<ReadLine[]> {
     const lines = layoutOf(frame).lines.filter((line) => overlaps(line, region));
-    return textLinesOf(await readEach(this.recogniser, frame, lines, progress), 'without a leading icon');
+    return textLinesOf(await readRejoined(this.recogniser, frame, lines, progress), 'without a leading icon');
   }
 
   async readAll(frame: Frame, region: Region, progress: Progress): Promise<ReadLine[]> {
@@ -98,7 +99,7 @@ export class TextReader implements Reader {
   ): Promise<{ found: LineReading[]; missed: LineReading[] }> {
     const around = intersection(grow(region, RUN_ON_PX), whole(frame));
     const lines = layoutOf(frame).lines.filter((line) => overlaps(line, around));
-    const found = await readEach(this.recogniser, frame, lines, progress);
+    const found = await readRejoined(this.recogniser, frame, lines, progress);
     return { found, missed: await this.missed.in(frame, around, found, progress) };
   }
 
@@ -117,10 +118,18 @@ export class TextReader implements Reader {
   }
 }
 
+/** The best reading, as sure as all those together that differ from it only in case, as "CSV" does from "Csv". */
+function inAnyCase(rivals: PlacedRival[]): PlacedWord[] {
+  const lettersOf = ({ words }: PlacedRival): string => lineText(words).toLowerCase();
+  const alike = rivals.filter((rival) => lettersOf(rival) === lettersOf(rivals[0]!));
+  const confidence = 100 * alike.reduce((sum, { probability }) => sum + probability, 0);
+  return rivals[0]!.words.map((word) => ({ ...word, confidence }));
+}
+
 function textLinesOf(lines: readonly LineReading[], how?: 'without a leading icon'): ReadLine[] {
   return lines
     .flatMap((each) => {
-      const read = placedStretches(each).flatMap(([best]) => best!.words);
+      const read = placedStretches(each).flatMap(inAnyCase);
       const texts = withScripts(read.map((word) => (isUnspelt(word) ? UNREAD : word.text)));
       const words = read
         .map((word, index) => ({ ...word, text: texts[index]!, confidence: isUnspelt(word) ? 0 : word.confidence }))

@@ -48,6 +48,14 @@ const HARD = {
     'Match case',
     '<p style="font:13px DejaVu Sans"><i style="display:inline-block;width:15px;height:15px;border:1px solid #999;vertical-align:-4px;margin-right:4px"></i>TEXT</p>',
   ],
+  'whose last letters are much lower than a radio button': [
+    'Appearance',
+    '<p style="font:13px DejaVu Sans"><i style="display:inline-block;width:15px;height:15px;border:1px solid #999;border-radius:50%;vertical-align:-4px;margin-right:3px"></i>TEXT</p>',
+  ],
+  'before a caret that touches a border': [
+    'Left Here',
+    '<div style="font:15px/18px DejaVu Sans Mono;border:1px solid #ccc;padding-left:3px;height:200px">TEXT<i style="display:inline-block;width:1px;height:18px;vertical-align:top;background:#000"></i></div>',
+  ],
   'very large': ['Disk full', '<b style="font-size:64px">TEXT</b>'],
   huge: ['Sold', '<b style="font-size:200px">TEXT</b>'],
   'one word to a line': ['Payment was declined', '<div style="width:70px">TEXT</div>'],
@@ -197,6 +205,15 @@ describe.each([
     expect(value.text).toBe('PO-83832');
     expect(await isConfirmed(view, value, 'id', 'PO-12345')).toBe(true);
     expect(await isConfirmed(view, { shown: 'PO-83632' }, 'id', 'PO-12345')).toBe(false);
+  });
+
+  test('takes a label beside a checkbox as one text, although its last word is much lower', async () => {
+    const [text, html] = HARD['whose last word is much lower than a checkbox'];
+    const view = await show(html.replace('TEXT', text));
+    expect([(await locate(view, { text })).kind, (await locate(view, { text: 'Match' })).kind]).toEqual([
+      'found',
+      'missing',
+    ]);
   });
 
   test('prefers a word with the accents of the target to a whole label without them', async () => {

@@ -22,6 +22,7 @@ import { wrapsOn } from '../text/wrapping.ts';
 import { inColumn } from './columns.ts';
 import { belongsWith, buttonAround, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
 
+const SPACE_HEIGHTS = 0.9; // Of a word with no tall letter. A wider gap is no space.
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
 
 export const LANDMARKS = ['keyColumn', 'row', 'column', 'near', 'within', ...SIDES] as const;
@@ -101,7 +102,14 @@ export function isOwnText(frame: Frame, { isLabel, runsOn, box, lines }: TextMat
   const isSame = (text: Region): boolean =>
     encloses(grow(box, box.height / 2), text) && overlapX(text, box) > box.width / 2;
   if (runsOn) return false;
-  return isLabel || (lines.length === 1 && modelOf(frame).partedTexts().some(isSame));
+  if (isLabel || lines.length > 1) return isLabel;
+  const model = modelOf(frame);
+  const goesOn = (text: Region): boolean =>
+    model.texts().some((other) => {
+      const space = other.x - right(text);
+      return encloses(lines[0]!, other) && space >= -1 && space < SPACE_HEIGHTS * other.height;
+    });
+  return model.partedTexts().some((text) => isSame(text) && !goesOn(text));
 }
 
 /** The landmarks whose line has nothing else but the text that is sought, as "Total" has in "Total $5". */
