@@ -111,6 +111,16 @@ const KINDS = {
       submit({ notSee: 'Acme Limited' }),
       /Something covers/,
     ],
+    'a dialog whose backdrop ends a pixel before the screen does': [
+      (bad) =>
+        page(
+          `if (${!bad}) $('row').remove(); $('d').showModal()`,
+          '<style>#d::backdrop { inset: 0 1px 1px 0 }</style>' +
+            dialog(bad ? 'top:0;margin-top:70px;width:760px;height:160px' : 'top:380px;width:500px'),
+        ),
+      submit({ notSee: 'Acme Limited' }),
+      /Something covers/,
+    ],
     'a panel with no backdrop': [
       (bad) =>
         page(

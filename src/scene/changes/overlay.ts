@@ -34,7 +34,17 @@ const HIDDEN_ROWS = 3; // A message that takes a row's place hides fewer.
 
 const isSame = (a: Region, b: Region): boolean => encloses(grow(a, SAME_PX), b) && encloses(grow(b, SAME_PX), a);
 
-const boxesOf = (frame: Frame): Region[] => [...layoutOf(frame).boxes, ...layoutOf(frame, 'faint').boxes];
+/** A browser can end a pixel before the screen does, which gives its dimmed page an outline. */
+const isWholePage = (frame: Frame, box: Region): boolean =>
+  encloses(grow(box, SAME_PX), {
+    x: 0,
+    y: pageTopOf(frame),
+    width: frame.width,
+    height: frame.height - pageTopOf(frame),
+  });
+
+const boxesOf = (frame: Frame): Region[] =>
+  [...layoutOf(frame).boxes, ...layoutOf(frame, 'faint').boxes].filter((box) => !isWholePage(frame, box));
 
 /** Whether a dialog, menu or message lies over `place` in `frame`, where in `under` there was none. */
 export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean {
