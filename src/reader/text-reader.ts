@@ -8,7 +8,7 @@ import { layoutOf } from './layout.ts';
 import { MissedLines } from './missed-lines.ts';
 import { readRejoined } from './parted-lines.ts';
 import { passageFrom } from './passages.ts';
-import { isIcon, isUnspelt, lineText, placedStretches, type PlacedRival, type PlacedWord } from './placed-words.ts';
+import { isIcon, isUnspelt, lineText, placedStretches } from './placed-words.ts';
 import { UNREAD, type Findings, type Reader, type ReadLine, type Search, type TextMatch } from './reader.ts';
 import { readEach, type LineReading, type LineRecogniser } from './recogniser.ts';
 import { inScript, scriptOf, withScripts } from './twins.ts';
@@ -118,18 +118,10 @@ export class TextReader implements Reader {
   }
 }
 
-/** The best reading, as sure as all those together that differ from it only in case, as "CSV" does from "Csv". */
-function inAnyCase(rivals: PlacedRival[]): PlacedWord[] {
-  const lettersOf = ({ words }: PlacedRival): string => lineText(words).toLowerCase();
-  const alike = rivals.filter((rival) => lettersOf(rival) === lettersOf(rivals[0]!));
-  const confidence = 100 * alike.reduce((sum, { probability }) => sum + probability, 0);
-  return rivals[0]!.words.map((word) => ({ ...word, confidence }));
-}
-
 function textLinesOf(lines: readonly LineReading[], how?: 'without a leading icon'): ReadLine[] {
   return lines
     .flatMap((each) => {
-      const read = placedStretches(each).flatMap(inAnyCase);
+      const read = placedStretches(each).flatMap(([best]) => best!.words);
       const texts = withScripts(read.map((word) => (isUnspelt(word) ? UNREAD : word.text)));
       const words = read
         .map((word, index) => ({ ...word, text: texts[index]!, confidence: isUnspelt(word) ? 0 : word.confidence }))
