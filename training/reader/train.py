@@ -11,8 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from common.muon import Muon
+
 from .batches import Batch, batch_of, groups_of
-from .muon import Muon
 from .network import LineReader
 from .sample import Sample, read_shard
 

@@ -1,0 +1,110 @@
+"""python -m scene.export FOLDER WEIGHTS saves the three networks of the scene, and their hash."""
+
+import hashlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
+from torch import Tensor, nn
+
+from .networks import CLASSES, ICON_SIDE, LOOKS, GraphNetwork, IconNetwork, PatchNetwork
+from .train import load
+from .train_icons import as_on_screen
+from .train_icons import load as load_icons
+
+RANGE_SAMPLES = 2000
+NAMES = ("patches", "graph", "icons")
+
+
+class Patches(nn.Module):
+    """Takes patches as Deskhand cuts them: bytes by row, column and channel."""
+
+    def __init__(self, network: PatchNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, patches: Tensor) -> Tensor:
+        return self.network(patches.permute(0, 3, 1, 2).float() / 255)
+
+
+class Graph(nn.Module):
+    """Gives probabilities."""
+
+    def __init__(self, network: GraphNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, looks: Tensor, boxes: Tensor, traits: Tensor, neighbours: Tensor) -> tuple[Tensor, ...]:
+        logits, links = self.network(looks, boxes, traits, neighbours)
+        return logits[:, :CLASSES].softmax(1), logits[:, CLASSES:].sigmoid(), links.sigmoid()
+
+
+class Samples(CalibrationDataReader):
+    """From these, the quantiser takes the range of each layer's values."""
+
+    def __init__(self, name: str, samples: Tensor) -> None:
+        self.inputs = iter([{name: batch.numpy()} for batch in samples.split(100)])
+
+    def get_next(self) -> dict[str, NDArray[np.generic]] | None:
+        return next(self.inputs, None)
+
+
+def save(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
+    torch.onnx.export(
+        network.eval(),
+        tuple(inputs.values()),
+        path,
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_axes={name: {0: "count"} for name in inputs},
+        dynamo=False,
+    )
+
+
+def save_in_bytes(network: nn.Module, name: str, samples: Tensor, output: str, path: Path) -> None:
+    """With 8-bit convolutions, which WebAssembly runs twice as fast."""
+    with tempfile.TemporaryDirectory() as folder:
+        full = Path(folder) / "full.onnx"
+        save(network, {name: samples[:2]}, [output], full)
+        quantize_static(
+            full,
+            path,
+            Samples(name, samples),
+            QuantFormat.QOperator,
+            op_types_to_quantize=["Conv", "Relu"],
+            per_channel=True,
+            activation_type=QuantType.QUInt8,
+        )
+
+
+@torch.no_grad()
+def export(folder: Path, weights: Path) -> None:
+    torch.manual_seed(0)
+    ink, meanings = load_icons(folder)
+    networks = (PatchNetwork(), GraphNetwork(), IconNetwork(int(meanings.max()) + 1))
+    for name, network in zip(NAMES, networks, strict=True):
+        network.load_state_dict(torch.load(folder / f"{name}.pt", map_location="cpu")["network"])
+    patches, screens = load(folder / "tuning")
+    drawn = patches[torch.randint(len(patches), (RANGE_SAMPLES,))]
+    save_in_bytes(Patches(networks[0]), "patches", drawn, "looks", weights / "patches.onnx")
+    screen = screens[0]
+    inputs = {
+        "looks": torch.zeros(len(screen.boxes), LOOKS),
+        "boxes": screen.boxes,
+        "traits": screen.traits,
+        "neighbours": screen.neighbours.int(),
+    }
+    save(Graph(networks[1]), inputs, ["classes", "flags", "links"], weights / "graph.onnx")
+    icons = as_on_screen(ink[torch.randint(len(ink), (RANGE_SAMPLES,))]).view(-1, 1, ICON_SIDE, ICON_SIDE)
+    save_in_bytes(nn.Sequential(networks[2], nn.Softmax(1)), "ink", icons, "meanings", weights / "icons.onnx")
+    digests = {name: hashlib.sha256((weights / f"{name}.onnx").read_bytes()).hexdigest() for name in NAMES}
+    (weights / "scene.json").write_text(json.dumps(digests, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    export(*map(Path, sys.argv[1:]))
