@@ -215,13 +215,14 @@ export function truthOfPage() {
     }
     if (role === 'tab' && !(control.selected = isChosen(element)))
       if (!elements.some((each) => roleOf(each) === 'tab' && isChosen(each))) delete control.selected;
-    if (['button', 'tab', 'menuitem'].includes(role)) control.text = element.value || inside[0]?.text;
+    if (['button', 'tab', 'menuitem'].includes(role)) control.text = inside[0]?.text ?? element.value;
     else if (role !== 'icon') Object.assign(control, labelOf(element, visible, isToggle));
     if (role === 'field' && element.value !== undefined && element.type !== 'password') control.value = element.value;
     if (role === 'field' && element.matches('[role=combobox], [list], [aria-autocomplete]'))
       control.roles = ['dropdown'];
     if (role === 'button' && element.matches('[aria-haspopup], [aria-expanded], .dropdown-toggle'))
       control.roles = ['dropdown', 'menuitem'];
+    if (role === 'button' && !/[\p{L}\p{N}]/u.test(control.text)) control.roles = ['icon'];
     if (role === 'icon') Object.assign(control, { roles: ['button'], tooltip: element.title || element.ariaLabel });
     taken.set(element, control);
     if (!isToggle && role !== 'slider') taken.set(visible, control);

@@ -13,7 +13,7 @@ const LOOKS = [
 ];
 const WEB_PACKAGES = ['mediawiki', 'dokuwiki', 'php-cli', 'php-sqlite3', 'php-intl', 'php-xml'];
 // These hold for each look. An app of many small programs has a look for each.
-const LIMITS = { screens: 14, seconds: 28 };
+const LIMITS = { screens: 12, seconds: 40 };
 const PROGRAM_LIMITS = { screens: 4, seconds: 6 };
 
 const apps = process.argv.length > 2 ? process.argv.slice(2) : Object.keys({ ...DESKTOP_APPS, ...WEB_APPS });

@@ -111,10 +111,14 @@ function asInGtk3(node) {
   const role = node.name === 'Switch' ? 'switch' : ROLES[node.role];
   const [across, down] = GTK4_PADDING[role === 'button' && !label ? 'icon' : role] ?? [0, 0];
   if (node.box.width > 0) node.box = grow(node.box, across, down);
-  for (const child of node.children) {
-    if (child.box.width === 0 && child.children.some(({ box }) => box.width > 0)) child.box = { ...node.box };
-    asInGtk3(child);
-  }
+  // A stack's pages have no box, and those that were shown earlier keep the boxes of their widgets.
+  const pages = node.children.filter(
+    ({ box, children }) => box.width === 0 && children.some((each) => each.box.width > 0),
+  );
+  if (pages.length > 1) Object.assign(node, { role: 'unknown', children: [] });
+  else if (pages[0]) pages[0].box = { ...node.box };
+  node.children = node.children.filter(({ box }) => box.width > 0);
+  for (const child of node.children) asInGtk3(child);
 }
 
 const itemsOf = (menu) => menu.children.filter((child) => isItem(child) && area(child.box) > 0 && child.box.x >= 0);
@@ -146,7 +150,10 @@ function visit(context, node, place) {
   } else if (['desktop frame', 'desktop pane'].includes(node.role)) {
     vague();
     goesOn = false;
-  } else if (TABLES.includes(node.role) && node.children.every((child) => child.role !== 'panel')) {
+  } else if (
+    TABLES.includes(node.role) &&
+    (context.toolkit === 'qt' || node.children.every((child) => child.role !== 'panel'))
+  ) {
     vague(['icon', 'checkbox', 'radio']);
     if (!isHidden) truth.choices.push({ box: visible });
   } else if (ITEMS.includes(node.role) || has(node, 'selectable')) {
@@ -159,9 +166,11 @@ function visit(context, node, place) {
   else if (!isHidden && !isCut) addGroup(context, node);
   const popup = popups.find((each) => each.node === node);
   const depth = popup ? covers.findLastIndex((each) => each.isPopup && contains(each.box, centre(popup.box))) : -1;
+  // Qt has no role for a scroll area.
+  const clips = CLIPPING.includes(node.role) || (context.toolkit === 'qt' && ['filler', 'panel'].includes(node.role));
   const inner = {
     depth: depth < 0 ? place.depth : depth,
-    clip: popup ? context.screen : CLIPPING.includes(node.role) ? visible : place.clip,
+    clip: popup ? context.screen : clips ? visible : place.clip,
     parents: [...place.parents, node],
   };
   const isPart = (child) => role === 'dropdown' && !isOpenMenu(child);
@@ -194,6 +203,8 @@ function addControl({ truth, nodes, toolkit, scale }, node, role, shared, parent
   const control = { role, box, ...shared };
   const hasOwnText = node.name && box.width > box.height + 3 * node.name.length * scale;
   if (isToggle) {
+    // GTK draws the radio buttons that switch pages as buttons.
+    if (role !== 'switch' && box.height > 31 * scale) return void truth.vague.push({ box });
     if (!has(node, 'indeterminate')) control.checked = has(node, 'checked');
     if (role !== 'switch' && hasOwnText) Object.assign(control, { label: cleaned(node.name), labelBoxes: [box] });
     // Without a text or an indicator of its usual size, it is drawn as a button.

@@ -1,4 +1,4 @@
-"""For each line on its input, prints the X windows from back to front, and the accessibility tree of what is showing."""
+"""For each line on its input, prints the X windows from back to front, and the accessibility tree."""
 
 import json
 import os

@@ -49,12 +49,14 @@ export const signatureOf = ({ controls, layers }) =>
   ]);
 
 /** The roles that something at `box` may have although the truth lists no control there. `all` stands for any. */
-export function vagueAt({ vague, layers }, box, all) {
+export function vagueAt({ vague, choices, layers, hasAllTexts }, box, all) {
+  // An accessibility tree does not tell what is drawn in a cell.
+  const cells = hasAllTexts ? [] : choices.map((cell) => ({ box: cell.box, roles: ['icon', 'checkbox', 'radio'] }));
   const point = centre(box);
   const front = layers.findLast((layer) => contains(layer.box, point));
   const applies = (region) =>
     area(intersection(grow(region.box, 3), box)) > area(box) / 2 &&
     !region.holes?.some((hole) => contains(hole, point)) &&
     (!front || encloses(grow(front.box, 6), region.box));
-  return [...new Set(vague.filter(applies).flatMap(({ roles }) => roles ?? all))];
+  return [...new Set([...vague, ...cells].filter(applies).flatMap(({ roles }) => roles ?? all))];
 }

@@ -27,7 +27,6 @@ export const WEB_APPS = {
   datasette: { paths: ['/shop/orders', '/shop', '/shop/customers?_facet=city'] },
   'sqlite-web': { paths: ['/orders/', '/orders/content/', '/orders/query/', '/orders/insert/', '/orders/add-column/'] },
   prefect: { paths: ['/variables', '/runs', '/settings', '/work-pools', '/concurrency-limits'], loadMs: 2500 },
-  prometheus: { paths: ['/graph', '/flags', '/targets', '/alerts'] },
   locust: { paths: ['/'] },
   dokuwiki: {
     paths: ['start&do=edit', 'start&do=search&q=wiki', 'start&do=media', 'start&do=admin&page=config'].map(

@@ -54,11 +54,6 @@ export const MORE_APPS = {
     const offline = ['PREFECT_SERVER_ANALYTICS_ENABLED=false', 'DO_NOT_TRACK=1', 'PREFECT_UI_API_URL=/api'];
     return ['env', ...offline, program, 'server', 'start', '--no-services', '--host', '127.0.0.1', '--port', `${port}`];
   },
-  async prometheus(folder, port) {
-    const own = { job_name: 'own', static_configs: [{ targets: [`127.0.0.1:${port}`] }] };
-    writeFileSync(join(folder, 'prometheus.yml'), JSON.stringify({ scrape_configs: [own] }));
-    return [await fromConda('prometheus'), `--web.listen-address=127.0.0.1:${port}`];
-  },
   async mailpit(_folder, port) {
     const addresses = ['--listen', `127.0.0.1:${port}`, '--smtp', `127.0.0.1:${await freePort()}`];
     return [await fromConda('mailpit'), ...addresses, '--disable-version-check', '--smtp-disable-rdns'];

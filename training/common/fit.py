@@ -12,6 +12,7 @@ from .muon import Muon
 MUON_RATE = 0.012
 ADAM_RATE = 0.003
 WEIGHT_DECAY = 0.03
+CONTINUED_SHARE = 0.3  # Of the rates, for a network that has been trained before.
 WARM_UP_STEPS = 100
 COOLING_SHARE = 0.8  # Of the steps, over which the rate falls to nothing.
 REPORT_STEPS = 500
@@ -49,7 +50,7 @@ def fit(network: nn.Module, loss_at: Callable[[], Tensor], steps: int, checkpoin
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         share = min((step + 1) / WARM_UP_STEPS, 1, (steps - step) / (COOLING_SHARE * steps))
         for optimiser, rate in zip(optimisers, (MUON_RATE, ADAM_RATE), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * share
+            optimiser.param_groups[0]["lr"] = rate * share * (CONTINUED_SHARE if start else 1)
             optimiser.step()
             optimiser.zero_grad()
         losses.append(loss.item())

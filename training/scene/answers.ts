@@ -39,7 +39,7 @@ export function answersFor(proposals, neighbours, truth, unit) {
   return {
     classes: nodes.map(({ allowed }) => allowed.reduce((bits, name) => bits | (1 << CLASSES.indexOf(name)), 0)),
     flags: nodes
-      .map((node) => flagsOf(node, truth, unit))
+      .map((node) => flagsOf(node, nodes, truth, unit))
       .flatMap((flags) => FLAGS.map((flag) => Number(flags[flag] ?? UNKNOWN))),
     links,
     missed,
@@ -80,6 +80,11 @@ function claim(nodes, control, truth, unit) {
     for (const node of tracks) assign(node, control, false);
     return hasBox;
   }
+  // Two captions that stand close together are found as one line.
+  for (const node of nodes.filter(
+    (each) => each.isText && role !== 'icon' && !inside.includes(each) && contains(each.box, centre(box)),
+  ))
+    assign(node, control, false);
   const rest = inside.filter((node) => !node.thing);
   if (role === 'icon') {
     const sign = largest(rest.filter((node) => node.isMark || node.isText));
@@ -128,7 +133,7 @@ function linkOf({ thing }, text, truth) {
   return Number(text.thing !== thing || !text.isMark ? boxes.some(isLabel) : false);
 }
 
-function flagsOf(node, truth, unit) {
+function flagsOf(node, nodes, truth, unit) {
   const { box, thing, isText, isMark } = node;
   const isVague = node.allowed.length > 2 && !thing;
   const at = (things) => smallest(things.filter((each) => isIn(box, grow(each.box, 2))));
@@ -152,7 +157,16 @@ function flagsOf(node, truth, unit) {
   else if (isText && !isVague && (truth.isComplete || !['menuitem', 'button', 'icon'].includes(thing?.role)))
     flags.selected = false;
   if (!isMark && !isText) return flags;
-  const isOnText = truth.texts.some((text) => area(intersection(text.box, box)) > area(box) / 2);
+  // In a tree, a control's own text has no box. An icon stands before it, if there is one.
+  const owner = truth.hasAllTexts ? undefined : at([...truth.controls, ...truth.choices]);
+  const isWord = (line) =>
+    line.isText &&
+    isIn(box, grow(line.box, 1)) &&
+    line.box.width > 2 * line.box.height &&
+    (line === node || box.x - line.box.x > 2 * unit);
+  const isOnText =
+    truth.texts.some((text) => area(intersection(text.box, box)) > area(box) / 2) ||
+    (!!(owner?.text || owner?.value || (owner?.label && TOGGLES.includes(owner.role))) && nodes.some(isWord));
   const picture = at(truth.pictures);
   if (TOGGLES.includes(thing?.role) || (isOnText && !picture) || box.width > 3 * Math.max(box.height, unit))
     flags.picture = false;

@@ -8,8 +8,8 @@ from torch.nn import functional
 PATCH = (24, 64, 3)
 CLASSES = 14
 FLAGS = 6
-SLOTS = 18
-LABEL_SLOTS = 11
+SLOTS = 20
+LABEL_SLOTS = 13
 TRAITS = 12
 ICON_SIDE = 24
 
@@ -41,7 +41,9 @@ class PatchNetwork(nn.Module):
         self.summary = nn.Sequential(nn.Conv2d(64, FEATURES, (3, 8), bias=False), nn.BatchNorm2d(FEATURES))
         # The head only teaches the layers. The graph network has the last word.
         self.sizes = nn.Linear(TRAITS + 2, FEATURES)
-        self.head = nn.Sequential(nn.ReLU(), nn.Linear(FEATURES, FEATURES), nn.ReLU(), nn.Linear(FEATURES, CLASSES + FLAGS))
+        self.head = nn.Sequential(
+            nn.ReLU(), nn.Linear(FEATURES, FEATURES), nn.ReLU(), nn.Linear(FEATURES, CLASSES + FLAGS)
+        )
 
     def forward(self, patches: Tensor) -> Tensor:
         """`patches` are by channel, row and column, from 0 to 1."""
@@ -49,7 +51,9 @@ class PatchNetwork(nn.Module):
         around = (patches[:, :, 0].mean(2) + patches[:, :, -1].mean(2)) / 2
         apart = brightness - around.mean(1)[:, None, None, None]
         both = torch.cat((2 * patches - 1, apart / (apart.abs() + FAINT_LEVEL)), 1)
-        features = self.summary(self.shapes(both if torch.jit.is_tracing() else both.contiguous(memory_format=torch.channels_last)))
+        if not torch.jit.is_tracing():
+            both = both.contiguous(memory_format=torch.channels_last)
+        features = self.summary(self.shapes(both))
         inside = brightness[:, :, 5:19, 10:54].flatten(1)
         extremes = torch.stack((inside.amin(1), inside.amax(1)), 1)
         colours = torch.cat((around, patches[:, :, 5:19, 24:40].mean((2, 3)), extremes), 1)
@@ -106,7 +110,9 @@ class GraphNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.start = nn.Sequential(nn.Linear(LOOKS + TRAITS + 2, NODE_CHANNELS), nn.ReLU(), nn.Linear(NODE_CHANNELS, NODE_CHANNELS))
+        self.start = nn.Sequential(
+            nn.Linear(LOOKS + TRAITS + 2, NODE_CHANNELS), nn.ReLU(), nn.Linear(NODE_CHANNELS, NODE_CHANNELS)
+        )
         self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
         self.norm = nn.LayerNorm(NODE_CHANNELS)
         self.head = nn.Linear(NODE_CHANNELS, CLASSES + FLAGS)

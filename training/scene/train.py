@@ -18,8 +18,9 @@ from .networks import CLASSES, FEATURES, FLAGS, LABEL_SLOTS, PATCH, SLOTS, TRAIT
 PATCH_BATCH = 384
 SCREENS_PER_STEP = 8
 REAL_WEIGHT = 2.5  # A real app's screen is drawn this much more often than a made-up one.
+HIDDEN_SHARE = 0.06
 FLAG_WEIGHTS = torch.tensor([1.5, 0.5, 1, 0.7, 0.5, 0.3])
-LOOKS_NOISE = 0.35  # The patch network knows its training screens too well. With noise, the graph learns to doubt it.
+LOOKS_NOISE = 0.5  # The patch network knows its training screens too well. With noise, the graph learns to doubt it.
 
 
 @dataclass
@@ -63,20 +64,21 @@ def load(folder: Path) -> tuple[Tensor, list[Screen]]:
     return torch.from_numpy(patches), screens
 
 
-def levels_of(patches: Tensor) -> Tensor:
-    return patches.to(DEVICE).permute(0, 3, 1, 2) / 255
+def varied(patches: Tensor, recolours: bool = True) -> Tensor:
+    """In other hues, a little lighter or darker, and sometimes inverted or shifted by a cell.
 
-
-def varied(patches: Tensor) -> Tensor:
-    """In other hues, a little lighter or darker, and sometimes inverted or shifted by a cell."""
+    The patches of one screen must keep their colours, which the graph network compares.
+    """
     count = len(patches)
     rows, columns = (int(step) for step in torch.randint(-1, 2, (2,)) * (torch.rand(2) < 0.3))
-    levels = patches.to(DEVICE).roll((rows, columns), (1, 2)).view(count, -1, 3).float()
+    levels = patches.to(DEVICE).roll((rows, columns), (1, 2)).float()
+    if not recolours:
+        return levels.permute(0, 3, 1, 2) / 255
     hues = torch.eye(3)[torch.rand(count, 3).argsort(1)]
     hues[torch.rand(count) < 0.6] = torch.eye(3)
     gain = (0.85 + 0.2 * torch.rand(count, 1, 1)) * torch.where(torch.rand(count, 1, 1) < 0.12, -1, 1)
     offset = (1 - gain) / 2 + (1 - gain.abs()) * (torch.rand(count, 1, 1) - 0.5)
-    mixed = torch.baddbmm(offset.to(DEVICE), levels, (hues * gain / 255).to(DEVICE))
+    mixed = torch.baddbmm(offset.to(DEVICE), levels.view(count, -1, 3), (hues * gain / 255).to(DEVICE))
     return mixed.clamp_(0, 1).view(count, *PATCH).permute(0, 3, 1, 2)
 
 
@@ -124,7 +126,7 @@ def looks_of(folder: Path, patches: Tensor) -> Tensor:
     network = PatchNetwork().to(DEVICE, memory_format=torch.channels_last).eval()
     network.load_state_dict(torch.load(folder / "patches.pt")["network"])
     with quickly():
-        return torch.cat([network(levels_of(batch)) for batch in patches.split(PATCH_BATCH)])
+        return torch.cat([network(varied(batch, False)) for batch in patches.split(PATCH_BATCH)])
 
 
 def train_graph(folder: Path, steps: int, start: Path | None) -> None:
@@ -132,11 +134,10 @@ def train_graph(folder: Path, steps: int, start: Path | None) -> None:
     looks = looks_of(folder, patches)
     noise = torch.zeros(looks.shape[1], device=DEVICE)
     noise[:FEATURES] = LOOKS_NOISE * looks[:, :FEATURES].std(0)
-    weights = torch.tensor([REAL_WEIGHT / 2 if screen.is_real else 1.0 for screen in screens])
     network = GraphNetwork()
 
     def loss_at() -> Tensor:
-        drawn = [screens[at] for at in weights.multinomial(SCREENS_PER_STEP).tolist()]
+        drawn = [screens[at] for at in torch.randint(len(screens), (SCREENS_PER_STEP,)).tolist()]
         counts = [len(screen.patches) for screen in drawn]
         firsts = accumulate(counts, initial=0)
         # The usual height of text is only estimated, so all sizes vary with it.
@@ -147,6 +148,8 @@ def train_graph(folder: Path, steps: int, start: Path | None) -> None:
             for name in ("patches", "traits", "classes", "flags", "links")
         )
         own = looks[numbers]
+        # Some patches are hidden, so that a proposal is also told by its neighbours.
+        own[:, :FEATURES] *= torch.rand(len(own), 1, device=DEVICE) > HIDDEN_SHARE
         inputs = (own + noise * torch.randn_like(own), boxes, traits, neighbours)
         with quickly():
             logits, links = network(*(each.to(DEVICE) for each in inputs), counts)

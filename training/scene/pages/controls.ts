@@ -15,7 +15,7 @@ export function controlsOf(theme, words, icons) {
   const ring = pick([1, 1, 1, 2]);
   const dot = int(35, 62);
   const isDotHole = theme.tick === 'filled' && chance(0.55);
-  const buttonKinds = ['plain', 'plain', 'plain', 'primary', 'primary', 'outline', 'soft', 'ghost'];
+  const buttonKinds = ['plain', 'plain', 'plain', 'primary', 'primary', 'outline', 'muted', 'soft', 'ghost'];
   const isUpper = family === 'material' && chance(0.6);
   const sign = (name, side) =>
     `<svg width=${side} height=${side} viewBox="0 0 16 16" style="flex:none;display:block"><path d="${PATHS[name]}" stroke=currentColor stroke-width=${name === 'triangle' ? 1 : stroke} fill=${name === 'triangle' ? 'currentColor' : 'none'} /></svg>`;
@@ -26,6 +26,9 @@ export function controlsOf(theme, words, icons) {
       `<svg data-icon="${name}" width=${side} height=${side} style="flex:none;display:block;${colour && `color:${colour}`}"`,
     );
   };
+  /** An app's icon, which is as square as a checkbox. */
+  const tile = () =>
+    `<svg width=${size + 8} height=${size + 8} viewBox="0 0 24 24" style=flex:none><rect x=1 y=1 width=22 height=22 rx=5 stroke="#8888" fill="${pick(['#111', '#333', '#eee', `hsl(${int(0, 360)} 80% 50%)`])}"/>${pick(icons).svg.replace('<svg', `<svg x=4 y=4 width=${pick([8, 16, 16])} height=16 color="${pick(['#fff', '#fff', '#888'])}"`)}</svg>`;
   const row = 'display:flex;align-items:center;box-sizing:border-box;white-space:nowrap;';
   const edge = (colour = 'var(--border)') => `border:1px solid ${colour};`;
   const sunken = 'border:2px solid;border-color:#777 #eee #eee #777;';
@@ -35,7 +38,7 @@ export function controlsOf(theme, words, icons) {
       gradient: `${edge()}background:linear-gradient(${pick([`${step(-5)},${step(7)}`, `var(--wash),${step(-6)} 35%,var(--wash)`])});`,
       mac: `background:${theme.isDark ? step(20) : '#fff'};box-shadow:0 0 0 .5px #0003,0 1px 2px #0003;`,
     }[family] ?? `${edge()}background:${pick(['var(--well)', step(4)])};`;
-  const greyFill = pick([step(0), step(5), step(8)]);
+  const greyFill = pick([step(0), step(5), step(8), step(10)]);
   const faded = (isOff, hasFill = true) =>
     !isOff
       ? ''
@@ -93,7 +96,8 @@ export function controlsOf(theme, words, icons) {
           `<span style="color:var(--muted)">${pick(['kg', '%', 'px'])}</span>`,
         ])
       : '';
-    const start = chance(0.1) && width > 140 ? `<span style=margin-right:6px>${icon(size, 'var(--muted)')}</span>` : '';
+    const start =
+      chance(0.18) && width > 140 ? `<span style=margin-right:6px>${icon(size, 'var(--muted)')}</span>` : '';
     const align = chance(0.1) ? pick(['flex-end', 'center']) : 'start';
     return `<div role=textbox ${stated(options)} style="${row}${frame}${sized(options)}${state}">${start}<span style="${row}flex:1;overflow:hidden;justify-content:${width < 200 ? align : 'start'}">${text}</span>${end}</div>`;
   }
@@ -170,6 +174,7 @@ export function controlsOf(theme, words, icons) {
       plain: raised,
       primary: `background:${fill};color:${theme.onAccent};`,
       outline: `${edge('var(--accent)')}color:var(--accent);`,
+      muted: `${edge(pick(['var(--border)', 'var(--muted)']))}color:var(--muted);`,
       soft: `background:${pick(['var(--wash)', step(8)])};`,
       ghost: text
         ? 'color:var(--accent);font-weight:600;'
@@ -180,8 +185,8 @@ export function controlsOf(theme, words, icons) {
       ? `padding:0 ${pad + int(3, 10)}px;${isWide ? 'width:100%;' : `min-width:${pick([0, 0, 76])}px;`}`
       : `width:${kind === 'ghost' ? theme.icon + pad : high + 2}px;`;
     const picture = !text || chance(0.2) ? icon(Math.min(theme.icon, high - 6)) : '';
-    return `<span role=button ${stated({ isOff })} style="${row}display:inline-flex;flex:none;justify-content:center;gap:6px;height:${high}px;${box}border-radius:${radius}px;${look}${isUpper ? 'text-transform:uppercase;font-size:.9em;' : ''}${faded(isOff, kind !== 'ghost')}${!isOff && chance(0.04) ? focus : ''}">${picture}${text}</span>`;
+    return `<span role=button ${stated({ isOff })} style="${row}display:inline-flex;flex:none;justify-content:${isWide && chance(0.5) ? 'start' : 'center'};gap:6px;height:${high}px;${box}border-radius:${radius}px;${look}${isUpper ? 'text-transform:uppercase;font-size:.9em;' : ''}${faded(isOff, kind !== 'ghost')}${!isOff && chance(0.04) ? focus : ''}">${picture}${text}</span>`;
   }
 
-  return { field, dropdown, toggle, slider, button, icon, sign, row, raised, faded, edge };
+  return { field, dropdown, toggle, slider, button, icon, tile, sign, row, raised, faded, edge };
 }

@@ -1,4 +1,4 @@
-// tsx draw.ts FIRST COUNT adds made-up pages to the corpus. Every fifth has the controls of someone else's kit.
+// tsx draw.ts styled|plain COUNT adds made-up pages to the corpus. Every fifth styled one has the controls of a kit.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,6 +11,7 @@ import { KIT_PACKAGES, KITS } from '../../../bench/lib/kits.ts';
 import { installed, peer } from '../../../bench/lib/peers.ts';
 import { seeded } from '../../../bench/lib/random.ts';
 import { pageOf } from './page.ts';
+import { plainPageOf } from './plain.ts';
 
 const PAGES_PER_TAB = 10;
 const SCALES = [1, 1, 1, 2, 1, 1, 1.25, 1, 2];
@@ -23,7 +24,8 @@ const KIT_COLOURS = {
   dark: greys(true, '#1f1f1f', '#eee', '#aaa', '#666', '#555', '#383838'),
 };
 
-const [first, count] = process.argv.slice(2).map(Number);
+const isPlain = process.argv[2] === 'plain';
+const count = Number(process.argv[3]);
 await installed('kits/node_modules/bootstrap', [
   'npm',
   'install',
@@ -39,12 +41,12 @@ for (const family of FAMILIES.trained)
   );
 
 const browser = await launchBrowser();
-for (let start = first; start < first + count; start += PAGES_PER_TAB) {
+for (let start = 0; start < count; start += PAGES_PER_TAB) {
   const turn = start / PAGES_PER_TAB;
-  const random = seeded(start);
+  const random = seeded(isPlain ? -1 - start : start);
   const kits = Object.values(KITS);
-  const kit = turn % 5 === 4 ? kits[Math.floor(turn / 5) % kits.length] : undefined;
-  const app = kit ? 'made-with-kits' : 'made';
+  const kit = !isPlain && turn % 5 === 4 ? kits[Math.floor(turn / 5) % kits.length] : undefined;
+  const app = isPlain ? 'made-plain' : kit ? 'made-with-kits' : 'made';
   if (existsSync(join(CORPUS, app, `${start + PAGES_PER_TAB - 1}.json`))) continue;
   const isDark = !!kit?.dark && random.next() < 0.4;
   const viewport = { width: random.pick([900, 1024, 1280]), height: random.pick([640, 720, 800]) };
@@ -63,7 +65,12 @@ for (let start = first; start < first + count; start += PAGES_PER_TAB) {
   await page.evaluate('globalThis.__name = (fn) => fn');
   const session = await page.context().newCDPSession(page);
   for (let number = start; number < start + PAGES_PER_TAB; number++) {
-    const html = pageOf(random, viewport, icons, kit && { ...kit, colours: KIT_COLOURS[isDark ? 'dark' : 'light'] });
+    const html = (isPlain ? plainPageOf : pageOf)(
+      random,
+      viewport,
+      icons,
+      kit && { ...kit, colours: KIT_COLOURS[isDark ? 'dark' : 'light'] },
+    );
     await page.evaluate((content) => void (document.body.innerHTML = `<main>${content}</main>`), html);
     if (kit?.files.some((file) => file.endsWith('.js')))
       await page.evaluate(`void (${kit.start ?? 0})`).then(() => page.waitForTimeout(300));

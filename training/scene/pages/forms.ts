@@ -96,7 +96,7 @@ export function formsOf(theme, words, controls, kit) {
         ...options,
         width: Math.min(options.width, room / 2),
       });
-      return `<div style="${row}gap:10px;padding-bottom:${gap}px;${column % 3 ? 'border-bottom:1px solid var(--rule)' : ''}">${column % 5 ? '' : controls.icon()}<div style=flex:1>${labelOf(options, text, '')}${chance(0.3) ? help() : ''}</div>${control}</div>`;
+      return `<div style="${row}gap:10px;padding-bottom:${gap}px;${column % 3 ? 'border-bottom:1px solid var(--rule)' : ''}">${column % 5 === 0 ? controls.icon() : column % 5 < 3 ? controls.tile() : ''}<div style=flex:1>${labelOf(options, text, '')}${chance(0.3) ? help() : ''}</div>${control}</div>`;
     }
     if (isFloating && ['field', 'dropdown', 'area'].includes(role)) return floating(role, { ...options, width: room });
     const isGroup = isToggle && (role === 'radio' || layout === 'above' || chance(0.65));

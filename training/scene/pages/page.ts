@@ -39,6 +39,8 @@ export function pageOf(random, { width, height }, icons, kit) {
     `<div style="font-size:${int(110, 210)}%;font-weight:${pick([400, 600, 700])}">${phrase(1, 3)}</div>`;
   const buttons = () =>
     `<div style="${row}gap:${int(4, 14)}px;justify-content:${pick(['start', 'end'])}">${chance(0.1) ? button({ isWide: true }) : some(1, 3, () => button())}</div>`;
+  const joined = (kind) =>
+    `<div style="${row}">${some(2, 5, () => controls.button({ kind, text: pick([phrase(1, 1), phrase(1, 1), `${int(1, 9)}`]) }).replace(/border-radius:\d+px/, 'margin-right:-1px'))}</div>`;
   const iconKind = pick(['ghost', 'ghost', 'ghost', 'plain', 'soft']);
   const tool = () => controls.button({ text: '', kind: iconKind, isSmall: true });
 
@@ -115,12 +117,12 @@ export function pageOf(random, { width, height }, icons, kit) {
       (at) =>
         `<tr aria-selected=${at === current} style="${at === current ? chosen : at % 2 ? stripe : ''}">${columns.map((make) => `<td style="${cell}color:inherit">${make()}`).join('')}`,
     );
-    return `<table style="border-collapse:collapse;color:inherit;width:${pick(['100%', '100%', 'max-content'])}"><tr>${columns.map(() => `<th style="${cell}text-align:left;${head}">${phrase(1, 2)}`).join('')}${body}</table>`;
+    return `<table style="border-collapse:collapse;color:inherit;width:${pick(['100%', '100%', 'max-content'])}"><tr>${columns.map(() => `<th style="${cell}text-align:left;${head}"><span style="${row}gap:4px">${phrase(1, 2)}${chance(0.15) ? controls.sign(pick(['chevron', 'triangle', 'both']), size) : ''}</span>`).join('')}${body}</table>`;
   }
 
   function list() {
     const current = int(0, 5);
-    const lead = pick([icon, icon, () => '', () => '', swatch, () => controls.sign('chevron', 12)]);
+    const lead = pick([icon, icon, controls.tile, () => '', () => '', swatch, () => controls.sign('chevron', 12)]);
     const high = size + int(5, 22);
     return `<div>${some(3, 12, (at) => `<div role=listitem aria-selected=${at === current} style="${row}gap:8px;padding:0 8px;overflow:hidden;height:${high}px;${round}${at === current ? chosen : ''}">${lead()}<span style=flex:1>${phrase(1, 2)}</span>${chance(0.1) ? badge(int(1, 99)) : ''}</div>`)}</div>`;
   }
@@ -172,6 +174,12 @@ export function pageOf(random, { width, height }, icons, kit) {
       tabs,
       buttons,
       toolbar,
+      () =>
+        pick([
+          tabs,
+          () => joined(pick(['plain', 'muted', 'outline'])),
+          () => button({ isWide: true, kind: 'primary' }),
+        ])(),
       decoy,
       decoy,
       decoy,
