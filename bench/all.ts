@@ -19,6 +19,7 @@ const BENCHMARKS = [
   ...DEFAULT_BENCHMARKS,
   'reading',
   'scene',
+  'icons',
   'apps',
   'warm',
   'retina',

@@ -2,8 +2,7 @@
 import { basename, join } from 'node:path';
 import { contains, formatPoint, grow } from '../src/core/geometry.ts';
 import { compareValue } from '../src/engine/checks/control-state.ts';
-import { enablingOf } from '../src/scene/controls/enabled.ts';
-import { modelOf } from '../src/scene/controls/screen.ts';
+import { sceneOf } from '../src/scene/scene.ts';
 import { loadImage } from '../src/image/image-file.ts';
 import { locate } from '../src/scene/targets/locate.ts';
 import { CONTROL_SETS, controlScreensOf } from './lib/control-screens.ts';
@@ -49,8 +48,8 @@ async function measure(view, { label, kind, box: [x, y, width, height], checked,
     );
   count('A wrong point', isWrong, isWrong, isWrong ? formatPoint(found.point) : '');
   if (!isRight) return;
-  const model = modelOf(view.frame);
-  const control = found.control ?? model.controlAt(found.point);
+  const scene = sceneOf(view.frame);
+  const control = found.control ?? scene.controlAt(found.point);
   count('Its role is right', control?.role === kind, control?.role !== kind, control?.role);
   const answer = (name, given, right) => {
     count(`${name}: right`, given === right, given === 'unknown', 'unknown');
@@ -58,7 +57,7 @@ async function measure(view, { label, kind, box: [x, y, width, height], checked,
   };
   if (checked !== undefined) answer('On or off', control.state ?? 'unknown', checked ? 'checked' : 'unchecked');
   if (disabled !== undefined)
-    answer('Enabled or not', control ? enablingOf(model, control) : 'unknown', disabled ? 'disabled' : 'enabled');
+    answer('Enabled or not', control ? control.enabling : 'unknown', disabled ? 'disabled' : 'enabled');
   if (value === undefined) return;
   const holds = async (text) => (await compareValue(view, found, text)).kind === 'holds';
   const [isHeld, isFooled] = [

@@ -1,16 +1,20 @@
-// What it costs to read a screen that no reader has seen. FOLDER adds the default reader of release 69435cb, built there.
+// What it costs to read and to inspect a new screen. FOLDER adds the default reader of release 69435cb, built there.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { cloneFrame } from '../src/image/frame.ts';
 import { loadImage } from '../src/image/image-file.ts';
 import { createReader } from '../src/reader/readers.ts';
+import { inventoryOf } from '../src/scene/targets/inventory.ts';
+import { TUNING } from './corpus/splits.ts';
+import { screensIn } from './corpus/truth.ts';
 import { capture, launchBrowser, openPage } from './lib/browser.ts';
 import { manifestIn, screensOf, SETS } from './lib/real-screens.ts';
 import { formatRounded, viewOf } from './lib/tally.ts';
 
 const SHEET = { rows: 72, columns: 28, width: 2560, height: 1440 };
 const WARM_UP_SCREENS = 3; // Read first and not timed, so that each reader is loaded and compiled.
+const INSPECTED_STRIDE = 4;
 const MS_PER_TICK = 10; // Of Linux's process table.
 
 export async function run({ folder }) {
@@ -23,8 +27,12 @@ export async function run({ folder }) {
   const sheet = await sheetOfNumbers();
   const makers = { WebAssembly: () => readerOn('1'), Native: () => readerOn('') };
   if (folder) makers['69435cb'] = (await import(resolve(folder, 'dist/vision/text/readers.js'))).createReader;
-  const rows = { 'All the text of a screen, CPU ms': {}, 'notSee on 2,016 cells, ms': {} };
-  const [onScreen, onSheet] = Object.values(rows);
+  const rows = {
+    'All the text of a screen, CPU ms': {},
+    'notSee on 2,016 cells, ms': {},
+    'A whole inspect, CPU ms': {},
+  };
+  const [onScreen, onSheet, onInspect] = Object.values(rows);
   for (const [name, create] of Object.entries(makers)) {
     const reader = await create();
     const readAll = async (some) => {
@@ -43,8 +51,25 @@ export async function run({ folder }) {
     const isAbsent = matches.length + doubts.length === 0;
     onSheet[name] = formatRounded(performance.now() - start) + (isAbsent ? '' : ', and it fails');
     await reader.close();
+    const released = name === '69435cb' && (await import(resolve(folder, 'dist/vision/targets/inventory.js')));
+    onInspect[name] = await inspectMs(await create(), released.inventoryOf ?? inventoryOf, name === 'Native' ? 1 : 0);
   }
   return [{ heading: 'Work', rows }];
+}
+
+/** The scene remembers what it has seen, so each of this build's two runtimes gets its own share of the screens. */
+async function inspectMs(reader, inspect, share) {
+  const screens = TUNING.flatMap(screensIn).filter(({ truth }) => truth.hasAllTexts && truth.scale === 1);
+  const frames = await Promise.all(
+    screens.filter((_, at) => at % INSPECTED_STRIDE === share).map(({ file }) => loadImage(file)),
+  );
+  for (const frame of frames.slice(0, WARM_UP_SCREENS)) await inspect(viewOf(frame, reader));
+  await setTimeout(2000);
+  const before = cpuMs(process.pid);
+  for (const frame of frames.slice(WARM_UP_SCREENS)) await inspect(viewOf(frame, reader));
+  const each = (cpuMs(process.pid) - before) / (frames.length - WARM_UP_SCREENS);
+  await reader.close();
+  return formatRounded(each);
 }
 
 function readerOn(webAssembly) {

@@ -1,10 +1,9 @@
 // The scene on screens of real apps: targets, the controls that it reports, their states, and what is in front.
 import { basename } from 'node:path';
-import { area, centre, contains, formatRegion, grow, intersection } from '../src/core/geometry.ts';
+import { area, centre, contains, formatRegion, grow, intersection, sameRow } from '../src/core/geometry.ts';
+import { INPUTS, TOGGLES } from '../src/scene/controls/control.ts';
+import { signIn } from '../src/scene/controls/signs.ts';
 import { loadImage } from '../src/image/image-file.ts';
-import { enablingOf } from '../src/scene/controls/enabled.ts';
-import { modelOf } from '../src/scene/controls/screen.ts';
-import { textsOn } from '../src/scene/targets/describe.ts';
 import { controlsOn } from '../src/scene/targets/inventory.ts';
 import { locate } from '../src/scene/targets/locate.ts';
 import { FINAL, TUNING } from './corpus/splits.ts';
@@ -51,8 +50,11 @@ export async function run({ folders, sample = SCREENS_PER_APP }) {
           if (/^(Controls found|Reported|`)/.test(row)) byApp.count(app, row, hit);
         };
         const view = viewOf(await loadImage(file), reader);
+        // A tree can list a widget that was never drawn.
+        const isDrawn = ({ box }) => signIn(view.frame, grow(box, 2));
+        Object.assign(truth, { controls: truth.controls.filter(isDrawn), texts: truth.texts.filter(isDrawn) });
         await measureTargets(view, truth, count);
-        await measureControls(view, truth, count);
+        measureControls(view, truth, count);
       }
     }
     await reader.close();
@@ -63,8 +65,12 @@ export async function run({ folders, sample = SCREENS_PER_APP }) {
 async function measureTargets(view, { controls, texts, choices, scale }, count) {
   const timesIn = (all, text) => all.filter((other) => bare(other).toLowerCase() === bare(text).toLowerCase()).length;
   const labels = controls.flatMap(({ label }) => label ?? []);
+  // In "☐ Notes: [    ]" the label names both, and it takes a `check` step to mean the checkbox.
+  const namesTwo = ({ role, box }) =>
+    TOGGLES.includes(role) &&
+    controls.some((other) => INPUTS.includes(other.role) && sameRow(other.box, box) && other.box.x > box.x);
   const aim = async (row, key, thing) => {
-    const found = await locate(view, { [key]: bare(thing[key]) });
+    const found = await locate(view, { [key]: bare(thing[key]) }, undefined, namesTwo(thing) ? TOGGLES : undefined);
     const isRight = found.kind === 'found' && contains(grow(thing.box, SLACK_PX * scale), found.point);
     count(row, isRight, thing, `${found.kind} ${found.reason ?? ''}`);
     count('A target at a wrong point', found.kind === 'found' && !isRight, thing, key + JSON.stringify(found.point));
@@ -83,9 +89,8 @@ async function measureTargets(view, { controls, texts, choices, scale }, count) 
   }
 }
 
-async function measureControls(view, truth, count) {
-  const model = modelOf(view.frame);
-  const reported = await controlsOn(view, await textsOn(view));
+function measureControls(view, truth, count) {
+  const reported = controlsOn(view);
   const slack = SLACK_PX * truth.scale;
   const isAt = (control, { box }) =>
     contains(grow(box, slack), centre(control.box)) && area(control.box) < 6 * area(grow(box, slack));
@@ -102,7 +107,9 @@ async function measureControls(view, truth, count) {
     };
     if (real.checked !== undefined)
       answer('Checked', control.state ?? 'unknown', real.checked ? 'checked' : 'unchecked');
-    answer('Enabled', enablingOf(model, control), real.enabled ? 'enabled' : 'disabled');
+    if (real.selected !== undefined)
+      answer('Selected tab', control.selection, real.selected ? 'selected' : 'unselected');
+    answer('Enabled', control.enabling, real.enabled ? 'enabled' : 'disabled');
   }
   for (const control of reported) {
     const things = [...truth.controls, ...(control.role === 'icon' ? truth.pictures : [])];

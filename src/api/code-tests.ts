@@ -20,6 +20,7 @@ import { DesktopSession } from '../runner/session.ts';
 import { Driver } from './desk.ts';
 import { textsIn, treeOf } from './source.ts';
 import type { Desk, SessionOptions } from './types.ts';
+import { detector } from '../scene/detect/detector.ts';
 
 /** A test that code is in the middle of. */
 interface OpenTest {
@@ -92,6 +93,7 @@ async function beginTest(
   };
   if (number === 1) await rm(out, { recursive: true, force: true }).catch(session.run.fail);
   session.run.shared.reader.warmUp();
+  detector();
   const progress = new Progress(stopper.signal);
   const attempt = await session.begin(planned, { vars: new Map(), progress, number, out, beforeAll });
   if (attempt.failedHook) throw withScreen(thrown ?? attempt.error, (await endTest(session, attempt)).screenshot);

@@ -20,6 +20,7 @@ import type { AttemptResult } from '../runner/results.ts';
 import { Run, type RunListener, type RunSettings } from '../runner/run.ts';
 import { DesktopSession } from '../runner/session.ts';
 import { Validator } from '../runner/validate.ts';
+import { detector } from '../scene/detect/detector.ts';
 
 export interface LiveSettings extends RunSettings {
   vars: ReadonlyMap<string, string>;
@@ -50,6 +51,7 @@ export class LiveDesktop {
     const validate = (validator: Validator): Promise<void> => validator.suite(suite, settings.vars);
     const run = await Run.open(suite, { ...settings, keepsTrying: true }, listener, validate);
     run.shared.reader.warmUp();
+    detector();
     return new LiveDesktop(suite, run, settings);
   }
 

@@ -51,10 +51,11 @@ export async function inspect(
         target: writeTarget(item.target, undefined, 'none'),
       })),
     );
-  const rows = items.map(({ role, state, enabled, value, box, target }, index) => {
+  const rows = items.map(({ role, state, enabled, selected, value, box, target }, index) => {
     const states = new Set([
       state === 'enabled' ? '' : state,
       enabled === false && 'disabled',
+      selected && 'selected',
       value && JSON.stringify(value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value),
     ]);
     return [index + 1, role, formatRegion(box), [...states].filter(Boolean).join(' '), describeTarget(target)];

@@ -4,7 +4,7 @@ import type { Progress } from '../core/progress.ts';
 import { differences } from '../image/difference.ts';
 import type { Frame } from '../image/frame.ts';
 import { movementBetween } from '../scene/controls/panes.ts';
-import { modelOf } from '../scene/controls/screen.ts';
+import { sceneOf } from '../scene/scene.ts';
 import { lengthOf, scrollBarAt } from '../scene/controls/scroll-bar.ts';
 import type { EventWriter, Gesture, InputEvent, ScrollWay } from './gestures.ts';
 import type { Guest } from './guest.ts';
@@ -97,18 +97,18 @@ export class Scroller {
   private async dragThumb({ at, direction, notches }: Scroll, { send, windows, progress }: Delivery): Promise<boolean> {
     const { frame } = await this.screen.settle(progress);
     const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
-    const model = modelOf(frame);
+    const scene = sceneOf(frame);
     // A press outside the dialog or the window would close it, or bring another to the front.
     const front = await this.guest
       ?.foreground(whole(frame), progress)
       .catch(ignoring('COMMAND_FAILED', 'DESKTOP_UNAVAILABLE'));
-    const holders = [model.dialog() ?? whole(frame), ...(windows ?? []), ...(front?.windows ?? [])];
+    const holders = [scene.dialog() ?? whole(frame), ...(windows ?? []), ...(front?.windows ?? [])];
     const bounds = holders.filter((each) => contains(each, at)).reduce(intersection, whole(frame));
-    const bar = scrollBarAt(frame, at, axis, bounds, model.unit);
+    const bar = scrollBarAt(frame, at, axis, bounds, scene.unit);
     if (!bar) return false;
     const { thumb, track, across } = bar;
     const point = (along: number): Point => (axis === 'y' ? { x: across, y: along } : { x: along, y: across });
-    const wanted = Math.ceil((notches * NOTCH_UNITS * model.unit * lengthOf(thumb)) / lengthOf(track));
+    const wanted = Math.ceil((notches * NOTCH_UNITS * scene.unit * lengthOf(thumb)) / lengthOf(track));
     const from = (thumb.from + thumb.to) >> 1;
     const to =
       direction === 'down' || direction === 'right'

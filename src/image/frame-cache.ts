@@ -13,10 +13,14 @@ export function attachCache(frame: Frame, cache: Cache): void {
 export function cachedFor<T>(frame: Frame, name: string, analyse: () => T): T {
   const cache = caches.get(frame);
   if (!cache) return analyse();
-  const key = `${name} ${frameKey(frame)}`;
+  const key = keyOf(frame, name);
   const known = cache.get<T>(key);
   if (known) return known.value;
   const value = analyse();
   cache.set(key, value);
   return value;
 }
+
+export const isCachedFor = (frame: Frame, name: string): boolean => !!caches.get(frame)?.get(keyOf(frame, name));
+
+const keyOf = (frame: Frame, name: string): string => `${name} ${frameKey(frame)}`;

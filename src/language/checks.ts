@@ -20,7 +20,7 @@ import {
 } from './target.ts';
 import type { Tree } from './yaml-tree.ts';
 
-export type StateKind = 'checked' | 'unchecked' | 'enabled' | 'disabled';
+export type StateKind = 'checked' | 'unchecked' | 'enabled' | 'disabled' | 'selected';
 
 export type Check =
   | { kind: 'see' | 'notSee' | 'appears' | 'still'; query: Query }
@@ -116,6 +116,7 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
   unchecked: stateCheck('A checkbox, radio button or switch that must be off', 'label'),
   enabled: stateCheck('A control that must not be greyed out', 'text'),
   disabled: stateCheck('A control that must be greyed out', 'text'),
+  selected: stateCheck('A tab, row or item that must be the chosen one', 'text'),
   value: {
     shape: s.described(
       'A field, drop-down or cell that must hold exactly this',

@@ -50,8 +50,8 @@ function sentenceOf(action: Action): string {
 }
 
 function nameOf(target: Target, kind = 'control'): string {
-  const { text, label, looks, role, image, at, nth } = target;
-  const thing = role ?? (image ? 'icon' : at ? 'place' : 'cell');
+  const { text, label, icon, looks, role, image, at, nth } = target;
+  const thing = (icon && `"${icon}" icon`) ?? role ?? (image ? 'icon' : at ? 'place' : 'cell');
   const name =
     text !== undefined
       ? `"${text}"`

@@ -16,7 +16,19 @@ export interface Narrowing<Within = Region> {
 export const SIDES = ['leftOf', 'rightOf', 'above', 'below'] as const;
 export type Side = (typeof SIDES)[number];
 
-export const ROLES = ['field', 'checkbox', 'radio', 'switch', 'dropdown', 'button', 'icon', 'link'] as const;
+export const ROLES = [
+  'field',
+  'checkbox',
+  'radio',
+  'switch',
+  'dropdown',
+  'button',
+  'icon',
+  'link',
+  'tab',
+  'slider',
+  'menuitem',
+] as const;
 export type ControlRole = (typeof ROLES)[number];
 
 export interface Placing<Within = Region> extends Narrowing<Within>, Partial<Record<Side, string>> {
@@ -39,11 +51,13 @@ export interface Query extends TextQuery {
 }
 
 /**
- * Has one of `text`, `label`, `looks` and `at`, or else `image`, `role`, or `row` and `column`.
+ * Has one of `text`, `label`, `icon`, `looks` and `at`, or else `image`, `role`, or `row` and `column`.
  * Beside any of the others, `image` is their anchor.
  */
 export interface Target extends Partial<TextQuery> {
   label?: string;
+  /** A common meaning, or the text of a tooltip. */
+  icon?: string;
   looks?: string;
   role?: ControlRole;
   /** It works although it is drawn as pale as a control that is greyed out. */
@@ -69,6 +83,7 @@ export type WrittenTarget =
   | (Placing<Box> & { role?: ControlRole; pale?: boolean; offset?: [dx: number, dy: number]; textHeight?: number } & (
         | { text: string }
         | { label: string }
+        | { icon: string }
         | { looks: string }
         | { image: string }
         | { role: ControlRole }
@@ -80,7 +95,10 @@ export const placeKeys = {
   row: s.described('A text in the same row', s.text),
   column: s.described('The heading of the column', s.text),
   near: s.described('Take the match nearest to this text', s.text),
-  within: s.described('[x, y, width, height], or a text in the same panel', s.shortOr(s.text, s.region)),
+  within: s.described(
+    '[x, y, width, height], or the title of a dialog or group, or another text in it',
+    s.shortOr(s.text, s.region),
+  ),
   nth: s.described('Which match, counted from 1 in reading order', s.number(1, 1000)),
 };
 export const exactKey = s.described(
@@ -139,6 +157,7 @@ export const targetShape: s.Shape<Target> = s.shortOr(
     s.object({
       text: s.text,
       label: s.text,
+      icon: s.described('An icon, by its common meaning or the text of its tooltip', s.text),
       looks: s.text,
       image,
       at: s.point,
@@ -149,12 +168,14 @@ export const targetShape: s.Shape<Target> = s.shortOr(
       ...narrowing,
     }),
     (value, tree) => {
-      const ways = (['text', 'label', 'looks', 'at'] as const).filter((key) => key in value);
+      const ways = (['text', 'label', 'icon', 'looks', 'at'] as const).filter((key) => key in value);
       if (ways.length > 1 || (ways.length === 0 && !value.image && !value.role && !(value.row && value.column)))
         s.refuse(
           tree,
-          'A target needs exactly one of text, label, looks, image and at, or a role, or a row and a column.',
+          'A target needs exactly one of text, label, icon, looks, image and at, or a role, or a row and a column.',
         );
+      if (value.icon && (value.image ?? value.role))
+        s.refuse(tree, '"icon" goes by shape or tooltip, and takes no "image" or "role".');
       if (value.role === 'link' && !value.text) s.refuse(tree, '"role: link" needs the "text" of the link.');
       if (value.textHeight && !value.offset) s.refuse(tree, '"textHeight" scales an "offset". Add one, or remove it.');
       if (value.at && Object.keys(value).length > 1) s.refuse(tree, '"at" is a fixed point, and takes no other key.');
@@ -172,12 +193,23 @@ export const writeWithin = (within?: Region | string): unknown =>
 
 /** An image's path is relative to `folder`. With no folder, an anchor is left out. */
 export function writeTarget(target: Target, folder?: string, short: 'text' | 'label' | 'none' = 'text'): unknown {
-  const { text, label, looks, role, at, row, column, near, within, nth, exact, offset, image } = target;
+  const { text, label, icon, looks, role, at, row, column, near, within, nth, exact, offset, image } = target;
   const path = image && (folder ?? !(text ?? label ?? looks)) ? relativePath(folder, image) : undefined;
   const sides = Object.fromEntries(SIDES.map((side) => [side, target[side]]));
   const place = { row, keyColumn: target.keyColumn, column, near, ...sides, within: writeWithin(within), nth, exact };
   const shift = { offset: writePoint(offset), textHeight: target.textHeight };
-  const data = { text, label, looks, role, at: writePoint(at), ...place, pale: target.pale, ...shift, image: path };
+  const data = {
+    text,
+    label,
+    icon,
+    looks,
+    role,
+    at: writePoint(at),
+    ...place,
+    pale: target.pale,
+    ...shift,
+    image: path,
+  };
   return (
     (Object.values(data).filter((value) => value !== undefined).length === 1 && short !== 'none'
       ? data[short]
@@ -196,12 +228,13 @@ const writePoint = (point?: Point): unknown => point && [point.x, point.y];
 const relativePath = (folder = '.', path: string): string => relative(folder, path).split(sep).join('/');
 
 /** It names a cell, and nothing in it. */
-export const isCell = ({ text, label, looks, image, role, row, column }: Target): boolean =>
-  !(text ?? label ?? looks ?? image ?? role) && !!row && !!column;
+export const isCell = ({ text, label, icon, looks, image, role, row, column }: Target): boolean =>
+  !(text ?? label ?? icon ?? looks ?? image ?? role) && !!row && !!column;
 
 const TEXT_KEYS = [
   'text',
   'label',
+  'icon',
   'looks',
   'after',
   'about',

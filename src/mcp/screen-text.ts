@@ -19,7 +19,7 @@ type IsPrivate = (text: string) => boolean;
 
 const tokensIn = (text: string): number => text.match(TOKEN)?.length ?? 0;
 
-function describeItem({ role, text, state, enabled, value = '', box, target }: Item): string {
+function describeItem({ role, text, state, enabled, selected, value = '', box, target }: Item): string {
   const written = JSON.stringify(writeTarget(target));
   const content = JSON.stringify(
     value.length > MAX_VALUE_CHARACTERS ? `${value.slice(0, MAX_VALUE_CHARACTERS)}…` : value,
@@ -31,17 +31,15 @@ function describeItem({ role, text, state, enabled, value = '', box, target }: I
       .join(' ');
 
   const shownState = state !== 'enabled' && state !== 'disabled' && state;
-  return [role, written, value && `= ${content}`, shownState, enabled === false && 'disabled']
+  return [role, written, value && `= ${content}`, shownState, enabled === false && 'disabled', selected && 'selected']
     .filter(Boolean)
     .join(' ');
 }
 
-/** Leaves out a browser's own icons, a banner whose texts are listed anyway, and a label that its control gives. */
+/** Leaves out a browser's own icons, and a label that its control gives. */
 function withoutNoise(items: readonly Item[], address: Region | undefined): Item[] {
   const isOfBrowser = ({ role, box }: Item): boolean => role === 'icon' && !!address && box.y < bottom(address);
-  const isBanner = ({ role, enabled, value, target: { label } }: Item): boolean =>
-    role === 'field' && enabled === false && !!value && value !== label && value.includes(label ?? '');
-  const kept = items.filter((item) => !isOfBrowser(item) && !isBanner(item));
+  const kept = items.filter((item) => !isOfBrowser(item));
   const isLabel = ({ role, text, box }: Item): boolean =>
     role === 'text' &&
     kept.some((other) => other.target.label === text.replace(/[\s:*]+$/, '') && sameRow(other.box, box));

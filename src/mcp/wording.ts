@@ -28,7 +28,7 @@ export function aboutStep({ places, launches, secrets, allowShell }: Grants): st
   return `Runs one step on the live desktop, and tells its verdict and which texts came and went. A step that passes is kept for save_test.
 A step is one action, with or without checks, or checks alone: {"click": "Save", "appears": "Saved"}. Steps wait by themselves.
 If you do not know what an action will show, send it alone, and then a check of what appeared as the next step. A step whose check fails is not kept, although its action happened.
-TARGET is a text on screen, or {"text": "Edit", "row": "Acme"}, {"label": "Email"}, {"role": "checkbox", "row": "Acme"}, {"row": "Acme", "column": "Total"}. Narrow it with row, column, near, below, rightOf or nth. Its texts must be whole labels, unless it has "exact": false. "screen" lists targets that work as they are.
+TARGET is a text on screen, or {"text": "Edit", "row": "Acme"}, {"label": "Email"}, {"icon": "delete", "row": "Acme"}, {"role": "checkbox", "row": "Acme"}, {"row": "Acme", "column": "Total"}. Narrow it with row, column, near, below, rightOf or nth. Its texts must be whole labels, unless it has "exact": false. "screen" lists targets that work as they are.
 ${SHAPES}
 \${run.id} in a text is ten digits, new in each run, for data that must be unique.
 ${granted.filter(Boolean).join(' ')}`;

@@ -40,7 +40,7 @@ export function targetFingerprint(target: Target): string {
 }
 
 export function imageName(target: Target, identity: unknown): string {
-  return `${slug(target.text ?? target.label ?? target.looks ?? target.role ?? '', 'control')
+  return `${slug(target.text ?? target.label ?? target.icon ?? target.looks ?? target.role ?? '', 'control')
     .slice(0, 32)
     .replace(/-$/, '')}-${fingerprint(identity)}.png`;
 }

@@ -53,8 +53,11 @@ export class TextReader implements Reader {
         const unread = [...(lines === found ? unreadIn(start, phrase, both) : []), ...nearMissIn(passage, phrase)];
         doubts.push(...[...weighed.doubts, ...unread].filter((doubt) => overlaps(doubt, within)));
       }
+    // A match that is struck through or denied does not count for a check, so it settles only the doubts about its own words.
     const isOpen = (doubt: Region): boolean =>
-      !matches.some(({ lines }) => lines.some((line) => overlaps(line, doubt)));
+      !matches.some(({ box, lines, struck, isDenied }) =>
+        (struck === 'no' && !isDenied ? lines : [box, ...lines.slice(1)]).some((place) => overlaps(place, doubt)),
+      );
     return {
       matches: matches.sort((a, b) => readingOrder(a.box, b.box)),
       doubts: doubts.filter(isOpen).sort(readingOrder),

@@ -17,6 +17,7 @@ import { Run } from './run.ts';
 import { lastFailed } from './selection.ts';
 import { recordTimes } from './shards.ts';
 import { runWorker } from './worker.ts';
+import { detector } from '../scene/detect/detector.ts';
 
 type Emit = (event: RunEvent) => void;
 
@@ -83,6 +84,7 @@ async function runPlan(
   const workers = await workerCount(run, Math.min(options.workers, runnable.length), progress);
   const workload = { run, vars: options.vars, queue: new Queue(runnable), results, progress, workers };
   run.shared.reader.warmUp();
+  detector();
   const work = (): Promise<void> => runWorker(workload, workers > 1 ? inOnePiece(emit) : emit).catch(run.fail);
   await Promise.all(Array.from({ length: workers }, work));
 

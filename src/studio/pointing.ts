@@ -7,7 +7,7 @@ import { mapTexts } from '../language/target.ts';
 import { escapeTemplate } from '../language/variables.ts';
 import type { View } from '../reader/reader.ts';
 import { isInput } from '../scene/controls/control.ts';
-import { modelOf } from '../scene/controls/screen.ts';
+import { sceneOf } from '../scene/scene.ts';
 import { textIn, valueAreaOf } from '../scene/controls/values.ts';
 import { identify, type Identity } from '../scene/targets/identify.ts';
 import { showsText } from '../scene/text/search.ts';
@@ -38,9 +38,9 @@ export async function checkAt(context: Context, view: View, point: Point): Promi
   if (target && (control?.state === 'checked' || control?.state === 'unchecked'))
     return { kind: control.state, target };
   if (target && hit && (hit.kind === 'cell' || (control && isInput(control)))) {
-    const model = modelOf(view.frame);
-    const own = control ?? model.controlAt(centre(hit.box));
-    const { lines } = await textIn(view, control ? valueAreaOf(model, control) : hit.box, own);
+    const scene = sceneOf(view.frame);
+    const own = control ?? scene.controlAt(centre(hit.box));
+    const { lines } = await textIn(view, control ? valueAreaOf(scene, control) : hit.box, own);
     const is = lines.map(({ text }) => text).join(' ');
     if (!context.services.secrets.resemble(is)) return { kind: 'value', target, is: escapeTemplate(is) };
   }

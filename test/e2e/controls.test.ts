@@ -1,4 +1,4 @@
-// The screen model, on pages whose DOM says where each control is.
+// The scene, on pages whose DOM says where each control is.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
@@ -184,7 +184,7 @@ test('every target that inspect gives selects its own thing in locate', async ()
   );
   expect(idAt(found.at(-1))).toBe('team');
   expect((await loadImage(`${project.folder}/drawn.png`)).data).not.toEqual(view.frame.data);
-  const bad = await project.cli('locate', 'a.png', '--target', '{ role: slider }');
+  const bad = await project.cli('locate', 'a.png', '--target', '{ role: lever }');
   expect([bad.exitCode, bad.output]).toEqual([2, expect.stringContaining('one of field, checkbox')]);
 });
 

@@ -3,7 +3,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { browserOptions, capture, openPage } from '../../bench/lib/browser.ts';
 import { whole } from '../../src/core/geometry.ts';
-import { modelOf } from '../../src/scene/controls/screen.ts';
+import { sceneOf } from '../../src/scene/scene.ts';
 import { scrollBarAt } from '../../src/scene/controls/scroll-bar.ts';
 
 let browser;
@@ -27,7 +27,7 @@ async function barOf(body, axis, scale, scheme) {
   );
   const frame = await capture(page);
   await page.close();
-  const bar = scrollBarAt(frame, { x: 300 * scale, y: 300 * scale }, axis, whole(frame), modelOf(frame).unit);
+  const bar = scrollBarAt(frame, { x: 300 * scale, y: 300 * scale }, axis, whole(frame), sceneOf(frame).unit);
   return bar && bar.across / scale;
 }
 

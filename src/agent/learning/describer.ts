@@ -33,7 +33,7 @@ export class Describer {
       throw new Unlearnable(`what is at ${formatPoint(point)} cannot be told from the rest of the screen by sight`);
     const { hit, anchor } = identity;
     const target = mapTexts(identity.target, this.shown);
-    if ((target.text ?? target.label) === undefined && hit.kind !== 'icon') return { target, hit };
+    if ((target.text ?? target.label) === undefined && (hit.kind !== 'icon' || target.icon)) return { target, hit };
     const nameOf = (repeat: number): string =>
       `${scope.service}/${imageName(target, [this.goal, this.salt, targetFingerprint(target), repeat])}`;
     const pathOf = (repeat: number): string => join(services.playbooks.store.folder, nameOf(repeat));

@@ -5,7 +5,7 @@ import type { View } from '../../reader/reader.ts';
 import { effectOf } from '../../scene/changes/effect.ts';
 import { INPUTS, isInput, TOGGLES } from '../../scene/controls/control.ts';
 import { controlsNamedBy } from '../../scene/controls/labels.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
@@ -47,10 +47,10 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
     /[\n\t]/.test(typing.action.text)
   )
     return undefined;
-  const model = modelOf(seen.frame);
+  const scene = sceneOf(seen.frame);
   const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true);
   if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
-  const area = valueAreaOf(model, hit.control);
+  const area = valueAreaOf(scene, hit.control);
   const { variables } = describer.context.scope;
   const { text } = typing.action;
   // The whole of the field must be what was typed. Anything else was an addition to it, or is hidden.
@@ -71,7 +71,7 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   );
   const choice = later[at];
   const { seen, points, action } = click!;
-  const control = modelOf(seen.frame).controlAt(points[0]!);
+  const control = sceneOf(seen.frame).controlAt(points[0]!);
   if (action.kind !== 'click' || choice?.action.kind !== 'click' || control?.role !== 'dropdown') return undefined;
   const isPrivate = cluesFor(describer.context, describer.values).isPrivate;
   const item = await hitAt(
@@ -80,7 +80,7 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
     await textsAround(choice.seen, choice.points[0]!, isPrivate),
     false,
   );
-  const bounds = valueAreaOf(modelOf(seen.frame), control);
+  const bounds = valueAreaOf(sceneOf(seen.frame), control);
   if (item.kind !== 'text' || !(await showsOption({ ...choice.after, bounds }, item.line.text))) return undefined;
   if (await showsOption({ ...seen, bounds }, item.line.text)) return undefined;
   const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
@@ -90,18 +90,19 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
 const asToggle: Fold = async (describer, [click], unscrolled) => {
   const { seen, after, points, action } = click!;
   if (action.kind !== 'click') return undefined;
-  const model = modelOf(seen.frame);
+  const scene = sceneOf(seen.frame);
   const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), false);
   const [toggle] =
     hit.kind === 'control'
       ? [hit.control]
       : hit.kind === 'text'
-        ? controlsNamedBy(model, hit, TOGGLES).map(({ control }) => control)
+        ? controlsNamedBy(scene, hit, TOGGLES).map(({ control }) => control)
         : [];
-  const state = toggle?.state && modelOf(after.frame).controlAt(centre(toggle.box))?.state;
+  const state = toggle?.state && sceneOf(after.frame).controlAt(centre(toggle.box))?.state;
   const wasOn =
     toggle?.role === 'radio' && state === 'checked' && effectOf(seen.frame, after.frame, points) === 'unchanged';
-  if (!toggle || !state || (state === toggle.state && !wasOn) || state === 'mixed') return undefined;
+  if (!toggle || !state || (state === toggle.state && !wasOn) || state === 'mixed' || state === 'unknown')
+    return undefined;
   const { target } = await describer.describe(seen, centre(toggle.box), { unscrolled, roles: TOGGLES });
   return { action: { kind: state === 'checked' ? 'check' : 'uncheck', target }, used: 1 };
 };

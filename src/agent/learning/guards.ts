@@ -10,7 +10,7 @@ import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
 import { isInput } from '../../scene/controls/control.ts';
 import { isWeak, labelsOf } from '../../scene/controls/labels.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import type { Learnt } from './demonstration.ts';
@@ -73,25 +73,25 @@ async function waitsByItself({ scope }: Context, before: View, next: Action): Pr
 
 /** Those that are part of the app and not of its data, the surest first. */
 export function interfaceAmong(lines: readonly ReadLine[], frame: Frame, other: Frame, changed?: Region): ReadLine[] {
-  const model = modelOf(frame);
-  const sure = model.controls().filter(({ isDoubtful }) => !isDoubtful);
+  const scene = sceneOf(frame);
+  const sure = scene.controls().filter(({ isDoubtful }) => !isDoubtful);
   const labels = sure.filter(isInput).flatMap((control) =>
-    labelsOf(model, control)
-      .filter((link) => !isWeak(link) && link.side !== 'inside')
+    labelsOf(scene, control)
+      .filter((link) => !isWeak(link) && !link.isContent)
       .slice(0, 1),
   );
   const isOld = (box: Region): boolean =>
-    modelOf(other)
+    sceneOf(other)
       .enclosures()
       .some((old) => encloses(grow(old, 4), box) && encloses(grow(box, 4), old));
-  const popups = model.panels().filter((box) => changed && encloses(grow(changed, model.unit), box) && !isOld(box));
+  const popups = scene.panels().filter((box) => changed && encloses(grow(changed, scene.unit), box) && !isOld(box));
   const rankOf = ({ box }: ReadLine): number => {
     const holder = sure.find((control) => contains(control.box, centre(box)));
     if (holder && isInput(holder)) return Infinity;
     const kinds = [
       labels.some(({ label }) => label === box),
       holder?.role === 'button',
-      box.height >= HEADING_UNITS * model.unit,
+      box.height >= HEADING_UNITS * scene.unit,
       popups.some((popup) => encloses(popup, box)),
     ];
     return kinds.includes(true)

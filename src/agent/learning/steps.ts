@@ -8,7 +8,7 @@ import { variablesIn } from '../../language/variables.ts';
 import type { View } from '../../reader/reader.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { locate } from '../../scene/targets/locate.ts';
@@ -114,7 +114,7 @@ async function hasTwinIn(
 
 /** The nearest first. */
 async function textsOver(view: View, { x, y }: Point): Promise<string[]> {
-  const { unit } = modelOf(view.frame);
+  const { unit } = sceneOf(view.frame);
   const bounds = {
     x: x - OVER.acrossUnits * unit,
     y: y - OVER.upUnits * unit,

@@ -7,7 +7,7 @@ import type { Move } from '../../models/dialects/dialect.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 
 import type { LoopState, Task } from './task.ts';
 
@@ -36,7 +36,7 @@ export function countMove({ budget }: Task, state: LoopState, move: Move, { fram
 
 /** Such a click shows no more than a caret, and has worked all the same. */
 export function isIntoField(move: Move, { frame }: Observation): boolean {
-  return move.kind === 'click' && modelOf(frame).controlAt(move.at)?.role === 'field';
+  return move.kind === 'click' && sceneOf(frame).controlAt(move.at)?.role === 'field';
 }
 
 /** Notes what a move did, for the navigator's next turn. Returns whether the moves after it can still apply. */

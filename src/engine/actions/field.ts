@@ -4,7 +4,7 @@ import type { Frame } from '../../image/frame.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { INPUTS, isInput, type Control } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
 import { linesInField } from '../../scene/text/read-back.ts';
@@ -27,24 +27,24 @@ export interface Field extends Aim {
 export async function findField(context: Context, target: Target): Promise<Field> {
   const aim = await findTarget(context, target, { roles: INPUTS });
   const { point, seen } = aim;
-  const model = modelOf(aim.seen.frame);
-  const control = aim.control ?? (aim.isCell ? undefined : model.controlAt(point));
+  const scene = sceneOf(aim.seen.frame);
+  const control = aim.control ?? (aim.isCell ? undefined : scene.controlAt(point));
   const row = { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: seen.frame.width, height: ROW_HEIGHT_PX };
   const box = control?.box ?? (aim.isCell ? aim.box! : row);
-  return { ...aim, target, control, box, area: control ? valueAreaOf(model, control) : box };
+  return { ...aim, target, control, box, area: control ? valueAreaOf(scene, control) : box };
 }
 
 /** Where the field's value shows now. A label may have floated up, and a field with no border has grown. */
 export function areaNow({ frame }: View, { box, area, control }: Field): Region {
-  const model = modelOf(frame);
+  const scene = sceneOf(frame);
   const isSame = (other: Control): boolean =>
     isInput(other) &&
-    Math.abs(other.box.x - box.x) < model.unit &&
+    Math.abs(other.box.x - box.x) < scene.unit &&
     overlapY(other.box, box) > box.height / 2 &&
-    Math.abs(other.box.y - box.y) < model.unit &&
+    Math.abs(other.box.y - box.y) < scene.unit &&
     other.box.width > box.width / 2;
-  const now = control && model.controls().find(isSame);
-  if (now) return valueAreaOf(model, now);
+  const now = control && scene.controls().find(isSame);
+  if (now) return valueAreaOf(scene, now);
   return control?.isDoubtful ? { ...area, width: frame.width - area.x } : area;
 }
 
@@ -55,9 +55,9 @@ async function areaIfMoved({ scope }: Context, view: View, { target, box }: Fiel
       ? undefined
       : await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
   // A focus ring may lie inside the field's own border.
-  const isInLine = (other: Region): boolean => Math.abs(other.x - box.x) < modelOf(view.frame).unit / 2;
+  const isInLine = (other: Region): boolean => Math.abs(other.x - box.x) < sceneOf(view.frame).unit / 2;
   const control = found?.kind === 'found' && isInLine(found.box) && found.box.y !== box.y ? found.control : undefined;
-  return control && valueAreaOf(modelOf(view.frame), control);
+  return control && valueAreaOf(sceneOf(view.frame), control);
 }
 
 /** To the checks, all the input since `before` is one action, which has been read back. */

@@ -4,9 +4,8 @@ import type { ActionOf } from '../../language/actions.ts';
 import { withoutSecrets } from '../../language/variables.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
-import { pointIn } from '../../scene/controls/control.ts';
-import { ONE_LINE_UNITS } from '../../scene/controls/inputs.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { ONE_LINE_UNITS, pointIn } from '../../scene/controls/control.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { signIn } from '../../scene/controls/signs.ts';
 import { textIn } from '../../scene/controls/values.ts';
 import { hasHighlight, showsMasked, showsSegmented } from '../../scene/text/masks.ts';
@@ -76,16 +75,16 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
 }
 
 function isTextArea({ seen, control, area }: Field): boolean {
-  const model = modelOf(seen.frame);
+  const scene = sceneOf(seen.frame);
   const grip = control && {
-    x: right(control.box) - model.unit,
-    y: bottom(control.box) - model.unit / 2,
-    width: model.unit - 2,
-    height: model.unit / 2 - 1,
+    x: right(control.box) - scene.unit,
+    y: bottom(control.box) - scene.unit / 2,
+    width: scene.unit - 2,
+    height: scene.unit / 2 - 1,
   };
   const hasGrip = !!grip && !!signIn(seen.frame, { ...grip, y: Math.floor(grip.y), height: Math.floor(grip.height) });
   return (
-    !!control && (area.height > ONE_LINE_UNITS * model.unit || (hasGrip && area.height > TWO_LINES_UNITS * model.unit))
+    !!control && (area.height > ONE_LINE_UNITS * scene.unit || (hasGrip && area.height > TWO_LINES_UNITS * scene.unit))
   );
 }
 

@@ -16,8 +16,8 @@ import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
 import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
-import { ONE_LINE_UNITS } from '../../scene/controls/inputs.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { signIn, type Sign } from '../../scene/controls/signs.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -83,7 +83,7 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
 
 /** A text area may hold blank lines, or be scrolled past its text. */
 function isBlank({ seen: { frame }, area, control }: Field): boolean {
-  const isOneLine = !!control && area.height <= ONE_LINE_UNITS * modelOf(frame).unit;
+  const isOneLine = !!control && area.height <= ONE_LINE_UNITS * sceneOf(frame).unit;
   if (!isOneLine) return false;
   const inside = grow(area, -INSET_PX);
   const caret = signAtStart(frame, area);

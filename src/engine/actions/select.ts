@@ -14,8 +14,8 @@ import type { Frame } from '../../image/frame.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
-import { ONE_LINE_UNITS } from '../../scene/controls/inputs.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textIn } from '../../scene/controls/values.ts';
 import { showsOption, stretchShown } from '../../scene/text/read-back.ts';
 import { findLookalikes } from '../../scene/text/search.ts';
@@ -55,7 +55,7 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
       (change) => gap(change, field.box) < 2 * field.box.height,
     );
     const list = near.length > 0 ? near.reduce(union) : undefined;
-    return list && list.height > field.box.height + MIN_LIST_UNITS * modelOf(closed).unit ? list : undefined;
+    return list && list.height > field.box.height + MIN_LIST_UNITS * sceneOf(closed).unit ? list : undefined;
   };
   const opened = await waitFor(withoutDismissing(context), (poll): Finding => (listOn(poll) ? HOLDS : fails()), {
     timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),
@@ -110,18 +110,18 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
 
 /** The field at the top of an open list. */
 function searchFieldOf(frame: Frame, { box: control, seen }: Field): Region | undefined {
-  const model = modelOf(frame);
+  const scene = sceneOf(frame);
   const isBeside = (box: Region): boolean =>
-    !overlaps(box, grow(control, -2)) && gap(box, control) < 2 * model.unit && overlapX(box, control) > box.width / 2;
+    !overlaps(box, grow(control, -2)) && gap(box, control) < 2 * scene.unit && overlapX(box, control) > box.width / 2;
   const isNew = (box: Region): boolean =>
-    !modelOf(seen.frame)
+    !sceneOf(seen.frame)
       .controls()
       .some((old) => encloses(grow(old.box, 2), box) && encloses(grow(box, 2), old.box));
-  return model
+  return scene
     .controls()
     .find(
       ({ role, box, isDoubtful }) =>
-        role === 'field' && !isDoubtful && box.height < ONE_LINE_UNITS * model.unit && isBeside(box) && isNew(box),
+        role === 'field' && !isDoubtful && box.height < ONE_LINE_UNITS * scene.unit && isBeside(box) && isNew(box),
     )?.box;
 }
 

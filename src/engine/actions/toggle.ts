@@ -7,7 +7,7 @@ import { isUnchangedAt } from '../../scene/changes/effect.ts';
 import { followToggle } from '../../scene/changes/moved-toggle.ts';
 import { TOGGLES, type ToggleState } from '../../scene/controls/control.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
-import { toggleOf } from '../checks/control-state.ts';
+import { describeUnclear, toggleOf } from '../checks/control-state.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { requireWindow, type Intent } from '../gate/gate.ts';
@@ -37,6 +37,9 @@ export async function setToggle(
       'TARGET_NOT_FOUND',
       `There is no checkbox, radio button or switch at ${formatPoint(aim.point)}. Use "click".`,
     );
+  // A click on one that is on already would turn it off.
+  if (toggle.state === 'unknown')
+    throw new DeskhandError('CHECK_FAILED', `${describeUnclear(toggle)} So it was not clicked. Use "click".`);
   if (toggle.state === wanted) return void context.scope.record.notes.push(`It was ${wanted} already.`);
   if (toggle.role === 'radio' && kind === 'uncheck')
     throw new DeskhandError('CHECK_FAILED', 'A click does not clear a radio button. Check another of its group.');
@@ -64,7 +67,8 @@ export async function setToggle(
     const { seen } = await waitFor(context, async (poll): Promise<Finding> => {
       state = await stateIn(poll);
       // The glow that some themes draw under the pointer can hide its outline.
-      if (!state && !hasLeft && !poll.isLast) return ((hasLeft = true), moveOff(context, poll, toggle.box));
+      if ((!state || state === 'unknown') && !hasLeft && !poll.isLast)
+        return ((hasLeft = true), moveOff(context, poll, toggle.box));
       return isEnough(state) ? (poll.remainingStillness(stillMs) ?? HOLDS) : fails();
     });
     requireWindow(seen);
@@ -76,12 +80,13 @@ export async function setToggle(
   // From a dash, one click leads to either state. Only the other one, seen on screen, calls for a second.
   const other = kind === 'check' ? 'unchecked' : 'checked';
   const isHalfway =
-    toggle.state === 'mixed' && (await awaitState((state) => !!state && state !== 'mixed', DRAWN_MS)) === other;
+    toggle.state === 'mixed' &&
+    (await awaitState((state) => state === 'checked' || state === 'unchecked', DRAWN_MS)) === other;
   if (isHalfway) await deliver(context, click);
   const objection = async (stillMs: number): Promise<string | undefined> => {
     const state = await awaitState((each) => each === wanted, stillMs);
     const shows = state
-      ? `it is ${state}`
+      ? `it is ${state === 'unknown' ? 'neither plainly on nor plainly off' : state}`
       : 'it is no longer on screen. For one that goes when it is clicked, use "click"';
     return state === wanted ? undefined : `The ${toggle.role} at ${formatPoint(click.at)} was clicked, but ${shows}.`;
   };

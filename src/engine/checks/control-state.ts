@@ -4,12 +4,11 @@ import { CARET_PX } from '../../image/ink.ts';
 import type { StateKind } from '../../language/checks.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, TOGGLES, type Control } from '../../scene/controls/control.ts';
-import { enablingOf } from '../../scene/controls/enabled.ts';
 import { controlsNamedBy } from '../../scene/controls/labels.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { signIn } from '../../scene/controls/signs.ts';
 import { EMPTY_SEGMENTS, textIn, valueAreaOf } from '../../scene/controls/values.ts';
-import { enablingAt } from '../../scene/targets/greyed.ts';
+import { lookAt } from '../../scene/targets/greyed.ts';
 import type { Found, Place } from '../../scene/targets/location.ts';
 import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
 import { findText, type Objection } from '../../scene/text/search.ts';
@@ -33,12 +32,12 @@ const OVERFLOW_HEIGHTS = 0.5; // A text that ends this near its field's edge may
 /** The checkbox, radio button or switch that was found, or that stands where a text, picture or cell was. */
 export function toggleOf({ frame }: View, found: Place): Control | undefined {
   if (found.control?.state) return found.control;
-  const model = modelOf(frame);
-  const inside = model
+  const scene = sceneOf(frame);
+  const inside = scene
     .controls()
     .filter(({ state, box }) => state && (contains(grow(found.box, 2), centre(box)) || contains(box, found.point)));
   const named = (): Control[] =>
-    found.isCell || found.control ? [] : controlsNamedBy(model, found, TOGGLES).map(({ control }) => control);
+    found.isCell || found.control ? [] : controlsNamedBy(scene, found, TOGGLES).map(({ control }) => control);
   const [toggle, other] = inside.length > 0 ? inside : named();
   return other ? undefined : toggle;
 }
@@ -46,7 +45,7 @@ export function toggleOf({ frame }: View, found: Place): Control | undefined {
 export function compareState(view: View, found: Place, wanted: StateKind): ControlAnswer {
   const at = formatPoint(found.point);
   if (wanted === 'enabled' || wanted === 'disabled') {
-    const enabling = enablingAt(view.frame, found);
+    const enabling = lookAt(view.frame, found).enabling;
     if (enabling === 'unknown')
       return {
         kind: 'unknown',
@@ -55,11 +54,32 @@ export function compareState(view: View, found: Place, wanted: StateKind): Contr
       };
     return enabling === wanted ? HOLDS : { kind: 'fails', reason: `The control at ${at} is ${enabling}.` };
   }
+  if (wanted === 'selected') return compareSelection(view, found);
   const toggle = toggleOf(view, found);
   if (!toggle) return { kind: 'unknown', reason: `There is no checkbox, radio button or switch at ${at}.` };
+  if (toggle.state === 'unknown') return { kind: 'unknown', reason: describeUnclear(toggle), region: toggle.box };
   return toggle.state === wanted
     ? HOLDS
     : { kind: 'fails', reason: `The ${toggle.role} at ${formatPoint(centre(toggle.box))} is ${toggle.state}.` };
+}
+
+export const describeUnclear = ({ role, box }: Control): string =>
+  `The ${role} at ${formatPoint(centre(box))} looks neither plainly on nor plainly off.`;
+
+/** A radio button is the chosen one of its group when it is on. */
+function compareSelection(view: View, found: Place): ControlAnswer {
+  const look = lookAt(view.frame, found);
+  if ('role' in look && look.role === 'radio') return compareState(view, { ...found, control: look }, 'checked');
+  const isTab = 'role' in look && look.role === 'tab';
+  const { selection } = isTab ? look : sceneOf(view.frame).lookOf(found.box);
+  const subject = `The ${isTab ? 'tab' : 'item'} at ${formatPoint(found.point)}`;
+  if (selection === 'unknown')
+    return {
+      kind: 'unknown',
+      reason: `${subject} looks neither plainly chosen nor plainly like the others.`,
+      region: found.box,
+    };
+  return selection === 'selected' ? HOLDS : { kind: 'fails', reason: `${subject} is not the chosen one.` };
 }
 
 /** Whether a field, list or cell holds `wanted` and nothing else. */
@@ -68,17 +88,17 @@ export async function compareValue(
   found: Place & Pick<Found, 'match'>,
   wanted: string,
 ): Promise<ControlAnswer> {
-  const model = modelOf(view.frame);
-  const control = found.control ?? (found.isCell ? undefined : model.controlAt(found.point));
+  const scene = sceneOf(view.frame);
+  const control = found.control ?? (found.isCell ? undefined : scene.controlAt(found.point));
   if (!found.isCell && (!control || isToggle(control)))
     return { kind: 'unknown', reason: `There is no field, drop-down list or cell at ${formatPoint(found.point)}.` };
-  const area = control ? valueAreaOf(model, control) : found.box;
+  const area = control ? valueAreaOf(scene, control) : found.box;
   const { lines: all, placeholders } = await textIn(view, area, control);
   // A floating label stands in the field until that has a value.
   const label = found.control && found.match?.whole.includes('text') ? found.match.box : undefined;
   const lines = all.filter(({ box }) => !(label && overlaps(label, box)));
   const pale = placeholders.filter(({ box, text }) => !(label && overlaps(label, box)) && !EMPTY_SEGMENTS.test(text));
-  const isWorkingList = control?.role === 'dropdown' && enablingOf(model, control) === 'enabled';
+  const isWorkingList = control?.role === 'dropdown' && control.enabling === 'enabled';
   if (lines.length === 0 && pale.length > 0 && !isWorkingList) {
     const reason = 'Its text is pale, and could be a placeholder or the value of a disabled field.';
     return { kind: 'unknown', reason, region: area, pale, field: control! };

@@ -4,8 +4,7 @@ import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
 import { Phrase } from '../../reader/words.ts';
 import { isInput, pointIn } from '../../scene/controls/control.ts';
-import { enablingOf } from '../../scene/controls/enabled.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -38,7 +37,7 @@ export class PlaceholderProbe {
     const text = pale.map((line) => line.text).join(' ');
     if (earlier !== undefined && new Phrase(text, 'lookalike').nearest(earlier.split(' '))?.edits === 0)
       return fails(`It reads ${JSON.stringify(text)}, in a paler ink than before.`);
-    if (earlier !== undefined && enablingOf(modelOf(poll.frame), field) === 'enabled') return HOLDS;
+    if (earlier !== undefined && field.enabling === 'enabled') return HOLDS;
     if (field.role !== 'field' || field.isDoubtful || poll.isLast) return doubt;
     this.unfocused = poll.frame;
     this.context.scope.record.notes.push('Clicked the field, to tell a placeholder from a value.');
@@ -49,10 +48,10 @@ export class PlaceholderProbe {
   /** What the field held in full ink before the last action, if anything. */
   private async lastValue(poll: Poll, { field }: PaleText): Promise<string | undefined> {
     const frame = this.context.attempt.frames.before?.action;
-    const model = frame && modelOf(frame);
-    const then = model?.controlAt(centre(field.box));
+    const scene = frame && sceneOf(frame);
+    const then = scene?.controlAt(centre(field.box));
     if (!frame || !then || !isInput(then) || isNewPage(this.context.attempt.proof)) return undefined;
-    const { lines } = await textIn({ ...poll, frame }, valueAreaOf(model!, then), then);
+    const { lines } = await textIn({ ...poll, frame }, valueAreaOf(scene!, then), then);
     return lines.map(({ text }) => text).join(' ') || undefined;
   }
 }

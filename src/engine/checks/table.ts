@@ -23,6 +23,7 @@ const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
   unchecked: ofControl,
   enabled: ofControl,
   disabled: ofControl,
+  selected: ofControl,
   value: ofControl,
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };

@@ -2,7 +2,7 @@ import { clock } from '../../core/clock.ts';
 import { area, centre, contains, grow, union, type Direction, type Point, type Region } from '../../core/geometry.ts';
 import type { View } from '../../reader/reader.ts';
 import { movementBetween, panesOf, wheelPointIn, type Movement } from '../../scene/controls/panes.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import type { Location } from '../../scene/targets/location.ts';
 import { withScope, type Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -54,7 +54,7 @@ export async function scrollThroughPanes(
     search.pointOn = ({ frame }) => wheelPointIn(frame, pane);
     const point = search.pointOn(first);
     const isSame = (moved: Region): boolean =>
-      contains(grow(moved, 2 * modelOf(first.frame).unit), point) && area(pane) > area(moved) / 2;
+      contains(grow(moved, 2 * sceneOf(first.frame).unit), point) && area(pane) > area(moved) / 2;
     if (searched.some(isSame)) continue;
     const moved = await scrollThrough(context, search);
     if (moved === 'found') return moved;

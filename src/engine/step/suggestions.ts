@@ -4,7 +4,7 @@ import type { Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import type { Location } from '../../scene/targets/location.ts';
 import { linesInField } from '../../scene/text/read-back.ts';
 import { AttemptState } from '../attempt.ts';
@@ -52,7 +52,7 @@ export function listBeside({ field, before }: Filled, frame: Frame): Region | un
   const boxesOf = (each: Frame): Region[] => [
     ...layoutOf(each, 'faint').boxes,
     ...layoutOf(each).boxes,
-    ...modelOf(each).enclosures(),
+    ...sceneOf(each).enclosures(),
   ];
   const changes = changesBetween(before, frame).filter((change) => !encloses(grow(field, field.height / 2), change));
   if (changes.length === 0) return undefined;

@@ -5,7 +5,7 @@ import { describeTarget } from '../../language/step-text.ts';
 import { mapTexts, type ControlRole, type Target } from '../../language/target.ts';
 import type { Recalled } from '../../playbook/anchor-file.ts';
 import type { View } from '../../reader/reader.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { hasSpinnerInTab } from '../../scene/page/loading.ts';
 import { adviceOnPart } from '../../scene/targets/advice.ts';
 import { isGreyedOut } from '../../scene/targets/greyed.ts';
@@ -31,6 +31,7 @@ import { recall, rememberReading } from './anchors.ts';
 import { aside, scrollTo, type Scrolling } from './auto-scroll.ts';
 import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
 import { closeSuggestions } from './suggestions.ts';
+import { byTooltip, readTooltips, type Tooltip } from './tooltips.ts';
 
 const AMBIGUOUS_FOR_MS = 1000; // A page that is being replaced can show a text twice for a while.
 
@@ -59,6 +60,7 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
   const isLoose = (found: Location): boolean => found.kind === 'found' && !!found.isInOtherCase;
   let greyed: Found | undefined;
   let hasHovered = false;
+  let tooltips: Tooltip[] | undefined;
   let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
     Scrolling | 'due' | undefined;
   const judge = async (poll: Poll): Promise<Finding<Holds & { found: Found }>> => {
@@ -66,7 +68,17 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     // Until it scrolls, another frame may be another page.
     if (scrolling === 'due' || !scrolling) headings.clear();
     if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
-    const found = await find(poll);
+    let found = await find(poll);
+    if (target.icon !== undefined && (found.kind === 'unknown' || (found.kind === 'missing' && !found.dimmed))) {
+      if (!tooltips) {
+        const unready = poll.remainingStillness(BEFORE_SCROLL_MS.proven);
+        if (unready) return unready;
+        if ((tooltips = await readTooltips(context, poll, filled))) return LOOK_AGAIN;
+      } else {
+        const named = await byTooltip(poll, filled, tooltips);
+        found = named.kind === 'missing' ? { ...found, reason: `${found.reason} ${named.reason}` } : named;
+      }
+    }
     if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
       const unready =
         (await unlessLoading(poll)) ??
@@ -75,7 +87,10 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
       if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
       const known = (): number => [...headings.values()].flat().length;
       const before = known();
-      scrolling = await scrollTo(context, poll, find);
+      const mayHaveTooltip = (each: Location): boolean => each.kind !== 'missing' || (!tooltips && !!each.hasIcons);
+      scrolling = await scrollTo(context, poll, find, found.hasIcons ? undefined : mayHaveTooltip);
+      // Other icons may stand in the same places now.
+      if (scrolling === 'found') tooltips = undefined;
       // The rows below were passed before their heading had been seen.
       if (scrolling === 'searched' && known() > before)
         scrolling = await scrollTo(context, await inFront(context), find);
@@ -143,7 +158,7 @@ function greyedOut({ scope }: Context, target: Target, { point }: Found, { frame
   const problem = `It is at ${formatPoint(point)}, but was still greyed out after ${formatDuration(scope.timeoutMs)}, so it was not clicked.`;
   const remedy = `If it works although it is drawn so pale, write: ${describeTarget({ ...target, pale: true })}`;
   const message = `${problem}\n${remedy}`;
-  return modelOf(frame).dialog() && !contains(modelOf(frame).dialog()!, point)
+  return sceneOf(frame).dialog() && !contains(sceneOf(frame).dialog()!, point)
     ? new TargetNotFound(`It is at ${formatPoint(point)}, but behind a dialog.`, target, true)
     : new DeskhandError('TARGET_NOT_FOUND', message);
 }

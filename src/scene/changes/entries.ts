@@ -4,7 +4,7 @@ import { textsOf, type Query } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
 import { levelBetween, uprightBetween } from '../controls/grid.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import type { Match } from '../targets/narrow.ts';
 import { findText } from '../text/search.ts';
 
@@ -52,11 +52,11 @@ export function isStillIn(frame: Frame, { lines }: Match, { line: was, editor, s
 }
 
 function editorAround(frame: Frame, text: Region): Region | undefined {
-  const model = modelOf(frame);
-  const control = model.controlAt(centre(text));
-  if (control && isInput(control) && !control.isStacked) return control.box;
+  const scene = sceneOf(frame);
+  const control = scene.controlAt(centre(text));
+  if (control && isInput(control) && !control.isDoubtful) return control.box;
   return smallest(
-    model.enclosures().filter((box) => encloses(grow(box, 1), text) && box.height < EDITOR_UNITS * model.unit),
+    scene.enclosures().filter((box) => encloses(grow(box, 1), text) && box.height < EDITOR_UNITS * scene.unit),
   );
 }
 

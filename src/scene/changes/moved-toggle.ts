@@ -1,8 +1,7 @@
 import { centre, contains, grow, right, sameRow, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { Control } from '../controls/control.ts';
-import { wordsOf } from '../controls/links.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 
 const SAME_PX = 3; // By which a text measures differently in another ink, or with a line through it.
 
@@ -12,7 +11,7 @@ const SAME_PX = 3; // By which a text measures differently in another ink, or wi
  */
 export function followToggle(then: Frame, now: Frame, box: Region): Control | undefined {
   const inColumn = (frame: Frame): Control[] =>
-    modelOf(frame)
+    sceneOf(frame)
       .controls()
       .filter((control) => control.state && Math.abs(centre(control.box).x - centre(box).x) < box.width);
   const own = labelEndOf(then, box);
@@ -42,7 +41,8 @@ export function followToggle(then: Frame, now: Frame, box: Region): Control | un
 }
 
 function labelEndOf(frame: Frame, toggle: Region): number | undefined {
-  const [label] = wordsOf(modelOf(frame))
+  const [label] = sceneOf(frame)
+    .words()
     .filter((text) => sameRow(text, toggle) && text.x > toggle.x)
     .sort((a, b) => a.x - b.x);
   return label && right(label);

@@ -16,7 +16,7 @@ import { WORDS } from '../../language/app-words.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { blankBarsIn } from '../page/skeleton.ts';
 import { timeless } from './clocks.ts';
 import { changesBetween } from './effect.ts';
@@ -77,7 +77,7 @@ async function judgePlace(
   };
   if (!isNewPage && isCoveredIn(frame, then, place)) return covered;
   const below = changesBetween(then, frame).filter((change) => bottom(change) > pageTopOf(frame));
-  const changes = mergeRegions(below, ONE_PLACE_UNITS * modelOf(then).unit);
+  const changes = mergeRegions(below, ONE_PLACE_UNITS * sceneOf(then).unit);
   const changed = changes.filter((change) => overlaps(change, place)).reduce(union, place);
   const textsIn = async (each: Frame, region: Region): Promise<ReadLine[]> =>
     (await linesIn({ ...view, frame: each }, region)).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
@@ -104,7 +104,7 @@ async function judgePlace(
     };
 
   const isInDialog = (each: Frame): boolean => {
-    const dialog = modelOf(each).dialog();
+    const dialog = sceneOf(each).dialog();
     return !!dialog && encloses(dialog, place);
   };
   const hasPanelClosed = isCoveredIn(then, frame, place) || (isInDialog(then) && !isInDialog(frame));
@@ -163,7 +163,7 @@ const isSameSize = (a: Region, b: Region): boolean =>
 /** An error has no field to fill in. */
 function hasNewInput(frame: Frame, then: Frame, changed: Region): boolean {
   const inputsOf = (each: Frame): Region[] =>
-    modelOf(each)
+    sceneOf(each)
       .controls()
       .filter((control) => isInput(control) && !control.isDoubtful)
       .map(({ box }) => box);

@@ -3,7 +3,7 @@ import type { Frame } from '../../image/frame.ts';
 import type { Query } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { findLookalikes } from '../text/search.ts';
 import { wasEntered } from './entries.ts';
 import { isCoveredIn } from './overlay.ts';
@@ -36,7 +36,7 @@ export async function wasUncovered(
   const { before, earlier = [], entered } = past;
   if (!sameSize(before, frame)) return 'no';
   const dialogOver = (each: Frame): Region | undefined => {
-    const dialog = modelOf(each).dialog();
+    const dialog = sceneOf(each).dialog();
     return dialog && contains(dialog, centre(box)) ? dialog : undefined;
   };
   const wasCovered = isCoveredIn(before, frame, box);

@@ -1,132 +1,134 @@
 import { area, centre, gap, grow, intersection, overlaps, right, sameRow, type Region } from '../../core/geometry.ts';
+import { chromaOf, meanInkOf } from '../../image/colours.ts';
 import { inkOf } from '../../image/ink.ts';
 import type { ControlRole } from '../../language/target.ts';
-import { isToggle, type Control } from './control.ts';
-import {
-  ABOVE,
-  AFTER_TOGGLE,
-  BARE_FIELD_UNITS,
-  COSTS,
-  isAlert,
-  isPlaceholder,
-  LEFT,
-  linkOf,
-  TEXT,
-  wordsOf,
-  type Label,
-  type Link,
-} from './links.ts';
-import type { ScreenModel } from './screen.ts';
+import type { Scene } from '../scene.ts';
+import { BARE_FIELD_UNITS, UNKNOWN_LOOK, isCaptioned, isInput, isToggle, type Control } from './control.ts';
 
-const OTHER_TEXT_UNITS = 2.5; // An icon before a label is narrower.
-const TIE_UNITS = 0.15; // Two controls this equally placed are both meant.
-
-/** The control that a text names, or several if a person could not tell either. */
-export function controlsNamedBy(model: ScreenModel, label: Label, roles?: readonly ControlRole[]): Link[] {
-  const text = textAround(model, label.box);
-  const followsOtherText = label.isLabel && label.box.x - text.x > OTHER_TEXT_UNITS * model.unit;
-  const box = followsOtherText ? { ...text, x: label.box.x, width: right(text) - label.box.x } : text;
-  const all = model.controls().flatMap((control) => linkOf(model, { ...label, box }, control) ?? []);
-  const links = all.filter((link) => !hasRival(model, link, label.hasColon));
-  const sure = links.filter(({ cost }) => cost < COSTS.weak);
-  // A label that surely names a checkbox does not also name some field further off, unless that follows it.
-  const fitting = (sure.length > 0 ? links.filter((link) => sure.includes(link) || link.side === 'left') : links)
-    .filter(
-      ({ control }) => !roles || roles.includes(control.role) || (control.role === 'button' && roles.includes('field')),
-    )
-    .sort((a, b) => a.cost - b.cost);
-  if (all.length === 0 && (roles?.includes('field') ?? true)) return bareField(model, box);
-  return fitting.filter(({ cost }) => cost <= fitting[0]!.cost + TIE_UNITS);
+/** A text that may name a control. */
+export interface Label {
+  box: Region;
+  /** A colon points at what follows it. */
+  hasColon?: boolean;
 }
+
+export interface Link {
+  control: Control;
+  label: Region;
+  /** The text is a placeholder or a value, and no label. */
+  isContent: boolean;
+  confidence: number;
+}
+
+// These are probabilities. The last three stand for links that the network is not asked about.
+const SURE = 0.5;
+const TIE = 0.1; // Two controls that a text names this equally are both meant.
+const PLACEHOLDER = 0.55;
+const ADJOINING = 0.3;
+const VALUE = 0.05;
+
+// A unit is the height of the screen's usual text.
+const ADJOINING_UNITS = 2;
+const ALONE_UNITS = 30; // A pale text with another this near in its row is a heading or a note.
+const INDENT_UNITS = 3.5; // From a field's side to its text, with room for an icon.
+const PALE_SHARE = 0.7; // Of the usual contrast. A placeholder has less.
+const ALERT_CHROMA = 70; // Text in a stronger colour is a message or a link.
+const SHARED_SHARE = 0.33; // Of the matched words, which are in the text that they belong to.
+
+export const isWeak = ({ confidence }: Link): boolean => confidence < SURE;
+
+export const isPlaceholder = (scene: Scene, text: Region): boolean =>
+  inkOf(scene.frame, text).contrast < PALE_SHARE * scene.contrast();
+
+export const isAlert = ({ frame }: Scene, text: Region): boolean => chromaOf(meanInkOf(frame, text)) > ALERT_CHROMA;
 
 /** The texts that name a control, the likeliest first. */
-export function labelsOf(model: ScreenModel, control: Control): Link[] {
-  const cost = (link: Link): number =>
-    link.cost + (isAlert(model, link.label) && link.side !== 'right' ? COSTS.weak : 0);
-  return wordsOf(model)
-    .flatMap((box) => linkOf(model, { box }, control) ?? [])
-    .filter((link) => !hasRival(model, link, false))
-    .sort((a, b) => cost(a) - cost(b));
-}
-
-/** The whole text that the matched words are part of. */
-function textAround(model: ScreenModel, box: Region): Region {
-  const shared = (text: Region): number => area(intersection(text, box));
-  const [text] = model
-    .texts()
-    .filter((each) => overlaps(each, box))
-    .sort((a, b) => shared(b) - shared(a));
-  return text && shared(text) > TEXT.sharedShare * area(box) ? text : box;
-}
-
-/** Whether the control has a label of its own that is not this one. */
-function hasRival(model: ScreenModel, link: Link, hasColon?: boolean): boolean {
-  const { control, label, side } = link;
-  if (side === 'inside') return false;
-  const rivals = wordsOf(model)
-    .filter((box) => !overlaps(box, label) && gap(box, control.box) < LEFT.farUnits * model.unit)
-    .flatMap((box) => linkOf(model, { box }, control) ?? []);
-  const on = (wanted: Link['side']): Link | undefined =>
-    rivals.filter((rival) => rival.side === wanted).sort((a, b) => a.cost - b.cost)[0];
-  const distanceOf = (each: Link): number => gap(each.label, control.box) / model.unit;
-  if (isToggle(control)) {
-    if (side === 'above') return !!(on('right') ?? on('left'));
-    const other = on(side === 'left' ? 'right' : 'left');
-    if (!other) return false;
-    const [before, after] = side === 'left' ? [link, other] : [other, link];
-    return labelsComeFirst(model, control, distanceOf(before), distanceOf(after)) !== (side === 'left');
-  }
-  if (side === 'right') return false;
-  if (side === 'above') {
-    const left = on('left');
-    return (
-      !!left && distanceOf(left) < LEFT.nearUnits && Math.abs(label.x - control.box.x) > ABOVE.alignedUnits * model.unit
-    );
-  }
-  const isHelp = (text: Region): boolean =>
-    text.width > 2 * label.width &&
-    inkOf(model.frame, text).contrast < ABOVE.helpShare * inkOf(model.frame, label).contrast;
-  const own = rivals.find(
-    (rival) =>
-      (rival.side === 'above' || rival.cost === 0) &&
-      rival.cost < 2 * COSTS.above + COSTS.help &&
-      !isAlert(model, rival.label) &&
-      !isHelp(rival.label) &&
-      !followsToggle(model, rival.label),
-  );
-  return !!own && !hasColon && distanceOf(link) > LEFT.nearUnits;
-}
-
-const followsToggle = (model: ScreenModel, label: Region): boolean =>
-  model.controls().some((control) => isToggle(control) && linkOf(model, { box: label }, control)?.side === 'right');
-
-/** In "Yes ○ No ○" each label comes before its control. Only the end of the row tells that from "○ Yes ○ No". */
-function labelsComeFirst(model: ScreenModel, toggle: Control, before: number, after: number): boolean {
-  const row = model
-    .controls()
+export function labelsOf(scene: Scene, control: Control): Link[] {
+  if (control.role === 'icon' || isCaptioned(control)) return [];
+  const link = (label: Region, confidence: number, isContent = false): Link => ({
+    control,
+    label,
+    confidence,
+    isContent,
+  });
+  const learnt = control.labels.map(({ text, confidence }) => link(scene.texts()[text]!, confidence));
+  const sure = learnt.filter((each) => !isWeak(each));
+  const { box } = control;
+  const others = scene.words().filter((text) => !sure.some(({ label }) => label === text));
+  const [content] = others
     .filter(
-      (other) =>
-        isToggle(other) && sameRow(other.box, toggle.box) && gap(other.box, toggle.box) < LEFT.farUnits * model.unit,
-    );
-  const { box } = row.sort((a, b) => a.box.x - b.box.x).at(-1)!;
-  const endsInText = wordsOf(model).some(
-    (text) => sameRow(text, box) && text.x > box.x && gap(text, box) < AFTER_TOGGLE.nearUnits * model.unit,
+      (text) =>
+        isInput(control) && overlaps(text, box) && text.x >= box.x - 2 && text.x - box.x < INDENT_UNITS * scene.unit,
+    )
+    .sort((a, b) => a.y - b.y);
+  // One text can name the controls on both its sides, as in "☐ Notes: [    ]".
+  const adjoining = others.filter(
+    (text) =>
+      sure.length === 0 &&
+      sameRow(text, box) &&
+      !overlaps(text, box) &&
+      gap(text, box) < ADJOINING_UNITS * scene.unit &&
+      (isToggle(control) ? text.x > box.x : text.x < box.x) &&
+      !scene.controlAt(centre(text)),
   );
-  return after > AFTER_TOGGLE.nearUnits ? before * AFTER_TOGGLE.clearlyRatio < after : !endsInText;
+  return [
+    ...learnt.filter(({ label }) => label !== content && !adjoining.includes(label)),
+    ...adjoining.map((text) => link(text, ADJOINING)),
+    ...(content ? [link(content, isPlaceholder(scene, content) ? PLACEHOLDER : VALUE, true)] : []),
+  ].sort((a, b) => b.confidence - a.confidence);
 }
 
-/** A field with neither border nor fill shows only its placeholder. */
-function bareField(model: ScreenModel, label: Region): Link[] {
-  const box = { ...grow(label, 2, Math.round(model.unit / 3)), width: label.width + BARE_FIELD_UNITS * model.unit };
-  const isFree = model.texts().every((text) => overlaps(text, label) || !overlaps(text, box));
-  if (
-    !isFree ||
-    !isPlaceholder(model, label) ||
-    isAlert(model, label) ||
-    model.controlAt(centre(label))?.role === 'button'
-  )
-    return [];
-  return [{ control: { role: 'field', box, isDoubtful: true }, label, side: 'inside', cost: 2 * COSTS.weak }];
+/** The control that a text names, or several if a person could not tell either. */
+export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: readonly ControlRole[]): Link[] {
+  const isOwn = ({ label }: Link): boolean =>
+    area(intersection(label, box)) > SHARED_SHARE * Math.min(area(box), area(label));
+  const isNear = (control: Control): boolean =>
+    gap(control.box, box) < ADJOINING_UNITS * scene.unit ||
+    control.labels.some(({ text }) => overlaps(scene.texts()[text]!, box));
+  const links = scene
+    .controls()
+    .filter((control) => (!roles || roles.includes(control.role)) && isNear(control))
+    .flatMap((control) => {
+      const all = labelsOf(scene, control);
+      // A guess counts only for a control that has no sure label.
+      const hasLabel = all.some((each) => !isWeak(each) && !each.isContent);
+      return all.find((each) => isOwn(each) && (!isWeak(each) || each.isContent || !hasLabel)) ?? [];
+    });
+  if (links.length === 0 && (roles?.includes('field') ?? true)) return bareField(scene, box);
+  // Of the controls on both sides of a text, a colon means the one after it, and no colon a toggle before it.
+  const preferred = links.filter((link) =>
+    hasColon
+      ? link.control.box.x >= right(box) - 2
+      : isToggle(link.control) && !isWeak(link) && link.control.box.x < box.x,
+  );
+  const ranked = (preferred.length > 0 ? preferred : links).sort((a, b) => b.confidence - a.confidence);
+  return ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
 }
 
-export const isWeak = ({ cost }: Link): boolean => cost >= COSTS.weak;
+/** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */
+function bareField(scene: Scene, label: Region): Link[] {
+  const box = { ...grow(label, 2, Math.round(scene.unit / 3)), width: label.width + BARE_FIELD_UNITS * scene.unit };
+  const isFree =
+    scene
+      .words()
+      .every((text) => overlaps(text, label) || !sameRow(text, label) || gap(text, label) > ALONE_UNITS * scene.unit) &&
+    !scene
+      .controls()
+      .some(
+        (control) => overlaps(control.box, box) || labelsOf(scene, control).some((link) => overlaps(link.label, label)),
+      );
+  if (!isFree || !isPlaceholder(scene, label) || isAlert(scene, label)) return [];
+  const control: Control = { role: 'field', box, confidence: VALUE, ...UNKNOWN_LOOK, isDoubtful: true, labels: [] };
+  return [{ control, label, isContent: true, confidence: VALUE }];
+}
+
+/** The small label at the top of a field, or on its border, over the value. */
+export function floatingLabelOf(scene: Scene, control: Control): Region | undefined {
+  const { box } = control;
+  const isFloating = (link: Link): boolean =>
+    !isWeak(link) &&
+    !link.isContent &&
+    overlaps(link.label, box) &&
+    link.label.y + link.label.height <= centre(box).y + 2;
+  return labelsOf(scene, control).find(isFloating)?.label;
+}

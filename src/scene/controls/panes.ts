@@ -20,7 +20,7 @@ import type { Frame } from '../../image/frame.ts';
 import { layoutOf, shapesOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import { isInput } from './control.ts';
-import { modelOf } from './screen.ts';
+import { sceneOf } from '../scene.ts';
 
 // A unit is the height of the screen's usual text.
 const PANE_UNITS = { width: 6, height: 5 }; // Nothing smaller scrolls.
@@ -36,9 +36,9 @@ export interface Movement {
 
 /** The places that may scroll, the likeliest first. Some scroll bars show only while they move, so only trying tells. */
 export function panesOf(frame: Frame, bounds: Region): Region[] {
-  const model = modelOf(frame);
-  const { unit } = model;
-  const main = intersection(model.dialog() ?? bounds, bounds);
+  const scene = sceneOf(frame);
+  const { unit } = scene;
+  const main = intersection(scene.dialog() ?? bounds, bounds);
   const isRoomy = ({ width, height }: Region): boolean =>
     width >= PANE_UNITS.width * unit && height >= PANE_UNITS.height * unit;
   const besideThumbs = shapesOf(frame, 'normal')
@@ -49,12 +49,12 @@ export function panesOf(frame: Frame, bounds: Region): Region[] {
         height >= Math.max(THUMB.minAspect * width, 2 * unit),
     )
     .map(({ x, y, height }) => ({ x: x - PANE_UNITS.width * unit, y, width: PANE_UNITS.width * unit, height }));
-  const textAreas = model
+  const textAreas = scene
     .controls()
     .filter(({ role, box }) => role === 'field' && isRoomy(box))
     .map(({ box }) => box);
-  const filled = (box: Region): boolean => model.texts().filter((text) => encloses(box, text)).length > 2;
-  const panels = [...model.panels(), ...textAreas]
+  const filled = (box: Region): boolean => scene.texts().filter((text) => encloses(box, text)).length > 2;
+  const panels = [...scene.panels(), ...textAreas]
     .filter((panel) => isRoomy(panel) && filled(panel))
     .sort((a, b) => area(b) - area(a));
   const sidebar = { ...main, width: Math.round(main.width / 6) };
@@ -71,13 +71,13 @@ export function panesOf(frame: Frame, bounds: Region): Region[] {
 
 /** Over a list or a number, the wheel changes the value. So this is the place nearest the middle with none above or below it. */
 export function wheelPointIn(frame: Frame, pane: Region): Point {
-  const model = modelOf(frame);
+  const scene = sceneOf(frame);
   const middle = centre(pane);
-  const margin = Math.round(WHEEL.marginUnits * model.unit);
+  const margin = Math.round(WHEEL.marginUnits * scene.unit);
   const holder =
-    smallest(model.panels().filter((panel) => contains(panel, middle) && panel.width > pane.width / 2)) ?? pane;
+    smallest(scene.panels().filter((panel) => contains(panel, middle) && panel.width > pane.width / 2)) ?? pane;
   const { x: left, width } = grow(intersection(holder, pane), -margin);
-  const inputs = model
+  const inputs = scene
     .controls()
     .filter(
       (control) =>
@@ -121,7 +121,7 @@ export function movementBetween(before: Frame, after: Frame, ignored: readonly R
   const region = [...moved, ...(best?.[1] ?? [])].reduce(union);
   if (
     !isShifted &&
-    (region.height < MOVED.minUnits * modelOf(after).unit || stayed.length > MOVED.changedShare * now.length)
+    (region.height < MOVED.minUnits * sceneOf(after).unit || stayed.length > MOVED.changedShare * now.length)
   )
     return undefined;
   return { region, px: isShifted ? Math.abs(best[0]) : undefined };

@@ -13,18 +13,17 @@ import {
 import { CARET_PX } from '../../image/ink.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, type Control } from './control.ts';
-import { enablingOf } from './enabled.ts';
-import { floatingLabelOf, isAlert, isPlaceholder } from './links.ts';
-import { modelOf, ScreenModel } from './screen.ts';
+import { floatingLabelOf, isAlert, isPlaceholder } from './labels.ts';
+import { sceneOf, type Scene } from '../scene.ts';
 import { signIn } from './signs.ts';
 
 const ICON_ASPECT = 1.7; // A wider line is a word.
 export const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
 
 /** The part of a control that shows its value. */
-export function valueAreaOf(model: ScreenModel, control: Control): Region {
+export function valueAreaOf(scene: Scene, control: Control): Region {
   const { box, arrow } = control;
-  const label = isInput(control) ? floatingLabelOf(model, control) : undefined;
+  const label = isInput(control) ? floatingLabelOf(scene, control) : undefined;
   const top = label ? Math.max(box.y, bottom(label)) : box.y;
   return { x: box.x, y: top, width: (arrow ? arrow.x - 2 : right(box)) - box.x, height: bottom(box) - top };
 }
@@ -45,13 +44,13 @@ function isCornerOf(control: Region, mark: Region, unit: number): boolean {
 /** The text in a field, list or cell, without its icons. */
 export async function textIn(view: View, area: Region, control?: Control): Promise<Content> {
   const { frame, reader, progress } = view;
-  const model = modelOf(frame);
-  const known = model
+  const scene = sceneOf(frame);
+  const known = scene
     .texts()
     .filter((line) => overlaps(line, area) && sameRow(line, area) && line.height <= area.height + 2)
     // A low field is found as one mark, with its border.
     .filter((line) => !encloses(grow(line, 2), area))
-    .filter((line) => !(control && isCornerOf(control.box, line, model.unit)));
+    .filter((line) => !(control && isCornerOf(control.box, line, scene.unit)));
   const clipped = known.map((line) =>
     right(line) <= right(area) + 1 && line.x >= area.x - 1 ? line : intersection(line, area),
   );
@@ -74,6 +73,6 @@ export async function textIn(view: View, area: Region, control?: Control): Promi
     !!control &&
     isInput(control) &&
     (EMPTY_SEGMENTS.test(line.text) ||
-      (isPlaceholder(model, line.box) && !isAlert(model, line.box) && enablingOf(model, control) !== 'disabled'));
+      (isPlaceholder(scene, line.box) && !isAlert(scene, line.box) && control.enabling !== 'disabled'));
   return { lines: texts.filter((line) => !isPale(line)), placeholders: texts.filter(isPale) };
 }

@@ -13,7 +13,7 @@ export interface Graph {
 type Relation = 'inside' | 'left' | 'right' | 'above' | 'below' | 'around';
 
 // How many of the nearest texts, and of the nearest other things, a proposal is told of in each direction.
-const TEXT_SLOTS: Record<Relation, number> = { inside: 2, left: 3, right: 2, above: 3, below: 1, around: 0 };
+const TEXT_SLOTS: Record<Relation, number> = { inside: 2, left: 3, right: 2, above: 4, below: 1, around: 1 };
 const OTHER_SLOTS: Record<Relation, number> = { inside: 1, left: 1, right: 1, above: 1, below: 1, around: 2 };
 const TEXT_RANGES = rangesOf(TEXT_SLOTS, 0);
 export const LABEL_SLOTS = TEXT_RANGES.around.end;

@@ -149,7 +149,10 @@ function marksAmong(shapes: readonly Shape[], unit: number): { box: Region; isOu
 export function linesParted(frame: Frame, cuts: readonly Region[], boxes: readonly Region[]): Region[] {
   const { lines, marks } = layoutOf(frame);
   return lines.flatMap((line) => {
-    const own = cuts.filter((cut) => overlaps(cut, line)).map((cut) => grow(cut, SAME.px + 1));
+    // An outline with a whole line inside is a small button.
+    const own = cuts
+      .filter((cut) => overlaps(cut, line) && !encloses(grow(cut, -SAME.px), line))
+      .map((cut) => grow(cut, SAME.px + 1));
     const isCrossed = (box: Region): boolean =>
       overlapY(box, line) > line.height / 2 &&
       box.x > line.x + line.height &&

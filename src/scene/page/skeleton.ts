@@ -1,7 +1,7 @@
 import { bottom, centre, grow, overlaps, type Region } from '../../core/geometry.ts';
 import { colourAt, fillOf, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { signIn } from '../controls/signs.ts';
 import { findSurfaces } from '../controls/surfaces.ts';
 
@@ -11,7 +11,7 @@ const BAR_LEVELS = 4; // Of 255, by which a placeholder differs from the page.
 
 /** The bars of one colour, with no text and no border, such as a page draws while it waits for its data. */
 export function blankBarsIn(frame: Frame, region: Region): Region[] {
-  const { unit } = modelOf(frame);
+  const { unit } = sceneOf(frame);
   const isBar = ({ width, height }: Region): boolean => width > BAR_ASPECT * height && height < MAX_BAR_UNITS * unit;
   return findSurfaces(frame).filter((box) => isBar(box) && overlaps(box, region) && isBlank(frame, box));
 }

@@ -4,7 +4,7 @@ import type { ControlRole, Target } from '../../language/target.ts';
 import { closestLine, type ReadLine, type View } from '../../reader/reader.ts';
 import { Phrase } from '../../reader/words.ts';
 import { INPUTS, TOGGLES } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { targetFor, textsOn } from './describe.ts';
 import { locate } from './locate.ts';
 import { inFrontDialog, placeOf, type Place } from './location.ts';
@@ -42,7 +42,7 @@ export async function adviceOnMiss(
     if (isOther) advice.push(`Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.${paste}`);
   }
   const from = line?.box ?? around(centre(view.bounds));
-  const all = modelOf(view.frame)
+  const all = sceneOf(view.frame)
     .controls()
     .filter(({ role, box, isDoubtful }) => wanted.includes(role) && !isDoubtful && contains(view.bounds, centre(box)));
   const nearest = inFrontDialog(view.frame, all)
@@ -56,10 +56,10 @@ export async function adviceOnMiss(
 
 /** A target for each of the things that one could mean. */
 export async function adviceOnTwins(view: View, points: readonly Point[], isPrivate: IsPrivate): Promise<string[]> {
-  const model = modelOf(view.frame);
+  const scene = sceneOf(view.frame);
   const texts = await textsOn(view, isPrivate);
   const places = points.slice(0, SHOWN.twins).map((point): Place => {
-    const control = model.controlAt(point);
+    const control = scene.controlAt(point);
     const text = texts.find(({ box }) => contains(grow(box, 2), point));
     return control && !(text && control.isDoubtful)
       ? { ...placeOf(control), point }

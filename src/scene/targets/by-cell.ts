@@ -16,7 +16,7 @@ import type { Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
 import { columnAround, rowAround } from '../controls/grid.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { COLUMN_REACH_HEIGHTS } from './columns.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, headingBoxOf, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
@@ -40,11 +40,11 @@ export function byCell(view: View, target: Target, landmarks: Landmarks): Locati
 }
 
 function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
-  const model = modelOf(frame);
+  const scene = sceneOf(frame);
   const heading = headingBoxOf(column);
   // A search field or a formula bar repeats a text of the table.
   const isInField = ({ box, isHeading }: Mark): boolean => {
-    const control = isHeading ? undefined : model.controlAt(centre(box));
+    const control = isHeading ? undefined : scene.controlAt(centre(box));
     return (
       control?.role === 'field' &&
       !control.isDoubtful &&
@@ -55,12 +55,12 @@ function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
   if (row.box.y < bottom(heading) || isInField(row) || isInField(column)) return undefined;
   const { y, height } = row.isHeading ? row.box : rowAround(frame, row.box);
   const ruled = column.isHeading ? heading : columnAround(frame, heading);
-  const controls = model.controls().filter(({ isDoubtful }) => !isDoubtful);
+  const controls = scene.controls().filter(({ isDoubtful }) => !isDoubtful);
   const inCell = <T extends { box: Region }>(things: readonly T[]): T[] =>
     ruled
       ? things.filter(({ box }) => contains({ ...ruled, y, height }, centre(box)))
       : narrow(frame, things, { row: [row], column: [column] }).filter(({ box }) => isLinedUp(frame, box, heading));
-  const texts = inCell(model.texts().map((box) => ({ box })));
+  const texts = inCell(scene.texts().map((box) => ({ box })));
   const [control, other] = inCell(controls);
   const content = [...texts, ...(control ? [control] : [])].map(({ box }) => box);
   const box = ruled

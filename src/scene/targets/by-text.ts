@@ -17,13 +17,12 @@ import type { ControlRole, Target } from '../../language/target.ts';
 import { bestOf } from '../../reader/choose.ts';
 import { isIcon } from '../../reader/placed-words.ts';
 import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../../reader/reader.ts';
-import { controlsNamedBy, isWeak } from '../controls/labels.ts';
-import type { Link } from '../controls/links.ts';
-import { isAlert } from '../controls/links.ts';
-import { modelOf } from '../controls/screen.ts';
+import { CAPTIONED } from '../controls/control.ts';
+import { controlsNamedBy, isAlert, isWeak, type Link } from '../controls/labels.ts';
+import { sceneOf } from '../scene.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
-import { inFrontDialog, placeOf, type Location, type Place } from './location.ts';
+import { inFrontDialog, inReach, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
 
@@ -61,13 +60,15 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     {
       strictness: 'label',
       within: boundsFor(view, target),
-      also: target.label ? modelOf(frame).partedTexts() : [],
+      also: target.label ? sceneOf(frame).partedTexts() : [],
     },
     view.progress,
   );
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
+  const inFront = spelt.filter(({ box }) => !sceneOf(frame).isBehindModal(box));
+  if (spelt.length > 0 && inFront.length === 0) return DIMMED;
   const fitting: TextMatch[] = [];
-  for (const match of spelt) {
+  for (const match of inFront) {
     const isWrapped = target.text !== undefined && wrapsOn(frame, match.lines);
     const isLabel = !isWrapped && (isOwnText(frame, match) || (await fillsButton(view, match.box)));
     if (isLabel || target.exact === false || target.isCaption) fitting.push({ ...match, isLabel });
@@ -76,7 +77,11 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   for (const match of fitting) all.push({ ...match, ...(await placesAt(view, search, match)) });
   const usable = narrow(
     frame,
-    all.filter(({ places }) => places.length > 0),
+    inReach(
+      frame,
+      all.filter(({ places }) => places.length > 0),
+      landmarks,
+    ),
     landmarks,
   ).sort((a, b) => readingOrder(a.box, b.box));
   // "thé" may be written "the", but not where both stand.
@@ -113,8 +118,8 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   if (placed.length > 0)
     return isAt(
       placed,
-      target.role === 'button'
-        ? 'not on a button'
+      target.role && CAPTIONED.includes(target.role)
+        ? `not on a ${target.role}`
         : target.role === 'link'
           ? 'not in the colour of a link'
           : `no ${describeRoles(rolesOf(search))} belongs to it`,
@@ -127,7 +132,7 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
 
 /** In a colour of its own, on a plain ground. */
 export const isLink = (frame: Frame, text: Region): boolean =>
-  isAlert(modelOf(frame), text) && chromaOf(inkOf(frame, text).background) < PLAIN_CHROMA;
+  isAlert(sceneOf(frame), text) && chromaOf(inkOf(frame, text).background) < PLAIN_CHROMA;
 
 /** A faint border does not end a line, so the text of a button can run into what stands beside it. */
 async function fillsButton(view: View, text: Region): Promise<boolean> {
@@ -153,7 +158,7 @@ function likeliest({ frame, bounds }: View, usable: Candidate[], all: Candidate[
   const isMiniature = ({ box }: Candidate): boolean =>
     named.some(
       (other) =>
-        box.width < MINIATURE.share * other.box.width && other.box.height < MINIATURE.otherUnits * modelOf(frame).unit,
+        box.width < MINIATURE.share * other.box.width && other.box.height < MINIATURE.otherUnits * sceneOf(frame).unit,
     );
   const spelt = named.filter((each) => !isMiniature(each));
   return inFrontDialog(
@@ -176,14 +181,16 @@ export const describeRoles = (roles: readonly ControlRole[] = []): string =>
 async function placesAt(
   view: View,
   search: TextSearch,
-  { box, isLabel }: Pick<TextMatch, 'box' | 'isLabel'>,
+  { box }: Pick<TextMatch, 'box'>,
 ): Promise<Pick<Candidate, 'places' | 'extent' | 'isWeak'>> {
   const { target, record } = search;
-  if (target.role === 'button') return { places: buttonAround(view.frame, box) ? [{ box, point: centre(box) }] : [] };
+  if (target.role && CAPTIONED.includes(target.role))
+    return {
+      places: sceneOf(view.frame).controlAt(centre(box))?.role === target.role ? [{ box, point: centre(box) }] : [],
+    };
   if (target.role === 'link') return { places: isLink(view.frame, box) ? [{ box, point: centre(box) }] : [] };
   if (target.label === undefined && !target.role) return { places: [{ box, point: pointFor(box, record) }] };
-  const named = (hasColon: boolean): Link[] =>
-    controlsNamedBy(modelOf(view.frame), { box, hasColon, isLabel }, rolesOf(search));
+  const named = (hasColon: boolean): Link[] => controlsNamedBy(sceneOf(view.frame), { box, hasColon }, rolesOf(search));
   const plain = named(false);
   const pointing = named(true);
   const isSame =
@@ -222,7 +229,7 @@ async function byCutText(view: View, search: TextSearch, landmarks: Landmarks): 
     target.exact !== false ? [] : await cutShort(view, (target.text ?? target.label)!, boundsFor(view, target));
   const places: Place[] = [];
   for (const { box } of narrow(view.frame, lines, landmarks))
-    places.push(...(await placesAt(view, { ...search, record: undefined }, { box, isLabel: false })).places);
+    places.push(...(await placesAt(view, { ...search, record: undefined }, { box })).places);
   if (places.length > 1) return { kind: 'ambiguous', points: places.map(({ point }) => point) };
   return places[0] && (target.nth ?? 1) === 1
     ? { kind: 'found', ...places[0], by: 'reader', isCutShort: true }

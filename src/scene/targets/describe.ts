@@ -14,9 +14,10 @@ import type { Frame } from '../../image/frame.ts';
 import type { Target } from '../../language/target.ts';
 import { isIcon, lineText } from '../../reader/placed-words.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
-import type { Control } from '../controls/control.ts';
+import { isCaptioned, type Control } from '../controls/control.ts';
 import { isWeak, labelsOf } from '../controls/labels.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
+import { nameOfIcon } from './by-icon.ts';
 import { locate } from './locate.ts';
 import { rowOf } from './relations.ts';
 
@@ -40,7 +41,8 @@ export function isText({ text, confidence, box }: ReadLine): boolean {
 
 /** The screen's texts, each without the checkbox or icon before it. Those that `isPrivate` names are left out. */
 export async function textsOn(view: View, isPrivate: (text: string) => boolean = () => false): Promise<ReadLine[]> {
-  const boxes = modelOf(view.frame)
+  await sceneOf(view.frame).ready();
+  const boxes = sceneOf(view.frame)
     .texts()
     .filter((box) => overlaps(box, view.bounds));
   const lines = await view.reader.readBoxes(view.frame, boxes, view.progress);
@@ -67,12 +69,12 @@ export function partIn(line: ReadLine, box: Region): ReadLine | undefined {
 
 /** What a person would call a control: its labels, or a button's own text. */
 export function namesOf(view: View, { box, control }: Thing, texts: readonly ReadLine[]): string[] {
-  if (!control || control.role === 'button')
+  if (!control || isCaptioned(control))
     return texts
       .flatMap((line) => (control ? partIn(line, box) : contains(box, centre(line.box)) && line) || [])
       .map(({ text }) => text);
-  return labelsOf(modelOf(view.frame), control)
-    .filter((link) => link.side !== 'inside' || !isWeak(link))
+  return labelsOf(sceneOf(view.frame), control)
+    .filter((link) => !link.isContent || !isWeak(link))
     .flatMap(({ label }) => texts.find((line) => line.box === label)?.text.replace(/[\s:*：]+$/, '') || []);
 }
 
@@ -80,7 +82,10 @@ export function namesOf(view: View, { box, control }: Thing, texts: readonly Rea
 export async function targetFor(view: View, thing: Thing, texts: readonly ReadLine[]): Promise<Target | undefined> {
   const role = thing.control?.role;
   const names = namesOf(view, thing, texts).slice(0, TRIED.labels);
-  const ways: Target[] = names.map((name) => (role && role !== 'button' ? { label: name } : { text: name }));
+  const icon = role === 'icon' && nameOfIcon(sceneOf(view.frame), thing.box);
+  const ways: Target[] = icon
+    ? [{ icon }]
+    : names.map((name) => (role && !isCaptioned({ role }) ? { label: name } : { text: name }));
   for (const way of [...ways, ...(role ? [{ role }] : [])])
     for (const place of placings(view.frame, thing, texts, way)) {
       const found = await locate(view, { ...way, ...place });
@@ -98,10 +103,11 @@ export function* placings(
 ): Generator<Target> {
   // A control that is alone today is still better named by what stands beside it.
   if (!way.role) yield {};
-  if (control && !way.role) yield { role: control.role };
+  if (control && !way.role && !way.icon) yield { role: control.role };
   const name = way.text ?? way.label;
   const isUnique = ({ text }: ReadLine): boolean => texts.filter((other) => other.text === text).length === 1;
   const others = texts
+    .filter((line) => sceneOf(frame).dialogAt(line.box) === sceneOf(frame).dialogAt(box))
     .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)))
     .sort((a, b) => gap(a.box, box) - gap(b.box, box));
   const some = (test: (other: Region) => boolean, isRead: (line: ReadLine) => boolean = isSure): string[] =>
@@ -113,6 +119,11 @@ export function* placings(
   const level = rowOf(frame, box);
   const isLegible = ({ confidence }: ReadLine): boolean => confidence >= ROW_NAME_PERCENT;
   for (const row of level.flatMap((own) => some((other) => other === own, isLegible)).slice(0, 2)) yield { row };
+  const scene = sceneOf(frame);
+  const titles = scene
+    .groups()
+    .flatMap((group) => (group.title && contains(group.box, centre(box)) ? group.title : []));
+  for (const within of some((other) => titles.some((title) => overlaps(title, other))).slice(0, 1)) yield { within };
   for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
   for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
   for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };

@@ -17,8 +17,9 @@ import type { ControlRole, Target } from '../../language/target.ts';
 import { lineText } from '../../reader/placed-words.ts';
 import type { ReadLine, View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { sheetOf } from '../controls/sheet.ts';
+import { nameOfIcon } from './by-icon.ts';
 import { isLink } from './by-text.ts';
 import { namesOf, placings, textsOn } from './describe.ts';
 import { headingOver } from './heading.ts';
@@ -66,7 +67,7 @@ export async function* descriptionsOf(
   const isSteady = ({ text, box: own }: ReadLine): boolean =>
     clues.shareOfValues(text) === 0 && !isContent(view.frame, own, box);
   const steady = texts.filter(isSteady);
-  if (hit.kind === 'blank') return yield* byOffset(point, steady, modelOf(view.frame).unit);
+  if (hit.kind === 'blank') return yield* byOffset(point, steady, sceneOf(view.frame).unit);
   const ways = waysOf(view, hit, point, texts, clues);
   const isLabelled = hit.kind === 'control' && isInput(hit.control) && ways[0]?.target.label !== undefined;
   const isKey = (line: ReadLine): boolean => clues.shareOfValues(line.text) >= KEY_SHARE;
@@ -133,7 +134,10 @@ function waysOf(
 ): Description[] {
   const { box } = hit;
   if (hit.kind === 'cell') return [{ target: { row: hit.row, column: hit.column }, box }];
-  if (hit.kind === 'icon') return [{ target: { role: 'icon' }, box }];
+  if (hit.kind === 'icon') {
+    const icon = nameOfIcon(sceneOf(view.frame), box);
+    return [...(icon ? [{ icon }] : []), { role: 'icon' as const }].map((target) => ({ target, box }));
+  }
   if (hit.kind === 'text') return partsOf(view.frame, hit.line, point, clues);
   const isHelp = (label: string): boolean => isInput(hit.control) && label.split(' ').length > MOST_WORDS.label;
   const labels = namesOf(view, hit, texts)
@@ -179,7 +183,7 @@ function partsOf(frame: Frame, { text, box, words }: ReadLine, point: Point, clu
 
 /** What is in a field was typed there, and is no name for what stands beside it. */
 function isContent(frame: Frame, text: Region, target: Region): boolean {
-  const holder = modelOf(frame).controlAt(centre(text));
+  const holder = sceneOf(frame).controlAt(centre(text));
   return !!holder && isInput(holder) && !holder.isDoubtful && (holder.box === target || !encloses(holder.box, target));
 }
 

@@ -2,7 +2,7 @@ import { bottom, centre, gap, overlaps, overlapX, right, sameRow, type Region } 
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf, type Ink } from '../../image/ink.ts';
 import type { ReadLine } from '../../reader/reader.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { rowOf } from './relations.ts';
 
 // A unit is the height of the screen's usual text.
@@ -11,7 +11,7 @@ const STYLE = { colourLevels: 60, weightRatio: 1.25, backgroundLevels: 12 }; // 
 
 /** The heading of a cell's column: in the first row above that is worded and styled as the table's rows are not. */
 export function headingOver(frame: Frame, cell: Region, texts: readonly ReadLine[]): ReadLine | undefined {
-  const { unit } = modelOf(frame);
+  const { unit } = sceneOf(frame);
   const linesUp = (a: Region, b: Region): boolean =>
     [a.x - b.x, centre(a).x - centre(b).x, right(a) - right(b)].some(
       (off) => Math.abs(off) <= ROWS.alignedUnits * unit,

@@ -17,11 +17,10 @@ import {
 } from '../../core/geometry.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import type { ReadLine, View } from '../../reader/reader.ts';
-import { isSure } from '../../reader/reader.ts';
+import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, type Control } from '../controls/control.ts';
 import { isWeak, labelsOf } from '../controls/labels.ts';
-import { modelOf, ScreenModel } from '../controls/screen.ts';
+import { sceneOf, type Scene } from '../scene.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
 import { isText, partIn, textsOn } from './describe.ts';
 import { isDivided } from './relations.ts';
@@ -51,7 +50,7 @@ export async function textsAround(
   isPrivate?: (text: string) => boolean,
 ): Promise<ReadLine[]> {
   const texts = (await textsOn(view, isPrivate)).filter(({ confidence }) => confidence >= LEGIBLE_PERCENT);
-  const { unit } = modelOf(view.frame);
+  const { unit } = sceneOf(view.frame);
   const near = await view.reader.readAll(
     view.frame,
     grow(around(point), REACH_UNITS.padding * unit, unit),
@@ -67,15 +66,15 @@ export async function textsAround(
 
 /** `isTypedInto` tells a field from a row or a card that is drawn like one. */
 export async function hitAt(view: View, point: Point, texts: readonly ReadLine[], isTypedInto?: boolean): Promise<Hit> {
-  const model = modelOf(view.frame);
+  const scene = sceneOf(view.frame);
   const spot = around(point);
   const cell = cellAt(await sheetOf(view), point);
-  if (cell && !isCovered(model, cell.box, point)) return cell;
-  const control = model.controlAt(point);
+  if (cell && !isCovered(scene, cell.box, point)) return cell;
+  const control = scene.controlAt(point);
   const [line] = texts
-    .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * model.unit)
+    .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * scene.unit)
     .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
-  if (control && isMeant(model, control, isTypedInto ?? looksTypedInto(model, control, texts)))
+  if (control && isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts)))
     return { kind: 'control', box: control.box, control };
   const inside =
     control?.role === 'button' && !control.isDoubtful
@@ -84,23 +83,23 @@ export async function hitAt(view: View, point: Point, texts: readonly ReadLine[]
   if (inside[0]) return textHit(inside[0]);
   if (line && !WORDS.shortcut.test(line.text)) return textHit(phraseAt(line, point));
   const card = smallest(
-    model
+    scene
       .enclosures()
-      .filter((box) => contains(box, point) && isCard(model, box) && texts.some((each) => encloses(box, each.box))),
+      .filter((box) => contains(box, point) && isCard(scene, box) && texts.some((each) => encloses(box, each.box))),
   );
   const [caption, other] = texts.filter(({ box }) => card && encloses(card, box));
   const marks = layoutOf(view.frame).lines.filter(
     (box) => !texts.some((each) => overlaps(each.box, box) && each.box.width > box.width / 2),
   );
   const reach =
-    control?.role === 'icon' || control?.role === 'button' ? control.box : grow(spot, REACH_UNITS.text * model.unit);
-  const [icon] = [...model.pictures(), ...marks]
-    .filter((box) => overlaps(box, reach) && box.height < CARD_UNITS.height * model.unit)
+    control?.role === 'icon' || control?.role === 'button' ? control.box : grow(spot, REACH_UNITS.text * scene.unit);
+  const [icon] = [...scene.pictures().map(({ box }) => box), ...marks]
+    .filter((box) => overlaps(box, reach) && box.height < CARD_UNITS.height * scene.unit)
     .sort((a, b) => gap(a, spot) - gap(b, spot));
   // The picture on a card is above its caption. One beside it may be a button of its own.
   if (caption && !other && (!icon || !sameRow(icon, caption.box))) return textHit(caption);
   if (icon && !line) return { kind: 'icon', box: icon };
-  const item = itemOf(model, point, texts);
+  const item = itemOf(scene, point, texts);
   if (item) return textHit(phraseAt(item, point));
   return control && isInput(control) && !control.isDoubtful
     ? { kind: 'control', box: control.box, control }
@@ -123,17 +122,17 @@ function phraseAt(line: ReadLine, point: Point): ReadLine {
   return (other && partIn(line, own!)) ?? line;
 }
 
-const isCard = ({ unit }: ScreenModel, { width, height }: Region): boolean =>
+const isCard = ({ unit }: Scene, { width, height }: Region): boolean =>
   width < CARD_UNITS.width * unit && height < CARD_UNITS.height * unit;
 
 /** A field has no text but at its start. The stripe of a table's row has some further on. */
-const looksTypedInto = ({ unit }: ScreenModel, { box, isDoubtful }: Control, texts: readonly ReadLine[]): boolean =>
+const looksTypedInto = ({ unit }: Scene, { box, isDoubtful }: Control, texts: readonly ReadLine[]): boolean =>
   !isDoubtful &&
   texts.every((line) => !contains(box, centre(line.box)) || line.box.x - box.x < REACH_UNITS.padding * unit);
 
-function isMeant(model: ScreenModel, control: Control, isTypedInto: boolean): boolean {
+function isMeant(scene: Scene, control: Control, isTypedInto: boolean): boolean {
   if (!isInput(control)) return isToggle(control);
-  const isNamed = labelsOf(model, control).some((link) => !isWeak(link));
+  const isNamed = labelsOf(scene, control).some((link) => !isWeak(link));
   return control.role === 'dropdown' ? isNamed || isTypedInto : isTypedInto && (isNamed || !control.isDoubtful);
 }
 
@@ -151,16 +150,16 @@ function cellAt(sheet: Sheet | undefined, point: Point): Hit | undefined {
 }
 
 /** By a menu or a dialog. The sheet's own boxes are its cells, or hold its headings too. */
-function isCovered(model: ScreenModel, cell: Region, point: Point): boolean {
-  const box = smallest(model.enclosures().filter((each) => contains(each, point)));
+function isCovered(scene: Scene, cell: Region, point: Point): boolean {
+  const box = smallest(scene.enclosures().filter((each) => contains(each, point)));
   const isCell = !!box && Math.abs(box.x - cell.x) <= CELL_EDGE_PX && Math.abs(box.y - cell.y) <= CELL_EDGE_PX;
-  return !!box && !isCell && area(box) < SHEET_SHARE * area(model.frame);
+  return !!box && !isCell && area(box) < SHEET_SHARE * area(scene.frame);
 }
 
 /** The text of the menu item, tab or row whose blank part was clicked. */
-function itemOf({ frame, unit }: ScreenModel, point: Point, texts: readonly ReadLine[]): ReadLine | undefined {
+function itemOf({ frame, unit }: Scene, point: Point, texts: readonly ReadLine[]): ReadLine | undefined {
   const spot = around(point);
-  const isInList = modelOf(frame)
+  const isInList = sceneOf(frame)
     .enclosures()
     .some((box) => contains(box, point) && box.width < LIST_UNITS * unit);
   const isOwn = ({ box, text }: ReadLine): boolean =>

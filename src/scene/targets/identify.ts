@@ -3,7 +3,7 @@ import { textsOf, type Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
 import { isToggle } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
 import { descriptionsOf, type Clues, type Description } from './descriptions.ts';
 import { isGreyedOut } from './greyed.ts';
@@ -96,7 +96,7 @@ async function* asWritten(view: View, descriptions: AsyncIterable<Description>):
 }
 
 /** A name outlasts a place, and a place a count, whatever the trials say. */
-const rankOf = ({ text, label, nth }: Target): number => (nth ? 2 : (text ?? label) ? 0 : 1);
+const rankOf = ({ text, label, icon, nth }: Target): number => (nth ? 2 : (text ?? label ?? icon) ? 0 : 1);
 
 const outcomeOf = (found: Location, box: Region): Outcome =>
   found.kind !== 'found' ? 'none' : contains(grow(box, 2), found.point) ? 'right' : 'wrong';
@@ -121,12 +121,14 @@ async function isSameOnceScrolled(
 
 /** A target overlooks a letter's case and the like, so it would work with a misreading. People read it too. */
 async function isReadRight(view: View, target: Target, { shareOfValues }: Clues): Promise<boolean> {
-  const words = textsOf(target).filter((text) => shareOfValues(text) < 1 && /\p{L}{3}/u.test(text));
+  const words = textsOf({ ...target, icon: undefined }).filter(
+    (text) => shareOfValues(text) < 1 && /\p{L}{3}/u.test(text),
+  );
   for (const text of words) {
     const { matches } = await view.reader.find(
       view.frame,
       text,
-      { strictness: 'exact', also: modelOf(view.frame).partedTexts() },
+      { strictness: 'exact', also: sceneOf(view.frame).partedTexts() },
       view.progress,
     );
     if (matches.length === 0) return false;

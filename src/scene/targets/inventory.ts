@@ -1,23 +1,25 @@
 import { centre, contains, encloses, overlapX, overlapY, readingOrder, type Region } from '../../core/geometry.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
-import { isInput, type Control, type ToggleState } from '../controls/control.ts';
-import { enablingOf, type Enabling } from '../controls/enabled.ts';
-import { ONE_LINE_UNITS } from '../controls/inputs.ts';
-import { modelOf, ScreenModel } from '../controls/screen.ts';
+import { isInput, ONE_LINE_UNITS, type Control, type Enabling, type ToggleState } from '../controls/control.ts';
+import { sceneOf, type Scene } from '../scene.ts';
+import { isWeak, labelsOf } from '../controls/labels.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
 import { textIn, valueAreaOf } from '../controls/values.ts';
-import { isWord } from './by-role.ts';
+import { nameOfIcon } from './by-icon.ts';
+import { withIcons } from './by-role.ts';
 import { namesOf, targetFor, textsOn, type Thing } from './describe.ts';
 
 /** One thing on a screen, as `inspect` lists it. */
 export interface Item {
   role: ControlRole | 'text' | 'dialog';
-  /** A control's label, or the text itself. */
+  /** A control's label, an icon's name, or the text itself. */
   text: string;
   /** That of a checkbox, radio button or switch. For other controls, "enabled" or "disabled" if that can be told. */
-  state: ToggleState | Exclude<Enabling, 'unknown'> | null;
+  state: Exclude<ToggleState | Enabling, 'unknown'> | null;
   enabled?: boolean;
+  /** Of a tab. */
+  selected?: boolean;
   value?: string;
   box: Region;
   target: Target;
@@ -25,44 +27,44 @@ export interface Item {
 
 /** Everything on the screen in reading order, each with a target that selects it alone. */
 export async function inventoryOf(view: View, isPrivate?: (text: string) => boolean): Promise<Item[]> {
-  const model = modelOf(view.frame);
-  const texts = await textsOn(view, isPrivate);
+  const scene = sceneOf(view.frame);
+  const texts = (await textsOn(view, isPrivate)).filter(({ box }) => !scene.isBehindModal(box));
   const sheet = await sheetOf(view);
   const items: Item[] = [];
   const targetOf = async (thing: Thing, more: readonly ReadLine[] = []): Promise<Target> =>
     (thing.control ? undefined : cellTarget(sheet, thing.box)) ??
     (await targetFor(view, thing, [...texts, ...more])) ?? { at: centre(thing.box) };
-  const controls = await controlsOn(view, texts);
+  const controls = controlsOn(view);
   for (const control of controls) {
     const { role, box } = control;
-    const enabling = role === 'icon' ? 'unknown' : enablingOf(model, control);
-    const content = isInput(control) ? await textIn(view, valueAreaOf(model, control), control) : undefined;
+    const { enabling } = control;
+    const state = control.state ?? enabling;
+    const content = isInput(control) ? await textIn(view, valueAreaOf(scene, control), control) : undefined;
     const value = content?.lines.map(({ text }) => text).join(' ');
     items.push({
       role,
-      text: namesOf(view, { box, control }, texts)[0] ?? '',
-      state: control.state ?? (enabling === 'unknown' ? null : enabling),
+      text: (role === 'icon' ? nameOfIcon(scene, box) : namesOf(view, { box, control }, texts)[0]) ?? '',
+      state: state === 'unknown' ? null : state,
+      ...(role === 'tab' && control.selection !== 'unknown' && { selected: control.selection === 'selected' }),
       ...(enabling !== 'unknown' && { enabled: enabling === 'enabled' }),
       ...(value !== undefined && !isPrivate?.(value) && { value }),
       box,
       target: await targetOf({ box, control }),
     });
   }
-  // A banner looks like a field that is disabled, and a menu bar like one with several texts.
-  const mayBeBar = (control: Control): boolean =>
-    control.role === 'field' &&
-    (enablingOf(model, control) === 'disabled' ||
-      texts.filter(({ box }) => contains(control.box, centre(box))).length > 1);
-  const holders = controls.filter((control) => !mayBeBar(control));
   const isLoose = ({ box }: ReadLine): boolean =>
-    !holders.some((control) => contains(control.box, centre(box)) && control.box.height <= ONE_LINE_UNITS * model.unit);
+    !controls.some(
+      (control) => contains(control.box, centre(box)) && control.box.height <= ONE_LINE_UNITS * scene.unit,
+    );
   for (const { text, box } of texts.filter(isLoose))
     items.push({ role: 'text', text, state: null, box, target: await targetOf({ box }) });
-  const missed = (await missedTexts(view, items)).filter(({ text }) => !isPrivate?.(text));
+  const missed = (await missedTexts(view, items)).filter(
+    ({ text, box }) => !isPrivate?.(text) && !scene.isBehindModal(box),
+  );
   for (const { text, box } of missed)
     items.push({ role: 'text', text, state: null, box, target: await targetOf({ box }, missed) });
-  items.sort((a, b) => readingOrder(firstLineOf(a, model), firstLineOf(b, model)));
-  const dialog = model.dialog();
+  items.sort((a, b) => readingOrder(firstLineOf(a, scene), firstLineOf(b, scene)));
+  const dialog = scene.dialog();
   const title = dialog && items.find(({ role, box }) => role === 'text' && encloses(dialog, box));
   return title ? [{ ...title, role: 'dialog', box: dialog }, ...items] : items;
 }
@@ -77,18 +79,21 @@ async function missedTexts({ reader, frame, bounds, progress }: View, items: rea
   return found;
 }
 
-const firstLineOf = ({ box }: Item, { unit }: ScreenModel): Region => ({
+const firstLineOf = ({ box }: Item, { unit }: Scene): Region => ({
   ...box,
   height: Math.min(box.height, 2 * unit),
 });
 
 /** With the icons, and with what only its label shows to be a control. */
-export async function controlsOn(view: View, texts: readonly ReadLine[]): Promise<Control[]> {
-  const model = modelOf(view.frame);
-  const isNamed = (control: Control): boolean => namesOf(view, { box: control.box, control }, texts).length > 0;
-  const controls = model.controls().filter((control) => !control.isDoubtful || (isInput(control) && isNamed(control)));
-  for (const box of model.pictures()) if (!(await isWord(view, box))) controls.push({ role: 'icon', box });
-  return controls.filter(({ box }) => contains(view.bounds, centre(box)));
+export function controlsOn(view: View): Control[] {
+  const scene = sceneOf(view.frame);
+  const isNamed = (control: Control): boolean => labelsOf(scene, control).some((link) => !isWeak(link));
+  return withIcons(scene).filter(
+    (control) =>
+      (!control.isDoubtful || isNamed(control)) &&
+      contains(view.bounds, centre(control.box)) &&
+      !scene.isBehindModal(control.box),
+  );
 }
 
 function cellTarget(sheet: Sheet | undefined, box: Region): Target | undefined {

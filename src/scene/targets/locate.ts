@@ -1,9 +1,10 @@
 import { around, centre, type Point } from '../../core/geometry.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
 import { cutShort, remembered, type View } from '../../reader/reader.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { isDimmed, type Anchor } from './anchor.ts';
 import { byCell } from './by-cell.ts';
+import { byIcon } from './by-icon.ts';
 import { byImage } from './by-image.ts';
 import { byRole } from './by-role.ts';
 import { byText, DIMMED, type TextSearch } from './by-text.ts';
@@ -34,7 +35,7 @@ export async function locate(
 
 /** Only a doubling or a halving counts, because the usual text of one screen is not quite that of the next. */
 export function offsetOn({ frame }: View, { offset = { x: 0, y: 0 }, textHeight }: Target): Point {
-  const scale = textHeight ? 2 ** Math.round(Math.log2(modelOf(frame).unit / textHeight)) : 1;
+  const scale = textHeight ? 2 ** Math.round(Math.log2(sceneOf(frame).unit / textHeight)) : 1;
   return { x: Math.round(scale * offset.x), y: Math.round(scale * offset.y) };
 }
 
@@ -48,13 +49,21 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const { target, record } = search;
   if (target.at) return { kind: 'found', point: target.at, box: around(target.at), by: 'position' };
   if (record && isDimmed(view.frame, record)) return DIMMED;
-  const landmarks = await findLandmarks(view, target, 'label');
+  const scene = sceneOf(view.frame);
+  const [all] = await Promise.all([findLandmarks(view, target, 'label'), scene.ready()]);
+  const inFront = Object.entries(all).map(([key, marks]) => [
+    key,
+    marks.filter(({ box }) => !scene.isBehindModal(box)),
+  ]);
+  const landmarks = Object.fromEntries(inFront) as Landmarks;
   const reason = missingLandmark(target, landmarks);
+  if (reason && !missingLandmark(target, all)) return DIMMED;
   if (reason) return inCutRow(view, search, landmarks, reason, anchor);
   const location = await among(view, search, landmarks, anchor);
   if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
     return inCutRow(view, search, landmarks, location.reason, anchor);
   if (location.kind !== 'found') return location;
+  if (scene.isBehindModal(location.box)) return DIMMED;
   const isInOtherCase = !!landmarks.row && !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
   return { ...location, isInOtherCase, texts: location.match?.lines ?? landmarkLines(landmarks).lines };
 }
@@ -84,6 +93,7 @@ async function among(view: View, search: TextSearch, landmarks: Landmarks, ancho
     const location = await byText(view, search, landmarks);
     return location.kind === 'missing' && anchor && !record ? byImage(view, target, anchor, landmarks) : location;
   }
+  if (target.icon !== undefined) return byIcon(view, target, landmarks);
   // A checkbox or a cell looks different with each state and value.
   const isByPlace = anchor?.record && !target.image && (isCell(target) || (target.role && target.role !== 'icon'));
   if (anchor && !isByPlace) return byImage(view, target, anchor, landmarks);

@@ -1,8 +1,8 @@
 import { centre, contains, formatPoint, type Point, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import { pointIn, type Control } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
-import type { Match } from './narrow.ts';
+import { sceneOf } from '../scene.ts';
+import type { Landmarks, Match } from './narrow.ts';
 
 /** Where to click, and what that point belongs to. */
 export interface Place {
@@ -29,8 +29,8 @@ export interface Found extends Place {
 
 export type Location =
   | Found
-  /** With `isPart`, its text is there only as part of a longer one. */
-  | { kind: 'missing'; reason?: string; dimmed?: boolean; isPart?: true }
+  /** With `isPart`, its text is there only as part of a longer one. With `hasIcons`, a tooltip may yet name one. */
+  | { kind: 'missing'; reason?: string; dimmed?: boolean; isPart?: true; hasIcons?: boolean }
   | { kind: 'unknown'; reason: string }
   | { kind: 'ambiguous'; points: Point[] };
 
@@ -50,9 +50,22 @@ export function onlyOf(places: readonly Place[], reason: string): Location {
   return places[0] ? { kind: 'found', ...places[0], by: 'reader' } : { kind: 'missing', reason };
 }
 
+/** Those that no modal dialog keeps input from. What stands beside a text of a dialog is in that dialog too. */
+export function inReach<T extends { box: Region }>(frame: Frame, candidates: readonly T[], landmarks: Landmarks): T[] {
+  const scene = sceneOf(frame);
+  const isInDialog = ({ box }: { box: Region }): boolean => !!scene.dialogAt(box);
+  const isInMenu = ({ box }: T): boolean =>
+    scene.layers().some((layer) => layer.kind === 'menu' && contains(layer.box, centre(box)));
+  const marks = Object.values(landmarks).flat();
+  const isBound = marks.length > 0 && marks.every(isInDialog);
+  return candidates.filter(
+    (each) => !scene.isBehindModal(each.box) && (!isBound || isInDialog(each) || isInMenu(each)),
+  );
+}
+
 /** Of several, those in the dialog that is in front, if any are. */
 export function inFrontDialog<T extends { box: Region }>(frame: Frame, candidates: T[]): T[] {
-  const dialog = candidates.length > 1 && modelOf(frame).dialog();
+  const dialog = candidates.length > 1 && sceneOf(frame).dialog();
   const inside = dialog ? candidates.filter(({ box }) => contains(dialog, centre(box))) : [];
   return inside.length > 0 ? inside : candidates;
 }

@@ -16,11 +16,11 @@ import { SIDES, type Narrowing, type Placing } from '../../language/target.ts';
 import { bestOf } from '../../reader/choose.ts';
 import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { sheetOf } from '../controls/sheet.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { inColumn } from './columns.ts';
-import { belongsWith, buttonAround, inRow, inSmallestPanel, isOnSide, rankInRow } from './relations.ts';
+import { belongsWith, buttonAround, inRow, inPanelOf, isOnSide, rankInRow } from './relations.ts';
 
 const SPACE_HEIGHTS = 0.9; // Of a word with no tall letter. A wider gap is no space.
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
@@ -103,13 +103,13 @@ export function isOwnText(frame: Frame, { isLabel, runsOn, box, lines }: TextMat
     encloses(grow(box, box.height / 2), text) && overlapX(text, box) > box.width / 2;
   if (runsOn) return false;
   if (isLabel || lines.length > 1) return isLabel;
-  const model = modelOf(frame);
+  const scene = sceneOf(frame);
   const goesOn = (text: Region): boolean =>
-    model.texts().some((other) => {
+    scene.texts().some((other) => {
       const space = other.x - right(text);
       return encloses(lines[0]!, other) && space >= -1 && space < SPACE_HEIGHTS * other.height;
     });
-  return model.partedTexts().some((text) => isSame(text) && !goesOn(text));
+  return scene.partedTexts().some((text) => isSame(text) && !goesOn(text));
 }
 
 /** The landmarks whose line has nothing else but the text that is sought, as "Total" has in "Total $5". */
@@ -173,7 +173,7 @@ export function narrow<T extends Candidate>(frame: Frame, candidates: readonly T
   const { row, keyColumn, column, near, within } = landmarks;
   let kept = [...candidates];
   if (keyColumn && !row) kept = kept.filter(({ box }) => keyColumn.some((mark) => isInColumnOf(frame, box, mark)));
-  if (within) kept = within.flatMap(({ box }) => inSmallestPanel(frame, box, kept));
+  if (within) kept = within.flatMap(({ box }) => inPanelOf(frame, box, kept));
   if (row) kept = kept.filter(({ box }) => row.some((mark) => isInRowOf(frame, box, mark)));
   if (column) kept = kept.filter(({ box }) => column.some((mark) => isInColumnOf(frame, box, mark)));
   const sides = SIDES.flatMap((side) => (landmarks[side] ? [{ side, marks: landmarks[side] }] : []));

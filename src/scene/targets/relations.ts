@@ -15,8 +15,7 @@ import {
 import { type Frame } from '../../image/frame.ts';
 import type { Side } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { wordsOf } from '../controls/links.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 
 // Heights are those of the landmark's text.
 const ROW_HEIGHTS = 6; // Two rules further apart than this enclose a section, not a row.
@@ -59,9 +58,14 @@ export function inRow(frame: Frame, box: Region, mark: Region): boolean {
   return base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base;
 }
 
-export function inSmallestPanel<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {
+/** Those in the group that has `mark` as its title, or else in the smallest panel or dialog that holds it. */
+export function inPanelOf<T extends { box: Region }>(frame: Frame, mark: Region, candidates: T[]): T[] {
+  const scene = sceneOf(frame);
+  const titled = scene.groups().filter(({ title }) => title && contains(title, centre(mark)));
   const tall = layoutOf(frame, 'faint').boxes.filter((box) => box.height > PANEL_HEIGHTS * mark.height);
-  const panel = smallest(tall.filter((box) => encloses(box, mark)));
+  const around = [...tall, ...scene.groups().map(({ box }) => box)].filter((box) => encloses(box, mark));
+  const dialog = scene.dialogAt(mark);
+  const panel = smallest(titled.map(({ box }) => box)) ?? smallest(dialog ? [...around, dialog] : around);
   return panel ? candidates.filter(({ box }) => contains(grow(panel, 1), centre(box))) : [];
 }
 
@@ -82,22 +86,23 @@ export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): b
 }
 
 export function buttonAround(frame: Frame, text: Region): Region | undefined {
-  const control = modelOf(frame).controlAt(centre(text));
+  const control = sceneOf(frame).controlAt(centre(text));
   return control?.role === 'button' ? control.box : undefined;
 }
 
 /** A sidebar's entry can be level with a table's row by chance, but it stands in another panel. */
 export function isDivided(frame: Frame, a: Region, b: Region): boolean {
-  const model = modelOf(frame);
-  const panels = [...layoutOf(frame, 'faint').boxes, ...model.enclosures()].filter(
-    (box) => box.height > (PANEL_HEIGHTS + 1) * model.unit,
+  const scene = sceneOf(frame);
+  const panels = [...layoutOf(frame, 'faint').boxes, ...scene.enclosures()].filter(
+    (box) => box.height > (PANEL_HEIGHTS + 1) * scene.unit,
   );
   return panels.some((panel) => encloses(panel, a) !== encloses(panel, b));
 }
 
 /** The words that are level with `box` in its panel, from the left. */
 export const rowOf = (frame: Frame, box: Region): Region[] =>
-  wordsOf(modelOf(frame))
+  sceneOf(frame)
+    .words()
     .filter((text) => sameRow(text, box) && !isDivided(frame, text, box))
     .sort((a, b) => a.x - b.x);
 

@@ -2,7 +2,7 @@ import { bottom, right, type Point, type Region } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import { cloneFrame, pixelsOf, type Frame } from '../../image/frame.ts';
 import type { View } from '../../reader/reader.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 
 const SHIFT_PX = { x: 19, y: 11 }; // Odd, so that nothing lines up with where it was.
 const KEPT_ABOVE_UNITS = 9; // Of text height, which stay on screen above a target that is scrolled to.
@@ -17,7 +17,7 @@ export interface Trial {
 export function trialsOf(view: View, box: Region): Trial[] {
   const { frame, bounds } = view;
   const top = Math.max(bounds.y, pageTopOf(frame));
-  const scrolledPx = box.y - top - KEPT_ABOVE_UNITS * modelOf(frame).unit;
+  const scrolledPx = box.y - top - KEPT_ABOVE_UNITS * sceneOf(frame).unit;
   const shift = {
     x: right(box) + SHIFT_PX.x < right(bounds) ? SHIFT_PX.x : -SHIFT_PX.x,
     y: bottom(box) + SHIFT_PX.y < bottom(bounds) ? SHIFT_PX.y : -SHIFT_PX.y,

@@ -1,9 +1,8 @@
 import { centre, contains, formatPoint, grow, overlaps, right, type Point, type Region } from '../../core/geometry.ts';
 import type { TextQuery } from '../../language/target.ts';
 import { linesIn, type TextMatch, type View } from '../../reader/reader.ts';
-import { isInput } from '../controls/control.ts';
-import { ONE_LINE_UNITS } from '../controls/inputs.ts';
-import { modelOf } from '../controls/screen.ts';
+import { isInput, ONE_LINE_UNITS } from '../controls/control.ts';
+import { sceneOf } from '../scene.ts';
 import { findLandmarks, isNarrowed, missingLandmark, type Match } from '../targets/narrow.ts';
 import { doubtOfMiss, findLookalikes, findText } from './search.ts';
 import { wrapsOn } from './wrapping.ts';
@@ -57,12 +56,12 @@ export async function presenceOf(view: View, query: TextQuery, ends: Ends, echo?
 }
 
 function fieldsAround({ frame }: View, box: Region): Region[] {
-  const model = modelOf(frame);
-  const fields = model
+  const scene = sceneOf(frame);
+  const fields = scene
     .controls()
     .filter((control) => isInput(control) && !control.isDoubtful)
     .map((control) => control.box);
-  return fields.filter((field) => contains(field, centre(box)) && field.height < ONE_LINE_UNITS * model.unit);
+  return fields.filter((field) => contains(field, centre(box)) && field.height < ONE_LINE_UNITS * scene.unit);
 }
 
 /** What follows the match on its line, and what precedes it, each read outwards. A full stop at the very end is nothing. Undefined if the match wraps. */

@@ -6,11 +6,11 @@ import {
   formatRegion,
   grow,
   overlaps,
-  union,
   type Region,
 } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { Query } from '../../language/target.ts';
+import { layoutOf } from '../../reader/layout.ts';
 import {
   cutShort,
   describeUnread,
@@ -20,7 +20,7 @@ import {
   type TextMatch,
   type View,
 } from '../../reader/reader.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import {
   boundsFor,
   findLandmarks,
@@ -33,6 +33,8 @@ import {
   type Match,
 } from '../targets/narrow.ts';
 import { findSought } from './queries.ts';
+
+const SURE_ICON = 0.9; // The probability from which a mark is no letter.
 
 export const showsText = async (view: View, query: Query): Promise<boolean> => (await findText(view, query)).length > 0;
 
@@ -124,12 +126,17 @@ async function doubtAmong(
   );
 }
 
-/** No text runs across two buttons. */
+/** Whether everything that is drawn in `region` belongs to one of several icons. */
 function isRowOfIcons(frame: Frame, region: Region): boolean {
-  const icons = modelOf(frame)
+  const icons = sceneOf(frame)
+    .pictures()
+    .filter(({ box, confidence }) => confidence >= SURE_ICON && contains(region, centre(box)));
+  const buttons = sceneOf(frame)
     .controls()
-    .filter(({ role, box }) => role === 'icon' && contains(region, centre(box)));
-  return icons.length > 1 && encloses(grow(icons.map(({ box }) => box).reduce(union), region.height / 4), region);
+    .filter(({ role, box }) => role === 'icon' && icons.some((icon) => overlaps(icon.box, box)));
+  const marks = layoutOf(frame).marks.filter((mark) => contains(region, centre(mark)));
+  const isOfIcon = (mark: Region): boolean => [...icons, ...buttons].some(({ box }) => encloses(grow(box, 2), mark));
+  return icons.length > 1 && marks.every(isOfIcon);
 }
 
 /** Where something that could be `query` is: in faint text too, in any letter case. */

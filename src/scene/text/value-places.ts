@@ -13,7 +13,7 @@ import type { Extraction } from '../../language/extraction.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { INPUTS } from '../controls/control.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 import { textIn, valueAreaOf } from '../controls/values.ts';
 import { locate } from '../targets/locate.ts';
 import { describeAmbiguity } from '../targets/location.ts';
@@ -69,7 +69,7 @@ export async function readingAt(view: View, place: Extraction): Promise<Reading 
   if (found.kind !== 'found') return found.reason ?? `${JSON.stringify(mark)} is not on screen.`;
   const { box } = found;
   if (found.control)
-    return joined((await textIn(view, valueAreaOf(modelOf(frame), found.control), found.control)).lines);
+    return joined((await textIn(view, valueAreaOf(sceneOf(frame), found.control), found.control)).lines);
   if (below !== undefined) {
     const under = await linesAt({ ...box, y: bottom(box) + 1, height: 4 * box.height });
     return joined(

@@ -13,7 +13,7 @@ import { meanInkOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { modelOf } from '../controls/screen.ts';
+import { sceneOf } from '../scene.ts';
 
 // A height is that of the taller of two lines.
 const LEADING_HEIGHTS = 1.1; // Between two lines of one text, where neither has a descender.
@@ -41,7 +41,7 @@ function areOneText(frame: Frame, upper: Region, lower: Region): boolean {
   if (colourDistance(inkOf(frame, upper).background, inkOf(frame, lower).background) > SAME_GROUND_LEVELS) return false;
   const both = union(upper, lower);
   const { lines, rules } = layoutOf(frame);
-  const holder = modelOf(frame).controlAt(centre(upper));
+  const holder = sceneOf(frame).controlAt(centre(upper));
   if (holder?.role === 'button' && !holder.isDoubtful && encloses(holder.box, both)) {
     // With a third line, it is a list.
     const isWord = (line: Region): boolean => line.width > line.height && encloses(holder.box, line);

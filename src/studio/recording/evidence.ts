@@ -9,7 +9,7 @@ import { layoutOf } from '../../reader/layout.ts';
 import { isSure, type View } from '../../reader/reader.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import type { Sample } from './entry.ts';
 
@@ -43,7 +43,7 @@ export const AGE = /\b(ago|just|now|today|yesterday|seconds?|minutes?|hours?)\b/
 export const TIME = /\d[:h]\d\d|\b(loading|please wait)\b|ing(…|\.\.\.)/i;
 
 const fieldAround = (frame: Frame, box: Region): Control | undefined =>
-  modelOf(frame)
+  sceneOf(frame)
     .controls()
     .find((control) => isInput(control) && !control.isDoubtful && contains(control.box, centre(box)));
 
@@ -59,7 +59,7 @@ export function isOutput({ before, after, maySubmit }: ScreenChange, box: Region
 
 /** A row that is highlighted can look like a field, so only buttons are told from a list's data. */
 export const isOnButton = (frame: Frame, box: Region): boolean =>
-  modelOf(frame).controlAt(centre(box))?.role === 'button';
+  sceneOf(frame).controlAt(centre(box))?.role === 'button';
 
 export const areOnePage = (a: Frame, b: Frame): boolean => isSamePage(a, b) && isSamePage(b, a);
 

@@ -12,7 +12,7 @@ import type { Target } from '../../language/target.ts';
 import { escapeTemplate } from '../../language/variables.ts';
 import type { View } from '../../reader/reader.ts';
 import { isInput } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import type { Clues } from '../../scene/targets/descriptions.ts';
 import type { Entry } from './entry.ts';
 import { fieldTypedInto } from './passwords.ts';
@@ -105,7 +105,7 @@ function shownOf({ gesture, seen, after, secret }: Entry): Shown {
   if (intent.kind === 'scroll') return shown({ kind: 'scroll', direction: intent.direction, over: { at: intent.at } });
   if (intent.kind !== 'drag') return shown({ kind: intent.kind as 'click', target: { at: pointsOf(intent)[0]! } });
   // People drag across a field's text to type over it.
-  const field = modelOf(seen.frame).controlAt(intent.from);
+  const field = sceneOf(seen.frame).controlAt(intent.from);
   if (field && isInput(field) && contains(field.box, intent.to))
     return shown({ kind: 'tripleClick', target: { at: intent.from } });
   return shown({ kind: 'drag', from: { at: intent.from }, to: { at: intent.to } });

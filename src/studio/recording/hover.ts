@@ -2,14 +2,14 @@ import { around, contains, gap, grow, overlaps, type Point } from '../../core/ge
 import type { Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import type { Entry } from './entry.ts';
 
 const REACH_UNITS = 20; // From the pointer to what it brings up. A unit is the height of the screen's usual text.
 
 /** The rest of the pointer, since the gesture before, that brought up what was then clicked at `point`. */
 export function hoverBefore({ seen }: Entry, point: Point, previous: Entry): Entry['hover'] {
-  const { unit } = modelOf(seen.frame);
+  const { unit } = sceneOf(seen.frame);
   const { lines, marks } = layoutOf(seen.frame);
   const target = [...lines, ...marks].find((box) => contains(grow(box, unit / 2), point));
   if (!target) return undefined;

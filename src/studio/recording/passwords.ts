@@ -5,7 +5,7 @@ import { linesIn, whyUnreadable, type View } from '../../reader/reader.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { signIn } from '../../scene/controls/signs.ts';
 import { namesOf } from '../../scene/targets/describe.ts';
 import { textsAround } from '../../scene/targets/hit.ts';
@@ -32,7 +32,7 @@ export type Typing = Pick<Entry, 'seen' | 'after' | 'during'>;
 
 /** The fields whose inside has changed, and where. A border changes whenever a form is validated. */
 function fieldsChanged({ seen, after }: Typing): { field: Control; changes: Region[] }[] {
-  const inputs = sameSize(seen.frame, after.frame) ? modelOf(seen.frame).controls().filter(isInput) : [];
+  const inputs = sameSize(seen.frame, after.frame) ? sceneOf(seen.frame).controls().filter(isInput) : [];
   return inputs.flatMap((field) => {
     const inside = grow(field.box, -BORDER_PX);
     const changes = changesBetween(crop(seen.frame, inside), crop(after.frame, inside)).map((change) => ({
@@ -48,7 +48,7 @@ function fieldsChanged({ seen, after }: Typing): { field: Control; changes: Regi
 export function fieldTypedInto(entry: Typing): Control | undefined {
   const { seen, after } = entry;
   const changes = changesBetween(seen.frame, after.frame, after.animations);
-  const changed = modelOf(seen.frame)
+  const changed = sceneOf(seen.frame)
     .controls()
     .filter((control) => isInput(control) && changes.some((change) => contains(grow(control.box, 2), centre(change))));
   const fields = changed.length > 1 ? fieldsChanged(entry).map(({ field }) => field) : changed;
@@ -147,7 +147,7 @@ async function showsMask({ seen, after }: Typing, field: Control | undefined, te
 async function secretNameInChangedForm(entry: Typing, text: string): Promise<string | undefined> {
   const { seen, after } = entry;
   const changed = fieldsChanged(entry);
-  const gone = changed.filter(({ field }) => !modelOf(after.frame).controlAt(centre(field.box)));
+  const gone = changed.filter(({ field }) => !sceneOf(after.frame).controlAt(centre(field.box)));
   const masked = changed.find(
     (each) => !gone.includes(each) && each.changes.some((change) => showsDots(after.frame, change, [...text].length)),
   );
@@ -179,7 +179,7 @@ function showsDots(frame: Frame, region: Region, characters: number): boolean {
     .filter(({ width, height }) => width >= DOT.minPx && height < DOT.maxAspect * width);
   const [first] = sizes;
   if (!first) return false;
-  const isFlat = sizes.every(({ height }) => height < FLAT_UNITS * modelOf(frame).unit);
+  const isFlat = sizes.every(({ height }) => height < FLAT_UNITS * sceneOf(frame).unit);
   const isSolid = sizes.some(({ width, height, ink }) => ink > SOLID_SHARE * width * height);
   // Asterisks that run together are not solid, but no word is one long mark.
   if (isFlat && (isSolid || sizes.length === 1)) return true;

@@ -7,7 +7,7 @@ import { digestOf } from '../../reader/line-ink.ts';
 import { isSure, type ReadLine } from '../../reader/reader.ts';
 import { findNewText, isInUrl, isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLookalikes, findText, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import {
@@ -86,7 +86,7 @@ async function lastingLines({ after, samples, isRuledOut }: ScreenChange, change
   const isOfPointer = (line: ReadLine): boolean =>
     !!pointer &&
     (arrivalOf(line) > firstArrival || hasPointerMoved(line)) &&
-    gap(around(pointer), line.box) < TOOLTIP_UNITS * modelOf(frame).unit;
+    gap(around(pointer), line.box) < TOOLTIP_UNITS * sceneOf(frame).unit;
   return changed.filter((line) => changesOf(line) <= 2 && !isOfPointer(line));
 }
 

@@ -2,7 +2,7 @@ import { centre, contains, type Region } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { isInput } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { edited, fieldText, type FieldText } from './corrections.ts';
 import type { DraftTest } from './draft.ts';
 import type { Entry } from './entry.ts';
@@ -97,6 +97,6 @@ async function stemOf([first]: readonly Entry[]): Promise<string | undefined> {
 function maySend({ gesture, seen, after }: Entry): boolean {
   if (!isSamePage(seen.frame, after.frame)) return true;
   if (gesture.kind === 'press') return gesture.chord.key === 'enter';
-  const control = gesture.kind === 'click' ? modelOf(seen.frame).controlAt(gesture.at) : undefined;
+  const control = gesture.kind === 'click' ? sceneOf(seen.frame).controlAt(gesture.at) : undefined;
   return gesture.kind === 'click' && !(control && isInput(control));
 }

@@ -3,7 +3,7 @@ import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
 import { findNewText, isSamePage } from '../../scene/changes/appearance.ts';
 import { INPUTS, TOGGLES } from '../../scene/controls/control.ts';
-import { modelOf } from '../../scene/controls/screen.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
 import { locate } from '../../scene/targets/locate.ts';
 import { showsWhole } from '../../scene/text/read-back.ts';
@@ -48,7 +48,7 @@ export async function valuesShown(evidence: ScreenChange, changes: Region[], isP
       isProven &&
       control &&
       mayBeDrawnAnew(evidence) &&
-      (await showsWhole({ ...after, bounds: valueAreaOf(modelOf(after.frame), control) }, text))
+      (await showsWhole({ ...after, bounds: valueAreaOf(sceneOf(after.frame), control) }, text))
     )
       exact.push({ check: { kind: 'value', target: field!, is: text } });
     if (exact.length === MAX_PROPOSED) break;

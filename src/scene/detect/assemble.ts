@@ -1,0 +1,155 @@
+import {
+  area,
+  centre,
+  contains,
+  grow,
+  intersection,
+  overlaps,
+  readingOrder,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import { shapesOf } from '../../reader/layout.ts';
+import { findEnclosures } from '../controls/boxes.ts';
+import { isToggle, UNKNOWN_LOOK, type Control } from '../controls/control.ts';
+import { findSurfaces } from '../controls/surfaces.ts';
+import type { Group, Layer, Parts, SceneText } from '../parts.ts';
+import { controlsAmong, lookOf, type Candidate } from './controls.ts';
+import { asListIfArrowed, heldAgainstPeers } from './inputs.ts';
+import type { Networks, Verdict } from './networks.ts';
+import { linesParted, proposalsOf, unitOf } from './proposals.ts';
+import { bestOfOverlapping, shareIn } from './overlaps.ts';
+
+// These are probabilities.
+const LIKELY = 0.5;
+const LAYER = 0.8;
+const DIMMED = 0.8;
+const LEAST_LABEL = 0.1;
+
+const DIMMED_SHARE = 0.6; // Of the texts around a modal dialog. A browser's own bars are not dimmed.
+const SAME_SHARE = 0.7; // Of the larger of two boxes that stand for one thing.
+
+/** Everything that the networks find on a frame. */
+export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> {
+  const unit = unitOf(frame);
+  const verdicts = await networks.judge(frame, proposalsOf(frame, unit), unit);
+  const enclosures = findEnclosures(findSurfaces(frame), shapesOf(frame, 'faint'), unit);
+  const candidates = controlsAmong(verdicts, unit);
+  const cuts = candidates.filter((each) => isToggle(each) || each.role === 'slider').map(({ box }) => box);
+  const lines = verdicts.filter(({ sources }) => sources.includes('text'));
+  const texts = linesParted(frame, cuts, enclosures).map((box) => textAt(box, lines));
+  const layers = layersAmong(verdicts, texts);
+  const icons = iconsAmong(verdicts, candidates);
+  const meanings = await networks.name(
+    frame,
+    icons.map(({ box }) => box),
+  );
+  const pictures = icons.map(({ box, flags }, at) => ({ box, confidence: flags.picture, meanings: meanings[at]! }));
+  const controls = candidates
+    .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
+    .map((each, _, all) => heldAgainstPeers(frame, each, all))
+    .sort((a, b) => readingOrder(a.box, b.box));
+  return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
+}
+
+function textAt(box: Region, lines: readonly Verdict[]): SceneText {
+  const shared = (line: Verdict): number => area(intersection(line.box, box));
+  const [line] = lines.filter((each) => shared(each) > 0).sort((a, b) => shared(b) - shared(a));
+  if (!line) return { box, ...UNKNOWN_LOOK, isDimmed: false };
+  return { box, ...lookOf(line), isDimmed: line.flags.dimmed >= DIMMED };
+}
+
+const isSame = (a: Region, b: Region): boolean => Math.min(shareIn(a, b), shareIn(b, a)) > SAME_SHARE;
+
+/** The front one first. A window that another covers has lost its outline, and is seldom found. */
+function layersAmong(verdicts: readonly Verdict[], texts: readonly SceneText[]): Layer[] {
+  const found = verdicts.flatMap(({ box, classes: { dialog, menu } }) =>
+    dialog + menu < LAYER
+      ? []
+      : { box, kind: dialog > menu ? ('dialog' as const) : ('menu' as const), confidence: dialog + menu },
+  );
+  const dimsAround = (box: Region): boolean => {
+    const around = texts.filter((text) => !contains(box, centre(text.box)));
+    return around.filter(({ isDimmed }) => isDimmed).length > DIMMED_SHARE * around.length;
+  };
+  // The body of a dialog looks much like the whole of it.
+  return bestOfOverlapping(
+    found,
+    ({ box }) => area(box),
+    (a, b) => a.kind === b.kind && shareIn(b.box, a.box) > SAME_SHARE,
+  )
+    .map((layer) => ({ ...layer, isModal: layer.kind === 'dialog' && dimsAround(layer.box) }))
+    .sort((a, b) => Number(b.isModal) - Number(a.isModal) || b.confidence - a.confidence);
+}
+
+function groupsAmong(verdicts: readonly Verdict[]): Group[] {
+  const found = verdicts.filter(({ classes }) => classes.group >= LIKELY);
+  return bestOfOverlapping(
+    found,
+    ({ classes }) => classes.group,
+    (a, b) => isSame(a.box, b.box),
+  ).map(({ box, classes, labels }) => {
+    const [title] = labels.filter(({ confidence }) => confidence >= LEAST_LABEL).sort((a, b) => a.box.y - b.box.y);
+    return { box, title: title?.box, confidence: classes.group };
+  });
+}
+
+/** Whole icons, without the arrows of lists and the marks of toggles. */
+function iconsAmong(verdicts: readonly Verdict[], controls: readonly Candidate[]): Verdict[] {
+  const isPart = (box: Region): boolean =>
+    controls.some(
+      (control) => shareIn(box, control.arrow ?? control.box) > LIKELY && (control.arrow ?? isToggle(control)),
+    );
+  const found = verdicts.filter(
+    ({ box, sources, flags }) =>
+      (sources[0] === 'text' || sources[0] === 'mark') && flags.picture >= LIKELY && !isPart(box),
+  );
+  return bestOfOverlapping(
+    found,
+    ({ box }) => area(box),
+    (a, b) => shareIn(b.box, a.box) > LIKELY,
+  )
+    .map((icon) => (icon.sources[0] === 'text' ? { ...icon, box: drawnIn(icon.box) } : icon))
+    .sort((a, b) => readingOrder(a.box, b.box));
+}
+
+/** The edges of a line start a pixel before what is drawn. */
+const drawnIn = ({ x, y, width, height }: Region): Region => ({
+  x: x + 1,
+  y: y + 1,
+  width: width - 1,
+  height: height - 1,
+});
+
+/** A label is in its control's own layer, and no other control stands between the two. */
+function withLabels(
+  { guesses, ...control }: Candidate,
+  all: readonly Candidate[],
+  texts: readonly SceneText[],
+  layers: readonly Layer[],
+): Control {
+  const layerOf = (box: Region): Layer | undefined => layers.find((layer) => contains(layer.box, centre(box)));
+  const others = all.filter(({ role, box, isDoubtful }) => role !== 'icon' && !isDoubtful && box !== control.box);
+  const isFree = (text: Region): boolean =>
+    layerOf(text) === layerOf(control.box) && !others.some(({ box }) => standsBetween(box, text, control.box));
+  const likely = guesses.filter(({ confidence }) => confidence >= LEAST_LABEL);
+  const labels = texts.flatMap(({ box }, text) => {
+    const own = likely.filter((guess) => Math.max(shareIn(box, guess.box), shareIn(guess.box, box)) > LIKELY);
+    return own.length > 0 && isFree(box) ? { text, confidence: Math.max(...own.map((each) => each.confidence)) } : [];
+  });
+  return { ...control, labels: labels.sort((a, b) => b.confidence - a.confidence) };
+}
+
+/** Whether the shortest line from `text` to `control` runs through `other`, which is no part of either. */
+function standsBetween(other: Region, text: Region, control: Region): boolean {
+  const nearestIn = ({ x, y, width, height }: Region, to: Region): Region => ({
+    x: Math.min(Math.max(centre(to).x, x), x + width - 1),
+    y: Math.min(Math.max(centre(to).y, y), y + height - 1),
+    width: 1,
+    height: 1,
+  });
+  const end = nearestIn(control, text);
+  const path = union(nearestIn(text, end), end);
+  return overlaps(path, grow(other, -1)) && !overlaps(other, text) && !overlaps(other, control);
+}

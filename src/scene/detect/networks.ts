@@ -1,0 +1,102 @@
+import { env, InferenceSession, Tensor } from 'onnxruntime-web';
+import type { Region } from '../../core/geometry.ts';
+import { fingerprint } from '../../core/names.ts';
+import type { Frame } from '../../image/frame.ts';
+import { Recent } from '../../image/recent.ts';
+import { CLASSES, FLAGS, ICON_NAMES, type Class, type Flag } from './classes.ts';
+import { graphOf, LABEL_SLOTS, SLOTS, TRAITS } from './graph.ts';
+import { ICON_SIDE, iconPatchOf, PATCH, patchOf } from './patches.ts';
+import type { Proposal } from './proposals.ts';
+import { NETWORKS, type NetworkName, type Weights } from './weights.ts';
+
+/** A proposal, and the probabilities that the networks give it. */
+export interface Verdict extends Proposal {
+  classes: Record<Class, number>;
+  flags: Record<Flag, number>;
+  /** The texts near it, each with the probability that it is its label or title. */
+  labels: { box: Region; confidence: number }[];
+}
+
+const REMEMBERED_PATCHES = 20_000; // About a hundred screens.
+const BATCH = 64; // Larger batches are no quicker, and WebAssembly never gives their memory back.
+const LEAST_MEANING = 0.02; // A less probable meaning of an icon is not kept.
+
+/** Runs in WebAssembly on every machine, so that one frame has one scene. A patch that was seen before is not run again. */
+export class Networks {
+  private readonly looks = new Recent<{ values?: Float32Array }>(REMEMBERED_PATCHES);
+  private readonly meanings = new Recent<{ values?: Float32Array }>(REMEMBERED_PATCHES);
+
+  private constructor(private readonly sessions: Record<NetworkName, InferenceSession>) {}
+
+  static async load(weights: Weights): Promise<Networks> {
+    env.wasm.numThreads = 1;
+    const sessions: Partial<Record<NetworkName, InferenceSession>> = {};
+    for (const name of NETWORKS) sessions[name] = await InferenceSession.create(weights[name]);
+    return new Networks(sessions as Record<NetworkName, InferenceSession>);
+  }
+
+  async judge(frame: Frame, proposals: readonly Proposal[], unit: number): Promise<Verdict[]> {
+    const count = proposals.length;
+    if (count === 0) return [];
+    const patches = proposals.map((proposal) => patchOf(frame, proposal, unit));
+    const looks = await eachOnce(this.looks, patches, async (batch) => {
+      const shape = [batch.length, PATCH.height, PATCH.width, PATCH.channels];
+      return (await this.sessions.patches.run({ patches: new Tensor(joined(Uint8Array, batch), shape) })).looks!;
+    });
+    const { boxes, traits, neighbours } = graphOf(proposals, frame, unit);
+    const answer = await this.sessions.graph.run({
+      looks: new Tensor(joined(Float32Array, looks), [count, looks[0]!.length]),
+      boxes: new Tensor(boxes, [count, boxes.length / count]),
+      traits: new Tensor(traits, [count, TRAITS]),
+      neighbours: new Tensor(neighbours, [count, SLOTS]),
+    });
+    return proposals.map((proposal, index) => ({
+      ...proposal,
+      classes: byName(CLASSES, rowOf(answer.classes!, index)),
+      flags: byName(FLAGS, rowOf(answer.flags!, index)),
+      labels: [...neighbours.subarray(index * SLOTS, index * SLOTS + LABEL_SLOTS)].flatMap((other, slot) =>
+        other === index ? [] : { box: proposals[other]!.box, confidence: rowOf(answer.links!, index)[slot]! },
+      ),
+    }));
+  }
+
+  /** For each icon, the probabilities of the meanings that it may have. */
+  async name(frame: Frame, icons: readonly Region[]): Promise<Record<string, number>[]> {
+    const patches = icons.map((box) => iconPatchOf(frame, box));
+    const rows = await eachOnce(this.meanings, patches, async (batch) => {
+      const ink = new Tensor(joined(Float32Array, batch), [batch.length, 1, ICON_SIDE, ICON_SIDE]);
+      return (await this.sessions.icons.run({ ink })).meanings!;
+    });
+    return rows.map((row) =>
+      Object.fromEntries(Object.entries(byName(ICON_NAMES, row)).filter(([, share]) => share >= LEAST_MEANING)),
+    );
+  }
+}
+
+/** The network's answer to each patch. It is asked only about those that `known` does not have. */
+async function eachOnce<Patch extends Uint8Array | Float32Array>(
+  known: Recent<{ values?: Float32Array }>,
+  patches: readonly Patch[],
+  run: (batch: Patch[]) => Promise<Tensor>,
+): Promise<Float32Array[]> {
+  const slots = patches.map((patch) => known.get(fingerprint(new Uint8Array(patch.buffer), 16), () => ({})));
+  const fresh = [...new Map(patches.map((patch, at) => [slots[at]!, patch] as const))].filter(([slot]) => !slot.values);
+  for (let first = 0; first < fresh.length; first += BATCH) {
+    const batch = fresh.slice(first, first + BATCH);
+    const answer = await run(batch.map(([, patch]) => patch));
+    for (const [at, [slot]] of batch.entries()) slot.values = rowOf(answer, at).slice();
+  }
+  return slots.map(({ values }) => values!);
+}
+
+function joined<T extends Uint8Array | Float32Array>(Kind: new (length: number) => T, rows: readonly T[]): T {
+  const all = new Kind(rows.length * rows[0]!.length);
+  for (const [at, row] of rows.entries()) all.set(row, at * row.length);
+  return all;
+}
+
+const rowOf = ({ data, dims: [, length] }: Tensor, row: number): Float32Array =>
+  (data as Float32Array).subarray(row * length!, (row + 1) * length!);
+
+const byName = <Name extends string>(names: readonly Name[], values: Float32Array): Record<Name, number> =>
+  Object.fromEntries(names.map((name, at) => [name, values[at]])) as Record<Name, number>;

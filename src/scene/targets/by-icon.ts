@@ -1,0 +1,95 @@
+import { centre, contains, formatPoint, type Region } from '../../core/geometry.ts';
+import type { Target } from '../../language/target.ts';
+import type { View } from '../../reader/reader.ts';
+import { ICON_NAMES } from '../detect/classes.ts';
+import type { Picture } from '../parts.ts';
+import { sceneOf, type Scene } from '../scene.ts';
+import { inFrontDialog, inReach, onlyOf, type Location, type Place } from './location.ts';
+import { boundsFor, narrow, pickNth, type Landmarks } from './narrow.ts';
+
+// These are probabilities of a meaning.
+const SURE = 0.8;
+const POSSIBLE = 0.2;
+
+const SYNONYMS: Record<string, string> = {
+  bell: 'notifications',
+  bin: 'delete',
+  cog: 'settings',
+  eye: 'view',
+  gear: 'settings',
+  hamburger: 'menu',
+  kebab: 'more',
+  left: 'back',
+  minus: 'remove',
+  pencil: 'edit',
+  plus: 'add',
+  reload: 'refresh',
+  right: 'forward',
+  trash: 'delete',
+};
+
+/** The meaning that a name stands for, if shapes are known to have it. */
+export function meaningOf(name: string): string | undefined {
+  const word = name.trim().toLowerCase();
+  return ICON_NAMES.includes(word) ? word : Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : undefined;
+}
+
+/** What the icon in `box` surely means. */
+export function nameOfIcon(scene: Scene, box: Region): string | undefined {
+  const [picture, other] = scene.pictures().filter((each) => contains(box, centre(each.box)));
+  return other ? undefined : Object.entries(picture?.meanings ?? {}).find(([, share]) => share >= SURE)?.[0];
+}
+
+export function placeOfIcon(scene: Scene, { box }: Picture): Place {
+  const holder = scene.controlAt(centre(box));
+  return { box, point: centre(box), ...(holder?.role === 'icon' && { control: holder }) };
+}
+
+/** The icons that a target could mean, whatever their shapes, in reading order. */
+export function iconsFor(view: View, target: Target, landmarks: Landmarks): Picture[] {
+  const bounds = boundsFor(view, target);
+  const all = sceneOf(view.frame)
+    .pictures()
+    .filter(({ box }) => contains(bounds, centre(box)));
+  const { row, keyColumn, column, within } = landmarks;
+  const kept = narrow(view.frame, inReach(view.frame, all, landmarks), { row, keyColumn, column, within });
+  return all.filter((each) => kept.includes(each));
+}
+
+/** Of the icons that have the target's name, the one that its other keys leave. */
+export function pickIcon({ frame }: View, target: Target, landmarks: Landmarks, named: readonly Picture[]): Picture[] {
+  const kept = narrow(frame, named, landmarks);
+  const placed = named.filter((each) => kept.includes(each));
+  return target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
+}
+
+/** An icon by its shape. One that may have the name, and would be as good a choice, leaves the answer unknown. */
+export function byIcon(view: View, target: Target, landmarks: Landmarks): Location {
+  const meaning = meaningOf(target.icon!);
+  const icons = iconsFor(view, target, landmarks);
+  const from = (least: number): Picture[] =>
+    pickIcon(
+      view,
+      target,
+      landmarks,
+      icons.filter(({ meanings }) => !!meaning && (meanings[meaning] ?? 0) >= least),
+    );
+  const sure = from(SURE);
+  const unsure = from(POSSIBLE).find((each) => !sure.includes(each));
+  if (unsure && sure.length <= 1)
+    return {
+      kind: 'unknown',
+      reason: `The icon at ${formatPoint(centre(unsure.box))} may be "${meaning}", but its shape is not plain.`,
+    };
+  const reason =
+    icons.length === 0
+      ? 'No icon is where the target says.'
+      : meaning
+        ? `No icon there has the shape of "${meaning}".`
+        : `No shape is known by that name. Those that are: ${ICON_NAMES.join(', ')}.`;
+  if (sure.length === 0) return { kind: 'missing', reason, hasIcons: icons.length > 0 };
+  return onlyOf(
+    sure.map((each) => placeOfIcon(sceneOf(view.frame), each)),
+    reason,
+  );
+}

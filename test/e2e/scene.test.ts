@@ -1,0 +1,181 @@
+// Named icons, layers, groups and chosen items, on pages whose DOM says where each thing is.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
+import { viewOf } from '../../bench/lib/tally.ts';
+import { centre, contains, grow } from '../../src/core/geometry.ts';
+import { compareState } from '../../src/engine/checks/control-state.ts';
+import { createReader } from '../../src/reader/readers.ts';
+import { identify } from '../../src/scene/targets/identify.ts';
+import { inventoryOf } from '../../src/scene/targets/inventory.ts';
+import { locate } from '../../src/scene/targets/locate.ts';
+import { objectionToAbsence } from '../../src/scene/text/search.ts';
+import { runTwins } from '../support/twins.ts';
+
+const reader = createReader();
+let browser;
+beforeAll(async () => void (browser = await launchBrowser()));
+afterAll(() => Promise.all([browser.close(), reader.close()]));
+
+const STYLE = `<style>body { font: 15px "Liberation Sans"; margin: 30px 60px } table { border-collapse: collapse }
+  td, th { padding: 9px 40px 9px 6px; border-bottom: 1px solid #ccc; text-align: left } svg { margin-right: 6px; vertical-align: middle }
+  input[type=text], button { font: inherit; padding: 7px 10px; border: 1px solid #a9b1ba; border-radius: 5px; background: #fff }</style>`;
+
+async function show(body, scale = 1) {
+  const page = await openPage(browser, { scale });
+  await page.setContent(STYLE + body);
+  const view = viewOf(await capture(page), reader);
+  const boxes = await boxesOf(page, '[data-id]');
+  await page.close();
+  const idOf = async (target) => {
+    const found = await locate(view, target);
+    if (found.kind !== 'found') return found.dimmed ? 'dimmed' : found.kind;
+    return boxes.findLast(({ box }) => contains(grow(box, 2), found.point))?.id ?? 'nothing';
+  };
+  return { view, boxes, idOf };
+}
+
+const SHAPES = {
+  pencil: 'M3 21l1.500-5.500L16 4a2 2 0 0 1 3 0l1 1a2 2 0 0 1 0 3L8.500 19.500zM14 6l4 4',
+  bin: 'M3 6h18M9 6V3h6v3M5.500 6l1 15h11l1-15M10 10v7M14 10v7',
+  flask: 'M9 3h6M10 3v6l-6 12h16L14 9V3M7 15h10',
+  anchor: 'M12 7v14M4 13a8 8 0 0 0 16 0M8 11h8M12 3a2 2 0 1 0 .010 0',
+};
+const icon = (shape, id, more = '') =>
+  `<svg data-id="${id}" ${more} width=18 height=18 viewBox="0 0 24 24"><path d="${SHAPES[shape]}" fill=none stroke=#444 stroke-width=2 stroke-linejoin=round /></svg>`;
+const clients = (actions, names = ['Acme', 'Globex', 'Initech']) =>
+  `<h2>Clients</h2><table><tr><th>Name<th>City<th>Actions${names.map((name) => `<tr><td>${name}<td>Lisbon<td>${actions(name)}`).join('')}</table>`;
+const editAndDelete = (name) => icon('pencil', `edit ${name}`) + icon('bin', `delete ${name}`);
+
+test.each([1, 2])('an icon is found by its meaning and its row, and never by a neighbour, at %ix', async (scale) => {
+  const { idOf } = await show(clients(editAndDelete), scale);
+  const cases = [
+    [{ icon: 'delete', row: 'Globex' }, 'delete Globex'],
+    [{ icon: 'Trash', row: 'Acme' }, 'delete Acme'],
+    [{ icon: 'edit', row: 'Initech' }, 'edit Initech'],
+    [{ icon: 'edit', nth: 2 }, 'edit Globex'],
+    [{ icon: 'delete' }, 'ambiguous'],
+    [{ role: 'icon', row: 'Acme' }, 'ambiguous'],
+    [{ icon: 'copy', row: 'Acme' }, 'missing'],
+    [{ icon: 'constructor', row: 'Acme' }, 'missing'],
+    [{ icon: 'delete', row: 'Hooli' }, 'missing'],
+  ];
+  for (const [target, id] of cases) expect(await idOf(target), JSON.stringify(target)).toBe(id);
+});
+
+test('icons side by side are no word that could be a missing text', async () => {
+  const { view } = await show(clients(editAndDelete));
+  expect(await objectionToAbsence(view, { text: 'Hooli' })).toBeUndefined();
+  expect(await objectionToAbsence(view, { text: 'Acme' })).toMatchObject({ kind: 'fails' });
+});
+
+test('inspect and learning write the names of icons', async () => {
+  const { view, boxes } = await show(clients(editAndDelete));
+  const listed = (await inventoryOf(view)).filter(({ role }) => role === 'icon').map(({ target }) => target);
+  const wanted = boxes.map(({ id }) => ({ icon: id.split(' ')[0], row: id.split(' ')[1] }));
+  expect(listed).toEqual(wanted);
+  const clues = { shareOfValues: (text) => Number(text === 'Globex'), isPrivate: () => false };
+  expect((await identify(view, centre(boxes[3].box), clues)).target).toEqual({
+    icon: 'delete',
+    row: 'Globex',
+    keyColumn: 'Name',
+  });
+});
+
+test('what is behind a modal dialog is no target, no label and no landmark', async () => {
+  const page = `${clients(editAndDelete)}<p>Name <input type=text data-id="page name"><p>Branch <input type=text data-id=branch>
+    <p><button data-id="page save">Save</button> <button data-id=export>Export</button>`;
+  const dialog = `<div style="position:fixed;inset:0;background:#0007"></div>
+    <div style="position:fixed;left:520px;top:90px;width:400px;padding:24px;border-radius:8px;background:#fff"><h3>Rename the client</h3>
+    <p>Name <input type=text data-id="dialog name"><p><button data-id="dialog save">Save</button> <button>Cancel</button></div>`;
+  const targets = [
+    { text: 'Save' },
+    { label: 'Name' },
+    { text: 'Export' },
+    { label: 'Branch' },
+    { icon: 'edit', row: 'Acme' },
+  ];
+  const idsOn = async ({ idOf }) => {
+    const ids = [];
+    for (const target of targets) ids.push(await idOf(target));
+    return ids;
+  };
+  const covered = await show(page + dialog);
+  expect(await idsOn(covered)).toEqual(['dialog save', 'dialog name', 'dimmed', 'dimmed', 'dimmed']);
+  expect((await inventoryOf(covered.view)).map(({ text }) => text)).not.toContain('Export');
+  expect(await idsOn(await show(page))).toEqual(['page save', 'page name', 'export', 'branch', 'edit Acme']);
+});
+
+test.each([
+  [
+    'on its border',
+    (title, body) => `<fieldset style="margin-bottom:24px;width:420px"><legend>${title}</legend>${body}</fieldset>`,
+  ],
+  [
+    'above it',
+    (title, body) =>
+      `<b>${title}</b><div style="margin:5px 0 24px;padding:4px 16px;width:420px;border:1px solid #bbb">${body}</div>`,
+  ],
+  [
+    'inside it',
+    (title, body) =>
+      `<div style="margin-bottom:24px;padding:16px;width:420px;border:1px solid #bbb;border-radius:8px"><b>${title}</b>${body}</div>`,
+  ],
+])('"within" names a group by a title %s', async (_, group) => {
+  const limits = (id) =>
+    `<p>Upload: <input type=text data-id="${id} up"><p>Download: <input type=text data-id="${id} down">`;
+  const { idOf } = await show(group('Global limits', limits('global')) + group('Alternative limits', limits('other')));
+  expect(await idOf({ label: 'Upload', within: 'Global limits' })).toBe('global up');
+  expect(await idOf({ label: 'Download', within: 'Alternative limits' })).toBe('other down');
+  expect(await idOf({ label: 'Upload' })).toBe('ambiguous');
+});
+
+const tabs = (chosen) =>
+  `<div style="display:flex;border-bottom:1px solid #ccc">${['General', 'Billing', 'Members']
+    .map(
+      (name) =>
+        `<div data-id="tab ${name}" onclick="choose?.(this)" style="padding:10px 16px;color:${name === chosen ? '#1a6fe0;border-bottom:2px solid' : '#444'}">${name}</div>`,
+    )
+    .join('')}</div>`;
+
+test('tabs, menu items and sliders have their roles, and the chosen tab or row is told from the others', async () => {
+  const { view, idOf } = await show(`<h2>Settings</h2>${tabs('Billing')}<p>Volume <input type=range data-id=slider></p>
+    ${clients(() => 'None').replace('<tr><td>Globex', '<tr style="background:#cfe2ff"><td>Globex')}
+    <div style="position:fixed;left:760px;top:200px;width:170px;padding:4px 0;border:1px solid #ccc;border-radius:6px;box-shadow:0 4px 14px #0003;background:#fff">
+    ${['Rename', 'Duplicate', 'Members', 'Archive'].map((name) => `<div data-id="item ${name}" style="padding:7px 14px">${name}</div>`).join('')}</div>`);
+  expect(await idOf({ text: 'Members', role: 'tab' })).toBe('tab Members');
+  expect(await idOf({ text: 'Members', role: 'menuitem' })).toBe('item Members');
+  expect(await idOf({ label: 'Volume', role: 'slider' })).toBe('slider');
+  const answers = [];
+  for (const text of ['General', 'Billing', 'Acme', 'Globex'])
+    answers.push(compareState(view, await locate(view, { text }), 'selected').kind);
+  expect(answers).toEqual(['fails', 'holds', 'fails', 'holds']);
+});
+
+test('a run finds icons by shape and by tooltip, and checks what is selected', () => {
+  const action = (shape, title, name) =>
+    `<span title="${title}" onclick="record('${title} ${name}'); $('status').textContent = '${title} done'">${icon(shape, '')}</span>`;
+  const page = (actions) => `${STYLE}${clients(actions)}<p id=status></p>`;
+  return runTwins({
+    'by shape': [
+      (bad) =>
+        page(
+          (name) => action('pencil', 'Edit', name) + (bad && name === 'Globex' ? '' : action('bin', 'Removal', name)),
+        ),
+      [{ click: { icon: 'delete', row: 'Globex' }, appears: 'Removal done', autoScroll: false }],
+      /No icon there has the shape of "delete". The tooltips there say "Edit"/,
+      { stores: ['Removal Globex'] },
+    ],
+    'by tooltip': [
+      (bad) => page((name) => action('anchor', 'Moor', name) + action('flask', bad ? 'Analyse all' : 'Analyse', name)),
+      [{ click: { icon: 'Analyse', row: 'Initech' }, appears: 'Analyse done', autoScroll: false }],
+      /The tooltips there say "Moor", "Analyse all"/,
+      { stores: ['Analyse Initech'] },
+    ],
+    selected: [
+      (bad) => `<h2>Settings</h2><div id=bar>${tabs('General')}</div><p>Change how the team works.</p>
+        <script>const choose = () => { if (!${bad}) $('bar').innerHTML = ${JSON.stringify(tabs('Members'))}; };</script>`,
+      [{ click: 'Members', selected: 'Members' }],
+      /is not the chosen one/,
+    ],
+  });
+});
