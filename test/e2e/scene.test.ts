@@ -129,6 +129,17 @@ test.each([
   expect(await idOf({ label: 'Upload' })).toBe('ambiguous');
 });
 
+test('a text between two controls is the field with a colon and the checkbox without', async () => {
+  const pair = (text, second) => `<p><input type=checkbox data-id="box ${text}"> ${text} ${second}</p>`;
+  const { idOf } = await show(
+    `<h2>Limits</h2>${pair('Notes:', '<input type=text data-id=notes>')}${pair('Wrap lines at', '<input type=text size=4>')}`,
+  );
+  expect([await idOf({ label: 'Notes' }), await idOf({ label: 'Wrap lines at' })]).toEqual([
+    'notes',
+    'box Wrap lines at',
+  ]);
+});
+
 const tabs = (chosen) =>
   `<div style="display:flex;border-bottom:1px solid #ccc">${['General', 'Billing', 'Members']
     .map(

@@ -95,11 +95,9 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
       return all.find((each) => isOwn(each) && (!isWeak(each) || each.isContent || !hasLabel)) ?? [];
     });
   if (links.length === 0 && (roles?.includes('field') ?? true)) return bareField(scene, box);
-  // Of the controls on both sides of a text, a colon means the one after it, and no colon a toggle before it.
+  // Between a toggle and a field, a colon means the field. Without one, the text is the toggle's.
   const preferred = links.filter((link) =>
-    hasColon
-      ? link.control.box.x >= right(box) - 2
-      : isToggle(link.control) && !isWeak(link) && link.control.box.x < box.x,
+    hasColon ? link.control.box.x >= right(box) - 2 : isToggle(link.control) && !isWeak(link),
   );
   const ranked = (preferred.length > 0 ? preferred : links).sort((a, b) => b.confidence - a.confidence);
   return ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
