@@ -18,6 +18,7 @@ const DEFAULT_BENCHMARKS = [
 const BENCHMARKS = [
   ...DEFAULT_BENCHMARKS,
   'reading',
+  'scene',
   'apps',
   'warm',
   'retina',

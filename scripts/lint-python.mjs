@@ -1,8 +1,8 @@
-// Lints the Python of training/ with Ruff's WebAssembly build, so that no Python is needed for it.
+// Lints the Python of training/ and the corpus with Ruff's WebAssembly build, so that no Python is needed for it.
 import { readdirSync, readFileSync } from 'node:fs';
 import { PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
 
-const FOLDER = 'training/reader';
+const FOLDERS = ['training/reader', 'bench/corpus'];
 const settings = {
   'line-length': 120,
   'target-version': 'py311',
@@ -10,8 +10,9 @@ const settings = {
 };
 
 const ruff = new Workspace(settings, PositionEncoding.Utf16);
-for (const name of readdirSync(FOLDER).filter((each) => each.endsWith('.py')))
-  for (const { code, message, start_location: start } of ruff.check(readFileSync(`${FOLDER}/${name}`, 'utf8'))) {
-    console.error(`${FOLDER}/${name}:${start.row}:${start.column} ${code} ${message}`);
+const paths = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
+for (const path of paths.filter((each) => each.endsWith('.py')))
+  for (const { code, message, start_location: start } of ruff.check(readFileSync(path, 'utf8'))) {
+    console.error(`${path}:${start.row}:${start.column} ${code} ${message}`);
     process.exitCode = 1;
   }

@@ -35,7 +35,7 @@ export function figuresNameFor(benchmark, { folders = [], sample, reader, models
   const parts = folders.join(' ');
   if (benchmark === 'flows' && env.LEARN_AT === '2x') return parts === 'values' ? 'flows-from-2x' : undefined;
   if (benchmark === 'flows' && parts === 'retina') return 'flows-to-2x';
-  if (benchmark === 'screens' && parts === 'final') return 'screens-first-sight';
+  if (['screens', 'scene'].includes(benchmark) && parts === 'final') return `${benchmark}-first-sight`;
   if (benchmark === 'reading' && parts) return benchmark;
   if (parts) return undefined;
   if (!models || benchmark === 'models') return benchmark;

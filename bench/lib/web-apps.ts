@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { freePort } from '../../src/vm/host.ts';
+import { MORE_APPS, SEEDS } from './more-web-apps.ts';
 import { installed, peer } from './peers.ts';
 
 export const USER = { name: 'harriet', password: 'Tr1cky-pass!' };
@@ -13,6 +14,7 @@ const fromPypi = (program, requirement) =>
 
 /** Each prepares `folder`, and returns the command that serves it. */
 const APPS = {
+  ...MORE_APPS,
   async django(folder, port, run) {
     await run(await fromPypi('django-admin', 'django==5.2.*'), ['startproject', 'shop', '.']);
     const [python, settings] = [peer('apps/bin/python'), join(folder, 'shop/settings.py')];
@@ -165,7 +167,10 @@ export async function withWebApp(name, work) {
     const [program, ...args] = await APPS[name](folder, port, run);
     return await withServer(
       () => run(program, args, { reject: false }),
-      (url) => work(url, folder),
+      async (url) => {
+        await SEEDS[name]?.(url);
+        return work(url, folder);
+      },
       port,
     );
   } finally {

@@ -25,6 +25,7 @@ test.each([
   ['miniwob', { models: 'mine.yaml' }, {}, 'miniwob-models'],
   ['flows', { folders: ['retina'] }, {}, 'flows-to-2x'],
   ['screens', { folders: ['final'] }, {}, 'screens-first-sight'],
+  ['scene', { folders: ['final'] }, {}, 'scene-first-sight'],
   ['flows', { folders: ['values'] }, { LEARN_AT: '2x' }, 'flows-from-2x'],
 ])('a full run of %s with %j and %j is stored as %s', (benchmark, options, env, name) => {
   expect(figuresNameFor(benchmark, options, env)).toBe(name);

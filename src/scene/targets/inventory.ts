@@ -83,7 +83,7 @@ const firstLineOf = ({ box }: Item, { unit }: ScreenModel): Region => ({
 });
 
 /** With the icons, and with what only its label shows to be a control. */
-async function controlsOn(view: View, texts: readonly ReadLine[]): Promise<Control[]> {
+export async function controlsOn(view: View, texts: readonly ReadLine[]): Promise<Control[]> {
   const model = modelOf(view.frame);
   const isNamed = (control: Control): boolean => namesOf(view, { box: control.box, control }, texts).length > 0;
   const controls = model.controls().filter((control) => !control.isDoubtful || (isInput(control) && isNamed(control)));
