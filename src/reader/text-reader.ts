@@ -53,8 +53,9 @@ export class TextReader implements Reader {
         const unread = [...(lines === found ? unreadIn(start, phrase, both) : []), ...nearMissIn(passage, phrase)];
         doubts.push(...[...weighed.doubts, ...unread].filter((doubt) => overlaps(doubt, within)));
       }
+    // A check may not count a match, such as one that is struck through. So a match settles no doubt about other words.
     const isOpen = (doubt: Region): boolean =>
-      !matches.some(({ lines }) => lines.some((line) => overlaps(line, doubt)));
+      !matches.some(({ box, lines }) => [box, ...lines.slice(1)].some((own) => overlaps(own, doubt)));
     return {
       matches: matches.sort((a, b) => readingOrder(a.box, b.box)),
       doubts: doubts.filter(isOpen).sort(readingOrder),
