@@ -1,4 +1,4 @@
-// Which apps of the corpus serve for what. An app that is in neither list is trained on.
+// Which apps of the corpus serve for what. An app that is in neither list may be trained on.
 
 /** Choices of method and thresholds are made on these. They are not trained on. */
 export const TUNING = ['pluma', 'kid3', 'qbittorrent', 'jedit', 'wxhexeditor', 'wagtail', 'prefect', 'sqlite-web'];

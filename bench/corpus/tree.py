@@ -5,11 +5,8 @@ import os
 import sys
 from typing import Any
 
-import gi
+from gi.repository import Atspi, GLib
 from Xlib import X, display, xauth
-
-gi.require_version("Atspi", "2.0")
-from gi.repository import Atspi, GLib  # noqa: E402
 
 MOST_CHILDREN = 120  # A spreadsheet has millions of cells.
 MOST_NODES = 1500
