@@ -53,11 +53,9 @@ export class TextReader implements Reader {
         const unread = [...(lines === found ? unreadIn(start, phrase, both) : []), ...nearMissIn(passage, phrase)];
         doubts.push(...[...weighed.doubts, ...unread].filter((doubt) => overlaps(doubt, within)));
       }
-    // A match that is struck through or denied does not count for a check, so it settles only the doubts about its own words.
+    // A check may not count a match, such as one that is struck through. So a match settles no doubt about other words.
     const isOpen = (doubt: Region): boolean =>
-      !matches.some(({ box, lines, struck, isDenied }) =>
-        (struck === 'no' && !isDenied ? lines : [box, ...lines.slice(1)]).some((place) => overlaps(place, doubt)),
-      );
+      !matches.some(({ box, lines }) => [box, ...lines.slice(1)].some((own) => overlaps(own, doubt)));
     return {
       matches: matches.sort((a, b) => readingOrder(a.box, b.box)),
       doubts: doubts.filter(isOpen).sort(readingOrder),
