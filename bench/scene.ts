@@ -2,12 +2,11 @@
 import { basename } from 'node:path';
 import { area, centre, contains, formatRegion, grow, intersection, sameRow } from '../src/core/geometry.ts';
 import { INPUTS, TOGGLES } from '../src/scene/controls/control.ts';
-import { signIn } from '../src/scene/controls/signs.ts';
 import { loadImage } from '../src/image/image-file.ts';
 import { controlsOn } from '../src/scene/targets/inventory.ts';
 import { locate } from '../src/scene/targets/locate.ts';
 import { FINAL, TUNING } from './corpus/splits.ts';
-import { screensIn, vagueAt } from './corpus/truth.ts';
+import { asDrawn, screensIn, vagueAt } from './corpus/truth.ts';
 import { readersFor } from './lib/readers.ts';
 import { Tally, viewOf } from './lib/tally.ts';
 
@@ -35,7 +34,7 @@ export async function run({ folders, sample = SCREENS_PER_APP }) {
       const drawn = all.filter(
         (_, at) => Math.floor((at * sample) / all.length) > Math.floor(((at - 1) * sample) / all.length),
       );
-      for (const { file, truth } of drawn) {
+      for (const { file, truth: told } of drawn) {
         const count = (row, hit, thing, what = '') => {
           const isMiss = row.includes('wrong') ? hit : !hit;
           const name = JSON.stringify(thing.label ?? thing.text ?? '');
@@ -50,9 +49,7 @@ export async function run({ folders, sample = SCREENS_PER_APP }) {
           if (/^(Controls found|Reported|`)/.test(row)) byApp.count(app, row, hit);
         };
         const view = viewOf(await loadImage(file), reader);
-        // A tree can list a widget that was never drawn.
-        const isDrawn = ({ box }) => signIn(view.frame, grow(box, 2));
-        Object.assign(truth, { controls: truth.controls.filter(isDrawn), texts: truth.texts.filter(isDrawn) });
+        const truth = asDrawn(told, view.frame);
         await measureTargets(view, truth, count);
         measureControls(view, truth, count);
       }

@@ -20,9 +20,12 @@ export const DESKTOP_APPS = {
   osmo: ['gtk3', 'osmo', ['osmo']],
   xournalpp: ['gtk3', 'xournalpp', ['xournalpp']],
   gthumb: ['gtk3', 'gthumb', ['gthumb']],
+  zim: ['gtk3', 'zim', ['zim', '--standalone']],
+  atril: ['gtk3', 'atril', ['atril']],
   'gtk4-examples': ['gtk4', 'gtk-4-examples', ['gtk4-widget-factory']],
   'adwaita-demo': ['gtk4', 'libadwaita-1-examples', ['adwaita-1-demo']],
   'gnome-calculator': ['gtk4', 'gnome-calculator', ['gnome-calculator']],
+  'gnome-text-editor': ['gtk4', 'gnome-text-editor', ['gnome-text-editor']],
   'qt-examples': [
     'qt',
     'qtbase5-examples',
@@ -40,6 +43,8 @@ export const DESKTOP_APPS = {
   librecad: ['qt', 'librecad', ['librecad']],
   texstudio: ['qt', 'texstudio', ['texstudio']],
   tiled: ['qt', 'tiled', ['tiled']],
+  lyx: ['qt', 'lyx', ['lyx']],
+  'pcmanfm-qt': ['qt', 'pcmanfm-qt', ['pcmanfm-qt']],
   swingset: [
     'swing',
     'openjdk-17-demo',
@@ -48,9 +53,11 @@ export const DESKTOP_APPS = {
   jedit: ['swing', 'jedit', ['jedit', '-noserver', '-nosplash']],
   jmeter: ['swing', 'jmeter', ['jmeter']],
   freeplane: ['swing', 'freeplane', ['freeplane']],
+  omegat: ['swing', 'omegat', ['omegat']],
   codeblocks: ['wx', 'codeblocks', ['codeblocks', '--no-splash-screen', '--multiple-instance']],
   wxhexeditor: ['wx', 'wxhexeditor', ['wxHexEditor']],
   audacity: ['wx', 'audacity', ['audacity']],
+  wxmaxima: ['wx', 'wxmaxima', ['wxmaxima']],
   poedit: ['wx', 'poedit', ['poedit']],
 };
 

@@ -107,7 +107,8 @@ export function truthOfPage() {
   });
   const words = lines.filter(({ isIcon, sight }) => !isIcon && sight !== 'hidden');
   const wordsIn = (element) => words.filter(({ line }) => line.includes(element));
-  const isDisabled = (element) => !!closest(element, ':disabled, [aria-disabled=true], .disabled, .is-disabled', 5);
+  const isDisabled = (element) =>
+    !!closest(element, ':disabled, [aria-disabled=true], .disabled, [class*=-disabled]:not([class*=-not-])', 5);
   const isChosen = (element) =>
     lineOf(element)
       .slice(0, 2)
@@ -118,7 +119,9 @@ export function truthOfPage() {
             /(^|[ _-])(active|selected|current)( |$)/i.test(each.getAttribute('class') ?? '')),
       );
 
-  const LISTS = '.ui.selection.dropdown, .select2-selection, .el-select__wrapper, mdui-select, sl-select';
+  const LISTS = `.ui.selection.dropdown, .select2-selection, .el-select__wrapper, mdui-select, sl-select, .ant-select-selector,
+    .MuiInputBase-root:has(.MuiSelect-select), .v-select .v-field, .q-select .q-field__control, .n-base-selection`;
+  const FIELDS = '.MuiInputBase-root, .v-field, .q-field__control, .n-input, .ant-input-affix-wrapper';
   function roleOf(element) {
     const matches = (selector) => element.matches(selector);
     if (matches('[type=hidden], [aria-hidden=true]:is(input, textarea)')) return undefined;
@@ -126,7 +129,9 @@ export function truthOfPage() {
       return 'vague';
     if (matches('[role=switch]')) return 'switch';
     if (matches('[type=checkbox], [role=checkbox]'))
-      return /switch/i.test(classesNear(element, 3)) ? 'switch' : 'checkbox';
+      return /switch(?!Base)/i.test(classesNear(element, 3)) || closest(element, '.v-switch', 8)
+        ? 'switch'
+        : 'checkbox';
     if (matches('[type=radio], [role=radio]')) return 'radio';
     if (matches('[type=range], [role=slider]')) return 'slider';
     if (matches(`select, ${LISTS}, [role=combobox]:not(input:read-write), [aria-haspopup=listbox]:not(input)`))
@@ -147,8 +152,10 @@ export function truthOfPage() {
     if (['checkbox', 'radio', 'switch', 'slider'].includes(role)) {
       const isLarge = (each) => rectOf(each).width >= (role === 'slider' ? 60 : 12) && rectOf(each).height >= 3;
       const isPlaced = (each) => isLarge(each) && rectOf(each).right > 0 && (each !== element || own.height >= 10);
-      return lineOf(element).slice(0, 6).find(isPlaced);
+      const track = closest(element, '.MuiSwitch-root, .v-selection-control__wrapper', 4);
+      return track ?? lineOf(element).slice(0, 6).find(isPlaced);
     }
+    if (element.matches(LISTS) || closest(element, FIELDS, 6)) return closest(element, FIELDS, 6) ?? element;
     if (!['field', 'dropdown'].includes(role) || hasBorder(style(element))) return element;
     if (element.matches('[role]:not(input)') && (paints(style(element)) || element.querySelector('svg')))
       return element;
@@ -169,8 +176,13 @@ export function truthOfPage() {
     const root = element.getRootNode();
     const named = (element.getAttribute('aria-labelledby') ?? '').split(' ').map((id) => root.getElementById(id));
     const isOnly = (each) => each.querySelectorAll('input:not([type=hidden]), select, textarea').length <= 1;
-    const wrapped = lineOf(visible).slice(0, 4).filter(isOnly);
-    const sources = [...(element.labels ?? []), ...named, ...wrapped.map((each) => each.querySelector('label'))];
+    const item = closest(visible, '.ant-form-item, .n-form-item', 9);
+    const wrapped = [...lineOf(visible).slice(0, 4), item].filter((each) => each && isOnly(each));
+    const sources = [
+      ...(element.labels ?? []),
+      ...named,
+      ...wrapped.map((each) => each.querySelector('label, .q-field__label')),
+    ];
     for (const source of [...sources, isToggle && element, root.host?.shadowRoot.querySelector('label')]) {
       const own = source && (isToggle || source !== element) ? wordsIn(source) : [];
       const parts = own.filter(({ line, sight }) => sight !== 'cut' && (isToggle || !line.includes(element)));
@@ -200,7 +212,9 @@ export function truthOfPage() {
     }
     const inside = wordsIn(element);
     const isCard = ['button', 'tab', 'menuitem'].includes(role) && (rect.height > 72 || inside.length > 3);
-    if (role === 'vague' || sight === 'cut' || isCard || rect.height > 0.6 * innerHeight) {
+    // Toggles that are drawn as joined buttons have no indicator.
+    const isJoined = isToggle && visible.querySelectorAll('input').length > 1;
+    if (role === 'vague' || isJoined || sight === 'cut' || isCard || rect.height > 0.6 * innerHeight) {
       truth.vague.push({ box: boxOf(rect) });
       continue;
     }

@@ -6,7 +6,8 @@ import sys
 from typing import Any
 
 from gi.repository import Atspi, GLib
-from Xlib import X, display, xauth
+from windows import windows_on
+from Xlib import display
 
 MOST_CHILDREN = 120  # A spreadsheet has millions of cells.
 MOST_NODES = 1500
@@ -54,23 +55,6 @@ def children_of(node: Atspi.Accessible, is_gtk4: bool, budget: list[int]) -> lis
     return found
 
 
-def windows_on(screen: display.Display) -> list[Node]:
-    found: list[Node] = []
-    root = screen.screen().root
-    for window in root.query_tree().children:
-        attributes = window.get_attributes()
-        if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
-            continue
-        clients = [each for each in window.query_tree().children if each.get_wm_state()]
-        boxes: list[dict[str, int]] = []
-        for each in (window, *clients[:1]):
-            size = each.get_geometry()
-            corner = root.translate_coords(each, 0, 0)
-            boxes.append({"x": corner.x, "y": corner.y, "width": size.width, "height": size.height})
-        found.append({"box": boxes[0], "client": boxes[-1], "isPopup": not clients})
-    return found
-
-
 def snapshot(screen: display.Display) -> Node:
     desktop = Atspi.get_desktop(0)
     budget = [MOST_NODES]
@@ -81,8 +65,6 @@ def snapshot(screen: display.Display) -> Node:
     return {"windows": windows_on(screen), "tops": tops, "isWhole": budget[0] > 0}
 
 
-# The desktop's one cookie is for any address, which Xlib does not look for.
-xauth.Xauthority.get_best_auth = lambda self, *_: self.entries[0][3:]
 for _ in sys.stdin:
     # Each snapshot has a process of its own, since the library keeps stale widgets.
     if os.fork() == 0:

@@ -10,6 +10,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { area, centre, contains, encloses, grow, intersection } from '../../src/core/geometry.ts';
+import { signIn } from '../../src/scene/controls/signs.ts';
 import { PEERS } from '../lib/peers.ts';
 
 export const CORPUS = join(PEERS, 'corpus');
@@ -39,6 +40,12 @@ export function screensIn(app) {
       file: join(folder, name.replace(/json$/, 'png')),
       truth: JSON.parse(readFileSync(join(folder, name), 'utf8')),
     }));
+}
+
+/** A tree can list a widget that was never drawn. */
+export function asDrawn(truth, frame) {
+  const isDrawn = ({ role, box }) => signIn(frame, role === 'menuitem' ? grow(box, -2) : grow(box, 2));
+  return { ...truth, controls: truth.controls.filter(isDrawn), texts: truth.texts.filter(isDrawn) };
 }
 
 /** Screens with the same signature teach nothing new. */

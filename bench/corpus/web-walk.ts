@@ -13,7 +13,13 @@ export const WEB_APPS = {
   django: { login: DJANGO_LOGIN, paths: ['/admin/auth/user/', '/admin/auth/user/2/change/', '/admin/auth/user/add/'] },
   wagtail: {
     login: DJANGO_LOGIN,
-    paths: ['/admin/pages/3/edit/', '/admin/account/', '/admin/groups/edit/1/', '/admin/users/'],
+    paths: [
+      '/admin/pages/3/edit/',
+      '/admin/account/',
+      '/admin/groups/edit/1/',
+      '/admin/users/',
+      '/admin/redirects/add/',
+    ],
   },
   gitea: {
     login: ['/user/login', '#user_name', '#password'],
@@ -35,6 +41,8 @@ export const WEB_APPS = {
   },
   optuna: { paths: ['/dashboard', '/dashboard/studies/1/trials', '/dashboard/studies/1/trialTable'], loadMs: 2500 },
   mailpit: { paths: ['/', '/search?q=invoice'] },
+  tensorboard: { paths: ['/#timeseries', '/#scalars', '/#hparams'], loadMs: 3000 },
+  pgadmin: { paths: ['/browser/'], loadMs: 4000 },
   verdaccio: { paths: ['/'], loadMs: 2000 },
 };
 

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { freePort } from '../../src/vm/host.ts';
 import { installed, peer } from './peers.ts';
 
-const SMALL_APPS = 'datasette==0.65.* sqlite-web==0.8.* optuna-dashboard==0.21.* locust==2.49.*'.split(' ');
+const SMALL_APPS =
+  'datasette==0.65.* sqlite-web==0.8.* optuna-dashboard==0.21.* locust==2.49.* tensorboard==2.22.*'.split(' ');
 const small = (program) =>
   installed(
     `small-apps/bin/${program}`,
@@ -27,6 +28,13 @@ const STUDIES = `import optuna
 for name in ['boiler', 'pump', 'valve']:
     study = optuna.create_study(study_name=name, storage='sqlite:///studies.db', sampler=optuna.samplers.RandomSampler(1))
     study.optimize(lambda trial: trial.suggest_float('heat', 0, 9) * trial.suggest_int('stages', 1, 4), n_trials=8)`;
+
+const RUNS = `from tensorboard.summary import Writer
+for rate, name in enumerate(['boiler', 'pump', 'valve'], 1):
+    writer = Writer('runs/' + name)
+    for step in range(30):
+        writer.add_scalar('loss', 1 / (1 + rate * step), step)
+    writer.close()`;
 
 export const MORE_APPS = {
   async datasette(_folder, port, run) {
@@ -53,6 +61,19 @@ export const MORE_APPS = {
     const program = await installed('prefect/bin/prefect', ['python3', '-m', 'venv', 'prefect'], install);
     const offline = ['PREFECT_SERVER_ANALYTICS_ENABLED=false', 'DO_NOT_TRACK=1', 'PREFECT_UI_API_URL=/api'];
     return ['env', ...offline, program, 'server', 'start', '--no-services', '--host', '127.0.0.1', '--port', `${port}`];
+  },
+  async tensorboard(_folder, port, run) {
+    const program = await small('tensorboard');
+    await run(peer('small-apps/bin/python'), ['-c', RUNS]);
+    return [program, '--logdir', 'runs', '--load_fast', 'false', '--host', '127.0.0.1', '--port', `${port}`];
+  },
+  async pgadmin(folder, port) {
+    const install = ['pgadmin/bin/pip', 'install', '-q', 'pgadmin4==9.*'];
+    const program = await installed('pgadmin/bin/pgadmin4', ['python3', '-m', 'venv', 'pgadmin'], install);
+    const settings = `SERVER_MODE = UPGRADE_CHECK_ENABLED = MASTER_PASSWORD_REQUIRED = USE_OS_SECRET_STORAGE = False
+DEFAULT_SERVER_PORT = ${port}`;
+    writeFileSync(join(folder, 'config_local.py'), settings);
+    return ['env', `PYTHONPATH=${folder}`, program];
   },
   async mailpit(_folder, port) {
     const addresses = ['--listen', `127.0.0.1:${port}`, '--smtp', `127.0.0.1:${await freePort()}`];

@@ -41,6 +41,6 @@ export interface Foreground {
   /** The names that the app in front goes by. */
   names: string[];
   pid: number;
-  /** Its windows, dialogs and menus. */
+  /** Its windows, dialogs and menus, starting with the one in front. */
   windows: Region[];
 }

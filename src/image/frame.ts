@@ -5,6 +5,8 @@ export interface Frame extends Size {
   readonly data: Uint8Array;
   /** Given where the guest has reported it. Otherwise a browser is taken to fill the screen. */
   readonly browser?: BrowserWindow;
+  /** Given where the guest has reported a window in front of another of the same app. */
+  readonly dialog?: Region;
 }
 
 export interface BrowserWindow {

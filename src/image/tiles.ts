@@ -75,8 +75,8 @@ const frameKeys = new WeakMap<Frame, string>();
 export function frameKey(frame: Frame): string {
   if (!frameKeys.has(frame)) {
     const pixels = fingerprint(new Uint8Array(tilesOf(frame).hashes.buffer), 32);
-    const browser = frame.browser ? ` ${JSON.stringify(frame.browser)}` : '';
-    frameKeys.set(frame, `${frame.width}x${frame.height} ${pixels}${browser}`);
+    const reported = [frame.browser, frame.dialog].flatMap((each) => (each ? ` ${JSON.stringify(each)}` : [])).join('');
+    frameKeys.set(frame, `${frame.width}x${frame.height} ${pixels}${reported}`);
   }
   return frameKeys.get(frame)!;
 }

@@ -3,7 +3,8 @@ import type { Control, Look } from './controls/control.ts';
 
 /** Something that lies in front of the window's own content. */
 export interface Layer {
-  kind: 'dialog' | 'menu';
+  /** The bars are a browser's own, above its page. */
+  kind: 'dialog' | 'menu' | 'bars';
   box: Region;
   /** It dims what is around it, which then takes no input. */
   isModal: boolean;

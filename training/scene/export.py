@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from torch import Tensor, nn
 
-from .networks import CLASSES, ICON_SIDE, LOOKS, GraphNetwork, IconNetwork, PatchNetwork
+from .networks import CLASSES, ICON_SIDE, LOOKS, GraphNetwork, IconNetwork, PatchNetwork, sizes_of
 from .train import load
 from .train_icons import as_on_screen
 from .train_icons import load as load_icons
 
 RANGE_SAMPLES = 2000
+PATCH_SHARE = 0.25  # Of the logits. What a proposal looks like by itself steadies the graph in a new layout.
 NAMES = ("patches", "graph", "icons")
 
 
@@ -35,12 +36,14 @@ class Patches(nn.Module):
 class Graph(nn.Module):
     """Gives probabilities."""
 
-    def __init__(self, network: GraphNetwork) -> None:
+    def __init__(self, network: GraphNetwork, patches: PatchNetwork) -> None:
         super().__init__()
         self.network = network
+        self.patches = patches
 
     def forward(self, looks: Tensor, boxes: Tensor, traits: Tensor, neighbours: Tensor) -> tuple[Tensor, ...]:
         logits, links = self.network(looks, boxes, traits, neighbours)
+        logits = (1 - PATCH_SHARE) * logits + PATCH_SHARE * self.patches.guess(looks, sizes_of(boxes, traits))
         return logits[:, :CLASSES].softmax(1), logits[:, CLASSES:].sigmoid(), links.sigmoid()
 
 
@@ -99,7 +102,7 @@ def export(folder: Path, weights: Path) -> None:
         "traits": screen.traits,
         "neighbours": screen.neighbours.int(),
     }
-    save(Graph(networks[1]), inputs, ["classes", "flags", "links"], weights / "graph.onnx")
+    save(Graph(networks[1], networks[0]), inputs, ["classes", "flags", "links"], weights / "graph.onnx")
     icons = as_on_screen(ink[torch.randint(len(ink), (RANGE_SAMPLES,))]).view(-1, 1, ICON_SIDE, ICON_SIDE)
     save_in_bytes(nn.Sequential(networks[2], nn.Softmax(1)), "ink", icons, "meanings", weights / "icons.onnx")
     digests = {name: hashlib.sha256((weights / f"{name}.onnx").read_bytes()).hexdigest() for name in NAMES}

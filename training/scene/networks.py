@@ -39,7 +39,7 @@ class PatchNetwork(nn.Module):
             convolution(64, 64, 3, 1),
         )
         self.summary = nn.Sequential(nn.Conv2d(64, FEATURES, (3, 8), bias=False), nn.BatchNorm2d(FEATURES))
-        # The head only teaches the layers. The graph network has the last word.
+        # The head teaches the layers, and has a small say beside the graph network.
         self.sizes = nn.Linear(TRAITS + 2, FEATURES)
         self.head = nn.Sequential(
             nn.ReLU(), nn.Linear(FEATURES, FEATURES), nn.ReLU(), nn.Linear(FEATURES, CLASSES + FLAGS)
@@ -105,6 +105,28 @@ class Round(nn.Module):
         return nodes + self.out((self.own(normal) + heard + screen).relu())
 
 
+class Peers(nn.Module):
+    """Each proposal looks for its like anywhere on the screen. A field is grey, or a tab bold, only beside its peers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(NODE_CHANNELS)
+        self.ends = nn.Linear(NODE_CHANNELS, 3 * MESSAGE_CHANNELS)
+        self.mix = nn.Linear(NODE_CHANNELS + MESSAGE_CHANNELS, NODE_CHANNELS)
+        self.out = nn.Linear(NODE_CHANNELS, NODE_CHANNELS)
+        nn.init.zeros_(self.out.weight)
+        nn.init.zeros_(self.out.bias)
+
+    def forward(self, nodes: Tensor, counts: list[int]) -> Tensor:
+        normal = self.norm(nodes)
+        ends = self.ends(normal)
+        heard: list[Tensor] = []
+        for screen in ends.split(counts) if counts else [ends]:
+            asked, offered, told = screen.split(MESSAGE_CHANNELS, 1)
+            heard.append((asked @ offered.T / MESSAGE_CHANNELS**0.5).softmax(1) @ told - told)
+        return nodes + self.out(self.mix(torch.cat((normal, torch.cat(heard)), 1)).relu())
+
+
 class GraphNetwork(nn.Module):
     """Gives the logits of each proposal's class and flags, and of each text near it being its label."""
 
@@ -114,6 +136,7 @@ class GraphNetwork(nn.Module):
             nn.Linear(LOOKS + TRAITS + 2, NODE_CHANNELS), nn.ReLU(), nn.Linear(NODE_CHANNELS, NODE_CHANNELS)
         )
         self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
+        self.peers = Peers()
         self.norm = nn.LayerNorm(NODE_CHANNELS)
         self.head = nn.Linear(NODE_CHANNELS, CLASSES + FLAGS)
         self.link_ends = nn.Linear(NODE_CHANNELS, 2 * MESSAGE_CHANNELS)
@@ -131,6 +154,8 @@ class GraphNetwork(nn.Module):
         is_filled = edges[..., :4].abs().amax(2, keepdim=True).sign()
         nodes = self.start(torch.cat((looks, sizes_of(boxes, traits)), 1))
         for each in self.rounds:
+            if each is self.rounds[-1]:
+                nodes = self.peers(nodes, counts or [])
             nodes = each(nodes, edges, neighbours, is_filled, counts or [])
         nodes = self.norm(nodes)
         own, other = self.link_ends(nodes).split(MESSAGE_CHANNELS, 1)

@@ -3,13 +3,30 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DESKTOP_APPS } from '../../bench/corpus/desktop-apps.ts';
 import { FINAL, TUNING } from '../../bench/corpus/splits.ts';
-import { CORPUS, screensIn } from '../../bench/corpus/truth.ts';
+import { asDrawn, CORPUS, screensIn } from '../../bench/corpus/truth.ts';
+import { WEB_APPS } from '../../bench/corpus/web-walk.ts';
+import { seeded } from '../../bench/lib/random.ts';
 import { loadImage } from '../../src/image/image-file.ts';
 import { graphOf } from '../../src/scene/detect/graph.ts';
 import { patchOf } from '../../src/scene/detect/patches.ts';
 import { proposalsOf, unitOf } from '../../src/scene/detect/proposals.ts';
 import { answersFor } from './answers.ts';
+import { variantOf } from './variants.ts';
+
+const VARIANTS = 2; // Of each screen of a walked app.
+
+async function* screensOf(app) {
+  const random = seeded(app.length);
+  const isWalked = (app in DESKTOP_APPS || app in WEB_APPS) && !TUNING.includes(app);
+  for (const { file, truth: told } of screensIn(app)) {
+    const frame = await loadImage(file);
+    const truth = asDrawn(told, frame);
+    yield { file, frame, truth };
+    for (let made = 0; isWalked && made < VARIANTS; made++) yield { file, ...(await variantOf(frame, truth, random)) };
+  }
+}
 
 const [folder, ...named] = process.argv.slice(2);
 const rounded = (values) => Array.from(values, (value) => Number(value.toFixed(3)));
@@ -20,8 +37,7 @@ for (const app of (named.length > 0 ? named : readdirSync(CORPUS)).filter((each)
   for (const ending of ['patches', 'jsonl']) rmSync(`${stem}.${ending}`, { force: true });
   const numbers = new Map();
   const counts = { screens: 0, proposals: 0, controls: 0, missed: 0 };
-  for (const { file, truth } of screensIn(app)) {
-    const frame = await loadImage(file);
+  for await (const { file, frame, truth } of screensOf(app)) {
     const unit = unitOf(frame);
     const proposals = proposalsOf(frame, unit);
     const fresh = [];

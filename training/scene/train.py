@@ -17,7 +17,7 @@ from .networks import CLASSES, FEATURES, FLAGS, LABEL_SLOTS, PATCH, SLOTS, TRAIT
 
 PATCH_BATCH = 384
 SCREENS_PER_STEP = 8
-REAL_WEIGHT = 2.5  # A real app's screen is drawn this much more often than a made-up one.
+REAL_WEIGHT = 1.5  # A real app's screen is drawn this much more often than a made-up one.
 HIDDEN_SHARE = 0.06
 FLAG_WEIGHTS = torch.tensor([1.5, 0.5, 1, 0.7, 0.5, 0.3])
 LOOKS_NOISE = 0.5  # The patch network knows its training screens too well. With noise, the graph learns to doubt it.
@@ -134,10 +134,11 @@ def train_graph(folder: Path, steps: int, start: Path | None) -> None:
     looks = looks_of(folder, patches)
     noise = torch.zeros(looks.shape[1], device=DEVICE)
     noise[:FEATURES] = LOOKS_NOISE * looks[:, :FEATURES].std(0)
+    chances = torch.tensor([REAL_WEIGHT if screen.is_real else 1.0 for screen in screens])
     network = GraphNetwork()
 
     def loss_at() -> Tensor:
-        drawn = [screens[at] for at in torch.randint(len(screens), (SCREENS_PER_STEP,)).tolist()]
+        drawn = [screens[at] for at in torch.multinomial(chances, SCREENS_PER_STEP).tolist()]
         counts = [len(screen.patches) for screen in drawn]
         firsts = accumulate(counts, initial=0)
         # The usual height of text is only estimated, so all sizes vary with it.

@@ -15,6 +15,7 @@ import { healerOf, type Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { hasMoved } from '../screen/moved.ts';
+import { withReportedDialog } from '../screen/reported-dialog.ts';
 import {
   HOLDS,
   inFront,
@@ -69,6 +70,11 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     if (scrolling === 'due' || !scrolling) headings.clear();
     if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
     let found = await find(poll);
+    if (found.kind === 'ambiguous' && !poll.remainingStillness(AMBIGUOUS_FOR_MS)) {
+      const layered = await withReportedDialog(context, poll);
+      const inDialog = layered && (await find(layered));
+      if (inDialog?.kind === 'found') found = inDialog;
+    }
     if (target.icon !== undefined && (found.kind === 'unknown' || (found.kind === 'missing' && !found.dimmed))) {
       if (!tooltips) {
         const unready = poll.remainingStillness(BEFORE_SCROLL_MS.proven);

@@ -1,4 +1,15 @@
-import { area, centre, gap, grow, intersection, overlaps, right, sameRow, type Region } from '../../core/geometry.ts';
+import {
+  area,
+  centre,
+  contains,
+  gap,
+  grow,
+  intersection,
+  overlaps,
+  right,
+  sameRow,
+  type Region,
+} from '../../core/geometry.ts';
 import { chromaOf, meanInkOf } from '../../image/colours.ts';
 import { inkOf } from '../../image/ink.ts';
 import type { ControlRole } from '../../language/target.ts';
@@ -20,11 +31,12 @@ export interface Link {
   confidence: number;
 }
 
-// These are probabilities. The last three stand for links that the network is not asked about.
+// These are probabilities. The last four stand for links that the network is not asked about.
 const SURE = 0.5;
 const TIE = 0.1; // Two controls that a text names this equally are both meant.
 const PLACEHOLDER = 0.55;
 const ADJOINING = 0.3;
+const CAPTION = 0.15;
 const VALUE = 0.05;
 
 // A unit is the height of the screen's usual text.
@@ -74,16 +86,36 @@ export function labelsOf(scene: Scene, control: Control): Link[] {
   return [
     ...learnt.filter(({ label }) => label !== content && !adjoining.includes(label)),
     ...adjoining.map((text) => link(text, ADJOINING)),
+    ...(sure.length === 0 && adjoining.length === 0 ? captionAfter(scene, control) : []).map((text) =>
+      link(text, CAPTION),
+    ),
     ...(content ? [link(content, isPlaceholder(scene, content) ? PLACEHOLDER : VALUE, true)] : []),
   ].sort((a, b) => b.confidence - a.confidence);
+}
+
+/** A search field is often named only by the button that follows it. */
+function captionAfter(scene: Scene, { role, box }: Control): Region[] {
+  if (role !== 'field') return [];
+  const button = scene
+    .controls()
+    .find(
+      (other) =>
+        other.role === 'button' &&
+        sameRow(other.box, box) &&
+        other.box.x > centre(box).x &&
+        gap(other.box, box) < ADJOINING_UNITS * scene.unit,
+    );
+  return button ? scene.words().filter((text) => contains(button.box, centre(text))) : [];
 }
 
 /** The control that a text names, or several if a person could not tell either. */
 export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: readonly ControlRole[]): Link[] {
   const isOwn = ({ label }: Link): boolean =>
     area(intersection(label, box)) > SHARED_SHARE * Math.min(area(box), area(label));
+  const button = scene.controlAt(centre(box));
+  const holder = button?.role === 'button' ? button.box : box;
   const isNear = (control: Control): boolean =>
-    gap(control.box, box) < ADJOINING_UNITS * scene.unit ||
+    gap(control.box, holder) < ADJOINING_UNITS * scene.unit ||
     control.labels.some(({ text }) => overlaps(scene.texts()[text]!, box));
   const links = scene
     .controls()

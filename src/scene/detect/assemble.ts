@@ -12,22 +12,21 @@ import {
 import type { Frame } from '../../image/frame.ts';
 import { shapesOf } from '../../reader/layout.ts';
 import { findEnclosures } from '../controls/boxes.ts';
-import { isToggle, UNKNOWN_LOOK, type Control } from '../controls/control.ts';
+import { isInput, isToggle, UNKNOWN_LOOK, type Control } from '../controls/control.ts';
 import { findSurfaces } from '../controls/surfaces.ts';
 import type { Group, Layer, Parts, SceneText } from '../parts.ts';
 import { controlsAmong, lookOf, type Candidate } from './controls.ts';
 import { asListIfArrowed, heldAgainstPeers } from './inputs.ts';
+import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
 import { linesParted, proposalsOf, unitOf } from './proposals.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
 
 // These are probabilities.
 const LIKELY = 0.5;
-const LAYER = 0.8;
 const DIMMED = 0.8;
 const LEAST_LABEL = 0.1;
 
-const DIMMED_SHARE = 0.6; // Of the texts around a modal dialog. A browser's own bars are not dimmed.
 const SAME_SHARE = 0.7; // Of the larger of two boxes that stand for one thing.
 
 /** Everything that the networks find on a frame. */
@@ -39,7 +38,7 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const cuts = candidates.filter((each) => isToggle(each) || each.role === 'slider').map(({ box }) => box);
   const lines = verdicts.filter(({ sources }) => sources.includes('text'));
   const texts = linesParted(frame, cuts, enclosures).map((box) => textAt(box, lines));
-  const layers = layersAmong(verdicts, texts);
+  const layers = layersOf(frame, verdicts, texts);
   const icons = iconsAmong(verdicts, candidates);
   const meanings = await networks.name(
     frame,
@@ -61,27 +60,6 @@ function textAt(box: Region, lines: readonly Verdict[]): SceneText {
 }
 
 const isSame = (a: Region, b: Region): boolean => Math.min(shareIn(a, b), shareIn(b, a)) > SAME_SHARE;
-
-/** The front one first. A window that another covers has lost its outline, and is seldom found. */
-function layersAmong(verdicts: readonly Verdict[], texts: readonly SceneText[]): Layer[] {
-  const found = verdicts.flatMap(({ box, classes: { dialog, menu } }) =>
-    dialog + menu < LAYER
-      ? []
-      : { box, kind: dialog > menu ? ('dialog' as const) : ('menu' as const), confidence: dialog + menu },
-  );
-  const dimsAround = (box: Region): boolean => {
-    const around = texts.filter((text) => !contains(box, centre(text.box)));
-    return around.filter(({ isDimmed }) => isDimmed).length > DIMMED_SHARE * around.length;
-  };
-  // The body of a dialog looks much like the whole of it.
-  return bestOfOverlapping(
-    found,
-    ({ box }) => area(box),
-    (a, b) => a.kind === b.kind && shareIn(b.box, a.box) > SAME_SHARE,
-  )
-    .map((layer) => ({ ...layer, isModal: layer.kind === 'dialog' && dimsAround(layer.box) }))
-    .sort((a, b) => Number(b.isModal) - Number(a.isModal) || b.confidence - a.confidence);
-}
 
 function groupsAmong(verdicts: readonly Verdict[]): Group[] {
   const found = verdicts.filter(({ classes }) => classes.group >= LIKELY);
@@ -122,7 +100,7 @@ const drawnIn = ({ x, y, width, height }: Region): Region => ({
   height: height - 1,
 });
 
-/** A label is in its control's own layer, and no other control stands between the two. */
+/** A label is in its control's own layer and on no other control, and no other control stands between the two. */
 function withLabels(
   { guesses, ...control }: Candidate,
   all: readonly Candidate[],
@@ -132,7 +110,11 @@ function withLabels(
   const layerOf = (box: Region): Layer | undefined => layers.find((layer) => contains(layer.box, centre(box)));
   const others = all.filter(({ role, box, isDoubtful }) => role !== 'icon' && !isDoubtful && box !== control.box);
   const isFree = (text: Region): boolean =>
-    layerOf(text) === layerOf(control.box) && !others.some(({ box }) => standsBetween(box, text, control.box));
+    layerOf(text) === layerOf(control.box) &&
+    !others.some(
+      (other) => isInput(other) && shareIn(text, other.box) > SAME_SHARE && !overlaps(other.box, control.box),
+    ) &&
+    !others.some(({ box }) => standsBetween(box, text, control.box));
   const likely = guesses.filter(({ confidence }) => confidence >= LEAST_LABEL);
   const labels = texts.flatMap(({ box }, text) => {
     const own = likely.filter((guess) => Math.max(shareIn(box, guess.box), shareIn(guess.box, box)) > LIKELY);

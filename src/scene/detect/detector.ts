@@ -66,13 +66,13 @@ class Detector {
     return partsIn(reply);
   }
 
-  private send({ width, height, data }: Frame, onReply: (reply: Reply) => void): number {
+  private send(frame: Frame, onReply: (reply: Reply) => void): number {
     const id = ++this.lastId;
-    const copy = new Uint8Array(data);
+    const copy = new Uint8Array(frame.data);
     this.waiting.set(id, onReply);
     this.port.ref();
     if (this.failure) this.receive({ id, error: this.failure });
-    else this.port.postMessage({ id, frame: { width, height, data: copy } } satisfies Request, [copy.buffer]);
+    else this.port.postMessage({ id, frame: { ...frame, data: copy } } satisfies Request, [copy.buffer]);
     return id;
   }
 

@@ -99,7 +99,7 @@ export function formsOf(theme, words, controls, kit) {
       return `<div style="${row}gap:10px;padding-bottom:${gap}px;${column % 3 ? 'border-bottom:1px solid var(--rule)' : ''}">${column % 5 === 0 ? controls.icon() : column % 5 < 3 ? controls.tile() : ''}<div style=flex:1>${labelOf(options, text, '')}${chance(0.3) ? help() : ''}</div>${control}</div>`;
     }
     if (isFloating && ['field', 'dropdown', 'area'].includes(role)) return floating(role, { ...options, width: room });
-    const isGroup = isToggle && (role === 'radio' || layout === 'above' || chance(0.65));
+    const isGroup = isToggle && (role === 'radio' || chance(layout === 'above' ? 0.75 : 0.65));
     const label = isGroup && chance(0.6) ? '' : labelOf(options, text + colon);
     const after =
       !isToggle && options.width < most - 110 && chance(0.4)
@@ -117,7 +117,7 @@ export function formsOf(theme, words, controls, kit) {
         ? help()
         : '';
     if (layout === 'above')
-      return `<div><div style=margin-bottom:${spacing - 2}px>${label}${chance(0.1) ? help() : ''}</div>${control}${note}</div>`;
+      return `<div><div style=margin-bottom:${spacing - 2}px>${label}${chance(isToggle ? 0.3 : 0.1) ? help() : ''}</div>${control}${note}</div>`;
     const width = layout === 'inline' ? 'auto' : `${column}px`;
     const top = isToggle ? 0 : Math.max(0, (theme.height - 1.3 * size) / 2);
     return `<div style="display:flex;gap:${spacing}px"><div style="flex:none;width:${width};padding-top:${top}px;text-align:${layout === 'right' ? 'right' : 'left'}">${label}</div><div style=min-width:0>${control}${note}</div></div>`;

@@ -169,6 +169,7 @@ export function pageOf(random, { width, height }, icons, kit) {
       form,
       form,
       form,
+      ...(kit ? [form, form, form, form, buttons] : []),
       () => table(room),
       () => table(room),
       tabs,

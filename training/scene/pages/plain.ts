@@ -60,6 +60,7 @@ export function plainPageOf(random, { width }, icons) {
           : `<input type=range ${id ? `aria-labelledby=${id}` : ''} ${isOff ? 'disabled' : ''} value=${int(0, 100)}>`,
       line,
       line,
+      () => `<textarea ${shared(`${wide}resize:none;background:none;`)} rows=${int(3, 12)}></textarea>`,
       () =>
         `<input ${shared('')} type=${pick(['date', 'time', 'number', 'password', 'search', 'datetime-local'])} value="${pick(['', '12'])}">`,
       () => `<select ${shared(chance(0.4) ? wide : '')}><option>${phrase(1, 2)}<option>${phrase(1, 3)}</select>`,
@@ -96,9 +97,11 @@ export function plainPageOf(random, { width }, icons) {
       : '';
     const after = chance(0.15) ? ` ${button()}` : '';
     const how = chance(0.8) ? layout : pick(['above', 'inline', 'column']);
-    const lead = chance(0.05) ? some(1, 2, () => controls.button({ text: '', kind: 'plain' })) : '';
+    const lead = chance(0.1) ? `${some(1, 2, () => controls.button({ text: '', kind: 'plain' }))} ` : '';
+    if (how === 'above' && chance(0.12)) return `${label}<br>${help}${toggle('checkbox', id)}`;
     if (how === 'above') return `${label}<br>${help}${lead}${input(id, false, isOff)}${after}`;
-    if (chance(0.08)) return `${toggle('checkbox', id)} ${label} ${input(id, false, isOff)}`;
+    if (chance(0.1))
+      return `<div style="display:flex;align-items:${pick(['start', 'baseline'])};gap:${int(4, 14)}px">${toggle('checkbox', id)}${label}${input(id, false, isOff)}</div>`;
     return `<span style="${how === 'column' ? 'display:inline-block;width:190px' : ''}">${label}</span> ${input(id, false, isOff)}${after}`;
   }
 
