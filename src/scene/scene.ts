@@ -146,6 +146,12 @@ export class Scene {
     return !!nearest?.isDimmed;
   }
 
+  /** The role of the control at this point. In a menu, what is no other control is an item. */
+  roleAt(point: Point): Control['role'] | undefined {
+    const isInMenu = this.layers().some(({ kind, box }) => kind === 'menu' && contains(box, point));
+    return this.controlAt(point)?.role ?? (isInMenu ? 'menuitem' : undefined);
+  }
+
   /** The smallest control that holds this point. */
   controlAt(point: Point): Control | undefined {
     const holding = this.controls().filter(({ box }) => contains(grow(box, 2), point));

@@ -4,6 +4,7 @@ import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/brows
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains, grow } from '../../src/core/geometry.ts';
 import { compareState } from '../../src/engine/checks/control-state.ts';
+import { withReportedDialog } from '../../src/engine/screen/reported-dialog.ts';
 import { createReader } from '../../src/reader/readers.ts';
 import { identify } from '../../src/scene/targets/identify.ts';
 import { inventoryOf } from '../../src/scene/targets/inventory.ts';
@@ -189,4 +190,40 @@ test('a run finds icons by shape and by tooltip, and checks what is selected', (
       /is not the chosen one/,
     ],
   });
+});
+
+test('a field with no label is named by the button after it, and one with a label is not', async () => {
+  const { idOf } = await show(`<h2>Users</h2><p><input type=text data-id=query> <button>Search</button>
+    <p>Coupon <input type=text data-id=coupon> <button>Apply</button>`);
+  expect([await idOf({ label: 'Search' }), await idOf({ label: 'Coupon' })]).toEqual(['query', 'coupon']);
+  expect(await idOf({ label: 'Apply' })).toBe('missing');
+});
+
+test('the window that the guest reports in front decides between two equal texts', async () => {
+  const { view, boxes, idOf } = await show(
+    '<h2>Results</h2><p><button data-id=back>Close</button><p style="margin:200px 500px"><button data-id=front>Close</button>',
+  );
+  const screen = { x: 0, y: 0, width: view.frame.width, height: view.frame.height };
+  const front = grow(boxes[1].box, 90);
+  const reporting = (windows) => ({
+    services: { desktop: { guest: { foreground: async () => ({ windows }) } } },
+    scope: {},
+  });
+  expect(await idOf({ text: 'Close' })).toBe('ambiguous');
+  const found = await locate(await withReportedDialog(reporting([front, screen]), view), { text: 'Close' });
+  expect(contains(boxes[1].box, found.point)).toBe(true);
+  // A window that stands alone, beside another or over a smaller one is no dialog.
+  for (const windows of [[front], [front, grow(boxes[0].box, 100)], [screen, front]])
+    expect(await withReportedDialog(reporting(windows), view)).toBeUndefined();
+});
+
+test('no label binds from the bars that the guest reports of a browser to its page', async () => {
+  const { view } = await show(
+    '<p style=margin:0>Invoices<br><input type=text style=margin-top:12px><p>All of this year are listed here.',
+  );
+  const { kind, box } = await locate(view, { label: 'Invoices' });
+  expect(kind).toBe('found');
+  const window = { x: 0, y: 0, width: view.frame.width, height: view.frame.height };
+  const frame = { ...view.frame, browser: { window, bars: { ...window, height: box.y - 4 } } };
+  expect((await locate({ ...view, frame }, { label: 'Invoices' })).kind).toBe('missing');
 });

@@ -60,7 +60,7 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     {
       strictness: 'label',
       within: boundsFor(view, target),
-      also: target.label ? sceneOf(frame).partedTexts() : [],
+      also: sceneOf(frame).partedTexts(),
     },
     view.progress,
   );
@@ -185,9 +185,7 @@ async function placesAt(
 ): Promise<Pick<Candidate, 'places' | 'extent' | 'isWeak'>> {
   const { target, record } = search;
   if (target.role && CAPTIONED.includes(target.role))
-    return {
-      places: sceneOf(view.frame).controlAt(centre(box))?.role === target.role ? [{ box, point: centre(box) }] : [],
-    };
+    return { places: sceneOf(view.frame).roleAt(centre(box)) === target.role ? [{ box, point: centre(box) }] : [] };
   if (target.role === 'link') return { places: isLink(view.frame, box) ? [{ box, point: centre(box) }] : [] };
   if (target.label === undefined && !target.role) return { places: [{ box, point: pointFor(box, record) }] };
   const named = (hasColon: boolean): Link[] => controlsNamedBy(sceneOf(view.frame), { box, hasColon }, rolesOf(search));

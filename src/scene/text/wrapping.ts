@@ -1,6 +1,7 @@
 import {
   bottom,
   centre,
+  contains,
   encloses,
   overlapX,
   overlapY,
@@ -13,6 +14,7 @@ import { meanInkOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { inkOf } from '../../image/ink.ts';
 import { layoutOf } from '../../reader/layout.ts';
+import { isCaptioned } from '../controls/control.ts';
 import { sceneOf } from '../scene.ts';
 
 // A height is that of the taller of two lines.
@@ -42,6 +44,7 @@ function areOneText(frame: Frame, upper: Region, lower: Region): boolean {
   const both = union(upper, lower);
   const { lines, rules } = layoutOf(frame);
   const holder = sceneOf(frame).controlAt(centre(upper));
+  if (holder && isCaptioned(holder) && holder.role !== 'button' && !contains(holder.box, centre(lower))) return false;
   if (holder?.role === 'button' && !holder.isDoubtful && encloses(holder.box, both)) {
     // With a third line, it is a list.
     const isWord = (line: Region): boolean => line.width > line.height && encloses(holder.box, line);
