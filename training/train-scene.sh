@@ -8,13 +8,17 @@ work=${1:-${XDG_CACHE_HOME:-$HOME/.cache}/deskhand-training/scene}
 python=${PYTHON:-python}
 
 npm run corpus
-npx tsx training/scene/pages/draw.ts styled 3000
-npx tsx training/scene/pages/draw.ts plain 2500
+npx tsx training/scene/pages/draw.ts styled 2400
+npx tsx training/scene/pages/draw.ts plain 3100
+npx tsx training/scene/pages/draw.ts kits 870
+npx tsx training/scene/pages/draw.ts libraries 400
+npx tsx training/scene/pages/templates.ts
+npx tsx training/scene/dialogs/draw.ts
 npx tsx training/scene/prepare.ts "$work"
 npx tsx training/scene/draw-icons.ts "$work"
 
 cd training
-"$python" -m scene.train "$work" patches 11000
-"$python" -m scene.train "$work" graph 10000
+"$python" -m scene.train "$work" patches 20000
+"$python" -m scene.train "$work" graph 20000
 "$python" -m scene.train_icons "$work" 5000
 "$python" -m scene.export "$work" ../weights

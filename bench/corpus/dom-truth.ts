@@ -120,6 +120,7 @@ export function truthOfPage() {
       );
 
   const LISTS = `.ui.selection.dropdown, .select2-selection, .el-select__wrapper, mdui-select, sl-select, .ant-select-selector,
+    input.select-dropdown,
     .MuiInputBase-root:has(.MuiSelect-select), .v-select .v-field, .q-select .q-field__control, .n-base-selection`;
   const FIELDS = '.MuiInputBase-root, .v-field, .q-field__control, .n-input, .ant-input-affix-wrapper';
   function roleOf(element) {

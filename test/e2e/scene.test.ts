@@ -227,3 +227,22 @@ test('no label binds from the bars that the guest reports of a browser to its pa
   const frame = { ...view.frame, browser: { window, bars: { ...window, height: box.y - 4 } } };
   expect((await locate({ ...view, frame }, { label: 'Invoices' })).kind).toBe('missing');
 });
+
+test('a field that holds a button is still a field', async () => {
+  const { idOf } =
+    await show(`<h2>New variable</h2>Value<div data-id=editor style="margin:6px 0 16px;width:470px;height:56px;border:1px solid #a9b1ba;border-radius:5px;text-align:right">
+    <button data-id=format style=margin:10px>Format</button></div>Tags<br><input type=text data-id=tags style=width:450px;margin-top:6px>`);
+  const targets = [{ label: 'Value' }, { text: 'Format' }, { label: 'Tags' }];
+  expect(await Promise.all(targets.map(idOf))).toEqual(['editor', 'format', 'tags']);
+});
+
+test('a label names its field across many lines of help, and a focus ring hides no checkbox', async () => {
+  const help = Array.from({ length: 5 }, (_, at) => `It must differ from the last ${at + 2} that you had.<br>`).join(
+    '',
+  );
+  const { idOf } =
+    await show(`<h2>Account</h2><p><b>Password</b><br><span style=color:#666>${help}</span><input type=text data-id=password>
+    <p><span style="padding:9px 6px;border:1px solid #bbb;border-radius:3px"><input type=checkbox checked data-id=trim> Trim spaces</span>`);
+  expect([await idOf({ label: 'Password' }), await idOf({ label: 'Trim spaces' })]).toEqual(['password', 'trim']);
+  expect(await idOf({ label: 'Account' })).toBe('missing');
+});

@@ -12,7 +12,7 @@ from .muon import Muon
 MUON_RATE = 0.012
 ADAM_RATE = 0.003
 WEIGHT_DECAY = 0.03
-CONTINUED_SHARE = 0.5  # Of the rates, for a network that has been trained before.
+CONTINUED_SHARE = 0.3  # Of the rates, for a network that has been trained before.
 WARM_UP_STEPS = 100
 COOLING_SHARE = 0.8  # Of the steps, over which the rate falls to nothing.
 REPORT_STEPS = 500

@@ -17,7 +17,9 @@ from .networks import CLASSES, FEATURES, FLAGS, LABEL_SLOTS, PATCH, SLOTS, TRAIT
 
 PATCH_BATCH = 384
 SCREENS_PER_STEP = 8
-REAL_WEIGHT = 1.5  # A real app's screen is drawn this much more often than a made-up one.
+REAL_WEIGHT = 1.8  # A screen with other people's controls is drawn this much more often than a made-up one.
+ENABLED = 2  # Its place among the flags.
+DISABLED_WEIGHT = 3.0  # Disabled controls are rare, and one that is called enabled makes a broken app pass.
 HIDDEN_SHARE = 0.06
 FLAG_WEIGHTS = torch.tensor([1.5, 0.5, 1, 0.7, 0.5, 0.3])
 LOOKS_NOISE = 0.5  # The patch network knows its training screens too well. With noise, the graph learns to doubt it.
@@ -33,7 +35,8 @@ class Screen:
     classes: Tensor
     flags: Tensor
     links: Tensor
-    is_real: bool
+    # How often it is drawn.
+    weight: float
 
 
 def load(folder: Path) -> tuple[Tensor, list[Screen]]:
@@ -57,7 +60,7 @@ def load(folder: Path) -> tuple[Tensor, list[Screen]]:
                         (data["classes"][:, None] >> torch.arange(CLASSES)) & 1 > 0,
                         data["flags"].view(-1, FLAGS).to(torch.int8),
                         data["links"].view(-1, LABEL_SLOTS).to(torch.int8),
-                        not path.stem.startswith("made"),
+                        1.0 if path.stem in ("made", "made-plain") else REAL_WEIGHT,
                     )
                 )
         first += count
@@ -94,7 +97,8 @@ def loss_of(logits: Tensor, classes: Tensor, flags: Tensor) -> Tensor:
     chosen = logits[:, :CLASSES]
     surprise = chosen.logsumexp(1) - chosen.masked_fill(~classes.to(DEVICE), -1e4).logsumexp(1)
     losses = surprise + known_loss(logits[:, CLASSES:], flags) @ FLAG_WEIGHTS.to(DEVICE)
-    return 4 * (losses / 4).log1p()
+    weights = torch.where((flags[:, ENABLED] == 0) & ~classes[:, 0], DISABLED_WEIGHT, 1.0).to(DEVICE)
+    return weights * 4 * (losses / 4).log1p()
 
 
 def train_patches(folder: Path, steps: int, start: Path | None) -> None:
@@ -104,8 +108,8 @@ def train_patches(folder: Path, steps: int, start: Path | None) -> None:
     classes = torch.cat([screen.classes for screen in screens])
     flags = torch.cat([screen.flags for screen in screens])
     # Rare classes and states are drawn more often, and a patch that is on many screens less so.
-    kinds = classes.int().argmax(1) * 4 + (flags[:, 2] == 0) * 2 + (flags[:, 3] == 1)
-    realness = torch.cat([torch.full((len(each.patches),), REAL_WEIGHT if each.is_real else 1.0) for each in screens])
+    kinds = classes.int().argmax(1) * 4 + (flags[:, ENABLED] == 0) * 2 + (flags[:, 3] == 1)
+    realness = torch.cat([torch.full((len(each.patches),), each.weight) for each in screens])
     weights = realness * numbers.bincount()[numbers] ** -0.7 * kinds.bincount()[kinds] ** -0.45 * ~classes.all(1)
     ladder = weights.double().cumsum(0)
     network = PatchNetwork().to(memory_format=torch.channels_last)
@@ -134,7 +138,7 @@ def train_graph(folder: Path, steps: int, start: Path | None) -> None:
     looks = looks_of(folder, patches)
     noise = torch.zeros(looks.shape[1], device=DEVICE)
     noise[:FEATURES] = LOOKS_NOISE * looks[:, :FEATURES].std(0)
-    chances = torch.tensor([REAL_WEIGHT if screen.is_real else 1.0 for screen in screens])
+    chances = torch.tensor([screen.weight for screen in screens])
     network = GraphNetwork()
 
     def loss_at() -> Tensor:

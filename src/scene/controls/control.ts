@@ -24,6 +24,8 @@ export interface Control extends Look {
   arrow?: Region;
   /** It may be a banner or a row of a list, or its extent is not known. Only a label makes it a target. */
   isDoubtful?: boolean;
+  /** It is drawn with no box, so `box` is only some room around its text. */
+  isBare?: boolean;
   /** The texts that may name it, by their numbers among the scene's texts. */
   labels: { text: number; confidence: number }[];
 }

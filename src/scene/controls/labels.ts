@@ -36,7 +36,7 @@ const SURE = 0.5;
 const TIE = 0.1; // Two controls that a text names this equally are both meant.
 const PLACEHOLDER = 0.55;
 const ADJOINING = 0.3;
-const CAPTION = 0.15;
+const FURTHER = 0.15;
 const VALUE = 0.05;
 
 // A unit is the height of the screen's usual text.
@@ -83,14 +83,26 @@ export function labelsOf(scene: Scene, control: Control): Link[] {
       (isToggle(control) ? text.x > box.x : text.x < box.x) &&
       !scene.controlAt(centre(text)),
   );
+  const isNamed = sure.length > 0 || adjoining.length > 0;
+  const further = isNamed ? [] : [...headingOverHelp(scene, control), ...captionAfter(scene, control)];
   return [
     ...learnt.filter(({ label }) => label !== content && !adjoining.includes(label)),
     ...adjoining.map((text) => link(text, ADJOINING)),
-    ...(sure.length === 0 && adjoining.length === 0 ? captionAfter(scene, control) : []).map((text) =>
-      link(text, CAPTION),
-    ),
+    ...further.map((text) => link(text, FURTHER)),
     ...(content ? [link(content, isPlaceholder(scene, content) ? PLACEHOLDER : VALUE, true)] : []),
   ].sort((a, b) => b.confidence - a.confidence);
+}
+
+/** The first of several lines that stand flush above a field. The networks see only the nearest few. */
+function headingOverHelp(scene: Scene, control: Control): Region[] {
+  if (!isInput(control)) return [];
+  const lines: Region[] = [];
+  const flush = scene.words().filter(({ x, y }) => Math.abs(x - control.box.x) < scene.unit / 2 && y < control.box.y);
+  for (const text of flush.sort((a, b) => b.y - a.y)) {
+    if (gap(text, lines.at(-1) ?? control.box) > scene.unit || scene.controlAt(centre(text))) break;
+    lines.push(text);
+  }
+  return lines.length > 1 ? lines.slice(-1) : [];
 }
 
 /** A search field is often named only by the button that follows it. */
@@ -116,6 +128,7 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
   const holder = button?.role === 'button' ? button.box : box;
   const isNear = (control: Control): boolean =>
     gap(control.box, holder) < ADJOINING_UNITS * scene.unit ||
+    (isInput(control) && Math.abs(control.box.x - box.x) < scene.unit) ||
     control.labels.some(({ text }) => overlaps(scene.texts()[text]!, box));
   const links = scene
     .controls()
@@ -126,7 +139,8 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
       const hasLabel = all.some((each) => !isWeak(each) && !each.isContent);
       return all.find((each) => isOwn(each) && (!isWeak(each) || each.isContent || !hasLabel)) ?? [];
     });
-  if (links.length === 0 && (roles?.includes('field') ?? true)) return bareField(scene, box);
+  if (links.length === 0 && (roles?.includes('field') ?? true))
+    return (roles && emptyBoxAfter(scene, box)) ?? bareField(scene, box);
   // Between a toggle and a field, a colon means the field. Without one, the text is the toggle's.
   const preferred = links.filter((link) =>
     hasColon ? link.control.box.x >= right(box) - 2 : isToggle(link.control) && !isWeak(link),
@@ -134,6 +148,28 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
   const ranked = (preferred.length > 0 ? preferred : links).sort((a, b) => b.confidence - a.confidence);
   return ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
 }
+
+/** For a step that types. An empty box after a label may be a field or a panel, and only the focus can tell which. */
+function emptyBoxAfter(scene: Scene, label: Region): Link[] | undefined {
+  const isAfter = (box: Region): boolean =>
+    box.x >= right(label) &&
+    gap(box, label) < ADJOINING_UNITS * scene.unit &&
+    Math.abs(box.y - label.y) < scene.unit &&
+    box.width > BARE_FIELD_UNITS * scene.unit;
+  const isEmpty = (box: Region): boolean =>
+    ![...scene.texts(), ...scene.controls().map((control) => control.box)].some((each) => contains(box, centre(each)));
+  const box = scene.enclosures().find((each) => isAfter(each) && isEmpty(each));
+  return box && [{ control: doubtfulField(box), label, isContent: false, confidence: VALUE }];
+}
+
+const doubtfulField = (box: Region): Control => ({
+  role: 'field',
+  box,
+  confidence: VALUE,
+  ...UNKNOWN_LOOK,
+  isDoubtful: true,
+  labels: [],
+});
 
 /** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */
 function bareField(scene: Scene, label: Region): Link[] {
@@ -148,8 +184,7 @@ function bareField(scene: Scene, label: Region): Link[] {
         (control) => overlaps(control.box, box) || labelsOf(scene, control).some((link) => overlaps(link.label, label)),
       );
   if (!isFree || !isPlaceholder(scene, label) || isAlert(scene, label)) return [];
-  const control: Control = { role: 'field', box, confidence: VALUE, ...UNKNOWN_LOOK, isDoubtful: true, labels: [] };
-  return [{ control, label, isContent: true, confidence: VALUE }];
+  return [{ control: doubtfulField(box), label, isContent: true, confidence: VALUE }];
 }
 
 /** The small label at the top of a field, or on its border, over the value. */

@@ -38,14 +38,15 @@ const ROLES = [
 // These are probabilities. A state between its two bounds is unknown.
 const EXISTS = 0.5;
 const TEXT_EXISTS = 0.7; // Any text looks much like a control that has no box.
-const MAY_BE_INPUT = 0.15;
+const SURE_TOGGLE = 0.9;
+const MAY_BE_INPUT = 0.1;
 const CHECKED = { no: 0.1, yes: 0.9 };
-const ENABLED = { no: 0.03, yes: 0.9 };
+const ENABLED = { no: 0.03, yes: 0.85 };
 const SELECTED = { no: 0.03, yes: 0.95 };
 
 // A unit is the height of the screen's usual text.
 const SAME_SHARE = 0.5; // Of the smaller of two boxes that stand for one control.
-const PART_SHARE = 0.3; // Of a control's area. An icon or a toggle that takes less is a control of its own.
+const PART_SHARE = 0.3; // Of a control's area. An icon, a toggle or a button that takes less is a control of its own.
 const PADDING_UNITS = 0.35; // Around a text that is a control with no box.
 const ARROW = { reachUnits: 2.8, maxUnits: 2, besideUnits: 1.3 }; // At the end of a list, or after its text.
 
@@ -81,8 +82,13 @@ export function controlsAmong(verdicts: readonly Verdict[], unit: number): Candi
     .filter((each) => each.existence >= (isInput(each) ? MAY_BE_INPUT : EXISTS))
     // A line that is no mark holds several icons, or a toggle with its label.
     .filter((each) => each.sources.length > 1 || each.sources[0] !== 'text' || isText(each));
+  // The focus ring around a toggle and its label looks like a button, but no button holds a toggle.
+  const toggles = judged.filter((each) => isToggle(each) && each.existence >= SURE_TOGGLE);
+  const isRing = ({ role, box }: Judged): boolean =>
+    (role === 'button' || role === 'icon') &&
+    toggles.some((toggle) => shareIn(toggle.box, box) > SAME_SHARE && area(toggle.box) < PART_SHARE * area(box));
   const boxes = bestOfOverlapping(
-    judged.filter((each) => !isText(each)),
+    judged.filter((each) => !isText(each) && !isRing(each)),
     rankOf,
     areOne,
   );
@@ -117,7 +123,9 @@ function rankOf({ role, box, sources, existence }: Judged): number {
 
 function areOne(a: Judged, b: Judged): boolean {
   const [small, large] = area(a.box) < area(b.box) ? [a, b] : [b, a];
-  const isOwn = (small.role === 'icon' || isToggle(small)) && large.role !== 'icon' && !isToggle(large);
+  const isButtonInField = small.role === 'button' && large.role === 'field' && !isText(small);
+  const isOwn =
+    (small.role === 'icon' || isToggle(small) || isButtonInField) && large.role !== 'icon' && !isToggle(large);
   return (
     shareIn(small.box, large.box) > SAME_SHARE &&
     !(isOwn && large.role !== 'button' && area(small.box) < PART_SHARE * area(large.box))
@@ -159,7 +167,8 @@ function boxedControl(own: Judged, views: readonly Judged[], marks: readonly Reg
 function bareControl(text: Judged, marks: readonly Region[], unit: number): Candidate {
   const { role, classes, labels } = text;
   const padding = Math.round(PADDING_UNITS * unit);
-  const control = { role, box: grow(text.box, padding), confidence: classes[role], ...lookOf(text), guesses: labels };
+  const box = grow(text.box, padding);
+  const control = { role, box, confidence: classes[role], ...lookOf(text), isBare: true, guesses: labels };
   if (role === 'field')
     return {
       ...control,

@@ -1,5 +1,5 @@
 import { centre, contains, readingOrder } from '../../core/geometry.ts';
-import type { Target } from '../../language/target.ts';
+import { SIDES, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { UNKNOWN_LOOK, type Control } from '../controls/control.ts';
 import { sceneOf, type Scene } from '../scene.ts';
@@ -11,8 +11,13 @@ export function byRole(view: View, target: Target, landmarks: Landmarks): Locati
   const { frame } = view;
   const role = target.role!;
   const bounds = boundsFor(view, target);
-  const all = withIcons(sceneOf(frame)).filter(
-    (control) => control.role === role && !control.isDoubtful && contains(bounds, centre(control.box)),
+  const scene = sceneOf(frame);
+  // The nearest on one side must not be looked for beyond an empty box that may be it.
+  const mayBeNearest = ({ box }: Control): boolean =>
+    SIDES.some((side) => landmarks[side]) && !scene.texts().some((text) => contains(box, centre(text)));
+  const all = withIcons(scene).filter(
+    (control) =>
+      control.role === role && (!control.isDoubtful || mayBeNearest(control)) && contains(bounds, centre(control.box)),
   );
   const placed = narrow(frame, inReach(frame, all, landmarks), landmarks).sort((a, b) => readingOrder(a.box, b.box));
   const kept = target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);

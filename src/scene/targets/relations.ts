@@ -87,7 +87,7 @@ export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): b
 
 export function buttonAround(frame: Frame, text: Region): Region | undefined {
   const control = sceneOf(frame).controlAt(centre(text));
-  return control?.role === 'button' ? control.box : undefined;
+  return control?.role === 'button' && !control.isBare ? control.box : undefined;
 }
 
 /** A sidebar's entry can be level with a table's row by chance, but it stands in another panel. */

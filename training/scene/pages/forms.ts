@@ -17,7 +17,7 @@ export function formsOf(theme, words, controls, kit) {
   }
 
   function optionsOf(width) {
-    const isOff = chance(0.12);
+    const isOff = chance(kit ? 0.3 : 0.12);
     return {
       id: newId(),
       isOff,

@@ -15,7 +15,7 @@ export function pageOf(random, { width, height }, icons, kit) {
   const { phrase } = words;
   const some = (least, most, make) => Array.from({ length: int(least, most) }, (_, at) => make(at)).join('');
   const button = (options) => {
-    const disabled = chance(0.15) ? 'disabled' : '';
+    const disabled = chance(0.35) ? 'disabled' : '';
     return kit && options?.text !== '' ? kit.button({ label: phrase(1, 2), more: disabled }) : controls.button(options);
   };
   const round = `border-radius:${Math.min(radius, 12)}px;`;

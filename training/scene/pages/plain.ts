@@ -72,7 +72,7 @@ export function plainPageOf(random, { width }, icons) {
 
   const toggleSize = chance(0.2) ? `width:${theme.toggle}px;height:${theme.toggle}px;` : '';
   const toggle = (type, id, isOn = chance(0.5)) =>
-    `<input type=${type} ${id ? `aria-labelledby="${id}"` : ''} ${isOn ? 'checked' : ''} ${chance(0.1) ? 'disabled' : ''} style="${toggleSize}">`;
+    `<input type=${type} ${id ? `aria-labelledby="${id}"` : ''} ${isOn ? 'checked' : ''} ${chance(0.22) ? 'disabled' : ''} style="${toggleSize}">`;
   function toggles() {
     const type = pick(['checkbox', 'checkbox', 'radio']);
     const isLabelFirst = chance(0.2);
@@ -141,6 +141,17 @@ export function plainPageOf(random, { width }, icons) {
     return `<table style="border-collapse:collapse;font:inherit;color:inherit">${head}${some(1, 6, (at) => `<tr aria-selected=${at === current} style="${at === current ? `background:${theme.wash}` : ''}">${columns.map((make) => `<td style="${cell}">${make()}`).join('')}`)}</table>`;
   }
 
+  /** Settings as a table: a name in one cell, and its control in the next. */
+  function settings() {
+    const cell = `padding:${int(1, 6)}px ${int(2, 8)}px;width:${int(200, 340)}px;${pick(['', `border:1px solid ${theme.rule}`, `border:1px solid ${theme.border}`])}`;
+    const rows = some(3, 10, () => {
+      const id = newId();
+      const control = chance(0.5) ? toggle('checkbox', id) : input(id, false);
+      return `<tr><td style="${cell}"><span id=${id}>${phrase(1, 4)}</span><td style="${cell}">${control}`;
+    });
+    return `<table style="border-collapse:collapse;font:inherit;color:inherit">${rows}</table>`;
+  }
+
   const groupKind = pick(['legend', 'above', 'above', 'inside']);
   function group() {
     const id = newId();
@@ -201,6 +212,7 @@ export function plainPageOf(random, { width }, icons) {
     () => input(undefined, chance(0.3)),
     () => pick([editor, switchRow])(),
     group,
+    settings,
     () => `${group()}<br>${group()}`,
     tabs,
     () =>
