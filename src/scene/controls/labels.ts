@@ -146,7 +146,9 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
     hasColon ? link.control.box.x >= right(box) - 2 : isToggle(link.control) && !isWeak(link),
   );
   const ranked = (preferred.length > 0 ? preferred : links).sort((a, b) => b.confidence - a.confidence);
-  return ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
+  const tied = ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
+  const level = tied.filter(({ control }) => sameRow(control.box, box) && control.box.x > box.x);
+  return level.length === 1 && tied.every(({ control }) => isInput(control)) ? level : tied;
 }
 
 /** For a step that types. An empty box after a label may be a field or a panel, and only the focus can tell which. */

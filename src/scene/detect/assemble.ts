@@ -16,7 +16,7 @@ import { isInput, isToggle, UNKNOWN_LOOK, type Control } from '../controls/contr
 import { findSurfaces } from '../controls/surfaces.ts';
 import type { Group, Layer, Parts, SceneText } from '../parts.ts';
 import { controlsAmong, lookOf, type Candidate } from './controls.ts';
-import { asListIfArrowed } from './inputs.ts';
+import { asListIfArrowed, heldAgainstPeers } from './inputs.ts';
 import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
 import { linesParted, proposalsOf, unitOf } from './proposals.ts';
@@ -47,6 +47,7 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const pictures = icons.map(({ box, flags }, at) => ({ box, confidence: flags.picture, meanings: meanings[at]! }));
   const controls = candidates
     .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
+    .map((each, _, all) => heldAgainstPeers(frame, each, all))
     .sort((a, b) => readingOrder(a.box, b.box));
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
 }

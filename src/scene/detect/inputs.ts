@@ -1,9 +1,13 @@
 import { centre, contains, right } from '../../core/geometry.ts';
+import { chromaOf, fillOf } from '../../image/colours.ts';
+import { colourDistance, type Frame } from '../../image/frame.ts';
 import type { Control } from '../controls/control.ts';
 import type { Picture } from '../parts.ts';
 
 // A unit is the height of the screen's usual text.
 const ARROW = { probability: 0.8, reachUnits: 2.8, offCentreUnits: 0.35 }; // A spin box has its arrow lower down.
+const ODD_FILL = { levels: 8, chroma: 28 }; // Of 255. A field with an error or the focus has a colour.
+const MID_GREY = 0x808080;
 
 /** A field that ends in an icon that means "down" is a list. */
 export function asListIfArrowed(control: Control, pictures: readonly Picture[], unit: number): Control {
@@ -15,4 +19,20 @@ export function asListIfArrowed(control: Control, pictures: readonly Picture[], 
     Math.abs(centre(own).y - centre(box).y) <= ARROW.offCentreUnits * unit;
   const arrow = role === 'field' ? pictures.find(isArrow)?.box : undefined;
   return arrow ? { ...control, role: 'dropdown', arrow } : control;
+}
+
+/**
+ * Some themes grey only a disabled field's fill, and the networks are often unsure of that.
+ * A grey that most other fields lack turns "enabled" into "unknown", and "unknown" into "disabled".
+ */
+export function heldAgainstPeers(frame: Frame, control: Control, all: readonly Control[]): Control {
+  if (control.role !== 'field') return control;
+  const fill = fillOf(frame, control.box);
+  const peers = all.filter((each) => each !== control && each.role === 'field' && each.enabling === 'enabled');
+  const unlike = peers.filter(({ box }) => colourDistance(fillOf(frame, box), fill) >= ODD_FILL.levels);
+  const greyness = (colour: number): number => -colourDistance(colour, MID_GREY);
+  const isOdd =
+    chromaOf(fill) < ODD_FILL.chroma &&
+    unlike.filter(({ box }) => greyness(fillOf(frame, box)) < greyness(fill)).length > Math.max(1, peers.length / 2);
+  return isOdd ? { ...control, enabling: control.enabling === 'enabled' ? 'unknown' : 'disabled' } : control;
 }
