@@ -70,7 +70,9 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     if (scrolling === 'due' || !scrolling) headings.clear();
     if (await closeSuggestions(context, poll, find)) return LOOK_AGAIN;
     let found = await find(poll);
-    if (found.kind === 'ambiguous' && !poll.remainingStillness(AMBIGUOUS_FOR_MS)) {
+    if (found.kind === 'ambiguous') {
+      const unsettled = poll.remainingStillness(AMBIGUOUS_FOR_MS);
+      if (unsettled) return unsettled;
       const layered = await withReportedDialog(context, poll);
       const inDialog = layered && (await find(layered));
       if (inDialog?.kind === 'found') found = inDialog;
@@ -110,8 +112,6 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
     if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
     if (found.kind === 'ambiguous') {
-      const unsettled = poll.remainingStillness(AMBIGUOUS_FOR_MS);
-      if (unsettled) return unsettled;
       scope.record.rivals = found.points;
       const advice = await adviceFor(context, poll, filled, found);
       return ambiguous([describeAmbiguity(found.points), advice].filter(Boolean).join('\n'));

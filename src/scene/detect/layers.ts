@@ -16,9 +16,14 @@ export function layersOf(frame: Frame, verdicts: readonly Verdict[], texts: read
     const around = texts.filter((text) => !contains(box, centre(text.box)));
     return around.filter(({ isDimmed }) => isDimmed).length > DIMMED_SHARE * around.length;
   };
-  return [...reportedOn(frame), ...seenAmong(verdicts)]
-    .map((layer) => ({ ...layer, isModal: layer.kind === 'dialog' && dimsAround(layer.box) }))
+  const withModality = (layer: Extent): Layer => ({
+    ...layer,
+    isModal: layer.kind === 'dialog' && dimsAround(layer.box),
+  });
+  const seen = seenAmong(verdicts)
+    .map(withModality)
     .sort((a, b) => Number(b.isModal) - Number(a.isModal) || b.confidence - a.confidence);
+  return [...reportedOn(frame).map(withModality), ...seen];
 }
 
 function reportedOn({ dialog, browser }: Frame): Extent[] {
