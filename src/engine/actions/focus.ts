@@ -17,6 +17,7 @@ import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
 import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
 import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
+import { isPlaceholder } from '../../scene/controls/labels.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { signIn, type Sign } from '../../scene/controls/signs.ts';
 import type { Context } from '../context.ts';
@@ -68,7 +69,10 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     // A placeholder may go with the focus.
     if (isBlank({ ...field, seen: clicked.seen }) && (await showsCaret(context, field))) return 'blank';
     await press(context, 'a', ['mod'], clicked.seen);
-    const selected = await inFront(context);
+    // A busy app answers late. Selecting a value shows in the field, and so does a dialog that covers it.
+    const content = signIn(field.seen.frame, grow(field.area, -INSET_PX));
+    const hasValue = content && !isPlaceholder(sceneOf(field.seen.frame), content);
+    const selected = hasValue ? (await changesFrom(clicked.seen.frame)).seen : await inFront(context);
     const changes = changesBetween(clicked.seen.frame, selected.frame, selected.animations);
     requireNoCommand(field, selected.frame, changes);
     const isElsewhere = changes.length > 0 && !changes.some((change) => overlaps(change, ring));
