@@ -12,14 +12,13 @@ import {
 } from '../core/geometry.ts';
 import { cachedFor, isCachedFor } from '../image/frame-cache.ts';
 import type { Frame } from '../image/frame.ts';
-import { inkOf } from '../image/ink.ts';
 import { layoutOf } from '../reader/layout.ts';
 import { UNKNOWN_LOOK, type Control, type Look } from './controls/control.ts';
 import { detector } from './detect/detector.ts';
-import { proseOf, unitOf } from './detect/proposals.ts';
+import { usualContrastOf } from './detect/paleness.ts';
+import { unitOf } from './detect/proposals.ts';
 import type { Group, Layer, Parts, Picture } from './parts.ts';
 
-const USUAL = { samples: 60, quantile: 0.8 }; // Of the lines that are surely text. Many are paler than the rest.
 const PANEL_UNITS = 3; // Of the usual text's height. A lower box is a control.
 const WORD_ASPECT = 1.2; // A squarer line is an icon.
 const TITLE_BAR_UNITS = 2.5; // A window manager's bar may be above the box that was found for a dialog.
@@ -60,13 +59,8 @@ export class Scene {
     return this.found!;
   }
 
-  /** That of its usual text, out of 255. */
-  readonly contrast = once((): number => {
-    const prose = proseOf(this.frame);
-    const stride = Math.ceil(prose.length / USUAL.samples);
-    const levels = prose.filter((_, at) => at % stride === 0).map((line) => inkOf(this.frame, line).contrast);
-    return levels.sort((a, b) => a - b)[Math.floor(USUAL.quantile * levels.length)] ?? 255;
-  });
+  /** The contrast of its usual text, out of 255. */
+  readonly contrast = once((): number => usualContrastOf(this.frame));
 
   controls(): readonly Control[] {
     return this.parts.controls;

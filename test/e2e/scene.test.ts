@@ -246,3 +246,12 @@ test('a label names its field across many lines of help, and a focus ring hides 
   expect([await idOf({ label: 'Password' }), await idOf({ label: 'Trim spaces' })]).toEqual(['password', 'trim']);
   expect(await idOf({ label: 'Account' })).toBe('missing');
 });
+
+test('an icon that is drawn grey is not called enabled, and its dark twin is', async () => {
+  const answers = [];
+  for (const colour of ['#222', '#999']) {
+    const { view } = await show(clients((name) => editAndDelete(name).replaceAll('#444', colour)));
+    answers.push(compareState(view, await locate(view, { icon: 'delete', row: 'Acme' }), 'enabled').kind === 'holds');
+  }
+  expect(answers).toEqual([true, false]);
+});

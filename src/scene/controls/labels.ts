@@ -13,6 +13,7 @@ import {
 import { chromaOf, meanInkOf } from '../../image/colours.ts';
 import { inkOf } from '../../image/ink.ts';
 import type { ControlRole } from '../../language/target.ts';
+import { PALE_SHARE } from '../detect/paleness.ts';
 import type { Scene } from '../scene.ts';
 import { BARE_FIELD_UNITS, UNKNOWN_LOOK, isCaptioned, isInput, isToggle, type Control } from './control.ts';
 
@@ -43,7 +44,6 @@ const VALUE = 0.05;
 const ADJOINING_UNITS = 2;
 const ALONE_UNITS = 30; // A pale text with another this near in its row is a heading or a note.
 const INDENT_UNITS = 3.5; // From a field's side to its text, with room for an icon.
-const PALE_SHARE = 0.7; // Of the usual contrast. A placeholder has less.
 const ALERT_CHROMA = 70; // Text in a stronger colour is a message or a link.
 const SHARED_SHARE = 0.33; // Of the matched words, which are in the text that they belong to.
 

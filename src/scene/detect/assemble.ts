@@ -19,6 +19,7 @@ import { controlsAmong, lookOf, type Candidate } from './controls.ts';
 import { asListIfArrowed, heldAgainstPeers } from './inputs.ts';
 import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
+import { doubtedIfGrey, usualContrastOf } from './paleness.ts';
 import { linesParted, proposalsOf, unitOf } from './proposals.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
 
@@ -45,9 +46,10 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
     icons.map(({ box }) => box),
   );
   const pictures = icons.map(({ box, flags }, at) => ({ box, confidence: flags.picture, meanings: meanings[at]! }));
+  const usualContrast = usualContrastOf(frame);
   const controls = candidates
     .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
-    .map((each, _, all) => heldAgainstPeers(frame, each, all))
+    .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
 }
