@@ -106,7 +106,7 @@ class Round(nn.Module):
 
 
 class Peers(nn.Module):
-    """Each proposal looks for its like anywhere on the screen. A field is grey, or a tab bold, only beside its peers."""
+    """Each proposal looks for its like on the whole screen. A field is grey, or a tab bold, only beside its peers."""
 
     def __init__(self) -> None:
         super().__init__()

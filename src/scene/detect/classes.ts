@@ -1,6 +1,4 @@
-/** What the networks take a proposal for. A text has the role of the control that it is on. */
-export const CLASSES = [
-  'nothing',
+export const ROLES = [
   'field',
   'dropdown',
   'button',
@@ -11,10 +9,10 @@ export const CLASSES = [
   'slider',
   'tab',
   'menuitem',
-  'dialog',
-  'menu',
-  'group',
 ] as const;
+
+/** What the networks take a proposal for. A text has the role of the control that it is on. */
+export const CLASSES = ['nothing', ...ROLES, 'dialog', 'menu', 'group'] as const;
 export type Class = (typeof CLASSES)[number];
 
 /** What else they say of it, each with a probability. */

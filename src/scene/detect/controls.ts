@@ -8,6 +8,7 @@ import {
   type Look,
   type ToggleState,
 } from '../controls/control.ts';
+import { ROLES } from './classes.ts';
 import type { Verdict } from './networks.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
 
@@ -21,19 +22,6 @@ interface Judged extends Verdict {
   /** That it is a control at all. */
   existence: number;
 }
-
-const ROLES = [
-  'field',
-  'dropdown',
-  'button',
-  'icon',
-  'checkbox',
-  'radio',
-  'switch',
-  'slider',
-  'tab',
-  'menuitem',
-] as const;
 
 // These are probabilities. A state between its two bounds is unknown.
 const EXISTS = 0.5;
