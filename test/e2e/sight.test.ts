@@ -124,10 +124,11 @@ test("a browser's default controls and tables are read, and each label gets its 
     <table border=1><tr><th>Name<th><span data-id="Qty">Qty</span><th><span data-id="Status">Status</span>
     <tr><td><span data-id="Acme Labs">Acme Labs</span><td>12<td><span data-id="Closed">Closed</span><tr><td>Globex<td>4<td><span data-id="Open">Open</span></table>
     <p>Newsletter <input type=checkbox data-id="Newsletter"> Offers <input type=checkbox data-id="Offers"><p>Yes <input type=radio data-id="Yes"> No <input type=radio data-id="No">
-    <p>Plan: <input type=radio data-id="Free"> Free <input type=radio data-id="Pro"> Pro<p>Size <select data-id="Size"><option>S</select>`);
+    <p>Plan: <input type=radio data-id="Free"> Free <input type=radio data-id="Pro"> Pro<p>Size <select data-id="Size"><option>S</select>
+    <p>Red <input type=radio data-id="Red"> Green <input type=radio data-id="Green"> Blue <input type=radio data-id="Blue">`);
   const targets = [
     ...['Go', 'Buy', 'OK', 'Log in', '7', 'Qty', 'Status', 'Acme Labs', 'Closed', 'Open'].map((text) => ({ text })),
-    ...['Newsletter', 'Offers', 'Yes', 'No', 'Free', 'Pro', 'Size'].map((label) => ({ label })),
+    ...['Newsletter', 'Offers', 'Yes', 'No', 'Free', 'Pro', 'Size', 'Red', 'Green', 'Blue'].map((label) => ({ label })),
   ];
   const missed = [];
   for (const target of targets)

@@ -22,6 +22,7 @@ import type { Networks, Verdict } from './networks.ts';
 import { doubtedIfGrey, usualContrastOf } from './paleness.ts';
 import { linesParted, proposalsOf, unitOf } from './proposals.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
+import { withOwnLabels } from './toggle-rows.ts';
 
 // These are probabilities.
 const LIKELY = 0.5;
@@ -47,10 +48,15 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   );
   const pictures = icons.map(({ box, flags }, at) => ({ box, confidence: flags.picture, meanings: meanings[at]! }));
   const usualContrast = usualContrastOf(frame);
-  const controls = candidates
+  const found = candidates
     .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
     .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
+  const controls = withOwnLabels(
+    found,
+    texts.map(({ box }) => box),
+    unit,
+  );
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
 }
 
