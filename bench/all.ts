@@ -21,6 +21,7 @@ const BENCHMARKS = [
   'scene',
   'icons',
   'apps',
+  'rounds',
   'warm',
   'retina',
   'flows',

@@ -36,6 +36,7 @@ export function figuresNameFor(benchmark, { folders = [], sample, reader, models
   if (benchmark === 'flows' && env.LEARN_AT === '2x') return parts === 'values' ? 'flows-from-2x' : undefined;
   if (benchmark === 'flows' && parts === 'retina') return 'flows-to-2x';
   if (['screens', 'scene', 'icons'].includes(benchmark) && parts === 'final') return `${benchmark}-first-sight`;
+  if (benchmark === 'rounds' && parts === 'first') return 'rounds-first-sight';
   if (benchmark === 'reading' && parts) return benchmark;
   if (parts) return undefined;
   if (!models || benchmark === 'models') return benchmark;

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { packagePath } from '../../src/core/package.ts';
 
 export const PEERS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'deskhand-bench-peers');
 export const peer = (path) => join(PEERS, path);
@@ -21,3 +22,6 @@ export async function installPlaywright() {
   const inPeers = execa({ cwd: PEERS, stderr: 'inherit' });
   await inPeers`npm install --no-audit --no-fund --ignore-scripts @playwright/test@1.66.1`;
 }
+
+/** Installs those of these Debian packages that are missing. */
+export const fromDebian = (...packages) => execa('bash', [packagePath('vm/setup-linux.sh'), ...packages]);
