@@ -2,7 +2,7 @@
 # Installs the local desktop on Debian or Ubuntu, and any further packages that are named.
 set -euo pipefail
 
-packages=(tigervnc-standalone-server openbox xdotool wmctrl x11-utils x11-xserver-utils procps
+packages=(tigervnc-standalone-server openbox xdotool wmctrl x11-utils x11-xserver-utils xsel procps
   fonts-dejavu-core fonts-liberation adwaita-icon-theme "$@")
 
 if ! command -v apt-get >/dev/null; then

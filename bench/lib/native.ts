@@ -23,7 +23,7 @@ export async function withNativeApp(command, theme, work, env = {}) {
     });
     const guest = new LocalGuest(session);
     const { screen, input, close } = await connectDesktop(session.address, progress, { guest });
-    await guest.launch(command[0], command.slice(1), progress);
+    await guest.launch({ app: command[0], args: command.slice(1), env: [] }, progress);
     const frame = async () => (await screen.settle(progress, 600)).frame;
     const perform = (gesture) => input.perform([gesture], progress);
     await frame();

@@ -55,7 +55,7 @@ export function withVariables({ goal, values, secrets, steps }: NewFlow): Writte
   const mapAction = (action: Action): Action =>
     ({
       ...action,
-      ...('target' in action && { target: mapTexts(action.target, shown) }),
+      ...('target' in action && action.target && { target: mapTexts(action.target, shown) }),
       ...(action.kind === 'drag' && { from: mapTexts(action.from, shown), to: mapTexts(action.to, shown) }),
       ...(action.kind === 'scroll' && action.until && { until: mapTexts(action.until, shown) }),
       ...('text' in action && { text: typed(action.text) }),

@@ -12,6 +12,7 @@ import { DesktopSession } from '../runner/session.ts';
 import { Dispatcher } from '../serve/dispatcher.ts';
 import { buildServer } from '../serve/http.ts';
 import { KeyStore } from '../serve/keys.ts';
+import { unconfirmableAmong } from '../serve/unconfirmable.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
 interface Flags extends RunSettings {
@@ -43,7 +44,7 @@ export async function serve(path: string, { var: vars = new Map<string, string>(
   const server = buildServer({
     file,
     dispatcher,
-    reader: run.shared.reader,
+    objectionsTo: (workflow, values) => unconfirmableAmong(run, file, workflow, new Map([...vars, ...values])),
     token,
     log,
     keys: new KeyStore(join(flags.keys, file.suite.service)),

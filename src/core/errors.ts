@@ -18,6 +18,7 @@ const FAULTS = {
   NO_PROOF: 'failed',
   VALUE_UNREADABLE: 'failed',
   COMMAND_FAILED: 'failed',
+  APP_CRASHED: 'failed',
   CANNOT_TYPE: 'failed',
   CANNOT_SCROLL: 'failed',
   TIMEOUT: 'failed',

@@ -89,7 +89,7 @@ export class Input {
   private async prepare(gestures: readonly Gesture[], progress: Progress): Promise<void> {
     const typed = gestures.filter((gesture) => gesture.kind === 'type');
     for (const { text, secret } of typed) {
-      if (this.hasKeysFor(text) || (!secret && this.guest?.setClipboard)) continue;
+      if (this.hasKeysFor(text) || (!secret && this.guest)) continue;
       const reason = secret
         ? 'a secret must not enter the clipboard'
         : 'this desktop has no guest commands to paste with';
@@ -107,7 +107,7 @@ export class Input {
     if (!this.hasKeysFor(text)) {
       // The app may not have fetched the last paste yet.
       await this.screen.settle(progress);
-      await this.guest!.setClipboard!(text, progress);
+      await this.guest!.setClipboard(text, progress);
       return send(this.writer.eventsFor({ kind: 'press', chord: { modifiers: ['mod'], key: 'v' } }));
     }
     for (const character of text)

@@ -1,6 +1,6 @@
 import { clock } from '../core/clock.ts';
 import type { DeskhandError } from '../core/errors.ts';
-import type { Region } from '../core/geometry.ts';
+import type { Point, Region } from '../core/geometry.ts';
 import type { Screen } from '../desktop/screen.ts';
 import type { Frame } from '../image/frame.ts';
 import type { ActionKind } from '../language/actions.ts';
@@ -35,6 +35,9 @@ export class AttemptState {
   filled: { field: Region; before: Frame } | undefined;
   /** The screen as the last action left it, if it has been scrolled since in search of a target. */
   unscrolled: Frame | undefined;
+  /** How to undo the scrolling to a column. */
+  sideways: { at: Point; notches: number } | undefined;
+  askedOfCrashAt = -Infinity;
   reconnectsLeft = MAX_RECONNECTS;
   #proof = NO_PROOF_YET;
   private lastId = 0;

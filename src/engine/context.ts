@@ -1,6 +1,7 @@
 import type { BaselineStore } from '../baseline/store.ts';
 import { Cache } from '../core/cache.ts';
 import { DeskhandError } from '../core/errors.ts';
+import type { Region } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
@@ -9,7 +10,7 @@ import type { Check } from '../language/checks.ts';
 import type { Playbook } from '../language/playbook.ts';
 import type { Step } from '../language/step.ts';
 import type { Suite } from '../language/suite.ts';
-import type { Target } from '../language/target.ts';
+import type { ControlRole, Target } from '../language/target.ts';
 import type { Variables } from '../language/variables.ts';
 import type { Model, Models } from '../models/model.ts';
 import type { AnchorNames } from '../playbook/anchor-names.ts';
@@ -35,12 +36,21 @@ export interface Policy {
   readonly permit?: (step: Step, variables: Variables, os: Desktop['os']) => void;
 }
 
+/** A label that is on screen, and for which no control of these roles was found. */
+export interface UnboundLabel {
+  label: string;
+  box: Region;
+  roles: readonly ControlRole[];
+}
+
 /** The work that may need a model. The layer above the engine does it. */
 export interface Agent {
   pursueGoal(context: Context, action: ActionOf<'do'>, hooks: StepHooks): Promise<void>;
   useFlow(context: Context, action: ActionOf<'use'>, hooks: StepHooks): Promise<void>;
   /** Has the navigator point at a target that is known only by its `looks`. */
   askNavigator(context: Context, target: Target): Promise<Aim>;
+  /** Has the navigator point at the control of a label that is on screen. The action's read-back must confirm it. */
+  pointAtControl(context: Context, label: UnboundLabel): Promise<Aim | undefined>;
   /** Tries to clear a surprise dialog off a target. True if the target shows afterwards. */
   recover(context: Context, missing: { target: Target; dimmed: boolean }): Promise<boolean>;
 }

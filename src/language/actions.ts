@@ -6,6 +6,7 @@ import { extractionShape, writeExtraction, type Extraction } from './extraction.
 import * as s from './shapes.ts';
 import {
   fieldShape,
+  isCell,
   queryShape,
   targetShape,
   textsOf,
@@ -29,13 +30,16 @@ export type InputAction =
 
 export type Action =
   | InputAction
-  | { kind: 'fill'; target: Target; text: string }
-  | { kind: 'select'; target: Target; option: string }
+  /** With no target, it is the field that has the focus. */
+  | { kind: 'fill'; target?: Target; text: string }
+  | { kind: 'select' | 'deselect'; target: Target; option: string }
+  | { kind: 'slide'; target: Target; percent: number }
+  | { kind: 'upload'; target: Target; file: string }
   | { kind: 'check' | 'uncheck'; target: Target }
   | { kind: 'menu'; items: string[] }
   | { kind: 'open'; url: string }
-  | { kind: 'launch'; app: string; args?: string[] }
-  | { kind: 'activate'; app: string }
+  | { kind: 'launch'; app: string; args?: string[]; env?: Map<string, string> }
+  | { kind: 'activate' | 'quit'; app: string }
   | { kind: 'shell'; command: string }
   | { kind: 'extract'; values: Map<string, Extraction> }
   | { kind: 'put'; from: string; to?: string }
@@ -55,14 +59,18 @@ export interface WrittenActions extends Record<PointerKind | 'check' | 'uncheck'
   drag: { from: WrittenTarget; to: WrittenTarget };
   scroll: Direction | { direction?: Direction; until?: WrittenText; over?: WrittenTarget; amount?: number };
   type: string | { totp: string };
-  fill: { target: WrittenTarget; text: string };
+  fill: { target?: WrittenTarget; text: string };
   select: { target: WrittenTarget; option: string };
+  deselect: { target: WrittenTarget; option: string };
+  slide: { target: WrittenTarget; to: `${number}%` };
+  upload: { target: WrittenTarget; file: string };
   menu: string | string[];
   put: string | { from: string; to?: string };
   activate: string;
+  quit: string;
   press: string;
   open: string;
-  launch: string | { app: string; args?: string[] };
+  launch: string | { app: string; args?: string[]; env?: Record<string, string> };
   shell: string;
 }
 
@@ -76,6 +84,8 @@ interface Syntax<A> {
   write(action: A, folder?: string): unknown;
   /** It changes nothing in the app, so the checks after it are still about the action before it. */
   readOnly?: true;
+  /** It uses guest commands, although it is not one. */
+  needsGuest?: true;
   targets?(action: A): Target[];
   /** Its texts that may name a variable or a secret. */
   typed?(action: A): string[];
@@ -107,6 +117,21 @@ const toggle = (about: string): Syntax<{ target: Target }> => ({
   shape: s.named('target', fieldShape),
   write: ({ target }, folder) => writeTarget(target, folder, 'label'),
   targets: ({ target }) => [target],
+});
+
+const choice = (about: string): Syntax<{ target: Target; option: string }> => ({
+  about,
+  by: 'form',
+  shape: s.object({ target: fieldShape, option: s.text }, 'target', 'option'),
+  write: ({ target, option }, folder) => ({ target: writeTarget(target, folder, 'label'), option }),
+  targets: ({ target }) => [target],
+  shown: ({ option }) => [option],
+  read: ({ option }) => [option],
+});
+
+const percentage = s.scalar('a share from 0% to 100%', { type: 'string', pattern: '^\\d+([.,]\\d+)? ?%$' }, (text) => {
+  const percent = Number(/^(\d+([.,]\d+)?)\s?%$/.exec(text.trim())?.[1]?.replace(',', '.'));
+  return percent <= 100 ? percent : undefined;
 });
 
 const textToType = s.refine(s.anyText, (text, tree) => {
@@ -171,7 +196,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
   fill: {
     about: "Replace a field's content, and read it back",
     by: 'form',
-    shape: s.refine(s.object({ target: fieldShape, text: s.anyText }, 'target', 'text'), (value, tree) =>
+    shape: s.refine(s.object({ target: fieldShape, text: s.anyText }, 'text'), (value, tree) =>
       /[^\P{Cc}\n]|\n$/u.test(value.text)
         ? s.refuse(
             tree,
@@ -179,19 +204,32 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
           )
         : value,
     ),
-    write: ({ target, text }, folder) => ({ target: writeTarget(target, folder, 'label'), text }),
-    targets: ({ target }) => [target],
+    write: ({ target, text }, folder) => ({ target: target && writeTarget(target, folder, 'label'), text }),
+    targets: ({ target }) => (target ? [target] : []),
     typed: ({ text }) => [text],
-    read: ({ text }) => [text],
+    // The text of a field can be copied, and that of a cell cannot.
+    read: ({ target, text }) => (target && isCell(target) ? [text] : []),
   },
-  select: {
-    about: 'Pick from a drop-down list, and read it back',
+  select: choice('Pick from a drop-down list, or add to one that takes several, and read it back'),
+  deselect: choice('Take an option away from a list that takes several, and read that back'),
+  slide: {
+    about: 'Move a slider to a share of its track, and read it back',
     by: 'form',
-    shape: s.object({ target: fieldShape, option: s.text }, 'target', 'option'),
-    write: ({ target, option }, folder) => ({ target: writeTarget(target, folder, 'label'), option }),
+    shape: s.refine(s.object({ target: fieldShape, to: percentage }, 'target', 'to'), ({ target, to }) => {
+      return { target, percent: to };
+    }),
+    write: ({ target, percent }, folder) => ({ target: writeTarget(target, folder, 'label'), to: `${percent}%` }),
     targets: ({ target }) => [target],
-    shown: ({ option }) => [option],
-    read: ({ option }) => [option],
+  },
+  upload: {
+    about: "Click the target, and choose a file from beside this one in the system's dialog",
+    by: 'form',
+    needsGuest: true,
+    shape: s.object({ target: targetShape, file: s.text }, 'target', 'file'),
+    write: ({ target, file }, folder) => ({ target: writeTarget(target, folder), file }),
+    targets: ({ target }) => [target],
+    shown: ({ file }) => [file],
+    findFile: fileToPut,
   },
   check: toggle('Switch a checkbox, radio button or switch on, and read it back'),
   uncheck: toggle('Switch a checkbox or switch off, and read it back'),
@@ -248,6 +286,7 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
     sets: ({ capture = [] }) => [capture].flat(),
   },
   activate: plain('app', 'Bring a running app to the front'),
+  quit: plain('app', 'Ask an app to quit, and wait until it has'),
   press: {
     about: 'A key or chord, such as escape or mod+s',
     by: 'input',
@@ -257,9 +296,9 @@ export const ACTIONS: { [Kind in ActionKind]: Syntax<ActionOf<Kind>> } = {
   open: { ...plain('url', 'A URL, or the path of a page beside this file'), findFile: pageToOpen },
   launch: {
     by: 'guest',
-    shape: s.shortFor('app', s.text, { args: s.list(s.anyText) }),
-    write: ({ app, args }) => (args ? { app, args } : app),
-    shown: ({ app, args = [] }) => [app, ...args],
+    shape: s.shortFor('app', s.text, { args: s.list(s.anyText), env: s.dictionary(environmentName, s.anyText) }),
+    write: ({ app, args, env }) => ((args ?? env?.size) ? { app, args, env: mapOrNothing(env) } : app),
+    shown: ({ app, args = [], env }) => [app, ...args, ...(env?.values() ?? [])],
   },
   shell: plain('command', 'A command for the guest. A non-zero exit fails'),
   use: {
@@ -286,4 +325,5 @@ export const isPointerAction = (action: Action): boolean =>
 
 export const usesKeyboardOrPointer = (action: Action): boolean => ['input', 'form'].includes(syntaxOf(action).by);
 /** Whether the navigator could do the same. Nothing else is shown to it, or left to it. */
-export const isByHand = (action: Action): boolean => usesKeyboardOrPointer(action) && !('totp' in action);
+export const isByHand = (action: Action): boolean =>
+  usesKeyboardOrPointer(action) && !syntaxOf(action).needsGuest && !('totp' in action);

@@ -11,6 +11,8 @@ export const WORDS = {
     /^(not now|(maybe |remind me |ask me )?(later|tomorrow)|no,? thanks?( you)?|dismiss|got it|skip( tour| for now)?)\W*$/i,
   /** "OK" and "Yes" are missing on purpose: they confirm whatever the dialog asks. */
   declines: /^\W*(close|cancel|(go )?back|no|ignore|decline|reject( all)?|don.t allow)\W*$/i,
+  /** The button of a file dialog that takes the file. */
+  takesFile: /^(open|select|choose|upload|ok|öffnen|auswählen|ouvrir|abrir|apri|openen|открыть)$/i,
   loading:
     /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting|wird geladen|lädt|bitte warten|chargement|cargando|carregando|caricamento|読み込み中|加载中)([^\p{L}\p{N}]*$|[^.…]{0,30}(\.\.|…))/iu,
   browserError:

@@ -5,6 +5,7 @@ import {
   fieldShape,
   mapTexts,
   narrowing,
+  placeKeys,
   soughtShape,
   targetShape,
   writeQuery,
@@ -26,6 +27,8 @@ export type Check =
   | { kind: 'see' | 'notSee' | 'appears' | 'still'; query: Query }
   | { kind: StateKind; target: Target }
   | { kind: 'value'; target: Target; is: string }
+  /** With a `column`, its texts are all of that column's cells. */
+  | { kind: 'order'; is: string[]; column?: string; within?: Region | string }
   | { kind: 'assert'; assertion: Assertion }
   | { kind: 'never'; query: TextQuery; forMs?: number }
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
@@ -47,6 +50,7 @@ export interface WrittenChecks
   see: Several<CountedQuery>;
   still: Several<CountedQuery>;
   value: Several<{ target: WrittenTarget; is: string | number }>;
+  order: string[] | { is: string[]; column?: string; within?: Box | string };
   assert: Several<Assertion<string | number>>;
   never: WrittenNever | WrittenNever[];
   pixels: { region: Box; color: string; atLeast: number; tolerance?: number };
@@ -124,6 +128,22 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
     ),
     write: ({ target, is }, folder) => ({ target: writeTarget(target, folder, 'label'), is }),
     map: ({ target, is }, change) => ({ target: mapTexts(target, change), is: change(is) }),
+    findsContent: true,
+  },
+  order: {
+    shape: s.described(
+      'Texts that must stand in this order, from the top or from the left',
+      s.listOr(
+        s.named('is', s.list(s.text, 2)),
+        s.refine(
+          s.object({ is: s.list(s.text, 1), column: placeKeys.column, within: placeKeys.within }, 'is'),
+          (value, tree) =>
+            (value.column ?? value.is[1]) ? value : s.refuse(tree, '"order" needs two texts or more, or a "column".'),
+        ),
+      ),
+    ),
+    write: ({ is, column, within }) => ((column ?? within) ? { column, within: writeWithin(within), is } : is),
+    map: ({ is, column, within }, change) => ({ ...mapTexts({ column, within }, change), is: is.map(change) }),
     findsContent: true,
   },
   assert: {

@@ -39,7 +39,11 @@ function sentenceOf(action: Action): string {
     case 'drag':
       return `Drag ${nameOf(action.from)} to ${nameOf(action.to)}`;
     case 'fill':
-      return `Put "${action.text}" in ${nameOf(action.target, 'field')}`;
+      return `Put "${action.text}" in ${action.target ? nameOf(action.target, 'field') : 'the field that has the focus'}`;
+    case 'deselect':
+      return `Take "${action.option}" out of ${nameOf(action.target, 'list')}`;
+    case 'slide':
+      return `Move ${nameOf(action.target, 'slider')} to ${action.percent}%`;
     case 'select':
       return `Choose "${action.option}" in ${nameOf(action.target, 'list')}`;
     case 'menu':

@@ -101,7 +101,10 @@ export function list<T>(item: Shape<T>, minItems = 0): Shape<T[]> {
       if (tree.kind === 'text' || tree.kind === 'map') expected(tree, key, 'a list, each item after "- "');
       const items = tree.kind === 'list' ? tree.items : [];
       if (items.length < minItems)
-        refuse(tree, `"${key}" is empty. Give it at least ${minItems === 1 ? 'one item' : `${minItems} items`}.`);
+        refuse(
+          tree,
+          `"${key}" is ${items.length > 0 ? 'too short' : 'empty'}. Give it at least ${minItems === 1 ? 'one item' : `${minItems} items`}.`,
+        );
       return items.map((each) => item.read(each, key));
     },
   };
@@ -163,6 +166,14 @@ export function shortOr<S, L>(short: Shape<S>, long: Shape<L>): Shape<S | L> {
   return {
     schema: { anyOf: [short.schema, long.schema] },
     read: (tree, key) => (tree.kind === 'text' || tree.kind === 'empty' ? short : long).read(tree, key),
+  };
+}
+
+/** A value with a short form, written as a list, and a long one with keys. */
+export function listOr<S, L>(short: Shape<S>, long: Shape<L>): Shape<S | L> {
+  return {
+    schema: { anyOf: [short.schema, long.schema] },
+    read: (tree, key) => (tree.kind === 'map' ? long : short).read(tree, key),
   };
 }
 

@@ -137,7 +137,13 @@ export function textsReadFor(step: Step): string[] {
   const queries = checksOf(step).flatMap((check): Target[] =>
     'query' in check ? [check.query] : 'target' in check ? [check.target] : [],
   );
-  const values = checksOf(step).flatMap((check) => (check.kind === 'value' ? [check.is] : []));
+  const values = checksOf(step).flatMap((check) =>
+    check.kind === 'value'
+      ? [check.is]
+      : check.kind === 'order'
+        ? [...check.is, ...textsOf({ ...check, is: undefined })]
+        : [],
+  );
   return [
     ...[...targets, ...queries].flatMap(textsOf),
     ...values,

@@ -27,8 +27,11 @@ const RUN_OR_TEST_ID = /\d{8,}/g;
 const LOCAL_ADDRESS = /^(file|view-source|chrome|devtools):(\/|http)/i;
 const ASK = 'Ask the person who starts "deskhand mcp" to add';
 
-export const launchOf = ({ app, args }: Omit<ActionOf<'launch'>, 'kind'>, fill: Fill): string =>
-  (args ? [app, ...args] : commandWords(app))
+export const launchOf = ({ app, args, env }: Omit<ActionOf<'launch'>, 'kind'>, fill: Fill): string =>
+  [
+    ...(env?.size ? ['env', ...[...env].map((pair) => pair.join('='))] : []),
+    ...(args ? [app, ...args] : commandWords(app)),
+  ]
     .map((word) => fill(word).replace(RUN_OR_TEST_ID, '0'))
     .map((word) => (/^[\w./=-]+$/.test(word) ? word : quoteForShell(word)))
     .join(' ');
@@ -56,6 +59,7 @@ export function permit(grants: Grants, step: Step, variables: Variables, os: Gue
   if (action?.kind === 'shell' && !grants.allowShell) refuse('shell', `This runs a command. ${ASK} --allow-shell`);
   if (action?.kind === 'launch') requireLaunch(grants, launchOf(action, fill));
   if (action?.kind === 'get') requireInHome(grants, fill(action.from));
+  if (action?.kind === 'upload') requireFile(grants, resolve(dirname(position.file), fill(action.file)));
   if (action?.kind === 'put') {
     requireFile(grants, resolve(dirname(position.file), fill(action.from)));
     requireInHome(grants, fill(action.to ?? ''));

@@ -49,7 +49,9 @@ function movedTo(to: Suite, from: Suite, step: Step): Step {
       ? { ...action, url: moved(action.url) }
       : action?.kind === 'put'
         ? { ...action, from: moved(action.from) }
-        : action;
+        : action?.kind === 'upload'
+          ? { ...action, file: moved(action.file) }
+          : action;
   const needsService = isFlow(action) && !('service' in action && action.service) && to.service !== from.service;
   return { ...step, action: own, service: step.service ?? (needsService ? from.service : undefined) };
 }

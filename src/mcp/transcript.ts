@@ -30,7 +30,7 @@ export interface Selection {
 
 /** These only lead up to another action, or read their own value back. */
 const needsNoCheck = ({ action }: Step): boolean =>
-  ['fill', 'select', 'check', 'uncheck', 'hover', 'scroll'].includes(action!.kind) ||
+  ['fill', 'select', 'deselect', 'slide', 'check', 'uncheck', 'hover', 'scroll'].includes(action!.kind) ||
   ['guest', 'host'].includes(syntaxOf(action!).by);
 
 /** The steps that have passed since the last save. */

@@ -86,6 +86,8 @@ export interface View {
   progress: Progress;
   /** Where the headings of columns have stood while this page was scrolled, by their text. A search adds to it. */
   headings?: Map<string, Region[]>;
+  /** The top and height of the target's row, whose text has been scrolled out of view sideways. */
+  row?: Region;
 }
 
 /** `ask` may depend on nothing but the view's frame and bounds, the reader, and its other arguments, which are plain data. */

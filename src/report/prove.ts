@@ -8,7 +8,7 @@ import { failureOf, isGreen, type TestResult } from '../runner/results.ts';
 /** The check that would notice if an action did nothing. */
 function remedyFor({ action }: Step): string {
   if (action?.kind === 'fill' || action?.kind === 'select' || action?.kind === 'type') {
-    const value = action.kind === 'select' ? action.option : action.text.replace(/[\n\t].*/s, '');
+    const value = 'option' in action ? action.option : action.text.replace(/[\n\t].*/s, '');
     const isShown = value.trim() && !('totp' in action && action.totp) && !/\$\{[A-Z][A-Z\d_]*\}/.test(value);
     if (isShown) return `Once it is saved, add: see: ${inlineYaml(value)}`;
   }

@@ -47,6 +47,9 @@ export async function loadConfiguration(
   return { validator, desktop, models: await validator.attempt(() => loadModelsConfig(choice.models)) };
 }
 
+export const hasGuestCommands = (desktop: Configuration['desktop']): boolean =>
+  desktop.provider !== 'vnc' || !!desktop.ssh;
+
 /** For suites that the validator has been through. */
 export async function environmentFor(
   { validator, desktop, models }: Configuration,
@@ -59,11 +62,11 @@ export async function environmentFor(
     await validator.attempt(() => secrets && parseTotpKey(name, secrets.reveal(name)));
   const cache = secrets ? openCache(secrets) : new Cache();
   const reader = await validator.attempt(() => openReader(models.reader, cache));
-  if (reader) validator.requireReadable(reader);
+  if (reader) validator.requireReadable(reader, hasGuestCommands(desktop));
   const problems = validator.problems;
-  if (desktop.provider === 'vnc' && !desktop.ssh && validator.firstGuestCommand) {
+  if (!hasGuestCommands(desktop) && validator.firstGuestCommand) {
     const problem =
-      'This needs commands in the guest (open, launch, shell, activate, put, get, file or window.apps), and a plain VNC desktop has none. Add "ssh: user@host" to its file under vm/ and use --vm, or start the app beforehand.';
+      'This needs commands in the guest (open, launch, quit, shell, activate, put, get, upload, file or window.apps), and a plain VNC desktop has none. Add "ssh: user@host" to its file under vm/ and use --vm, or start the app beforehand.';
     problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
   }
   if (validator.firstHostCommand && !allowHost) {

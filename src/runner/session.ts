@@ -85,6 +85,10 @@ export class DesktopSession {
     const policy = { ...shared.policy, runId: options.runId ?? shared.policy.runId };
     const services = { ...shared, ...this.current!, policy, models: this.run.newModels() };
     const attempt = new TestAttempt(this.run, planned, options, services, new Map(this.prepared));
+    // What crashed after an earlier test had ended is no failure of this one.
+    await attempt.guard(async () => {
+      while (await services.desktop.guest?.takeCrash(options.progress));
+    });
     const { beforeAll = () => attempt.hook('beforeAll') } = options;
     if (!this.prepared && !planned.resumption) await attempt.guard(() => beforeAll(attempt), 'beforeAll');
     this.prepared ??= new Map(attempt.found);

@@ -43,6 +43,8 @@ export class Validator {
   readonly totpKeys = new Set<string>();
   /** Each text that the reader will have to find, with the first place that asks for it. */
   private readonly textsToRead = new Map<string, SourcePosition>();
+  /** Each text that `fill` types into a field. The reader must find these too where they cannot be copied. */
+  private readonly textsToFill = new Map<string, SourcePosition>();
   /** False while flows are checked apart from any suite. */
   private isInSuite = true;
   readonly skills = this.attempt(() => Skills.load());
@@ -119,8 +121,12 @@ export class Validator {
   }
 
   /** For all the steps so far. */
-  requireReadable(reader: Pick<Reader, 'unreadable' | 'advice'>): void {
-    for (const [text, position] of this.textsToRead) {
+  textsForReader(hasClipboard: boolean): [string, SourcePosition][] {
+    return [...this.textsToRead, ...(hasClipboard ? [] : this.textsToFill)];
+  }
+
+  requireReadable(reader: Pick<Reader, 'unreadable' | 'advice'>, hasClipboard = true): void {
+    for (const [text, position] of this.textsForReader(hasClipboard)) {
       const problem = whyUnreadable(reader, text);
       if (problem) this.report(position, problem);
     }
@@ -206,10 +212,11 @@ export class Validator {
     for (const name of namesSetBy(action))
       if (this.isInSuite && variables.isGiven(name))
         this.report(position, `${name} is a variable already. Give this value another name.`);
+    if (action.kind === 'fill') this.textsToFill.set(withoutSecrets(variables.pieces(action.text)), position);
     if (action.kind === 'shell') shellCommand(variables.pieces(action.command));
     const syntax = syntaxOf(action);
     if (syntax.by === 'host') this.firstHostCommand ??= position;
-    if (syntax.by === 'guest') this.firstGuestCommand ??= position;
+    if (syntax.by === 'guest' || syntax.needsGuest) this.firstGuestCommand ??= position;
     if (syntax.findFile && variablesIn(shown[0]!).length === 0) syntax.findFile(variables.fill(shown[0]!), position);
     if ('totp' in action) {
       const [key] = variables.secretsIn(action.text);

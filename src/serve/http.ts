@@ -2,8 +2,7 @@ import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } f
 import { randomUUID, timingSafeEqual } from 'node:crypto';
 import { messageOf } from '../core/errors.ts';
 import { didYouMean, fingerprint, legibleNumber } from '../core/names.ts';
-import type { Workflows } from '../language/workflows.ts';
-import type { Reader } from '../reader/reader.ts';
+import type { Workflow, Workflows } from '../language/workflows.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { MAX_BODY_BYTES, MAX_KEY_LENGTH, readInput } from './input.ts';
 import type { KeyEntry, KeyStore } from './keys.ts';
@@ -16,12 +15,13 @@ interface Parts {
   file: Workflows;
   dispatcher: Dispatcher;
   keys: KeyStore;
-  reader: Reader;
+  /** Why values of the right types must be refused all the same. */
+  objectionsTo: (workflow: Workflow, values: ReadonlyMap<string, string>) => Promise<string[]>;
   token: string;
   log: (text: string) => void;
 }
 
-export function buildServer({ file, dispatcher, keys, reader, token, log }: Parts): FastifyInstance {
+export function buildServer({ file, dispatcher, keys, objectionsTo, token, log }: Parts): FastifyInstance {
   const server = fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
@@ -52,12 +52,14 @@ export function buildServer({ file, dispatcher, keys, reader, token, log }: Part
       if (timingSafeEqual(Buffer.from(fingerprint(given, 64)), Buffer.from(fingerprint(token, 64)))) return;
       await refuse(reply.header('www-authenticate', 'Bearer'), 401, 'Send the token as "Authorization: Bearer TOKEN".');
     },
-    handler({ id: requestId, params, headers, body }, reply) {
+    async handler({ id: requestId, params, headers, body }, reply) {
       const workflow = file.workflows.find(({ name }) => name === params.name);
       const names = file.workflows.map(({ name }) => name);
       if (!workflow) return refuse(reply, 404, `There is no such workflow.${didYouMean(params.name, names)}`);
-      const values = readInput(workflow, reader, body);
+      const values = readInput(workflow, body);
       if (Array.isArray(values)) return refuse(reply, 400, values.join(' '));
+      const objections = await objectionsTo(workflow, values);
+      if (objections.length > 0) return refuse(reply, 400, objections.join(' '));
       const key = headers['idempotency-key']?.toString();
       if (key === '' || (key?.length ?? 0) > MAX_KEY_LENGTH)
         return refuse(reply, 400, `An Idempotency-Key has 1 to ${MAX_KEY_LENGTH} characters.`);

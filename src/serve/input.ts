@@ -1,9 +1,5 @@
 import { didYouMean } from '../core/names.ts';
-import { checksOf } from '../language/step.ts';
-import { textsOf } from '../language/target.ts';
-import { variablesIn } from '../language/variables.ts';
 import type { InputType, Workflow } from '../language/workflows.ts';
-import type { Reader } from '../reader/reader.ts';
 
 export const MAX_CHARACTERS = 1000; // Each value is typed key by key.
 export const MAX_BODY_BYTES = 64 * 1024; // Room for dozens of the longest values.
@@ -18,26 +14,17 @@ const TESTS: Record<InputType, (value: unknown) => boolean> = {
 };
 
 /** A request's values as text, or everything that is wrong with them. */
-export function readInput(
-  workflow: Workflow,
-  reader: Pick<Reader, 'unreadable'>,
-  body: unknown = {},
-): Map<string, string> | string[] {
+export function readInput(workflow: Workflow, body: unknown = {}): Map<string, string> | string[] {
   if (typeof body !== 'object' || !body || Array.isArray(body)) return ['The body must be a JSON object.'];
   const given = new Map<string, unknown>(Object.entries(body));
   const unknown = [...given.keys()].filter((name) => !workflow.input.has(name)).slice(0, 10);
-  const onScreen = new Set(
-    workflow.steps
-      .flatMap(checksOf)
-      .flatMap((check) => ('query' in check ? textsOf(check.query).flatMap(variablesIn) : [])),
-  );
   const problems = [
     ...unknown.map(
       (name) =>
         `Unknown key ${JSON.stringify(name.slice(0, 64))}.${didYouMean(name.slice(0, 64), workflow.input.keys())}`,
     ),
     ...[...workflow.input].flatMap(([name, type]) => {
-      const problem = problemWith(given.get(name), type, onScreen.has(name) ? reader : undefined);
+      const problem = problemWith(given.get(name), type);
       return problem ? [`"${name}" ${problem}.`] : [];
     }),
   ];
@@ -46,7 +33,7 @@ export function readInput(
     : new Map([...workflow.input.keys()].map((name) => [name, String(given.get(name))]));
 }
 
-function problemWith(value: unknown, type: InputType, readBy?: Pick<Reader, 'unreadable'>): string | undefined {
+function problemWith(value: unknown, type: InputType): string | undefined {
   if (value === undefined) return 'is missing';
   if (!TESTS[type](value)) return `must be of the type ${type}`;
   if (typeof value !== 'string') return undefined;
@@ -54,8 +41,5 @@ function problemWith(value: unknown, type: InputType, readBy?: Pick<Reader, 'unr
   if (value.length > MAX_CHARACTERS) return `is over the limit of ${MAX_CHARACTERS} characters`;
   if (/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(value))
     return 'holds a line break, tab or control character, and a value presses no key';
-  // It would be typed, and then never be confirmed or found again.
-  const unreadable = readBy && (readBy.unreadable(value) ?? /\p{Emoji_Presentation}/u.exec(value)?.[0]);
-  if (unreadable) return `must be read back off the screen, and the text reader cannot read "${unreadable}"`;
   return undefined;
 }

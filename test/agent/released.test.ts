@@ -10,7 +10,6 @@ import { buildServer } from '../../src/serve/http.ts';
 import { KeyStore } from '../../src/serve/keys.ts';
 import { parseWorkflows } from '../../src/language/workflows.ts';
 import { BaselineStore } from '../../src/baseline/store.ts';
-import { ALPHABET } from '../../src/reader/alphabet.ts';
 import { surfaceOf } from '../released/surface.ts';
 import { ledger, memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
@@ -162,7 +161,7 @@ describe.each(RELEASES)('what release $release offered', ({ release, requestId }
       file,
       dispatcher: { state: 'ready' },
       keys: new KeyStore('keys/billing'),
-      reader: ALPHABET,
+      objectionsTo: async () => [],
       token: 'letmein',
     });
     expect((await server.inject('/openapi.json')).json().paths).toMatchObject(

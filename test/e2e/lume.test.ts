@@ -53,6 +53,32 @@ test('on a Retina screen, window, scrolling and guest commands with awkward valu
   expect(lume.breaches()).toEqual([]);
 });
 
+test('a Mac app gets its env, a value is read back through the clipboard, and the app quits or leaves a crash report', async () => {
+  const lume = standInLume();
+  const app = await startApp('<h1>Order</h1>Town<input oninput="record(value)">');
+  const report =
+    '{"app_name":"TextEdit"}\n{"exception" : {"signal":"SIGSEGV"}, "termination" : {"indicator":"Segmentation fault: 11"}}';
+  const folder = 'Library/Logs/DiagnosticReports';
+  const tests = {
+    healthy: [
+      { fill: { target: 'Town', text: '東京' } },
+      { ...EDITOR, launch: { app: 'TextEdit', env: { MARK: 'a b' } } },
+      { shell: "tr '\\0' '\\n' </proc/$(xdotool getactivewindow getwindowpid)/environ | grep -qx 'MARK=a b'" },
+      { quit: 'TextEdit' },
+      { shell: '! wmctrl -l | grep Mousepad' },
+    ],
+    crashes: [EDITOR, { shell: `mkdir -p ${folder} && printf %s \${report} >${folder}/TextEdit-1.ips` }],
+  };
+  const suite = suiteFor(app.url, tests, { vars: { report }, timeout: '30s' });
+  const run = await makeProject({ 'a.suite.yaml': suite }, lume.env).run(...ON_MAC);
+  expect(
+    run.errors.map((error) => error?.message),
+    run.output,
+  ).toEqual([undefined, expect.stringMatching(/^TextEdit has crashed, with SIGSEGV \(Segmentation fault: 11\)/)]);
+  expect(app.events).toEqual(['東京']);
+  expect(lume.breaches()).toEqual([]);
+});
+
 test('vm setup pulls the base with progress and prepares it; doctor names what is wrong before, and proves the guest after', async () => {
   const lume = standInLume({ vms: [] });
   const project = makeProject({}, lume.env);

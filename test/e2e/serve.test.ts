@@ -163,3 +163,15 @@ test('a confirmation that the app takes back is no 201, and one that stays is', 
   const takenBack = await club.join('Mallory');
   expect([takenBack.code >= 500, JSON.stringify(takenBack)]).toEqual([true, expect.stringContaining('Refused')]);
 });
+
+test('a value that only a field holds may be in any script, and one that a flow must find on screen may not', async () => {
+  const club = await startClub(undefined);
+  expect(await club.join('山田'), club.log).toMatchObject({ code: 201 });
+  club.server.kill('SIGINT');
+  await club.server;
+  const steps = [{ click: 'Add', appears: 'Stored as' }, { select: { target: 'Search', option: '${name}' } }];
+  club.project.write('playbooks/club.yaml', { flows: { add: { goal: 'Add', steps } } });
+  await club.start();
+  expect(await club.join('山田'), club.log).toMatchObject({ code: 400 });
+  expect(club.app.events).toEqual(['山田']);
+});

@@ -43,6 +43,8 @@ export function memoryDesktop(app, progress) {
     shell: async (command) => (app.onShell?.(command), app.repaint()),
     activate: async () => undefined,
     foreground: async () => undefined,
+    takeCrash: async () => undefined,
+    clipboard: async () => undefined,
   };
   app.widgets = () => [];
   return desktopOver(async () => connectionTo(app), progress, { guest });

@@ -1,8 +1,12 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { overlapY, type Region } from '../../core/geometry.ts';
+import { area, encloses, intersection, overlapY, sameSize, whole, type Region } from '../../core/geometry.ts';
+import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
+import { CARET_PX } from '../../image/ink.ts';
+import { strokeChanges } from '../../image/stroke-changes.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
 import { INPUTS, isInput, type Control } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
@@ -10,6 +14,7 @@ import { locateNamed } from '../../scene/targets/locate.ts';
 import { linesInField } from '../../scene/text/read-back.ts';
 import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
+import type { Observation } from '../screen/observation.ts';
 import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
 import { findTarget } from '../step/target.ts';
@@ -21,17 +26,36 @@ export interface Field extends Aim {
   box: Region;
   /** Where its value shows. */
   area: Region;
-  target: Target;
+  target?: Target;
 }
 
 export async function findField(context: Context, target: Target): Promise<Field> {
-  const aim = await findTarget(context, target, { roles: INPUTS });
+  return { ...fieldAt(await findTarget(context, target, { roles: INPUTS })), target };
+}
+
+export function fieldAt(aim: Aim): Field {
   const { point, seen } = aim;
   const scene = sceneOf(aim.seen.frame);
   const control = aim.control ?? (aim.isCell ? undefined : scene.controlAt(point));
   const row = { x: 0, y: point.y - ROW_HEIGHT_PX / 2, width: seen.frame.width, height: ROW_HEIGHT_PX };
   const box = control?.box ?? (aim.isCell ? aim.box! : row);
-  return { ...aim, target, control, box, area: control ? valueAreaOf(scene, control) : box };
+  return { ...aim, control, box, area: control ? valueAreaOf(scene, control) : box };
+}
+
+/** What has changed on the screen. Where a background moves behind `place`, only letters, carets and borders count. */
+export function changesAt(place: Region, then: Frame, now: Observation, only?: 'but cursors'): Region[] {
+  const { frame, animations } = now;
+  if (!sameSize(then, frame)) return [whole(frame)];
+  const isBehind = (animation: Region): boolean => area(intersection(animation, place)) > area(place) / 2;
+  const others = animations.filter((each) => !isBehind(each));
+  if (others.length === animations.length)
+    return only
+      ? changesBetween(then, frame, animations)
+      : differences(then, frame, { layers: [{ regions: animations, count: false }] });
+  const strokes = strokeChanges(then, frame, whole(frame)).filter(
+    (change) => !others.some((each) => encloses(each, change)),
+  );
+  return only ? strokes.filter(({ width }) => width > CARET_PX) : strokes;
 }
 
 /** Where the field's value shows now. A label may have floated up, and a field with no border has grown. */
@@ -51,7 +75,7 @@ export function areaNow({ frame }: View, { box, area, control }: Field): Region 
 /** A new value can add rows to the form, and so move its own field. */
 async function areaIfMoved({ scope }: Context, view: View, { target, box }: Field): Promise<Region | undefined> {
   const found =
-    target.label === undefined
+    target?.label === undefined
       ? undefined
       : await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
   // A focus ring may lie inside the field's own border.
@@ -73,11 +97,17 @@ interface Expectation {
   stillMs?: number;
 }
 
-type Shows = (view: View) => boolean | Promise<boolean>;
+export type Shows = (view: Observation) => boolean | Promise<boolean>;
 
 export async function readBack(context: Context, field: Field, expectation: Expectation, shows: Shows): Promise<void> {
   const objection = await objectionToValue(context, field, expectation, shows);
   if (objection) throw new DeskhandError('CHECK_FAILED', objection);
+}
+
+export async function isShownIn(context: Context, now: Observation, field: Field, shows: Shows): Promise<boolean> {
+  if (await shows({ ...now, bounds: areaNow(now, field) })) return true;
+  const bounds = await areaIfMoved(context, now, field);
+  return !!bounds && shows({ ...now, bounds });
 }
 
 /** Waits for the field to show what is wanted, and says what it shows if it does not. */
@@ -88,11 +118,7 @@ export async function objectionToValue(
   shows: Shows,
 ): Promise<string | undefined> {
   const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> => {
-    const moved = async (): Promise<boolean> => {
-      const bounds = await areaIfMoved(context, poll, field);
-      return !!bounds && shows({ ...poll, bounds });
-    };
-    const isShown = (await shows({ ...poll, bounds: areaNow(poll, field) })) || (await moved());
+    const isShown = await isShownIn(context, poll, field, shows);
     return isShown ? ((stillMs > 0 ? poll.remainingStillness(stillMs) : undefined) ?? HOLDS) : fails();
   });
   requireWindow(seen);

@@ -56,13 +56,19 @@ export async function noteFiles(context: Context, checks: readonly Check[]): Pro
 }
 
 export async function putFile(context: Context, { from, to = '' }: ActionOf<'put'>): Promise<void> {
-  const { variables, record, progress, irreversible } = context.scope;
+  context.attempt.apply({ kind: 'command', irreversible: context.scope.irreversible });
+  await copyIntoGuest(context, from, to);
+}
+
+/** Returns the path of the copy. */
+export async function copyIntoGuest(context: Context, from: string, to: string): Promise<string> {
+  const { variables, record, progress } = context.scope;
   const source = fileToPut(variables.fill(from), record.position);
   const place = fromHome(variables.fill(to));
   requireSmall(displayPath(source), (await stat(source)).size);
   const path = /(^|\/)$/.test(place) ? place + basename(source) : place;
-  context.attempt.apply({ kind: 'command', irreversible });
   await guestOf(context).writeFile(path, await readFile(source, 'base64'), progress);
+  return path;
 }
 
 /** Only ever into the test's own folder of the results. */

@@ -1,23 +1,12 @@
 import { DeskhandError } from '../../core/errors.ts';
-import {
-  encloses,
-  formatPoint,
-  grow,
-  intersection,
-  overlaps,
-  right,
-  sameSize,
-  whole,
-  type Point,
-  type Region,
-} from '../../core/geometry.ts';
-import type { Modifier } from '../../core/keys.ts';
-import { differences } from '../../image/difference.ts';
+import { encloses, formatPoint, grow, centre, overlaps, right, type Point, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
-import { changesBetween, shareOf } from '../../scene/changes/effect.ts';
-import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
+import { shareOf } from '../../scene/changes/effect.ts';
+import { isInput, ONE_LINE_UNITS } from '../../scene/controls/control.ts';
 import { isPlaceholder } from '../../scene/controls/labels.ts';
+import { fieldAround } from '../../scene/controls/likely-field.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { signIn, type Sign } from '../../scene/controls/signs.ts';
 import type { Context } from '../context.ts';
@@ -28,28 +17,29 @@ import type { Observation } from '../screen/observation.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { restsOn } from '../step/aim.ts';
 import { listBeside } from '../step/suggestions.ts';
-import type { Field } from './field.ts';
+import { changesAt, fieldAt, type Field } from './field.ts';
+import { press, typeValue } from './keys.ts';
 
 const SIGN_MS = 700; // A caret blinks once within this.
 const RING_PX = 5; // Around a field, for its focus ring.
 const INSET_PX = 4; // Past a border and its rounded corners.
 const COMMAND_SHARE = 0.05; // Of the screen. Selecting a field's text changes less around it.
 const BLOCK = { aspect: 0.7, inkShare: 0.95 }; // The caret of a field that types over its text.
+const CARET_UNITS = 0.7; // Of the usual text's height.
+const ECHO_MS = 2000; // A busy app draws a character within this.
 const PROBE = '1'; // Every kind of field takes a digit.
-
-export const press = (context: Context, key: string, modifiers: Modifier[] = [], seen?: Observation): Promise<void> =>
-  deliver(context, { kind: 'press', chord: { modifiers, key } }, seen);
 
 /** Clicks a field and selects its content, if it has any. It throws, with nothing lost, if the keys would go elsewhere. */
 export async function focusAndSelect(context: Context, field: Field, at: Point): Promise<'selected' | 'blank'> {
   const ring = grow(field.box, RING_PX);
-  const hasChanged = (then: Frame, now: Frame): boolean =>
-    !sameSize(then, now) || differences(then, now, { within: intersection(ring, whole(now)) }).length > 0;
+  const isTurning = (animation: Region): boolean => overlaps(animation, ring) && !encloses(animation, field.box);
   const changesFrom = async (then: Frame): Promise<{ kind: Answer; seen: Observation }> =>
     waitFor(
       context,
       (poll): Finding =>
-        hasChanged(then, poll.frame) || poll.animations.some((each) => overlaps(each, ring)) ? HOLDS : fails(),
+        changesAt(ring, then, poll).some((change) => overlaps(change, ring)) || poll.animations.some(isTurning)
+          ? HOLDS
+          : fails(),
       { timeoutMs: SIGN_MS },
     );
   // A first click may only close the suggestions of the last field. Otherwise it is not repeated, since it may have hit a button.
@@ -66,6 +56,13 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
       continue;
     }
     const clicked = await changesFrom(field.seen.frame);
+    // Where there is no field, select-all would take the whole page, and the text would be shortcuts.
+    if (
+      field.control?.isDoubtful &&
+      !(await caretBlinksIn(context, field.box, field.seen.frame)) &&
+      !(await takesKeys(context, field))
+    )
+      continue;
     // A placeholder may go with the focus.
     if (isBlank({ ...field, seen: clicked.seen }) && (await showsCaret(context, field))) return 'blank';
     await press(context, 'a', ['mod'], clicked.seen);
@@ -73,7 +70,7 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     const content = signIn(field.seen.frame, grow(field.area, -INSET_PX));
     const hasValue = content && !isPlaceholder(sceneOf(field.seen.frame), content);
     const selected = hasValue ? (await changesFrom(clicked.seen.frame)).seen : await inFront(context);
-    const changes = changesBetween(clicked.seen.frame, selected.frame, selected.animations);
+    const changes = changesAt(field.box, clicked.seen.frame, selected, 'but cursors');
     requireNoCommand(field, selected.frame, changes);
     const isElsewhere = changes.length > 0 && !changes.some((change) => overlaps(change, ring));
     if (!isElsewhere && (clicked.kind === 'holds' || changes.length > 0)) return 'selected';
@@ -120,7 +117,7 @@ async function showsCaret(context: Context, { area }: Field): Promise<boolean> {
 }
 
 /** Only a list of suggestions, above or below the field, may come of a click and select-all. */
-function requireNoCommand({ box }: Field, frame: Frame, changes: readonly Region[]): void {
+export function requireNoCommand({ box }: Field, frame: Frame, changes: readonly Region[]): void {
   const isOwn = ({ x }: Region): boolean => x > box.x - 2 * box.height && x < right(box) + 2 * box.height;
   const covers = (change: Region): boolean => encloses(change, grow(box, box.height));
   if (
@@ -134,17 +131,75 @@ function requireNoCommand({ box }: Field, frame: Frame, changes: readonly Region
   throw new DeskhandError('CHECK_FAILED', `${problem}\nUse "tripleClick" and "type" for this field.`);
 }
 
+/** Whether a caret has come to this place since `before`, or blinks there. */
+export async function caretBlinksIn(context: Context, box: Region, before: Frame): Promise<boolean> {
+  const { unit } = sceneOf(before);
+  const isCaret = ({ width, height }: Region): boolean => width <= CARET_PX && height >= CARET_UNITS * unit;
+  const inside = (change: Region): boolean => encloses(grow(box, -1, CARET_PX), change);
+  let last = before;
+  const judge = (poll: Poll): Finding => {
+    const changes = changesAt(box, last, poll).filter((change) => overlaps(change, box));
+    last = poll.frame;
+    return changes.length === 1 && changes.every(isCaret) && changes.every(inside) ? HOLDS : fails();
+  };
+  return (await waitFor(context, judge, { timeoutMs: SIGN_MS })).kind === 'holds';
+}
+
 /** For a field that shows no sign of the focus: types one character, and takes it back. */
-async function takesKeys(context: Context, field: Field): Promise<boolean> {
+async function takesKeys(context: Context, { box }: Field): Promise<boolean> {
+  const landing = await probe(context, box, ({ changes }) => changes.find((change) => overlaps(change, box)));
+  return !!landing;
+}
+
+/** The field that takes the keys, with its content selected. */
+export async function selectFocusedField(context: Context): Promise<Field> {
+  const seen = await inFront(context);
+  const scene = sceneOf(seen.frame);
+  await scene.ready();
+  const control = await probe(context, seen.bounds, async ({ changes, view }) => {
+    const inputs = scene
+      .controls()
+      .filter((each) => isInput(each) && changes.some((change) => overlaps(change, each.box)));
+    const places = [
+      ...inputs.map(({ box }) => box),
+      ...changes.filter(({ height }) => height < ONE_LINE_UNITS * scene.unit),
+    ];
+    for (const place of places) {
+      const typed = changes.find((change) => overlaps(change, place))!;
+      const isOnlyChange = changes.every((change) => encloses(grow(place, RING_PX), change));
+      const lines = await linesIn(view, typed);
+      if ((isOnlyChange && inputs.length > 0) || lines.some(({ text }) => text.includes(PROBE)))
+        return inputs.find(({ box }) => box === place) ?? fieldAround(scene, typed);
+    }
+    return undefined;
+  });
+  if (!control)
+    throw new DeskhandError('CHECK_FAILED', 'No field has the focus, so the text was not typed. Give "fill" a target.');
+  const field = fieldAt({ seen, control, point: centre(control.box) });
   const before = await inFront(context);
-  await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text: PROBE }], enter: 'enter' }, before);
-  const changesIn = ({ frame, animations }: Observation): Region[] =>
-    differences(before.frame, frame, { layers: [{ regions: animations, count: false }] });
-  const { kind, seen } = await waitFor(
-    context,
-    (poll): Finding => (changesIn(poll).some((change) => overlaps(change, field.box)) ? HOLDS : fails()),
-    { timeoutMs: SIGN_MS },
-  );
-  if (changesIn(seen).length > 0) await press(context, 'backspace', [], seen);
-  return kind === 'holds';
+  await press(context, 'a', ['mod'], before);
+  const selected = await inFront(context);
+  requireNoCommand(field, selected.frame, changesAt(field.box, before.frame, selected, 'but cursors'));
+  return field;
+}
+
+/** Types one character, and gives `find` what that changes. Wherever the character has gone, it is taken back. */
+async function probe<T>(
+  context: Context,
+  place: Region,
+  find: (effect: { changes: Region[]; view: View }) => T | undefined | Promise<T | undefined>,
+): Promise<T | undefined> {
+  const before = await inFront(context);
+  await typeValue(context, PROBE, before);
+  let found: T | undefined;
+  let hasLanded = false;
+  const judge = async (poll: Poll): Promise<Finding> => {
+    const changes = changesAt(place, before.frame, poll).filter(({ width }) => width > CARET_PX);
+    hasLanded ||= changes.length > 0;
+    found = changes.length > 0 ? await find({ changes, view: poll }) : undefined;
+    return found ? HOLDS : hasLanded ? (poll.remainingStillness(SIGN_MS) ?? HOLDS) : fails();
+  };
+  const { seen } = await waitFor(context, judge, { timeoutMs: ECHO_MS });
+  if (hasLanded) await press(context, 'backspace', [], seen);
+  return found;
 }

@@ -18,6 +18,11 @@ const MIN_START_MS = 60_000; // A browser's first start on a busy machine takes 
 const FIRST_PAINT_MS = 5000; // A window that has no text by then may never have any.
 const PAINTED_STILL_MS = 300; // A page is painted in several passes.
 
+const UNFINISHED: Partial<Record<ActionKind, string>> = {
+  shell: 'The command did not end',
+  quit: 'The app may be asking a question. It did not quit',
+};
+
 export function guestOf({ services }: Context): Guest {
   if (services.desktop.guest) return services.desktop.guest;
   throw new DeskhandError(
@@ -33,11 +38,19 @@ export function open(context: Context, { kind, url }: ActionOf<'open'>): Promise
   });
 }
 
-export function launch(context: Context, { kind, app, args }: ActionOf<'launch'>): Promise<void> {
+export function launch(context: Context, { kind, app, args, env }: ActionOf<'launch'>): Promise<void> {
   // The name of a Mac app can hold spaces.
   const words = args || context.services.desktop.os === 'macos' ? [app, ...(args ?? [])] : commandWords(app);
-  const [program = '', ...rest] = words.map(context.scope.variables.fill);
-  return inGuest(context, kind, (guest, progress) => guest.launch(program, rest, progress));
+  const { fill } = context.scope.variables;
+  const [program = '', ...rest] = words.map(fill);
+  const settings = [...(env ?? [])].map(([name, value]) => `${name}=${fill(value)}`);
+  return inGuest(context, kind, (guest, progress) =>
+    guest.launch({ app: program, args: rest, env: settings }, progress),
+  );
+}
+
+export function quit(context: Context, { kind, app }: ActionOf<'quit'>): Promise<void> {
+  return inGuest(context, kind, (guest, progress) => guest.quit(context.scope.variables.fill(app), progress));
 }
 
 export function activate(context: Context, { kind, app }: ActionOf<'activate'>): Promise<void> {
@@ -64,8 +77,8 @@ async function inGuest(
   await reviewWatches(context, seen);
   // A command may change what the app shows, in its own time.
   releaseResults(context);
-  const limitMs = kind === 'shell' ? scope.timeoutMs : Math.max(scope.timeoutMs, MIN_START_MS);
-  const late = tooSlow(kind === 'shell' ? 'The command did not end' : 'No window opened', limitMs);
+  const limitMs = kind in UNFINISHED ? scope.timeoutMs : Math.max(scope.timeoutMs, MIN_START_MS);
+  const late = tooSlow(UNFINISHED[kind] ?? 'No window opened', limitMs);
   const frame = await scope.progress.within(limitMs, late, async (limited) => {
     const placeBrowser = async (): Promise<void> =>
       screen.placeBrowser(await guest.browserWindow?.(whole(screen.size), limited));
@@ -82,7 +95,7 @@ async function inGuest(
     if (kind !== 'shell') await placeBrowser();
     return before;
   });
-  if (kind === 'shell' || kind === 'activate') return;
+  if (kind !== 'open' && kind !== 'launch') return;
   if (kind === 'open') await awaitNewPage(context, frame);
   // Keys that are sent to a window before it has painted are lost.
   const isPainted = (poll: Poll): Finding =>

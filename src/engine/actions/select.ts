@@ -12,8 +12,12 @@ import {
 } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { ActionOf } from '../../language/actions.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
+import { chipOf } from '../../scene/controls/chips.ts';
+import { blankPointIn } from '../../scene/controls/likely-field.ts';
 import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textIn } from '../../scene/controls/values.ts';
@@ -28,6 +32,7 @@ import { restsOn } from '../step/aim.ts';
 import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
 import { watchChoice } from '../watch/choice.ts';
 import { asOneAction, findField, objectionToValue, readBack, type Field } from './field.ts';
+import { press } from './keys.ts';
 import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 
 const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
@@ -39,24 +44,58 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   const option = context.scope.variables.fill(action.option);
   const field = await findField(context, action.target);
   const { seen, control, area } = field;
-  const closed = seen.frame;
+  const isChosenIn = async (view: View): Promise<boolean> =>
+    (await showsOption(view, option)) || !!(await chipOf(view, option));
   const shown = await textIn(seen, area, control);
-  if (shown.lines.length > 0 && (await showsOption({ ...seen, bounds: area }, option)))
+  if (shown.lines.length > 0 && (await isChosenIn({ ...seen, bounds: area })))
     return void context.scope.record.notes.push('It was selected already.');
   await hooks.confirm?.();
-  await deliver(
-    context,
-    { kind: 'click', at: control?.arrow ? centre(control.arrow) : field.point },
-    seen,
-    restsOn(field),
-  );
-  const listOn = ({ frame, animations }: Observation): Region | undefined => {
-    const near = changesBetween(closed, frame, animations).filter(
-      (change) => gap(change, field.box) < 2 * field.box.height,
-    );
-    const list = near.length > 0 ? near.reduce(union) : undefined;
-    return list && list.height > field.box.height + MIN_LIST_UNITS * sceneOf(closed).unit ? list : undefined;
+  const list = await pickFromList(context, field, option);
+  // A list that is too narrow for the option shows its start.
+  const shows = async (view: View): Promise<boolean> =>
+    (await isChosenIn(view)) || !!(await stretchShown(view, option, 0));
+  const wanted = JSON.stringify(option);
+  await readBack(context, field, { wanted }, shows);
+  await closeIfOpen(context, field, list);
+  await watchChoice(context, (stillMs) => objectionToValue(context, field, { wanted, stillMs }, shows));
+  context.attempt.frames.noteChoice(option);
+  asOneAction(context, seen.frame);
+}
+
+/** A list that takes several stays open after a choice, and would swallow the next click. */
+export async function closeIfOpen(context: Context, field: Field, open: Frame | undefined): Promise<void> {
+  if (!open) return;
+  const quiet = withoutDismissing(context);
+  const closed = field.seen.frame;
+  const isOpen = ({ frame }: Observation): boolean => {
+    const list = listBetween(field, open);
+    const items = list ? layoutOf(open).lines.filter((line) => encloses(list, line) && !overlaps(line, field.box)) : [];
+    const digestsOf = (each: Frame): string[] =>
+      layoutOf(each)
+        .lines.filter((line) => overlaps(line, grow(list!, 0, field.box.height)))
+        .map((line) => digestOf(each, line));
+    const own = items.map((line) => digestOf(open, line)).filter((digest) => !digestsOf(closed).includes(digest));
+    return own.length > 0 && own.filter((digest) => digestsOf(frame).includes(digest)).length >= own.length / 2;
   };
+  const { kind } = await waitFor(quiet, (poll): Finding => (isOpen(poll) ? fails() : HOLDS), { timeoutMs: LIST_MS });
+  if (kind !== 'holds') await press(quiet, 'escape');
+}
+
+function listBetween({ box, seen }: Field, frame: Frame, animations: readonly Region[] = []): Region | undefined {
+  const near = changesBetween(seen.frame, frame, animations).filter((change) => gap(change, box) < 2 * box.height);
+  const list = near.length > 0 ? near.reduce(union) : undefined;
+  return list && list.height > box.height + MIN_LIST_UNITS * sceneOf(seen.frame).unit ? list : undefined;
+}
+
+/** Opens the list and clicks the option. Returns the frame of that click, unless typing has chosen the option. */
+export async function pickFromList(context: Context, field: Field, option: string): Promise<Frame | undefined> {
+  const { seen, control, area } = field;
+  const closed = seen.frame;
+  // A click on a chip could take it away.
+  const blank = control?.role === 'field' ? blankPointIn(sceneOf(closed), area, field.point) : undefined;
+  const at = control?.arrow ? centre(control.arrow) : (blank ?? field.point);
+  await deliver(context, { kind: 'click', at }, seen, restsOn(field));
+  const listOn = ({ frame, animations }: Observation): Region | undefined => listBetween(field, frame, animations);
   const opened = await waitFor(withoutDismissing(context), (poll): Finding => (listOn(poll) ? HOLDS : fails()), {
     timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),
   });
@@ -98,14 +137,7 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   const isChosen = async (now: Observation): Promise<boolean> =>
     !listOn(now) && !isSearchable && showsOption({ ...now, bounds: area }, option);
   if (!clicked && !(await isChosen(await inFront(context)))) await noItem(context, option);
-  // A list that is too narrow for the option shows its start.
-  const shows = async (view: View): Promise<boolean> =>
-    (await showsOption(view, option)) || !!(await stretchShown(view, option, 0));
-  const wanted = JSON.stringify(option);
-  await readBack(context, field, { wanted }, shows);
-  await watchChoice(context, (stillMs) => objectionToValue(context, field, { wanted, stillMs }, shows));
-  context.attempt.frames.noteChoice(option);
-  asOneAction(context, closed);
+  return clicked;
 }
 
 /** The field at the top of an open list. */

@@ -1,15 +1,18 @@
 import type { Action, ActionKind, ActionOf } from '../../language/actions.ts';
 import type { Context, StepHooks } from '../context.ts';
+import { deselect } from './deselect.ts';
 import { extract } from './extract.ts';
 import { getFile, putFile } from './files.ts';
 import { fill } from './fill.ts';
-import { activate, launch, open, shell } from './guest.ts';
+import { activate, launch, open, quit, shell } from './guest.ts';
 import { runOnHost } from './host.ts';
 import { drag, point, press, type } from './input.ts';
 import { menu } from './lists.ts';
 import { scroll } from './scroll.ts';
 import { selectOption } from './select.ts';
+import { slide } from './slide.ts';
 import { setToggle } from './toggle.ts';
+import { upload } from './upload.ts';
 
 type Perform<A> = (context: Context, action: A, hooks: StepHooks) => Promise<void>;
 
@@ -27,12 +30,16 @@ const PERFORMERS: { [Kind in ActionKind]: Perform<ActionOf<Kind>> } = {
   press,
   fill,
   select: selectOption,
+  deselect,
+  slide,
+  upload,
   menu,
   check: setToggle,
   uncheck: setToggle,
   open,
   launch,
   activate,
+  quit,
   shell,
   extract,
   put: putFile,

@@ -6,6 +6,7 @@ import { ExpectChecker } from './expect.ts';
 import { file } from './file.ts';
 import { never } from './never.ts';
 import { notSee } from './not-see.ts';
+import { order } from './order.ts';
 import { pixels } from './pixels.ts';
 import { appears, see, still } from './see.ts';
 
@@ -25,6 +26,7 @@ const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
   disabled: ofControl,
   selected: ofControl,
   value: ofControl,
+  order,
   expect: { create: (context, check, setting) => new ExpectChecker(context, check, setting) },
 };
 

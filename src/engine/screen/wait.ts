@@ -1,8 +1,10 @@
 import { clock } from '../../core/clock.ts';
 import type { Region } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
 import { signOfLoading } from '../../scene/page/loading.ts';
 import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
+import { CRASH_POLL_MS, pollForCrash } from './crash.ts';
 import type { Observation } from './observation.ts';
 import { perceive, reconnecting } from './perceive.ts';
 import { ReadingLimit } from './reading-limit.ts';
@@ -80,9 +82,17 @@ async function pollUntil<T extends Holds>(
       if (isLast) return { ...finding, seen };
     }
     const waitMs = finding.kind === 'unsettled' ? finding.ms : deadline - clock.now();
-    await reconnecting(context, () => screen.changesFrom(seen.frame, waitMs, progress));
+    await awaitChange(context, seen.frame, clock.now() + waitMs);
     if (seen.animations.length > 0) await progress.pause(ANIMATED_POLL_MS);
   }
+}
+
+async function awaitChange(context: Context, frame: Frame, until: number): Promise<void> {
+  const { screen } = context.services.desktop;
+  const changes = (): Promise<boolean> =>
+    screen.changesFrom(frame, Math.min(CRASH_POLL_MS, until - clock.now()), context.scope.progress);
+  do await pollForCrash(context);
+  while (!(await reconnecting(context, changes)) && clock.now() < until);
 }
 
 /** A settled screen with one of the suite's apps in front. If none comes, the gate will refuse. */

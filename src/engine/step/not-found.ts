@@ -3,6 +3,7 @@ import { centre, formatPoint } from '../../core/geometry.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
 import { closestLine, type View } from '../../reader/reader.ts';
 import { effectOn } from '../../scene/changes/effect.ts';
+import { withoutBrowserBars } from '../../scene/page/loading.ts';
 import { adviceOnMiss, adviceOnTwins } from '../../scene/targets/advice.ts';
 import type { Location } from '../../scene/targets/location.ts';
 import type { Context } from '../context.ts';
@@ -76,7 +77,7 @@ export async function requireWorkingApp(context: Context, problem: string, step:
 }
 
 export async function closestTo({ services }: Context, view: View, text: string): Promise<string> {
-  const line = text ? await closestLine(view, text) : undefined;
+  const line = text ? await closestLine(await withoutBrowserBars(view), text) : undefined;
   if (!line || services.secrets.resemble(line.text)) return '';
   return `Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.`;
 }

@@ -7,11 +7,13 @@ import { performAction } from '../actions/table.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
 import { refuse } from '../gate/gate.ts';
 import { mayRepeat } from '../proof/status.ts';
+import { pollForCrash, requireNoCrash } from '../screen/crash.ts';
 import { TargetMoved } from '../screen/moved.ts';
 import { perceive } from '../screen/perceive.ts';
 import { NeverWatch } from '../watch/never.ts';
 import { releaseResults, waitUntilExpired } from '../watch/review.ts';
 import { followedBy } from './ahead.ts';
+import { leadWithCause } from './cause.ts';
 import { StepChecks } from './checks.ts';
 import { awaitRequirements, conditionAllows } from './guards.ts';
 import { dialogDismisser } from './interruptions.ts';
@@ -24,6 +26,7 @@ export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promi
   return inStep(outer, step, hook, async (context) => {
     const { services, scope, attempt } = context;
     services.policy.permit?.(step, scope.variables, services.desktop.os);
+    if (step.action?.kind !== 'host') await pollForCrash(context);
     if (step.condition && !(await conditionAllows(context, step.condition))) {
       scope.record.status = 'skipped';
       return attempt.countStatements(scope.owner, step.checks);
@@ -37,6 +40,7 @@ export function runStep(outer: Context<Scope>, step: Step, hook?: string): Promi
     try {
       await actAndCheck(context, watch);
     } catch (error) {
+      await leadWithCause(context, error);
       const isOwnCheck =
         hasCode(error, 'CHECK_FAILED') && (attempt.trace.detailOf(error)?.step ?? scope.record) === scope.record;
       if (!step.soft || !isOwnCheck || !mayRepeat(attempt.proof)) throw error;
@@ -128,9 +132,10 @@ export function inStep<T>(
   });
 }
 
-function conclude(context: Context, mustStay: boolean): Promise<void> {
+async function conclude(context: Context, mustStay: boolean): Promise<void> {
   for (const scanner of context.attempt.scanners) scanner.startCountdown();
-  return waitUntilExpired(context, mustStay || context.scope.strict);
+  await waitUntilExpired(context, mustStay || context.scope.strict);
+  await requireNoCrash(context);
 }
 
 async function act(context: Context, action: Action, hooks: StepHooks): Promise<void> {

@@ -6,6 +6,7 @@ import { mapTexts, type ControlRole, type Target } from '../../language/target.t
 import type { Recalled } from '../../playbook/anchor-file.ts';
 import type { View } from '../../reader/reader.ts';
 import { sceneOf } from '../../scene/scene.ts';
+import { errorOfPage } from '../../scene/page/error-page.ts';
 import { hasSpinnerInTab } from '../../scene/page/loading.ts';
 import { adviceOnPart } from '../../scene/targets/advice.ts';
 import { isGreyedOut } from '../../scene/targets/greyed.ts';
@@ -31,6 +32,7 @@ import type { Aim } from './aim.ts';
 import { recall, rememberReading } from './anchors.ts';
 import { aside, scrollTo, type Scrolling } from './auto-scroll.ts';
 import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
+import { lacksColumn, scrollBackToRows, scrollToColumn, type RowOn } from './sideways.ts';
 import { closeSuggestions } from './suggestions.ts';
 import { byTooltip, readTooltips, type Tooltip } from './tooltips.ts';
 
@@ -52,14 +54,17 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
   if (target.looks !== undefined && !anchor) return services.agent.askNavigator(context, target);
   const headings = new Map<string, Region[]>();
   let hasPassedPart = false;
+  /** Set once it has scrolled sideways, or tried to. */
+  let rowOn: RowOn | undefined;
   const find = async (view: View): Promise<Location> => {
-    const found = await locateWritten(context, { ...view, headings }, target, anchor, roles);
+    const found = await locateWritten(context, { row: rowOn?.(view), ...view, headings }, target, anchor, roles);
     hasPassedPart ||= found.kind === 'missing' && !!found.isPart;
     return found;
   };
   const filled = mapTexts(target, scope.variables.fill);
   const isLoose = (found: Location): boolean => found.kind === 'found' && !!found.isInOtherCase;
   let greyed: Found | undefined;
+  let namedAt: Region | undefined;
   let hasHovered = false;
   let tooltips: Tooltip[] | undefined;
   let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
@@ -87,16 +92,29 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
         found = named.kind === 'missing' ? { ...found, reason: `${found.reason} ${named.reason}` } : named;
       }
     }
-    if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed) {
+    if (found.kind === 'missing' && scrolling && !found.dimmed && !rowOn && (await lacksColumn(poll, filled))) {
+      const unready = poll.remainingStillness(BEFORE_SCROLL_MS.proven);
+      if (!unready) rowOn = (await scrollToColumn(context, poll, filled, find)) ?? (() => undefined);
+      return unready ?? LOOK_AGAIN;
+    }
+    if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed && !found.namedAt) {
       const unready =
         (await unlessLoading(poll)) ??
         poll.remainingStillness(BEFORE_SCROLL_MS[attempt.proof.action?.proven ? 'proven' : 'unproven']);
       if (unready?.kind === 'unknown') return { ...found, kind: 'fails' };
       if (unready || (await scope.dismissDialog?.())) return unready ?? LOOK_AGAIN;
+      if (await errorOfPage(poll)) return { ...found, kind: 'fails' };
+      if (!rowOn && target.row !== undefined && (await scrollBackToRows(context))) return LOOK_AGAIN;
       const known = (): number => [...headings.values()].flat().length;
       const before = known();
       const mayHaveTooltip = (each: Location): boolean => each.kind !== 'missing' || (!tooltips && !!each.hasIcons);
-      scrolling = await scrollTo(context, poll, find, found.hasIcons ? undefined : mayHaveTooltip);
+      const isEnough = async (each: Location, view: View): Promise<boolean> =>
+        (found.hasIcons ? each.kind !== 'missing' : mayHaveTooltip(each)) ||
+        (!rowOn &&
+          target.row !== undefined &&
+          headings.get(filled.column ?? '')?.length === 0 &&
+          (await lacksColumn(view, filled)));
+      scrolling = await scrollTo(context, poll, find, isEnough);
       // Other icons may stand in the same places now.
       if (scrolling === 'found') tooltips = undefined;
       // The rows below were passed before their heading had been seen.
@@ -109,6 +127,7 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
       scrolling = await scrollTo(context, poll, find, (each) => each.kind !== 'missing' && !isLoose(each), 1);
       return LOOK_AGAIN;
     }
+    namedAt = found.kind === 'missing' ? found.namedAt : undefined;
     if (found.kind === 'missing') return { ...found, kind: 'fails' };
     if (found.kind === 'unknown') return poll.isLast ? ambiguous(found.reason) : found;
     if (found.kind === 'ambiguous') {
@@ -148,6 +167,11 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     const aim = await services.agent.askNavigator(context, target);
     attempt.healed('Its anchor was not on screen, so the navigator found it anew.');
     return aim;
+  }
+  if (namedAt && roles && target.label !== undefined && healerOf(context)) {
+    const aim = await services.agent.pointAtControl(context, { label: filled.label!, box: namedAt, roles });
+    if (aim) attempt.healed('No control was found for its label, so the navigator pointed at one.');
+    if (aim) return aim;
   }
   const isPartOutOfView = hasPassedPart && scrolling === 'searched' && !answer.reason;
   const advice = isPartOutOfView

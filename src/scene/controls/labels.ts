@@ -15,7 +15,10 @@ import { inkOf } from '../../image/ink.ts';
 import type { ControlRole } from '../../language/target.ts';
 import { PALE_SHARE } from '../detect/paleness.ts';
 import type { Scene } from '../scene.ts';
-import { BARE_FIELD_UNITS, UNKNOWN_LOOK, isCaptioned, isInput, isToggle, type Control } from './control.ts';
+import { codeBoxesAt } from './code-boxes.ts';
+import { BARE_FIELD_UNITS, isCaptioned, isInput, isToggle, type Control } from './control.ts';
+import { doubtfulField, likelyFieldOf } from './likely-field.ts';
+import { likelySliderOf } from './slider.ts';
 
 /** A text that may name a control. */
 export interface Label {
@@ -139,39 +142,25 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
       const hasLabel = all.some((each) => !isWeak(each) && !each.isContent);
       return all.find((each) => isOwn(each) && (!isWeak(each) || each.isContent || !hasLabel)) ?? [];
     });
-  if (links.length === 0 && (roles?.includes('field') ?? true))
-    return (roles && emptyBoxAfter(scene, box)) ?? bareField(scene, box);
+  const track = links.length === 0 && roles?.includes('slider') && likelySliderOf(scene.frame, box, scene.unit);
+  if (track)
+    return [{ control: { ...doubtfulField(track), role: 'slider' }, label: box, isContent: false, confidence: VALUE }];
+  if (links.length === 0 && (roles?.includes('field') ?? true)) {
+    const control = roles && !button && likelyFieldOf(scene, box);
+    return control ? [{ control, label: box, isContent: false, confidence: VALUE }] : bareField(scene, box);
+  }
   // Between a toggle and a field, a colon means the field. Without one, the text is the toggle's.
   const preferred = links.filter((link) =>
     hasColon ? link.control.box.x >= right(box) - 2 : isToggle(link.control) && !isWeak(link),
   );
   const ranked = (preferred.length > 0 ? preferred : links).sort((a, b) => b.confidence - a.confidence);
   const tied = ranked.filter(({ confidence }) => confidence >= ranked[0]!.confidence - TIE);
+  const [first] = tied.map(({ control }) => codeBoxesAt(scene, control.box)[0]);
+  // A row of boxes for one code is one field.
+  if (first && tied.every(({ control }) => codeBoxesAt(scene, control.box)[0] === first)) return tied.slice(0, 1);
   const level = tied.filter(({ control }) => sameRow(control.box, box) && control.box.x > box.x);
   return level.length === 1 && tied.every(({ control }) => isInput(control)) ? level : tied;
 }
-
-/** For a step that types. An empty box after a label may be a field or a panel, and only the focus can tell which. */
-function emptyBoxAfter(scene: Scene, label: Region): Link[] | undefined {
-  const isAfter = (box: Region): boolean =>
-    box.x >= right(label) &&
-    gap(box, label) < ADJOINING_UNITS * scene.unit &&
-    Math.abs(box.y - label.y) < scene.unit &&
-    box.width > BARE_FIELD_UNITS * scene.unit;
-  const isEmpty = (box: Region): boolean =>
-    ![...scene.texts(), ...scene.controls().map((control) => control.box)].some((each) => contains(box, centre(each)));
-  const box = scene.enclosures().find((each) => isAfter(each) && isEmpty(each));
-  return box && [{ control: doubtfulField(box), label, isContent: false, confidence: VALUE }];
-}
-
-const doubtfulField = (box: Region): Control => ({
-  role: 'field',
-  box,
-  confidence: VALUE,
-  ...UNKNOWN_LOOK,
-  isDoubtful: true,
-  labels: [],
-});
 
 /** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */
 function bareField(scene: Scene, label: Region): Link[] {

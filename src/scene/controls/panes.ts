@@ -98,7 +98,12 @@ export function wheelPointIn(frame: Frame, pane: Region): Point {
 }
 
 /** What has scrolled between two frames, if anything has. */
-export function movementBetween(before: Frame, after: Frame, ignored: readonly Region[]): Movement | undefined {
+export function movementBetween(
+  before: Frame,
+  after: Frame,
+  ignored: readonly Region[],
+  axis: 'x' | 'y' = 'y',
+): Movement | undefined {
   if (!sameSize(before, after)) return undefined;
   const changes = differences(before, after, { layers: [{ regions: [...ignored], count: false }] });
   const changed = (frame: Frame): Region[] =>
@@ -106,15 +111,15 @@ export function movementBetween(before: Frame, after: Frame, ignored: readonly R
   const old = changed(before);
   const now = changed(after);
   const shifts = new Map<number, Region[]>();
-  const sizeOf = ({ x, width, height }: Region): string => `${x} ${width} ${height}`;
+  const sizeOf = (line: Region): string => `${line[axis === 'y' ? 'x' : 'y']} ${line.width} ${line.height}`;
   const bySize = new Map<string, Region[]>();
   for (const line of old) bySize.set(sizeOf(line), [...(bySize.get(sizeOf(line)) ?? []), line]);
   for (const line of now)
     for (const was of bySize.get(sizeOf(line)) ?? [])
-      if (was.y !== line.y && digestOf(before, was) === digestOf(after, line))
-        shifts.set(was.y - line.y, [...(shifts.get(was.y - line.y) ?? []), line]);
+      if (was[axis] !== line[axis] && digestOf(before, was) === digestOf(after, line))
+        shifts.set(was[axis] - line[axis], [...(shifts.get(was[axis] - line[axis]) ?? []), line]);
   const [best] = [...shifts].sort((a, b) => b[1].length - a[1].length);
-  const stayed = now.filter((line) => bySize.get(sizeOf(line))?.some(({ y }) => y === line.y));
+  const stayed = now.filter((line) => bySize.get(sizeOf(line))?.some((was) => was[axis] === line[axis]));
   const moved = [...old, ...now].filter((line) => !stayed.some((each) => overlaps(each, line)));
   const isShifted = !!best && best[1].length >= MOVED.lines;
   if (moved.length < MOVED.lines && !isShifted) return undefined;

@@ -14,6 +14,7 @@ import { CARET_PX } from '../../image/ink.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, type Control } from './control.ts';
 import { floatingLabelOf, isAlert, isPlaceholder } from './labels.ts';
+import { underToolbar } from './likely-field.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { signIn } from './signs.ts';
 
@@ -22,7 +23,8 @@ export const EMPTY_SEGMENTS = /^(?:[mdyj]{2,4}|tt|--|[-/.:,\s])+$/i;
 
 /** The part of a control that shows its value. */
 export function valueAreaOf(scene: Scene, control: Control): Region {
-  const { box, arrow } = control;
+  const { arrow } = control;
+  const box = control.role === 'field' ? underToolbar(scene, control.box) : control.box;
   const label = isInput(control) ? floatingLabelOf(scene, control) : undefined;
   const top = label ? Math.max(box.y, bottom(label)) : box.y;
   return { x: box.x, y: top, width: (arrow ? arrow.x - 2 : right(box)) - box.x, height: bottom(box) - top };

@@ -48,6 +48,14 @@ export async function addressBarOf(view: View): Promise<Region | undefined> {
   return (await linesIn(view, bars)).findLast(({ text }) => WORDS.address.test(text))?.box;
 }
 
+/** The same view, from under a browser's tabs and address. */
+export async function withoutBrowserBars(view: View): Promise<View> {
+  const { frame, bounds } = view;
+  const address = await addressBarOf(view);
+  const top = frame.browser ? bottom(frame.browser.bars) : address ? bottom(address) + address.height / 2 : 0;
+  return { ...view, bounds: intersection(bounds, { ...bounds, y: Math.round(top), height: frame.height }) };
+}
+
 /**
  * `blank`: no text of the page's own. `shell`: menus around an empty middle, as an app looks before its data arrives.
  * `sparse`: a little text near an edge, which may be all there is.

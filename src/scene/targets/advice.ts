@@ -1,10 +1,12 @@
 import { around, centre, contains, formatPoint, gap, grow, type Point } from '../../core/geometry.ts';
 import { describeTarget } from '../../language/step-text.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
-import { closestLine, type ReadLine, type View } from '../../reader/reader.ts';
+import { closestLine, isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { Phrase } from '../../reader/words.ts';
 import { INPUTS, TOGGLES } from '../controls/control.ts';
+import { withoutBrowserBars } from '../page/loading.ts';
 import { sceneOf } from '../scene.ts';
+import { findLookalikes } from '../text/search.ts';
 import { targetFor, textsOn } from './describe.ts';
 import { locate } from './locate.ts';
 import { inFrontDialog, placeOf, type Place } from './location.ts';
@@ -19,11 +21,12 @@ export const adviceOnPart = (loose: string): string =>
 
 /** For a target that was not found: what was read in its place, and the controls that there are, each ready to paste. */
 export async function adviceOnMiss(
-  view: View,
+  screen: View,
   target: Target,
   roles: readonly ControlRole[] | undefined,
   isPrivate: IsPrivate,
 ): Promise<string[]> {
+  const view = await withoutBrowserBars(screen);
   const texts = await textsOn(view, isPrivate);
   const sought = target.text ?? target.label;
   const wanted = target.role ? [target.role] : (roles ?? (target.label === undefined ? [] : [...INPUTS, ...TOGGLES]));
@@ -37,7 +40,10 @@ export async function adviceOnMiss(
     const spelt = line.text.replace(/[\s:*：]+$/, '');
     const corrected = { ...target, image: undefined, [target.label === undefined ? 'text' : 'label']: spelt };
     const isOther = new Phrase(sought, 'label').spansIn(line.text.split(' ')).length === 0;
-    const works = isOther && (await locate(view, corrected, undefined, roles)).kind === 'found';
+    // A line that looks like the wanted text, or was read with doubt, may be that text misread.
+    const isMisread =
+      !isSure(line) || (await findLookalikes({ ...view, bounds: grow(line.box, 2) }, { text: sought })).length > 0;
+    const works = isOther && !isMisread && (await locate(view, corrected, undefined, roles)).kind === 'found';
     const paste = works ? ` If that is it, write: ${describeTarget(corrected)}` : '';
     if (isOther) advice.push(`Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.${paste}`);
   }

@@ -22,7 +22,7 @@ import { controlsNamedBy, isAlert, isWeak, type Link } from '../controls/labels.
 import { sceneOf } from '../scene.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
-import { inFrontDialog, inReach, placeOf, type Location, type Place } from './location.ts';
+import { inFrontDialog, inReach, placeOf, type Location, type Missing, type Place } from './location.ts';
 import { boundsFor, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
 
@@ -109,21 +109,29 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const point = record?.point && distinct[0]?.point;
   if (matches[0])
     return { kind: 'found', ...distinct[0]!, by: 'reader', match: { ...withLandmarks(matches[0], landmarks), point } };
-  const missing = (reason?: string): Location & { kind: 'missing' } => ({ kind: 'missing', reason });
-  const isAt = ([first]: TextMatch[], but: string): Location & { kind: 'missing' } =>
+  const missing = (reason?: string): Missing => ({ kind: 'missing', reason });
+  const isAt = ([first]: TextMatch[], but: string): Missing =>
     missing(`It is at ${formatPoint(centre(first!.box))}, but ${but}.`);
   if (ranked.length > 0) return isAt(ranked, 'much paler than in its anchor: disabled, or behind a dialog');
   if (target.nth && usable.length > 0) return missing(`"nth" is ${target.nth}, but it counts only ${counted.length}.`);
   const placed = bestOf(narrow(frame, fitting, landmarks));
+  const isPlainLabel = ({ box }: TextMatch): boolean =>
+    target.label !== undefined &&
+    !sceneOf(frame).roleAt(centre(box)) &&
+    !isLink(frame, box) &&
+    bottom(view.bounds) - bottom(box) >= ABOVE_EDGE_HEIGHTS * box.height;
   if (placed.length > 0)
-    return isAt(
-      placed,
-      target.role && CAPTIONED.includes(target.role)
-        ? `not on a ${target.role}`
-        : target.role === 'link'
-          ? 'not in the colour of a link'
-          : `no ${describeRoles(rolesOf(search))} belongs to it`,
-    );
+    return {
+      namedAt: placed.find(isPlainLabel)?.box,
+      ...isAt(
+        placed,
+        target.role && CAPTIONED.includes(target.role)
+          ? `not on a ${target.role}`
+          : target.role === 'link'
+            ? 'not in the colour of a link'
+            : `no ${describeRoles(rolesOf(search))} belongs to it`,
+      ),
+    };
   if (view.reader.unreadable(text)) return missing(whyUnreadable(view.reader, text));
   if (spelt.length === 0) return byCutText(view, search, landmarks);
   if (fitting.length > 0) return isAt(spelt, 'not where the target says');

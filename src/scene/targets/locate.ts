@@ -1,4 +1,5 @@
 import { around, centre, type Point } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
 import { cutShort, remembered, type View } from '../../reader/reader.ts';
 import { sceneOf } from '../scene.ts';
@@ -10,6 +11,7 @@ import { byRole } from './by-role.ts';
 import { byText, DIMMED, type TextSearch } from './by-text.ts';
 import type { Location } from './location.ts';
 import { findLandmarks, landmarkLines, markAt, missingLandmark, type Landmarks } from './narrow.ts';
+import { rowOf } from './relations.ts';
 
 export interface Remembered extends Anchor {
   /** False when the target's variables now have other values, so that its old pixels say nothing. */
@@ -43,7 +45,7 @@ const locateOnce = remembered('target', locate);
 
 /** For a target that a test names in every run. The search for a column also notes its heading, so that is made anew. */
 export const locateNamed: typeof locate = (view, target, ...rest) =>
-  (view.headings && (target.column ?? target.keyColumn) ? locate : locateOnce)(view, target, ...rest);
+  ((view.row ?? (view.headings && (target.column ?? target.keyColumn))) ? locate : locateOnce)(view, target, ...rest);
 
 async function locateCentre(view: View, search: TextSearch, anchor?: Remembered): Promise<Location> {
   const { target, record } = search;
@@ -62,6 +64,11 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const location = await among(view, search, landmarks, anchor);
   if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
     return inCutRow(view, search, landmarks, location.reason, anchor);
+  if (location.kind === 'missing' && (target.text ?? target.label) === undefined) {
+    // A text that stands alone may be a menu's entry, with the table's row further down.
+    const row = landmarks.row?.find(({ box }) => box.y > pageTopOf(view.frame) && rowOf(view.frame, box).length > 1);
+    return { ...location, namedAt: row?.box };
+  }
   if (location.kind !== 'found') return location;
   if (scene.isBehindModal(location.box)) return DIMMED;
   const isInOtherCase = !!landmarks.row && !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);

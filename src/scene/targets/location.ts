@@ -27,12 +27,19 @@ export interface Found extends Place {
   isInOtherCase?: boolean;
 }
 
-export type Location =
-  | Found
-  /** With `isPart`, its text is there only as part of a longer one. With `hasIcons`, a tooltip may yet name one. */
-  | { kind: 'missing'; reason?: string; dimmed?: boolean; isPart?: true; hasIcons?: boolean }
-  | { kind: 'unknown'; reason: string }
-  | { kind: 'ambiguous'; points: Point[] };
+export interface Missing {
+  kind: 'missing';
+  reason?: string;
+  dimmed?: boolean;
+  /** Its text is there only as part of a longer one. */
+  isPart?: true;
+  /** A tooltip may yet name one of the icons there. */
+  hasIcons?: boolean;
+  /** The label or the row that names it is here, so it is not out of view. Its control was not found. */
+  namedAt?: Region;
+}
+
+export type Location = Found | Missing | { kind: 'unknown'; reason: string } | { kind: 'ambiguous'; points: Point[] };
 
 const SHOWN_POINTS = 6; // In a message.
 

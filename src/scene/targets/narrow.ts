@@ -148,6 +148,8 @@ function scrolledAway({ headings }: View, text: string, shown: readonly Mark[]):
 
 /** On a spreadsheet, a letter is a column. A number is a row if that row is on screen, or the column is a letter. */
 async function headingOf(view: View, placing: Placing, key: Landmark): Promise<Mark[] | undefined> {
+  if (key === 'row' && view.row)
+    return [{ ...markAt({ ...view.row, x: -view.row.width }), lines: [], isHeading: true }];
   const row = placing.row ?? '';
   const column = (key === 'keyColumn' ? placing.keyColumn : placing.column) ?? '';
   if (key === 'keyColumn' && /^[1-9]\d?$/.test(column))

@@ -4,9 +4,14 @@ import { cloneFrame, colourDistance, crop, OPAQUE, pixelsOf, type Frame } from '
 import { inkDistance } from '../../image/ink.ts';
 import type { View } from '../../reader/reader.ts';
 import { unify } from '../../reader/words.ts';
+import { signIn } from '../controls/signs.ts';
 import { linesInField, showsWhole } from './read-back.ts';
 
 const SEPARATORS = /^[-/()\s]*$/;
+const NUMBER = /^-?\d+([.,]\d+)?$/;
+const UNIT = /^\s?([\p{L}°%][^\d\s]{0,11})$/u;
+const HALF_DAY_HOURS = 12;
+const DOTS = { insetPx: 4, insetShare: 0.2, leastPx: 3, inkShare: 0.65, others: 3 }; // A full stop is smaller, and a letter hollow.
 const MIN_SEGMENT_HEIGHTS = 0.25; // Of its field. The fringe of a letter is narrower.
 const SELECTED_CHROMA = 30; // Of the highlight on the segment that has the focus.
 
@@ -50,17 +55,52 @@ export async function showsMasked(view: View, typed: string): Promise<boolean> {
   return /\d/.test(typed) && shown !== typed && isMaskOf(shown, typed) && showsWhole(view, shown);
 }
 
+/** Whether `shown` is a number that was typed, with a unit after it. What is left of the `old` text is no unit. */
+export function isWithUnit(shown: string, typed: string, old: string): boolean {
+  const unit = NUMBER.test(typed) && shown.startsWith(typed) ? UNIT.exec(shown.slice(typed.length))?.[1] : undefined;
+  return !!unit && (!old.includes(unit) || /\d\s?$/.test(old.slice(0, old.lastIndexOf(unit))));
+}
+
+/** Whether a field hides just so many characters behind round dots. */
+export function showsDots({ frame, bounds }: View, count: number): boolean {
+  const sign = signIn(frame, grow(bounds, -DOTS.insetPx, -Math.round(DOTS.insetShare * bounds.height)));
+  if (!sign) return false;
+  const columns = sign.rows[0]!.map((_, x) => sign.rows.filter((row) => row[x]).length);
+  const marks: { x: number; heights: number[] }[] = [];
+  for (const [x, height] of columns.entries())
+    if (height > 0 && columns[x - 1]) marks.at(-1)!.heights.push(height);
+    else if (height > 0) marks.push({ x, heights: [height] });
+  const isDot = ({ heights }: (typeof marks)[number]): boolean =>
+    heights.length >= DOTS.leastPx &&
+    Math.abs(Math.max(...heights) - heights.length) <= 1 &&
+    heights.reduce((sum, each) => sum + each) >= DOTS.inkShare * heights.length * Math.max(...heights);
+  const dots = marks.filter(isDot);
+  // Besides them there may be a caret, and an icon at either end.
+  const first = marks.indexOf(dots[0]!);
+  return dots.length === count && marks.slice(first, first + count).every(isDot) && marks.length <= count + DOTS.others;
+}
+
+/** The numbers of a date or a time, with the hour counted to 24. */
+function segmentsOf(text: string, dropsZeros: boolean): string {
+  const daily = text.replace(/(\d+)((?::\d\d)+)\s?([AP])M/i, (_, hour: string, rest: string, half: string) => {
+    return String((Number(hour) % HALF_DAY_HOURS) + (/p/i.test(half) ? HALF_DAY_HOURS : 0)).padStart(2, '0') + rest;
+  });
+  return (daily.toUpperCase().match(/\d+|[AP]M/g) ?? [])
+    .map((each) => (dropsZeros ? each.replace(/^0(?=\d$)/, '') : each))
+    .join(' ');
+}
+
+export const isSameMoment = (copied: string, typed: string): boolean =>
+  segmentsOf(copied, true) === segmentsOf(typed, true);
+
 /** A date or a time. In a field of segments one is highlighted, and each may drop or add a zero in front. */
 export async function showsSegmented(view: View, typed: string): Promise<boolean> {
-  const segmentsOf = (text: string): string =>
-    (text.toUpperCase().match(/\d+|[AP]M/g) ?? [])
-      .map((each) => (plain.frame === view.frame ? each : each.replace(/^0(?=\d$)/, '')))
-      .join(' ');
   const plain = { ...view, frame: withoutHighlight(view.frame, view.bounds) };
   const lines = (await linesInField(plain)).filter(
     ({ box }) => box.x < centre(view.bounds).x || box.width > 2 * box.height,
   );
-  return segmentsOf(lines.map(({ text }) => text).join(' ')) === segmentsOf(typed);
+  const hasSegments = plain.frame !== view.frame;
+  return segmentsOf(lines.map(({ text }) => text).join(' '), hasSegments) === segmentsOf(typed, hasSegments);
 }
 
 export const hasHighlight = (frame: Frame, field: Region): boolean => withoutHighlight(frame, field) !== frame;

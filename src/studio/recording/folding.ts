@@ -118,7 +118,7 @@ async function fillWithoutClick(describer: Describer, entry: Entry, typing: Show
   const at = centre(field.box);
   const click: Shown = { ...typing, action: { kind: 'click', target: { at } }, points: [at], after: typing.seen };
   const { action } = (await formStep(describer, [click, typing], [])) ?? {};
-  return action?.kind === 'fill' && !action.target.at ? action : undefined;
+  return action?.kind === 'fill' && !action.target?.at ? action : undefined;
 }
 
 async function hoverFold(describer: Describer, { at, seen }: NonNullable<Entry['hover']>): Promise<Fold> {

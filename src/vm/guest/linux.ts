@@ -1,7 +1,7 @@
 import type { Direction, Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell } from '../../core/shell.ts';
-import type { Foreground, Guest } from '../../desktop/guest.ts';
+import type { AppCommand, Foreground, Guest } from '../../desktop/guest.ts';
 import { CHROMIUM_NAMES, chromiumArguments, PREFERENCES } from './chromium.ts';
 import { Keymap } from './keymap.ts';
 import { PosixGuest } from './posix.ts';
@@ -39,15 +39,24 @@ export class LinuxGuest extends PosixGuest implements Guest {
   /** In Chromium as on the local desktop, or else in the user's own browser. */
   protected async browse(url: string, progress: Progress): Promise<void> {
     const [chromium, user, home] = (await this.commands.runBriefly(FIND_CHROMIUM, progress)).split('\n');
-    if (!chromium) return void (await this.apps.launch('xdg-open', [url], progress, OTHER_BROWSERS));
+    if (!chromium) return void (await this.apps.start('xdg-open', [url], progress, OTHER_BROWSERS));
     await this.apps.browse(url, [chromium, chromiumArguments(url, `${home}/${PROFILE}`, user === '0')], progress);
   }
 
-  async launch(app: string, args: string[], progress: Progress): Promise<void> {
-    await this.apps.launch(app, args, progress);
+  launch(command: AppCommand, progress: Progress): Promise<void> {
+    return this.apps.launch(command, progress);
+  }
+
+  quit(app: string, progress: Progress): Promise<void> {
+    return this.apps.quit(app, progress);
+  }
+
+  takeCrash(progress: Progress): Promise<string | undefined> {
+    return this.apps.launched.takeCrash(progress);
   }
 
   override async shell(command: string, progress: Progress): Promise<void> {
+    this.apps.launched.noteCommand();
     await super.shell(`${await this.session.prefix(progress)}${command}`, progress);
   }
 
@@ -57,6 +66,10 @@ export class LinuxGuest extends PosixGuest implements Guest {
 
   foreground(_screen: Region, progress: Progress): Promise<Foreground | undefined> {
     return this.apps.foreground(progress);
+  }
+
+  async clipboard(progress: Progress): Promise<string | undefined> {
+    return this.outputOf(`${await this.session.prefix(progress)}xsel --output --clipboard 2>/dev/null`, progress);
   }
 
   async setClipboard(text: string, progress: Progress): Promise<void> {

@@ -32,3 +32,13 @@ function run([up, left, notches]) {
   }
   return 'answer true';
 }`;
+
+/** Asks as the Dock's Quit does. Unlike a script's own Apple Event, this is not known to need consent. */
+export const QUIT = `ObjC.import('AppKit');
+function run([name, asks]) {
+  const plain = (text) => (text || '').normalize('NFC').toLowerCase().replace(/^.*\\/|\\.app$/g, '');
+  const apps = $.NSWorkspace.sharedWorkspace.runningApplications.js.filter((app) =>
+    [app.localizedName.js, (app.bundleURL.path || {}).js].map(plain).includes(name));
+  if (asks) apps.forEach((app) => app.terminate);
+  return 'answer ' + apps.length;
+}`;

@@ -4,9 +4,10 @@ import { DeskhandError, hasCode, ignoring } from '../../core/errors.ts';
 import { area, type Direction, type Region, type Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
-import type { Foreground, Guest } from '../../desktop/guest.ts';
+import type { AppCommand, Foreground, Guest } from '../../desktop/guest.ts';
 import type { BrowserWindow } from '../../image/frame.ts';
-import { APP_FOR_URL, FRONT_APP, SCROLL } from './macos-scripts.ts';
+import { CrashReports } from './crash-reports.ts';
+import { APP_FOR_URL, FRONT_APP, QUIT, SCROLL } from './macos-scripts.ts';
 import { PosixGuest } from './posix.ts';
 
 interface FrontApp {
@@ -56,6 +57,7 @@ function regionOf({ bounds }: FrontApp['windows'][number], scale: number): Regio
 
 export class MacGuest extends PosixGuest implements Guest {
   protected readonly listing = shellLine('perl', '-MTime::HiRes=stat', '-e', LIST_SCRIPT);
+  private readonly crashes = new CrashReports(this.commands);
   private lastOpened: string | undefined;
 
   async showBrowser(progress: Progress): Promise<boolean> {
@@ -76,14 +78,33 @@ export class MacGuest extends PosixGuest implements Guest {
     await this.awaitWindow(this.lastOpened, [], progress);
   }
 
-  async launch(app: string, args: string[], progress: Progress): Promise<void> {
+  async launch({ app, args, env }: AppCommand, progress: Progress): Promise<void> {
     // From the first option on, arguments are the app's. "open" would take them for its own.
     const firstOption = args.findIndex((arg) => arg.startsWith('-'));
     const words = firstOption < 0 ? args : args.toSpliced(firstOption, 0, '--args');
     const old = (await this.frontApp(progress)).windows.map(({ id }) => id);
-    await this.commands.run(shellLine('open', '-a', app, ...words), progress);
+    if (env.length > 0 && (await this.ask<number>(QUIT, [plainName(app)], progress)) > 0)
+      throw new DeskhandError(
+        'COMMAND_FAILED',
+        `${app} is running already, so it would not get "env". Use "quit" first.`,
+      );
+    await this.crashes.watch(app, progress);
+    await this.commands.run(
+      shellLine('open', '-a', app, ...env.flatMap((each) => ['--env', each]), ...words),
+      progress,
+    );
     this.lastOpened = app;
     await this.awaitWindow(app, old, progress);
+  }
+
+  async quit(app: string, progress: Progress): Promise<void> {
+    if ((await this.ask<number>(QUIT, [plainName(app), 'ask'], progress)) === 0)
+      throw new DeskhandError('COMMAND_FAILED', `${app} is not running, so it cannot be asked to quit.`);
+    while ((await this.ask<number>(QUIT, [plainName(app)], progress)) > 0) await progress.pause(POLL_MS);
+  }
+
+  takeCrash(progress: Progress): Promise<string | undefined> {
+    return this.crashes.take(progress);
   }
 
   async activate(app: string | undefined, progress: Progress): Promise<void> {
@@ -114,6 +135,10 @@ export class MacGuest extends PosixGuest implements Guest {
     // A sheet or a popover is a smaller window in front of the page's.
     const window = regions.reduce((largest, each) => (area(each) > area(largest) ? each : largest));
     return { window, bars: { ...window, height: Math.round(scale * BROWSER_BARS_POINTS) } };
+  }
+
+  clipboard(progress: Progress): Promise<string | undefined> {
+    return this.outputOf('LANG=en_US.UTF-8 pbpaste', progress);
   }
 
   async setClipboard(text: string, progress: Progress): Promise<void> {

@@ -37,8 +37,18 @@ export abstract class PosixGuest {
   async openFile(hostPath: string, progress: Progress): Promise<void> {
     const name = `deskhand-${basename(hostPath)}`;
     await this.writeFile(name, await readFile(hostPath, 'base64'), progress);
-    const path = `${await this.commands.runBriefly('pwd', progress)}/${name}`;
+    const path = `${await this.home(progress)}/${name}`;
     await this.openUrl(`file://${path.split('/').map(encodeURIComponent).join('/')}`, progress);
+  }
+
+  home(progress: Progress): Promise<string> {
+    return this.commands.runBriefly('pwd', progress);
+  }
+
+  /** Exactly what a command prints, or undefined if it fails. */
+  protected async outputOf(command: string, progress: Progress): Promise<string | undefined> {
+    const { exitCode, output } = await this.commands.try(command, progress);
+    return exitCode === 0 ? output.toString() : undefined;
   }
 
   async shell(command: string, progress: Progress): Promise<void> {

@@ -2,8 +2,9 @@ import { DeskhandError, ignoring } from '../../core/errors.ts';
 import type { Progress } from '../../core/progress.ts';
 import { quoteForShell, shellLine } from '../../core/shell.ts';
 import { SHOWN_OUTPUT_CHARACTERS } from '../command-failed.ts';
+import type { ExitOf } from './launched-apps.ts';
 import type { GuestShell } from './shell.ts';
-import type { ExitOf, XSession } from './x11-apps.ts';
+import type { XSession } from './x11-apps.ts';
 
 const TOOLS = ['wmctrl', 'xdotool', 'xwininfo'];
 const VARIABLES = 'DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|XDG_CURRENT_DESKTOP|LANG';
@@ -64,9 +65,9 @@ export class RemoteXSession implements XSession {
     const log = quoteForShell(
       await this.commands.runBriefly(`${await this.requireDesktop(progress)}${command}`, progress),
     );
-    return async () => {
+    return async (asking) => {
       const question = `[ ! -s ${log}.exit ] || { cat ${log}.exit; tail -c ${SHOWN_OUTPUT_CHARACTERS} ${log}; }`;
-      const [code, ...lines] = (await this.commands.runBriefly(question, progress)).split('\n');
+      const [code, ...lines] = (await this.commands.runBriefly(question, asking)).split('\n');
       return code ? { code: Number(code), output: lines.join('\n') } : undefined;
     };
   }

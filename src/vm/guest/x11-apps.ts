@@ -2,11 +2,9 @@ import { basename } from 'node:path';
 import { DeskhandError } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
-import type { Foreground } from '../../desktop/guest.ts';
+import type { AppCommand, Foreground } from '../../desktop/guest.ts';
 import { commandFailed } from '../command-failed.ts';
-
-/** Tells how a program has ended. Undefined while it runs. */
-export type ExitOf = () => Promise<{ code: number; output: string } | undefined>;
+import { LaunchedApps, type ExitOf } from './launched-apps.ts';
 
 /** How programs run on one X display, on this machine or another. */
 export interface XSession {
@@ -31,6 +29,7 @@ const WINDOW_AFTER_EXIT_MS = 3000;
 
 /** Starts apps on an X display, and knows their windows. */
 export class X11Apps {
+  readonly launched = new LaunchedApps();
   private readonly browserWindows = new Map<string, number>();
   private lastOpened: number | undefined;
 
@@ -38,29 +37,61 @@ export class X11Apps {
 
   /** `command` opens a new window each time, so that no step can act on the page that was there before. */
   async browse(url: string, command: [string, string[]], progress: Progress): Promise<void> {
-    const window = await this.launch(...command, progress);
+    const { window } = await this.start(...command, progress);
     const site = URL.canParse(url) ? new URL(url).origin : url;
     const replaced = this.browserWindows.get(site);
     this.browserWindows.set(site, window);
     if (replaced && replaced !== window) await this.closeBehind(replaced, window, progress);
   }
 
-  /** Returns its window, once that is in front. `names` are what a window that it has already may go by. */
-  async launch(program: string, args: string[], progress: Progress, names = [program, ...args]): Promise<number> {
+  async launch({ app, args, env }: AppCommand, progress: Progress): Promise<void> {
+    const [program, ...words] = env.length > 0 ? ['env', ...env, app, ...args] : [app, ...args];
+    const { window, exitOf } = await this.start(program, words, progress, [app, ...args]);
+    const pid = (await this.windows(progress)).find(({ id }) => id === window)?.pid ?? '';
+    this.launched.add({ program: app, pid, exitOf });
+  }
+
+  /** Closes its windows as a person would, and waits until its processes have ended. */
+  async quit(app: string, progress: Progress): Promise<void> {
+    const name = basename(app).toLowerCase();
+    const own: ManagedWindow[] = [];
+    for (const window of await this.windows(progress)) {
+      const names = [...window.classes, (await this.session.programOf(window.pid, progress)).trim()];
+      if (names.some((each) => each.toLowerCase() === name) || this.launched.pidsOf(name).includes(window.pid))
+        own.push(window);
+    }
+    if (own.length === 0)
+      throw new DeskhandError('COMMAND_FAILED', `${app} has no window, so it cannot be asked to quit.`);
+    for (const { id } of own.toReversed()) await this.session.ask('wmctrl', ['-i', '-c', String(id)], progress);
+    for (const { id, pid } of own)
+      while (
+        (await this.session.programOf(pid, progress)) ||
+        (await this.windows(progress)).some((each) => each.id === id)
+      )
+        await progress.pause(POLL_MS);
+  }
+
+  /** Returns once its window is in front. `names` are what a window that it has already may go by. */
+  async start(
+    program: string,
+    args: string[],
+    progress: Progress,
+    names = [program, ...args],
+  ): Promise<{ window: number; exitOf: ExitOf }> {
     const before = new Map((await this.windows(progress)).map(({ id, title }) => [id, title]));
     const exitOf = await this.session.start(program, args, progress);
     for (let exitedAt = Infinity; ; await progress.pause(POLL_MS)) {
       const fresh = (await this.windows(progress)).map(({ id }) => id).filter((id) => !before.has(id));
       const front = fresh.length > 0 && (await this.bringForward(fresh, progress));
-      if (front) return (this.lastOpened = front);
-      const exit = await exitOf();
+      if (front) return { window: (this.lastOpened = front), exitOf };
+      const exit = await exitOf(progress);
       if (!exit) continue;
       if (exit.code !== 0) throw commandFailed(program, exit.code, exit.output);
       exitedAt = Math.min(exitedAt, performance.now());
       if (fresh.length > 0 || performance.now() - exitedAt < WINDOW_AFTER_EXIT_MS) continue;
       const reused = await this.reusedWindows(names, before, progress);
       const shown = reused.length > 0 && (await this.bringForward(reused, progress));
-      if (shown) return (this.lastOpened = shown);
+      if (shown) return { window: (this.lastOpened = shown), exitOf };
     }
   }
 

@@ -41,7 +41,7 @@ export class XDisplay {
   readonly env: NodeJS.ProcessEnv;
   private readonly stopped: () => void;
   readonly keymap = new Keymap(
-    async (script, progress) => (await this.ask('xmodmap', ['-'], progress, script)) !== undefined,
+    async (script, progress) => (await this.ask('xmodmap', ['-'], progress, { input: script })) !== undefined,
   );
 
   private constructor(
@@ -81,9 +81,18 @@ export class XDisplay {
   }
 
   /** What an X tool prints, or undefined if it fails. */
-  async ask(program: string, args: string[], progress: Progress, input = ''): Promise<string | undefined> {
+  async ask(
+    program: string,
+    args: string[],
+    progress: Progress,
+    { input = '', keepsNewline = false } = {},
+  ): Promise<string | undefined> {
     const options = { input, env: this.env, extendEnv: false, reject: false, timeout: TOOL_MS };
-    const { failed, stdout } = await execa(program, args, { ...options, cancelSignal: progress.signal });
+    const { failed, stdout } = await execa(program, args, {
+      ...options,
+      stripFinalNewline: !keepsNewline,
+      cancelSignal: progress.signal,
+    });
     progress.signal.throwIfAborted();
     return failed ? undefined : stdout;
   }

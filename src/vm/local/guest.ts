@@ -1,12 +1,14 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
+import { constants } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DeskhandError, messageOf } from '../../core/errors.ts';
 import { saveFile } from '../../core/files.ts';
 import type { Region } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
-import type { Foreground, Guest, GuestFile } from '../../desktop/guest.ts';
+import type { AppCommand, Foreground, Guest, GuestFile } from '../../desktop/guest.ts';
 import { commandFailed } from '../command-failed.ts';
+import { SIGNALLED } from '../guest/launched-apps.ts';
 import { X11Apps, type XSession } from '../guest/x11-apps.ts';
 import { browserCommand, isBrowserRunning } from './browser.ts';
 import type { XDisplay } from './display.ts';
@@ -22,7 +24,10 @@ function sessionOn(display: XDisplay): XSession {
     start(program, args) {
       const child = display.processes.start(program, args);
       let code: number | undefined;
-      void child.exited.then((exitCode) => (code = exitCode));
+      void child.exited.then((exitCode) => {
+        const signal = child.process.signalCode;
+        code = signal ? SIGNALLED + constants.signals[signal] : exitCode;
+      });
       return Promise.resolve(() => Promise.resolve(code === undefined ? undefined : { code, output: child.output() }));
     },
   };
@@ -43,8 +48,16 @@ export class LocalGuest implements Guest {
     return this.openUrl(pathToFileURL(hostPath).href, progress);
   }
 
-  async launch(app: string, args: string[], progress: Progress): Promise<void> {
-    await this.apps.launch(app, args, progress);
+  launch(command: AppCommand, progress: Progress): Promise<void> {
+    return this.apps.launch(command, progress);
+  }
+
+  quit(app: string, progress: Progress): Promise<void> {
+    return this.apps.quit(app, progress);
+  }
+
+  takeCrash(progress: Progress): Promise<string | undefined> {
+    return this.apps.launched.takeCrash(progress);
   }
 
   activate(app: string | undefined, progress: Progress): Promise<void> {
@@ -56,12 +69,25 @@ export class LocalGuest implements Guest {
   }
 
   async shell(command: string, progress: Progress): Promise<void> {
+    this.apps.launched.noteCommand();
     const child = this.display.processes.start('/bin/sh', ['-c', command]);
     const code = await progress.race(child.exited).catch(async (error: unknown) => {
       await this.display.processes.stop(child);
       throw error;
     });
     if (code !== 0) throw commandFailed('The command', code, child.output());
+  }
+
+  clipboard(progress: Progress): Promise<string | undefined> {
+    return this.display.ask('xsel', ['--output', '--clipboard'], progress, { keepsNewline: true });
+  }
+
+  async setClipboard(text: string, progress: Progress): Promise<void> {
+    await this.display.ask('xsel', ['--input', '--clipboard'], progress, { input: text });
+  }
+
+  home(): Promise<string> {
+    return Promise.resolve(this.pathOf('.'));
   }
 
   async listFiles(folder: string): Promise<GuestFile[]> {

@@ -22,6 +22,21 @@ function frontmost() {
   return { localizedName: { js: name }, processIdentifier: Number(pid), bundleURL: bundle(name) };
 }
 
+function runningApps() {
+  const rows = tool('wmctrl', '-l', '-p').split('\n').filter(Boolean);
+  return rows.map((row) => {
+    const [id, , pid] = row.split(/\s+/);
+    return {
+      localizedName: { js: appOf(pid) },
+      bundleURL: bundle(appOf(pid)),
+      // JavaScript for Automation calls a method with no arguments when it is named.
+      get terminate() {
+        return tool('wmctrl', '-i', '-c', id) === '';
+      },
+    };
+  });
+}
+
 function windows() {
   const rows = tool('wmctrl', '-l', '-p').split('\n').filter(Boolean);
   return rows.map((row) => {
@@ -41,6 +56,9 @@ const $ = {
     sharedWorkspace: {
       get frontmostApplication() {
         return frontmost();
+      },
+      get runningApplications() {
+        return { js: runningApps() };
       },
       URLForApplicationToOpenURL: () => bundle('Safari'),
     },

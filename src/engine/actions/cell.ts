@@ -1,0 +1,65 @@
+import { clock } from '../../core/clock.ts';
+import { DeskhandError } from '../../core/errors.ts';
+import { area, centre, contains, formatPoint, intersection, overlaps, type Region } from '../../core/geometry.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
+import { isInput } from '../../scene/controls/control.ts';
+import { sheetOf } from '../../scene/controls/sheet.ts';
+import { sceneOf } from '../../scene/scene.ts';
+import type { Context } from '../context.ts';
+import { deliver } from '../gate/execute.ts';
+import type { Observation } from '../screen/observation.ts';
+import { inFront } from '../screen/wait.ts';
+import { restsOn } from '../step/aim.ts';
+import type { Field } from './field.ts';
+import { caretBlinksIn } from './focus.ts';
+import { press } from './keys.ts';
+
+const DOUBLE_CLICK_MS = 500; // Two clicks that are further apart are not taken for one double click.
+
+/** Opens a cell's editor, by a click or else a double click, and selects its text. A sheet's cell is typed over instead. */
+export async function editCell(context: Context, cell: Field): Promise<'selected' | 'closed'> {
+  const { box, point, seen } = cell;
+  const isSheet = !!(await sheetOf(seen));
+  await deliver(context, { kind: 'click', at: point }, seen, restsOn(cell));
+  // In a sheet, selecting all would select every cell.
+  if (isSheet) return 'closed';
+  const clicked = await inFront(context);
+  requireStillThere(cell, clicked);
+  if (!(await caretBlinksIn(context, box, clicked.frame)) && !hasNewField(cell, clicked)) {
+    await context.scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
+    await deliver(context, { kind: 'doubleClick', at: point });
+    const opened = await inFront(context);
+    requireStillThere(cell, opened);
+    // A click that selected the row has had its effect. What a second one changes in the cell is its editor.
+    if (
+      !changesBetween(clicked.frame, opened.frame, opened.animations).some((change) => overlaps(change, box)) &&
+      !(await caretBlinksIn(context, box, opened.frame))
+    )
+      return 'closed';
+  }
+  await press(context, 'a', ['mod']);
+  return 'selected';
+}
+
+function hasNewField({ box, seen }: Field, now: Observation): boolean {
+  const fieldOn = ({ frame }: Observation): boolean =>
+    sceneOf(frame)
+      .controls()
+      .some((each) => isInput(each) && !each.isDoubtful && contains(box, centre(each.box)));
+  return fieldOn(now) && !fieldOn(seen);
+}
+
+/** A click on a row may open a dialog or another page, where the text must not go. */
+function requireStillThere({ box, point, seen, texts = [] }: Field, now: Observation): void {
+  const isNewDialog = sceneOf(now.frame).dialog() && !sceneOf(seen.frame).dialog();
+  const stays = (text: Region): boolean =>
+    sceneOf(now.frame)
+      .texts()
+      .some((each) => area(intersection(each, text)) > area(text) / 2);
+  if (!isNewDialog && texts.filter((text) => !overlaps(text, box)).every(stays)) return;
+  const problem = `The cell at ${formatPoint(point)} opened something else than an editor, so the text was not typed.`;
+  throw new DeskhandError(
+    'CHECK_FAILED',
+    `${problem}\nUse "click" or "doubleClick", and then fill the field that opens.`,
+  );
+}

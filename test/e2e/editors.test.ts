@@ -1,0 +1,317 @@
+// Controls that are no plain field or list. What the page records is the judge, and each has a broken twin.
+import { test } from 'vitest';
+import { runTwins } from '../support/twins.ts';
+
+const form = (fields, stores, script = '') =>
+  `<h1>Order 4711</h1>${fields}<p><button onclick="record(${stores}); $('s').textContent = 'Order stored'">Submit</button></p>
+  <p id="s"></p><script>${script}</script>`;
+const SUBMIT = { click: 'Submit', appears: 'Order stored' };
+const fill = (target, text) => ({ fill: { target, text } });
+const LONG =
+  'Deliver to the north gate, ring twice & wait; the Yard closes at 18:00 (Fridays 15:00), so call AHEAD of time!';
+const CODE = 'if (late) {\n  warn("now");\n}';
+
+const codeBoxes = (bad, { value = '', onFull = '' } = {}) =>
+  form(
+    `<p style="margin-bottom:4px">Security code</p><div id="b"></div>`,
+    "[...$('b').children].map((each) => each.value).join('')",
+    `for (let at = 0; at < 6; at++) {
+      const box = $('b').appendChild(Object.assign(document.createElement('input'), { maxLength: 1, value: '${value}'[at] ?? '' }));
+      box.style = 'display:inline;width:42px;height:46px;padding:0;text-align:center;font-size:20px';
+      box.oninput = () => { if (box.value && !(${bad} && at === 2)) box.nextSibling?.focus(); if (at === 5 && box.value) { ${onFull} } };
+    }`,
+  );
+
+const editor = (content, script) =>
+  form(
+    `<p style="margin-bottom:4px">Description</p><div style="border:1px solid #bbb;width:520px;background:#fff">
+    <div style="border-bottom:1px solid #bbb;padding:6px 10px;word-spacing:16px;background:#f0f0f0" onclick="record('toolbar')"><b>B</b> <i>I</i> Link Quote</div>
+    <div id="e" contenteditable spellcheck="false" style="min-height:110px;padding:10px;outline:0;white-space:pre-wrap">${content}</div></div>`,
+    "$('e').innerText.trimEnd()",
+    script,
+  );
+
+const CLOSES_BRACKETS = `$('e').onbeforeinput = ({ data, inputType }) => {
+  const closer = inputType === 'insertText' && { '(': ')', '{': '}' }[data];
+  if (closer) setTimeout(() => (document.execCommand('insertText', false, closer), getSelection().modify('move', 'backward', 'character')));
+};`;
+
+const grid = (opensOn, bad) =>
+  form(
+    `<style>th, td { border: 1px solid #ccd; padding: 8px; width: 130px; text-align: left } td input { width: 120px; margin: 0; padding: 0 }</style>
+    <table id="t" style="border-collapse:collapse"><tr><th>Part<th>Shelf<tr><td>Hinge<td>North<tr><td>Bracket<td id="c">South<tr><td>Caster<td>West</table>`,
+    "$('t').innerText.replace(/\\s+/g, ' ')",
+    `onkeydown = ({ key, target }) => void (key === 'Delete' && target.tagName !== 'INPUT' && record('row deleted'));
+    $('t').${opensOn} = ({ target: cell }) => {
+      if (cell.tagName !== 'TD') return;
+      const field = Object.assign(document.createElement('input'), { value: cell.textContent });
+      field.onkeydown = ({ key }) => void (key === 'Enter' && (cell.textContent = ${bad} ? 'South' : field.value));
+      cell.replaceChildren(field);
+      field.select();
+    };`,
+  );
+
+const chips = ({
+  chosen = ['Sanded'],
+  staysOpen = false,
+  hasCrosses = true,
+  adds = '[...got, name]',
+  removes = 'got.filter((each) => each !== name)',
+}) =>
+  form(
+    `<style>#x { display: flex; gap: 6px; align-items: center; width: 420px; min-height: 38px; padding: 0 8px; border: 1px solid #aaa; border-radius: 4px; background: #fff }
+    .chip { background: #e4e4e4; border-radius: 3px; padding: 2px 8px; font-size: 13px } #m { position: absolute; width: 436px; background: #fff; box-shadow: 0 2px 8px #0005 } #m div { padding: 7px 12px }</style>
+    <p style="margin-bottom:4px">Finishes</p><div id="x" onclick="$('m').hidden = !$('m').hidden"></div><div id="m" hidden></div>`,
+    'got.join()',
+    `let got = ${JSON.stringify(chosen)};
+    const toggle = (name) => { got = got.includes(name) ? ${removes} : ${adds}; draw(); };
+    const draw = () => {
+      const shown = ${hasCrosses} ? got.map((name) => '<span class="chip">' + name + ' <span style="padding-left:4px" onclick="event.stopPropagation(); toggle(\\'' + name + '\\')">×</span></span>').join('') : got.join(', ');
+      $('x').innerHTML = shown + '<svg width=12 height=8 style="margin-left:auto" fill=none stroke=#555 stroke-width=2><path d="M1 1l5 5 5-5"/></svg>';
+    };
+    $('m').innerHTML = ['Sanded', 'Oiled', 'Oiled twice', 'Painted', 'Waxed'].map((name) => '<div>' + name + '</div>').join('');
+    $('m').onclick = ({ target }) => (toggle(target.textContent), ($('m').hidden = ${!staysOpen}));
+    onkeydown = ({ key }) => void (key === 'Escape' && ($('m').hidden ? record('form closed') : ($('m').hidden = true)));
+    draw();`,
+  );
+
+const slider = (attributes, script) =>
+  form(`Volume<input id="r" type="range" value="30" style="padding:0" ${attributes}>`, "$('r').value", script);
+
+const table = (rows, more = '') =>
+  `<style>th, td { border-bottom: 1px solid #ccd; padding: 8px 60px 8px 4px; text-align: left }</style><h1>Clients</h1>
+  <button onclick="$('t').tBodies[0].innerHTML = this.dataset.rows" data-rows="${rows.map((name) => `<tr><td>${name}<td>Lisbon`).join('')}">Sort</button>
+  <table id="t" style="border-collapse:collapse"><thead><tr><th>Name<th>Town<tbody><tr><td>Initech<td>Oslo<tr><td>Acme<td>Oslo<tr><td>Globex<td>Oslo</table>${more}`;
+
+const COLUMNS = ['Town', 'Street', 'Phone', 'Owner', 'Terms', 'Rating', 'Region', 'Since', 'Limit', 'Action'];
+const wideTable = (bad) =>
+  `<style>th, td { border-bottom: 1px solid #ccd; padding: 6px; min-width: 130px; text-align: left }</style><h1>Clients</h1>
+  <div style="overflow-x:auto"><table style="border-collapse:collapse"><tr><th>Name${COLUMNS.map((name) => `<th>${name}`).join('')}
+  ${['Acme', 'Globex', 'Initech']
+    .map((name, row) => {
+      const cells = COLUMNS.slice(0, -1).map((_, at) => `<td>${name[0]}-${row}${at}7`);
+      const button = `<button onclick="record('${name}'); $('s').textContent = 'Reminded ${name}'">Remind</button>`;
+      return `<tr><td>${name}${cells.join('')}<td>${bad && name === 'Globex' ? '' : button}`;
+    })
+    .join('')}</table></div><p id="s"></p>`;
+
+const KINDS = {
+  editors: {
+    'one box for each digit': [
+      codeBoxes,
+      [fill('Security code', '481937'), SUBMIT],
+      /Box 3 of the field's 6 does not show "1"|Box 4 of/,
+      { stores: '481937' },
+    ],
+    'such boxes with an old code, which are sent at the last digit': [
+      (bad) =>
+        codeBoxes(bad, {
+          value: '2200',
+          onFull: "record([...$('b').children].map((each) => each.value).join('')); $('b').outerHTML = 'Code accepted'",
+        }),
+      [{ ...fill('Security code', '481937'), appears: 'Code accepted' }],
+      /Box \d of the field's 6/,
+      { stores: '481937' },
+    ],
+    'rich text under a toolbar': [
+      (bad) =>
+        editor(
+          'Rough sawn <b>pine</b> boards',
+          `$('e').onkeydown = (event) => void (${bad} && event.ctrlKey && event.preventDefault())`,
+        ),
+      [fill('Description', 'Planed oak beams'), SUBMIT],
+      /does not show "Planed oak beams"/,
+      { stores: 'Planed oak beams' },
+    ],
+    'an editor that closes brackets': [
+      (bad) => editor('pass', `${CLOSES_BRACKETS} $('e').onpaste = () => !${bad}`),
+      [fill('Description', CODE), SUBMIT],
+      /does not show "if \(late\)/,
+      { stores: CODE },
+    ],
+    'a panel beside a label, which is no field': [
+      (bad) =>
+        editor(
+          'Rough sawn boards',
+          `$('e').contentEditable = ${!bad}; onkeydown = ({ key }) => void (${bad} && /^[A-Za-z]$/.test(key) && record('shortcut'))`,
+        ),
+      [fill('Description', 'Oak'), SUBMIT],
+      /does not take the focus/,
+      { stores: 'Oak' },
+    ],
+    'a cell that opens on a double click': [
+      (bad) => grid('ondblclick', bad),
+      [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
+      /does not show "East". It reads "South"/,
+      { stores: 'Part Shelf Hinge North Bracket East Caster West' },
+    ],
+    'a cell that opens on a click': [
+      (bad) => grid('onclick', bad),
+      [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
+      /does not show "East". It reads "South"/,
+      { stores: 'Part Shelf Hinge North Bracket East Caster West' },
+    ],
+    'the field that has the focus': [
+      (bad) => form(`<input value="Acme"><input id="i" value="Untitled" ${bad ? '' : 'autofocus'}>`, "$('i').value"),
+      [{ fill: { text: 'March' } }, SUBMIT],
+      /No field has the focus/,
+      { stores: 'March' },
+    ],
+    'a field on a moving background, which keeps no probe': [
+      (bad) =>
+        form(
+          `<style>@keyframes flow { 50% { background-position: 100% 0 } } input { background: none; caret-color: transparent; outline: 0 }
+          body { min-height: 100vh; background: linear-gradient(100deg, #ffd9c4, #cfe4ff, #d5f5d0) 0 0/300% 100%; animation: flow 6s infinite }</style>
+          Payee<input id="a" value="Acme" autofocus>Town<input id="i" ${bad ? 'onmousedown="return false"' : ''}>`,
+          "$('a').value + $('i').value",
+          `$('a').setSelectionRange(4, 4); onpagehide = () => $('a').value === 'Acme' || navigator.sendBeacon('/event', '"probe left"')`,
+        ),
+      [fill('Town', 'Porto'), SUBMIT],
+      /does not take the focus/,
+      { stores: 'AcmePorto' },
+    ],
+    'a time of 24 hours in a field of 12': [
+      (bad) =>
+        form(
+          `Starts<input id="i" type="time" value="08:00" ${bad ? `oninput="value = '08:00'"` : ''}>`,
+          "$('i').value",
+        ),
+      [fill('Starts', '14:30'), SUBMIT],
+      /does not show "14:30"/,
+      { stores: '14:30' },
+    ],
+  },
+  'reading back': {
+    'a field that adds a unit': [
+      (bad) =>
+        form(
+          `Interval<input id="i" value="60 min">`,
+          "$('i').value",
+          `$('i').oninput = ({ target }) => { const digits = target.value.replace(/\\D/g, '').slice(0, ${bad ? 1 : 9}); target.value = digits && digits + ' min'; target.setSelectionRange(digits.length, digits.length) }`,
+        ),
+      [fill('Interval', '15'), SUBMIT],
+      /does not show "15". It holds "1 min"/,
+      { stores: '15 min' },
+    ],
+    'a script that the reader does not know': [
+      (bad) => form(`Town<input id="i" ${bad ? `oninput="value = value.replace('京', '亰')"` : ''}>`, "$('i').value"),
+      [fill('Town', '東京都'), SUBMIT],
+      /It holds "東亰都"/,
+      { stores: '東京都' },
+    ],
+    'a long text, to its last sign, with the clipboard put back': [
+      (bad) =>
+        form(
+          `Code<input id="k" value="K-77">Note<input id="i" ${bad ? `oninput="value = value.replace(';', ',')"` : ''}>Copy<input id="p">`,
+          "$('i').value + $('p').value",
+        ),
+      [
+        { click: { label: 'Code' } },
+        { press: 'mod+a' },
+        { press: 'mod+c' },
+        fill('Note', LONG),
+        { click: { label: 'Copy' } },
+        { press: 'mod+v' },
+        SUBMIT,
+      ],
+      /It holds "Deliver to the north gate, ring twice & wait, the/,
+      { stores: `${LONG}K-77` },
+    ],
+    'white space': [
+      (bad) => form(`Name<input id="i" ${bad ? `oninput="value = value.replace('  ', ' ')"` : ''}>`, "$('i').value"),
+      [fill('Name', 'Acme  Labs'), SUBMIT],
+      /It holds "Acme Labs"/,
+      { stores: 'Acme  Labs' },
+    ],
+    'a password that is no secret': [
+      (bad) => form(`Password<input id="i" type="password" maxlength="${bad ? 8 : 20}">`, "$('i').value"),
+      [fill('Password', 'lantern-42'), SUBMIT],
+      /does not show "lantern-42"/,
+      { stores: 'lantern-42' },
+    ],
+  },
+  'lists that take several': {
+    'another chip': [
+      (bad) => chips({ adds: bad ? 'got' : undefined }),
+      [{ select: { target: 'Finishes', option: 'Oiled' } }, SUBMIT],
+      /does not show "Oiled"/,
+      { stores: 'Sanded,Oiled' },
+    ],
+    'a list that stays open, beside a longer option': [
+      (bad) => chips({ chosen: ['Oiled twice'], staysOpen: true, adds: bad ? 'got' : undefined }),
+      [{ select: { target: 'Finishes', option: 'Oiled' } }, SUBMIT],
+      /does not show "Oiled"/,
+      { stores: 'Oiled twice,Oiled' },
+    ],
+    'a chip is taken away, and the others stay': [
+      (bad) => chips({ chosen: ['Sanded', 'Oiled', 'Waxed'], removes: bad ? '[]' : undefined }),
+      [
+        { deselect: { target: 'Finishes', option: 'Oiled' } },
+        { deselect: { target: 'Finishes', option: 'Painted' } },
+        SUBMIT,
+      ],
+      /does not show its other choices without "Oiled"/,
+      { stores: 'Sanded,Waxed' },
+    ],
+    'a choice with no cross': [
+      (bad) =>
+        chips({ chosen: ['Sanded', 'Waxed'], hasCrosses: false, staysOpen: true, removes: bad ? 'got' : undefined }),
+      [{ deselect: { target: 'Finishes', option: 'Waxed' } }, SUBMIT],
+      /without "Waxed"/,
+      { stores: 'Sanded' },
+    ],
+  },
+  'sliders, files, order and columns': {
+    'a slider': [
+      (bad) => slider(bad ? 'onchange="value = 30"' : ''),
+      [{ slide: { target: 'Volume', to: '80%' } }, SUBMIT],
+      /dragged to 80%, but stands at 30%/,
+      { stores: '80' },
+    ],
+    'the end of a slider': [
+      (bad) => slider(bad ? 'oninput="value = Math.max(value, 10)"' : ''),
+      [{ slide: { target: 'Volume', to: '0%' } }, SUBMIT],
+      /dragged to 0%, but stands at 10%/,
+      { stores: '0' },
+    ],
+    'a file': [
+      (bad) =>
+        `<h1>Prices</h1><button onclick="${bad ? '' : "$('f').click()"}">Import</button><p id="s"></p><input id="f" type="file" style="display:none"
+        onchange="files[0].text().then((text) => (record(files[0].name + text), ($('s').textContent = 'Imported')))">`,
+      [{ upload: { target: 'Import', file: "spring's prices.csv" }, appears: 'Imported' }],
+      /no file dialog opened/,
+      { stores: "spring's prices.csvOak,12" },
+    ],
+    'a file whose name only the dialog has shown': [
+      (bad) =>
+        `<h1>Prices</h1><button onclick="$('f').click()">Import</button><p id="s"></p><input id="f" type="file" style="display:none" onchange="if (${!bad}) $('s').textContent = files[0].name">`,
+      [{ upload: { target: 'Import', file: "spring's prices.csv" }, appears: 'prices.csv' }],
+      /did not hold/,
+    ],
+    'texts in their order': [
+      (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
+      [{ click: 'Sort', order: ['Acme', 'Globex', 'Initech'] }],
+      /They stand in this order: "Acme", "Initech", "Globex"/,
+    ],
+    'a whole column': [
+      (bad) =>
+        table(
+          ['Acme', 'Globex', 'Initech', ...(bad ? ['Umbrella'] : [])],
+          '<p style="margin-top:140px">Prices are net.</p>',
+        ),
+      [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex', 'Initech'] } }],
+      /The column also has "Umbrella"/,
+    ],
+    'a column that is out of view to the right, and then the next row': [
+      wideTable,
+      ['Globex', 'Acme'].map((row) => ({
+        click: { text: 'Remind', row, column: 'Action' },
+        appears: `Reminded ${row}`,
+      })),
+      /Not found/,
+      { stores: ['Globex', 'Acme'] },
+    ],
+  },
+};
+
+test.each(Object.keys(KINDS))('%s', (kind) => runTwins(KINDS[kind], { "spring's prices.csv": 'Oak,12' }));
