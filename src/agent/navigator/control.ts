@@ -31,7 +31,7 @@ export async function pointAtControl(context: Context, { label, box, roles }: Un
   const hit = scene.controlAt(point);
   const known = hit?.isDoubtful && !roles.includes(hit.role) ? undefined : hit;
   const control = known ?? (roles.includes('field') ? fieldAround(scene, around(point)) : undefined);
-  if (!control || !roles.includes(control.role)) return undefined;
+  if (!control || !roles.includes(control.role) || control.role === 'button') return undefined;
   const isNear = sameRow(control.box, box) || gap(control.box, box) < REACH_UNITS * scene.unit;
   const isAnothers = labelsOf(scene, control).some(
     (link) => !isWeak(link) && !link.isContent && !overlaps(link.label, box),

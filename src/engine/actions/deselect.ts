@@ -2,6 +2,7 @@ import { DeskhandError } from '../../core/errors.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { isSure, type View } from '../../reader/reader.ts';
 import { chipOf } from '../../scene/controls/chips.ts';
+import { LISTS } from '../../scene/controls/control.ts';
 import { textIn } from '../../scene/controls/values.ts';
 import { doubtOfMiss, findLookalikes } from '../../scene/text/search.ts';
 import type { Context, StepHooks } from '../context.ts';
@@ -16,7 +17,7 @@ const HIDES_SOME = /\+ ?\d|\d (more|selected|items|others)|…|\.\.\./i; // As i
 /** Clicks the cross of the option's chip, or else the option in the open list. */
 export async function deselect(context: Context, action: ActionOf<'deselect'>, hooks: StepHooks): Promise<void> {
   const option = context.scope.variables.fill(action.option);
-  const field = await findField(context, action.target);
+  const field = await findField(context, action.target, LISTS);
   const before = { ...field.seen, bounds: field.area };
   const { lines } = await textIn(before, field.area, field.control);
   const isGone = async (view: View): Promise<boolean> =>

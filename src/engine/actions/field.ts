@@ -29,8 +29,8 @@ export interface Field extends Aim {
   target?: Target;
 }
 
-export async function findField(context: Context, target: Target): Promise<Field> {
-  return { ...fieldAt(await findTarget(context, target, { roles: INPUTS })), target };
+export async function findField(context: Context, target: Target, roles = INPUTS): Promise<Field> {
+  return { ...fieldAt(await findTarget(context, target, { roles })), target };
 }
 
 export function fieldAt(aim: Aim): Field {

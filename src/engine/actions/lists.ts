@@ -5,6 +5,7 @@ import type { ActionOf } from '../../language/actions.ts';
 import { bestOf } from '../../reader/choose.ts';
 import type { TextMatch, View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { describeAmbiguity } from '../../scene/targets/location.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -20,7 +21,10 @@ import {
   type Holds,
   type Poll,
 } from '../screen/wait.ts';
+import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
 import { closestTo } from '../step/not-found.ts';
+
+const OPEN_MS = 1500; // A menu that does not show its item by then has to be searched.
 
 export type FindItems = (view: View) => Promise<TextMatch[]>;
 
@@ -33,8 +37,25 @@ export async function menu(context: Context, { items }: ActionOf<'menu'>, { conf
     // A menu bar is above whatever else has the same word.
     const find: FindItems = async (view) =>
       closed ? newItems(view, text, closed) : bestOf(await matchesOf(view, text), 'any strength').slice(0, 1);
-    closed = (await clickItem(context, find)) ?? (await noItem(context, text));
+    const opener: Point | undefined = closed && frames.points.at(-1);
+    closed =
+      (opener && ((await clickItem(context, find, OPEN_MS)) ?? (await scrollMenu(context, find, opener)))) ??
+      (await clickItem(context, find)) ??
+      (await noItem(context, text));
   }
+}
+
+/** A long menu, and a sidebar whose group has opened, go on below their fold. */
+async function scrollMenu(context: Context, find: FindItems, opener: Point): Promise<undefined> {
+  const pointOn = ({ frame }: View): Point => {
+    const menu = sceneOf(frame)
+      .layers()
+      .find(({ kind }) => kind === 'menu');
+    return menu ? centre(menu.box) : opener;
+  };
+  const shows = async (view: View): Promise<boolean> => (await find(view)).length > 0;
+  if (context.scope.autoScroll) await scrollThrough(context, { shows, pointOn, ...boundsOfSearch(context) });
+  return undefined;
 }
 
 const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>

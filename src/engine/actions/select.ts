@@ -18,7 +18,7 @@ import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
 import { chipOf } from '../../scene/controls/chips.ts';
 import { blankPointIn } from '../../scene/controls/likely-field.ts';
-import { ONE_LINE_UNITS } from '../../scene/controls/control.ts';
+import { LISTS, ONE_LINE_UNITS } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textIn } from '../../scene/controls/values.ts';
 import { showsOption, stretchShown } from '../../scene/text/read-back.ts';
@@ -42,7 +42,7 @@ const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the contr
 
 export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
   const option = context.scope.variables.fill(action.option);
-  const field = await findField(context, action.target);
+  const field = await findField(context, action.target, LISTS);
   const { seen, control, area } = field;
   const isChosenIn = async (view: View): Promise<boolean> =>
     (await showsOption(view, option)) || !!(await chipOf(view, option));

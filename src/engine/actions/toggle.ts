@@ -1,10 +1,19 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { around, centre, formatPoint, grow, intersection, overlaps, whole, type Region } from '../../core/geometry.ts';
+import {
+  around,
+  centre,
+  encloses,
+  formatPoint,
+  grow,
+  intersection,
+  overlaps,
+  whole,
+  type Region,
+} from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { mapTexts } from '../../language/target.ts';
-import type { View } from '../../reader/reader.ts';
-import { isUnchangedAt } from '../../scene/changes/effect.ts';
-import { followToggle } from '../../scene/changes/moved-toggle.ts';
+import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
+import { followToggle, hasFlipped } from '../../scene/changes/moved-toggle.ts';
 import { TOGGLES, type ToggleState } from '../../scene/controls/control.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
 import { describeUnclear, toggleOf } from '../checks/control-state.ts';
@@ -45,7 +54,7 @@ export async function setToggle(
     throw new DeskhandError('CHECK_FAILED', 'A click does not clear a radio button. Check another of its group.');
   await hooks.confirm?.();
   const { frame } = aim.seen;
-  const stateIn = async (view: View): Promise<ToggleState | undefined> => {
+  const stateIn = async (view: Observation): Promise<ToggleState | undefined> => {
     // Ticking it may have moved it, or put another in its place.
     const picture = (target.text ?? target.label) ? undefined : await recall(context, target);
     const found = await locateNamed(view, mapTexts(target, context.scope.variables.fill), picture, TOGGLES);
@@ -54,10 +63,17 @@ export async function setToggle(
       !overlaps(box, toggle.box) &&
       isUnchangedAt(intersection(grow(box, LABEL_HEIGHTS * box.height, 0), whole(frame)), frame, view.frame);
     // A label that is struck through once it is ticked cannot be read, so its row is followed by its shape.
-    return (
+    const known =
       (found.kind === 'found' && !isTwin(found) && toggleOf(view, found)) ||
-      followToggle(frame, view.frame, toggle.box)
-    )?.state;
+      followToggle(frame, view.frame, toggle.box);
+    if (known || !hasLeft || toggle.state === 'mixed') return known?.state;
+    // Nothing has moved, and no spinner has taken its place.
+    const near = grow(toggle.box, LABEL_HEIGHTS * 2 * toggle.box.height, toggle.box.height);
+    const isAlone = changesBetween(frame, view.frame).every(
+      (change) => !overlaps(change, toggle.box) || encloses(near, change),
+    );
+    const isTurning = view.animations.some((each) => overlaps(each, toggle.box));
+    return isAlone && !isTurning && hasFlipped(frame, view.frame, toggle.box) ? wanted : undefined;
   };
   const awaitState = async (
     isEnough: (state?: ToggleState) => boolean,

@@ -1,6 +1,6 @@
 import { basename, posix } from 'node:path';
 import { clock } from '../../core/clock.ts';
-import { DeskhandError } from '../../core/errors.ts';
+import { DeskhandError, ignoring } from '../../core/errors.ts';
 import { centre, sameRegion, whole, type Region } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
 import type { ActionOf } from '../../language/actions.ts';
@@ -44,7 +44,12 @@ export async function upload(outer: Context, { target, file }: ActionOf<'upload'
     'The target was clicked, but no file dialog opened',
   );
   await perceive(context, DIALOG_QUIET_MS);
-  await enterPath(context, path, dialog);
+  await enterPath(context, path);
+  await acceptIn(context, dialog).catch(ignoring('TARGET_NOT_FOUND'));
+  // A list of completions takes the first click for itself.
+  await perceive(context, DIALOG_QUIET_MS);
+  if ((await windows()).slice(0, 1).some((front) => sameRegion(front, dialog)))
+    await acceptIn(context, dialog, 'again').catch(ignoring('TARGET_NOT_FOUND'));
   await until(([front]) => front && !isNew(front), `The file dialog did not take ${basename(path)}`);
   // The name that the dialog showed is no result of the upload.
   context.attempt.frames.backdate({ action: aim.seen.frame, lastBatch: aim.seen.frame });
@@ -53,7 +58,7 @@ export async function upload(outer: Context, { target, file }: ActionOf<'upload'
 }
 
 /** A slash opens the field for a path in the dialogs of GTK and macOS. Those of Qt and Swing have the focus there already. */
-async function enterPath(context: Context, path: string, dialog: Region): Promise<void> {
+async function enterPath(context: Context, path: string): Promise<void> {
   await typeValue(context, '/');
   await perceive(context, DIALOG_QUIET_MS);
   await press(context, 'a', ['mod']);
@@ -63,11 +68,15 @@ async function enterPath(context: Context, path: string, dialog: Region): Promis
     // This only goes to the file.
     await press(context, 'enter');
   }
+}
+
+/** In Chromium's dialog on Linux, Enter cancels, so the button is clicked where it is found. */
+async function acceptIn(context: Context, dialog: Region, again?: 'again'): Promise<void> {
   const seen = await perceive(context, DIALOG_QUIET_MS);
   const buttons = (await textsOn({ ...seen, bounds: dialog })).filter(
     ({ text, box }) => WORDS.takesFile.test(text) && sceneOf(seen.frame).roleAt(centre(box)) === 'button',
   );
-  // In Chromium's dialog on Linux, Enter cancels.
-  if (buttons.length === 1) await deliver(context, { kind: 'click', at: centre(buttons[0]!.box) }, seen);
-  else await press(context, 'enter', [], seen);
+  if (buttons.length === 1)
+    await deliver(context, { kind: 'click', at: centre(buttons[0]!.box) }, seen, [buttons[0]!.box]);
+  else if (!again) await press(context, 'enter', [], seen);
 }

@@ -11,7 +11,7 @@ import { EMPTY_SEGMENTS, textIn, valueAreaOf } from '../../scene/controls/values
 import { lookAt } from '../../scene/targets/greyed.ts';
 import type { Found, Place } from '../../scene/targets/location.ts';
 import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
-import { findText, type Objection } from '../../scene/text/search.ts';
+import { findLookalikes, findText, type Objection } from '../../scene/text/search.ts';
 
 /** A field has only pale text, which is a placeholder or the value of a field that is disabled. */
 export interface PaleText {
@@ -100,6 +100,9 @@ export async function compareValue(
   const pale = placeholders.filter(({ box, text }) => !(label && overlaps(label, box)) && !EMPTY_SEGMENTS.test(text));
   const isWorkingList = control?.role === 'dropdown' && control.enabling === 'enabled';
   if (lines.length === 0 && pale.length > 0 && !isWorkingList) {
+    const isOther =
+      wanted.trim() && (await findLookalikes({ ...view, bounds: area }, { text: wanted, exact: true })).length === 0;
+    if (isOther) return { kind: 'fails', reason: 'It shows only a pale text, and that is another.' };
     const reason = 'Its text is pale, and could be a placeholder or the value of a disabled field.';
     return { kind: 'unknown', reason, region: area, pale, field: control! };
   }

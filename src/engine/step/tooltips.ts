@@ -1,12 +1,14 @@
 import { around, centre, contains, gap, grow, overlaps, type Region } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
-import type { Target } from '../../language/target.ts';
+import { SIDES, type Target } from '../../language/target.ts';
 import { isSure, linesIn, type View } from '../../reader/reader.ts';
 import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
+import { withoutBrowserBars } from '../../scene/page/loading.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { iconsFor, meaningOf, pickIcon, placeOfIcon } from '../../scene/targets/by-icon.ts';
 import { onlyOf, type Location } from '../../scene/targets/location.ts';
 import { findLandmarks, landmarkLines, missingLandmark } from '../../scene/targets/narrow.ts';
+import { isOnSide } from '../../scene/targets/relations.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/observation.ts';
@@ -33,7 +35,10 @@ export async function readTooltips(
   target: Target,
 ): Promise<Tooltip[] | undefined> {
   const landmarks = await findLandmarks(first, target, 'label');
-  const icons = missingLandmark(target, landmarks) ? [] : iconsFor(first, target, landmarks);
+  const isOnItsSide = ({ box }: { box: Region }): boolean =>
+    SIDES.every((side) => landmarks[side]?.some((mark) => isOnSide(first.frame, side, box, mark.box)) ?? true);
+  const page = await withoutBrowserBars(first);
+  const icons = missingLandmark(target, landmarks) ? [] : iconsFor(page, target, landmarks).filter(isOnItsSide);
   if (icons.length === 0 || icons.length > MOST_ICONS) return undefined;
   const quiet = aside(context);
   const reach = REACH_UNITS * sceneOf(first.frame).unit;
@@ -80,7 +85,11 @@ export async function byTooltip(view: View, target: Target, tooltips: readonly T
   const said = [...new Set(tooltips.map(({ text }) => JSON.stringify(text)))].join(', ');
   const location = onlyOf(
     pickIcon(view, target, landmarks, icons).map((each) => placeOfIcon(sceneOf(view.frame), each)),
-    said ? `The tooltips there say ${said}.` : 'No icon there shows a tooltip.',
+    icons.length > 0
+      ? 'An icon has that tooltip, but not where the target says.'
+      : said
+        ? `The tooltips there say ${said}.`
+        : 'No icon there shows a tooltip.',
   );
   return location.kind === 'found' ? { ...location, texts: landmarkLines(landmarks).lines } : location;
 }

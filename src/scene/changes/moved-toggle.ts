@@ -1,8 +1,12 @@
-import { centre, contains, grow, right, sameRow, type Region } from '../../core/geometry.ts';
-import type { Frame } from '../../image/frame.ts';
+import { centre, contains, grow, right, sameRow, sameSize, type Region } from '../../core/geometry.ts';
+import { surroundingsOf } from '../../image/colours.ts';
+import { FAINT_LEVELS } from '../../image/difference.ts';
+import { colourDistance, crop, pixelsOf, type Frame } from '../../image/frame.ts';
 import type { Control } from '../controls/control.ts';
+import { signIn } from '../controls/signs.ts';
 import { sceneOf } from '../scene.ts';
 
+const MARK = { insetShare: 0.2, levels: 90, share: 0.15 }; // Inside a toggle's border. The focus and the pointer tint it by less.
 const SAME_PX = 3; // By which a text measures differently in another ink, or with a line through it.
 
 /**
@@ -46,4 +50,15 @@ function labelEndOf(frame: Frame, toggle: Region): number | undefined {
     .filter((text) => sameRow(text, toggle) && text.x > toggle.x)
     .sort((a, b) => a.x - b.x);
   return label && right(label);
+}
+
+/** For a toggle that the networks no longer know: whether a mark has come into it or left it, on the same ground. */
+export function hasFlipped(then: Frame, now: Frame, box: Region): boolean {
+  const inside = grow(box, -Math.round(MARK.insetShare * box.height));
+  const before = pixelsOf(crop(then, inside));
+  const after = pixelsOf(crop(now, inside));
+  const changed = before.filter((pixel, at) => colourDistance(pixel, after[at]!) >= MARK.levels).length;
+  const isDrawn = !!signIn(now, grow(box, 2));
+  const hasSameGround = colourDistance(surroundingsOf(then, box), surroundingsOf(now, box)) <= FAINT_LEVELS;
+  return sameSize(then, now) && isDrawn && hasSameGround && changed >= MARK.share * before.length;
 }

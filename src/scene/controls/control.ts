@@ -32,6 +32,8 @@ export interface Control extends Look {
 
 export const TOGGLES: readonly ControlRole[] = ['checkbox', 'radio', 'switch'];
 export const INPUTS: readonly ControlRole[] = ['field', 'dropdown'];
+/** What a list of options may be drawn as. */
+export const LISTS: readonly ControlRole[] = [...INPUTS, 'button'];
 /** The text on one of these is its name. */
 export const CAPTIONED: readonly ControlRole[] = ['button', 'tab', 'menuitem'];
 

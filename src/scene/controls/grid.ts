@@ -1,4 +1,4 @@
-import { bottom, grow, overlaps, right, sameRow, type Region } from '../../core/geometry.ts';
+import { bottom, grow, overlaps, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
 import { colourAt } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
@@ -30,7 +30,7 @@ function firstEdge(
   return undefined;
 }
 
-const ROW = { reachHeights: 2.2, bareHeights: 0.3 }; // From a text to the rule above or below it, if there is one.
+const ROW = { reachHeights: 2.2, bareHeights: 0.3, slackPx: 3 }; // From a text to the rule above or below it, if there is one.
 const COLUMN_HEIGHTS = 40; // No cell is wider than this on one side of its heading.
 
 /** `text`, grown up and down to the rules of its row. */
@@ -40,7 +40,13 @@ export function rowAround(frame: Frame, text: Region): Region {
   const bare = Math.round(ROW.bareHeights * text.height);
   const top = levelBetween(frame, band, text.y, text.y - reach) ?? text.y - bare;
   const base = levelBetween(frame, band, bottom(text), bottom(text) + reach) ?? bottom(text) + bare;
-  return { ...text, y: top, height: base - top };
+  const column = layoutOf(frame).lines.filter((line) => overlapX(line, text) > 0 && !overlaps(line, text));
+  const standsAt = (y: number): boolean => column.some((line) => Math.abs(line.y - y) <= ROW.slackPx);
+  // In a list with no rules, the edge of the selection can be a row away. Rows follow each other at one pitch.
+  const isOtherRow = ({ y }: Region): boolean =>
+    y > top && y < base && (standsAt(2 * y - text.y) || standsAt(2 * text.y - y));
+  const [from, to] = column.some(isOtherRow) ? [text.y - bare, bottom(text) + bare] : [top, base];
+  return { ...text, y: from, height: to - from };
 }
 
 /** A heading, grown to the lines on both its sides, if they come before the next heading does. */

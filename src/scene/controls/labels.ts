@@ -17,7 +17,7 @@ import { PALE_SHARE } from '../detect/paleness.ts';
 import type { Scene } from '../scene.ts';
 import { codeBoxesAt } from './code-boxes.ts';
 import { BARE_FIELD_UNITS, isCaptioned, isInput, isToggle, type Control } from './control.ts';
-import { doubtfulField, likelyFieldOf } from './likely-field.ts';
+import { doubtfulField, editorUnder, fieldHolding, INDENT_UNITS, likelyFieldOf } from './likely-field.ts';
 import { likelySliderOf } from './slider.ts';
 
 /** A text that may name a control. */
@@ -46,7 +46,6 @@ const VALUE = 0.05;
 // A unit is the height of the screen's usual text.
 const ADJOINING_UNITS = 2;
 const ALONE_UNITS = 30; // A pale text with another this near in its row is a heading or a note.
-const INDENT_UNITS = 3.5; // From a field's side to its text, with room for an icon.
 const ALERT_CHROMA = 70; // Text in a stronger colour is a message or a link.
 const SHARED_SHARE = 0.33; // Of the matched words, which are in the text that they belong to.
 
@@ -142,13 +141,9 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
       const hasLabel = all.some((each) => !isWeak(each) && !each.isContent);
       return all.find((each) => isOwn(each) && (!isWeak(each) || each.isContent || !hasLabel)) ?? [];
     });
-  const track = links.length === 0 && roles?.includes('slider') && likelySliderOf(scene.frame, box, scene.unit);
-  if (track)
-    return [{ control: { ...doubtfulField(track), role: 'slider' }, label: box, isContent: false, confidence: VALUE }];
-  if (links.length === 0 && (roles?.includes('field') ?? true)) {
-    const control = roles && !button && likelyFieldOf(scene, box);
-    return control ? [{ control, label: box, isContent: false, confidence: VALUE }] : bareField(scene, box);
-  }
+  const likely = roles && likelyControlOf(scene, box, roles, links);
+  if (likely) return [{ control: likely, label: box, isContent: overlaps(likely.box, box), confidence: VALUE }];
+  if (links.length === 0 && (roles?.includes('field') ?? true)) return bareField(scene, box);
   // Between a toggle and a field, a colon means the field. Without one, the text is the toggle's.
   const preferred = links.filter((link) =>
     hasColon ? link.control.box.x >= right(box) - 2 : isToggle(link.control) && !isWeak(link),
@@ -160,6 +155,27 @@ export function controlsNamedBy(scene: Scene, { box, hasColon }: Label, roles?: 
   if (first && tied.every(({ control }) => codeBoxesAt(scene, control.box)[0] === first)) return tied.slice(0, 1);
   const level = tied.filter(({ control }) => sameRow(control.box, box) && control.box.x > box.x);
   return level.length === 1 && tied.every(({ control }) => isInput(control)) ? level : tied;
+}
+
+/** For a step that confirms its control by the effect: the likely place, where the networks have linked none to the label. */
+function likelyControlOf(
+  scene: Scene,
+  label: Region,
+  roles: readonly ControlRole[],
+  links: Link[],
+): Control | undefined {
+  const choosesOption = roles.includes('dropdown') && roles.includes('button');
+  const isOnlyList = links.length > 0 && links.every(({ control }) => control.role === 'dropdown');
+  if (isOnlyList && roles.includes('field') && !choosesOption) return editorUnder(scene, links[0]!.control.box);
+  if (links.length > 0) return undefined;
+  const track = roles.includes('slider') && likelySliderOf(scene.frame, label, scene.unit);
+  if (track) return { ...doubtfulField(track), role: 'slider' };
+  if (!roles.includes('field')) return undefined;
+  const holder = scene.controlAt(centre(label));
+  // A list with no label goes by the option that it shows.
+  if (holder?.role === 'button' && choosesOption) return { ...holder, role: 'dropdown', labels: [] };
+  const holding = isPlaceholder(scene, label) ? fieldHolding(scene, label) : undefined;
+  return holding ?? (holder && isCaptioned(holder) ? undefined : likelyFieldOf(scene, label));
 }
 
 /** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */

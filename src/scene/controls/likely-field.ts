@@ -8,13 +8,15 @@ import {
   grow,
   overlapX,
   right,
+  sameRow,
+  smallest,
   type Point,
   type Region,
 } from '../../core/geometry.ts';
 import { chromaOf, fillOf } from '../../image/colours.ts';
 import type { Scene } from '../scene.ts';
 import { codeBoxesAt } from './code-boxes.ts';
-import { isCaptioned, isInput, ONE_LINE_UNITS, UNKNOWN_LOOK, type Control } from './control.ts';
+import { BARE_FIELD_UNITS, isCaptioned, isInput, ONE_LINE_UNITS, UNKNOWN_LOOK, type Control } from './control.ts';
 import { signIn } from './signs.ts';
 
 // A unit is the height of the screen's usual text.
@@ -22,6 +24,8 @@ const REACH_UNITS = { after: 14, below: 2.5 }; // From a label to its field. A c
 const ALIGNED_UNITS = 1.6; // Between the sides, or the tops, of a label and its field.
 const CENTRED_UNITS = 0.6; // A button's text is no further than this from its middle.
 const BUTTON_CHROMA = 40; // Of 255. Fields are grey or white.
+const TOOLBAR_ICONS = 4;
+export const INDENT_UNITS = 3.5; // From a field's side to its text, with room for an icon.
 const CONFIDENCE = 0.05;
 
 /** A place that may be a field. Only the focus can confirm it. */
@@ -60,14 +64,52 @@ export function likelyFieldOf(scene: Scene, label: Region): Control | undefined 
   // Boxes that all hold a digit could be the buttons of a pager.
   const isEmpty = (box: Region): boolean => !signIn(scene.frame, grow(box, -Math.round(unit / 2)));
   if (nearest && codeBoxesAt(scene, nearest).some(isEmpty)) return doubtfulField(nearest);
+  const tools = [...scene.texts(), ...scene.pictures().map((each) => each.box)].filter(
+    (each) => nearest && contains(nearest, centre(each)),
+  );
   const box =
     nearest &&
-    underToolbar(
-      scene,
-      nearest,
-      scene.texts().some((text) => contains(nearest, centre(text))),
-    );
+    underToolbar(scene, nearest, tools.length >= TOOLBAR_ICONS - 1 && nearest.height < ONE_LINE_UNITS * unit);
   return box && isSurelyNoButton(scene, box) ? (inputAt(scene, box) ?? doubtfulField(box)) : undefined;
+}
+
+/** For a pale text that names no known control: the box that it stands at the start of, as a placeholder does. */
+export function fieldHolding(scene: Scene, text: Region): Control | undefined {
+  const box = smallest(scene.enclosures().filter((each) => encloses(grow(each, 1), text)));
+  if (!box || box.height > ONE_LINE_UNITS * scene.unit) return undefined;
+  const end = Math.max(
+    ...scene
+      .words()
+      .filter((each) => contains(box, centre(each)))
+      .map(right),
+    right(text),
+  );
+  const isAtStart = text.x - box.x < INDENT_UNITS * scene.unit && right(box) - end > 2 * (text.x - box.x);
+  return isAtStart ? doubtfulField(box) : undefined;
+}
+
+/** The tall box under a row of icons that `list` is the first of. The label of an editor stands over its toolbar. */
+export function editorUnder(scene: Scene, list: Region): Control | undefined {
+  const icons = scene.pictures().filter(({ box }) => sameRow(box, list) && box.x > right(list));
+  const isBody = (box: Region): boolean =>
+    box.y >= bottom(list) &&
+    gap(box, list) < REACH_UNITS.below * scene.unit &&
+    box.height > ONE_LINE_UNITS * scene.unit &&
+    icons.filter((icon) => overlapX(icon.box, box) > 0).length >= TOOLBAR_ICONS;
+  const body = scene.enclosures().find(isBody);
+  return body && isSurelyNoButton(scene, body) ? (inputAt(scene, body) ?? doubtfulField(body)) : undefined;
+}
+
+/** The boxes that the networks do not know, and that may be a list, with a text and an arrow, or a field. */
+export function likelyInputs(scene: Scene, role: 'field' | 'dropdown'): Control[] {
+  return scene.enclosures().flatMap((box): Control | [] => {
+    if (inputAt(scene, box) || scene.enclosures().some((other) => other !== box && encloses(box, other))) return [];
+    if (role === 'field')
+      return box.width > BARE_FIELD_UNITS * scene.unit && isSurelyNoButton(scene, box) ? doubtfulField(box) : [];
+    const [arrow, other] = scene.pictures().filter((each) => contains(box, centre(each.box)));
+    const isArrow = arrow && !other && (arrow.meanings.down ?? 0) > 1 / 2 && arrow.box.x > centre(box).x;
+    return isArrow && box.height < ONE_LINE_UNITS * scene.unit ? { ...doubtfulField(box), role, arrow: arrow.box } : [];
+  });
 }
 
 /** An editor's text is in a taller box of the same width, under its row of buttons. */
@@ -91,13 +133,13 @@ const inputAt = (scene: Scene, box: Region): Control | undefined =>
         isInput(each) && encloses(grow(each.box, scene.unit / 2), box) && encloses(grow(box, scene.unit / 2), each.box),
     );
 
-function isSurelyNoButton(scene: Scene, box: Region): boolean {
+export function isSurelyNoButton(scene: Scene, box: Region): boolean {
   const texts = scene.texts().filter((text) => contains(box, centre(text)));
   const isCentred = (text: Region): boolean => Math.abs(centre(text).x - centre(box).x) < CENTRED_UNITS * scene.unit;
   const controls = scene.controls().filter((each) => !each.isDoubtful && contains(box, centre(each.box)));
   const own = inputAt(scene, box);
   return (
-    chromaOf(fillOf(scene.frame, box)) < BUTTON_CHROMA &&
+    (chromaOf(fillOf(scene.frame, box)) < BUTTON_CHROMA || box.height > ONE_LINE_UNITS * scene.unit) &&
     !(texts.length > 0 && texts.every(isCentred) && box.width > 2 * box.height) &&
     // A field that has a label of its own is that label's, and a box with fields in it is a panel.
     !own?.labels.some(({ confidence }) => confidence >= 1 / 2) &&

@@ -38,6 +38,9 @@ export interface Movement {
 export function panesOf(frame: Frame, bounds: Region): Region[] {
   const scene = sceneOf(frame);
   const { unit } = scene;
+  // The wheel anywhere else would close it.
+  const menu = scene.layers().find(({ kind }) => kind === 'menu');
+  if (menu) return [intersection(menu.box, bounds), intersection(scene.dialog() ?? bounds, bounds)];
   const main = intersection(scene.dialog() ?? bounds, bounds);
   const isRoomy = ({ width, height }: Region): boolean =>
     width >= PANE_UNITS.width * unit && height >= PANE_UNITS.height * unit;

@@ -12,6 +12,7 @@ export interface Track {
   axis: 'x' | 'y';
   /** Where its middle line lies, across that direction. */
   line: number;
+  breadth: number;
   from: number;
   to: number;
 }
@@ -21,7 +22,7 @@ export interface Thumb {
   length: number;
 }
 
-export const pointOn = ({ axis, line }: Track, along: number): Point =>
+export const pointOn = ({ axis, line }: Pick<Track, 'axis' | 'line'>, along: number): Point =>
   axis === 'x' ? { x: Math.round(along), y: line } : { x: line, y: Math.round(along) };
 
 /** The whole of the track that has a part in `box`. */
@@ -31,7 +32,7 @@ export function trackIn(frame: Frame, box: Region, unit: number): Track {
     axis === 'x' ? [box.x, box.width, box.y, box.height] : [box.y, box.height, box.x, box.width];
   const ground = surroundingsOf(frame, box);
   const isDrawn = (line: number, along: number): boolean => {
-    const { x, y } = pointOn({ axis, line, from: 0, to: 0 }, along);
+    const { x, y } = pointOn({ axis, line }, along);
     return colourDistance(colourAt(frame, x, y), ground) >= DRAWN_LEVELS;
   };
   const places = Array.from({ length }, (_, step) => start + step);
@@ -41,8 +42,11 @@ export function trackIn(frame: Frame, box: Region, unit: number): Track {
   const line = (fullest[0]! + fullest.at(-1)!) >> 1;
   const isTrack = (along: number): boolean => fullest.some((each) => isDrawn(each, along));
   // A pale thumb is a gap in its track. Only the track, which has nothing just beside it, goes on after one.
+  const clearance = Math.round(fullest.length / 2 + THUMB.leastPx);
   const resumes = (along: number, step: number): boolean =>
-    Array.from({ length: 2 * unit }, (_, count) => along + step * count).every(isTrack);
+    Array.from({ length: 2 * unit }, (_, count) => along + step * count).every(
+      (each) => isTrack(each) && !isDrawn(line - clearance, each),
+    );
   const endFrom = (step: number): number => {
     let along = axis === 'x' ? centre(box).x : centre(box).y;
     for (let skip = 1; skip <= 2 * unit && along > 0 && along < Math.max(frame.width, frame.height); skip++) {
@@ -55,7 +59,7 @@ export function trackIn(frame: Frame, box: Region, unit: number): Track {
     }
     return along;
   };
-  return { axis, line, from: endFrom(-1), to: endFrom(1) + 1 };
+  return { axis, line, breadth: fullest.length, from: endFrom(-1), to: endFrom(1) + 1 };
 }
 
 /** The longest stretch that stands out on both sides of the track. Tick marks stand on one. */
@@ -68,16 +72,19 @@ export function thumbOn(frame: Frame, track: Track, unit: number): Thumb | undef
   const places = Array.from({ length: track.to - track.from + 2 * unit }, (_, step) => track.from - unit + step);
   const middleOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
   const extentsOn = (sign: number): number[] => {
-    const ground = middleOf(places.map((along) => colourOn(sign * reach, along)));
+    // Another control may stand close by, so each line has a ground of its own.
+    const grounds = Array.from({ length: reach + 1 }, (_, offset) =>
+      middleOf(places.map((along) => colourOn(sign * offset, along))),
+    );
     return places.map((along) => {
       let offset = reach;
-      while (offset > 0 && colourDistance(colourOn(sign * offset, along), ground) < DRAWN_LEVELS) offset--;
+      while (offset > 0 && colourDistance(colourOn(sign * offset, along), grounds[offset]!) < DRAWN_LEVELS) offset--;
       return offset;
     });
   };
   const before = extentsOn(-1);
   const extents = extentsOn(1).map((extent, at) => Math.min(extent, before[at]!));
-  const least = Math.max(middleOf(extents) + THUMB.leastPx, Math.max(...extents) / 2);
+  const least = Math.max(middleOf(extents) + THUMB.leastPx, track.breadth / 2 + 1, Math.max(...extents) / 2);
   let best: Thumb | undefined;
   for (let at = 0, length = 0; at <= extents.length; at++) {
     if ((extents[at] ?? 0) >= least) length++;

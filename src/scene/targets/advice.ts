@@ -29,7 +29,9 @@ export async function adviceOnMiss(
   const view = await withoutBrowserBars(screen);
   const texts = await textsOn(view, isPrivate);
   const sought = target.text ?? target.label;
-  const wanted = target.role ? [target.role] : (roles ?? (target.label === undefined ? [] : [...INPUTS, ...TOGGLES]));
+  const wanted = target.role
+    ? [target.role]
+    : (roles?.filter((role) => role !== 'button') ?? (target.label === undefined ? [] : [...INPUTS, ...TOGGLES]));
   const closest = sought && (await closestLine(view, sought));
   const line = closest && !isPrivate(closest.text) ? closest : undefined;
   const advice: string[] = [];

@@ -28,7 +28,16 @@ export function byCell(view: View, target: Target, landmarks: Landmarks): Locati
     const above = landmarks.column!.filter((column) => !column.isAbove && cellAt(frame, row, column));
     // Further up, the same word is the label of a form, or the heading of another table.
     const own = above.filter((column) => !above.some(({ box }) => box.y > bottom(column.box)));
-    return own.map((column) => cellAt(frame, row, column)!);
+    // Of two tables side by side, the row's text is in the one whose heading follows it, if the other has nothing there.
+    const cells = own.map((column) => cellAt(frame, row, column)!);
+    const hasText = ({ box }: Place): boolean =>
+      sceneOf(frame)
+        .texts()
+        .some((text) => contains(box, centre(text)));
+    const isBefore = (cell: Place): boolean => cell.box.x < row.box.x && !hasText(cell);
+    return cells.some((cell) => cell.box.x > row.box.x && hasText(cell))
+      ? cells.filter((cell) => !isBefore(cell))
+      : cells;
   });
   const distinct = all.filter((cell, at) => !all.slice(0, at).some((other) => overlaps(grow(other.box, -2), cell.box)));
   const inBounds = distinct.filter(({ point }) => contains(boundsFor(view, target), point));

@@ -2,12 +2,13 @@ import { centre, contains, readingOrder } from '../../core/geometry.ts';
 import { SIDES, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
 import { UNKNOWN_LOOK, type Control } from '../controls/control.ts';
+import { likelyInputs } from '../controls/likely-field.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { inFrontDialog, inReach, onlyOf, placeOf, type Location } from './location.ts';
 import { boundsFor, narrow, pickNth, type Landmarks } from './narrow.ts';
 
-/** A control that the target names by its kind and place alone. */
-export function byRole(view: View, target: Target, landmarks: Landmarks): Location {
+/** A control that the target names by its kind and place alone. If its effect `isConfirmed`, a likely one will do. */
+export function byRole(view: View, target: Target, landmarks: Landmarks, isConfirmed = false): Location {
   const { frame } = view;
   const role = target.role!;
   const bounds = boundsFor(view, target);
@@ -19,7 +20,15 @@ export function byRole(view: View, target: Target, landmarks: Landmarks): Locati
     (control) =>
       control.role === role && (!control.isDoubtful || mayBeNearest(control)) && contains(bounds, centre(control.box)),
   );
-  const placed = narrow(frame, inReach(frame, all, landmarks), landmarks).sort((a, b) => readingOrder(a.box, b.box));
+  const among = (controls: Control[]): Control[] =>
+    narrow(frame, inReach(frame, controls, landmarks), landmarks).sort((a, b) => readingOrder(a.box, b.box));
+  const isBeside = SIDES.some((side) => landmarks[side]) || (role === 'dropdown' && !!landmarks.row);
+  const mayGuess = isConfirmed && isBeside && !target.nth && (role === 'field' || role === 'dropdown');
+  const known = among(all);
+  const placed =
+    known.length === 0 && mayGuess
+      ? among(likelyInputs(scene, role).filter(({ box }) => contains(bounds, centre(box))))
+      : known;
   const kept = target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
   return onlyOf(
     kept.map(placeOf),

@@ -1,6 +1,7 @@
 import { bottom, centre, gap, overlaps, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
 import { colourDistance, type Frame, pixelsOf } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
+import { sceneOf } from '../scene.ts';
 
 const ALIGNED_PX = 2; // By which the edges of two texts that are set flush can differ.
 const NEAR_ROWS_HEIGHTS = 12; // Rows this far from a cell are taken to be of its table.
@@ -15,7 +16,15 @@ export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   const { lines } = layoutOf(frame);
   const own = lines.find((line) => overlaps(line, box)) ?? box;
   const isText = (line: Region): boolean => line.width > line.height;
-  const level = lines.filter((line) => sameRow(line, heading)).flatMap((line) => partsBeside(line, heading));
+  const isIconOf = (part: Region): boolean =>
+    gap(part, heading) < heading.height &&
+    sceneOf(frame)
+      .pictures()
+      .some((icon) => overlapX(icon.box, part) > part.width / 2 && sameRow(icon.box, part));
+  const level = lines
+    .filter((line) => sameRow(line, heading))
+    .flatMap((line) => partsBeside(line, heading))
+    .filter((part) => !isIconOf(part));
   const rivals = level.filter(isText);
   // Beside an empty cell, the number of a narrow column can reach under the heading of that cell.
   if (!linesUp(box, heading) && (level.some((other) => linesUp(box, other)) || hasColumnOfItsOwn(frame, box, heading)))

@@ -104,6 +104,6 @@ async function among(view: View, search: TextSearch, landmarks: Landmarks, ancho
   // A checkbox or a cell looks different with each state and value.
   const isByPlace = anchor?.record && !target.image && (isCell(target) || (target.role && target.role !== 'icon'));
   if (anchor && !isByPlace) return byImage(view, target, anchor, landmarks);
-  if (target.role && target.looks === undefined) return byRole(view, target, landmarks);
+  if (target.role && target.looks === undefined) return byRole(view, target, landmarks, !!search.roles);
   return isCell(target) ? byCell(view, target, landmarks) : { kind: 'missing' };
 }

@@ -14,6 +14,7 @@ import {
 import type { Frame } from '../../image/frame.ts';
 import { SIDES, type Narrowing, type Placing } from '../../language/target.ts';
 import { bestOf } from '../../reader/choose.ts';
+import { layoutOf } from '../../reader/layout.ts';
 import type { TextMatch, View } from '../../reader/reader.ts';
 import type { Strictness } from '../../reader/words.ts';
 import { sceneOf } from '../scene.ts';
@@ -23,6 +24,7 @@ import { inColumn } from './columns.ts';
 import { belongsWith, buttonAround, inRow, inPanelOf, isOnSide, rankInRow } from './relations.ts';
 
 const SPACE_HEIGHTS = 0.9; // Of a word with no tall letter. A wider gap is no space.
+const NEIGHBOUR_HEIGHTS = 4; // The next two rows of a list are this near.
 const NEAR_TIE = { ratio: 1.1, px: 2 }; // A match this little further off than the nearest is as near.
 
 export const LANDMARKS = ['keyColumn', 'row', 'column', 'near', 'within', ...SIDES] as const;
@@ -70,7 +72,9 @@ export async function findLandmarks(
     const { matches } = await view.reader.find(view.frame, text, { strictness, within: view.bounds }, view.progress);
     const placed = key === 'row' ? narrow(view.frame, matches, { keyColumn: landmarks.keyColumn }) : matches;
     const labels = placed.filter(
-      (match) => isOwnText(view.frame, match) && !(key === 'row' && wrapsOn(view.frame, match.lines)),
+      (match) =>
+        (isOwnText(view.frame, match) || (key === 'row' && endsAtColumn(view.frame, match))) &&
+        !(key === 'row' && wrapsOn(view.frame, match.lines)),
     );
     const usable =
       narrowing.exact === false
@@ -110,6 +114,19 @@ export function isOwnText(frame: Frame, { isLabel, runsOn, box, lines }: TextMat
       return encloses(lines[0]!, other) && space >= -1 && space < SPACE_HEIGHTS * other.height;
     });
   return scene.partedTexts().some((text) => isSame(text) && !goesOn(text));
+}
+
+/** Whether a match begins its line, and the rest of that line is the next column, in which other rows begin a text too. */
+function endsAtColumn(frame: Frame, { box, lines: [line] }: TextMatch): boolean {
+  const isNext = (other: Region): boolean =>
+    other.x > right(box) &&
+    other.x - right(box) < line!.height &&
+    other.x < right(line!) &&
+    Math.abs(other.y - box.y) < NEIGHBOUR_HEIGHTS * line!.height;
+  const starts = layoutOf(frame)
+    .lines.filter(isNext)
+    .map(({ x }) => x);
+  return box.x - line!.x <= 2 && starts.some((x) => starts.filter((other) => Math.abs(other - x) <= 2).length >= 2);
 }
 
 /** The landmarks whose line has nothing else but the text that is sought, as "Total" has in "Total $5". */

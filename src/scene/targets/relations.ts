@@ -49,13 +49,28 @@ export function belongsWith(frame: Frame, box: Region, mark: Region): boolean {
   return isBelow && !lines.some(isBetween) && (isAlone(box) || isAlone(mark));
 }
 
-/** Level with the mark, or between the same two rules of a table whose rows hold more than one line. */
+/** Level with the mark, or between the same two rules of a table whose rows are higher than a line, or in a cell beside its cell. */
 export function inRow(frame: Frame, box: Region, mark: Region): boolean {
   if (sameRow(box, mark)) return true;
   const rules = layoutOf(frame, 'faint').rules.filter((rule) => overlapX(rule, box) > 0 && overlapX(rule, mark) > 0);
   const top = Math.max(...rules.map(({ y }) => y).filter((y) => y < mark.y));
   const base = Math.min(...rules.map(({ y }) => y).filter((y) => y > mark.y));
-  return base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base;
+  if (base - top < ROW_HEIGHTS * mark.height && centre(box).y > top && centre(box).y < base) return true;
+  if (Math.abs(box.y - mark.y) >= ROW_HEIGHTS * mark.height) return false;
+  const cellsOf = (each: Region): Region[] =>
+    sceneOf(frame)
+      .enclosures()
+      .filter((cell) => cell.height < ROW_HEIGHTS * mark.height && contains(cell, centre(each)));
+  const slack = mark.height / 2;
+  const isLevel = (a: Region, b: Region): boolean =>
+    overlapX(a, b) <= 0 && Math.abs(a.y - b.y) <= slack && Math.abs(bottom(a) - bottom(b)) <= slack;
+  const isAlone = (cell: Region, own: Region): boolean =>
+    sceneOf(frame)
+      .texts()
+      .every((text) => !contains(cell, centre(text)) || sameRow(text, own));
+  return cellsOf(box).some(
+    (cell) => isAlone(cell, box) && cellsOf(mark).some((other) => isLevel(cell, other) && isAlone(other, mark)),
+  );
 }
 
 /** Those in the group that has `mark` as its title, or else in the smallest panel or dialog that holds it. */
