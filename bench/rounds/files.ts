@@ -35,7 +35,7 @@ export function writeEntries(app: string, entries: Entry[]) {
       node.flow = path.length > 2;
     },
     Scalar(_, node) {
-      if (/[\n\t]/.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
+      if (/^$|[\n\t]/.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
     },
   });
   writeFileSync(join(FOLDER, app + STEPS), document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));

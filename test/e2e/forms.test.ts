@@ -140,7 +140,7 @@ const KINDS = {
           `$('i').oninput = () => ($('i').value = $('i').value.replace(/\\D/g, '').replace(/(.+)(.{${bad ? 2 : 3}})/, '$1${bad ? '.' : ','}$2'))`,
         ),
       [fill('Amount', '6450'), SUBMIT],
-      /does not show "6450". It reads "64.50"/,
+      /does not show "6450". It holds "64.50"/,
       { stores: '6,450' },
     ],
     "the browser's date and time fields": [

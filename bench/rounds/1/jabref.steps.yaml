@@ -64,7 +64,7 @@
   first: failed
 - step: { click: OK }
 - step: { click: author/editor }
-- step: { order: { column: author/editor, is: [Codd, Gödel, Knuth, Turing] } }
+- step: { order: { column: author/editor, is: [Shannon, Codd, Gödel, Knuth, Turing] } }
   first: failed
 - step: { click: { row: Turing, column: ranking } }
 - step: { click: { text: Clear rank, offset: [0, 104] } }

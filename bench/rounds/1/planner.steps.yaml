@@ -61,7 +61,7 @@
 - step: { fill: { target: Name, text: José Muñoz } }
 - step: { fill: { target: Email, text: jose.munoz@removals.example.org } }
 - step: { click: Insert }
-- step: { value: { target: Name, is } }
+- step: { value: { target: Name, is: '' } }
 - step: { click: Cancel }
 - step: { still: José Muñoz }
   first: mistake

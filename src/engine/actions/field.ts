@@ -72,16 +72,26 @@ export function areaNow({ frame }: View, { box, area, control }: Field): Region 
   return control?.isDoubtful ? { ...area, width: frame.width - area.x } : area;
 }
 
-/** A new value can add rows to the form, and so move its own field. */
-async function areaIfMoved({ scope }: Context, view: View, { target, box }: Field): Promise<Region | undefined> {
-  const found =
-    target?.label === undefined
-      ? undefined
-      : await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
+/** A new value can add rows to the form, or scroll it, and so move its own field along with its label. */
+export async function whereMoved(
+  { scope }: Context,
+  view: View,
+  field: Field,
+): Promise<{ area: Region; down: number } | undefined> {
+  const { target, box, area, texts: [label] = [] } = field;
+  if (target?.label === undefined) return undefined;
+  const found = await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
+  if (found.kind !== 'found') return undefined;
+  const scene = sceneOf(view.frame);
   // A focus ring may lie inside the field's own border.
-  const isInLine = (other: Region): boolean => Math.abs(other.x - box.x) < sceneOf(view.frame).unit / 2;
-  const control = found?.kind === 'found' && isInLine(found.box) && found.box.y !== box.y ? found.control : undefined;
-  return control && valueAreaOf(sceneOf(view.frame), control);
+  const isInLine = (now: Region, then: Region): boolean =>
+    Math.abs(now.x - then.x) < scene.unit / 2 && now.y !== then.y;
+  if (found.control && isInLine(found.box, box))
+    return { area: valueAreaOf(scene, found.control), down: found.box.y - box.y };
+  const [now] = found.texts ?? [];
+  return now && label && isInLine(now, label)
+    ? { area: { ...area, y: area.y + now.y - label.y }, down: now.y - label.y }
+    : undefined;
 }
 
 /** To the checks, all the input since `before` is one action, which has been read back. */
@@ -106,8 +116,8 @@ export async function readBack(context: Context, field: Field, expectation: Expe
 
 export async function isShownIn(context: Context, now: Observation, field: Field, shows: Shows): Promise<boolean> {
   if (await shows({ ...now, bounds: areaNow(now, field) })) return true;
-  const bounds = await areaIfMoved(context, now, field);
-  return !!bounds && shows({ ...now, bounds });
+  const moved = await whereMoved(context, now, field);
+  return !!moved && shows({ ...now, bounds: moved.area });
 }
 
 /** Waits for the field to show what is wanted, and says what it shows if it does not. */

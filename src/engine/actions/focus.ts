@@ -167,7 +167,10 @@ export async function selectFocusedField(context: Context): Promise<Field> {
     for (const place of places) {
       const typed = changes.find((change) => overlaps(change, place))!;
       const isOnlyChange = changes.every((change) => encloses(grow(place, RING_PX), change));
-      const lines = await linesIn(view, typed);
+      const lines = [
+        ...(await linesIn(view, typed)),
+        ...(await view.reader.readBoxes(view.frame, [grow(typed, 1)], view.progress)),
+      ];
       if ((isOnlyChange && inputs.length > 0) || lines.some(({ text }) => text.includes(PROBE)))
         return inputs.find(({ box }) => box === place) ?? fieldAround(scene, typed);
     }

@@ -3,6 +3,8 @@ import { centre, contains, grow, intersection, union, type Point, type Region } 
 import type { Frame } from '../../image/frame.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { bestOf } from '../../reader/choose.ts';
+import { layoutOf } from '../../reader/layout.ts';
+import { digestOf } from '../../reader/line-ink.ts';
 import type { TextMatch, View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { sceneOf } from '../../scene/scene.ts';
@@ -74,7 +76,11 @@ export async function newItems(
   const items: TextMatch[] = [];
   for (const match of matches.filter(({ box, whole }) => whole && !except.some((each) => contains(each, centre(box)))))
     if ((await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0) items.push(match);
-  return bestOf(items);
+  // As the list opened, the page may have scrolled a text of the same name to another place.
+  const hasMovedHere = ({ lines: [line] }: TextMatch): boolean =>
+    layoutOf(closed).lines.some((old) => old.x === line!.x && digestOf(closed, old) === digestOf(view.frame, line!));
+  const fresh = items.length > 1 ? items.filter((item) => !hasMovedHere(item)) : [];
+  return bestOf(fresh.length > 0 ? fresh : items);
 }
 
 /** Returns the frame on which it clicked, or nothing if the item did not come. */

@@ -1,6 +1,7 @@
 import {
   bottom,
   centre,
+  contains,
   encloses,
   gap,
   grow,
@@ -31,7 +32,7 @@ import { fails, HOLDS, inFront, waitFor, withoutDismissing, type Finding } from 
 import { restsOn } from '../step/aim.ts';
 import { boundsOfSearch, scrollThrough } from '../step/auto-scroll.ts';
 import { watchChoice } from '../watch/choice.ts';
-import { asOneAction, findField, objectionToValue, readBack, type Field } from './field.ts';
+import { asOneAction, findField, objectionToValue, readBack, whereMoved, type Field } from './field.ts';
 import { press } from './keys.ts';
 import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 
@@ -77,8 +78,26 @@ export async function closeIfOpen(context: Context, field: Field, open: Frame | 
     const own = items.map((line) => digestOf(open, line)).filter((digest) => !digestsOf(closed).includes(digest));
     return own.length > 0 && own.filter((digest) => digestsOf(frame).includes(digest)).length >= own.length / 2;
   };
-  const { kind } = await waitFor(quiet, (poll): Finding => (isOpen(poll) ? fails() : HOLDS), { timeoutMs: LIST_MS });
-  if (kind !== 'holds') await press(quiet, 'escape');
+  const staysOpen = async (): Promise<boolean> =>
+    (await waitFor(quiet, (poll): Finding => (isOpen(poll) ? fails() : HOLDS), { timeoutMs: LIST_MS })).kind !==
+    'holds';
+  if (!(await staysOpen())) return;
+  // Escape may close the dialog around the list too, so the click that opened it is tried first, unless the list covers that.
+  const now = await inFront(quiet);
+  const opener = openerOf(field);
+  const at = { ...opener, y: opener.y + ((await whereMoved(quiet, now, field))?.down ?? 0) };
+  const scene = sceneOf(now.frame);
+  const isCovered =
+    scene.layers().some(({ kind, box }) => kind === 'menu' && contains(box, at)) ||
+    scene.words().some((word) => contains(grow(word, 2 * scene.unit, 2), at) && !field.control?.arrow);
+  if (!isCovered) await deliver(quiet, { kind: 'click', at }, now);
+  if (isCovered || (await staysOpen())) await press(quiet, 'escape');
+}
+
+/** A click on a chip could take it away. */
+function openerOf({ seen, control, area, point }: Field): Point {
+  if (control?.arrow) return centre(control.arrow);
+  return (control?.role === 'field' && blankPointIn(sceneOf(seen.frame), area, point)) || point;
 }
 
 function listBetween({ box, seen }: Field, frame: Frame, animations: readonly Region[] = []): Region | undefined {
@@ -91,10 +110,7 @@ function listBetween({ box, seen }: Field, frame: Frame, animations: readonly Re
 export async function pickFromList(context: Context, field: Field, option: string): Promise<Frame | undefined> {
   const { seen, control, area } = field;
   const closed = seen.frame;
-  // A click on a chip could take it away.
-  const blank = control?.role === 'field' ? blankPointIn(sceneOf(closed), area, field.point) : undefined;
-  const at = control?.arrow ? centre(control.arrow) : (blank ?? field.point);
-  await deliver(context, { kind: 'click', at }, seen, restsOn(field));
+  await deliver(context, { kind: 'click', at: openerOf(field) }, seen, restsOn(field));
   const listOn = ({ frame, animations }: Observation): Region | undefined => listBetween(field, frame, animations);
   const opened = await waitFor(withoutDismissing(context), (poll): Finding => (listOn(poll) ? HOLDS : fails()), {
     timeoutMs: Math.min(SEARCH_MS, context.scope.timeoutMs),

@@ -1,6 +1,9 @@
 import { clock } from '../../core/clock.ts';
 import {
   area,
+  around,
+  gap,
+  mergeRegions,
   centre,
   contains,
   grow,
@@ -11,6 +14,7 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import type { View } from '../../reader/reader.ts';
+import { changesBetween } from '../../scene/changes/effect.ts';
 import { movementBetween, panesOf, wheelPointIn, type Movement } from '../../scene/controls/panes.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import type { Location } from '../../scene/targets/location.ts';
@@ -34,6 +38,7 @@ const BOUNDS = { panes: 5, turns: 60, timeouts: 4 }; // For one target. Some lis
 const LEAST_SEARCH_MS = 40_000; // A short timeout is about the app, and not about how fast this machine reads.
 const PAGE_SHARE = 0.65; // Of a pane, by which it moves on. The rest may be under a sticky header.
 const SAME_PANE_SHARE = 0.8; // Of what one notch moves under two points, which is the same if they are over one pane.
+const LIST = { reachUnits: 2, leastUnits: 6, share: 0.2 }; // From the click, in height, and of the screen.
 const MOVE_MS = 400; // A pane that has not moved by then is at its end.
 const MORE_MS = 1000; // A list that has moved may load more at its end.
 
@@ -73,7 +78,7 @@ export async function scrollThroughPanes(
     return firstMoves.slice(0, firstMoves.push(moved) - 1).some(isSame);
   };
   const search: Search = { shows, isRepeat, ...boundsOfSearch(context), pointOn: ({ bounds }) => centre(bounds) };
-  for (const pane of panesOf(first.frame, first.bounds).slice(0, panes)) {
+  for (const pane of [...openedList(context, first), ...panesOf(first.frame, first.bounds)].slice(0, panes)) {
     search.pointOn = ({ frame }) => wheelPointIn(frame, pane);
     const point = search.pointOn(first);
     const isSame = (moved: Region): boolean =>
@@ -84,6 +89,20 @@ export async function scrollThroughPanes(
     if (moved) searched.push(moved);
   }
   return searched.length > 0 ? 'searched' : 'fixed';
+}
+
+/** What the last click has dropped down. It comes first, since the wheel anywhere else would close it. */
+function openedList({ attempt }: Context, { frame, animations }: Observation): Region[] {
+  const { before, points } = attempt.frames;
+  const { unit } = sceneOf(frame);
+  const changes =
+    attempt.proof.action?.kind === 'click' && before ? changesBetween(before.action, frame, animations) : [];
+  return mergeRegions(changes, unit).filter(
+    (change) =>
+      gap(change, around(points.at(-1) ?? centre(change))) < LIST.reachUnits * unit &&
+      change.height > LIST.leastUnits * unit &&
+      area(change) < LIST.share * area(frame),
+  );
 }
 
 export const boundsOfSearch = ({ scope }: Context): Pick<Search, 'turnsLeft' | 'deadline'> => ({

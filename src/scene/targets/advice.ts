@@ -13,6 +13,8 @@ import { inFrontDialog, placeOf, type Place } from './location.ts';
 
 const SHOWN = { controls: 6, twins: 4 }; // In a message.
 
+const TYPO_SHARE = 0.4; // Of a text's letters. A line that differs in more is another word.
+
 type IsPrivate = (text: string) => boolean;
 
 /** For texts that are on screen only as parts of longer ones. `loose` is the target or check that allows that. */
@@ -45,7 +47,9 @@ export async function adviceOnMiss(
     // A line that looks like the wanted text, or was read with doubt, may be that text misread.
     const isMisread =
       !isSure(line) || (await findLookalikes({ ...view, bounds: grow(line.box, 2) }, { text: sought })).length > 0;
-    const works = isOther && !isMisread && (await locate(view, corrected, undefined, roles)).kind === 'found';
+    const phrase = new Phrase(sought, 'label');
+    const isTypo = (phrase.nearest(line.text.split(' '))?.edits ?? Infinity) <= TYPO_SHARE * phrase.length;
+    const works = isOther && isTypo && !isMisread && (await locate(view, corrected, undefined, roles)).kind === 'found';
     const paste = works ? ` If that is it, write: ${describeTarget(corrected)}` : '';
     if (isOther) advice.push(`Closest: ${JSON.stringify(line.text)} at ${formatPoint(centre(line.box))}.${paste}`);
   }
