@@ -13,10 +13,12 @@ const oneOrMore = (description: string): JsonSchema => ({
 /** The usual keys of a step. The whole schema would fill a model's context, and the parser knows the rest. */
 export const STEP_KEYS: Record<string, JsonSchema> = {
   open: text('Action: a URL, or the path of an HTML page in the project'),
-  launch: textOrObject('Action: a command line such as "mousepad", or on macOS the name of an app'),
+  launch: textOrObject('Action: a command line such as "mousepad", or on macOS the name of an app. Also quit'),
   click: textOrObject('Action: TARGET. Also doubleClick, rightClick, hover'),
   fill: object('Action: {"target": LABEL or TARGET, "text": "Ada"}. Replaces a field\'s content and reads it back'),
-  select: object('Action: {"target": LABEL or TARGET, "option": "High"}, for a drop-down list'),
+  select: object('Action: {"target": LABEL or TARGET, "option": "High"}, for a list. Also deselect'),
+  slide: object('Action: {"target": LABEL or TARGET, "to": "80%"}'),
+  upload: object('Action: {"target": TARGET that opens the file dialog, "file": PATH in the project}'),
   check: textOrObject('Action: LABEL or TARGET of a checkbox, radio button or switch to turn on. Also uncheck'),
   type: textOrObject('Action: text for whatever has the focus. "\\n" presses Enter and "\\t" Tab'),
   press: text('Action: a key or chord, such as "enter", "escape" or "mod+s". mod is Command or Control'),
@@ -36,6 +38,10 @@ export const STEP_KEYS: Record<string, JsonSchema> = {
   never: oneOrMore('Check: a text, such as an error, that must not show even briefly'),
   value: oneOrMore('Check: {"target": LABEL or TARGET, "is": "Ada"}, for a field, list or cell'),
   checked: oneOrMore('Check: LABEL or TARGET. Also unchecked, enabled, disabled'),
+  order: {
+    anyOf: [texts('Texts'), object('A whole column')],
+    description: 'Check: ["A", "B"] from the top or left, or {"column": HEADING, "is": [...]}',
+  },
   file: oneOrMore(
     'Check: {"path": "~/notes.txt", "contains": "Ada"}, for a file that the action of the same step saves',
   ),

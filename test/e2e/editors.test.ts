@@ -151,6 +151,13 @@ const KINDS = {
       /does not show "East". It reads "South"/,
       { stores: 'Part Shelf Hinge North Bracket East Caster West' },
     ],
+    'a cell with no editor, in a table where keys do things': [
+      (bad) =>
+        grid(bad ? 'onnothing' : 'ondblclick', false).replace("key === 'Delete'", '/^(Delete|Backspace|E)$/.test(key)'),
+      [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
+      /opens no editor, so the text was not typed/,
+      { stores: 'Part Shelf Hinge North Bracket East Caster West' },
+    ],
     'the field that has the focus': [
       (bad) => form(`<input value="Acme"><input id="i" value="Untitled" ${bad ? '' : 'autofocus'}>`, "$('i').value"),
       [{ fill: { text: 'March' } }, SUBMIT],
@@ -252,6 +259,22 @@ const KINDS = {
       ],
       /does not show its other choices without "Oiled"/,
       { stores: 'Sanded,Waxed' },
+    ],
+    'choices that only commas part, one of which is there already': [
+      (bad) => chips({ hasCrosses: false, adds: bad ? 'got' : undefined }),
+      [...['Waxed', 'Sanded'].map((option) => ({ select: { target: 'Finishes', option } })), SUBMIT],
+      /does not show "Waxed"/,
+      { stores: 'Waxed,Sanded' },
+    ],
+    'an option that is the start of the one that shows, up to a comma': [
+      (bad) =>
+        form(
+          `Town <select id="i" style="font:inherit;padding:6px" ${bad ? 'onchange="selectedIndex = 0"' : ''}><option>Paris, Texas<option>Paris<option>Rome</select>`,
+          "$('i').value",
+        ),
+      [{ select: { target: 'Town', option: 'Paris' } }, SUBMIT],
+      /does not show "Paris"/,
+      { stores: 'Paris' },
     ],
     'a choice with no cross': [
       (bad) =>

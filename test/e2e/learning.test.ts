@@ -216,3 +216,23 @@ test('a flow with no guard waits while the browser loads the next page', async (
   }).run();
   expect([run.statuses, clicked], run.output).toEqual([['passed'], ['/open/results']]);
 });
+
+test('a click on a slider and one on the cross of a chip are learnt as slide and deselect', async () => {
+  const chip = (name) =>
+    `<span style="background:#e4e4e4;border-radius:3px;padding:2px 8px;font-size:13px">${name}
+    <span id="${name}" style="padding-left:4px" onclick="parentNode.remove()">×</span></span>`;
+  const page = `<h1>Order</h1>Volume<input id="volume" type="range" value="10" style="padding:0">
+    <p style="margin-bottom:4px">Finishes</p><div id="chips" style="display:flex;gap:6px;align-items:center;width:420px;height:38px;padding:0 8px;border:1px solid #aaa;border-radius:4px;background:#fff">
+    ${['Sanded', 'Oiled'].map(chip).join('')}<svg width=12 height=8 style="margin-left:auto" fill=none stroke=#555 stroke-width=2><path d="M1 1l5 5 5-5"/></svg></div>
+    <p><button id="save" onclick="record($('volume').value + $('chips').innerText.replace(/\\W/g, '')); $('s').textContent = 'Order stored'">Save</button><p id="s">`;
+  const { app, models, project } = await setUp({ page, steps: [{ do: 'Change the order', appears: 'Order stored' }] });
+  models.moves = ['click volume', 'click Oiled', 'click save'];
+  const first = await project.run();
+  expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps, first.output).toMatchObject([
+    { slide: { target: { label: 'Volume' }, to: '50%' } },
+    { deselect: { target: { label: 'Finishes' }, option: 'Oiled' } },
+    { click: { text: 'Save' } },
+  ]);
+  expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+  expect(app.events).toEqual(['50Sanded', '50Sanded']);
+});

@@ -4,7 +4,7 @@ import { mapPattern, matchAll } from '../../src/language/pattern.ts';
 import { stepLines } from '../../src/language/step-text.ts';
 import { parseSuite } from '../../src/language/suite.ts';
 import { objectionTo } from '../../src/engine/checks/assertions.ts';
-import { isMaskOf } from '../../src/scene/text/masks.ts';
+import { isMaskOf, isSameMoment, isWithUnit } from '../../src/scene/text/masks.ts';
 import { someText } from '../support/arbitraries.ts';
 
 test.each([
@@ -22,6 +22,30 @@ test.each([
   ['DL2040', 'DL-2040', false],
   ['AB-12', 'ab12', false],
 ])('%s as a mask of %s: %s', (shown, typed, isMask) => expect(isMaskOf(shown, typed)).toBe(isMask));
+
+test.each([
+  ['15 min', '15', '60 min', true],
+  ['15%', '15', '', true],
+  ['900 KiB/s', '900', '∞', true],
+  ['150 min', '15', '60 min', false],
+  ['15.5 kg', '15', '', false],
+  ['15abc', '15', 'abc', false],
+  ['Oak desk', 'Oak', '', false],
+])('%s as %s with a unit, after %j: %s', (shown, typed, old, is) => expect(isWithUnit(shown, typed, old)).toBe(is));
+
+test('a time of twelve hours is the same as one time of twenty-four', () => {
+  const time = fc.tuple(fc.nat(23), fc.nat(59));
+  const two = (number) => String(number).padStart(2, '0');
+  const shown = ([hour, minute]) => `${two(hour % 12 || 12)}:${two(minute)} ${hour < 12 ? 'AM' : 'PM'}`;
+  const typed = (parts) => parts.map(two).join(':');
+  fc.assert(
+    fc.property(
+      time,
+      time,
+      (a, b) => isSameMoment(shown(a), typed(a)) && isSameMoment(shown(a), typed(b)) === (typed(a) === typed(b)),
+    ),
+  );
+});
 
 test('a mask never excuses a digit that was lost, added or changed', () => {
   const digits = fc.stringMatching(/^\d{1,12}$/);

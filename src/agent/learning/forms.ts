@@ -1,14 +1,17 @@
-import { centre } from '../../core/geometry.ts';
+import { around, centre, contains, grow } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
 import type { Action } from '../../language/actions.ts';
 import type { View } from '../../reader/reader.ts';
 import { effectOf } from '../../scene/changes/effect.ts';
+import { chipOf, nameOnChip, showsChoice } from '../../scene/controls/chips.ts';
 import { INPUTS, isInput, TOGGLES } from '../../scene/controls/control.ts';
 import { controlsNamedBy } from '../../scene/controls/labels.ts';
+import { blankPointIn } from '../../scene/controls/likely-field.ts';
+import { percentAt, thumbOn, trackIn } from '../../scene/controls/slider.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
-import { showsOption, showsWhole } from '../../scene/text/read-back.ts';
+import { showsWhole } from '../../scene/text/read-back.ts';
 import { cluesFor } from '../navigator/point.ts';
 import type { Done, Shown } from './demonstration.ts';
 import { Describer } from './describer.ts';
@@ -23,9 +26,13 @@ export interface Folded {
 
 type Fold = (describer: Describer, log: readonly Shown[], unscrolled: View[]) => Promise<Folded | undefined>;
 
-/** A `fill`, `select`, `check` or `uncheck`, if the frames show that its read-back would have held. */
+/** A step of a form, such as `fill` or `select`, if the frames show that its read-back would have held. */
 export const formStep: Fold = async (...given) =>
-  (await asFill(...given)) ?? (await asSelect(...given)) ?? asToggle(...given);
+  (await asFill(...given)) ??
+  (await asSelect(...given)) ??
+  (await asDeselect(...given)) ??
+  (await asSlide(...given)) ??
+  asToggle(...given);
 
 const isSelectAll = ({ action }: Done): boolean =>
   action.kind === 'press' && action.chord.key === 'a' && /^(mod|ctrl|cmd)$/.test(action.chord.modifiers.join());
@@ -81,10 +88,42 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
     false,
   );
   const bounds = valueAreaOf(sceneOf(seen.frame), control);
-  if (item.kind !== 'text' || !(await showsOption({ ...choice.after, bounds }, item.line.text))) return undefined;
-  if (await showsOption({ ...seen, bounds }, item.line.text)) return undefined;
+  if (item.kind !== 'text' || !(await showsChoice({ ...choice.after, bounds }, item.line.text))) return undefined;
+  if (await showsChoice({ ...seen, bounds }, item.line.text)) return undefined;
   const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
   return { action: { kind: 'select', target, option: describer.shown(item.line.text) }, used: at + 2 };
+};
+
+/** A click on the cross of a chip. */
+const asDeselect: Fold = async (describer, [click], unscrolled) => {
+  const { seen, after, points, action } = click!;
+  const scene = sceneOf(seen.frame);
+  const list = scene.controls().find((control) => isInput(control) && contains(control.box, points[0]!));
+  const blank = list && action.kind === 'click' && blankPointIn(scene, list.box);
+  if (!blank) return undefined;
+  const bounds = valueAreaOf(scene, list);
+  for (const option of (await textIn(seen, bounds, list)).lines.map(({ text }) => nameOnChip(text)).filter(Boolean)) {
+    const { cross } = (await chipOf({ ...seen, bounds }, option)) ?? {};
+    if (!cross || !contains(around(cross, scene.unit / 2), points[0]!) || (await chipOf({ ...after, bounds }, option)))
+      continue;
+    const { target } = await describer.describe(seen, blank, { unscrolled, isTypedInto: true, roles: INPUTS });
+    return { action: { kind: 'deselect', target, option: describer.shown(option) }, used: 1 };
+  }
+  return undefined;
+};
+
+/** A drag or a click that has moved a slider's thumb. */
+const asSlide: Fold = async (describer, [first], unscrolled) => {
+  const { seen, after, points } = first!;
+  const { unit } = sceneOf(seen.frame);
+  const slider = sceneOf(seen.frame)
+    .controls()
+    .find(({ role, box }) => role === 'slider' && contains(grow(box, unit / 2), points[0]!));
+  const track = slider && trackIn(seen.frame, slider.box, unit);
+  const thumb = track && thumbOn(after.frame, track, unit);
+  if (!thumb || thumb.middle === thumbOn(seen.frame, track, unit)?.middle) return undefined;
+  const { target } = await describer.describe(seen, centre(slider!.box), { unscrolled, roles: ['slider'] });
+  return { action: { kind: 'slide', target, percent: percentAt(track, thumb) }, used: 1 };
 };
 
 const asToggle: Fold = async (describer, [click], unscrolled) => {

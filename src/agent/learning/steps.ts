@@ -131,14 +131,14 @@ async function textsOver(view: View, { x, y }: Point): Promise<string[]> {
 
 async function pointerStep(describer: Describer, log: readonly Shown[], unscrolled: View[]): Promise<Folded> {
   const { action, seen, after, points, modifiers } = log[0]!;
+  // A form step holds no keys.
+  const form = modifiers ? undefined : await formStep(describer, log, unscrolled);
+  if (form) return form;
   if (action.kind === 'drag') {
     const from = await describer.describe(seen, points[0]!, { unscrolled });
     const to = await describer.describe(seen, points[1]!, {});
     return { action: { kind: 'drag', from: from.target, to: to.target }, used: 1 };
   }
-  // A form step holds no keys.
-  const form = modifiers ? undefined : await formStep(describer, log, unscrolled);
-  if (form) return form;
   const isTypedInto = takesTyping(log.slice(1));
   const { kind } = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), isTypedInto);
   if (kind === 'blank' && log.length > 1 && changesBetween(seen.frame, after.frame, after.animations).length === 0)

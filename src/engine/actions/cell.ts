@@ -1,6 +1,16 @@
 import { clock } from '../../core/clock.ts';
 import { DeskhandError } from '../../core/errors.ts';
-import { area, centre, contains, formatPoint, intersection, overlaps, type Region } from '../../core/geometry.ts';
+import {
+  area,
+  centre,
+  contains,
+  encloses,
+  formatPoint,
+  grow,
+  intersection,
+  overlaps,
+  type Region,
+} from '../../core/geometry.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { isInput } from '../../scene/controls/control.ts';
 import { sheetOf } from '../../scene/controls/sheet.ts';
@@ -37,8 +47,17 @@ export async function editCell(context: Context, cell: Field): Promise<'selected
     )
       return 'closed';
   }
-  await press(context, 'a', ['mod']);
-  return 'selected';
+  const open = await inFront(context);
+  await press(context, 'a', ['mod'], open);
+  const selected = await inFront(context);
+  // With no editor, that has selected every row or the whole page, where the next key could delete them.
+  const isOutside = (change: Region): boolean =>
+    !encloses(grow(box, box.width, box.height), change) && change.height > box.height / 2;
+  if (!changesBetween(open.frame, selected.frame, selected.animations).some(isOutside)) return 'selected';
+  throw new DeskhandError(
+    'CHECK_FAILED',
+    `The cell at ${formatPoint(point)} opens no editor, so the text was not typed.`,
+  );
 }
 
 function hasNewField({ box, seen }: Field, now: Observation): boolean {

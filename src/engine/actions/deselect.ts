@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/errors.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { isSure, type View } from '../../reader/reader.ts';
-import { chipOf } from '../../scene/controls/chips.ts';
+import { chipOf, nameOnChip } from '../../scene/controls/chips.ts';
 import { LISTS } from '../../scene/controls/control.ts';
 import { textIn } from '../../scene/controls/values.ts';
 import { doubtOfMiss, findLookalikes } from '../../scene/text/search.ts';
@@ -34,7 +34,7 @@ export async function deselect(context: Context, action: ActionOf<'deselect'>, h
     );
   const others: string[] = [];
   for (const { text } of lines.filter(isSure)) {
-    const name = text.replace(/^[^\p{L}\p{N}]+|\s*[^\p{L}\p{N}]+$|\s[xX]$/gu, '');
+    const name = nameOnChip(text);
     if (
       name &&
       !name.toLowerCase().includes(option.toLowerCase()) &&

@@ -69,7 +69,8 @@ async function replaceText(
   { pieces, text, isSecret }: Value,
   content: 'selected' | 'blank' | 'closed',
 ): Promise<void> {
-  if (content === 'selected') await press(context, 'backspace');
+  // A cell's editor may close once it is empty.
+  if (content === 'selected' && !(field.isCell && (isSecret || text))) await press(context, 'backspace');
   if (content === 'closed' && !isSecret && !text) await press(context, 'delete');
   const empty = await inFront(context);
   const intent = { kind: 'type', pieces, enter: 'enter' } as const;

@@ -1,4 +1,6 @@
 import { overlaps } from '../../core/geometry.ts';
+import type { Modifier } from '../../core/keys.ts';
+import type { GuestOs } from '../../desktop/keyboard.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { View } from '../../reader/reader.ts';
 import { sceneOf } from '../../scene/scene.ts';
@@ -20,6 +22,16 @@ const TYPED_STILL_MS = 300; // A field that is still for this long shows all tha
 const GLANCE_MS = 3000; // A busy app begins to draw what was typed within this.
 const SHOWN_CHARACTERS = 200; // Of a value, in a message.
 const INVISIBLE = /\n|\s\s|^\s|\s$/; // No picture shows how much white space there is.
+
+type Keys = [key: string, ...modifiers: Modifier[]][];
+const SELECT_ALL: Keys = [['a', 'mod']];
+const SELECT_TO_START: Record<GuestOs, Keys> = {
+  macos: [
+    ['right', 'cmd'],
+    ['up', 'cmd', 'shift'],
+  ],
+  linux: [['end'], ['home', 'shift'], ['home', 'ctrl', 'shift']],
+};
 
 /** A text that has been put into a field. */
 interface Typing {
@@ -96,14 +108,12 @@ export async function glance(
 
 /** The field's whole content. Undefined if it cannot be copied, or if the selection showed somewhere else. */
 export function copyOf(context: Context, field: Field, wasBlank = false): Promise<string | undefined> {
-  const isMac = context.services.desktop.os === 'macos';
   return withClipboard(context, async (clipboard) => {
     const typed = await inFront(context);
     if (sceneOf(typed.frame).dialog() && !sceneOf(typed.frame).dialogAt(field.box)) return undefined;
-    // In some dialogs the keys that select all are a command, and a blank field has one line.
-    if (wasBlank) await (isMac ? press(context, 'right', ['cmd'], typed) : press(context, 'end', [], typed));
-    if (wasBlank) await (isMac ? press(context, 'left', ['cmd', 'shift']) : press(context, 'home', ['shift']));
-    else await press(context, 'a', ['mod'], typed);
+    // In some dialogs the keys that select all are a command.
+    const keys = !wasBlank ? SELECT_ALL : SELECT_TO_START[context.services.desktop.os];
+    for (const [key, ...modifiers] of keys) await press(context, key, modifiers, typed);
     const copied = await clipboard.copy();
     const selected = await inFront(context);
     const changes = changesAt(field.box, typed.frame, selected, 'but cursors');

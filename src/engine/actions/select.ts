@@ -17,7 +17,7 @@ import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
-import { chipOf } from '../../scene/controls/chips.ts';
+import { chipOf, showsChoice } from '../../scene/controls/chips.ts';
 import { blankPointIn } from '../../scene/controls/likely-field.ts';
 import { LISTS, ONE_LINE_UNITS } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
@@ -43,24 +43,38 @@ const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the contr
 
 export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
   const option = context.scope.variables.fill(action.option);
-  const field = await findField(context, action.target, LISTS);
-  const { seen, control, area } = field;
-  const isChosenIn = async (view: View): Promise<boolean> =>
-    (await showsOption(view, option)) || !!(await chipOf(view, option));
-  const shown = await textIn(seen, area, control);
-  if (shown.lines.length > 0 && (await isChosenIn({ ...seen, bounds: area })))
+  let field = await findField(context, action.target, LISTS);
+  const { frame } = field.seen;
+  const contentOf = async (view: View): Promise<string> =>
+    (await textIn(view, view.bounds, field.control)).lines.map(({ text }) => text).join(' ');
+  const inField = (): View => ({ ...field.seen, bounds: field.area });
+  if ((await contentOf(inField())) && (await showsChoice(inField(), option)))
     return void context.scope.record.notes.push('It was selected already.');
   await hooks.confirm?.();
-  const list = await pickFromList(context, field, option);
+  // In "Paris, France" a click chooses Paris. In "Paris, Rome" it takes Paris away, and a second one adds it again.
+  const isListed = !!(await chipOf(inField(), option))?.isListed;
+  if (isListed) {
+    await closeIfOpen(context, field, await pickFromList(context, field, option));
+    field = await findField(context, action.target, LISTS);
+  }
+  const old = await contentOf(inField());
+  const list =
+    isListed && (await showsChoice(inField(), option)) ? undefined : await pickFromList(context, field, option);
+  const isAdded = async (view: View): Promise<boolean> => {
+    const now = await contentOf(view);
+    return (
+      !!old && now !== old && old.split(/[,;] */).every((each) => now.includes(each)) && !!(await chipOf(view, option))
+    );
+  };
   // A list that is too narrow for the option shows its start.
   const shows = async (view: View): Promise<boolean> =>
-    (await isChosenIn(view)) || !!(await stretchShown(view, option, 0));
+    (await showsChoice(view, option)) || (await isAdded(view)) || !!(await stretchShown(view, option, 0));
   const wanted = JSON.stringify(option);
   await readBack(context, field, { wanted }, shows);
   await closeIfOpen(context, field, list);
   await watchChoice(context, (stillMs) => objectionToValue(context, field, { wanted, stillMs }, shows));
   context.attempt.frames.noteChoice(option);
-  asOneAction(context, seen.frame);
+  asOneAction(context, frame);
 }
 
 /** A list that takes several stays open after a choice, and would swallow the next click. */

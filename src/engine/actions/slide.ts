@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/errors.ts';
 import { formatPoint } from '../../core/geometry.ts';
 import type { ActionOf } from '../../language/actions.ts';
-import { pointOn, thumbOn, trackIn, travelOf } from '../../scene/controls/slider.ts';
+import { percentAt, pointOn, thumbOn, trackIn, travelOf } from '../../scene/controls/slider.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
@@ -52,7 +52,7 @@ export async function slide(context: Context, { target, percent }: ActionOf<'sli
     });
     requireWindow(seen);
     if (kind === 'holds') return undefined;
-    const share = middle && Math.min(100, Math.max(0, Math.round((100 * (middle - start)) / (end - start))));
+    const share = middle && percentAt(track, { ...thumb, middle });
     return `The slider was dragged to ${percent}%, but ${middle ? `stands at ${share}%` : 'its thumb is no longer on screen'}.`;
   };
   const problem = await objection(0);

@@ -6,8 +6,8 @@ export const CRASH_POLL_MS = 1000; // Each question can cost a call to the guest
 
 /** Fails the test if an app that a step has launched has crashed. */
 export async function requireNoCrash({ services, scope, attempt }: Context<Scope>): Promise<void> {
-  attempt.askedOfCrashAt = clock.now();
   const crash = await services.desktop.guest?.takeCrash(scope.progress);
+  attempt.askedOfCrashAt = clock.now();
   if (crash) throw new DeskhandError('APP_CRASHED', crash);
 }
 

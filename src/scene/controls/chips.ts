@@ -14,18 +14,29 @@ import {
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
 import { sceneOf } from '../scene.ts';
+import { showsOption } from '../text/read-back.ts';
 import { findText } from '../text/search.ts';
 
 const CROSS = { reachUnits: 2, maxAspect: 1.4, leastPx: 5 }; // Beside a chip's text. A unit is the height of the usual text.
 const OWN_SHARE = 0.8; // Of a field's area. A larger box is the field itself.
-const NO_WORD = /^([^\p{L}\p{N}]*|[xXvV])$/u; // How a cross or an arrow reads.
+const NO_WORD = /^([^\p{L}\p{N}&+/,;:()-]*|[xXvV])$/u; // How a cross or an arrow reads.
+const COMMA = /[,;]$/;
 
 /** One of the choices that a list which takes several shows. */
 export interface Chip {
   text: Region;
   /** The cross that takes it away. */
   cross?: Point;
+  /** Only commas part it from the rest, so it may be a part of one option, as in "Paris, France". */
+  isListed: boolean;
 }
+
+/** What a chip says, without its cross. */
+export const nameOnChip = (line: string): string => line.replace(/^[^\p{L}\p{N}]+|\s*[^\p{L}\p{N}]+$|\s[xX]$/gu, '');
+
+/** Whether a list plainly shows the option as its choice, or as one of them. */
+export const showsChoice = async (view: View, option: string): Promise<boolean> =>
+  (await showsOption(view, option)) || (await chipOf(view, option))?.isListed === false;
 
 /** The option among the others that the field in `view.bounds` shows. "Oak" is not "Oak veneer". */
 export async function chipOf(view: View, option: string): Promise<Chip | undefined> {
@@ -40,12 +51,13 @@ export async function chipOf(view: View, option: string): Promise<Chip | undefin
     const isOwn = (word: { box: Region }): boolean => contains(grow(box, 2), centre(word.box));
     const first = words.findIndex(isOwn);
     const last = words.findLastIndex(isOwn);
-    // With no chips, commas part the choices.
-    const starts = first === 0 || NO_WORD.test(words[first - 1]?.text ?? '-') || /[,;]$/.test(words[first - 1]!.text);
-    const ends =
-      last === words.length - 1 || NO_WORD.test(words[last + 1]!.text) || /[,;]$/.test(words[last]?.text ?? '');
-    if (whole.includes('text') || (first >= 0 && starts && ends))
-      return { text: box, cross: chip && crossIn(view, chip, box) };
+    const before = words[first - 1]?.text ?? '';
+    const starts = NO_WORD.test(before);
+    const ends = NO_WORD.test(words[last + 1]?.text ?? '');
+    const cross = chip && crossIn(view, chip, box);
+    if (whole.includes('text') || (first >= 0 && starts && ends)) return { text: box, cross, isListed: false };
+    if (first >= 0 && (starts || COMMA.test(before)) && (ends || COMMA.test(words[last]!.text)))
+      return { text: box, isListed: true };
   }
   return undefined;
 }

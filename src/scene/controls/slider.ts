@@ -129,3 +129,8 @@ export function likelySliderOf(frame: Frame, label: Region, unit: number): Regio
   }
   return undefined;
 }
+
+export function percentAt(track: Track, thumb: Thumb): number {
+  const [start, end] = travelOf(track, thumb);
+  return Math.min(100, Math.max(0, Math.round((100 * (thumb.middle - start)) / (end - start))));
+}

@@ -134,7 +134,7 @@ async function withDetail(describer: Describer, action: Action, { gesture, seen 
 
 function foldOf(action: Action, entries: Entry[]): Fold {
   const gesture = entries.at(-1)?.gesture;
-  const isPointer = !['fill', 'select', 'check', 'uncheck'].includes(action.kind);
+  const isPointer = !['fill', 'select', 'deselect', 'slide', 'check', 'uncheck'].includes(action.kind);
   const modifiers = isPointer && gesture && 'modifiers' in gesture ? gesture.modifiers : undefined;
   const places = Object.values(action).filter(
     (value): value is Target => typeof value === 'object' && !!value && 'at' in value,
