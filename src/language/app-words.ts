@@ -13,6 +13,7 @@ export const WORDS = {
   declines: /^\W*(close|cancel|(go )?back|no|ignore|decline|reject( all)?|don.t allow)\W*$/i,
   /** The button of a file dialog that takes the file. */
   takesFile: /^(open|select|choose|upload|ok|öffnen|auswählen|ouvrir|abrir|apri|openen|открыть)$/i,
+  switchState: /^\W*(on|off|yes|no|(en|dis)abled|(in)?active|an|aus|ein|ja|nein|oui|non)\W*$/i,
   loading:
     /^\W*(still )?(loading|please wait|one moment|just a moment|fetching|connecting|wird geladen|lädt|bitte warten|chargement|cargando|carregando|caricamento|読み込み中|加载中)([^\p{L}\p{N}]*$|[^.…]{0,30}(\.\.|…))/iu,
   browserError:

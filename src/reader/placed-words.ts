@@ -114,7 +114,9 @@ export function struckAmong(words: readonly { struck: number }[]): TextMatch['st
 }
 
 /** Where a text stands in a longer word, such as an address, going by its letters. */
-function partOf({ text: word, box }: PlacedWord, text: string): Region | undefined {
+function partOf({ text: word, box }: PlacedWord, wanted: string): Region | undefined {
+  // Spacing does not count, so "Log in" matches a piece of "/login/".
+  const text = wanted.replace(/\s/g, '');
   const at = word.toLowerCase().indexOf(text.toLowerCase());
   if (at < 0 || !/[\p{L}\p{N}]{2}/u.test(`${word.slice(0, at)} ${word.slice(at + text.length)}`)) return undefined;
   const letterPx = box.width / word.length;

@@ -52,11 +52,13 @@ test('a message leads with an error page, and advises nothing from the address b
   const { messages, output } = await runOn({
     'error page': ['<h1>502 Bad Gateway</h1>', { click: 'Save', see: 'Saved' }],
     address: ['<h1>Order</h1><p>Nothing is here.</p>', { click: 'Warehouses', see: 'Saved' }],
+    'a piece of the address': ['<h1>Order</h1><p>Nothing is here.</p>', { click: 'Ware houses', see: 'Saved' }],
     field: ['<h1>Order</h1><p>Nothing is here.</p>', fill('Town'), { see: 'Saved' }],
   });
   expect(messages, output).toEqual([
     expect.stringMatching(/^The screen shows an error page: "502 Bad Gateway".\nNo such text/),
     expect.not.stringMatching(/write:|Closest/),
+    expect.stringMatching(/^Not found after 2 s/),
     'No such text on screen after 2 s.',
   ]);
 });

@@ -7,7 +7,7 @@ import { unify } from '../../reader/words.ts';
 import { codeBoxesAt } from '../../scene/controls/code-boxes.ts';
 import { signIn } from '../../scene/controls/signs.ts';
 import { sceneOf } from '../../scene/scene.ts';
-import { showsDots } from '../../scene/text/masks.ts';
+import { showsDots } from '../../scene/text/dots.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding } from '../screen/wait.ts';

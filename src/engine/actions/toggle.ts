@@ -66,14 +66,16 @@ export async function setToggle(
     const known =
       (found.kind === 'found' && !isTwin(found) && toggleOf(view, found)) ||
       followToggle(frame, view.frame, toggle.box);
-    if (known || !hasLeft || toggle.state === 'mixed') return known?.state;
+    const seemsUnchanged = !!known && known.state === toggle.state && overlaps(known.box, toggle.box);
+    if ((known && !seemsUnchanged) || toggle.state === 'mixed') return known?.state;
     // Nothing has moved, and no spinner has taken its place.
     const near = grow(toggle.box, LABEL_HEIGHTS * 2 * toggle.box.height, toggle.box.height);
     const isAlone = changesBetween(frame, view.frame).every(
       (change) => !overlaps(change, toggle.box) || encloses(near, change),
     );
     const isTurning = view.animations.some((each) => overlaps(each, toggle.box));
-    return isAlone && !isTurning && hasFlipped(frame, view.frame, toggle.box) ? wanted : undefined;
+    if (!isAlone || isTurning || !hasFlipped(frame, view.frame, toggle.box)) return known?.state;
+    return hasLeft ? wanted : 'unknown';
   };
   const awaitState = async (
     isEnough: (state?: ToggleState) => boolean,

@@ -52,7 +52,7 @@ function labelEndOf(frame: Frame, toggle: Region): number | undefined {
   return label && right(label);
 }
 
-/** For a toggle that the networks no longer know: whether a mark has come into it or left it, on the same ground. */
+/** For a toggle that the networks do not know in its new state: whether a mark has come into it or left it, on the same ground. */
 export function hasFlipped(then: Frame, now: Frame, box: Region): boolean {
   const inside = grow(box, -Math.round(MARK.insetShare * box.height));
   const before = pixelsOf(crop(then, inside));

@@ -166,7 +166,7 @@ function likelyControlOf(
 ): Control | undefined {
   const choosesOption = roles.includes('dropdown') && roles.includes('button');
   const isOnlyList = links.length > 0 && links.every(({ control }) => control.role === 'dropdown');
-  if (isOnlyList && roles.includes('field') && !choosesOption) return editorUnder(scene, links[0]!.control.box);
+  if (isOnlyList && roles.includes('field') && !choosesOption) return editorUnder(scene, label);
   if (links.length > 0) return undefined;
   const track = roles.includes('slider') && likelySliderOf(scene.frame, label, scene.unit);
   if (track) return { ...doubtfulField(track), role: 'slider' };
@@ -175,7 +175,9 @@ function likelyControlOf(
   // A list with no label goes by the option that it shows.
   if (holder?.role === 'button' && choosesOption) return { ...holder, role: 'dropdown', labels: [] };
   const holding = isPlaceholder(scene, label) ? fieldHolding(scene, label) : undefined;
-  return holding ?? (holder && isCaptioned(holder) ? undefined : likelyFieldOf(scene, label));
+  return (
+    holding ?? (holder && isCaptioned(holder) ? undefined : (editorUnder(scene, label) ?? likelyFieldOf(scene, label)))
+  );
 }
 
 /** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */

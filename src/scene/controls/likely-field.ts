@@ -8,7 +8,6 @@ import {
   grow,
   overlapX,
   right,
-  sameRow,
   smallest,
   type Point,
   type Region,
@@ -88,16 +87,20 @@ export function fieldHolding(scene: Scene, text: Region): Control | undefined {
   return isAtStart ? doubtfulField(box) : undefined;
 }
 
-/** The tall box under a row of icons that `list` is the first of. The label of an editor stands over its toolbar. */
-export function editorUnder(scene: Scene, list: Region): Control | undefined {
-  const icons = scene.pictures().filter(({ box }) => sameRow(box, list) && box.x > right(list));
+/** The tall box under the row of icons that stands right under a label, as an editor's toolbar does. */
+export function editorUnder(scene: Scene, label: Region): Control | undefined {
+  const { unit } = scene;
+  const icons = scene
+    .pictures()
+    .filter(({ box }) => box.y >= bottom(label) && box.y - bottom(label) < REACH_UNITS.below * unit);
   const isBody = (box: Region): boolean =>
-    box.y >= bottom(list) &&
-    gap(box, list) < REACH_UNITS.below * scene.unit &&
-    box.height > ONE_LINE_UNITS * scene.unit &&
-    icons.filter((icon) => overlapX(icon.box, box) > 0).length >= TOOLBAR_ICONS;
+    box.y > bottom(label) + unit &&
+    box.y - bottom(label) < 2 * ONE_LINE_UNITS * unit &&
+    Math.abs(box.x - label.x) < INDENT_UNITS * unit &&
+    box.height > ONE_LINE_UNITS * unit &&
+    icons.filter((icon) => overlapX(icon.box, box) > 0 && bottom(icon.box) <= box.y).length >= TOOLBAR_ICONS;
   const body = scene.enclosures().find(isBody);
-  return body && isSurelyNoButton(scene, body) ? (inputAt(scene, body) ?? doubtfulField(body)) : undefined;
+  return body && isSurelyNoButton(scene, body) ? doubtfulField(body) : undefined;
 }
 
 /** The boxes that the networks do not know, and that may be a list, with a text and an arrow, or a field. */

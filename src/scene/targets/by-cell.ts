@@ -12,17 +12,19 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
-import type { Target } from '../../language/target.ts';
+import type { ControlRole, Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
+import { isInput } from '../controls/control.ts';
 import { columnAround, rowAround } from '../controls/grid.ts';
+import { doubtfulField } from '../controls/likely-field.ts';
 import { sceneOf } from '../scene.ts';
 import { COLUMN_REACH_HEIGHTS } from './columns.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, headingBoxOf, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
 
 /** The cell where a row and a column cross, even if it is empty. */
-export function byCell(view: View, target: Target, landmarks: Landmarks): Location {
+export function byCell(view: View, target: Target, landmarks: Landmarks, roles: readonly ControlRole[] = []): Location {
   const { frame } = view;
   const all = landmarks.row!.flatMap((row) => {
     const above = landmarks.column!.filter((column) => !column.isAbove && cellAt(frame, row, column));
@@ -42,10 +44,25 @@ export function byCell(view: View, target: Target, landmarks: Landmarks): Locati
   const distinct = all.filter((cell, at) => !all.slice(0, at).some((other) => overlaps(grow(other.box, -2), cell.box)));
   const inBounds = distinct.filter(({ point }) => contains(boundsFor(view, target), point));
   const kept = narrow(frame, inBounds, { ...landmarks, row: undefined, keyColumn: undefined, column: undefined });
+  const cells = target.nth ? pickNth(kept, target.nth) : inFrontDialog(frame, kept);
   return onlyOf(
-    target.nth ? pickNth(kept, target.nth) : inFrontDialog(frame, kept),
+    cells.map((cell) => (cell.isCell && roles.includes('field') ? (fieldAmongButtons(frame, cell.box) ?? cell) : cell)),
     'The "row" text is not in the table under the "column" text.',
   );
+}
+
+/** A cell may hold a field with its unit and its buttons. The field is the widest of those. */
+function fieldAmongButtons(frame: Frame, cell: Region): Place | undefined {
+  const scene = sceneOf(frame);
+  const controls = scene.controls().filter(({ box }) => contains(cell, centre(box)) && box.width < cell.width);
+  const parts = scene.enclosures().filter((box) => contains(cell, centre(box)) && box.width < cell.width / 2);
+  const [input, other] = controls.filter((each) => isInput(each) && !each.isDoubtful);
+  if (controls.length < 2) return undefined;
+  if (input && !other) return placeOf(input);
+  const [widest, second] = parts.sort((a, b) => b.width - a.width);
+  return widest && second && scene.texts().some((text) => contains(widest, centre(text)))
+    ? placeOf(doubtfulField(widest))
+    : undefined;
 }
 
 function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {

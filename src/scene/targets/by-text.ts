@@ -22,6 +22,7 @@ import { controlsNamedBy, isAlert, isWeak, type Link } from '../controls/labels.
 import { sceneOf } from '../scene.ts';
 import { wrapsOn } from '../text/wrapping.ts';
 import { hasFaded, isDimmed, isUndimmed, pointFor, type AnchorRecord } from './anchor.ts';
+import { controlByContent } from './by-content.ts';
 import { inFrontDialog, inReach, placeOf, type Location, type Missing, type Place } from './location.ts';
 import { boundsFor, isOwnText, narrow, pickNth, withLandmarks, type Landmarks } from './narrow.ts';
 import { buttonAround } from './relations.ts';
@@ -202,6 +203,8 @@ async function placesAt(
   const isSame =
     plain.length === pointing.length && plain.every(({ control }, at) => control === pointing[at]!.control);
   const links = !isSame && (await endsInColon(view, box)) ? pointing : plain;
+  const likely = links.length === 0 && search.roles && (await controlByContent(view, box, rolesOf(search)!));
+  if (likely) return { places: [placeOf(likely)], extent: union(box, likely.box), isWeak: true };
   const extent = links.map(({ control }) => control.box).reduce(union, box);
   return { places: links.map(({ control }) => placeOf(control)), extent, isWeak: links.every(isWeak) };
 }

@@ -105,5 +105,5 @@ async function among(view: View, search: TextSearch, landmarks: Landmarks, ancho
   const isByPlace = anchor?.record && !target.image && (isCell(target) || (target.role && target.role !== 'icon'));
   if (anchor && !isByPlace) return byImage(view, target, anchor, landmarks);
   if (target.role && target.looks === undefined) return byRole(view, target, landmarks, !!search.roles);
-  return isCell(target) ? byCell(view, target, landmarks) : { kind: 'missing' };
+  return isCell(target) ? byCell(view, target, landmarks, search.roles) : { kind: 'missing' };
 }

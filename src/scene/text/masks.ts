@@ -4,14 +4,12 @@ import { cloneFrame, colourDistance, crop, OPAQUE, pixelsOf, type Frame } from '
 import { inkDistance } from '../../image/ink.ts';
 import type { View } from '../../reader/reader.ts';
 import { unify } from '../../reader/words.ts';
-import { signIn } from '../controls/signs.ts';
 import { linesInField, showsWhole } from './read-back.ts';
 
 const SEPARATORS = /^[-/()\s]*$/;
 const NUMBER = /^-?\d+([.,]\d+)?$/;
 const UNIT = /^\s?([\p{L}°%][^\d\s]{0,11})$/u;
 const HALF_DAY_HOURS = 12;
-const DOTS = { insetPx: 4, insetShare: 0.2, leastPx: 3, inkShare: 0.65, others: 3 }; // A full stop is smaller, and a letter hollow.
 const MIN_SEGMENT_HEIGHTS = 0.25; // Of its field. The fringe of a letter is narrower.
 const SELECTED_CHROMA = 30; // Of the highlight on the segment that has the focus.
 
@@ -59,25 +57,6 @@ export async function showsMasked(view: View, typed: string): Promise<boolean> {
 export function isWithUnit(shown: string, typed: string, old: string): boolean {
   const unit = NUMBER.test(typed) && shown.startsWith(typed) ? UNIT.exec(shown.slice(typed.length))?.[1] : undefined;
   return !!unit && (!old.includes(unit) || /\d\s?$/.test(old.slice(0, old.lastIndexOf(unit))));
-}
-
-/** Whether a field hides just so many characters behind round dots. */
-export function showsDots({ frame, bounds }: View, count: number): boolean {
-  const sign = signIn(frame, grow(bounds, -DOTS.insetPx, -Math.round(DOTS.insetShare * bounds.height)));
-  if (!sign) return false;
-  const columns = sign.rows[0]!.map((_, x) => sign.rows.filter((row) => row[x]).length);
-  const marks: { x: number; heights: number[] }[] = [];
-  for (const [x, height] of columns.entries())
-    if (height > 0 && columns[x - 1]) marks.at(-1)!.heights.push(height);
-    else if (height > 0) marks.push({ x, heights: [height] });
-  const isDot = ({ heights }: (typeof marks)[number]): boolean =>
-    heights.length >= DOTS.leastPx &&
-    Math.abs(Math.max(...heights) - heights.length) <= 1 &&
-    heights.reduce((sum, each) => sum + each) >= DOTS.inkShare * heights.length * Math.max(...heights);
-  const dots = marks.filter(isDot);
-  // Besides them there may be a caret, and an icon at either end.
-  const first = marks.indexOf(dots[0]!);
-  return dots.length === count && marks.slice(first, first + count).every(isDot) && marks.length <= count + DOTS.others;
 }
 
 /** The numbers of a date or a time, with the hour counted to 24. */
