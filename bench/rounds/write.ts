@@ -9,7 +9,7 @@
 // wrong    Notes that the last step clicked the wrong thing.
 // look     Only takes a screenshot, as each other command does too.
 // end      Compares the app's data with what it should hold, and stops.
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -74,8 +74,7 @@ let ending;
 const problems = await onStage({ ...(await loadApp(app)), facts }, options, async (stage) => {
   server.listen(socket);
   console.log(`Ready, with ${JSON.stringify(stage.vars)}`);
-  for (;;) {
-    const [request, response] = await once(server, 'request');
+  for await (const [request, response] of on(server, 'request')) {
     if (request.url === '/end') return (ending = response);
     response.end(`${await answer(stage, request).catch(({ message }) => `Not done: ${message}`)}\n`);
   }

@@ -284,6 +284,31 @@ const KINDS = {
       { stores: 'Sanded' },
     ],
   },
+  'controls that look like others': {
+    'two lists that touch, of which the other shows the option': [
+      (bad) =>
+        form(
+          `<style>select { font: inherit; width: 150px; height: 32px; margin: 1px 0 } b { display: inline-block; width: 90px; font-weight: normal }</style>
+          <b>Rich text</b><select id="i" ${bad ? 'onchange="selectedIndex = 0"' : ''}><option>Light<option>Dark</select><br>
+          <b>Table</b><select><option>Dark<option>Light</select>`,
+          "$('i').value",
+        ),
+      [{ select: { target: 'Rich text', option: 'Dark' } }, SUBMIT],
+      /does not show "Dark"/,
+      { stores: 'Dark' },
+    ],
+    'a checkbox that fills with a colour, and has no tick': [
+      (bad) =>
+        form(
+          `<style>#i { appearance: none; display: inline-block; width: 16px; height: 16px; padding: 0; margin: 0 4px; border-radius: 2px }
+          #i:checked { background: #4c9; box-shadow: inset 0 0 0 1px #fff }</style><label><input id="i" type="checkbox" ${bad ? 'onclick="return false"' : ''}> Fragile</label>`,
+          "$('i').checked",
+        ),
+      [{ check: 'Fragile' }, SUBMIT],
+      /was clicked, but it is unchecked/,
+      { stores: true },
+    ],
+  },
   'sliders, files, order and columns': {
     'a slider': [
       (bad) => slider(bad ? 'onchange="value = 30"' : ''),

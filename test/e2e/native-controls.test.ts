@@ -15,6 +15,7 @@ test("Qt's time, date, spin box, slider, cell and file dialog are worked, and th
     launch(join(project.folder, "it's stored.json")),
     { fill: { target: 'From', text: '09:30' } },
     { fill: { target: 'Day', text: '2027-03-18' } },
+    { fill: { target: 'Due', text: '11/8/27' } },
     { fill: { target: 'Interval', text: '15' } },
     { slide: { target: 'Volume', to: '80%' } },
     { fill: { target: { row: 'Bracket', column: 'Shelf' }, text: 'East' } },
@@ -24,7 +25,15 @@ test("Qt's time, date, spin box, slider, cell and file dialog are worked, and th
   project.write('a.suite.yaml', { tests: [{ name: 'sets all', steps }] });
   const run = await project.run();
   expect(run.statuses, run.output).toEqual(['passed']);
-  expect(project.yaml("it's stored.json")).toEqual(['09:30', '2027-03-18', 15, 8, ['North', 'East'], 'Oak costs 12']);
+  expect(project.yaml("it's stored.json")).toEqual([
+    '09:30',
+    '2027-03-18',
+    '11/8/27',
+    15,
+    8,
+    ['North', 'East'],
+    'Oak costs 12',
+  ]);
 });
 
 test('an app that crashes fails its test with its status and last output, and one that a command ends does not', async () => {

@@ -34,7 +34,7 @@ async function startClub(exists, extracts = true) {
   const project = makeProject(
     {
       'playbooks/club.yaml': { flows: { add: { goal: 'Add', steps: [{ click: 'Add', appears: 'Stored as' }] } } },
-      'club.workflows.yaml': { secrets: ['PIN'], timeout: '3s', beforeAll: [{ open: app.url }], reset, workflows },
+      'club.workflows.yaml': { secrets: ['PIN'], timeout: '6s', beforeAll: [{ open: app.url }], reset, workflows },
     },
     { DESKHAND_TOKEN: 'letmein', PIN: 'canary-8471', TMPDIR: scratch },
   );

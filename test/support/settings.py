@@ -11,6 +11,7 @@ window = QtWidgets.QWidget(windowTitle="Transfer settings")
 form = QtWidgets.QFormLayout(window)
 start = QtWidgets.QTimeEdit(QtCore.QTime(8, 0), displayFormat="HH:mm")
 day = QtWidgets.QDateEdit(QtCore.QDate(2026, 1, 1), displayFormat="yyyy-MM-dd")
+due = QtWidgets.QDateEdit(QtCore.QDate(2025, 3, 4), displayFormat="M/d/yy", calendarPopup=True)
 interval = QtWidgets.QSpinBox(suffix=" min", value=60)
 volume = QtWidgets.QSlider(QtCore.Qt.Horizontal, maximum=10, value=3)
 table = QtWidgets.QTableWidget(2, 2)
@@ -32,7 +33,8 @@ def crash():
     os.abort()
 
 
-for label, control in [("From:", start), ("Day:", day), ("Interval:", interval), ("Volume:", volume)]:
+controls = {"From:": start, "Day:": day, "Due:": due, "Interval:": interval, "Volume:": volume}
+for label, control in controls.items():
     form.addRow(label, control)
 form.addRow(table)
 form.addRow(QtWidgets.QPushButton("Import", clicked=choose), imported)
@@ -42,4 +44,4 @@ window.show()
 app.exec()
 with open(os.environ["STORE"], "w") as file:
     cells = [table.item(row, 1).text() for row in range(2)]
-    json.dump([start.text(), day.text(), interval.value(), volume.value(), cells, imported.text()], file)
+    json.dump([start.text(), day.text(), due.text(), interval.value(), volume.value(), cells, imported.text()], file)

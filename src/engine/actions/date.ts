@@ -32,7 +32,7 @@ export async function fillDate(context: Context, field: Field, text: string): Pr
   if (copied !== undefined && isSameMoment(copied, text)) return;
   // With everything selected, Qt types into the last segment. It moves on after a full one, and again at a separator.
   const at = firstSegmentOf(field);
-  if (at) await deliver(context, { kind: 'doubleClick', at });
+  if (at) await deliver(context, { kind: 'doubleClick', at: { ...at, x: at.x - INSET_PX } });
   const selected = await inFront(context);
   if (at) await typeValue(context, text.replace(/\b\d\b/g, '0$&').replace(/[^\dAP]/gi, ''), selected);
   const isUnread = at && (await glance(context, field, selected.frame, shows)) !== 'shown';

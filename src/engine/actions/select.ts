@@ -1,9 +1,12 @@
+import { DeskhandError } from '../../core/errors.ts';
 import {
   bottom,
   centre,
   contains,
   encloses,
+  formatPoint,
   gap,
+  sameRow,
   grow,
   overlaps,
   overlapX,
@@ -48,8 +51,14 @@ export async function selectOption(context: Context, action: ActionOf<'select'>,
   const contentOf = async (view: View): Promise<string> =>
     (await textIn(view, view.bounds, field.control)).lines.map(({ text }) => text).join(' ');
   const inField = (): View => ({ ...field.seen, bounds: field.area });
-  if ((await contentOf(inField())) && (await showsChoice(inField(), option)))
-    return void context.scope.record.notes.push('It was selected already.');
+  const { lines } = await textIn(inField(), field.area, field.control);
+  if (lines.length > 0 && (await showsChoice(inField(), option))) {
+    const isOneRow = lines.every(({ box }) => sameRow(box, lines[0]!.box));
+    if (isOneRow || (await chipOf(inField(), option))?.cross)
+      return void context.scope.record.notes.push('It was selected already.');
+    const problem = `The list at ${formatPoint(field.point)} shows several lines, so there is no telling which is its choice.`;
+    throw new DeskhandError('CHECK_FAILED', `${problem} Use "click".`);
+  }
   await hooks.confirm?.();
   // In "Paris, France" a click chooses Paris. In "Paris, Rome" it takes Paris away, and a second one adds it again.
   const isListed = !!(await chipOf(inField(), option))?.isListed;

@@ -3,7 +3,7 @@ import { encloses, gap, grow, overlaps, union, type Region } from '../../core/ge
 import type { Frame } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import type { View } from '../../reader/reader.ts';
-import { changesBetween } from '../../scene/changes/effect.ts';
+import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import type { Location } from '../../scene/targets/location.ts';
 import { linesInField } from '../../scene/text/read-back.ts';
@@ -33,6 +33,12 @@ export async function closeSuggestions(
   const isUnder = (place: Location): boolean =>
     place.kind === 'found' && [place.box, ...(place.match?.lines ?? [])].some((box) => overlaps(box, list));
   if (!isUnder(then) || (found.kind === 'found' && !isUnder(found))) return false;
+  // With no list open, Escape would close the dialog.
+  if (
+    then.kind === 'found' &&
+    [then.box, ...(then.texts ?? [])].every((box) => isUnchangedAt(box, filled.before, now.frame))
+  )
+    return false;
   context.attempt.filled = undefined;
   await deliver(aside(context), { kind: 'press', chord: { modifiers: [], key: 'escape' } }, now);
   const [typed, left] = [now, await inFront(aside(context))].map((view) =>
@@ -62,6 +68,8 @@ export function listBeside({ field, before }: Filled, frame: Frame): Region | un
     Math.abs(box.x - field.x) < field.height &&
     gap(box, field) < GAP_HEIGHTS * field.height &&
     !encloses(grow(field, field.height / 2), box);
-  const first = boxesOf(frame).find((box) => isBeside(box) && isNew(box));
+  const first = boxesOf(frame).find(
+    (box) => isBeside(box) && changes.some((change) => overlaps(change, box)) && isNew(box),
+  );
   return first && changes.filter((change) => overlaps(change, first)).reduce(union, first);
 }

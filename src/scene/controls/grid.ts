@@ -31,7 +31,7 @@ function firstEdge(
 }
 
 const ROW = { reachHeights: 2.2, bareHeights: 0.3, slackPx: 3 }; // From a text to the rule above or below it, if there is one.
-const COLUMN_HEIGHTS = 40; // No cell is wider than this on one side of its heading.
+const COLUMN_HEIGHTS = 100; // No cell is wider than this on one side of its heading.
 
 /** `text`, grown up and down to the rules of its row. */
 export function rowAround(frame: Frame, text: Region): Region {

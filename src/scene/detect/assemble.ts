@@ -16,7 +16,7 @@ import { isInput, isToggle, UNKNOWN_LOOK, type Control } from '../controls/contr
 import { findSurfaces } from '../controls/surfaces.ts';
 import type { Group, Layer, Parts, SceneText } from '../parts.ts';
 import { controlsAmong, lookOf, type Candidate } from './controls.ts';
-import { asListIfArrowed, heldAgainstPeers } from './inputs.ts';
+import { asListIfArrowed, heldAgainstPeers, unstacked } from './inputs.ts';
 import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
 import { doubtedIfGrey, usualContrastOf } from './paleness.ts';
@@ -40,6 +40,7 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const cuts = candidates.filter((each) => isToggle(each) || each.role === 'slider').map(({ box }) => box);
   const lines = verdicts.filter(({ sources }) => sources.includes('text'));
   const texts = linesParted(frame, cuts, enclosures).map((box) => textAt(box, lines));
+  const textBoxes = texts.map(({ box }) => box);
   const layers = layersOf(frame, verdicts, texts);
   const icons = iconsAmong(verdicts, candidates);
   const meanings = await networks.name(
@@ -50,13 +51,10 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const usualContrast = usualContrastOf(frame);
   const found = candidates
     .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
+    .flatMap((each) => unstacked(each, enclosures, textBoxes, unit))
     .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
-  const controls = withOwnLabels(
-    found,
-    texts.map(({ box }) => box),
-    unit,
-  );
+  const controls = withOwnLabels(found, textBoxes, unit);
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
 }
 

@@ -1,4 +1,4 @@
-import { centre, contains, right } from '../../core/geometry.ts';
+import { centre, contains, encloses, grow, right, sameRow, type Region } from '../../core/geometry.ts';
 import { chromaOf, fillOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
 import type { Control } from '../controls/control.ts';
@@ -7,6 +7,7 @@ import type { Picture } from '../parts.ts';
 // A unit is the height of the screen's usual text.
 const ARROW = { probability: 0.8, reachUnits: 2.8, offCentreUnits: 0.35 }; // A spin box has its arrow lower down.
 const ODD_FILL = { levels: 8, chroma: 28 }; // Of 255. A field with an error or the focus has a colour.
+const STACKED_SHARE = 0.55; // Of a box's height. Two lower ones fit in it.
 const MID_GREY = 0x808080;
 
 /** A field that ends in an icon that means "down" is a list. */
@@ -35,4 +36,28 @@ export function heldAgainstPeers(frame: Frame, control: Control, all: readonly C
     chromaOf(fill) < ODD_FILL.chroma &&
     unlike.filter(({ box }) => greyness(fillOf(frame, box)) < greyness(fill)).length > Math.max(1, peers.length / 2);
   return isOdd ? { ...control, enabling: control.enabling === 'enabled' ? 'unknown' : 'disabled' } : control;
+}
+
+/** Two lists that touch can be taken for one. Each box of such a stack is a control, with the label that is level with it. */
+export function unstacked(
+  control: Control,
+  enclosures: readonly Region[],
+  texts: readonly Region[],
+  unit: number,
+): Control[] {
+  const { role, box } = control;
+  const parts = enclosures.filter(
+    (each) => encloses(grow(box, 2), each) && each.width > box.width - unit && each.height < STACKED_SHARE * box.height,
+  );
+  if (
+    role !== 'dropdown' ||
+    parts.length < 2 ||
+    !parts.every((part) => texts.some((text) => contains(part, centre(text))))
+  )
+    return [control];
+  return parts.map((part) => {
+    const side = Math.min(part.height, 2 * unit);
+    const labels = control.labels.filter(({ text }) => sameRow(texts[text]!, part));
+    return { ...control, box: part, arrow: { ...part, x: right(part) - side, width: side }, labels };
+  });
 }

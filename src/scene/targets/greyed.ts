@@ -1,5 +1,5 @@
 import type { Region } from '../../core/geometry.ts';
-import { contrastRatio } from '../../image/colours.ts';
+import { chromaOf, contrastRatio } from '../../image/colours.ts';
 import type { Frame } from '../../image/frame.ts';
 import { inkOf, isPale } from '../../image/ink.ts';
 import { isCaptioned, isInput, isToggle, type Control, type Look } from '../controls/control.ts';
@@ -7,6 +7,7 @@ import { controlsNamedBy, isPlaceholder, isWeak } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
 import type { Found, Place } from './location.ts';
 
+const COLOURED_CHROMA = 60; // Of 255. What is greyed out has less.
 const READABLE_RATIO = 3; // WCAG asks at least this contrast of any text, except that of a disabled control.
 
 /** A text stands for the control that it is on, or else for the one that it names, or else for itself. */
@@ -18,7 +19,10 @@ export function lookAt(frame: Frame, found: Place): Look | Control {
   if (found.control || (control && !isCaptioned(control))) return control!;
   // The networks take a text on no control for a note, which works however pale it is. One that is acted on does not.
   const look = control ?? scene.lookOf(found.box);
-  const isFaded = control?.enabling !== 'enabled' && isPlaceholder(scene, found.box) && isHardToRead(frame, found.box);
+  // A window's title is often light on a colour.
+  const isOnColour = !control && chromaOf(inkOf(frame, found.box).background) > COLOURED_CHROMA;
+  const isFaded =
+    control?.enabling !== 'enabled' && !isOnColour && isPlaceholder(scene, found.box) && isHardToRead(frame, found.box);
   return isFaded ? { ...look, enabling: 'disabled' } : look;
 }
 

@@ -16,6 +16,7 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import { WORDS } from '../../language/app-words.ts';
+import type { ControlRole } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, type Control } from '../controls/control.ts';
@@ -65,7 +66,13 @@ export async function textsAround(
 }
 
 /** `isTypedInto` tells a field from a row or a card that is drawn like one. */
-export async function hitAt(view: View, point: Point, texts: readonly ReadLine[], isTypedInto?: boolean): Promise<Hit> {
+export async function hitAt(
+  view: View,
+  point: Point,
+  texts: readonly ReadLine[],
+  isTypedInto?: boolean,
+  roles: readonly ControlRole[] = [],
+): Promise<Hit> {
   const scene = sceneOf(view.frame);
   const spot = around(point);
   const cell = cellAt(await sheetOf(view), point);
@@ -74,7 +81,8 @@ export async function hitAt(view: View, point: Point, texts: readonly ReadLine[]
   const [line] = texts
     .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * scene.unit)
     .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
-  if (control && isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts)))
+  const isSlid = control?.role === 'slider' && roles.includes('slider');
+  if (control && (isSlid || isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts))))
     return { kind: 'control', box: control.box, control };
   const inside =
     control?.role === 'button' && !control.isDoubtful

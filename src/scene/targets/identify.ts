@@ -31,7 +31,7 @@ type Outcome = 'right' | 'none' | 'wrong';
 export async function identify(seen: View, point: Point, clues: Clues): Promise<Identity | undefined> {
   const view = { ...seen, headings: new Map<string, Region[]>() };
   const texts = await textsAround(view, point, clues.isPrivate);
-  const seeming = await hitAt(view, point, texts, clues.isTypedInto);
+  const seeming = await hitAt(view, point, texts, clues.isTypedInto, clues.roles);
   const isIcon = clues.isNoToggle && seeming.kind === 'control' && isToggle(seeming.control);
   const hit: Hit = isIcon
     ? {
