@@ -122,7 +122,7 @@ const asSlide: Fold = async (describer, [first], unscrolled) => {
   const track = slider && trackIn(seen.frame, slider.box, unit);
   const thumb = track && thumbOn(after.frame, track, unit);
   if (!thumb || thumb.middle === thumbOn(seen.frame, track, unit)?.middle) return undefined;
-  const { target } = await describer.describe(seen, centre(slider!.box), { unscrolled, roles: ['slider'] });
+  const { target } = await describer.describe(seen, centre(slider.box), { unscrolled, roles: ['slider'] });
   return { action: { kind: 'slide', target, percent: percentAt(track, thumb) }, used: 1 };
 };
 

@@ -72,7 +72,10 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     const selected = hasValue ? (await changesFrom(clicked.seen.frame)).seen : await inFront(context);
     const changes = changesAt(field.box, clicked.seen.frame, selected, 'but cursors');
     requireNoCommand(field, selected.frame, changes);
-    const isElsewhere = changes.length > 0 && !changes.some((change) => overlaps(change, ring));
+    // A tall box may be a panel, whose text is selected along with the rest of the page.
+    const isOutside = (change: Region): boolean => !overlaps(change, ring);
+    const isTall = field.box.height > ONE_LINE_UNITS * sceneOf(field.seen.frame).unit;
+    const isElsewhere = changes.length > 0 && (isTall ? changes.some(isOutside) : changes.every(isOutside));
     if (!isElsewhere && (clicked.kind === 'holds' || changes.length > 0)) return 'selected';
     // Another field's content must not stay selected, or the probe would replace it.
     if (isElsewhere) await press(context, 'right', [], selected);

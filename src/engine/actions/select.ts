@@ -96,7 +96,7 @@ export async function closeIfOpen(context: Context, field: Field, open: Frame | 
     const items = list ? layoutOf(open).lines.filter((line) => encloses(list, line) && !overlaps(line, field.box)) : [];
     const digestsOf = (each: Frame): string[] =>
       layoutOf(each)
-        .lines.filter((line) => overlaps(line, grow(list!, 0, field.box.height)))
+        .lines.filter((line) => overlaps(line, grow(list!, 0, field.box.height)) && !overlaps(line, field.box))
         .map((line) => digestOf(each, line));
     const own = items.map((line) => digestOf(open, line)).filter((digest) => !digestsOf(closed).includes(digest));
     return own.length > 0 && own.filter((digest) => digestsOf(frame).includes(digest)).length >= own.length / 2;
