@@ -133,7 +133,7 @@ const KINDS = {
       (bad) =>
         editor(
           'Rough sawn boards',
-          `$('e').contentEditable = ${!bad}; onkeydown = ({ key }) => void (${bad} && /^[A-Za-z]$/.test(key) && record('shortcut'))`,
+          `$('e').contentEditable = ${!bad}; onkeydown = ({ key, ctrlKey }) => void (${bad} && !ctrlKey && /^[A-Za-z]$/.test(key) && record('shortcut'))`,
         ),
       [fill('Description', 'Oak'), SUBMIT],
       /does not take the focus/,
