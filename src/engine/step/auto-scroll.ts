@@ -39,7 +39,6 @@ const LEAST_SEARCH_MS = 40_000; // A short timeout is about the app, and not abo
 const PAGE_SHARE = 0.65; // Of a pane, by which it moves on. The rest may be under a sticky header.
 const SAME_PANE_SHARE = 0.8; // Of what one notch moves under two points, which is the same if they are over one pane.
 const LIST = { reachUnits: 2, leastUnits: 6, share: 0.2 }; // From the click, in height, and of the screen.
-const ZOOM_UNITS = 25; // Of the usual text's height.
 const MOVE_MS = 400; // A pane that has not moved by then is at its end.
 const MORE_MS = 1000; // A list that has moved may load more at its end.
 
@@ -142,9 +141,7 @@ export async function scrollThrough(context: Context, search: Search): Promise<'
       if (await search.shows(seen)) return 'found';
       const { region, px } = movement;
       const length = axis === 'y' ? region.height : region.width;
-      // Over a canvas the wheel may zoom. One notch of scrolling leaves some lines of a large pane in view.
-      const isZoom = px === undefined && length > ZOOM_UNITS * sceneOf(seen.frame).unit;
-      if (!pane && (isZoom || search.isRepeat?.(region))) return void (await turn(back, notches));
+      if (!pane && search.isRepeat?.(region)) return void (await turn(back, notches));
       pane = union(pane ?? region, region);
       const isFirst = turned === 0 && notches === 1;
       turned += notches;
