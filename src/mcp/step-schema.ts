@@ -18,7 +18,7 @@ export const STEP_KEYS: Record<string, JsonSchema> = {
   fill: object('Action: {"target": LABEL or TARGET, "text": "Ada"}. Replaces a field\'s content and reads it back'),
   select: object('Action: {"target": LABEL or TARGET, "option": "High"}, for a list. Also deselect'),
   slide: object('Action: {"target": LABEL or TARGET, "to": "80%"}'),
-  upload: object('Action: {"target": TARGET that opens the file dialog, "file": PATH in the project}'),
+  upload: object('Action: {"target": TARGET, "file": "prices.csv"}. The target opens the file dialog'),
   check: textOrObject('Action: LABEL or TARGET of a checkbox, radio button or switch to turn on. Also uncheck'),
   type: textOrObject('Action: text for whatever has the focus. "\\n" presses Enter and "\\t" Tab'),
   press: text('Action: a key or chord, such as "enter", "escape" or "mod+s". mod is Command or Control'),
@@ -40,7 +40,7 @@ export const STEP_KEYS: Record<string, JsonSchema> = {
   checked: oneOrMore('Check: LABEL or TARGET. Also unchecked, enabled, disabled'),
   order: {
     anyOf: [texts('Texts'), object('A whole column')],
-    description: 'Check: ["A", "B"] from the top or left, or {"column": HEADING, "is": [...]}',
+    description: 'Check: ["A", "B"] from the top or left, or {"column": "Name", "is": ["A", "B"]}',
   },
   file: oneOrMore(
     'Check: {"path": "~/notes.txt", "contains": "Ada"}, for a file that the action of the same step saves',
