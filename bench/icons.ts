@@ -1,5 +1,4 @@
 // Icons of families that the network was not trained on, drawn as a screen would show them and named by shape alone.
-import { execa } from 'execa';
 import sharp from 'sharp';
 import { centre, contains } from '../src/core/geometry.ts';
 import { loadImage } from '../src/image/image-file.ts';
@@ -23,7 +22,6 @@ const LOOKS = [
 ];
 
 export async function run({ folders }) {
-  await execa('bash', ['vm/setup-linux.sh', 'papirus-icon-theme', 'breeze-icon-theme']);
   const tally = new Tally();
   for (const family of FAMILIES[folders[0] ?? 'tuning']) {
     const all = (await iconsOf(family)).map((icon) => ({ ...icon, meaning: meaningOf(icon.name) }));

@@ -20,5 +20,5 @@ npx tsx training/scene/draw-icons.ts "$work"
 cd training
 "$python" -m scene.train "$work" patches 20000
 "$python" -m scene.train "$work" graph 20000
-"$python" -m scene.train_icons "$work" 5000
+"$python" -m scene.train_icons "$work" 7000
 "$python" -m scene.export "$work" ../weights

@@ -1,4 +1,4 @@
-"""python -m scene.export FOLDER WEIGHTS saves the three networks of the scene, and their hash."""
+"""python -m scene.export FOLDER WEIGHTS saves those networks of the scene that FOLDER has, and the hashes."""
 
 import hashlib
 import json
@@ -85,16 +85,18 @@ def save_in_bytes(network: nn.Module, name: str, samples: Tensor, output: str, p
         )
 
 
-@torch.no_grad()
-def export(folder: Path, weights: Path) -> None:
-    torch.manual_seed(0)
-    ink, meanings = load_icons(folder)
-    networks = (PatchNetwork(), GraphNetwork(), IconNetwork(int(meanings.max()) + 1))
-    for name, network in zip(NAMES, networks, strict=True):
-        network.load_state_dict(torch.load(folder / f"{name}.pt", map_location="cpu")["network"])
+def restore(network: nn.Module, checkpoint: Path) -> None:
+    network.load_state_dict(torch.load(checkpoint, map_location="cpu")["network"])
+
+
+def export_controls(folder: Path, weights: Path) -> None:
+    patch_network = PatchNetwork()
+    graph_network = GraphNetwork()
+    restore(patch_network, folder / "patches.pt")
+    restore(graph_network, folder / "graph.pt")
     patches, screens = load(folder / "tuning")
     drawn = patches[torch.randint(len(patches), (RANGE_SAMPLES,))]
-    save_in_bytes(Patches(networks[0]), "patches", drawn, "looks", weights / "patches.onnx")
+    save_in_bytes(Patches(patch_network), "patches", drawn, "looks", weights / "patches.onnx")
     screen = screens[0]
     inputs = {
         "looks": torch.zeros(len(screen.boxes), LOOKS),
@@ -102,9 +104,24 @@ def export(folder: Path, weights: Path) -> None:
         "traits": screen.traits,
         "neighbours": screen.neighbours.int(),
     }
-    save(Graph(networks[1], networks[0]), inputs, ["classes", "flags", "links"], weights / "graph.onnx")
+    save(Graph(graph_network, patch_network), inputs, ["classes", "flags", "links"], weights / "graph.onnx")
+
+
+def export_icons(folder: Path, weights: Path) -> None:
+    ink, meanings = load_icons(folder)
+    network = IconNetwork(int(meanings.max()) + 1)
+    restore(network, folder / "icons.pt")
     icons = as_on_screen(ink[torch.randint(len(ink), (RANGE_SAMPLES,))]).view(-1, 1, ICON_SIDE, ICON_SIDE)
-    save_in_bytes(nn.Sequential(networks[2], nn.Softmax(1)), "ink", icons, "meanings", weights / "icons.onnx")
+    save_in_bytes(nn.Sequential(network, nn.Softmax(1)), "ink", icons, "meanings", weights / "icons.onnx")
+
+
+@torch.no_grad()
+def export(folder: Path, weights: Path) -> None:
+    torch.manual_seed(0)
+    if (folder / "graph.pt").exists():
+        export_controls(folder, weights)
+    if (folder / "icons.pt").exists():
+        export_icons(folder, weights)
     digests = {name: hashlib.sha256((weights / f"{name}.onnx").read_bytes()).hexdigest() for name in NAMES}
     (weights / "scene.json").write_text(json.dumps(digests, indent=2) + "\n")
 

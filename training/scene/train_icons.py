@@ -17,7 +17,9 @@ MARGIN_SHARE = 0.1  # As in src/scene/detect/patches.ts.
 GROUPS = 4  # Each has icons of one size on screen.
 GROUP_SIZE = 48
 OTHER_SHARE = 0.33
-SIDES_PX = (9, 10, 11, 12, 12, 13, 14, 14, 15, 16, 16, 18, 20, 24, 32)
+BADGE_SHARE = 0.14  # Of the icons, which are cut out of a disc or a square.
+SHADED_SHARE = 0.25
+SIDES_PX = (7, 8, 9, 10, 11, 12, 12, 13, 14, 14, 15, 16, 16, 18, 20, 24, 32)
 
 
 def load(folder: Path) -> tuple[Tensor, Tensor]:
@@ -38,6 +40,28 @@ def load(folder: Path) -> tuple[Tensor, Tensor]:
     return functional.grid_sample(ink, grid, align_corners=False), records[:, 0].long()
 
 
+def on_badges(ink: Tensor) -> Tensor:
+    """Each on a disc or a rounded square, as a hole in it or in another colour."""
+    count, _, side, _ = ink.shape
+    zoom = torch.empty(count, 1, 1).uniform_(1.3, 2.1)
+    grid = functional.affine_grid(torch.eye(2, 3) * zoom, list(ink.shape), False)
+    symbol = functional.grid_sample(ink, grid, align_corners=False)
+    places = torch.linspace(-1, 1, side).abs() * (1 + 2 * MARGIN_SHARE)
+    roundness = torch.where(torch.rand(count, 1, 1, 1) < 0.65, 2.0, 8.0)
+    radius = (places[:, None] ** roundness + places**roundness) ** (1 / roundness)
+    badge = ((1 - radius) * side / 2).clamp(0, 1)
+    is_hole = torch.rand(count, 1, 1, 1) < 0.65
+    level = torch.rand(count, 1, 1, 1) * 0.35
+    return torch.where(is_hole, badge * (1 - symbol * (1 - level)), torch.maximum(badge * (0.1 + level), symbol))
+
+
+def shaded(ink: Tensor) -> Tensor:
+    """With a gradient or a gloss, and an outline that keeps its strength."""
+    light = functional.interpolate(torch.rand(len(ink), 1, 3, 2), ink.shape[2:], mode="bilinear")
+    inside = -functional.max_pool2d(-ink, 5, 1, 2)
+    return ink * (1 - 0.5 * light) - inside * (1 - 0.5 * light) * torch.rand(len(ink), 1, 1, 1) * 0.7
+
+
 def as_on_screen(ink: Tensor) -> Tensor:
     """Stretched a little, with other strokes, drawn in a few pixels, and cut out with a loose hand."""
     count = len(ink)
@@ -47,6 +71,8 @@ def as_on_screen(ink: Tensor) -> Tensor:
     soft = functional.avg_pool2d(ink, 3, 1, 1)
     weight = torch.rand(count, 1, 1, 1)
     ink = torch.where(weight < 0.25, (3 * soft).clamp(0, 1), torch.where(weight > 0.75, soft**3, ink))
+    painted = round(SHADED_SHARE * count)
+    ink[:painted] = shaded(ink[:painted]).clamp(0)
     pixels = functional.interpolate(ink, side, mode="area") ** torch.randn(count, 1, 1, 1).mul(0.3).exp()
     patch = functional.avg_pool2d(functional.interpolate(pixels, 2 * ICON_SIDE, mode="nearest-exact"), 2)
     return patch / patch.amax((2, 3), keepdim=True).clamp(1e-3)
@@ -62,7 +88,10 @@ def train(folder: Path, steps: int) -> None:
 
     def loss_at() -> Tensor:
         drawn = weights.multinomial(GROUPS * GROUP_SIZE, True)
-        patches = torch.cat([as_on_screen(group) for group in ink[drawn].split(GROUP_SIZE)])
+        icons = ink[drawn]
+        badged = torch.rand(len(drawn)) < BADGE_SHARE
+        icons[badged] = on_badges(icons[badged])
+        patches = torch.cat([as_on_screen(group) for group in icons.split(GROUP_SIZE)])
         with quickly():
             logits = network(patches.to(DEVICE))
         return functional.cross_entropy(logits, meanings[drawn].to(DEVICE), label_smoothing=0.01)
