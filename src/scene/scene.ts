@@ -7,6 +7,8 @@ import {
   gap,
   grow,
   intersection,
+  right,
+  union,
   type Point,
   type Region,
 } from '../core/geometry.ts';
@@ -21,6 +23,8 @@ import type { Group, Layer, Parts, Picture } from './parts.ts';
 
 const PANEL_UNITS = 3; // Of the usual text's height. A lower box is a control.
 const WORD_ASPECT = 1.2; // A squarer line is an icon.
+const SURE_ICON = 0.9; // With a lower probability, it may be the last sign of a word.
+const ICON_SLACK_PX = 2;
 const TITLE_BAR_UNITS = 2.5; // A window manager's bar may be above the box that was found for a dialog.
 
 const scenes = new WeakMap<Frame, Scene>();
@@ -83,6 +87,21 @@ export class Scene {
     const lines = new Set(layoutOf(this.frame).lines);
     return this.texts().filter((text) => !lines.has(text));
   }
+
+  /** Its texts that begin or end in an icon, without it. The reader can take such an icon for a letter. */
+  readonly textsBesideIcons = once((): Region[] => {
+    const icons = this.pictures().filter(({ confidence }) => confidence >= SURE_ICON);
+    return this.words().flatMap((text) => {
+      const own = icons.map(({ box }) => box).filter((box) => contains(text, centre(box)));
+      const first = own.find((box) => box.x <= text.x + ICON_SLACK_PX);
+      const last = own.find((box) => right(box) >= right(text) - ICON_SLACK_PX);
+      const [start, ...rest] = layoutOf(this.frame).marks.filter(
+        (mark) =>
+          contains(text, centre(mark)) && ![first, last].some((icon) => icon && contains(grow(icon, 1), centre(mark))),
+      );
+      return start && (first ?? last) ? rest.reduce(union, start) : [];
+    });
+  });
 
   /** How the text that has most of `box` is drawn. */
   lookOf(box: Region): Look {

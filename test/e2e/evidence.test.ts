@@ -94,6 +94,14 @@ const KINDS = {
       submit({ notSee: 'Acme Limited' }),
       /The page says "404 Not Found"/,
     ],
+    'an editor whose middle was empty before too, and a page that has lost its middle': [
+      (bad) =>
+        `<nav style="position:fixed;inset:0 auto 0 0;width:170px;padding:12px;background:#dde"><p>Projects<p>Recipes<p>Travel<p id="row">Old drafts</p>
+        <p><button onclick="$('row').style.visibility = 'hidden'; $('m').remove()">Submit</button></nav>
+        <p id="m" style="margin:250px 400px">${bad ? 'Book the ferry to Bergen' : ''}</p>`,
+      submit({ notSee: 'Old drafts' }),
+      /The page is empty/,
+    ],
     'a 500 page in German': [
       (bad) =>
         page(
@@ -238,6 +246,14 @@ const KINDS = {
     ],
   },
   'read-back': {
+    'a list that opens over a text with the name of its option': [
+      (bad) =>
+        `<h1>Theme</h1><p>Notes <select style="font:inherit;padding:8px;width:260px" onchange="if (${bad}) value = 'Amber'"><option>Amber<option>Cobalt<option>Slate<option>Tango</select></p>
+        <p style="position:absolute;left:0;top:0" id="twin">Cobalt</p><script>const { x, bottom } = document.querySelector('select').getBoundingClientRect();
+        $('twin').style.cssText += \`margin:0;left:\${x + 12}px;top:\${bottom + 28}px\`</script>`,
+      [{ select: { target: 'Notes', option: 'Cobalt' }, still: 'Theme' }],
+      /Amber/,
+    ],
     'the last characters': [
       (bad) => field(`style="width:250px" maxlength="${bad ? 20 : 22}"`),
       fill(IBAN.slice(0, 22)),

@@ -38,6 +38,8 @@ async function show(body, scale = 1) {
 const SHAPES = {
   pencil: 'M3 21l1.500-5.500L16 4a2 2 0 0 1 3 0l1 1a2 2 0 0 1 0 3L8.500 19.500zM14 6l4 4',
   bin: 'M3 6h18M9 6V3h6v3M5.500 6l1 15h11l1-15M10 10v7M14 10v7',
+  cross: 'M5 5l14 14M19 5L5 19',
+  plus: 'M12 3v18M3 12h18',
   flask: 'M9 3h6M10 3v6l-6 12h16L14 9V3M7 15h10',
   anchor: 'M12 7v14M4 13a8 8 0 0 0 16 0M8 11h8M12 3a2 2 0 1 0 .010 0',
 };
@@ -61,6 +63,49 @@ test.each([1, 2])('an icon is found by its meaning and its row, and never by a n
     [{ icon: 'delete', row: 'Hooli' }, 'missing'],
   ];
   for (const [target, id] of cases) expect(await idOf(target), JSON.stringify(target)).toBe(id);
+});
+
+test('an icon is named on a pale disc and at the corner of a card', async () => {
+  const onDisc = (shape, id) =>
+    `<span style="display: inline-block; padding: 9px 3px 9px 9px; border-radius: 50%; background: #f1f1f1">${icon(shape, id)}</span> `;
+  const discs = await show(clients((name) => onDisc('pencil', `edit ${name}`) + onDisc('flask', `test ${name}`)));
+  expect(await discs.idOf({ icon: 'edit', row: 'Globex' })).toBe('edit Globex');
+  expect(await discs.idOf({ icon: 'delete', row: 'Globex' })).toBe('missing');
+  const card = (name) =>
+    `<div style="width: 600px; margin: 14px 0; padding: 6px 6px 14px 16px; background: #dfdfe3; border-radius: 5px">
+    <div style="text-align: right">${icon('cross', `close ${name}`)}</div>${name}</div>`;
+  const cards = await show(`<h2>Stops</h2>${['Sandbank', 'Lighthouse', 'Market'].map(card).join('')}`);
+  expect(await cards.idOf({ icon: 'close', within: 'Lighthouse' })).toBe('close Lighthouse');
+});
+
+test('"within" an entry of a ruled list means that entry, and never the next one', async () => {
+  const entry = (name, actions) =>
+    `<div style="padding: 8px; border-bottom: 1px solid #ccc">${name}<br><small>Updated yesterday</small><div style="text-align: right; height: 20px">${actions}</div></div>`;
+  const entries = ['Acme', 'Hooli', 'Globex'].map((name) => entry(name, name === 'Hooli' ? '' : editAndDelete(name)));
+  const { idOf } = await show(
+    `<div style="width: 320px; padding: 12px; border: 1px solid #999">${entries.join('')}</div>`,
+  );
+  expect(await idOf({ icon: 'delete', within: 'Globex' })).toBe('delete Globex');
+  expect(await idOf({ icon: 'delete', within: 'Hooli' })).toBe('ambiguous');
+});
+
+test("a tree's arrow is an icon, and a letter is none", async () => {
+  const arrow = (id) => `<svg data-id="${id}" width=6 height=10><path d="M0 0l6 5l-6 5z" fill=#333 /></svg>`;
+  const { idOf } = await show(
+    `<p>${arrow('Projects')}Projects<p>${arrow('Recipes')}Recipes<p>V belts and chains<p>D rings and hooks`,
+  );
+  expect(await idOf({ role: 'icon', row: 'Recipes' })).toBe('Recipes');
+  expect(await idOf({ icon: 'down' })).toBe('missing');
+  expect(await idOf({ icon: 'forward', row: 'D rings and hooks' })).toBe('missing');
+});
+
+test('an icon that ends a caption is no part of it, and a sign is', async () => {
+  const plus = icon('plus', '', 'style="margin: 0 0 0 4px"');
+  const { idOf } = await show(
+    `<p><button data-id=new>Create Policy${plus}</button><p><button data-id=c>Learn C++</button>`,
+  );
+  expect(await idOf({ text: 'Create Policy' })).toBe('new');
+  expect(await idOf({ text: 'Learn C' })).toBe('missing');
 });
 
 test('icons side by side are no word that could be a missing text', async () => {

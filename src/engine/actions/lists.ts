@@ -63,6 +63,11 @@ async function scrollMenu(context: Context, find: FindItems, opener: Point): Pro
 const matchesOf = async ({ reader, frame, bounds, progress }: View, text: string): Promise<TextMatch[]> =>
   (await reader.find(frame, text, { strictness: 'label', within: bounds }, progress)).matches;
 
+const isInMenu = (frame: Frame, text: Region): boolean =>
+  sceneOf(frame)
+    .layers()
+    .some(({ kind, box }) => kind === 'menu' && contains(box, centre(text)));
+
 /** Those in what has opened since `closed`. "Save" must not settle for "Save As", so each is a whole label. */
 export async function newItems(
   view: View,
@@ -75,7 +80,12 @@ export async function newItems(
   const matches = await matchesOf({ ...view, bounds: intersection(view.bounds, grow(opened.reduce(union), 4)) }, text);
   const items: TextMatch[] = [];
   for (const match of matches.filter(({ box, whole }) => whole && !except.some((each) => contains(each, centre(box)))))
-    if ((await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0) items.push(match);
+    if (
+      (await matchesOf({ ...view, frame: closed, bounds: grow(match.box, 2) }, text)).length === 0 ||
+      // A list can open over another text of the same name.
+      (isInMenu(view.frame, match.box) && !isInMenu(closed, match.box))
+    )
+      items.push(match);
   // As the list opened, the page may have scrolled a text of the same name to another place.
   const hasMovedHere = ({ lines: [line] }: TextMatch): boolean =>
     layoutOf(closed).lines.some((old) => old.x === line!.x && digestOf(closed, old) === digestOf(view.frame, line!));

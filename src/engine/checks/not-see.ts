@@ -32,9 +32,11 @@ export const notSee: CheckType<CheckOf<'notSee'>> = {
         const objection = (await objectionToAbsence(poll, query)) ?? (await unlessWorking(poll, setting));
         if (objection) return objection;
         const fullness = await fullnessOf(poll);
-        if ((fullness === 'blank' || fullness === 'shell') && !setting.hasContent)
-          return showsNothing('The page is empty', ' If it should be, add a "see" to this step.');
         const isProof = setting.purpose === 'proof' && !!context.attempt.proof.action;
+        const isEmpty =
+          fullness === 'blank' || (fullness === 'shell' && !(isProof && (await stoodInShell(context, poll, query))));
+        if (isEmpty && !setting.hasContent)
+          return showsNothing('The page is empty', ' If it should be, add a "see" to this step.');
         const sighting = isProof ? await (stood ??= lastSighting(context, poll, query)) : undefined;
         const { frames, proof } = context.attempt;
         const removal =
@@ -85,6 +87,13 @@ export async function unlessWorking(poll: Poll, { sought }: Pick<CheckSetting, '
   return error && !isMeant
     ? showsNothing(`The page says "${error}"`, ' If it should, add a "see" for that.')
     : undefined;
+}
+
+/** Whether the test acted on this page while it showed the text around an empty middle, as an editor does. */
+async function stoodInShell({ attempt }: Context, view: View, query: TextQuery): Promise<boolean> {
+  for (const frame of attempt.frames.earlierOnPage)
+    if ((await fullnessOf({ ...view, frame })) === 'shell' && (await showsText({ ...view, frame }, query))) return true;
+  return false;
 }
 
 /** Where the text stood before the action, or before a dialog or another page came in between. */

@@ -58,7 +58,7 @@ export function likelyFieldOf(scene: Scene, label: Region): Control | undefined 
       );
   const [nearest] = scene
     .enclosures()
-    .filter((box) => (isAfter(box) || isUnder(box)) && isNext(box))
+    .filter((box) => (isAfter(box) || isUnder(box)) && isNext(box) && scene.roleAt(centre(box)) !== 'tab')
     .sort((a, b) => gap(a, label) - gap(b, label) || area(b) - area(a));
   // Boxes that all hold a digit could be the buttons of a pager.
   const isEmpty = (box: Region): boolean => !signIn(scene.frame, grow(box, -Math.round(unit / 2)));

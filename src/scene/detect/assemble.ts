@@ -16,6 +16,7 @@ import { isInput, isToggle, UNKNOWN_LOOK, type Control } from '../controls/contr
 import { findSurfaces } from '../controls/surfaces.ts';
 import type { Group, Layer, Parts, SceneText } from '../parts.ts';
 import { controlsAmong, lookOf, type Candidate } from './controls.ts';
+import { iconsAmong, twistiesAmong } from './icons.ts';
 import { asListIfArrowed, heldAgainstPeers, unstacked } from './inputs.ts';
 import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
@@ -42,19 +43,17 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const texts = linesParted(frame, cuts, enclosures).map((box) => textAt(box, lines));
   const textBoxes = texts.map(({ box }) => box);
   const layers = layersOf(frame, verdicts, texts);
-  const icons = iconsAmong(verdicts, candidates);
-  const meanings = await networks.name(
-    frame,
-    icons.map(({ box }) => box),
-  );
-  const pictures = icons.map(({ box, flags }, at) => ({ box, confidence: flags.picture, meanings: meanings[at]! }));
+  const icons = await iconsAmong(frame, networks, verdicts, candidates, unit);
+  const twisties = await twistiesAmong(frame, networks, verdicts, candidates, unit);
   const usualContrast = usualContrastOf(frame);
   const found = candidates
-    .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), pictures, unit))
+    .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), icons, unit))
     .flatMap((each) => unstacked(each, enclosures, textBoxes, unit))
     .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
   const controls = withOwnLabels(found, textBoxes, unit);
+  const pictures = [...icons, ...twisties.filter(({ box }) => !icons.some((icon) => overlaps(icon.box, box)))];
+  pictures.sort((a, b) => readingOrder(a.box, b.box));
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };
 }
 
@@ -78,33 +77,6 @@ function groupsAmong(verdicts: readonly Verdict[]): Group[] {
     return { box, title: title?.box, confidence: classes.group };
   });
 }
-
-/** Whole icons, without the arrows of lists and the marks of toggles. */
-function iconsAmong(verdicts: readonly Verdict[], controls: readonly Candidate[]): Verdict[] {
-  const isPart = (box: Region): boolean =>
-    controls.some(
-      (control) => shareIn(box, control.arrow ?? control.box) > LIKELY && (control.arrow ?? isToggle(control)),
-    );
-  const found = verdicts.filter(
-    ({ box, sources, flags }) =>
-      (sources[0] === 'text' || sources[0] === 'mark') && flags.picture >= LIKELY && !isPart(box),
-  );
-  return bestOfOverlapping(
-    found,
-    ({ box }) => area(box),
-    (a, b) => shareIn(b.box, a.box) > LIKELY,
-  )
-    .map((icon) => (icon.sources[0] === 'text' ? { ...icon, box: drawnIn(icon.box) } : icon))
-    .sort((a, b) => readingOrder(a.box, b.box));
-}
-
-/** The edges of a line start a pixel before what is drawn. */
-const drawnIn = ({ x, y, width, height }: Region): Region => ({
-  x: x + 1,
-  y: y + 1,
-  width: width - 1,
-  height: height - 1,
-});
 
 /** A label is in its control's own layer and on no other control, and no other control stands between the two. */
 function withLabels(

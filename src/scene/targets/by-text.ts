@@ -16,7 +16,15 @@ import { inkOf, profileLikeness } from '../../image/ink.ts';
 import type { ControlRole, Target } from '../../language/target.ts';
 import { bestOf } from '../../reader/choose.ts';
 import { isIcon } from '../../reader/placed-words.ts';
-import { cutShort, describeUnread, linesIn, whyUnreadable, type TextMatch, type View } from '../../reader/reader.ts';
+import {
+  cutShort,
+  describeUnread,
+  linesIn,
+  whyUnreadable,
+  type Findings,
+  type TextMatch,
+  type View,
+} from '../../reader/reader.ts';
 import { CAPTIONED } from '../controls/control.ts';
 import { controlsNamedBy, isAlert, isWeak, type Link } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
@@ -55,16 +63,11 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const { frame } = view;
   const { target, record } = search;
   const text = (target.text ?? target.label)!;
-  const { matches: spelt, doubts } = await view.reader.find(
-    frame,
-    text,
-    {
-      strictness: 'label',
-      within: boundsFor(view, target),
-      also: sceneOf(frame).partedTexts(),
-    },
-    view.progress,
-  );
+  const findWith = (also: Region[]): Promise<Findings> =>
+    view.reader.find(frame, text, { strictness: 'label', within: boundsFor(view, target), also }, view.progress);
+  const asLaidOut = await findWith(sceneOf(frame).partedTexts());
+  const { matches: spelt, doubts } =
+    asLaidOut.matches.length > 0 ? asLaidOut : await findWith(sceneOf(frame).textsBesideIcons());
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
   const inFront = spelt.filter(({ box }) => !sceneOf(frame).isBehindModal(box));
   if (spelt.length > 0 && inFront.length === 0) return DIMMED;

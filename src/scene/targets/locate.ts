@@ -1,4 +1,4 @@
-import { around, centre, type Point } from '../../core/geometry.ts';
+import { around, centre, contains, intersection, type Point } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import { isCell, type ControlRole, type Target } from '../../language/target.ts';
 import { cutShort, remembered, type View } from '../../reader/reader.ts';
@@ -11,7 +11,7 @@ import { byRole } from './by-role.ts';
 import { byText, DIMMED, type TextSearch } from './by-text.ts';
 import type { Location } from './location.ts';
 import { findLandmarks, landmarkLines, markAt, missingLandmark, type Landmarks } from './narrow.ts';
-import { rowOf } from './relations.ts';
+import { entryAround, rowOf } from './relations.ts';
 
 export interface Remembered extends Anchor {
   /** False when the target's variables now have other values, so that its old pixels say nothing. */
@@ -61,7 +61,8 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   const reason = missingLandmark(target, landmarks);
   if (reason && !missingLandmark(target, all)) return DIMMED;
   if (reason) return inCutRow(view, search, landmarks, reason, anchor);
-  const location = await among(view, search, landmarks, anchor);
+  const anywhere = await among(view, search, landmarks, anchor);
+  const location = anywhere.kind === 'ambiguous' ? await inEntry(view, search, landmarks, anywhere, anchor) : anywhere;
   if (location.kind === 'missing' && target.row && !landmarks.row?.some(({ whole }) => whole))
     return inCutRow(view, search, landmarks, location.reason, anchor);
   if (location.kind === 'missing' && (target.text ?? target.label) === undefined) {
@@ -73,6 +74,21 @@ async function locateCentre(view: View, search: TextSearch, anchor?: Remembered)
   if (scene.isBehindModal(location.box)) return DIMMED;
   const isInOtherCase = !!landmarks.row && !target.keyColumn && !landmarks.row.some(({ exactCase }) => exactCase);
   return { ...location, isInOtherCase, texts: location.match?.lines ?? landmarkLines(landmarks).lines };
+}
+
+/** A list is one panel, but `within` a text of it means that text's own entry. */
+async function inEntry(
+  view: View,
+  search: TextSearch,
+  landmarks: Landmarks,
+  tie: Extract<Location, { kind: 'ambiguous' }>,
+  anchor?: Anchor,
+): Promise<Location> {
+  const [mark, other] = landmarks.within ?? [];
+  const entry = mark && !other ? entryAround(view.frame, mark.box) : undefined;
+  if (!entry || tie.points.filter((point) => contains(entry, point)).length !== 1) return tie;
+  const found = await among({ ...view, bounds: intersection(view.bounds, entry) }, search, landmarks, anchor);
+  return found.kind === 'found' ? found : tie;
 }
 
 /** A narrow column cuts its names short. Where a part is allowed and only one can be the row's, that is the row. */

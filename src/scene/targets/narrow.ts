@@ -113,7 +113,7 @@ export function isOwnText(frame: Frame, { isLabel, runsOn, box, lines }: TextMat
       const space = other.x - right(text);
       return encloses(lines[0]!, other) && space >= -1 && space < SPACE_HEIGHTS * other.height;
     });
-  return scene.partedTexts().some((text) => isSame(text) && !goesOn(text));
+  return scene.partedTexts().some((text) => isSame(text) && !goesOn(text)) || scene.textsBesideIcons().some(isSame);
 }
 
 /** Whether a match begins its line, and the rest of that line is the next column, in which other rows begin a text too. */

@@ -80,8 +80,23 @@ export function inPanelOf<T extends { box: Region }>(frame: Frame, mark: Region,
   const tall = layoutOf(frame, 'faint').boxes.filter((box) => box.height > PANEL_HEIGHTS * mark.height);
   const around = [...tall, ...scene.groups().map(({ box }) => box)].filter((box) => encloses(box, mark));
   const dialog = scene.dialogAt(mark);
-  const panel = smallest(titled.map(({ box }) => box)) ?? smallest(dialog ? [...around, dialog] : around);
+  const panel =
+    smallest(titled.map(({ box }) => box)) ??
+    smallest(dialog ? [...around, dialog] : around) ??
+    entryAround(frame, mark);
   return panel ? candidates.filter(({ box }) => contains(grow(panel, 1), centre(box))) : [];
+}
+
+/** The entry of a list that `mark` heads: a card, or what stands between two rules. */
+export function entryAround(frame: Frame, mark: Region): Region | undefined {
+  const rules = layoutOf(frame, 'faint').rules.filter((rule) => overlapX(rule, mark) > mark.width / 2);
+  const [under] = rules.filter(({ y }) => y > bottom(mark) + mark.height).sort((a, b) => a.y - b.y);
+  const top = mark.y - (mark.height >> 1);
+  const bands = under ? [{ ...under, y: top, height: under.y - top }] : [];
+  const cards = sceneOf(frame)
+    .enclosures()
+    .filter((box) => encloses(box, mark));
+  return smallest([...bands, ...cards].filter(({ height }) => height < SMALL_PANEL_HEIGHTS * mark.height));
 }
 
 /** On that side of the mark, and in line with it. */
