@@ -1,5 +1,6 @@
 // npx tsx bench/rounds/write.ts ROUND/APP SOCKET [CHECKOUT]
 // Serves a new app to someone who writes its suite from screenshots, and notes how the first try of each step goes.
+// Steps that the app already has are run first, and keep their notes, since a first try cannot be repeated.
 //
 //   curl --unix-socket SOCKET localhost/COMMAND --data-binary 'YAML'
 //
@@ -15,11 +16,10 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { packagePath } from '../../src/core/package.ts';
 import { onStage } from '../lib/stage.ts';
-import { hasSteps, loadApp, parseSteps, writeEntries, type Entry } from './files.ts';
+import { hasSteps, loadApp, parseSteps, readEntries, writeEntries, type Entry } from './files.ts';
 
 const [app, socket, checkout = packagePath('.')] = process.argv.slice(2);
-if (hasSteps(app)) throw new Error(`${app} has its steps, and a first try cannot be repeated.`);
-const entries: Entry[] = [];
+const entries: Entry[] = hasSteps(app) ? readEntries(app) : [];
 let pictures = 0;
 
 async function runEntry({ run }, entry: Entry) {
@@ -72,6 +72,8 @@ const facts = async (vars) => (await import(`./${app}.ts?ended`)).facts(vars);
 const options = { checkout: resolve(checkout), service: 'app' };
 let ending;
 const problems = await onStage({ ...(await loadApp(app)), facts }, options, async (stage) => {
+  for (const { step, byHand = [] } of entries)
+    if (await stage.run(step)) for (const each of byHand) await stage.run(each);
   server.listen(socket);
   console.log(`Ready, with ${JSON.stringify(stage.vars)}`);
   for await (const [request, response] of on(server, 'request')) {

@@ -1,0 +1,57 @@
+- step: { open: "${url}/v1/admin/", see: Kinto Administration, timeout: 60s }
+- step: { check: Kinto Account Auth }
+- step: { fill: { target: Username, text: harriet } }
+- step: { fill: { target: Password, text: Tr1cky-pass! } }
+- step: { click: Sign in using Kinto Account Auth, appears: drafts }
+- step: { click: books, appears: Night Ferry }
+- step: { order: { column: Title, is: [ Winter Tides, Salt Roads, Night Ferry ] } }
+- step: { click: Create record, appears: Lendable }
+- step: { fill: { target: Title, text: Cien años de soledad } }
+- step: { select: { target: Genre, option: Fiction } }
+- step: { fill: { target: Copies, text: 12 } }
+- step: { check: Lendable }
+- step: { fill: { target: Notes, text: "Seven generations.\nOne village." } }
+- step: { click: Create record, appears: Quicksearch }
+- step: { value: { target: { row: Cien años de soledad, column: Copies }, is: 12 } }
+- step: { click: { icon: edit, row: Salt Roads }, appears: Lendable }
+- step: { value: { target: Genre, is: History } }
+- step: { fill: { target: Copies, text: 5 } }
+- step: { uncheck: Lendable }
+- step: { click: Update record, appears: Quicksearch }
+- step: { click: { icon: delete, row: Winter Tides } }
+- step: { click: OK, notSee: Winter Tides }
+- step: { fill: { target: Quicksearch, text: Ferry }, notSee: Salt Roads }
+- step: { click: { icon: down, row: Night Ferry } }
+- step: { scroll: { direction: down, over: Night Ferry } }
+- step: { click: Edit Permissions, appears: Anonymous }
+- step: { selected: Permissions }
+- step: { check: { label: read, below: Authenticated } }
+- step: { click: Submit }
+- step: { click: Create bucket }
+- step: { fill: { target: Bucket id, text: museum } }
+- step: { fill: { target: Bucket metadata (JSON), text: '{"city": "Porto"}' } }
+  first: failed
+  byHand:
+    - { click: { at: [ 800, 378 ] } }
+    - { press: mod+a }
+    - { press: backspace }
+    - { type: '{"city": "Porto"}' }
+- step: { click: { text: Create bucket, leftOf: Cancel }, appears: museum bucket }
+- step: { click: { icon: settings, row: library bucket } }
+- step: { click: Groups }
+- step: { click: { text: Create group, nth: 1 } }
+- step: { fill: { target: Group id, text: librarians } }
+- step: { click: { icon: add, within: members } }
+- step: { fill: { target: Member name, text: account:olga } }
+- step: { click: Create group, unless: Update group }
+  first: mistake
+- step: { click: { icon: settings, row: drafts } }
+- step: { scroll: { direction: down, until: Delete collection } }
+- step: { unchecked: Enable file attachment }
+- step: { fill: { target: Please enter the collection name to delete as a confirmation, text: drafts } }
+- step: { click: Delete collection, unless: Cache Expires }
+  first: mistake
+- step: { order: { column: Id, is: [ books ] } }
+- step: { click: { icon: refresh, row: Home } }
+  first: mistake
+- step: { press: mod+r, see: museum bucket, notSee: drafts }
