@@ -71,5 +71,44 @@ JAVA_OPTS='-Duser.home=${folder} -Djava.util.prefs.userRoot=${folder} ${offline.
 }
 
 export function facts({ folder }) {
-  return [[readdirSync(folder).length > 0, true]];
+  const out = join(folder, 'out');
+  const poppler = (program, ...args) => execaSync(program, args, { cwd: out, reject: false }).stdout;
+  const pages = (name) =>
+    poppler('pdftotext', name, '-')
+      .split('\f')
+      .slice(0, -1)
+      .map((page) => page.trim().replace(/\s+/g, ' '));
+  const info = (name, pattern) => [...poppler('pdfinfo', '-l', '99', name).matchAll(pattern)].map((match) => match[1]);
+  const names = readdirSync(out).sort();
+  const parts = names.filter((name) => name.includes('part_'));
+  const isCompressed = (name) => readFileSync(join(out, name)).includes('/ObjStm');
+  const preferences = readFileSync(join(preferencesFolder(folder, 'user/conf'), 'prefs.xml'), 'utf8');
+  const setting = (name) => preferences.match(new RegExp(`key="${name}" value="(.*?)"`))?.[1];
+  return [
+    [names, ['1_part_budget.pdf', '2_part_budget.pdf', '4_part_budget.pdf', 'PDFsam_minutes.pdf', 'pack.pdf']],
+    // The table of contents comes first. It and the minutes have an odd number of pages, so a blank one follows each.
+    [
+      pages('pack.pdf'),
+      [
+        'agenda 3 minutes 5 budget 9',
+        '',
+        'agenda1 agenda 3',
+        'agenda2 agenda 4',
+        'minutes1 minutes 5',
+        'minutes2 minutes 6',
+        'minutes3 minutes 7',
+        '',
+        'budget2 budget 9',
+        'budget3 budget 10',
+      ],
+    ],
+    [parts.map(pages), [['budget1'], ['budget2', 'budget3'], ['budget4']]],
+    [parts.flatMap((name) => info(name, /PDF version: +(\S+)/g)), ['1.7', '1.7', '1.7']],
+    [parts.filter(isCompressed), []],
+    [info('PDFsam_minutes.pdf', /rot: +(\d+)/g), ['180', '0', '180']],
+    [
+      ['LOGVIEW_ROWS_NUMBER', 'STARTUP_MODULE', 'SMART_OUTPUT', 'CLEAR_CONFIRMATION'].map(setting),
+      ['350', 'rotate', 'false', 'false'],
+    ],
+  ];
 }
