@@ -69,3 +69,15 @@
     - { click: { at: [ 900, 400 ] } }
     - { press: mod+a }
     - { type: "UPDATE products SET price = price * 2 WHERE (price < 100);\nSELECT title, price FROM products ORDER BY price;" }
+- step: { click: Execute, appears: Lantern }
+- step: { value: { target: { row: Lantern, column: price }, is: 70 } }
+- step: { selected: Result 1 }
+  first: failed
+- step: { click: Save }
+- step: { fill: { target: File name, text: Raise prices } }
+- step: { click: Save, notSee: Save file }
+- step: { click: { icon: forward, leftOf: customers }, appears: credit }
+- step: { click: { icon: close, rightOf: Raise prices }, notSee: Execute }
+  first: failed
+  byHand:
+    - { click: { at: [ 729, 122 ] } }

@@ -1,5 +1,5 @@
 // DbGate, a database client: Svelte with its own grid, tabs and menus.
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { installed, peer } from '../../lib/peers.ts';
@@ -56,3 +56,40 @@ export async function start(folder, work) {
   );
 }
 
+export async function facts({ folder }) {
+  const rows = async (sql) =>
+    JSON.parse((await python(folder, 'print(json.dumps(db.execute(sys.argv[1]).fetchall()))', sql)).stdout);
+  const query = join(folder, '.dbgate/files/sql/Raise prices');
+  return [
+    [
+      await rows('SELECT name, city, credit FROM customers ORDER BY id'),
+      [
+        ['Acme', 'Zürich', 500],
+        ['Globex', 'Porto', 1500],
+        ['Umbrella', 'Porto', 750],
+        ['Hooli', 'Lyon', null],
+      ],
+    ],
+    [
+      await rows(`SELECT name, upper(type), "notnull", dflt_value FROM pragma_table_info('products') WHERE cid > 2`),
+      [['weight', 'REAL', 1, '1.5']],
+    ],
+    [
+      await rows(`SELECT i.name, i."unique", c.name FROM pragma_index_list('products') i, pragma_index_info(i.name) c`),
+      [['ix_title', 1, 'title']],
+    ],
+    [await rows("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name"), [['customers'], ['products']]],
+    [
+      await rows('SELECT title, price FROM products ORDER BY id'),
+      [
+        ['Rope', 24],
+        ['Anchor', 140],
+        ['Lantern', 70],
+      ],
+    ],
+    [
+      existsSync(query) && readFileSync(query, 'utf8'),
+      'UPDATE products SET price = price * 2 WHERE (price < 100);\nSELECT title, price FROM products ORDER BY price;',
+    ],
+  ];
+}
