@@ -75,6 +75,17 @@ const chips = ({
     draw();`,
   );
 
+const ARROW = '<svg width=12 height=8 fill=none stroke=#555 stroke-width=2><path d="M1 1l5 5 5-5"/></svg>';
+
+const editableList = (options) =>
+  form(
+    `<p style="margin-bottom:4px">Data type</p><div style="display:flex;width:420px"><input id="i" value="int" style="flex:1;margin:0">
+    <button style="margin:0 0 0 2px;padding:0 6px" onclick="$('m').hidden = false">${ARROW}</button></div>
+    <div id="m" hidden style="position:absolute;width:420px;background:#fff;box-shadow:0 2px 8px #0005" onclick="$('i').value = event.target.textContent; hidden = true">
+    ${options.map((name) => `<div style="padding:7px 12px">${name}</div>`).join('')}</div>`,
+    "$('i').value",
+  );
+
 const slider = (attributes, script) =>
   form(`Volume<input id="r" type="range" value="30" style="padding:0" ${attributes}>`, "$('r').value", script);
 
@@ -129,6 +140,40 @@ const KINDS = {
       /does not show "if \(late\)/,
       { stores: CODE },
     ],
+    'an editor of one line, beside its line number': [
+      (bad) =>
+        form(
+          `<p style="margin-bottom:4px">Metadata</p><div style="display:flex;width:640px;border:1px solid #ccc;font:13px monospace">
+          <div style="padding:6px 8px;background:#eee;border-right:1px solid #ccc;color:#888">1</div>
+          <div id="e" contenteditable="${!bad}" spellcheck="false" style="flex:1;padding:6px;background:#fff;outline:0">{}</div></div>`,
+          "$('e').innerText",
+        ),
+      [fill('Metadata', 'null'), SUBMIT],
+      /does not take the focus/,
+      { stores: 'null' },
+    ],
+    'a wide field that is only a line, under the title of its group': [
+      (bad) =>
+        form(
+          `<p><b>Destination</b></p><div style="display:flex;gap:8px"><input id="i" value="/srv/merged.pdf" ${bad ? 'readonly' : ''}
+          style="flex:1;border:0;border-bottom:1px solid #ccc;border-radius:0;background:none;outline:0;margin:0;padding:4px 8px"><button>Browse</button></div>`,
+          "$('i').value",
+        ),
+      [fill('Destination', '/srv/pack.pdf'), SUBMIT],
+      /does not take the focus|does not show/,
+      { stores: '/srv/pack.pdf' },
+    ],
+    'the focused editor, whose tab has a digit and marks a change': [
+      (bad) =>
+        form(
+          `<p>Query 1 <span id="d"></span></p><div id="e" contenteditable="${!bad}" spellcheck="false" style="min-height:120px;padding:8px;background:#fff;outline:0"></div>`,
+          "$('e').innerText",
+          `$('e').focus(); onkeydown = () => void ($('d').textContent = '•')`,
+        ),
+      [{ fill: { text: 'select price' } }, SUBMIT],
+      /No field has the focus/,
+      { stores: 'select price' },
+    ],
     'a panel beside a label, which is no field': [
       (bad) =>
         editor(
@@ -147,6 +192,13 @@ const KINDS = {
     ],
     'a cell that opens on a click': [
       (bad) => grid('onclick', bad),
+      [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
+      /does not show "East". It reads "South"/,
+      { stores: 'Part Shelf Hinge North Bracket East Caster West' },
+    ],
+    'a cell whose table makes way for a toolbar when it is clicked': [
+      (bad) =>
+        `${grid('ondblclick', bad)}<script>$('t').onclick = () => void ($('t').style.marginTop = '90px')</script>`,
       [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
       /does not show "East". It reads "South"/,
       { stores: 'Part Shelf Hinge North Bracket East Caster West' },
@@ -297,6 +349,65 @@ const KINDS = {
       /does not show "Dark"/,
       { stores: 'Dark' },
     ],
+    'a list that can be typed in, asked for as a field': [
+      (bad) =>
+        form(
+          `<div style="display:flex;gap:8px;align-items:center"><div style="display:flex;align-items:center;width:320px;padding-right:10px;border:1px solid #aaa;border-radius:4px;background:#fff">
+          <input id="i" ${bad ? 'disabled' : ''} style="border:0;margin:0;outline:0;flex:1;background:none">${ARROW}</div><button>Clear</button></div>`,
+          "$('i').value",
+        ),
+      [fill({ role: 'field', leftOf: 'Clear' }, 'Tomas'), SUBMIT],
+      /does not take the focus/,
+      { stores: 'Tomas' },
+    ],
+    'a field with the arrow of its list on a button beside it': [
+      (bad) => editableList(['int', 'text', ...(bad ? [] : ['real'])]),
+      [{ select: { target: 'Data type', option: 'real' } }, SUBMIT],
+      /No menu or list shows the item "real"/,
+      { stores: 'real' },
+    ],
+    'a field that keeps nothing of the search for an option that it lacks': [
+      (bad) =>
+        form(
+          `Town<input id="i" value="Old " oninput="$('m').hidden = ${bad} || !value.includes('Porto')">
+          <div id="m" hidden style="width:200px;padding:12px;box-shadow:0 2px 8px #0005" onclick="$('i').value = textContent; hidden = true">Porto</div>`,
+          "$('i').value",
+          `onpagehide = () => $('i').value === 'Old Porto' && navigator.sendBeacon('/event', '"search left"')`,
+        ),
+      [{ select: { target: 'Town', option: 'Porto' } }, SUBMIT],
+      /No menu or list shows the item "Porto"/,
+      { stores: 'Porto' },
+    ],
+    'the nearest field is an empty list, and the next has a label of its own': [
+      (bad) =>
+        form(
+          `<div style="display:flex;gap:8px;align-items:center">Payee<div style="display:flex;align-items:center;width:420px;padding-right:10px;border:1px solid #aaa;border-radius:4px;background:#fff">
+          <input id="i" ${bad ? 'disabled' : ''} style="border:0;margin:0;outline:0;flex:1;background:none">${ARROW}</div>Number<input id="n" style="width:140px;margin:0"></div>`,
+          "$('i').value + '|' + $('n').value",
+        ),
+      [fill({ role: 'field', rightOf: 'Payee' }, 'Bakery'), SUBMIT],
+      /does not take the focus/,
+      { stores: 'Bakery|' },
+    ],
+    'the cross in the title of a tab': [
+      (bad) =>
+        `<h1>Editor</h1><p>${['Prices', 'Stock'].map((name) => `<span style="margin-right:50px">${name} <span onclick="if (${!bad}) record('${name}'), parentNode.remove()">×</span></span>`).join('')}</p><p>Zoom 2×</p>`,
+      [{ click: { icon: 'close', rightOf: 'Prices' }, notSee: 'Prices' }],
+      /notSee: Prices did not hold/,
+      { stores: 'Prices' },
+    ],
+    'a radio button on a card that changes with it': [
+      (bad) =>
+        form(
+          `<style>label { display: inline-flex; justify-content: space-between; width: 190px; height: 70px; padding: 14px; margin-right: 8px; border: 1px solid #ccc; border-radius: 6px }
+          label:has(:checked) { background: #cfe4ff; border-color: #06c } label input { width: 18px; height: 18px; margin: 0 }</style>
+          <label>Skip<input type="radio" name="r" checked></label><label>Overwrite<input id="i" type="radio" name="r" ${bad ? 'onclick="return false"' : ''}></label>`,
+          "$('i').checked",
+        ),
+      [{ check: 'Overwrite' }, SUBMIT],
+      /was clicked, but it is unchecked/,
+      { stores: true },
+    ],
     'a checkbox that fills with a colour, and has no tick': [
       (bad) =>
         form(
@@ -349,6 +460,14 @@ const KINDS = {
         ),
       [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex', 'Initech'] } }],
       /The column also has "Umbrella"/,
+    ],
+    'a column whose heading is centred, and whose name a sidebar lists too': [
+      (bad) =>
+        `<style>th, td { border: 1px solid #ccd; padding: 6px; width: 240px }</style><h1>Clients</h1><div style="display:flex;gap:30px">
+        <div style="background:#e4e4e4;padding:40px 20px;height:200px">Name</div><table style="border-collapse:collapse;height:0"><tr><th>Name<th>Town
+        ${(bad ? ['Globex', 'Acme'] : ['Acme', 'Globex']).map((name) => `<tr><td>${name}<td>Oslo`).join('')}</table></div>`,
+      [{ order: { column: 'Name', is: ['Acme', 'Globex'] } }],
+      /They stand in this order: "Globex", "Acme"/,
     ],
     'a column that is out of view to the right, and then the next row': [
       wideTable,

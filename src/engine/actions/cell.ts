@@ -9,6 +9,8 @@ import {
   grow,
   intersection,
   overlaps,
+  overlapX,
+  overlapY,
   type Region,
 } from '../../core/geometry.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
@@ -20,20 +22,30 @@ import { deliver } from '../gate/execute.ts';
 import type { Observation } from '../screen/observation.ts';
 import { inFront } from '../screen/wait.ts';
 import { restsOn } from '../step/aim.ts';
-import type { Field } from './field.ts';
+import { findField, whereMoved, type Field } from './field.ts';
 import { caretBlinksIn } from './focus.ts';
 import { press } from './keys.ts';
 
 const DOUBLE_CLICK_MS = 500; // Two clicks that are further apart are not taken for one double click.
 
 /** Opens a cell's editor, by a click or else a double click, and selects its text. A sheet's cell is typed over instead. */
-export async function editCell(context: Context, cell: Field): Promise<'selected' | 'closed'> {
-  const { box, point, seen } = cell;
-  const isSheet = !!(await sheetOf(seen));
-  await deliver(context, { kind: 'click', at: point }, seen, restsOn(cell));
+export async function editCell(
+  context: Context,
+  cell: Field,
+): Promise<{ cell: Field; content: 'selected' | 'closed' }> {
+  const isSheet = !!(await sheetOf(cell.seen));
+  await deliver(context, { kind: 'click', at: cell.point }, cell.seen, restsOn(cell));
   // In a sheet, selecting all would select every cell.
-  if (isSheet) return 'closed';
+  if (isSheet) return { cell, content: 'closed' };
   const clicked = await inFront(context);
+  // A selection can add a toolbar, which moves the table.
+  const hasMoved = !isStillThere(cell, clicked) && (await whereMoved(context, clicked, cell));
+  const now = hasMoved ? await findField(context, cell.target!) : cell;
+  return { cell: now, content: await openEditor(context, now, clicked) };
+}
+
+async function openEditor(context: Context, cell: Field, clicked: Observation): Promise<'selected' | 'closed'> {
+  const { box, point } = cell;
   requireStillThere(cell, clicked);
   if (!(await caretBlinksIn(context, box, clicked.frame)) && !hasNewField(cell, clicked)) {
     await context.scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
@@ -52,7 +64,9 @@ export async function editCell(context: Context, cell: Field): Promise<'selected
   const selected = await inFront(context);
   // With no editor, that has selected every row or the whole page, where the next key could delete them.
   const isOutside = (change: Region): boolean =>
-    !encloses(grow(box, box.width, box.height), change) && change.height > box.height / 2;
+    !encloses(grow(box, box.width, box.height), change) &&
+    change.height > box.height / 2 &&
+    (overlapX(change, box) > 0 || overlapY(change, box) > 0);
   if (!changesBetween(open.frame, selected.frame, selected.animations).some(isOutside)) return 'selected';
   throw new DeskhandError(
     'CHECK_FAILED',
@@ -68,15 +82,19 @@ function hasNewField({ box, seen }: Field, now: Observation): boolean {
   return fieldOn(now) && !fieldOn(seen);
 }
 
-/** A click on a row may open a dialog or another page, where the text must not go. */
-function requireStillThere({ box, point, seen, texts = [] }: Field, now: Observation): void {
+function isStillThere({ box, seen, texts = [] }: Field, now: Observation): boolean {
   const isNewDialog = sceneOf(now.frame).dialog() && !sceneOf(seen.frame).dialog();
   const stays = (text: Region): boolean =>
     sceneOf(now.frame)
       .texts()
       .some((each) => area(intersection(each, text)) > area(text) / 2);
-  if (!isNewDialog && texts.filter((text) => !overlaps(text, box)).every(stays)) return;
-  const problem = `The cell at ${formatPoint(point)} opened something else than an editor, so the text was not typed.`;
+  return !isNewDialog && texts.filter((text) => !overlaps(text, box)).every(stays);
+}
+
+/** A click on a row may open a dialog or another page, where the text must not go. */
+function requireStillThere(cell: Field, now: Observation): void {
+  if (isStillThere(cell, now)) return;
+  const problem = `The cell at ${formatPoint(cell.point)} opened something else than an editor, so the text was not typed.`;
   throw new DeskhandError(
     'CHECK_FAILED',
     `${problem}\nUse "click" or "doubleClick", and then fill the field that opens.`,

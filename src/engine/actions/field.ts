@@ -1,5 +1,15 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { area, encloses, intersection, overlapY, sameSize, whole, type Region } from '../../core/geometry.ts';
+import {
+  area,
+  encloses,
+  intersection,
+  overlapX,
+  overlapY,
+  right,
+  sameSize,
+  whole,
+  type Region,
+} from '../../core/geometry.ts';
 import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
@@ -20,6 +30,7 @@ import type { Aim } from '../step/aim.ts';
 import { findTarget } from '../step/target.ts';
 
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
+const SHIFTED_SHARE = 0.7; // Of its width, which a field that has shifted still shares with its old place.
 
 /** A field, list or cell that an action is about to work on. */
 export interface Field extends Aim {
@@ -58,34 +69,45 @@ export function changesAt(place: Region, then: Frame, now: Observation, only?: '
   return only ? strokes.filter(({ width }) => width > CARET_PX) : strokes;
 }
 
-/** Where the field's value shows now. A label may have floated up, and a field with no border has grown. */
-export function areaNow({ frame }: View, { box, area, control }: Field): Region {
+/** The field's control on a later frame. Its pane may have scrolled sideways to show all of it. */
+export function controlNow({ frame }: View, { box, control }: Field): Control | undefined {
   const scene = sceneOf(frame);
   const isSame = (other: Control): boolean =>
     isInput(other) &&
-    Math.abs(other.box.x - box.x) < scene.unit &&
+    (Math.abs(other.box.x - box.x) < scene.unit ||
+      overlapX(other.box, box) > SHIFTED_SHARE * Math.max(box.width, other.box.width)) &&
     overlapY(other.box, box) > box.height / 2 &&
     Math.abs(other.box.y - box.y) < scene.unit &&
     other.box.width > box.width / 2;
-  const now = control && scene.controls().find(isSame);
-  if (now) return valueAreaOf(scene, now);
-  return control?.isDoubtful ? { ...area, width: frame.width - area.x } : area;
+  return control && scene.controls().find(isSame);
 }
 
-/** A new value can add rows to the form, or scroll it, and so move its own field along with its label. */
+/** Where the field's value shows now. A label may have floated up, and a field with no border has grown. */
+export function areaNow(view: View, field: Field): Region {
+  const { frame } = view;
+  const { box, area, control } = field;
+  const scene = sceneOf(frame);
+  const now = controlNow(view, field);
+  if (now) return valueAreaOf(scene, now);
+  return control?.isDoubtful ? { ...area, width: right(scene.dialogAt(box) ?? whole(frame)) - area.x } : area;
+}
+
+/** A new value can add rows to the form, scroll it or sort its table, and so move its own field along with its label. */
 export async function whereMoved(
   { scope }: Context,
   view: View,
   field: Field,
 ): Promise<{ area: Region; down: number } | undefined> {
   const { target, box, area, texts: [label] = [] } = field;
-  if (target?.label === undefined) return undefined;
+  if (!target || (target.label === undefined && !field.isCell)) return undefined;
   const found = await locateNamed(view, mapTexts(target, scope.variables.fill), undefined, INPUTS);
   if (found.kind !== 'found') return undefined;
   const scene = sceneOf(view.frame);
   // A focus ring may lie inside the field's own border.
   const isInLine = (now: Region, then: Region): boolean =>
     Math.abs(now.x - then.x) < scene.unit / 2 && now.y !== then.y;
+  if (field.isCell)
+    return found.isCell && isInLine(found.box, box) ? { area: found.box, down: found.box.y - box.y } : undefined;
   if (found.control && isInLine(found.box, box))
     return { area: valueAreaOf(scene, found.control), down: found.box.y - box.y };
   const [now] = found.texts ?? [];

@@ -50,13 +50,16 @@ export async function fill(context: Context, action: ActionOf<'fill'>, hooks: St
   } else if (!value.isSecret && !field.isCell && isDate(value.text)) {
     if (named) await focusAndSelect(context, field, firstSegmentOf(field) ?? pointFor(field));
     await fillDate(context, field, value.text);
+  } else if (field.isCell) {
+    const { cell, content } = await editCell(context, field);
+    await replaceText(context, cell, value, content);
   } else {
-    const selecting = !named
-      ? 'selected'
-      : field.isCell
-        ? editCell(context, field)
-        : focusAndSelect(context, field, pointFor(field));
-    await replaceText(context, field, value, await selecting);
+    await replaceText(
+      context,
+      field,
+      value,
+      named ? await focusAndSelect(context, field, pointFor(field)) : 'selected',
+    );
   }
   asOneAction(context, frame);
   context.attempt.filled = { field: field.box, before: frame };

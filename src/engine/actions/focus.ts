@@ -17,13 +17,14 @@ import type { Observation } from '../screen/observation.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { restsOn } from '../step/aim.ts';
 import { listBeside } from '../step/suggestions.ts';
-import { changesAt, fieldAt, type Field } from './field.ts';
+import { changesAt, controlNow, fieldAt, type Field } from './field.ts';
 import { press, typeValue } from './keys.ts';
 
 const SIGN_MS = 700; // A caret blinks once within this.
 const RING_PX = 5; // Around a field, for its focus ring.
 const INSET_PX = 4; // Past a border and its rounded corners.
 const COMMAND_SHARE = 0.05; // Of the screen. Selecting a field's text changes less around it.
+const PAGE_CHANGES = 3; // With so many changes outside a field, the page's text has been selected.
 const BLOCK = { aspect: 0.7, inkShare: 0.95 }; // The caret of a field that types over its text.
 const CARET_UNITS = 0.7; // Of the usual text's height.
 const ECHO_MS = 2000; // A busy app draws a character within this.
@@ -75,7 +76,8 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     // A tall box may be a panel, whose text is selected along with the rest of the page.
     const isOutside = (change: Region): boolean => !overlaps(change, ring);
     const isTall = field.box.height > ONE_LINE_UNITS * sceneOf(field.seen.frame).unit;
-    const isElsewhere = changes.length > 0 && (isTall ? changes.some(isOutside) : changes.every(isOutside));
+    const outside = changes.filter(isOutside).length;
+    const isElsewhere = outside > 0 && (isTall || outside === changes.length || outside >= PAGE_CHANGES);
     if (!isElsewhere && (clicked.kind === 'holds' || changes.length > 0)) return 'selected';
     // Another field's content must not stay selected, or the probe would replace it.
     if (isElsewhere) await press(context, 'right', [], selected);
@@ -149,9 +151,10 @@ export async function caretBlinksIn(context: Context, box: Region, before: Frame
 }
 
 /** For a field that shows no sign of the focus: types one character, and takes it back. */
-async function takesKeys(context: Context, { box }: Field): Promise<boolean> {
-  const landing = await probe(context, box, ({ changes }) => changes.find((change) => overlaps(change, box)));
-  return !!landing;
+async function takesKeys(context: Context, field: Field): Promise<boolean> {
+  const isIn = (change: Region, view: View): boolean =>
+    overlaps(change, field.box) || overlaps(change, controlNow(view, field)?.box ?? field.box);
+  return !!(await probe(context, field.box, ({ changes, view }) => changes.find((change) => isIn(change, view))));
 }
 
 /** The field that takes the keys, with its content selected. */
@@ -170,11 +173,10 @@ export async function selectFocusedField(context: Context): Promise<Field> {
     for (const place of places) {
       const typed = changes.find((change) => overlaps(change, place))!;
       const isOnlyChange = changes.every((change) => encloses(grow(place, RING_PX), change));
-      const lines = [
-        ...(await linesIn(view, typed)),
-        ...(await view.reader.readBoxes(view.frame, [grow(typed, 1)], view.progress)),
-      ];
-      if ((isOnlyChange && inputs.length > 0) || lines.some(({ text }) => text.includes(PROBE)))
+
+      // A tab that marks its document as changed may have had the same character in its title.
+      const isEcho = (await probesIn(view, typed)) > (await probesIn(seen, typed));
+      if ((isOnlyChange && inputs.length > 0) || isEcho)
         return inputs.find(({ box }) => box === place) ?? fieldAround(scene, typed);
     }
     return undefined;
@@ -187,6 +189,16 @@ export async function selectFocusedField(context: Context): Promise<Field> {
   const selected = await inFront(context);
   requireNoCommand(field, selected.frame, changesAt(field.box, before.frame, selected, 'but cursors'));
   return field;
+}
+
+/** How often the probe's character stands in the lines at a place, or in the place alone if it is too small for a line. */
+async function probesIn(view: View, place: Region): Promise<number> {
+  const countIn = (lines: readonly { text: string }[]): number =>
+    lines.flatMap(({ text }) => [...text]).filter((each) => each === PROBE).length;
+  return Math.max(
+    countIn(await linesIn(view, place)),
+    countIn(await view.reader.readBoxes(view.frame, [grow(place, 1)], view.progress)),
+  );
 }
 
 /** Types one character, and gives `find` what that changes. Wherever the character has gone, it is taken back. */

@@ -42,8 +42,8 @@ export async function menu(context: Context, { items }: ActionOf<'menu'>, { conf
     const opener: Point | undefined = closed && frames.points.at(-1);
     closed =
       (opener && ((await clickItem(context, find, OPEN_MS)) ?? (await scrollMenu(context, find, opener)))) ??
-      (await clickItem(context, find)) ??
-      (await noItem(context, text));
+      (await clickItem(context, find));
+    if (!closed) throw await noItem(context, text);
   }
 }
 
@@ -114,7 +114,10 @@ export async function clickItem(context: Context, find: FindItems, timeoutMs?: n
 }
 
 /** It is no TargetNotFound, because input may have gone out already and the step must not be tried again. */
-export async function noItem(context: Context, text: string): Promise<never> {
+export async function noItem(context: Context, text: string): Promise<DeskhandError> {
   const hint = await closestTo(context, await inFront(context), text);
-  throw new DeskhandError('TARGET_NOT_FOUND', `No menu or list shows the item ${JSON.stringify(text)}. ${hint}`.trim());
+  return new DeskhandError(
+    'TARGET_NOT_FOUND',
+    `No menu or list shows the item ${JSON.stringify(text)}. ${hint}`.trim(),
+  );
 }

@@ -18,10 +18,11 @@ import type { Frame } from '../../image/frame.ts';
 import type { ActionOf } from '../../language/actions.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
-import type { View } from '../../reader/reader.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
 import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
 import { chipOf, showsChoice } from '../../scene/controls/chips.ts';
 import { blankPointIn } from '../../scene/controls/likely-field.ts';
+import { arrowBeside } from '../../scene/controls/list-arrow.ts';
 import { LISTS, ONE_LINE_UNITS } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textIn } from '../../scene/controls/values.ts';
@@ -119,8 +120,10 @@ export async function closeIfOpen(context: Context, field: Field, open: Frame | 
 
 /** A click on a chip could take it away. */
 function openerOf({ seen, control, area, point }: Field): Point {
-  if (control?.arrow) return centre(control.arrow);
-  return (control?.role === 'field' && blankPointIn(sceneOf(seen.frame), area, point)) || point;
+  const scene = sceneOf(seen.frame);
+  const arrow = control && (control.arrow ?? (control.role === 'field' ? arrowBeside(scene, control.box) : undefined));
+  if (arrow) return centre(arrow);
+  return (control?.role === 'field' && blankPointIn(scene, area, point)) || point;
 }
 
 function listBetween({ box, seen }: Field, frame: Frame, animations: readonly Region[] = []): Region | undefined {
@@ -141,12 +144,14 @@ export async function pickFromList(context: Context, field: Field, option: strin
   // What is typed shows in a search field, and is not the option.
   let echoes: Region[] = [];
   let isSearchable = false;
+  let typed = '';
   const inList: FindItems = (view) => newItems(view, option, closed, echoes);
   const type = async (text: string): Promise<Frame | undefined> => {
     const before = await inFront(context);
     const own = searchFieldOf(before.frame, field);
     echoes = own ? [field.box, own] : [field.box];
     await deliver(context, { kind: 'type', pieces: [{ kind: 'value', text }], enter: 'enter' }, before);
+    typed += text;
     const after = await inFront(context);
     const showsTyping = async (view: View): Promise<boolean> =>
       (await findLookalikes({ ...view, bounds: own ?? field.area }, { text, exact: !own })).length > 0;
@@ -175,9 +180,16 @@ export async function pickFromList(context: Context, field: Field, option: strin
   // Typing can choose it too, in a list that then closes.
   const isChosen = async (now: Observation): Promise<boolean> =>
     !listOn(now) && !isSearchable && showsOption({ ...now, bounds: area }, option);
-  if (!clicked && !(await isChosen(await inFront(context)))) await noItem(context, option);
-  return clicked;
+  if (clicked || (await isChosen(await inFront(context)))) return clicked;
+  const failure = await noItem(context, option);
+  // What was typed in search of the option must not stay in a field.
+  if (typed && (await holds(await inFront(context), field, typed)) && !(await holds(seen, field, typed)))
+    for (let left = [...typed].length; left > 0; left--) await press(context, 'backspace');
+  throw failure;
 }
+
+const holds = async (view: View, { area }: Field, text: string): Promise<boolean> =>
+  (await linesIn(view, area)).some((line) => line.text.toLowerCase().includes(text.toLowerCase()));
 
 /** The field at the top of an open list. */
 function searchFieldOf(frame: Frame, { box: control, seen }: Field): Region | undefined {

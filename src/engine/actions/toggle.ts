@@ -70,9 +70,10 @@ export async function setToggle(
     if ((known && !seemsUnchanged) || toggle.state === 'mixed') return known?.state;
     // Nothing has moved, and no spinner has taken its place.
     const near = grow(toggle.box, LABEL_HEIGHTS * 2 * toggle.box.height, toggle.box.height);
-    const isAlone = changesBetween(frame, view.frame).every(
-      (change) => !overlaps(change, toggle.box) || encloses(near, change),
-    );
+    const label = found.kind === 'missing' ? found.namedAt : undefined;
+    const isAlone =
+      (!!label && !!aim.texts?.some((text) => encloses(grow(text, 2), label))) ||
+      changesBetween(frame, view.frame).every((change) => !overlaps(change, toggle.box) || encloses(near, change));
     const isTurning = view.animations.some((each) => overlaps(each, toggle.box));
     if (!isAlone || isTurning || !hasFlipped(frame, view.frame, toggle.box)) return known?.state;
     return hasLeft ? wanted : 'unknown';

@@ -71,7 +71,7 @@ export async function readTooltips(
 
 /** The icon whose tooltip is the target's name. For a common name, a tooltip may go on: "Delete this row". */
 export async function byTooltip(view: View, target: Target, tooltips: readonly Tooltip[]): Promise<Location> {
-  const name = target.icon!.trim().toLowerCase();
+  const name = target.icon!.trim().replace(SHORTCUT, '').toLowerCase();
   const wordsOf = ({ text }: Tooltip): string => text.replace(SHORTCUT, '').toLowerCase();
   const whole = tooltips.filter((each) => wordsOf(each) === name);
   const mayGoOn = whole.length === 0 && (target.exact === false || (meaningOf(name) && target.exact !== true));

@@ -40,8 +40,10 @@ export async function wasUncovered(
     return dialog && contains(dialog, centre(box)) ? dialog : undefined;
   };
   const wasCovered = isCoveredIn(before, frame, box);
-  const clear = earlier.find((each) => each !== before && sameSize(each, frame) && !isCoveredIn(each, frame, box));
-  if (clear && (wasCovered || isCoveredIn(before, clear, box))) {
+  // A window that hides nearly all, such as a file dialog, can pass for a clear view. Then an older one has to tell.
+  for (const clear of earlier) {
+    if (clear === before || !sameSize(clear, frame) || isCoveredIn(clear, frame, box)) continue;
+    if (!wasCovered && !isCoveredIn(before, clear, box)) break;
     const old = await findLookalikes({ ...view, frame: clear }, query);
     if (old.some((each) => overlaps(each.box, box))) return 'yes';
     if (old.length > 0 && old.length >= (await findLookalikes(view, query)).length) return 'yes';

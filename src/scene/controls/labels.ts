@@ -18,6 +18,7 @@ import type { Scene } from '../scene.ts';
 import { codeBoxesAt } from './code-boxes.ts';
 import { BARE_FIELD_UNITS, isCaptioned, isInput, isToggle, type Control } from './control.ts';
 import { doubtfulField, editorUnder, fieldHolding, INDENT_UNITS, likelyFieldOf } from './likely-field.ts';
+import { listShowing } from './list-arrow.ts';
 import { likelySliderOf } from './slider.ts';
 
 /** A text that may name a control. */
@@ -174,6 +175,8 @@ function likelyControlOf(
   const holder = scene.controlAt(centre(label));
   // A list with no label goes by the option that it shows.
   if (holder?.role === 'button' && choosesOption) return { ...holder, role: 'dropdown', labels: [] };
+  const list = choosesOption && listShowing(scene, label);
+  if (list) return list;
   const holding = isPlaceholder(scene, label) ? fieldHolding(scene, label) : undefined;
   return (
     holding ?? (holder && isCaptioned(holder) ? undefined : (editorUnder(scene, label) ?? likelyFieldOf(scene, label)))

@@ -17,12 +17,14 @@ import type { Scene } from '../scene.ts';
 import { codeBoxesAt } from './code-boxes.ts';
 import { BARE_FIELD_UNITS, isCaptioned, isInput, ONE_LINE_UNITS, UNKNOWN_LOOK, type Control } from './control.ts';
 import { signIn } from './signs.ts';
+import { underlinedBoxesOf } from './underlined.ts';
 
 // A unit is the height of the screen's usual text.
 const REACH_UNITS = { after: 14, below: 2.5 }; // From a label to its field. A column of labels is as wide as its longest.
 const ALIGNED_UNITS = 1.6; // Between the sides, or the tops, of a label and its field.
 const CENTRED_UNITS = 0.6; // A button's text is no further than this from its middle.
 const BUTTON_CHROMA = 40; // Of 255. Fields are grey or white.
+const GUTTERS = 3; // A field is at least as wide as this many of its gutter.
 const TOOLBAR_ICONS = 4;
 export const INDENT_UNITS = 3.5; // From a field's side to its text, with room for an icon.
 const CONFIDENCE = 0.05;
@@ -36,6 +38,8 @@ export const doubtfulField = (box: Region): Control => ({
   isDoubtful: true,
   labels: [],
 });
+
+const boxesOf = (scene: Scene): Region[] => [...scene.enclosures(), ...underlinedBoxesOf(scene)];
 
 /** For a label that names no known control: the box after or under it, if that is surely no button. */
 export function likelyFieldOf(scene: Scene, label: Region): Control | undefined {
@@ -56,13 +60,13 @@ export function likelyFieldOf(scene: Scene, label: Region): Control | undefined 
           ? text.y >= bottom(label) && bottom(text) <= box.y && overlapX(text, box) > 0
           : text.x >= right(label) && right(text) <= box.x && Math.abs(text.y - label.y) < unit,
       );
-  const [nearest] = scene
-    .enclosures()
+  const [first] = boxesOf(scene)
     .filter((box) => (isAfter(box) || isUnder(box)) && isNext(box) && scene.roleAt(centre(box)) !== 'tab')
     .sort((a, b) => gap(a, label) - gap(b, label) || area(b) - area(a));
   // Boxes that all hold a digit could be the buttons of a pager.
   const isEmpty = (box: Region): boolean => !signIn(scene.frame, grow(box, -Math.round(unit / 2)));
-  if (nearest && codeBoxesAt(scene, nearest).some(isEmpty)) return doubtfulField(nearest);
+  if (first && codeBoxesAt(scene, first).some(isEmpty)) return doubtfulField(first);
+  const nearest = first && pastGutter(scene, first);
   const tools = [...scene.texts(), ...scene.pictures().map((each) => each.box)].filter(
     (each) => nearest && contains(nearest, centre(each)),
   );
@@ -72,9 +76,16 @@ export function likelyFieldOf(scene: Scene, label: Region): Control | undefined 
   return box && isSurelyNoButton(scene, box) ? (inputAt(scene, box) ?? doubtfulField(box)) : undefined;
 }
 
+/** A narrow box that touches a wide one holds that field's line numbers or its unit. */
+function pastGutter(scene: Scene, box: Region): Region {
+  const isBody = (other: Region): boolean =>
+    Math.abs(other.x - right(box)) <= 2 && Math.abs(other.y - box.y) <= 2 && other.width > GUTTERS * box.width;
+  return scene.enclosures().find(isBody) ?? box;
+}
+
 /** For a pale text that names no known control: the box that it stands at the start of, as a placeholder does. */
 export function fieldHolding(scene: Scene, text: Region): Control | undefined {
-  const box = smallest(scene.enclosures().filter((each) => encloses(grow(each, 1), text)));
+  const box = smallest(boxesOf(scene).filter((each) => encloses(grow(each, 1), text)));
   if (!box || box.height > ONE_LINE_UNITS * scene.unit) return undefined;
   const end = Math.max(
     ...scene
@@ -105,7 +116,9 @@ export function editorUnder(scene: Scene, label: Region): Control | undefined {
 
 /** The boxes that the networks do not know, and that may be a list, with a text and an arrow, or a field. */
 export function likelyInputs(scene: Scene, role: 'field' | 'dropdown'): Control[] {
-  return scene.enclosures().flatMap((box): Control | [] => {
+  // A list that can be typed in looks like any other.
+  const lists = role === 'field' ? scene.controls().filter((each) => each.role === 'dropdown' && !each.isDoubtful) : [];
+  const boxes = boxesOf(scene).flatMap((box): Control | [] => {
     if (inputAt(scene, box) || scene.enclosures().some((other) => other !== box && encloses(box, other))) return [];
     if (role === 'field')
       return box.width > BARE_FIELD_UNITS * scene.unit && isSurelyNoButton(scene, box) ? doubtfulField(box) : [];
@@ -113,6 +126,7 @@ export function likelyInputs(scene: Scene, role: 'field' | 'dropdown'): Control[
     const isArrow = arrow && !other && (arrow.meanings.down ?? 0) > 1 / 2 && arrow.box.x > centre(box).x;
     return isArrow && box.height < ONE_LINE_UNITS * scene.unit ? { ...doubtfulField(box), role, arrow: arrow.box } : [];
   });
+  return [...boxes, ...lists];
 }
 
 /** An editor's text is in a taller box of the same width, under its row of buttons. */
@@ -140,7 +154,7 @@ export function isSurelyNoButton(scene: Scene, box: Region): boolean {
   const texts = scene.texts().filter((text) => contains(box, centre(text)));
   const isCentred = (text: Region): boolean => Math.abs(centre(text).x - centre(box).x) < CENTRED_UNITS * scene.unit;
   const controls = scene.controls().filter((each) => !each.isDoubtful && contains(box, centre(each.box)));
-  const own = inputAt(scene, box);
+  const own = inputAt(scene, box) ?? controls.find((each) => isInput(each) && encloses(grow(each.box, 2), box));
   return (
     (chromaOf(fillOf(scene.frame, box)) < BUTTON_CHROMA || box.height > ONE_LINE_UNITS * scene.unit) &&
     !(texts.length > 0 && texts.every(isCentred) && box.width > 2 * box.height) &&

@@ -19,7 +19,7 @@ import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { layoutOf, shapesOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
-import { isInput } from './control.ts';
+import { isInput, type Control } from './control.ts';
 import { sceneOf } from '../scene.ts';
 
 // A unit is the height of the screen's usual text.
@@ -82,21 +82,17 @@ export function wheelPointIn(frame: Frame, pane: Region): Point {
   const { x: left, width } = grow(intersection(holder, pane), -margin);
   const inputs = scene
     .controls()
-    .filter(
-      (control) =>
-        isInput(control) &&
-        !control.isDoubtful &&
-        overlaps(control.box, pane) &&
-        !encloses(control.box, grow(pane, -margin)),
-    );
-  const risks = inputs.filter(({ box }) => box.y > pageTopOf(frame)).map(({ box }) => grow(box, margin, 2));
+    .filter(isInput)
+    .filter(({ box }) => box.y > pageTopOf(frame) && overlaps(box, pane) && !encloses(box, grow(pane, -margin)));
   const xs = Array.from({ length: Math.max(0, width / WHEEL.stepPx) }, (_, step) => left + step * WHEEL.stepPx).sort(
     (a, b) => Math.abs(a - middle.x) - Math.abs(b - middle.x),
   );
-  const isFree = (spot: Region): boolean => !risks.some((box) => overlaps(box, spot));
-  const x =
-    xs.find((each) => isFree({ ...pane, x: each, width: 1 })) ??
-    xs.find((each) => isFree(around({ x: each, y: middle.y })));
+  const clearOf = (risks: Control[]): number | undefined => {
+    const isFree = (spot: Region): boolean => !risks.some(({ box }) => overlaps(grow(box, margin, 2), spot));
+    return xs.find((x) => isFree({ ...pane, x, width: 1 })) ?? xs.find((x) => isFree(around({ x, y: middle.y })));
+  };
+  // Where every place is taken, a field is the lesser risk: few of them hold a number.
+  const x = clearOf(inputs) ?? clearOf(inputs.filter(({ role }) => role !== 'field'));
   return { x: x ?? Math.max(pane.x, left), y: middle.y };
 }
 

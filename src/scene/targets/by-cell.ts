@@ -1,4 +1,5 @@
 import {
+  around,
   bottom,
   centre,
   contains,
@@ -19,24 +20,29 @@ import { isInput } from '../controls/control.ts';
 import { columnAround, rowAround } from '../controls/grid.ts';
 import { doubtfulField } from '../controls/likely-field.ts';
 import { sceneOf } from '../scene.ts';
-import { COLUMN_REACH_HEIGHTS } from './columns.ts';
+import { COLUMN_REACH_HEIGHTS, headingCellOf } from './columns.ts';
 import { inFrontDialog, onlyOf, placeOf, type Location, type Place } from './location.ts';
 import { boundsFor, headingBoxOf, narrow, pickNth, type Landmarks, type Mark } from './narrow.ts';
+import { isDivided } from './relations.ts';
 
 /** The cell where a row and a column cross, even if it is empty. */
 export function byCell(view: View, target: Target, landmarks: Landmarks, roles: readonly ControlRole[] = []): Location {
   const { frame } = view;
   const all = landmarks.row!.flatMap((row) => {
-    const above = landmarks.column!.filter((column) => !column.isAbove && cellAt(frame, row, column));
-    // Further up, the same word is the label of a form, or the heading of another table.
-    const own = above.filter((column) => !above.some(({ box }) => box.y > bottom(column.box)));
-    // Of two tables side by side, the row's text is in the one whose heading follows it, if the other has nothing there.
-    const cells = own.map((column) => cellAt(frame, row, column)!);
     const hasText = ({ box }: Place): boolean =>
       sceneOf(frame)
         .texts()
         .some((text) => contains(box, centre(text)));
     const isBefore = (cell: Place): boolean => cell.box.x < row.box.x && !hasText(cell);
+    // A sidebar may list the name of a column.
+    const above = landmarks.column!.filter((column) => {
+      const cell = !column.isAbove && cellAt(frame, row, column);
+      return cell && !(isBefore(cell) && isDivided(frame, around(cell.point), row.box));
+    });
+    // Further up, the same word is the label of a form, or the heading of another table.
+    const own = above.filter((column) => !above.some(({ box }) => box.y > bottom(column.box)));
+    // Of two tables side by side, the row's text is in the one whose heading follows it, if the other has nothing there.
+    const cells = own.map((column) => cellAt(frame, row, column)!);
     return cells.some((cell) => cell.box.x > row.box.x && hasText(cell))
       ? cells.filter((cell) => !isBefore(cell))
       : cells;
@@ -80,7 +86,7 @@ function cellAt(frame: Frame, row: Mark, column: Mark): Place | undefined {
   };
   if (row.box.y < bottom(heading) || isInField(row) || isInField(column)) return undefined;
   const { y, height } = row.isHeading ? row.box : rowAround(frame, row.box);
-  const ruled = column.isHeading ? heading : columnAround(frame, heading);
+  const ruled = column.isHeading ? heading : (columnAround(frame, heading) ?? headingCellOf(frame, heading));
   const controls = scene.controls().filter(({ isDoubtful }) => !isDoubtful);
   const inCell = <T extends { box: Region }>(things: readonly T[]): T[] =>
     ruled

@@ -1,6 +1,6 @@
-import { centre, contains, formatPoint, type Region } from '../../core/geometry.ts';
+import { centre, contains, formatPoint, overlaps, readingOrder, type Region } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
-import type { View } from '../../reader/reader.ts';
+import { linesIn, type View } from '../../reader/reader.ts';
 import { ICON_NAMES } from '../detect/classes.ts';
 import type { Picture } from '../parts.ts';
 import { sceneOf, type Scene } from '../scene.ts';
@@ -46,11 +46,11 @@ export function placeOfIcon(scene: Scene, { box }: Picture): Place {
 }
 
 /** The icons that a target could mean, whatever their shapes, in reading order. */
-export function iconsFor(view: View, target: Target, landmarks: Landmarks): Picture[] {
+export function iconsFor(view: View, target: Target, landmarks: Landmarks, more: Picture[] = []): Picture[] {
   const bounds = boundsFor(view, target);
-  const all = sceneOf(view.frame)
-    .pictures()
-    .filter(({ box }) => contains(bounds, centre(box)));
+  const own = sceneOf(view.frame).pictures();
+  const both = more.length > 0 ? [...own, ...more].sort((a, b) => readingOrder(a.box, b.box)) : own;
+  const all = both.filter(({ box }) => contains(bounds, centre(box)));
   const { row, keyColumn, column, within } = landmarks;
   const kept = narrow(view.frame, inReach(view.frame, all, landmarks), { row, keyColumn, column, within });
   return all.filter((each) => kept.includes(each));
@@ -63,10 +63,20 @@ export function pickIcon({ frame }: View, target: Target, landmarks: Landmarks, 
   return target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
 }
 
+/** The cross after the title of a tab or a chip is often found as the last sign of that text. */
+async function crossesInTexts(view: View): Promise<Picture[]> {
+  const pictures = sceneOf(view.frame).pictures();
+  return (await linesIn(view, view.bounds))
+    .flatMap(({ words }) => words.slice(1).slice(-1))
+    .filter(({ text }) => text === '×')
+    .filter(({ box }) => !pictures.some((each) => overlaps(each.box, box)))
+    .map(({ box }) => ({ box, confidence: 1, meanings: { close: 1 } }));
+}
+
 /** An icon by its shape. One that may have the name, and would be as good a choice, leaves the answer unknown. */
-export function byIcon(view: View, target: Target, landmarks: Landmarks): Location {
+export async function byIcon(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
   const meaning = meaningOf(target.icon!);
-  const icons = iconsFor(view, target, landmarks);
+  const icons = iconsFor(view, target, landmarks, meaning === 'close' ? await crossesInTexts(view) : []);
   const from = (least: number): Picture[] =>
     pickIcon(
       view,

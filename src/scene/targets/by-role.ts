@@ -7,15 +7,17 @@ import { sceneOf, type Scene } from '../scene.ts';
 import { inFrontDialog, inReach, onlyOf, placeOf, type Location } from './location.ts';
 import { boundsFor, narrow, pickNth, type Landmarks } from './narrow.ts';
 
+const SURE_LABEL = 0.5; // The probability from which a text names a control.
+
 /** A control that the target names by its kind and place alone. If its effect `isConfirmed`, a likely one will do. */
 export function byRole(view: View, target: Target, landmarks: Landmarks, isConfirmed = false): Location {
   const { frame } = view;
   const role = target.role!;
   const bounds = boundsFor(view, target);
   const scene = sceneOf(frame);
+  const isEmpty = ({ box }: Control): boolean => !scene.texts().some((text) => contains(box, centre(text)));
   // The nearest on one side must not be looked for beyond an empty box that may be it.
-  const mayBeNearest = ({ box }: Control): boolean =>
-    SIDES.some((side) => landmarks[side]) && !scene.texts().some((text) => contains(box, centre(text)));
+  const mayBeNearest = (control: Control): boolean => SIDES.some((side) => landmarks[side]) && isEmpty(control);
   const all = withIcons(scene).filter(
     (control) =>
       control.role === role && (!control.isDoubtful || mayBeNearest(control)) && contains(bounds, centre(control.box)),
@@ -25,10 +27,11 @@ export function byRole(view: View, target: Target, landmarks: Landmarks, isConfi
   const isBeside = SIDES.some((side) => landmarks[side]) || (role === 'dropdown' && !!landmarks.row);
   const mayGuess = isConfirmed && isBeside && !target.nth && (role === 'field' || role === 'dropdown');
   const known = among(all);
-  const placed =
-    known.length === 0 && mayGuess
-      ? among(likelyInputs(scene, role).filter(({ box }) => contains(bounds, centre(box))))
-      : known;
+  // The search does not pass an empty box, nor pass any box for a control that has a label of its own.
+  const mayPass = known.some(({ labels }) => !labels.some(({ confidence }) => confidence >= SURE_LABEL));
+  const isRival = (each: Control): boolean => contains(bounds, centre(each.box)) && (!mayPass || isEmpty(each));
+  const nearest = mayGuess ? among([...all, ...likelyInputs(scene, role).filter(isRival)]) : known;
+  const placed = nearest.some((each) => known.includes(each)) ? known : nearest;
   const kept = target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
   return onlyOf(
     kept.map(placeOf),

@@ -1,4 +1,15 @@
-import { bottom, centre, gap, overlaps, overlapX, right, sameRow, type Region } from '../../core/geometry.ts';
+import {
+  bottom,
+  centre,
+  contains,
+  encloses,
+  gap,
+  overlaps,
+  overlapX,
+  right,
+  sameRow,
+  type Region,
+} from '../../core/geometry.ts';
 import { colourDistance, type Frame, pixelsOf } from '../../image/frame.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { sceneOf } from '../scene.ts';
@@ -11,6 +22,8 @@ export const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of it
 /** Below the heading, with no line of a grid between them, and with no better claim by another cell or heading. */
 export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   if (centre(box).y <= heading.y + heading.height) return false;
+  const cell = headingCellOf(frame, heading);
+  if (cell && cellsUnder(frame, cell).some((each) => contains(each, centre(box)))) return true;
   if (overlapX(heading, box) <= -COLUMN_REACH_HEIGHTS * heading.height || hasGridBetween(frame, box, heading))
     return false;
   const { lines } = layoutOf(frame);
@@ -43,6 +56,37 @@ export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   // A number is set to the right under a heading that is set to the left, and so can stand nearer to the next one.
   return !next || hasCell(next) || isRight;
 }
+
+/** The box that a heading has to itself, if the table has a grid. */
+export function headingCellOf(frame: Frame, heading: Region): Region | undefined {
+  const scene = sceneOf(frame);
+  const isOwn = (cell: Region): boolean =>
+    scene.words().every((text) => !contains(cell, centre(text)) || overlaps(text, heading));
+  return scene
+    .enclosures()
+    .find(
+      (cell) =>
+        encloses(cell, heading) && isOwn(cell) && cellsUnder(frame, cell).length > 0 && hasNeighbour(frame, cell),
+    );
+}
+
+const cellsUnder = (frame: Frame, cell: Region): Region[] =>
+  sceneOf(frame)
+    .enclosures()
+    .filter(
+      (other) =>
+        other.y > cell.y &&
+        Math.abs(other.x - cell.x) <= ALIGNED_PX &&
+        Math.abs(right(other) - right(cell)) <= ALIGNED_PX,
+    );
+
+const hasNeighbour = (frame: Frame, cell: Region): boolean =>
+  sceneOf(frame)
+    .enclosures()
+    .some(
+      (other) =>
+        Math.abs(other.y - cell.y) <= ALIGNED_PX && overlapX(other, cell) <= 0 && gap(other, cell) <= ALIGNED_PX,
+    );
 
 const linesUp = (a: Region, b: Region): boolean =>
   [a.x - b.x, centre(a).x - centre(b).x, right(a) - right(b)].some((off) => Math.abs(off) <= ALIGNED_PX);

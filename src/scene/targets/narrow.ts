@@ -82,9 +82,8 @@ export async function findLandmarks(
         : labels.length > 0
           ? labels
           : await sharingLine(view, placed, text, narrowing.text);
-    // A heading is often paler than a label with the same word.
     const isHeading = key === 'column' || key === 'keyColumn';
-    const best = strictness === 'lookalike' ? placed : bestOf(usable, isHeading ? 'any strength' : undefined);
+    const best = strictness === 'lookalike' ? placed : isHeading ? headingsAmong(usable) : bestOf(usable);
     // A caption that runs into its value counts even where a heading has the same word.
     const captions =
       key === 'rightOf' && labels.length > 0
@@ -98,6 +97,12 @@ export async function findLandmarks(
     landmarks[key] = [...best, ...(isHeading ? scrolledAway(view, text, best) : captions)];
   }
   return landmarks;
+}
+
+/** A heading is often paler than a label with the same word, and may be found as one line with the next heading. */
+function headingsAmong(matches: TextMatch[]): TextMatch[] {
+  const best = bestOf(matches, 'any strength');
+  return matches.filter((match) => best.includes(match) || (match.isLabel && match.exactCase && match.exactSpacing));
 }
 
 /** Whether a match is a text of its own, and no part of a longer one. */

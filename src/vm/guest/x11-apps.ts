@@ -21,6 +21,13 @@ interface ManagedWindow {
   title: string;
 }
 
+interface Started {
+  window: number;
+  /** The process of that window. */
+  pid: string;
+  exitOf: ExitOf;
+}
+
 const POLL_MS = 60; // Each poll starts a program, which takes the processor from the one that is starting.
 const CLOSE_MS = 2500; // A browser's window that is still there by then is asking whether to leave.
 const LIST_TRIES = 3; // wmctrl fails when there is no window yet, and when one closes while it lists them.
@@ -46,8 +53,7 @@ export class X11Apps {
 
   async launch({ app, args, env }: AppCommand, progress: Progress): Promise<void> {
     const [program, ...words] = env.length > 0 ? ['env', ...env, app, ...args] : [app, ...args];
-    const { window, exitOf } = await this.start(program, words, progress, [app, ...args]);
-    const pid = (await this.windows(progress)).find(({ id }) => id === window)?.pid ?? '';
+    const { pid, exitOf } = await this.start(program, words, progress, [app, ...args]);
     this.launched.add({ program: app, pid, exitOf });
   }
 
@@ -72,18 +78,18 @@ export class X11Apps {
   }
 
   /** Returns once its window is in front. `names` are what a window that it has already may go by. */
-  async start(
-    program: string,
-    args: string[],
-    progress: Progress,
-    names = [program, ...args],
-  ): Promise<{ window: number; exitOf: ExitOf }> {
+  async start(program: string, args: string[], progress: Progress, names = [program, ...args]): Promise<Started> {
     const before = new Map((await this.windows(progress)).map(({ id, title }) => [id, title]));
     const exitOf = await this.session.start(program, args, progress);
     for (let exitedAt = Infinity; ; await progress.pause(POLL_MS)) {
-      const fresh = (await this.windows(progress)).map(({ id }) => id).filter((id) => !before.has(id));
+      const windows = await this.windows(progress);
+      const opened = (window: number): Started => {
+        this.lastOpened = window;
+        return { window, pid: windows.find(({ id }) => id === window)?.pid ?? '', exitOf };
+      };
+      const fresh = windows.map(({ id }) => id).filter((id) => !before.has(id));
       const front = fresh.length > 0 && (await this.bringForward(fresh, progress));
-      if (front) return { window: (this.lastOpened = front), exitOf };
+      if (front) return opened(front);
       const exit = await exitOf(progress);
       if (!exit) continue;
       if (exit.code !== 0) throw commandFailed(program, exit.code, exit.output);
@@ -91,7 +97,7 @@ export class X11Apps {
       if (fresh.length > 0 || performance.now() - exitedAt < WINDOW_AFTER_EXIT_MS) continue;
       const reused = await this.reusedWindows(names, before, progress);
       const shown = reused.length > 0 && (await this.bringForward(reused, progress));
-      if (shown) return { window: (this.lastOpened = shown), exitOf };
+      if (shown) return opened(shown);
     }
   }
 
