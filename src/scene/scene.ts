@@ -103,6 +103,20 @@ export class Scene {
     });
   });
 
+  /** The captions of buttons that stand so close that they are found as one text. */
+  readonly joinedCaptions = once((): Region[] =>
+    this.controls()
+      .filter(({ role, box }) => role === 'button' && this.words().some((text) => isJoinedAcross(text, box)))
+      .flatMap(({ box }) => {
+        const isIcon = (mark: Region): boolean =>
+          this.pictures().some((icon) => contains(grow(icon.box, 1), centre(mark)));
+        const [start, ...rest] = layoutOf(this.frame).marks.filter(
+          (mark) => encloses(grow(box, -1), mark) && !isIcon(mark),
+        );
+        return start ? rest.reduce(union, start) : [];
+      }),
+  );
+
   /** How the text that has most of `box` is drawn. */
   lookOf(box: Region): Look {
     const shared = (other: Region): number => area(intersection(other, box));
@@ -171,6 +185,9 @@ export class Scene {
     return holding.sort((a, b) => area(a.box) - area(b.box))[0];
   }
 }
+
+const isJoinedAcross = (text: Region, button: Region): boolean =>
+  contains(text, centre(button)) && text.width > button.width;
 
 function once<T>(make: () => T): () => T {
   let made: [T] | undefined;

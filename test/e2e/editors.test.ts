@@ -447,6 +447,35 @@ const KINDS = {
       [{ upload: { target: 'Import', file: "spring's prices.csv" }, appears: 'prices.csv' }],
       /did not hold/,
     ],
+    'a row that comes from a file which was chosen in a dialog': [
+      (bad) =>
+        `<h1>Prices</h1><button onclick="$('d').showModal()">Import</button><p>Ash boards</p><p id="s" style="margin-left:300px">${bad ? 'Oak beams' : ''}</p>
+        <dialog id="d" style="top:0;margin-top:90px;width:760px;height:260px"><p><button onclick="$('f').click()">Choose</button></p><input id="f" type="file" style="display:none">
+        <button onclick="$('d').close(); $('s').textContent = 'Oak beams'">Confirm</button></dialog>`,
+      [
+        { click: 'Import' },
+        { upload: { target: 'Choose', file: "spring's prices.csv" } },
+        { click: 'Confirm', appears: 'Oak beams' },
+      ],
+      /appears: Oak beams did not hold/,
+    ],
+    'a caption in a row of buttons that touch, with a count after it': [
+      (bad) =>
+        `<style>button { font-size: 12px; margin: 0 3px; padding: 2px 6px; background: #fff; color: #222; border: 1px solid #ddd; border-radius: 3px }</style><h1>Clients</h1>
+        <button>Refresh</button><button onclick="record('saved'); $('s').textContent = 'Rows stored'">${bad ? 'Saved' : 'Save'} ❹</button><button>Revert all</button><button>New row</button><p id="s"></p>`,
+      [{ click: 'Save', appears: 'Rows stored' }],
+      /No text on screen reads like this|No such text|Not found/,
+      { stores: 'saved' },
+    ],
+    'a column with a field to filter it by': [
+      (bad) =>
+        table(['Acme', 'Globex']).replace(
+          '<tbody><tr><td>Initech',
+          `<tr><td><input placeholder="Filter" style="width:110px;margin:0;padding:2px 0">${bad ? '<tr><td>Umbrella' : ''}<tbody><tr><td>Initech`,
+        ),
+      [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
+      /The column also has "Umbrella"/,
+    ],
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
       [{ click: 'Sort', order: ['Acme', 'Globex', 'Initech'] }],

@@ -44,8 +44,9 @@ export async function closeSuggestions(
   const [typed, left] = [now, await inFront(aside(context))].map((view) =>
     linesInField({ ...view, bounds: filled.field }),
   );
-  const [was = 0, is = 0] = [await typed!, await left!].map((lines) => lines[0]?.box.width ?? 0);
-  if (Math.abs(was - is) > filled.field.height / 2)
+  const [was, is] = [await typed!, await left!].map(([line]) => line);
+  // Neither is proof alone: a caret can change the reading, and an icon or the list's edge the width.
+  if (was?.text !== is?.text && Math.abs((was?.box.width ?? 0) - (is?.box.width ?? 0)) > filled.field.height / 2)
     throw new DeskhandError(
       'CHECK_FAILED',
       'A list of suggestions covered the target, and Escape changed the field as it closed that. Pick a suggestion, or press tab, before this step.',

@@ -5,7 +5,7 @@ import { doubtfulField } from './likely-field.ts';
 
 // A unit is the height of the screen's usual text.
 const REACH_UNITS = { fromField: 2, fromText: 16 }; // To the arrow that opens a list.
-const SURE = 0.8; // The probability from which an icon is an arrow.
+const SURE = 0.5; // The probability from which an icon is an arrow.
 
 function arrowAfter(scene: Scene, box: Region, reachUnits: number): Region | undefined {
   const [next] = scene

@@ -67,7 +67,9 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
     view.reader.find(frame, text, { strictness: 'label', within: boundsFor(view, target), also }, view.progress);
   const asLaidOut = await findWith(sceneOf(frame).partedTexts());
   const { matches: spelt, doubts } =
-    asLaidOut.matches.length > 0 ? asLaidOut : await findWith(sceneOf(frame).textsBesideIcons());
+    asLaidOut.matches.length > 0
+      ? asLaidOut
+      : await findWith([...sceneOf(frame).textsBesideIcons(), ...sceneOf(frame).joinedCaptions()]);
   if (record && isBehindDialog(frame, spelt, record)) return DIMMED;
   const inFront = spelt.filter(({ box }) => !sceneOf(frame).isBehindModal(box));
   if (spelt.length > 0 && inFront.length === 0) return DIMMED;

@@ -13,6 +13,8 @@ import {
 } from '../../core/geometry.ts';
 import type { CheckOf } from '../../language/checks.ts';
 import { linesIn, remembered, type View } from '../../reader/reader.ts';
+import { isInput } from '../controls/control.ts';
+import { isPlaceholder } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
 import { boundsFor, findLandmarks, missingLandmark, narrow } from '../targets/narrow.ts';
 import { findText, type Objection } from './search.ts';
@@ -100,8 +102,13 @@ async function objectionToRest(view: View, { column, within }: Order, cells: Pla
       (cell) => sameRow(cell.box, box) && overlaps(cell.line, box) && gap(cell.box, box) < SPACE_UNITS * scene.unit,
     );
   const isIcon = (box: Region): boolean => scene.pictures().some((each) => encloses(grow(each.box, 2), box));
+  // Under its heading, a column may have a field to filter it by.
+  const isFilter = (box: Region): boolean => {
+    const control = scene.controlAt(centre(box));
+    return box.y < first.y && !!control && isInput(control) && isPlaceholder(scene, box);
+  };
   const extra = narrow(frame, words, landmarks)
-    .filter(({ box }) => !cells.some((cell) => overlaps(cell.box, grow(box, -1))) && !isIcon(box))
+    .filter(({ box }) => !cells.some((cell) => overlaps(cell.box, grow(box, -1))) && !isIcon(box) && !isFilter(box))
     .find(({ box, line }) => isOfCell(box) || isLinedUp(box) || isLinedUp(line.box));
   if (extra) return { kind: 'fails', reason: `The column also has ${JSON.stringify(extra.line.text)}.` };
   if (bottom(last) + pitch > bottom(bounds))

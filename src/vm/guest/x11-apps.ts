@@ -39,6 +39,8 @@ export class X11Apps {
   readonly launched = new LaunchedApps();
   private readonly browserWindows = new Map<string, number>();
   private lastOpened: number | undefined;
+  /** What has been started, in order, with the windows that were there before. */
+  private readonly starts: { name: string; before: ReadonlyMap<number, string> }[] = [];
 
   constructor(private readonly session: XSession) {}
 
@@ -59,13 +61,7 @@ export class X11Apps {
 
   /** Closes its windows as a person would, and waits until its processes have ended. */
   async quit(app: string, progress: Progress): Promise<void> {
-    const name = basename(app).toLowerCase();
-    const own: ManagedWindow[] = [];
-    for (const window of await this.windows(progress)) {
-      const names = [...window.classes, (await this.session.programOf(window.pid, progress)).trim()];
-      if (names.some((each) => each.toLowerCase() === name) || this.launched.pidsOf(name).includes(window.pid))
-        own.push(window);
-    }
+    const own = await this.windowsOf(basename(app).toLowerCase(), progress);
     if (own.length === 0)
       throw new DeskhandError('COMMAND_FAILED', `${app} has no window, so it cannot be asked to quit.`);
     for (const { id } of own.toReversed()) await this.session.ask('wmctrl', ['-i', '-c', String(id)], progress);
@@ -77,9 +73,27 @@ export class X11Apps {
         await progress.pause(POLL_MS);
   }
 
+  private async windowsOf(name: string, progress: Progress): Promise<ManagedWindow[]> {
+    const windows = await this.windows(progress);
+    const pids = this.launched.pidsOf(name);
+    const own: ManagedWindow[] = [];
+    for (const window of windows) {
+      const names = [...window.classes, (await this.session.programOf(window.pid, progress)).trim()];
+      if (names.some((each) => each.toLowerCase() === name) || (Number(window.pid) && pids.includes(window.pid)))
+        own.push(window);
+    }
+    if (own.length > 0 || pids.every((pid) => Number(pid))) return own;
+    // Its first window named no process, as Java's splash screen does not. So it goes by the oldest that came after its start.
+    const at = this.starts.findLastIndex((start) => start.name === name);
+    const [start, next] = this.starts.slice(at);
+    const first = windows.find(({ id }) => !start!.before.has(id) && (next?.before.has(id) ?? true));
+    return windows.filter(({ pid, classes }) => pid === first?.pid && classes.join() === first.classes.join());
+  }
+
   /** Returns once its window is in front. `names` are what a window that it has already may go by. */
   async start(program: string, args: string[], progress: Progress, names = [program, ...args]): Promise<Started> {
     const before = new Map((await this.windows(progress)).map(({ id, title }) => [id, title]));
+    this.starts.push({ name: basename(names[0]!).toLowerCase(), before });
     const exitOf = await this.session.start(program, args, progress);
     for (let exitedAt = Infinity; ; await progress.pause(POLL_MS)) {
       const windows = await this.windows(progress);
