@@ -203,6 +203,17 @@ const KINDS = {
       /does not show "East". It reads "South"/,
       { stores: 'Part Shelf Hinge North Bracket East Caster West' },
     ],
+    'a cell that is typed over, and whose double click focuses a side panel': [
+      (bad) =>
+        `${grid('onnothing', false)}<input id="side" style="position:absolute;left:700px;top:120px"><script>
+        let typed = ''; $('t').tabIndex = 0; $('t').style = 'border-collapse:collapse;user-select:none;outline:0';
+        $('c').onclick = () => void ($('c').style.background = '#cde');
+        $('c').ondblclick = () => (($('side').value = 'South'), $('side').select(), ($('c').style.background = '#ddd'));
+        $('t').onkeydown = ({ key }) => void (key.length === 1 && ${!bad} && ($('c').textContent = typed += key));</script>`,
+      [fill({ row: 'Bracket', column: 'Shelf' }, 'East'), SUBMIT],
+      /does not show "East". It reads "South"/,
+      { stores: 'Part Shelf Hinge North Bracket East Caster West' },
+    ],
     'a cell with no editor, in a table where keys do things': [
       (bad) =>
         grid(bad ? 'onnothing' : 'ondblclick', false).replace("key === 'Delete'", '/^(Delete|Backspace|E)$/.test(key)'),
@@ -377,6 +388,19 @@ const KINDS = {
       [{ select: { target: 'Town', option: 'Porto' } }, SUBMIT],
       /No menu or list shows the item "Porto"/,
       { stores: 'Porto' },
+    ],
+    'a list of one suggestion in a dialog, under a field that has just been filled': [
+      (bad) =>
+        form(
+          `<dialog id="d" style="width:420px;height:300px">Payee<input id="a">Category<input id="i" oninput="$('m').hidden = false">
+          <div id="m" hidden style="position:absolute;width:200px;padding:12px;background:#fff;box-shadow:0 2px 8px #0005" onclick="$('i').value = '${bad ? 'Fuel' : 'Food'}'; hidden = true">Food</div>
+          <p style="margin-top:70px"><button onclick="$('d').close()">Done</button></p></dialog>`,
+          "$('a').value + $('i').value",
+          "$('d').showModal()",
+        ),
+      [fill('Payee', 'Bakery'), { select: { target: 'Category', option: 'Food' } }, { click: 'Done' }, SUBMIT],
+      /does not show "Food"/,
+      { stores: 'BakeryFood' },
     ],
     'the nearest field is an empty list, and the next has a label of its own': [
       (bad) =>

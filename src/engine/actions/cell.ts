@@ -47,18 +47,32 @@ export async function editCell(
 async function openEditor(context: Context, cell: Field, clicked: Observation): Promise<'selected' | 'closed'> {
   const { box, point } = cell;
   requireStillThere(cell, clicked);
-  if (!(await caretBlinksIn(context, box, clicked.frame)) && !hasNewField(cell, clicked)) {
-    await context.scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
-    await deliver(context, { kind: 'doubleClick', at: point });
-    const opened = await inFront(context);
-    requireStillThere(cell, opened);
-    // A click that selected the row has had its effect. What a second one changes in the cell is its editor.
-    if (
-      !changesBetween(clicked.frame, opened.frame, opened.animations).some((change) => overlaps(change, box)) &&
-      !(await caretBlinksIn(context, box, opened.frame))
-    )
-      return 'closed';
-  }
+  if ((await caretBlinksIn(context, box, clicked.frame)) || hasNewField(cell, clicked))
+    return selectAll(context, cell).then(() => 'selected');
+  await context.scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
+  await deliver(context, { kind: 'doubleClick', at: point });
+  const opened = await inFront(context);
+  requireStillThere(cell, opened);
+  // A click that selected the row has had its effect. What a second one changes in the cell is its editor.
+  if (
+    !changesBetween(clicked.frame, opened.frame, opened.animations).some((change) => overlaps(change, box)) &&
+    !(await caretBlinksIn(context, box, opened.frame))
+  )
+    return 'closed';
+  const selected = await selectAll(context, cell);
+  // The focus may have gone to an editor in a side panel. One in the cell answers an arrow key, and nothing else does.
+  await press(context, 'right', [], selected);
+  const moved = await inFront(context);
+  const editor = grow(box, box.height, box.height >> 1);
+  const answers = changesBetween(selected.frame, moved.frame, moved.animations);
+  const isInCell = answers.length > 0 && answers.every((change) => encloses(editor, change));
+  if (isInCell || (await caretBlinksIn(context, editor, moved.frame)))
+    return selectAll(context, cell).then(() => 'selected');
+  await deliver(context, { kind: 'click', at: point });
+  return 'closed';
+}
+
+async function selectAll(context: Context, { box, point }: Field): Promise<Observation> {
   const open = await inFront(context);
   await press(context, 'a', ['mod'], open);
   const selected = await inFront(context);
@@ -67,7 +81,7 @@ async function openEditor(context: Context, cell: Field, clicked: Observation): 
     !encloses(grow(box, box.width, box.height), change) &&
     change.height > box.height / 2 &&
     (overlapX(change, box) > 0 || overlapY(change, box) > 0);
-  if (!changesBetween(open.frame, selected.frame, selected.animations).some(isOutside)) return 'selected';
+  if (!changesBetween(open.frame, selected.frame, selected.animations).some(isOutside)) return selected;
   throw new DeskhandError(
     'CHECK_FAILED',
     `The cell at ${formatPoint(point)} opens no editor, so the text was not typed.`,

@@ -43,6 +43,7 @@ import { clickItem, newItems, noItem, type FindItems } from './lists.ts';
 const LIST_MS = 800; // An open list that does not show the option by then has to be searched.
 const SEARCH_MS = 2500; // For a list that asks its server.
 
+const CARET_RISE_PX = 4; // By which a caret makes its line taller.
 const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the control is its focus ring.
 
 export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
@@ -94,7 +95,12 @@ export async function closeIfOpen(context: Context, field: Field, open: Frame | 
   const closed = field.seen.frame;
   const isOpen = ({ frame }: Observation): boolean => {
     const list = listBetween(field, open);
-    const items = list ? layoutOf(open).lines.filter((line) => encloses(list, line) && !overlaps(line, field.box)) : [];
+    // A text of the form looks another way once its field has lost the focus.
+    const stoodThere = ({ x, y }: Region): boolean =>
+      layoutOf(closed).lines.some((old) => old.x === x && Math.abs(old.y - y) <= CARET_RISE_PX);
+    const items = list
+      ? layoutOf(open).lines.filter((line) => encloses(list, line) && !overlaps(line, field.box) && !stoodThere(line))
+      : [];
     const digestsOf = (each: Frame): string[] =>
       layoutOf(each)
         .lines.filter((line) => overlaps(line, grow(list!, 0, field.box.height)) && !overlaps(line, field.box))
