@@ -1,9 +1,9 @@
-- step: { open: "${url}", see: Username, timeout: 60s }
+- step: { open: '${url}', see: Username, timeout: 60s }
 - step: { fill: { target: Username, text: harriet } }
 - step: { fill: { target: Password, text: Tr1cky-pass! } }
 - step: { click: Sign in, appears: Admin, timeout: 30s }
-- step: { menu: [ Admin, Variables ] }
-- step: { order: { column: Key, is: [ batch_size, legacy_bucket, region ] } }
+- step: { menu: [Admin, Variables] }
+- step: { order: { column: Key, is: [batch_size, legacy_bucket, region] } }
 - step: { click: Add Variable }
 - step: { fill: { target: Key, text: greeting } }
 - step: { fill: { target: Value, text: Grüße aus Köln } }
@@ -13,20 +13,25 @@
 - step: { fill: { target: Value, text: 750 } }
 - step: { click: Save, see: { text: 750, row: batch_size } }
 - step: { click: { icon: delete, row: legacy_bucket } }
-- step: { click: "Yes, Delete", notSee: legacy_bucket }
+- step: { click: 'Yes, Delete', notSee: legacy_bucket }
 - step: { click: Import Variables }
 - step: { disabled: Import }
-- step: { upload: { target: { text: Upload a JSON file containing variables, exact: false }, file: "${folder}/variables.json" }, appears: variables.json }
+- step:
+    {
+      upload:
+        { target: { text: Upload a JSON file containing variables, exact: false }, file: '${folder}/variables.json' },
+      appears: variables.json,
+    }
 - step: { check: Overwrite }
   first: failed
   byHand:
-    - { click: { at: [ 754, 446 ] } }
+    - { click: { at: [754, 446] } }
 - step: { click: Import, appears: currency }
   first: failed
 - step: { value: { target: { row: region, column: Value }, is: south } }
-- step: { menu: [ Admin, Pools ], appears: default_pool }
+- step: { menu: [Admin, Pools], appears: default_pool }
 - step: { select: { target: Name (A-Z), option: Name (Z-A) } }
-- step: { order: [ Experiments, Monthly reports, Default pool ] }
+- step: { order: [Experiments, Monthly reports, Default pool] }
 - step: { click: { icon: edit, row: reports (4 Slots) } }
 - step: { fill: { target: Slots, text: 16 } }
 - step: { check: Check to include deferred tasks when calculating open pool slots }
@@ -34,10 +39,10 @@
 - step: { click: { icon: delete, row: scratch (2 Slots) } }
 - step: { click: Delete, notSee: Experiments }
   first: mistake
-- step: { menu: [ Admin, Connections ], appears: warehouse }
+- step: { menu: [Admin, Connections], appears: warehouse }
 - step: { check: { role: checkbox, row: archive } }
 - step: { click: Delete }
-- step: { click: "Yes, Delete", notSee: Old exports }
+- step: { click: 'Yes, Delete', notSee: Old exports }
 - step: { click: Add Connection }
 - step: { fill: { target: Connection ID, text: mailer } }
 - step: { select: { target: Connection Type, option: SMTP } }

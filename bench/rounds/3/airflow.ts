@@ -25,7 +25,11 @@ const SEEDS = {
 async function client(url) {
   async function call(path, data, sent = {}) {
     const headers = { 'Content-Type': 'application/json', ...sent };
-    const response = await fetch(`${url}/${path}`, { method: data ? 'POST' : 'GET', headers, body: JSON.stringify(data) });
+    const response = await fetch(`${url}/${path}`, {
+      method: data ? 'POST' : 'GET',
+      headers,
+      body: JSON.stringify(data),
+    });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response.json();
   }
@@ -67,12 +71,21 @@ export async function facts({ url }) {
   const mailer = await api('connections/mailer');
   const extra = JSON.parse(mailer.extra);
   return [
-    [variables.map(({ key, value }) => `${key}=${value}`).sort(), ['batch_size=750', 'currency=EUR', 'greeting=Grüße aus Köln', 'region=south']],
+    [
+      variables.map(({ key, value }) => `${key}=${value}`).sort(),
+      ['batch_size=750', 'currency=EUR', 'greeting=Grüße aus Köln', 'region=south'],
+    ],
     [(await api('variables/greeting')).description, 'First line of mails'],
     [pools.map(({ name, slots }) => `${name} ${slots}`).sort(), ['default_pool 128', 'reports 16']],
     [(await api('pools/reports')).include_deferred, true],
     [connections.map((connection) => connection.connection_id).sort(), ['mailer', 'warehouse']],
-    [[mailer.conn_type, mailer.host, mailer.login, mailer.port], ['smtp', 'mail.example.test', 'postmaster', 2525]],
-    [[extra.timeout, extra.disable_ssl, Boolean(extra.disable_tls)], [45, true, false]],
+    [
+      [mailer.conn_type, mailer.host, mailer.login, mailer.port],
+      ['smtp', 'mail.example.test', 'postmaster', 2525],
+    ],
+    [
+      [extra.timeout, extra.disable_ssl, Boolean(extra.disable_tls)],
+      [45, true, false],
+    ],
   ];
 }

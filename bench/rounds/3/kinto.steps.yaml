@@ -1,10 +1,10 @@
-- step: { open: "${url}/v1/admin/", see: Kinto Administration, timeout: 60s }
+- step: { open: '${url}/v1/admin/', see: Kinto Administration, timeout: 60s }
 - step: { check: Kinto Account Auth }
 - step: { fill: { target: Username, text: harriet } }
 - step: { fill: { target: Password, text: Tr1cky-pass! } }
 - step: { click: Sign in using Kinto Account Auth, appears: drafts }
 - step: { click: books, appears: Night Ferry }
-- step: { order: { column: Title, is: [ Winter Tides, Salt Roads, Night Ferry ] } }
+- step: { order: { column: Title, is: [Winter Tides, Salt Roads, Night Ferry] } }
 - step: { click: Create record, appears: Lendable }
 - step: { fill: { target: Title, text: Cien años de soledad } }
 - step: { select: { target: Genre, option: Fiction } }
@@ -32,7 +32,7 @@
 - step: { fill: { target: Bucket metadata (JSON), text: '{"city": "Porto"}' } }
   first: failed
   byHand:
-    - { click: { at: [ 800, 378 ] } }
+    - { click: { at: [800, 378] } }
     - { press: mod+a }
     - { press: backspace }
     - { type: '{"city": "Porto"}' }
@@ -51,7 +51,7 @@
 - step: { fill: { target: Please enter the collection name to delete as a confirmation, text: drafts } }
 - step: { click: Delete collection, unless: Cache Expires }
   first: mistake
-- step: { order: { column: Id, is: [ books ] } }
+- step: { order: { column: Id, is: [books] } }
 - step: { click: { icon: refresh, row: Home } }
   first: mistake
 - step: { press: mod+r, see: museum bucket, notSee: drafts }

@@ -54,7 +54,11 @@ async function api(url, path, data?) {
 
 async function seed(url) {
   const body = JSON.stringify({ data: { password: USER.password } });
-  await fetch(`${url}/v1/accounts/${USER.name}`, { method: 'PUT', headers: { 'Content-Type': 'application/json' }, body });
+  await fetch(`${url}/v1/accounts/${USER.name}`, {
+    method: 'PUT',
+    headers: { 'Content-Type': 'application/json' },
+    body,
+  });
   await api(url, 'buckets/library', {});
   await api(url, 'buckets/library/collections/drafts', {});
   await api(url, 'buckets/library/collections/books', {
@@ -62,12 +66,21 @@ async function seed(url) {
     uiSchema: { 'ui:order': Object.keys(SCHEMA.properties), notes: { 'ui:widget': 'textarea' } },
     displayFields: ['title', 'genre', 'copies'],
   });
-  for (const [id, book] of Object.entries(BOOKS)) await api(url, `buckets/library/collections/books/records/${id}`, book);
+  for (const [id, book] of Object.entries(BOOKS))
+    await api(url, `buckets/library/collections/books/records/${id}`, book);
 }
 
 export async function start(folder, work) {
   // The wheels of version 26 come without the console's files, and with the newest Pyramid packages nobody can log in to 24.
-  const install = ['kinto/bin/pip', 'install', '-q', 'kinto==24.1.1', 'pyramid==2.0.2', 'pyramid_multiauth==1.0.2', 'setuptools<80'];
+  const install = [
+    'kinto/bin/pip',
+    'install',
+    '-q',
+    'kinto==24.1.1',
+    'pyramid==2.0.2',
+    'pyramid_multiauth==1.0.2',
+    'setuptools<80',
+  ];
   const program = await installed('kinto/bin/kinto', ['python3', '-m', 'venv', 'kinto'], install);
   writeFileSync(join(folder, 'kinto.ini'), SETTINGS);
   return withServer(
@@ -87,8 +100,14 @@ export async function facts({ url }) {
   const salt = await get(`${records}/salt`);
   return [
     [books.map(({ title }) => title), ['Cien años de soledad', 'Night Ferry', 'Salt Roads']],
-    [[genre, copies, lendable, notes], ['Fiction', 12, true, 'Seven generations.\nOne village.']],
-    [[salt.genre, salt.copies, salt.lendable], ['History', 5, false]],
+    [
+      [genre, copies, lendable, notes],
+      ['Fiction', 12, true, 'Seven generations.\nOne village.'],
+    ],
+    [
+      [salt.genre, salt.copies, salt.lendable],
+      ['History', 5, false],
+    ],
     [(await api(url, `buckets/${records}/ferry`)).permissions.read, ['system.Authenticated']],
     [(await get('museum')).city, 'Porto'],
     [(await get('library/groups/librarians')).members, ['account:olga']],

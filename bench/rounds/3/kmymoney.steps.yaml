@@ -1,5 +1,5 @@
-- step: { launch: "${folder}/kmymoney.sh", see: Everyday, timeout: 60s }
-- step: { see: { text: "$ 1,578.85", row: Net Worth } }
+- step: { launch: '${folder}/kmymoney.sh', see: Everyday, timeout: 60s }
+- step: { see: { text: '$ 1,578.85', row: Net Worth } }
 - step: { click: New institution }
 - step: { disabled: OK }
 - step: { fill: { target: Name, text: Fjord Savings Bank } }
@@ -7,7 +7,7 @@
 - step: { fill: { target: Routing Number, text: 021000089 } }
 - step: { click: OK }
 - step: { click: Accounts }
-- step: { click: { text: Asset, offset: [ -60, 0 ] }, appears: Wallet }
+- step: { click: { text: Asset, offset: [-60, 0] }, appears: Wallet }
   first: mistake
 - step: { click: Everyday }
 - step: { click: Edit account }
@@ -27,20 +27,20 @@
 - step: { fill: { target: Amount, text: 925.50 } }
 - step: { fill: { target: Memo, text: Flat and parking } }
 - step: { select: { target: Not reconciled, option: Cleared } }
-- step: { click: Enter, appears: "Cleared: -925.50" }
-- step: { menu: [ Transaction, New ] }
+- step: { click: Enter, appears: 'Cleared: -925.50' }
+- step: { menu: [Transaction, New] }
 - step: { fill: { target: { role: field, rightOf: Pay to }, text: Corner Bakery } }
   first: wrong click
   byHand:
-    - { tripleClick: { at: [ 1200, 605 ] } }
+    - { tripleClick: { at: [1200, 605] } }
     - { press: backspace }
-    - { click: { at: [ 600, 605 ] } }
+    - { click: { at: [600, 605] } }
     - { type: "Corner Bakery\t" }
 - step: { select: { target: Category, option: Groceries } }
 - step: { fill: { target: Date, text: 14 Mar 2023 } }
 - step: { fill: { target: Amount, text: 31.20 } }
-- step: { click: Enter, appears: "Balance: 1,530.90" }
-- step: { order: { column: Date, is: [ 1 Mar 2023, 3 Mar 2023, 6 Mar 2023, 14 Mar 2023 ] } }
+- step: { click: Enter, appears: 'Balance: 1,530.90' }
+- step: { order: { column: Date, is: [1 Mar 2023, 3 Mar 2023, 6 Mar 2023, 14 Mar 2023] } }
 - step: { click: Payees }
 - step: { click: Old Video Store }
 - step: { click: Del, appears: Do you really want to remove }
@@ -55,4 +55,4 @@
 - step: { fill: { target: Address, text: 12 Quay Street } }
 - step: { fill: { target: E-Mail, text: rent@harbour.example.test } }
 - step: { click: Update, disabled: Update }
-- step: { click: Save, file: { path: "${folder}/household.xml", contains: Quay Street } }
+- step: { click: Save, file: { path: '${folder}/household.xml', contains: Quay Street } }

@@ -49,7 +49,7 @@ async function openEditor(context: Context, cell: Field, clicked: Observation): 
   requireStillThere(cell, clicked);
   if ((await caretBlinksIn(context, box, clicked.frame)) || hasNewField(cell, clicked))
     return selectAll(context, cell).then(() => 'selected');
-  await context.scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
+  await pastDoubleClick(context, clicked);
   await deliver(context, { kind: 'doubleClick', at: point });
   const opened = await inFront(context);
   requireStillThere(cell, opened);
@@ -68,9 +68,18 @@ async function openEditor(context: Context, cell: Field, clicked: Observation): 
   const isInCell = answers.length > 0 && answers.every((change) => encloses(editor, change));
   if (isInCell || (await caretBlinksIn(context, editor, moved.frame)))
     return selectAll(context, cell).then(() => 'selected');
+  await pastDoubleClick(context, opened);
   await deliver(context, { kind: 'click', at: point });
-  return 'closed';
+  // A click on a cell that is selected may open its editor once no second click has come, and keys are lost until then.
+  const again = await inFront(context);
+  await pastDoubleClick(context, again);
+  const now = await inFront(context);
+  const hasOpened = changesBetween(again.frame, now.frame, now.animations).some((change) => overlaps(change, box));
+  return hasOpened ? selectAll(context, cell).then(() => 'selected') : 'closed';
 }
+
+const pastDoubleClick = ({ scope }: Context, clicked: Observation): Promise<void> =>
+  scope.progress.pause(Math.max(0, clicked.time + DOUBLE_CLICK_MS - clock.now()));
 
 async function selectAll(context: Context, { box, point }: Field): Promise<Observation> {
   const open = await inFront(context);
