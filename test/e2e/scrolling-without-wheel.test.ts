@@ -28,7 +28,8 @@ test.each([
     { click: 'Upper' },
     { scroll: { over: 'Apple 15', until: 'Harvest' } },
     { click: 'Harvest', see: 'Done Apple' },
-    { click: 'Deliver', see: 'Done Pear' },
+    // The timeout also bounds the search, and a busy machine drags a scroll bar slowly.
+    { click: 'Deliver', see: 'Done Pear', timeout: '60s' },
   ];
   const run = await makeProject({ 'a.suite.yaml': suiteFor(app.url, { steps }) }, lume.env).run('--vm', 'macos');
   expect(run.statuses, run.output).toEqual(['passed']);

@@ -75,7 +75,12 @@ async function shows(view: View, region: Region, text: string): Promise<boolean>
 
 /** A name for the secret, unless the screen has shown that `text` is none. */
 export async function secretNameFor(typing: Typing, text: string): Promise<string | undefined> {
-  for (const stage of stagesOf(typing, text)) {
+  const inClear = await findLookalikes(typing.after, { text });
+  // Half drawn, a letter or a block cursor can pass for a dot. It was none if the text then stands in that place.
+  const becameText = ({ seen, after }: Typing): boolean =>
+    after !== typing.after &&
+    changesBetween(seen.frame, after.frame).some((change) => inClear.some(({ box }) => overlaps(box, change)));
+  for (const stage of stagesOf(typing, text).filter((each) => !becameText(each))) {
     const name = await nameIfMasked(stage, stage.text);
     if (name) return name;
   }
