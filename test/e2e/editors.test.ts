@@ -413,6 +413,12 @@ const KINDS = {
       /does not take the focus/,
       { stores: 'Bakery|' },
     ],
+    'a plus on the page, besides the one for a new tab': [
+      (bad) =>
+        `<h1>Calendars</h1><p id="s">None yet</p><svg width=20 height=20 onclick="if (${!bad}) $('s').textContent = 'Untitled calendar'" style="margin:20px 200px"><path d="M10 2v16M2 10h16" stroke=#333 stroke-width=2 /></svg>`,
+      [{ click: { icon: 'add' }, appears: 'Untitled calendar' }],
+      /appears: Untitled calendar did not hold/,
+    ],
     'the cross in the title of a tab': [
       (bad) =>
         `<h1>Editor</h1><p>${['Prices', 'Stock'].map((name) => `<span style="margin-right:50px">${name} <span onclick="if (${!bad}) record('${name}'), parentNode.remove()">×</span></span>`).join('')}</p><p>Zoom 2×</p>`,

@@ -6,6 +6,7 @@ import { centre, contains, grow } from '../../src/core/geometry.ts';
 import { compareState } from '../../src/engine/checks/control-state.ts';
 import { withReportedDialog } from '../../src/engine/screen/reported-dialog.ts';
 import { createReader } from '../../src/reader/readers.ts';
+import { wheelPointIn } from '../../src/scene/controls/panes.ts';
 import { identify } from '../../src/scene/targets/identify.ts';
 import { inventoryOf } from '../../src/scene/targets/inventory.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
@@ -39,6 +40,7 @@ const SHAPES = {
   pencil: 'M3 21l1.500-5.500L16 4a2 2 0 0 1 3 0l1 1a2 2 0 0 1 0 3L8.500 19.500zM14 6l4 4',
   bin: 'M3 6h18M9 6V3h6v3M5.500 6l1 15h11l1-15M10 10v7M14 10v7',
   cross: 'M5 5l14 14M19 5L5 19',
+  chevron: 'M5 8l7 8 7-8',
   plus: 'M12 3v18M3 12h18',
   flask: 'M9 3h6M10 3v6l-6 12h16L14 9V3M7 15h10',
   anchor: 'M12 7v14M4 13a8 8 0 0 0 16 0M8 11h8M12 3a2 2 0 1 0 .010 0',
@@ -299,4 +301,14 @@ test('an icon that is drawn grey is not called enabled, and its dark twin is', a
     answers.push(compareState(view, await locate(view, { icon: 'delete', row: 'Acme' }), 'enabled').kind === 'holds');
   }
   expect(answers).toEqual([true, false]);
+});
+
+test('the wheel keeps off a list that is known only by its arrow, and otherwise turns in the middle', async () => {
+  const shifts = [];
+  for (const shape of ['plus', 'chevron']) {
+    const { view, boxes } = await show(clients((name) => icon(shape, name)));
+    const pane = grow(boxes[1].box, 200, 60);
+    shifts.push(Math.abs(wheelPointIn(view.frame, pane).x - centre(pane).x));
+  }
+  expect(shifts.map((shift) => shift > 12)).toEqual([false, true]);
 });

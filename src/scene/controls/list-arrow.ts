@@ -29,3 +29,10 @@ export function listShowing(scene: Scene, text: Region): Control | undefined {
   if (!arrow || [...scene.texts(), ...scene.enclosures()].some(isBetween)) return undefined;
   return { ...doubtfulField(grow(union(text, arrow), scene.unit >> 1)), role: 'dropdown', arrow };
 }
+
+/** Each arrow that may open a list, with the stretch before it that the list may take. */
+export const placesOfLists = (scene: Scene): Region[] =>
+  scene
+    .pictures()
+    .filter(({ meanings }) => (meanings.down ?? 0) >= SURE)
+    .map(({ box }) => grow(union(box, { ...box, x: box.x - REACH_UNITS.fromText * scene.unit }), scene.unit));

@@ -19,7 +19,8 @@ import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { layoutOf, shapesOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
-import { isInput, type Control } from './control.ts';
+import { isInput } from './control.ts';
+import { placesOfLists } from './list-arrow.ts';
 import { sceneOf } from '../scene.ts';
 
 // A unit is the height of the screen's usual text.
@@ -87,12 +88,16 @@ export function wheelPointIn(frame: Frame, pane: Region): Point {
   const xs = Array.from({ length: Math.max(0, width / WHEEL.stepPx) }, (_, step) => left + step * WHEEL.stepPx).sort(
     (a, b) => Math.abs(a - middle.x) - Math.abs(b - middle.x),
   );
-  const clearOf = (risks: Control[]): number | undefined => {
+  const clearOf = (risks: { box: Region }[]): number | undefined => {
     const isFree = (spot: Region): boolean => !risks.some(({ box }) => overlaps(grow(box, margin, 2), spot));
     return xs.find((x) => isFree({ ...pane, x, width: 1 })) ?? xs.find((x) => isFree(around({ x, y: middle.y })));
   };
+  const lists = placesOfLists(scene)
+    .filter((box) => box.y > pageTopOf(frame) && overlaps(box, pane))
+    .map((box) => ({ box }));
+  const others = inputs.filter(({ role }) => role !== 'field');
   // Where every place is taken, a field is the lesser risk: few of them hold a number.
-  const x = clearOf(inputs) ?? clearOf(inputs.filter(({ role }) => role !== 'field'));
+  const x = clearOf([...inputs, ...lists]) ?? clearOf([...others, ...lists]) ?? clearOf(inputs) ?? clearOf(others);
   return { x: x ?? Math.max(pane.x, left), y: middle.y };
 }
 

@@ -1,4 +1,5 @@
 import { centre, contains, formatPoint, overlaps, readingOrder, type Region } from '../../core/geometry.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Target } from '../../language/target.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
 import { ICON_NAMES } from '../detect/classes.ts';
@@ -60,7 +61,10 @@ export function iconsFor(view: View, target: Target, landmarks: Landmarks, more:
 export function pickIcon({ frame }: View, target: Target, landmarks: Landmarks, named: readonly Picture[]): Picture[] {
   const kept = narrow(frame, named, landmarks);
   const placed = named.filter((each) => kept.includes(each));
-  return target.nth ? pickNth(placed, target.nth) : inFrontDialog(frame, placed);
+  if (target.nth) return pickNth(placed, target.nth);
+  // A browser's bars have a plus and a cross of their own.
+  const onPage = placed.filter(({ box }) => box.y >= pageTopOf(frame));
+  return inFrontDialog(frame, onPage.length > 0 ? onPage : placed);
 }
 
 /** The cross after the title of a tab or a chip is often found as the last sign of that text. */
