@@ -1,5 +1,4 @@
 import { centre, contains, formatPoint, overlaps, readingOrder, type Region } from '../../core/geometry.ts';
-import { pageTopOf } from '../../image/browser-window.ts';
 import type { Target } from '../../language/target.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
 import { ICON_NAMES } from '../detect/classes.ts';
@@ -63,7 +62,7 @@ export function pickIcon({ frame }: View, target: Target, landmarks: Landmarks, 
   const placed = named.filter((each) => kept.includes(each));
   if (target.nth) return pickNth(placed, target.nth);
   // A browser's bars have a plus and a cross of their own.
-  const onPage = placed.filter(({ box }) => box.y >= pageTopOf(frame));
+  const onPage = placed.filter(({ box }) => !frame.browser || !contains(frame.browser.bars, centre(box)));
   return inFrontDialog(frame, onPage.length > 0 ? onPage : placed);
 }
 
