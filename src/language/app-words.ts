@@ -6,6 +6,8 @@ const NEGATION =
  * never permits input, and docs/verification.md says which doubts are missed for lack of one.
  */
 export const WORDS = {
+  /** The placeholder of a field that filters a column. */
+  filter: /^(filter|search)\W*$/i,
   /** Only a dialog that nobody asked for has these buttons. */
   postpones:
     /^(not now|(maybe |remind me |ask me )?(later|tomorrow)|no,? thanks?( you)?|dismiss|got it|skip( tour| for now)?)\W*$/i,

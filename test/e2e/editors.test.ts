@@ -430,7 +430,7 @@ const KINDS = {
       (bad) =>
         form(
           `<style>label { display: inline-flex; justify-content: space-between; width: 190px; height: 70px; padding: 14px; margin-right: 8px; border: 1px solid #ccc; border-radius: 6px }
-          label:has(:checked) { background: #cfe4ff; border-color: #06c } label input { width: 18px; height: 18px; margin: 0 }</style>
+          label:has(:checked), label:focus-within { background: #cfe4ff; border-color: #06c } label input { width: 18px; height: 18px; margin: 0 }</style>
           <label>Skip<input type="radio" name="r" checked></label><label>Overwrite<input id="i" type="radio" name="r" ${bad ? 'onclick="return false"' : ''}></label>`,
           "$('i').checked",
         ),
@@ -501,7 +501,7 @@ const KINDS = {
       (bad) =>
         table(['Acme', 'Globex']).replace(
           '<tbody><tr><td>Initech',
-          `<tr><td><input placeholder="Filter" style="width:110px;margin:0;padding:2px 0">${bad ? '<tr><td>Umbrella' : ''}<tbody><tr><td>Initech`,
+          `<tr><td><input placeholder="Filter" style="width:110px;margin:0;padding:2px 0">${bad ? '<tr><td><input value="Umbrella" disabled style="width:110px;margin:0;padding:4px 10px;color:#999">' : ''}<tbody><tr><td>Initech`,
         ),
       [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
       /The column also has "Umbrella"/,

@@ -11,6 +11,7 @@ import {
   sameRow,
   type Region,
 } from '../../core/geometry.ts';
+import { WORDS } from '../../language/app-words.ts';
 import type { CheckOf } from '../../language/checks.ts';
 import { linesIn, remembered, type View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
@@ -102,14 +103,22 @@ async function objectionToRest(view: View, { column, within }: Order, cells: Pla
       (cell) => sameRow(cell.box, box) && overlaps(cell.line, box) && gap(cell.box, box) < SPACE_UNITS * scene.unit,
     );
   const isIcon = (box: Region): boolean => scene.pictures().some((each) => encloses(grow(each.box, 2), box));
-  // Under its heading, a column may have a field to filter it by.
-  const isFilter = (box: Region): boolean => {
+  // A field indents its value, which then does not line up with the other cells.
+  const isInField = (box: Region): boolean => {
     const control = scene.controlAt(centre(box));
-    return box.y < first.y && !!control && isInput(control) && isPlaceholder(scene, box);
+    return !!control && isInput(control);
   };
+  // Under its heading, a column may have a field to filter it by. Other pale text may be a disabled field's value.
+  const isFilter = (box: Region, text: string): boolean =>
+    WORDS.filter.test(text) && box.y < first.y && isInField(box) && isPlaceholder(scene, box);
   const extra = narrow(frame, words, landmarks)
-    .filter(({ box }) => !cells.some((cell) => overlaps(cell.box, grow(box, -1))) && !isIcon(box) && !isFilter(box))
-    .find(({ box, line }) => isOfCell(box) || isLinedUp(box) || isLinedUp(line.box));
+    .filter(
+      ({ box, text }) =>
+        !cells.some((cell) => overlaps(cell.box, grow(box, -1))) && !isIcon(box) && !isFilter(box, text),
+    )
+    .find(
+      ({ box, line }) => isOfCell(box) || (isInField(box) && box.y < last.y) || isLinedUp(box) || isLinedUp(line.box),
+    );
   if (extra) return { kind: 'fails', reason: `The column also has ${JSON.stringify(extra.line.text)}.` };
   if (bottom(last) + pitch > bottom(bounds))
     return { kind: 'unknown', reason: 'The column reaches the bottom of the screen, and may go on below it.' };
