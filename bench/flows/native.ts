@@ -16,7 +16,10 @@ const nativeApp =
     const [folder, session] = [1, 2].map(() => mkdtempSync(join(tmpdir(), 'dh-app-')));
     await seed({ ...change, folder });
     const script = `cd "$1"; env -0 > "$2/env"; echo $$ > "$2/pid"; ${change.delayMs ? THROTTLE : ''} exec ${program} "$3"`;
-    const settings = [`GTK_THEME=Adwaita${change.isDark ? ':dark' : ''}`, `NO_AT_BRIDGE=${change.isLearning ? 0 : 1}`];
+    const settings = [
+      `GTK_THEME=Adwaita${change.isDark ? ':dark' : ''}`,
+      `NO_AT_BRIDGE=${change.hasNavigator ? 0 : 1}`,
+    ];
     const stepsBefore = ({ from: [file, see] }) => [
       {
         launch: {

@@ -2,28 +2,12 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { rowsOf } from '../lib/app-suites.ts';
-import { startPageProxy } from '../lib/page-proxy.ts';
 import { PEERS } from '../lib/peers.ts';
 import { USER, withWebApp } from '../lib/web-apps.ts';
+import { factsIn, numbered } from './facts.ts';
+import { webFlowApp } from './web-app.ts';
 
-const numbered = (count, name) => Array.from({ length: count }, (_, at) => name(101 + at));
-
-/** `seed` fills the app, and gives a script for its pages. */
-const webApp =
-  (name, { seed, login, facts }) =>
-  (change, work) =>
-    withWebApp(name, async (url, folder) => {
-      const script = await seed({ ...change, url, folder });
-      const proxy = await startPageProxy(url, { delayMs: change.delayMs, script, answers: change.isLearning });
-      const open = (path, see) => ({ open: proxy.url + path, see, timeout: '60s' });
-      const hooks = login && { beforeAll: login(open) };
-      const stepsBefore = ({ from }) => [open(...from)];
-      return work({ hooks, stepsBefore, where: proxy.where, facts: () => facts(folder) }).finally(proxy.close);
-    });
-
-const factsIn = async (database, queries) =>
-  (await Promise.all(queries.map((query) => rowsOf(database, query)))).flat().map((row) => row.join(' '));
+const webApp = (name, options) => webFlowApp((work) => withWebApp(name, work), options);
 
 const ADMIN = ['/admin/', 'Site administration'];
 const [USERS, SAVE] = [{ click: '#content-main th a|Users' }, { click: '[name=_save]' }];

@@ -35,6 +35,7 @@ export function figuresNameFor(benchmark, { folders = [], sample, reader, models
   const parts = folders.join(' ');
   if (benchmark === 'flows' && env.LEARN_AT === '2x') return parts === 'values' ? 'flows-from-2x' : undefined;
   if (benchmark === 'flows' && parts === 'retina') return 'flows-to-2x';
+  if (benchmark === 'flows' && parts === 'new') return env.CHECKOUT ? undefined : 'flows-new';
   if (['screens', 'scene', 'icons'].includes(benchmark) && parts === 'final') return `${benchmark}-first-sight`;
   if (benchmark === 'rounds' && parts === 'first') return 'rounds-first-sight';
   if (benchmark === 'reading' && parts) return benchmark;

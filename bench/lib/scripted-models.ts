@@ -16,8 +16,12 @@ const GESTURES = { click: 'click', right: 'right_single', double: 'left_double' 
 export async function startScriptedModels(scripts, where) {
   const random = seeded(17);
   let waits = 0;
-  async function nextAction(prompt) {
-    const moves = [...scripts].find(([goal]) => prompt.includes(goal))?.[1] ?? [];
+  const begun = new Set();
+  async function nextAction(messages) {
+    const [goal, moves = []] = [...scripts].find(([each]) => JSON.stringify(messages[0]).includes(each)) ?? [];
+    // A script knows its place in one conversation only.
+    if (begun.has(goal) && messages.every(({ role }) => role !== 'assistant')) return 'call_user()';
+    if (goal) begun.add(goal);
     if (moves.length === 0) return 'finished()';
     const [[kind, value]] = Object.entries(moves[0]);
     if (kind === 'type') return (moves.shift(), `type(content='${value.replace('\n', '\\n')}')`);
@@ -40,7 +44,7 @@ export async function startScriptedModels(scripts, where) {
     const content =
       model === 'verifier'
         ? '{ "observed": "It is so.", "verdict": "pass" }'
-        : `Thought: That went well. I will now press the next thing that is needed.\nAction: ${await nextAction(JSON.stringify(messages[0]))}`;
+        : `Thought: That went well. I will now press the next thing that is needed.\nAction: ${await nextAction(messages)}`;
     response.end(JSON.stringify({ choices: [{ message: { content } }] }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
