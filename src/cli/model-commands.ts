@@ -1,5 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
-import { lazily } from './options.ts';
+import { DEFAULT_OUT } from '../core/package.ts';
+import { lazily, wholeNumber, withDesktop } from './options.ts';
 
 export function addModelCommands(program: Command): void {
   const load = (): Promise<typeof import('./models.ts')> => import('./models.ts');
@@ -16,8 +17,10 @@ export function addModelCommands(program: Command): void {
     .option('--vm <name>', 'the desktop to plan beside')
     .option('--json', 'print JSON')
     .action(lazily(load, 'status'));
-  about('test', 'ask each role questions whose answers are known')
+  withDesktop(about('test', 'ask each role questions whose answers are known, and measure it on ten goals'))
     .addArgument(new Argument('[roles...]', 'only these').choices(['navigator', 'verifier', 'reasoner']))
+    .option('--goals <n>', 'try only the first of the goals; with 0, no desktop is needed', wholeNumber(0, 10), 10)
+    .option('--out <dir>', 'the reports of the goals go to models-test in this folder', DEFAULT_OUT)
     .option('--json', 'print JSON')
-    .action(lazily(load, 'test'));
+    .action(lazily(() => import('./models-test.ts'), 'test'));
 }

@@ -3,14 +3,10 @@ import { DeskhandError } from '../core/errors.ts';
 import { displayPath, saveFile } from '../core/files.ts';
 import { GB, gigabytes, MB } from '../core/names.ts';
 import type { Progress } from '../core/progress.ts';
-import { Secrets } from '../core/secrets.ts';
-import { tryModels } from '../doctor/model-trials.ts';
 import { checkModelsAndMemory } from '../doctor/models.ts';
 import { parseModelsConfig, ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import { readSource } from '../language/yaml-tree.ts';
 import { inspectModel } from '../models/inspect.ts';
-import { Schedule } from '../models/memory/schedule.ts';
-import { createModels } from '../models/model.ts';
 import { presetFor, presetSource, type Preset } from '../models/presets.ts';
 import { pullModel, type PullProgress } from '../models/pull.ts';
 import { pullReader, readerFolder } from '../models/reader.ts';
@@ -20,13 +16,14 @@ import { withCheckup } from './checkup.ts';
 import { interruptibleProgress } from './interrupt.ts';
 import { BAR_PARTS, progressBar } from './print.ts';
 
-interface Flags extends DesktopChoice {
+export interface Flags extends DesktopChoice {
   models?: string;
   json?: boolean;
 }
 
-const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[role]);
-const NO_ROLES = 'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
+export const hasRoles = (config: ModelsConfig): boolean => ROLES.some((role) => config[role]);
+export const NO_ROLES =
+  'No model is configured. To choose three for this machine and get them, run: deskhand models pull';
 
 export async function status(flags: Flags): Promise<void> {
   const config = await loadModelsConfig(flags.models);
@@ -35,17 +32,6 @@ export async function status(flags: Flags): Promise<void> {
   await withCheckup(flags.json, hasRoles(config) ? 'To try them out, run: deskhand models test' : NO_ROLES, (checkup) =>
     checkModelsAndMemory(checkup, config, desktopBytes, progress),
   );
-}
-
-export async function test(roles: Role[], flags: Flags): Promise<void> {
-  const config = await loadModelsConfig(flags.models);
-  if (!hasRoles(config)) throw new DeskhandError('MODEL_MISSING', NO_ROLES);
-  const models = createModels(config, new Secrets([], {}), new Schedule(config, () => Promise.resolve(0)));
-  if (!flags.json) console.log('Asking questions whose answers are known. A model has to load first.');
-  await withCheckup(flags.json, '', (checkup) => tryModels(checkup, models, roles, interruptibleProgress()));
-  // The server did its part.
-  if (process.exitCode === 3 && !Object.values(models).some(({ wasUnavailable }) => wasUnavailable))
-    process.exitCode = 1;
 }
 
 export async function pull({ models: given, preset }: Flags & { preset?: string }): Promise<void> {

@@ -1,4 +1,5 @@
 import { asDeskhandError, hasCode } from '../core/errors.ts';
+import type { GoalFigures } from './goals/measure.ts';
 
 export interface Finding {
   area: 'host' | 'lume' | 'vm' | 'vnc' | 'ssh' | 'models' | 'memory' | 'desktop' | 'risky';
@@ -7,9 +8,11 @@ export interface Finding {
   status: 'ok' | 'note' | 'warn' | 'fail';
   detail: string;
   remedy?: string;
+  /** The figures of "models test". */
+  goals?: GoalFigures[];
 }
 
-export type Result = Pick<Finding, 'status' | 'detail' | 'remedy'>;
+export type Result = Pick<Finding, 'status' | 'detail' | 'remedy' | 'goals'>;
 
 export const REPORT = 'Please file this report.';
 

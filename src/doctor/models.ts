@@ -75,8 +75,10 @@ function judge(role: Role, own: RoleConfig, inspection: Inspection): Result {
       `${where} is not among those that the server lists: ${others.join(', ') || 'none'}.`,
       'Check the name, unless the server loads models on demand.',
     );
-  if (role !== 'reasoner' && capabilities?.includes('vision') === false)
-    return fail(`${where} cannot see images.`, 'Choose a vision model.');
+  if (capabilities?.includes('vision') === false)
+    return role === 'reasoner'
+      ? note(`${where} cannot see images, so it names and shortens flows, but does not choose their targets.`)
+      : fail(`${where} cannot see images.`, 'Choose a vision model.');
   if (isOllama && own.api === 'openai')
     return warn(`${where} is Ollama, whose context and memory cannot be set over this API.`, 'Set "api: ollama".');
   const facts = [

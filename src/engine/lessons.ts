@@ -1,14 +1,17 @@
 import type { BaselineKey, NewSample } from '../baseline/store.ts';
+import type { OpenChoices } from '../playbook/choose.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import type { Proof } from './proof/reducer.ts';
 
-export type Lesson = { outcome: Outcome } | { key: BaselineKey; sample: NewSample };
+export type Lesson = { outcome: Outcome; open?: OpenChoices } | { key: BaselineKey; sample: NewSample };
 
-/** A flow that a failure counts against: while it runs, and then until the next action. */
+/** A flow that a failure counts against: while it runs, and then until a check has shown that it worked, or the next action. */
 export interface Suspect {
   failure: Outcome;
   /** The proof's `actionNumber` when the flow ended. */
   endedAt?: number;
+  /** The pending check that clears it. This is set once the checks of its own step have passed. */
+  clearedBy?: number;
 }
 
 /** What an attempt would write to playbooks and baselines. */
@@ -26,9 +29,10 @@ export class Lessons {
   }
 
   /** The failures to record for an error now. No flow is blamed twice. */
-  takeBlame({ actionNumber }: Proof): Outcome[] {
+  takeBlame({ actionNumber, proven }: Proof): Outcome[] {
     return this.suspects
       .splice(0)
+      .filter(({ clearedBy }) => clearedBy === undefined || !proven.includes(clearedBy))
       .flatMap(({ failure, endedAt = actionNumber }) => (endedAt === actionNumber ? [failure] : []));
   }
 }

@@ -15,6 +15,7 @@ const VERBS: Record<PointerKind | 'check' | 'uncheck', string> = {
   uncheck: 'Switch off',
 };
 const PLACES = {
+  within: 'in',
   row: 'in the row of',
   column: 'in the column',
   near: 'near',
@@ -64,7 +65,7 @@ function nameOf(target: Target, kind = 'control'): string {
         : (looks ?? `the ${thing}`);
   const places = Object.entries(PLACES).flatMap(([key, words]) => {
     const landmark = target[key as keyof typeof PLACES];
-    return landmark === undefined ? [] : `${words} "${landmark}"`;
+    return typeof landmark === 'string' ? `${words} "${landmark}"` : [];
   });
   return [name, ...places, ...(nth ? [`(number ${nth})`] : [])].join(' ');
 }

@@ -4,7 +4,7 @@ import type { ChatReply, ChatRequest } from './servers/chat.ts';
 
 /** All that a role's prompts are made from. */
 export interface ModelQuery {
-  kind: 'navigate' | 'point' | 'judge' | 'extract' | 'summarise';
+  kind: 'navigate' | 'point' | 'judge' | 'extract' | 'summarise' | 'choose';
   asked: unknown;
   frame?: Frame;
 }

@@ -1,6 +1,8 @@
 import { DeskhandError, hasCode, messageOf } from '../core/errors.ts';
 import { formatDuration, type Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
+import type { Frame } from '../image/frame.ts';
+import { scale } from '../image/image-file.ts';
 import { ROLES, type ModelsConfig, type Role, type RoleConfig } from '../language/models-config.ts';
 import { settingsOf, type Conversation, type ModelObserver, type ModelQuery } from './conversation.ts';
 import type { Schedule } from './memory/schedule.ts';
@@ -13,6 +15,7 @@ import { onlyThinks, unsuitableFor } from './servers/unsuitable.ts';
 export type Models = Partial<Record<Role, Model>>;
 export type ModelCalls = Record<Role, number>;
 
+const DEFAULT_MAX_WIDTH = 1440; // Pixels. A Retina screen is halved, and its text stays legible.
 const DEFAULT_TIMEOUT_MS = 300_000; // A first call includes loading the model.
 
 /** One role's model. Its server is first contacted by the first call. */
@@ -107,6 +110,12 @@ export function addUsage(total: { modelCalls: ModelCalls; tokens: Tokens }, mode
   const { input, output } = tokensOf(models);
   for (const { role, calls } of Object.values(models)) total.modelCalls[role] += calls;
   total.tokens = { input: total.tokens.input + input, output: total.tokens.output + output };
+}
+
+/** A screen no wider than the model takes it. */
+export async function scaledFor({ config }: Model, frame: Frame): Promise<{ shown: Frame; factor: number }> {
+  const factor = Math.min(1, (config.maxWidth ?? DEFAULT_MAX_WIDTH) / frame.width);
+  return { shown: factor < 1 ? await scale(frame, factor) : frame, factor };
 }
 
 /** The JSON in a reply, which some models put in a code fence even under a schema. */

@@ -4,7 +4,7 @@ import type { Progress } from '../core/progress.ts';
 import { crop, type Frame } from '../image/frame.ts';
 import { encodePng, scale } from '../image/image-file.ts';
 import type { ValueType } from '../language/extraction.ts';
-import { jsonIn, type Model } from './model.ts';
+import { jsonIn, scaledFor, type Model } from './model.ts';
 import { promptText } from './prompts.ts';
 
 export interface Verdict {
@@ -31,7 +31,6 @@ const answer = z.object({
 });
 const tolerant = answer.extend({ region: answer.shape.region.catch(undefined) });
 
-const DEFAULT_MAX_WIDTH = 1440; // Pixels. A Retina screen is halved, and its text stays legible.
 const UNLIKELY_REGION_SHARE = 0.1; // Of the screen. Corners that are taken for a size give a region larger than this.
 const DETAIL = { minWidth: 320, minHeight: 160, margin: 40, side: 896 }; // Pixels of the enlarged crop.
 
@@ -110,11 +109,6 @@ export function readValues(
       ),
     );
   });
-}
-
-async function scaledFor({ config }: Model, frame: Frame): Promise<{ shown: Frame; factor: number }> {
-  const factor = Math.min(1, (config.maxWidth ?? DEFAULT_MAX_WIDTH) / frame.width);
-  return { shown: factor < 1 ? await scale(frame, factor) : frame, factor };
 }
 
 /** With enough of its surroundings to make sense, and large enough for one digit to be legible. */

@@ -96,7 +96,8 @@ function* changesToFlows(
     }
     const lines = (steps: Step[]): string[][] => steps.map((step) => stepLines(step, folder));
     const unchanged = { name, goal: flow.goal, steps: lines(flow.steps) };
-    const repair = own.find((run) => run.kind === 'healed');
+    // The reasoner's version of a repair follows the one that was logged.
+    const repair = own.findLast((run) => run.kind === 'healed');
     const failed = own.some((run) => run.kind === 'replayed' && !run.success);
     const before = scoreOf(flow);
     if (repair && !flow.locked) {

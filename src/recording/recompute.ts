@@ -11,7 +11,7 @@ import type { Check } from '../language/checks.ts';
 import type { ModelQuery } from '../models/conversation.ts';
 import { Model } from '../models/model.ts';
 import { nextMoves, pointAt } from '../models/navigator.ts';
-import { summarise } from '../models/reasoner.ts';
+import { chooseDescription, summarise } from '../models/reasoner.ts';
 import type { Chat } from '../models/servers/chat.ts';
 import { judge, readValues, type Question } from '../models/verifier.ts';
 import type { Reader } from '../reader/reader.ts';
@@ -74,5 +74,6 @@ const ASK: Record<
   point: pointAt,
   judge: (model, asked: Question, frame, progress) => judge(model, { ...asked, frame }, progress),
   extract: readValues,
+  choose: chooseDescription,
   summarise: (model, asked, _frame, progress) => summarise(model, asked, progress),
 };

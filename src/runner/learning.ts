@@ -9,10 +9,11 @@ import type { AttemptState } from '../engine/attempt.ts';
 import { statusOf } from '../engine/proof/status.ts';
 import { addUsage, tokensOf, type Model } from '../models/model.ts';
 import type { PlaybookCache } from '../playbook/cache.ts';
+import { withChoices, type OpenChoices, type WrittenFlow } from '../playbook/choose.ts';
 import { condense } from '../playbook/condense.ts';
 import { scoreOf } from '../playbook/confidence.ts';
 import { Journal } from '../playbook/journal.ts';
-import type { Discovery, Outcome } from '../playbook/outcomes.ts';
+import type { Outcome } from '../playbook/outcomes.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
@@ -27,6 +28,8 @@ export const LEARNT = 'shard-learnt';
 export const journalPath = (out: string, folder: string, runId: string): string =>
   join(out, folder, `${Date.now()}-${runId}.${process.pid}.jsonl`);
 
+const asLogged = (goal: string): string => `The flow for "${goal}" is written as it was logged.`;
+
 /** Whether no other process of the same run has had this outcome. */
 export type ScoreGuard = (outcome: string) => Promise<boolean>;
 
@@ -35,7 +38,7 @@ export class Learning {
   baselinesAdded = 0;
   private readonly journal: Journal;
   private readonly baselines: BaselineStore;
-  private readonly discoveries = new Map<Discovery, TestResult>();
+  private readonly forReasoner: { flow: WrittenFlow; open: OpenChoices; test: TestResult }[] = [];
   private readonly scored = new Set<string>();
   private anyHealed = false;
 
@@ -65,13 +68,14 @@ export class Learning {
       const { outcome } = lesson;
       await this.playbooks.learn(outcome);
       await this.note(outcome);
-      if (outcome.kind === 'discovered') this.discoveries.set(outcome, test);
+      if (lesson.open && (outcome.kind === 'discovered' || outcome.kind === 'healed'))
+        this.forReasoner.push({ flow: outcome, open: lesson.open, test });
     }
   }
 
   /** A score moves once, so the same success or failure is noted once. */
   private async note(given: Outcome): Promise<void> {
-    const outcome = this.options.shard ? await this.withScore(given) : given;
+    const outcome = await this.withScore(given);
     if (outcome.kind !== 'replayed') return this.journal.add(outcome);
     const key = fingerprint([outcome.service, outcome.flow, outcome.ran, outcome.success], 16);
     if (this.options.frozen || this.scored.has(key)) return;
@@ -79,8 +83,9 @@ export class Learning {
     if ((await this.options.isFirst?.(key)) ?? true) this.journal.add(outcome);
   }
 
+  /** A shard notes the score that it read, so that "merge" applies nothing twice. */
   private async withScore(outcome: Outcome): Promise<Outcome> {
-    if (!('flow' in outcome)) return outcome;
+    if (!this.options.shard || !('flow' in outcome)) return outcome;
     const flow = (await this.playbooks.store.load(outcome.service)).flows.get(outcome.flow);
     return { ...outcome, score: flow && scoreOf(flow) };
   }
@@ -88,30 +93,39 @@ export class Learning {
   /** The reasoner is loaded only now, so that it costs one swap of models. Returns what to warn of. */
   async askReasoner(reasoner: Model, progress: Progress): Promise<string[]> {
     const warnings: string[] = [];
-    for (const [discovery, test] of this.discoveries) {
-      const asLogged = `The flow for "${discovery.goal}" is written as it was logged.`;
+    let canSee = true;
+    const edit = async (flow: WrittenFlow, open: OpenChoices): Promise<void> => {
+      let chosen = flow;
+      try {
+        if (canSee && open.choices.length > 0) chosen = await withChoices(reasoner, flow, open, progress);
+      } catch (error) {
+        if (!hasCode(error, 'MODEL_UNSUITABLE')) throw error;
+        canSee = false;
+        warnings.push(`${error.message} The first description of each control is written.`);
+      }
+      if (chosen !== flow) this.journal.add(await this.withScore(chosen));
+      if (chosen.kind === 'healed') return;
+      const { edited, objection } = await condense(reasoner, chosen, progress);
+      if (edited ?? objection) this.journal.add({ ...chosen, edited, objection });
+      if (objection) warnings.push(`No flow is learnt for "${open.goal}", because the reasoner objects: ${objection}`);
+      else if (!edited) warnings.push(`The reasoner's reply did not fit the step log. ${asLogged(open.goal)}`);
+    };
+    for (const { flow, open, test } of this.forReasoner)
       try {
         reasoner.calls = 0;
         reasoner.tokens = tokensOf({});
-        const { edited, objection } = await condense(reasoner, discovery, progress).finally(() =>
-          addUsage(test, { reasoner }),
-        );
-        if (edited ?? objection) this.journal.add({ ...discovery, edited, objection });
-        if (objection)
-          warnings.push(`No flow is learnt for "${discovery.goal}", because the reasoner objects: ${objection}`);
-        else if (!edited) warnings.push(`The reasoner's reply did not fit the step log. ${asLogged}`);
+        await edit(flow, open).finally(() => addUsage(test, { reasoner }));
       } catch (error) {
         if (hasCode(error, 'MODEL_FORBIDDEN', 'BAD_OPTION')) throw error;
-        return [...warnings, `${messageOf(error)} ${asLogged}`];
+        return [...warnings, `${messageOf(error)} ${asLogged(open.goal)}`];
       }
-    }
     return warnings;
   }
 
   async finish(): Promise<PlaybookUpdate[]> {
     const { journal, playbooks } = this;
     const { frozen, shard } = this.options;
-    if (!frozen || this.anyHealed || this.discoveries.size > 0)
+    if (!frozen || this.anyHealed || this.forReasoner.length > 0)
       return shard ? [] : frozen ? preview(playbooks.store, journal.outcomes) : writeBack(playbooks.store, journal);
     // Anchors alone are a speed-up, and not worth a review.
     await journal.remove();

@@ -1,5 +1,6 @@
 import {
   area,
+  around,
   centre,
   contains,
   encloses,
@@ -25,7 +26,7 @@ const PANEL_UNITS = 3; // Of the usual text's height. A lower box is a control.
 const WORD_ASPECT = 1.2; // A squarer line is an icon.
 const SURE_ICON = 0.9; // With a lower probability, it may be the last sign of a word.
 const ICON_SLACK_PX = 2;
-const TITLE_BAR_UNITS = 2.5; // A window manager's bar may be above the box that was found for a dialog.
+export const TITLE_BAR_UNITS = 2.5; // A window manager's bar may be above the box that was found for a dialog.
 
 const scenes = new WeakMap<Frame, Scene>();
 
@@ -169,14 +170,23 @@ export class Scene {
     const point = centre(box);
     if (!this.layers().some(({ isModal }) => isModal) || this.layers().some((each) => contains(each.box, point)))
       return false;
+    return this.isDimmed(box);
+  }
+
+  /** Whether the text nearest to `box` lies under a backdrop. */
+  isDimmed(box: Region): boolean {
     const [nearest] = this.parts.texts.toSorted((a, b) => gap(a.box, box) - gap(b.box, box));
     return !!nearest?.isDimmed;
   }
 
+  /** The menu that holds `box`. */
+  menuAt(box: Region): Region | undefined {
+    return this.layers().find((layer) => layer.kind === 'menu' && contains(layer.box, centre(box)))?.box;
+  }
+
   /** The role of the control at this point. In a menu, what is no other control is an item. */
   roleAt(point: Point): Control['role'] | undefined {
-    const isInMenu = this.layers().some(({ kind, box }) => kind === 'menu' && contains(box, point));
-    return this.controlAt(point)?.role ?? (isInMenu ? 'menuitem' : undefined);
+    return this.controlAt(point)?.role ?? (this.menuAt(around(point)) && 'menuitem');
   }
 
   /** The smallest control that holds this point. */

@@ -90,7 +90,7 @@ test('a repair whose check fails is not kept', async () => {
 });
 
 test('a correction outranks the stale anchor, and an edit made during the run is kept', async () => {
-  const { app, models, project } = await setUp(ledger(), '', { do: 'Edit a client', see: 'Editing' });
+  const { app, models, project } = await setUp(ledger(), '', { do: 'Edit the client Globex', see: 'Editing' });
   models.moves = ['click edit-Globex'];
   await project.run();
   project.write('playbooks/app.yaml', project.read('playbooks/app.yaml').replace('row: Globex', 'row: Initech'));

@@ -206,7 +206,7 @@ test('a target that the old page has too is not clicked until the new page has c
   });
   models.moves = ['click next', 'click next'];
   await project.run();
-  expect(stepsOf(project)).toMatchObject([{ see: 'Street' }, { click: { text: 'Next' } }]);
+  expect(stepsOf(project)).toMatchObject([{ appears: 'Where does it go' }, { click: { text: 'Next' } }]);
   app.page = wizard(4000);
   expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
   expect(app.events.slice(2)).toEqual(['next on 1', 'next on 2']);
@@ -225,7 +225,7 @@ test('a click with a key held is sent and learnt as that, and the history tells 
     );
   });
   const project = memoryProject(app, {
-    'app.suite.yaml': suiteFor(app.url, { picks: [{ do: 'Pick the client' }, { see: 'Editing Globex' }] }),
+    'app.suite.yaml': suiteFor(app.url, { picks: [{ do: 'Pick the client Globex' }, { see: 'Editing Globex' }] }),
     'models.config.yaml': { navigator: { api: 'ollama', url, model: 'm', dialect: 'computer-use' } },
   });
   const cold = await project.run();

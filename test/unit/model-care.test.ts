@@ -79,7 +79,9 @@ describe('deskhand models', () => {
     ['thousandths', 1, 'Set "dialect: ui-tars-1.0"'],
   ])('test of a ui-tars-1.5 navigator that counts in %s exits with %i', async (unit, exitCode, message) => {
     const { url } = await scriptedOllama(pointingIn(unit), { navigator: {} });
-    expect(await makeProject({ 'models.config.yaml': rolesAt(url, 'navigator') }).cli('models', 'test')).toMatchObject({
+    expect(
+      await makeProject({ 'models.config.yaml': rolesAt(url, 'navigator') }).cli('models', 'test', '--goals', '0'),
+    ).toMatchObject({
       exitCode,
       output: expect.stringContaining(message),
     });
@@ -87,7 +89,9 @@ describe('deskhand models', () => {
 
   test('test warns off a verifier that passes everything', async () => {
     const { url } = await scriptedOllama(() => '{"observed":"Yes","verdict":"pass"}', { verifier: {} });
-    expect(await makeProject({ 'models.config.yaml': rolesAt(url, 'verifier') }).cli('models', 'test')).toMatchObject({
+    expect(
+      await makeProject({ 'models.config.yaml': rolesAt(url, 'verifier') }).cli('models', 'test', '--goals', '0'),
+    ).toMatchObject({
       exitCode: 1,
       output: expect.stringContaining('it would pass a broken app'),
     });

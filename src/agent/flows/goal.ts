@@ -12,13 +12,14 @@ import { variablesIn } from '../../language/variables.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, isReplayed } from '../../playbook/confidence.ts';
 import { hintsFor } from '../../playbook/hints.ts';
+import { choicesFor } from '../learning/choices.ts';
 import type { Done } from '../learning/demonstration.ts';
 import { learnSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { instructionFrom } from '../navigator/propose.ts';
 import { freshState, type Task } from '../navigator/task.ts';
 import { checkOrEscalate } from './escalate.ts';
-import { replay } from './replay.ts';
+import { replay, type Replayed } from './replay.ts';
 
 const NOT_LEARNT =
   'No flow is learnt from this, because no check turned true before the next action. Add one to the step.';
@@ -37,7 +38,7 @@ export async function pursueGoal(context: Context, { goal }: ActionOf<'do'>, hoo
   const instruction = instructionFrom(context, [scope.variables.fill(goal)], hintsFor(playbook, goal, flow));
   const task: Task = { goal, instruction, budget: scope.suite.budget, enter: scope.step.enter ?? playbook.enter };
 
-  let replayed: number | undefined;
+  let replayed: Replayed | undefined;
   if (isTrusted) {
     record.notes.push(`Replayed the flow "${flow.name}".`);
     const inGoal = withScope(context, { origin: 'goal', playbook: { ...playbook, enter: task.enter } });
@@ -73,12 +74,13 @@ export async function pursueGoal(context: Context, { goal }: ActionOf<'do'>, hoo
   };
   const mayRetry = navigator && (playbook.escalate.navigator ?? !isTrusted);
   const tried = await checkOrEscalate(context, check, mayRetry ? retry : undefined);
+  replayed?.passedOwnChecks();
   // A flow that needed help has not earned a success, and keys or a command cannot be part of a new one.
-  if (tried.length > 0 && replayed) attempt.apply({ kind: 'withdrawn', id: replayed });
+  if (tried.length > 0 && replayed) attempt.apply({ kind: 'withdrawn', id: replayed.success });
   if (!isTrusted && tried.every((way) => way === 'navigator')) await proposeFlow(context, goal, flow, state.log, id);
 }
 
-export async function useFlow(outer: Context, action: ActionOf<'use'>, { runStep }: StepHooks): Promise<void> {
+export async function useFlow(outer: Context, action: ActionOf<'use'>, hooks: StepHooks): Promise<void> {
   const { playbooks } = outer.services;
   const { scope } = outer;
   const service = action.service ?? scope.service;
@@ -93,8 +95,11 @@ export async function useFlow(outer: Context, action: ActionOf<'use'>, { runStep
     mayHeal: scope.mayHeal && playbook.heal,
   });
   const start = await startFlow(context);
-  await replay(context, playbooks.flowFor(service, playbook, playbook.flows.get(action.flow)!.goal)!, runStep);
+  const flow = playbooks.flowFor(service, playbook, playbook.flows.get(action.flow)!.goal)!;
+  const replayed = await replay(context, flow, hooks.runStep);
   endFlow(context, start, true);
+  await hooks.awaitChecks();
+  replayed.passedOwnChecks();
 }
 
 async function startFlow(context: Context): Promise<Frame> {
@@ -130,5 +135,6 @@ async function proposeFlow(
   const log = learnt.steps.map((step) => ({ lines: stepLines(step, folder), thought: step.thought }));
   const variables = context.scope.variables.valuesIn(goal);
   const replaces = old && flowFingerprint(old, folder);
-  lessons.propose({ outcome: { kind: 'discovered', service, goal, replaces, variables, log, images } }, needs);
+  const open = { goal, choices: await choicesFor(context, [learnt.describer], learnt.steps) };
+  lessons.propose({ outcome: { kind: 'discovered', service, goal, replaces, variables, log, images }, open }, needs);
 }

@@ -1,5 +1,6 @@
-import { contains, grow, type Point } from '../../core/geometry.ts';
+import { contains, grow, type Point, type Region } from '../../core/geometry.ts';
 import type { Context } from '../../engine/context.ts';
+import { recall } from '../../engine/step/anchors.ts';
 import { StepChecks } from '../../engine/step/checks.ts';
 import { isShowing, locateOn } from '../../engine/step/target.ts';
 import { syntaxOf, targetsOf, type Action, type InputAction } from '../../language/actions.ts';
@@ -7,12 +8,15 @@ import { describeAction } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { View } from '../../reader/reader.ts';
+import { isUndimmed } from '../../scene/targets/anchor.ts';
 import { buttonAround } from '../../scene/targets/relations.ts';
 import type { Done } from '../learning/demonstration.ts';
 
 /** Decides when the navigator has mended a step, and how many of the flow's steps that has dealt with. */
 export class HandBack {
   private replaced: number | undefined;
+  /** Where the navigator has clicked something that has the same words as the next step's target. */
+  private namesake: Point | undefined;
   private readonly heldAtStart = new Set<number>();
 
   /** `rest` begins with the broken step, and the navigator may deal with no more than `reach` of them. */
@@ -31,6 +35,7 @@ export class HandBack {
 
   /** After each move: whether the guard of a later step has turned true. */
   async isDue(seen: View, log: readonly Done[]): Promise<boolean> {
+    if (this.namesake) return (await this.hasLedOn(seen)) && !!(this.replaced = 1);
     const { action, checks } = this.rest[0]!;
     // The click that begins to fill a field may well bring the next target into view.
     const first = syntaxOf(action!).by === 'form' && checks.length === 0 ? 2 : 1;
@@ -42,16 +47,44 @@ export class HandBack {
   }
 
   /** Before each move: whether it is a later step, which the playbook had better do itself. */
-  async isLater(action: InputAction, seen: View): Promise<boolean> {
+  async isLater(action: InputAction, seen: View, log: readonly Done[]): Promise<boolean> {
     const [aimed] = targetsOf(action);
     if (!aimed?.at) return describeAction(this.rest[1]?.action) === describeAction(action);
-    for (const later of action.kind === 'scroll' ? [] : this.rest.slice(1, this.reach + 1))
-      if (await this.isAimedAt(later.action, seen, aimed.at)) return true;
+    if (action.kind === 'scroll') return false;
+    const isFirstMove = log.every((done) => done.action.kind === 'scroll');
+    for (const [at, later] of this.rest.slice(1, this.reach + 1).entries()) {
+      const box = await this.boxAimedAt(later.action, seen, aimed.at);
+      if (!box) continue;
+      if (!isFirstMove || !(await this.mayBeNamesake(at + 1, seen, box))) return true;
+      this.namesake = aimed.at;
+    }
     return false;
   }
 
-  /** How many steps the navigator has dealt with, once it has stopped. */
-  async settle(seen: View, log: readonly Done[]): Promise<number> {
+  /**
+   * A menu's "Delete" and the "Delete" of the dialog that it opens have the same words. The control at `box` is that of
+   * the later step only if it stands among the neighbours that its anchor has.
+   */
+  private async mayBeNamesake(index: number, seen: View, box: Region): Promise<boolean> {
+    const { action } = this.rest[0]!;
+    const later = this.rest[index]!;
+    const isCommand = action?.kind === 'click' && action.target.label === undefined;
+    if (!isCommand || later.irreversible || later.action?.kind !== 'click') return false;
+    const { record } = (await recall(this.context, later.action.target)) ?? {};
+    if (record) return !isUndimmed(seen.frame, record, box);
+    return index === 1;
+  }
+
+  /** Whether the click on a namesake has brought what the broken step used to bring. */
+  private async hasLedOn(seen: View): Promise<boolean> {
+    const { checks } = this.rest[0]!;
+    const isStillThere = checks.length === 0 && (await this.boxAimedAt(this.rest[1]!.action, seen, this.namesake!));
+    return !isStillThere && this.guardHolds(1, seen);
+  }
+
+  /** How many steps the navigator has dealt with, once it has stopped. Undefined if it has passed over the broken one. */
+  async settle(seen: View, log: readonly Done[]): Promise<number | undefined> {
+    if (this.namesake) return (this.replaced ?? (await this.hasLedOn(seen))) ? 1 : undefined;
     const isUnguarded = this.rest[0]!.checks.length === 0 && targetsOf(this.rest[1]?.action).length === 0;
     if (this.replaced || isUnguarded || (await this.guardHolds(1, seen))) return this.replaced ?? 1;
     for (let count = 2; count <= this.reach && this.mayCover(count, log); count++)
@@ -74,7 +107,7 @@ export class HandBack {
     return !this.heldAtStart.has(count) && this.guardHolds(count, seen);
   }
 
-  /** That of the step after `count` others: the checks of the one before it, or else its own target. */
+  /** The guard of the step after `count` others: the checks of the one before it, or else its own target. */
   private async guardHolds(count: number, seen: View): Promise<boolean> {
     const { checks } = this.rest[count - 1]!;
     const [target] = targetsOf(this.rest[count]?.action);
@@ -83,12 +116,12 @@ export class HandBack {
     return isQuick && new StepChecks(this.context, checks, 'proof').holdNow();
   }
 
-  private async isAimedAt(action: Action | undefined, seen: View, point: Point): Promise<boolean> {
+  /** The box of the action's target, if `point` is on that. */
+  private async boxAimedAt(action: Action | undefined, seen: View, point: Point): Promise<Region | undefined> {
     const [target] = action?.kind === 'scroll' ? [] : targetsOf(action);
     const found = target && (await locateOn(this.context, seen, target));
-    return (
-      found?.kind === 'found' &&
-      contains(grow(buttonAround(seen.frame, found.box) ?? found.box, found.box.height / 2), point)
-    );
+    if (found?.kind !== 'found') return undefined;
+    const control = buttonAround(seen.frame, found.box) ?? found.box;
+    return contains(grow(control, found.box.height / 2), point) ? found.box : undefined;
   }
 }

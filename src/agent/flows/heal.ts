@@ -2,31 +2,30 @@ import { noteFiles } from '../../engine/actions/files.ts';
 import { withScope, type Context } from '../../engine/context.ts';
 import { refuse } from '../../engine/gate/gate.ts';
 import { perceive } from '../../engine/screen/perceive.ts';
+import { reportedDialog } from '../../engine/screen/reported-dialog.ts';
 import { irreversibleIn } from '../../engine/step/ahead.ts';
 import { StepChecks } from '../../engine/step/checks.ts';
 import { requireWorkingApp, TargetNotFound } from '../../engine/step/not-found.ts';
 import { isShowing } from '../../engine/step/target.ts';
 import { isByHand, syntaxOf } from '../../language/actions.ts';
-import { outlineOf } from '../../language/outline.ts';
 import type { Flow } from '../../language/playbook.ts';
 import { describeAction, describeStep } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
-import { promptText } from '../../models/prompts.ts';
-import { hintsFor } from '../../playbook/hints.ts';
 import { personsChecks } from '../../playbook/own-checks.ts';
+import type { Seen } from '../learning/demonstration.ts';
 import { learnSteps, type LearntSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
-import { instructionFrom } from '../navigator/propose.ts';
 import { freshState, type Task } from '../navigator/task.ts';
 import { HandBack } from './hand-back.ts';
+import { healingInstruction } from './instruction.ts';
 import { isDismissal } from './recovery.ts';
 
 export interface Repair {
   /** How many of the flow's steps the navigator took over. With none, it only cleared the way. */
   replaced: number;
-  written: { steps: Step[]; images: LearntSteps['images'] } | { reason: string };
+  written: (Omit<LearntSteps, 'steps'> & { steps: Step[] }) | { reason: string };
 }
 
 /** Has the navigator mend the step at `index`, whose target is missing. */
@@ -47,13 +46,15 @@ export async function heal(
   );
   const first = stretch[0]!;
   if (singleAction && syntaxOf(first.action!).by !== 'input') throw missing;
-  const start = await perceive(context);
+  const start: Seen = await perceive(context);
+  start.dialog = await reportedDialog(context, start);
   const handBack = await HandBack.from(context, rest, stretch.length, start);
+  const state = freshState();
   let onlyCleared = true;
   let wayCleared = false;
   const task: Task = {
     goal: [flow.goal, ...stretch.map(describeStep)].join('\n'),
-    instruction: instructionFor(context, flow, index),
+    instruction: await healingInstruction(context, flow, index, start),
     budget: scope.suite.budget,
     enter: first.enter ?? scope.playbook.enter,
     async vet(move, seen) {
@@ -62,13 +63,12 @@ export async function heal(
       // The same label on the next page is no sign that something was merely in the way.
       onlyCleared &&= move.kind === 'scroll' || (await isDismissal(move, seen));
     },
-    isBeyond: (action, seen) => handBack.isLater(action, seen),
+    isBeyond: (action, seen) => handBack.isLater(action, seen, state.log),
     async isDone(seen, log) {
       wayCleared = onlyCleared && (await isShowing(context, seen, missing.target));
       return wayCleared || (singleAction ? log.length > 0 : handBack.isDue(seen, log));
     },
   };
-  const state = freshState();
   await noteFiles(
     context,
     stretch.flatMap(({ checks }) => checks),
@@ -76,8 +76,11 @@ export async function heal(
   await navigate(context, navigator, task, state);
   if (state.log.length === 0) throw missing;
 
-  const end = await perceive(context);
-  const replaced = stretch.slice(0, wayCleared ? 0 : await handBack.settle(end, state.log));
+  const end: Seen = await perceive(context);
+  end.dialog = await reportedDialog(context, end);
+  const count = wayCleared ? 0 : await handBack.settle(end, state.log);
+  if (count === undefined) throw missing;
+  const replaced = stretch.slice(0, count);
   const last = replaced.at(-1);
   const needs = variablesIn(replaced.map(({ action }) => describeAction(action)).join('\n'));
   if (last) {
@@ -88,8 +91,14 @@ export async function heal(
       'proof',
     ).await();
   }
-  const learnt = await learnSteps(context, { goal: task.goal, done: state.log, end, needs, salt: describeStep(first) });
-  if ('reason' in learnt) return { replaced: replaced.length, written: learnt };
+  const next = last?.checks.length ? undefined : rest[count]?.action;
+  const salt = describeStep(first);
+  const learnt = await learnSteps(context, { goal: task.goal, done: state.log, end, needs, salt, next });
+  if ('reason' in learnt) return { replaced: count, written: learnt };
+  const done = learnt.steps.map(({ action }) => JSON.stringify(action)).join();
+  const lost = entriesOf(replaced).find((text) => !done.includes(JSON.stringify(text).slice(1, -1)));
+  if (lost)
+    return { replaced: count, written: { reason: `it does not enter ${JSON.stringify(lost)}, as the old step did` } };
   const steps = learnt.steps.map(({ action, checks, modifiers }): Step => ({
     position: first.position,
     action,
@@ -97,8 +106,11 @@ export async function heal(
     modifiers,
   }));
   // The step that closes the repair keeps its checks and options.
-  if (last) steps.push(last.action ? { ...last, action: steps.pop()!.action } : last);
-  return { replaced: replaced.length, written: { steps, images: learnt.images } };
+  if (last?.action) {
+    const { action, checks } = steps.pop()!;
+    steps.push({ ...last, action, checks: [...last.checks, ...checks] });
+  } else if (last) steps.push(last);
+  return { replaced: count, written: { ...learnt, steps } };
 }
 
 /** A model never takes over a person's check, a guest command or a condition, and near an irreversible step only one action. */
@@ -115,11 +127,8 @@ function stretchOf(
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 
-function instructionFor(context: Context, flow: Flow, index: number): string {
-  const { fill } = context.scope.variables;
-  const { playbook } = context.scope;
-  const done = fill(outlineOf(flow.steps.slice(0, index)));
-  const task = promptText('healing.md', { step: fill(outlineOf([flow.steps[index]!])) });
-  const parts = [fill(flow.goal), done && `Already done, and not to be repeated: ${done}`, task];
-  return instructionFrom(context, parts, hintsFor({ ...playbook, flows: new Map() }, flow.goal));
-}
+/** What these steps enter, as they write it. */
+const entriesOf = (steps: readonly Pick<Step, 'action'>[]): string[] =>
+  steps.flatMap(({ action }) =>
+    action && 'option' in action ? action.option : action && 'text' in action ? action.text : [],
+  );

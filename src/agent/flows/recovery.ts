@@ -4,12 +4,14 @@ import { formatChord } from '../../core/keys.ts';
 import { healerOf, withScope, type Context } from '../../engine/context.ts';
 import { refuse } from '../../engine/gate/gate.ts';
 import { perceive } from '../../engine/screen/perceive.ts';
+import { reportedDialog } from '../../engine/screen/reported-dialog.ts';
 import { TargetNotFound } from '../../engine/step/not-found.ts';
 import { isShowing } from '../../engine/step/target.ts';
 import { inkOf, type Ink } from '../../image/ink.ts';
 import { WORDS } from '../../language/app-words.ts';
 import { promptText } from '../../models/prompts.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { freshState, type InputMove, type Task } from '../navigator/task.ts';
@@ -26,10 +28,16 @@ export async function recover(
 ): Promise<boolean> {
   const navigator = healerOf(context);
   if (!navigator) return false;
-  if (!dimmed && !(await linesIn(await perceive(context))).some(({ text }) => WORDS.postpones.test(text))) return false;
+  const start = await perceive(context);
+  const dialog = sceneOf(start.frame).dialog() ?? (await reportedDialog(context, start));
+  // A banner beside the page can have a "Dismiss" too, and hides nothing.
+  const postpones = !dimmed && dialog && (await linesIn(start, dialog)).some(({ text }) => WORDS.postpones.test(text));
+  if (!dimmed && !postpones) return false;
   const task: Task = {
     goal: '',
-    instruction: promptText('recovery.md'),
+    instruction: promptText('recovery.md', {
+      obstacle: dialog ? 'An unexpected dialog is in the way' : 'Something lies over the page and dims it',
+    }),
     budget: { ...context.scope.suite.budget, actions: MAX_ACTIONS },
     enter: 'enter',
     async vet(move, seen) {

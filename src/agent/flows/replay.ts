@@ -8,10 +8,18 @@ import type { Step } from '../../language/step.ts';
 import { anchorNamesInPlaybook } from '../../playbook/anchor-names.ts';
 import type { KnownFlow } from '../../playbook/cache.ts';
 import { flowFingerprint, scoreOf } from '../../playbook/confidence.ts';
+import { choicesFor } from '../learning/choices.ts';
 import { heal, type Repair } from './heal.ts';
 
-/** Runs a flow's steps, and heals those whose target has gone. Returns the pending check that its success needs. */
-export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep): Promise<number> {
+export interface Replayed {
+  /** The pending check that the flow's success needs. */
+  success: number;
+  /** Says that the checks of the step that ran it have passed. A later failure is then none of a flow that has worked. */
+  passedOwnChecks(): void;
+}
+
+/** Runs a flow's steps, and heals those whose target has gone. */
+export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep): Promise<Replayed> {
   const { attempt } = outer;
   const { service, record, playbook } = outer.scope;
   const { folder } = outer.services.playbooks.store;
@@ -45,7 +53,8 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
   suspect.endedAt = attempt.proof.actionNumber;
 
   const success = attempt.pendingCheck('replay');
-  if (flow.unsaved) return success;
+  const replayed = { success, passedOwnChecks: () => void (suspect.clearedBy = success) };
+  if (flow.unsaved) return replayed;
   const [reason] = repairs.flatMap(({ written }) => ('reason' in written ? written.reason : []));
   if (repairs.length === 0)
     attempt.lessons.propose({ outcome: { kind: 'replayed', ...about, success: true } }, success);
@@ -55,7 +64,9 @@ export async function replay(outer: Context, flow: KnownFlow, runStep: RunStep):
     const all = repairs.flatMap(({ written }) => ('images' in written ? Object.entries(written.images) : []));
     const images = Object.fromEntries(all.filter(([path]) => lines.flat().some((line) => line.includes(path))));
     const outcome = { kind: 'healed' as const, ...about, steps: lines, images };
-    attempt.lessons.propose({ outcome }, success, ...repairs.map(({ needs }) => needs));
+    const describers = repairs.flatMap(({ written }) => ('describer' in written ? written.describer : []));
+    const open = { goal: flow.goal, choices: await choicesFor(outer, describers, steps) };
+    attempt.lessons.propose({ outcome, open }, success, ...repairs.map(({ needs }) => needs));
   }
-  return success;
+  return replayed;
 }

@@ -1,8 +1,13 @@
-import type { Point } from '../../core/geometry.ts';
+import type { Point, Region } from '../../core/geometry.ts';
 import type { Modifier } from '../../core/keys.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
 import type { Action, InputAction } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
+
+/** A screen, with the dialog that the guest reported in front at the time. */
+export interface Seen extends Observation {
+  dialog?: Region;
+}
 
 /** One action that was delivered, by a navigator or by a person. */
 export interface Done {
@@ -12,12 +17,12 @@ export interface Done {
   points: Point[];
   modifiers?: Modifier[];
   /** The frame that it was aimed at. */
-  seen: Observation;
+  seen: Seen;
 }
 
 /** With the screen as it was when the next action came. */
 export interface Shown extends Done {
-  after: Observation;
+  after: Seen;
 }
 
 /** A step, and the screens before and after its last input. */
@@ -26,8 +31,8 @@ export interface Learnt {
   checks: Check[];
   modifiers?: Modifier[];
   thought: string;
-  before: Observation;
-  after: Observation;
+  before: Seen;
+  after: Seen;
 }
 
 /** Thrown with the reason why what was done cannot be written as steps that would do it again. */

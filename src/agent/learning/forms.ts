@@ -55,7 +55,7 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   )
     return undefined;
   const scene = sceneOf(seen.frame);
-  const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true);
+  const hit = await hitAt(seen, points[0]!, await textsAround(seen, points[0]!), true, INPUTS);
   if (hit.kind !== 'control' || !isInput(hit.control)) return undefined;
   const area = valueAreaOf(scene, hit.control);
   const { variables } = describer.context.scope;

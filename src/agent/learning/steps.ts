@@ -1,7 +1,6 @@
 import { bottom, centre, readingOrder, type Point, type Region } from '../../core/geometry.ts';
 import type { Context } from '../../engine/context.ts';
-import type { Observation } from '../../engine/screen/observation.ts';
-import { targetsOf, type PointerKind } from '../../language/actions.ts';
+import { targetsOf, type Action, type PointerKind } from '../../language/actions.ts';
 import { describeAction } from '../../language/step-text.ts';
 import { mapTexts } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
@@ -12,11 +11,10 @@ import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { locate } from '../../scene/targets/locate.ts';
-
-import { Unlearnable, type Done, type Learnt, type Shown } from './demonstration.ts';
+import { Unlearnable, type Done, type Learnt, type Seen, type Shown } from './demonstration.ts';
 import { Describer } from './describer.ts';
 import { formStep, takesTyping, type Folded } from './forms.ts';
-import { guardFor } from './guards.ts';
+import { guardFor, waitsByItself } from './guards.ts';
 
 const MAIN_PANE_SHARES = { across: 1 / 4, down: 1 / 3 }; // From the middle. A scroll there needs no "over".
 
@@ -26,6 +24,7 @@ export interface LearntSteps {
   steps: Learnt[];
   /** Anchors in base64, by their path under playbooks/. */
   images: Record<string, string>;
+  describer: Describer;
 }
 
 export interface Demonstration {
@@ -33,11 +32,13 @@ export interface Demonstration {
   goal: string;
   done: readonly Done[];
   /** The screen after the last action. */
-  end: Observation;
+  end: Seen;
   /** The variables that the steps must use, or else they would do the same for any value. */
   needs: readonly string[];
   /** Keeps the images of a repair apart from those of the steps around it. */
   salt?: string;
+  /** The action that a replay goes on with after a repair. */
+  next?: Action;
 }
 
 /** Turns what was done into steps that find their targets by sight, or says why it cannot. */
@@ -63,9 +64,13 @@ export async function learnSteps(context: Context, shown: Demonstration): Promis
   if (unused)
     return { reason: `no step shows \${${unused}} in a form that is known, so it would do the same for any value` };
   if (steps.length === 0) return { reason: 'nothing that was done had an effect' };
-  for (const [at, step] of steps.slice(0, -1).entries())
-    step.checks = await guardFor(context, describer.values, step, steps[at + 1]!);
-  return { steps, images: describer.imagesFor(steps.flatMap(({ action }) => targetsOf(action))) };
+  for (const [at, step] of steps.entries()) {
+    const next = steps[at + 1]?.action ?? shown.next;
+    // A repair adds a check to the flow only where the next step needs one.
+    if (next && (steps[at + 1] ?? !(await waitsByItself(context, step.before, next))))
+      step.checks = await guardFor(context, describer.values, steps.slice(0, at + 1), next);
+  }
+  return { steps, describer, images: describer.imagesFor(steps.flatMap(({ action }) => targetsOf(action))) };
 }
 
 /** The step that the first few of these actions make. With no action, they are left out. */

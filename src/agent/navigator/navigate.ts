@@ -6,6 +6,7 @@ import { pointsOf, Refusal, type Approval } from '../../engine/gate/gate.ts';
 import { hasMoved } from '../../engine/screen/moved.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
 import { perceive, QUIET_FOR_MODEL_MS } from '../../engine/screen/perceive.ts';
+import { reportedDialog } from '../../engine/screen/reported-dialog.ts';
 import { fails, HOLDS, waitFor, withoutDismissing } from '../../engine/screen/wait.ts';
 import { describeAction } from '../../language/step-text.ts';
 import type { Move } from '../../models/dialects/dialect.ts';
@@ -97,7 +98,8 @@ async function send(
   const { intent, action } = interpret(context, task, move, seen);
   const { thought } = reply;
   const points = pointsOf(intent);
-  const now = await perceive(context);
+  const dialog = await reportedDialog(context, seen);
+  const now = { ...(await perceive(context)), dialog };
   const mayHaveLostFocus = (): boolean =>
     shareOf(changesBetween(seen.frame, now.frame, now.animations), now.frame) > NEW_FOCUS_SHARE;
   if (points.length > 0 ? points.some((point) => hasMoved(seen, now.frame, point)) : mayHaveLostFocus())

@@ -12,7 +12,7 @@ import { Recogniser } from '../../language/recognise.ts';
 import { mapTexts, textsOf, type Target } from '../../language/target.ts';
 import { pointAt } from '../../models/navigator.ts';
 import type { View } from '../../reader/reader.ts';
-import type { Clues } from '../../scene/targets/descriptions.ts';
+import type { Clues } from '../../scene/targets/clues.ts';
 import { identify } from '../../scene/targets/identify.ts';
 import { locate, offsetOn } from '../../scene/targets/locate.ts';
 

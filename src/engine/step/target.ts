@@ -32,6 +32,7 @@ import type { Aim } from './aim.ts';
 import { recall, rememberReading } from './anchors.ts';
 import { aside, scrollTo, type Scrolling } from './auto-scroll.ts';
 import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
+import { isObstructed } from './obstruction.ts';
 import { lacksColumn, scrollBackToRows, scrollToColumn, type RowOn } from './sideways.ts';
 import { closeSuggestions } from './suggestions.ts';
 import { byTooltip, readTooltips, type Tooltip } from './tooltips.ts';
@@ -178,7 +179,8 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
     ? adviceOnPart(describeTarget({ ...target, exact: false }))
     : await adviceFor(context, seen, filled, { kind: 'missing' }, roles);
   const extent = `after ${formatDuration(scope.timeoutMs)}${scrolling === 'searched' ? ', nor by scrolling' : ''}`;
-  throw new TargetNotFound(describeMiss(target, extent, answer.reason, advice), target, answer.dimmed);
+  const isDimmed = !!answer.dimmed && (await isObstructed(context, seen, filled, anchor));
+  throw new TargetNotFound(describeMiss(target, extent, answer.reason, advice), target, isDimmed);
 }
 
 const LOOK_AGAIN: Unsettled = { kind: 'unsettled', ms: 0 };

@@ -1,25 +1,14 @@
-import {
-  bottom,
-  centre,
-  contains,
-  gap,
-  grow,
-  overlaps,
-  overlapX,
-  sameRow,
-  union,
-  type Region,
-} from '../../core/geometry.ts';
-import type { Frame } from '../../image/frame.ts';
+import { centre, contains, grow, overlaps, union, type Region } from '../../core/geometry.ts';
 import type { Target } from '../../language/target.ts';
 import { isIcon, lineText } from '../../reader/placed-words.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isCaptioned, type Control } from '../controls/control.ts';
 import { isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
+import { TextKinds } from '../text/kinds.ts';
 import { nameOfIcon } from './by-icon.ts';
 import { locate } from './locate.ts';
-import { rowOf } from './relations.ts';
+import { countedPlacings, landmarksFor, placingsBy } from './placings.ts';
 
 /** A control, or a text. */
 export interface Thing {
@@ -27,10 +16,8 @@ export interface Thing {
   control?: Control;
 }
 
-const TRIED = { labels: 2, landmarks: 3, nth: 40 }; // Each try is a search.
+const TRIED = { labels: 2, nth: 40 }; // Each try is a search.
 const WORD = { letters: 2, percent: 55, aspect: 1.5 }; // With less, it is an icon that was read as letters.
-
-const ROW_NAME_PERCENT = 70; // A name is in no dictionary, so it is read with less confidence than a word.
 
 export function isText({ text, confidence, box }: ReadLine): boolean {
   const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
@@ -86,8 +73,15 @@ export async function targetFor(view: View, thing: Thing, texts: readonly ReadLi
   const ways: Target[] = icon
     ? [{ icon }]
     : names.map((name) => (role && !isCaptioned({ role }) ? { label: name } : { text: name }));
+  const kinds = new TextKinds(view.frame, texts);
+  function* placings(way: Target): Generator<Target> {
+    yield* barePlacings(thing, way);
+    const landmarks = landmarksFor(kinds, thing.box, way);
+    yield* placingsBy(view.frame, kinds, thing.box, landmarks);
+    yield* countedPlacings(thing.box, way, landmarks, TRIED.nth);
+  }
   for (const way of [...ways, ...(role ? [{ role }] : [])])
-    for (const place of placings(view.frame, thing, texts, way)) {
+    for (const place of placings(way)) {
       const found = await locate(view, { ...way, ...place });
       if (found.kind === 'found' && contains(grow(thing.box, 2), found.point)) return { ...way, ...place };
       if (found.kind === 'missing' && (place.nth ?? Object.keys(place).length === 0)) break;
@@ -95,42 +89,6 @@ export async function targetFor(view: View, thing: Thing, texts: readonly ReadLi
   return undefined;
 }
 
-export function* placings(
-  frame: Frame,
-  { box, control }: Thing,
-  texts: readonly ReadLine[],
-  way: Target,
-): Generator<Target> {
-  // A control that is alone today is still better named by what stands beside it.
-  if (!way.role) yield {};
-  if (control && !way.role && !way.icon) yield { role: control.role };
-  const name = way.text ?? way.label;
-  const isUnique = ({ text }: ReadLine): boolean => texts.filter((other) => other.text === text).length === 1;
-  const others = texts
-    .filter((line) => sceneOf(frame).dialogAt(line.box) === sceneOf(frame).dialogAt(box))
-    .filter((line) => !overlaps(line.box, box) && !(name && line.text.startsWith(name)))
-    .sort((a, b) => gap(a.box, box) - gap(b.box, box));
-  const some = (test: (other: Region) => boolean, isRead: (line: ReadLine) => boolean = isSure): string[] =>
-    others
-      .filter((line) => test(line.box) && isRead(line) && /\p{L}{2}/u.test(line.text) && isUnique(line))
-      .slice(0, TRIED.landmarks)
-      .map(({ text }) => text);
-  // A row's name is usually its first text.
-  const level = rowOf(frame, box);
-  const isLegible = ({ confidence }: ReadLine): boolean => confidence >= ROW_NAME_PERCENT;
-  for (const row of level.flatMap((own) => some((other) => other === own, isLegible)).slice(0, 2)) yield { row };
-  const scene = sceneOf(frame);
-  const titles = scene
-    .groups()
-    .flatMap((group) => (group.title && contains(group.box, centre(box)) ? group.title : []));
-  for (const within of some((other) => titles.some((title) => overlaps(title, other))).slice(0, 1)) yield { within };
-  for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x).slice(0, 1)) yield { rightOf };
-  for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x).slice(0, 1)) yield { leftOf };
-  for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0).slice(0, 2)) yield { below };
-  // A time or a measurement will be another next time.
-  const isSteady = (line: ReadLine): boolean => isSure(line) && !/\d[.:]\d/.test(line.text);
-  for (const near of some(() => true, isSteady).slice(0, 1)) yield { near };
-  for (const row of way.role ? some((other) => sameRow(other, box)).slice(0, 1) : [])
-    for (let nth = 1; nth <= TRIED.nth; nth++) yield { row, nth };
-  for (let nth = 1; nth <= TRIED.nth; nth++) yield { nth };
-}
+/** What needs no landmark. A control that is alone today is still better named by what stands beside it. */
+export const barePlacings = ({ control }: Thing, way: Target): Target[] =>
+  way.role ? [] : [{}, ...(control && !way.icon ? [{ role: control.role }] : [])];

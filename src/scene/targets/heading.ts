@@ -46,7 +46,7 @@ export function headingOver(frame: Frame, cell: Region, texts: readonly ReadLine
   return undefined;
 }
 
-function isStyledApart(frame: Frame, heading: ReadLine, cell: ReadLine): boolean {
+export function isStyledApart(frame: Frame, heading: ReadLine, cell: ReadLine): boolean {
   const own = inkOf(frame, heading.box);
   const other = inkOf(frame, cell.box);
   const isCapitals = ({ text }: ReadLine): boolean => /\p{Lu}{2}/u.test(text) && !/\p{Ll}/u.test(text);

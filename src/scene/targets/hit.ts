@@ -20,17 +20,18 @@ import type { ControlRole } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, type Control } from '../controls/control.ts';
-import { isWeak, labelsOf } from '../controls/labels.ts';
+import { controlsNamedBy, isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
 import { isText, partIn, textsOn } from './describe.ts';
 import { isDivided } from './relations.ts';
 
 // A unit is the height of the screen's usual text.
-const REACH_UNITS = { text: 0.4, row: 0.9, padding: 3, item: 30 }; // From a click to the text that it is for.
+const REACH_UNITS = { text: 0.4, row: 0.9, caption: 1.2, padding: 3, item: 30 }; // From a click to the text that it is for.
 const CARD_UNITS = { width: 16, height: 10 }; // A larger box is a panel, and no one thing to click.
 const LIST_UNITS = 45; // The width of a menu or a list, whose rows can be clicked anywhere.
 
+const LIKELY_LABELS = 8; // The texts nearest to a click that may name an unknown field there.
 const LEGIBLE_PERCENT = 40; // A line that is read with less confidence is mostly borders and icons.
 const PHRASE_GAP_HEIGHTS = 0.65; // Of a line. A space is narrower.
 const CELL_EDGE_PX = 4; // For the border of a selected cell.
@@ -84,6 +85,8 @@ export async function hitAt(
   const isSlid = control?.role === 'slider' && roles.includes('slider');
   if (control && (isSlid || isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts))))
     return { kind: 'control', box: control.box, control };
+  const likely = isTypedInto && roles.includes('field') && likelyFieldAt(scene, point, texts);
+  if (likely) return { kind: 'control', box: likely.box, control: likely };
   const inside =
     control?.role === 'button' && !control.isDoubtful
       ? [...(line ? [line] : []), ...texts].flatMap((each) => partIn(each, control.box) ?? [])
@@ -106,12 +109,26 @@ export async function hitAt(
     .sort((a, b) => gap(a, spot) - gap(b, spot));
   // The picture on a card is above its caption. One beside it may be a button of its own.
   if (caption && !other && (!icon || !sameRow(icon, caption.box))) return textHit(caption);
-  if (icon && !line) return { kind: 'icon', box: icon };
+  const under = icon && texts.find(({ box }) => isCaptionUnder(scene, icon, box));
+  if (icon && !line) return under ? textHit(under) : { kind: 'icon', box: icon };
   const item = itemOf(scene, point, texts);
   if (item) return textHit(phraseAt(item, point));
   return control && isInput(control) && !control.isDoubtful
     ? { kind: 'control', box: control.box, control }
     : { kind: 'blank', box: spot };
+}
+
+/** An editor or a field that the networks do not know, as `fill` would find it by a label nearby. */
+function likelyFieldAt(scene: Scene, point: Point, texts: readonly ReadLine[]): Control | undefined {
+  const nearest = texts
+    .filter(({ box }) => box.x <= point.x && box.y <= point.y)
+    .sort((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)));
+  for (const { box } of nearest.slice(0, LIKELY_LABELS)) {
+    const link = controlsNamedBy(scene, { box }, ['field']).find(({ control }) => contains(control.box, point));
+    const text = scene.texts().indexOf(box);
+    if (link && text >= 0) return { ...link.control, labels: link.isContent ? [] : [{ text, confidence: 1 }] };
+  }
+  return undefined;
 }
 
 const textHit = (line: ReadLine): Hit => ({ kind: 'text', box: line.box, line });
@@ -129,6 +146,12 @@ function phraseAt(line: ReadLine, point: Point): ReadLine {
   const [own, other] = phrases.sort((a, b) => gap(a, around(point)) - gap(b, around(point)));
   return (other && partIn(line, own!)) ?? line;
 }
+
+const isCaptionUnder = ({ unit }: Scene, icon: Region, text: Region): boolean =>
+  icon.height > text.height &&
+  text.y >= bottom(icon) &&
+  gap(icon, text) <= REACH_UNITS.caption * unit &&
+  Math.abs(centre(text).x - centre(icon).x) <= REACH_UNITS.text * unit;
 
 const isCard = ({ unit }: Scene, { width, height }: Region): boolean =>
   width < CARD_UNITS.width * unit && height < CARD_UNITS.height * unit;

@@ -1,19 +1,24 @@
+import { isDeepStrictEqual } from 'node:util';
 import { centre, contains, grow, type Point, type Region } from '../../core/geometry.ts';
 import { textsOf, type Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
-import { linesIn, type View } from '../../reader/reader.ts';
+import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { isToggle } from '../controls/control.ts';
 import { sceneOf } from '../scene.ts';
+import { TextKinds } from '../text/kinds.ts';
 import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
-import { descriptionsOf, type Clues, type Description } from './descriptions.ts';
+import { isValue, type Clues, type Description } from './clues.ts';
+import { descriptionsOf } from './descriptions.ts';
 import { isGreyedOut } from './greyed.ts';
 import { hitAt, textsAround, type Hit } from './hit.ts';
 import { locate } from './locate.ts';
 import type { Location } from './location.ts';
 import { findLandmarks, landmarkLines } from './narrow.ts';
+import { withOtherData } from './other-data.ts';
 import { trialsOf, type Trial } from './trial.ts';
 
-const MOST_ON_TRIAL = 4; // Descriptions that are tried on changed frames. Each try reads those anew.
+const MOST_ON_TRIAL = 3; // Descriptions that are tried on changed frames, besides those that are wanted.
+const LAST_RESORT = 2; // A description of this rank is taken only if there is no better one.
 
 export interface Identity {
   /** With variables filled in, and no `image` yet. */
@@ -22,84 +27,101 @@ export interface Identity {
   hit: Hit;
 }
 
-type Outcome = 'right' | 'none' | 'wrong';
+interface Candidate extends Identity {
+  rank: number;
+  /** On how many of the changed frames it found nothing. */
+  misses: number;
+}
+
+type Outcome = 'right' | 'none' | 'rivalled' | 'wrong';
+
+/** The best description of what is at `point`. */
+export const identify = async (seen: View, point: Point, clues: Clues): Promise<Identity | undefined> =>
+  (await identities(seen, point, clues, 1))[0];
 
 /**
- * Describes what is at `point` so that it can be found again. A description must pick it alone on this frame, and pick
- * nothing else on the frames before or on changed ones. The first that also finds it on all the changed ones is taken.
+ * Up to `wanted` descriptions of what is at `point`, the best first. Each picks it alone on this frame, and picks nothing
+ * else on the frames before or on changed ones. The more of the changed frames it finds it on, the better it is.
  */
-export async function identify(seen: View, point: Point, clues: Clues): Promise<Identity | undefined> {
+export async function identities(seen: View, point: Point, clues: Clues, wanted: number): Promise<Identity[]> {
   const view = { ...seen, headings: new Map<string, Region[]>() };
   const texts = await textsAround(view, point, clues.isPrivate);
-  const seeming = await hitAt(view, point, texts, clues.isTypedInto, clues.roles);
-  const isIcon = clues.isNoToggle && seeming.kind === 'control' && isToggle(seeming.control);
-  const hit: Hit = isIcon
-    ? {
-        kind: 'icon',
-        box:
-          layoutOf(view.frame).marks.find(
-            (mark) => contains(mark, centre(seeming.box)) && mark.width < 2 * seeming.box.width,
-          ) ?? seeming.box,
-      }
-    : seeming;
-  if (hit.kind === 'icon' && (await linesIn(view, hit.box)).some(({ text }) => clues.isPrivate(text))) return undefined;
+  const hit = await meantHit(view, point, texts, clues);
+  if (hit.kind === 'icon' && (await linesIn(view, hit.box)).some(({ text }) => clues.isPrivate(text))) return [];
   const picture = hit.kind === 'icon' ? anchorFor(view.frame, { box: hit.box, lines: [], whole: [] }) : undefined;
-  let trials: Trial[] | undefined;
+  const kinds = new TextKinds(view.frame, texts, { isValue: (text) => isValue(text, clues), dialog: clues.dialog });
+  const otherData = clues.mustOutlastData ? withOtherData(view, kinds, hit.box, clues) : undefined;
+  const trials = trialsOf(view, hit.box);
+  const outcomeOn = async (trial: Trial, { target, box }: Description): Promise<Outcome> => {
+    const there = { ...box, x: box.x + trial.box.x - hit.box.x, y: box.y + trial.box.y - hit.box.y };
+    const changed = { ...trial.view, headings: new Map(view.headings) };
+    return outcomeOf(await locate(changed, target, picture, clues.roles), there);
+  };
+
+  const passed: Candidate[] = [];
   let tried = 0;
-  let best: { identity: Identity; found: number } | undefined;
-  for await (const { target, box } of asWritten(view, descriptionsOf(view, hit, point, texts, clues))) {
-    if (!(await isSameOnceScrolled(view, { target, box }, picture, clues))) continue;
+  for await (const description of asWritten(view, descriptionsOf(view, kinds, hit, point, clues))) {
+    const { target, box } = description;
+    const rank = rankOf(description);
+    if (passed.some((each) => isDeepStrictEqual(each.target, target))) continue;
+    if (rank >= LAST_RESORT && passed.some((each) => each.rank < rank)) {
+      if (target.nth) break;
+      continue;
+    }
+    if (!(await isSameOnceScrolled(view, description, picture, clues))) continue;
     const found = await locate(view, target, picture, clues.roles);
     if (found.kind !== 'found' || outcomeOf(found, box) !== 'right' || !(await isReadRight(view, target, clues)))
       continue;
-    const match = found.match ?? {
-      box,
-      ...landmarkLines(await findLandmarks(view, target, 'label')),
-      lines: [],
-    };
-    const outcomes: Outcome[] = [];
-    for (const trial of (trials ??= trialsOf(view, hit.box))) {
-      const there = { ...box, x: box.x + trial.box.x - hit.box.x, y: box.y + trial.box.y - hit.box.y };
-      outcomes.push(
-        outcomeOf(
-          await locate({ ...trial.view, headings: new Map(view.headings) }, target, picture, clues.roles),
-          there,
-        ),
-      );
+    const withData = otherData ? await outcomeOn(otherData, description) : 'right';
+    if (withData === 'wrong' || withData === 'rivalled') continue;
+    const outcomes: Outcome[] = [withData];
+    for (const trial of trials) outcomes.push(await outcomeOn(trial, description));
+    if (!outcomes.includes('wrong')) {
+      const match = found.match ?? { box, ...landmarkLines(await findLandmarks(view, target, 'label')), lines: [] };
+      passed.push({
+        target: isGreyedOut(view.frame, found) ? { ...target, pale: true } : target,
+        hit,
+        anchor: anchorFor(view.frame, match),
+        rank,
+        misses: outcomes.filter((each) => each !== 'right').length,
+      });
     }
-    const count = outcomes.filter((each) => each === 'right').length;
-    if (
-      !outcomes.includes('wrong') &&
-      (!best || (count > best.found && rankOf(target) <= rankOf(best.identity.target)))
-    )
-      best = {
-        identity: {
-          target: isGreyedOut(view.frame, found) ? { ...target, pale: true } : target,
-          hit,
-          anchor: anchorFor(view.frame, match),
-        },
-        found: count,
-      };
-    if (best?.found === trials.length || ++tried === MOST_ON_TRIAL) break;
+    if (passed.filter(({ misses }) => misses === 0).length === wanted || ++tried === MOST_ON_TRIAL + wanted) break;
   }
-  return best?.identity;
+  return passed
+    .sort((a, b) => a.rank - b.rank || a.misses - b.misses)
+    .filter(({ rank }, at) => at === 0 || rank < LAST_RESORT)
+    .slice(0, wanted)
+    .map(({ target, anchor }) => ({ target, anchor, hit }));
+}
+
+async function meantHit(view: View, point: Point, texts: readonly ReadLine[], clues: Clues): Promise<Hit> {
+  const hit = await hitAt(view, point, texts, clues.isTypedInto, clues.roles);
+  if (!clues.isNoToggle || hit.kind !== 'control' || !isToggle(hit.control)) return hit;
+  const isOwn = (mark: Region): boolean => contains(mark, centre(hit.box)) && mark.width < 2 * hit.box.width;
+  return { kind: 'icon', box: layoutOf(view.frame).marks.find(isOwn) ?? hit.box };
 }
 
 /** Whole texts need no key. A description that names only part of a text says so, unless it must be `exact`. */
 async function* asWritten(view: View, descriptions: AsyncIterable<Description>): AsyncGenerator<Description, void> {
-  for await (const { target: described, box } of descriptions) {
-    const { exact, ...target } = described;
+  for await (const description of descriptions) {
+    const { exact, ...target } = description.target;
     const mayBePart = !exact && (target.text ?? target.label) !== undefined;
     const isPart = mayBePart && (await locate(view, target)).kind === 'missing';
-    yield { target: isPart ? { ...target, exact: false } : target, box };
+    yield { ...description, target: isPart ? { ...target, exact: false } : target };
   }
 }
 
-/** A name outlasts a place, and a place a count, whatever the trials say. */
-const rankOf = ({ text, label, icon, nth }: Target): number => (nth ? 2 : (text ?? label ?? icon) ? 0 : 1);
+/** A name outlasts a place, and anything outlasts a count, whatever the trials say. */
+function rankOf({ target: { text, label, icon, column, nth }, isLastResort }: Description): number {
+  if (nth) return LAST_RESORT + 1;
+  return isLastResort ? LAST_RESORT : (text ?? label ?? icon ?? column) ? 0 : 1;
+}
 
-const outcomeOf = (found: Location, box: Region): Outcome =>
-  found.kind !== 'found' ? 'none' : contains(grow(box, 2), found.point) ? 'right' : 'wrong';
+function outcomeOf(found: Location, box: Region): Outcome {
+  if (found.kind !== 'found') return found.kind === 'ambiguous' ? 'rivalled' : 'none';
+  return contains(grow(box, 2), found.point) ? 'right' : 'wrong';
+}
 
 /** A replay scrolls only until it finds something. On the way here, that must be this thing or nothing. */
 async function isSameOnceScrolled(

@@ -61,12 +61,10 @@ export function onlyOf(places: readonly Place[], reason: string): Location {
 export function inReach<T extends { box: Region }>(frame: Frame, candidates: readonly T[], landmarks: Landmarks): T[] {
   const scene = sceneOf(frame);
   const isInDialog = ({ box }: { box: Region }): boolean => !!scene.dialogAt(box);
-  const isInMenu = ({ box }: T): boolean =>
-    scene.layers().some((layer) => layer.kind === 'menu' && contains(layer.box, centre(box)));
   const marks = Object.values(landmarks).flat();
   const isBound = marks.length > 0 && marks.every(isInDialog);
   return candidates.filter(
-    (each) => !scene.isBehindModal(each.box) && (!isBound || isInDialog(each) || isInMenu(each)),
+    (each) => !scene.isBehindModal(each.box) && (!isBound || isInDialog(each) || !!scene.menuAt(each.box)),
   );
 }
 

@@ -1,14 +1,8 @@
-import type { Observation } from '../../engine/screen/observation.ts';
-
+import type { Sample } from '../../agent/proposer/evidence.ts';
 import type { Point } from '../../core/geometry.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
+import type { Observation } from '../../engine/screen/observation.ts';
 import type { Frame } from '../../image/frame.ts';
-
-/** The screen at some time after a gesture, and where the pointer was then. */
-export interface Sample {
-  frame: Frame;
-  pointer: Point | undefined;
-}
 
 /** One gesture of a recording, and what the screen did until the next. */
 export interface Entry {

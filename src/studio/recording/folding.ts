@@ -1,4 +1,4 @@
-import { Unlearnable, type Shown } from '../../agent/learning/demonstration.ts';
+import { Unlearnable, type Seen, type Shown } from '../../agent/learning/demonstration.ts';
 import { Describer } from '../../agent/learning/describer.ts';
 import { formStep, isClearing, type Folded } from '../../agent/learning/forms.ts';
 import { nextStep } from '../../agent/learning/steps.ts';
@@ -10,10 +10,9 @@ import type { Frame } from '../../image/frame.ts';
 import type { Action, InputAction } from '../../language/actions.ts';
 import type { Target } from '../../language/target.ts';
 import { escapeTemplate } from '../../language/variables.ts';
-import type { View } from '../../reader/reader.ts';
 import { isInput } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
-import type { Clues } from '../../scene/targets/descriptions.ts';
+import type { Clues } from '../../scene/targets/clues.ts';
 import type { Entry } from './entry.ts';
 import { fieldTypedInto } from './passwords.ts';
 import { intentOf } from './viewer-input.ts';
@@ -44,7 +43,7 @@ export class RecordingDescriber extends Describer {
     return super.typed(template);
   }
 
-  override describe(seen: View, point: Point, clues: Partial<Clues>): Description {
+  override describe(seen: Seen, point: Point, clues: Partial<Clues>): Description {
     const key = JSON.stringify([point, { ...clues, unscrolled: clues.unscrolled?.length }]);
     const ofFrame = this.known.get(seen.frame) ?? new Map<string, Description>();
     this.known.set(seen.frame, ofFrame);
@@ -53,12 +52,12 @@ export class RecordingDescriber extends Describer {
   }
 
   /** A suite keeps its own anchors, so only an icon needs its picture. A step is never lost for want of a name. */
-  private async describeOrPlace(seen: View, point: Point, clues: Partial<Clues>): Description {
+  private async describeOrPlace(seen: Seen, point: Point, clues: Partial<Clues>): Description {
     try {
       // What was typed into one field can pass for the label of the one below it.
       const isPrivate = (text: string): boolean =>
         this.context.services.secrets.resemble(text) || (!!clues.isTypedInto && this.entered.has(text));
-      const { target, hit } = await super.describe(seen, point, { ...clues, isPrivate });
+      const { target, hit } = await super.describe(seen, point, { ...clues, isPrivate, mustOutlastData: false });
       const { image, ...named } = target;
       return { hit, target: image && (target.text ?? target.label) === undefined ? target : named };
     } catch (error) {

@@ -1,3 +1,4 @@
+import type { Sample } from '../../agent/proposer/evidence.ts';
 import { withScope } from '../../engine/context.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
 
@@ -10,10 +11,10 @@ import { Variables } from '../../language/variables.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
 import { signOfLoading } from '../../scene/page/loading.ts';
 import type { DraftTest } from './draft.ts';
-import type { Entry, Sample } from './entry.ts';
+import type { Entry } from './entry.ts';
 import { foldEntries, mayBeAbsorbed, RecordingDescriber } from './folding.ts';
 import { hoverBefore } from './hover.ts';
-import { Proposer } from './proposer.ts';
+import { RecordedChecks } from './step-checks.ts';
 import { SecretFields } from './secret-fields.ts';
 
 const PAUSE_MS = 350; // With no input and no change for this long, the steps are brought up to date.
@@ -30,7 +31,7 @@ export class GestureRecorder {
   /** For a click, until it is known whether it took a hover. */
   private readonly previous = new WeakMap<Entry, Entry>();
   private readonly describer: RecordingDescriber;
-  private readonly proposer: Proposer;
+  private readonly checks: RecordedChecks;
   private readonly secretFields: SecretFields;
   private pointer: Point | undefined;
   private lastInputAt = -Infinity;
@@ -51,7 +52,7 @@ export class GestureRecorder {
     this.variables = Variables.of([]);
     this.secretFields = new SecretFields(draft);
     this.describer = new RecordingDescriber(withScope(context, { variables: this.variables }), '', `${Date.now()}`);
-    this.proposer = new Proposer((text) => context.services.secrets.resemble(text));
+    this.checks = new RecordedChecks((text) => context.services.secrets.resemble(text));
     this.stopWatching = context.services.desktop.screen.watch(() => this.lookSoon());
   }
 
@@ -164,7 +165,7 @@ export class GestureRecorder {
       const firstOpen = isFinal
         ? folds.length
         : folds.slice(0, Math.max(0, lastFixed)).findLastIndex(({ entries: own }) => own.length > 0) + 1;
-      const steps = await this.proposer.withChecks(folds, firstOpen);
+      const steps = await this.checks.withChecks(folds, firstOpen);
       this.draft.update(
         steps,
         firstOpen,

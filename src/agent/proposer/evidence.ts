@@ -1,6 +1,5 @@
+import { bottom, centre, contains, sameRow, type Point, type Region } from '../../core/geometry.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
-
-import { bottom, centre, contains, sameRow, type Region } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { Frame } from '../../image/frame.ts';
 import type { Check } from '../../language/checks.ts';
@@ -11,9 +10,14 @@ import { isSamePage } from '../../scene/changes/appearance.ts';
 import { isInput, type Control } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
-import type { Sample } from './entry.ts';
 
-/** What one action did to the screen, and what the recording knows from before it. */
+/** The screen at some time after an action, and where the pointer was then. */
+export interface Sample {
+  frame: Frame;
+  pointer: Point | undefined;
+}
+
+/** What one action did to the screen, and what is known from before it. */
 export interface ScreenChange {
   before: Observation;
   after: Observation;
@@ -27,14 +31,22 @@ export interface ScreenChange {
   maySubmit: boolean;
   /** The texts that earlier steps picked something by. */
   named: readonly string[];
+  /** The text of the control that the action clicked. */
+  clicked?: string;
   /** A secret, or a text that has been seen to go by itself. */
   isRuledOut: (text: string) => boolean;
+  /** The check must hold for other values and other data, so it can only be about the app's own wording. */
+  mustOutlastData?: boolean;
+  /** The dialogs that the guest reported on the two screens. */
+  dialogs?: { before?: Region; after?: Region };
 }
 
 /** A check, and where its text stands. */
 export interface Proposal {
   check: Check;
   box?: Region;
+  /** It is about the title of the page or dialog that came. */
+  isTitle?: boolean;
 }
 
 const SAME_TEXTS_SHARE = 0.6; // Two pages of one app share their menus, and so up to about half of their texts.

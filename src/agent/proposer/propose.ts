@@ -1,15 +1,15 @@
-import { interfaceAmong } from '../../agent/learning/guards.ts';
 import { around, gap, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
-import { isSure, type ReadLine } from '../../reader/reader.ts';
+import type { ReadLine } from '../../reader/reader.ts';
 import { findNewText, isInUrl, isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLookalikes, findText, objectionToAbsence, showsText } from '../../scene/text/search.ts';
+import { titleOfDialog } from '../../scene/text/titles.ts';
 import {
   AGE,
   isInField,
@@ -23,9 +23,10 @@ import {
   type ScreenChange,
 } from './evidence.ts';
 import { statesShown, valuesShown } from './shown-back.ts';
+import { newTitle } from './title.ts';
+import { kindsOn, wordingAmong, wordingOf } from './wording.ts';
 
 const TRIED = { texts: 10, names: 5 }; // Each costs a search of two frames.
-const MAX_WORDS = 5; // In one text. More are not read by whoever reviews it.
 const MIN_WORDS_BESIDE_AGE = 3; // Fewer may be part of the time, as in "about a".
 const STATUS_SHARE = 0.96; // Of the screen's height. Below it, a browser shows the address of the link under the pointer.
 const TOOLTIP_UNITS = 5; // From the pointer. A unit is the height of the screen's usual text.
@@ -33,14 +34,23 @@ const ADDRESS = /:\/\/|\w\/\w+\/|\d\.\d+\.\d/;
 
 const textOf = ({ check }: Proposal): string | undefined => ('query' in check ? check.query.text : undefined);
 
-/** Checks that would fail if the action did nothing, and if the app lost what was entered. Each holds on these frames. */
+/**
+ * Checks that would fail if the action did nothing, and if the app lost what was entered. Each holds on these frames.
+ * Learning and the recorder both get their checks from here.
+ */
 export async function proposeChecks(evidence: ScreenChange): Promise<Proposal[]> {
   const { before, after } = evidence;
   const changes = changesBetween(before.frame, after.frame, after.animations);
   if (changes.length === 0) return [];
   const lasting = await lastingLines(evidence, changes);
   const lines = lasting.filter(({ box }) => !isInField(after.frame, box));
-  const usual = await newText(evidence, ownWording(evidence, lines, changes));
+  const popups = isSamePage(before.frame, after.frame) ? changes.reduce(union) : undefined;
+  const kinds = await kindsOn(evidence, 'after');
+  const usual =
+    (evidence.mustOutlastData ? undefined : await newText(evidence, messagesAmong(evidence, lines))) ??
+    (await newTitle(evidence, kinds, lines)) ??
+    (await newText(evidence, wordingAmong(lines, kinds, before.frame, popups)));
+  if (evidence.mustOutlastData) return [usual ?? (await closedDialog(evidence, changes)) ?? []].flat();
   const own = (await newSinceLastVisit(evidence, lines, usual)) ?? usual;
   const removal = await removedItem(evidence, !!own);
   const proof = [own ?? [], removal ?? []].flat();
@@ -90,29 +100,12 @@ async function lastingLines({ after, samples, isRuledOut }: ScreenChange, change
   return changed.filter((line) => changesOf(line) <= 2 && !isOfPointer(line));
 }
 
-/** The longest stretch of plain words in a line. Numbers, names of things and dates are different next time. */
-function wordingOf({ words }: ReadLine, entered: ScreenChange['entered']): string {
-  const own = entered.flatMap(({ text }) => text.toLowerCase().split(/\s+/));
-  const stretches: string[][] = [[]];
-  // As in "name, phone edited", where the order can change.
-  const endsList = (at: number): boolean => !!words[at - 1]?.text.endsWith(',');
-  for (const [at, word] of words.entries()) {
-    const plain = /^(\p{L}[\p{L}'’-]*)[.,:!?]?$/u.exec(word.text)?.[1];
-    const isKept = plain && isSure(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain) && !endsList(at);
-    if (isKept) stretches.at(-1)!.push(plain);
-    if (!isKept || plain !== word.text) stretches.push([]);
-  }
-  return stretches.map((each) => each.slice(0, MAX_WORDS).join(' ')).sort((a, b) => b.length - a.length)[0]!;
-}
-
-/** What the app itself says: first a message about what was entered, then its labels, buttons and headings. */
-function ownWording({ before, after, entered, named }: ScreenChange, lines: ReadLine[], changes: Region[]): ReadLine[] {
+/** The app's messages about what was entered or picked. */
+function messagesAmong({ entered, named }: ScreenChange, lines: ReadLine[]): ReadLine[] {
   const subjects = [...entered.map(({ text }) => text), ...named].filter((text) => text.length >= MIN_LETTERS);
-  const isMessage = (line: ReadLine): boolean =>
-    subjects.some((text) => line.text.includes(text) && wordingOf(line, [{ text }]).includes(' '));
-  const popups = isSamePage(before.frame, after.frame) ? changes.reduce(union) : undefined;
-
-  return [...lines.filter(isMessage), ...interfaceAmong(lines, after.frame, before.frame, popups)];
+  return lines.filter((line) =>
+    subjects.some((text) => line.text.includes(text) && wordingOf(line, [{ text }]).includes(' ')),
+  );
 }
 
 /**
@@ -198,7 +191,10 @@ async function closedDialog(evidence: ScreenChange, changes: Region[]): Promise<
       !isRuledOut(text) &&
       box.y < STATUS_SHARE * before.frame.height,
   );
-  for (const line of interfaceAmong(gone, before.frame, after.frame).slice(0, TRIED.texts)) {
+  const kinds = await kindsOn(evidence, 'before');
+  const title = kinds.dialogs[0] && titleOfDialog(before.frame, kinds.dialogs[0], kinds.texts);
+  const titles = gone.filter(({ box }) => box === title?.box);
+  for (const line of [...titles, ...wordingAmong(gone, kinds, after.frame)].slice(0, TRIED.texts)) {
     const query = { text: wordingOf(line, entered) };
     if (query.text.length >= MIN_LETTERS && (await hasGone(evidence, query)))
       return { check: { kind: 'notSee', query } };

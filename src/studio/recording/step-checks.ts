@@ -1,3 +1,5 @@
+import { isOnButton, type Proposal, type ScreenChange } from '../../agent/proposer/evidence.ts';
+import { proposeChecks } from '../../agent/proposer/propose.ts';
 import { around } from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
 import { targetsOf, type Action } from '../../language/actions.ts';
@@ -6,9 +8,7 @@ import { escapeTemplate, variablesIn } from '../../language/variables.ts';
 import { changesBetween, isUnchangedAt, shareOf } from '../../scene/changes/effect.ts';
 import type { DraftStep } from './draft.ts';
 import type { Entry } from './entry.ts';
-import { isOnButton, type Proposal, type ScreenChange } from './evidence.ts';
 import type { Fold } from './folding.ts';
-import { proposeChecks } from './proposals.ts';
 
 const REMEMBERED_STEPS = 8; // Their frames tell what was only uncovered, and their toasts may still go.
 const TOAST_SHARE = 0.1; // Of the screen. A larger change is more than a message that went.
@@ -24,7 +24,7 @@ interface Proposed {
 const unescaped = (template: string): string => template.replaceAll('$${', () => '${');
 
 /** Gives each recorded step its checks, and takes one back if its text turns out not to stay. */
-export class Proposer {
+export class RecordedChecks {
   private sealed: Proposed[] = [];
   private open: Proposed[] = [];
   /** Of all the sealed steps, oldest first. */

@@ -1,0 +1,93 @@
+import { around, contains, encloses, gap, grow, union, type Point } from '../../core/geometry.ts';
+import type { Frame } from '../../image/frame.ts';
+import { lineText } from '../../reader/placed-words.ts';
+import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
+import { isInput, type Control } from '../controls/control.ts';
+import { labelsOf } from '../controls/labels.ts';
+import { sceneOf } from '../scene.ts';
+import { nameOfIcon } from './by-icon.ts';
+import { isLink } from './by-text.ts';
+import type { Clues, Description } from './clues.ts';
+import { namesOf } from './describe.ts';
+import type { Hit } from './hit.ts';
+
+const MOST_LABELS = 2; // Each try is a search.
+const MOST_WORDS = { label: 6, text: 4 }; // A longer line is help, or a sentence of which only a part was meant.
+
+/** What a person would call the thing that was hit, without saying where it is. The best comes first. */
+export function namesFor(
+  view: View,
+  hit: Exclude<Hit, { kind: 'blank' }>,
+  point: Point,
+  texts: readonly ReadLine[],
+  clues: Clues,
+): Description[] {
+  const { box } = hit;
+  const scene = sceneOf(view.frame);
+  if (hit.kind === 'cell') return [{ target: { row: hit.row, column: hit.column }, box }];
+  if (hit.kind === 'icon') {
+    const icon = nameOfIcon(scene, box);
+    return [...(icon ? [{ icon }] : []), { role: 'icon' as const }].map((target) => ({ target, box }));
+  }
+  if (hit.kind === 'control') return namesOfControl(view, hit.control, texts, clues);
+  const parts = partsOf(view.frame, hit.line, point, clues);
+  const list = scene.controlAt(point);
+  // A list shows the option that was chosen last.
+  if (!clues.mustOutlastData || list?.role !== 'dropdown' || list.isDoubtful) return parts;
+  return [
+    ...namesOfControl(view, list, texts, clues),
+    ...parts.map((part) => ({ ...part, isLastResort: true as const })),
+  ];
+}
+
+function namesOfControl(view: View, control: Control, texts: readonly ReadLine[], clues: Clues): Description[] {
+  const { box, role } = control;
+  const usable = texts.filter((line) => isSure(line) || !clues.mustOutlastData || clues.shareOfValues(line.text) > 0);
+  const content = labelsOf(sceneOf(view.frame), control).find(({ isContent }) => isContent)?.label;
+  const namesAmong = (lines: ReadLine[]): string[] =>
+    namesOf(view, { box, control }, lines).filter(
+      (label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label,
+    );
+  const own = namesAmong(usable.filter((line) => line.box !== content));
+  const labels = namesAmong(usable).map((label): Description => ({
+    target: { label },
+    box,
+    ...(clues.mustOutlastData && !own.includes(label) && { isLastResort: true }),
+  }));
+  return [...labels.slice(0, MOST_LABELS), { target: { role }, box }];
+}
+
+/** In a long line, such as a sentence with a link in it, the text is found again but the point would be lost. */
+function partsOf(frame: Frame, { text, box, words }: ReadLine, point: Point, clues: Clues): Description[] {
+  const spanOf = (from: number, to: number): Description => ({
+    target: { text: lineText(words.slice(from, to)) },
+    box: words
+      .slice(from, to)
+      .map((word) => word.box)
+      .reduce(union),
+  });
+  const whole = { target: { text }, box };
+  if (clues.shareOfValues(text) === 1) return [whole];
+  // A count or a serial number after a name changes, unless it is what the goal asks for.
+  const number = words.length > 1 ? /^[#(]?(\d+)\)?$/.exec(words.at(-1)!.text)?.[1] : undefined;
+  const name =
+    number && clues.shareOfValues(text) === 0 && !clues.isInGoal?.(number) ? [spanOf(0, words.length - 1)] : [];
+  if (!contains(grow(box, 0, box.height), point)) return [...name, whole];
+
+  const at = words.indexOf(words.toSorted((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)))[0]!);
+  const spans = words.flatMap((_, from) =>
+    words.flatMap((__, last) => (from <= at && at <= last ? spanOf(from, last + 1) : [])),
+  );
+  const bare = (span: Description): Description => ({
+    ...span,
+    target: { text: span.target.text!.replace(/^[^\p{L}\p{N}]+|[.,;:!?"]+$/gu, '') },
+  });
+  const value = [...spans, ...spans.map(bare)].find(({ target }) => clues.shareOfValues(target.text!) === 1);
+  const links = spans.filter((span) => words.every((word) => !encloses(span.box, word.box) || isLink(frame, word.box)));
+  const link = links.toSorted((a, b) => b.box.width - a.box.width)[0];
+  const part = link && link.target.text !== text ? (value ?? link) : undefined;
+  if (part) return [{ ...part, target: { ...part.target, role: 'link' } }, part];
+  const isSentence = words.length > MOST_WORDS.text;
+  if (value) return isSentence ? [value] : [whole, value];
+  return [...name, ...(isSentence ? [spanOf(Math.max(0, at - 1), at + 2), spanOf(at, at + 1)] : []), whole];
+}

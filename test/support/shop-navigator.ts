@@ -1,0 +1,49 @@
+// A navigator that knows each move of the bundled goals, and finds its control on the screenshot with Deskhand's reader.
+import { onTestFinished } from 'vitest';
+import { whole } from '../../src/core/geometry.ts';
+import { Progress } from '../../src/core/progress.ts';
+import { loadImage } from '../../src/image/image-file.ts';
+import { createReader } from '../../src/reader/readers.ts';
+import { locate } from '../../src/scene/targets/locate.ts';
+
+const TRIAL_PLACES = { Export: [1150, 132], Archive: [130, 712], 'Send invoice': [1130, 712], Notes: [800, 542] };
+const [SETTINGS, INVOICES, SAVE] = ['Settings', 'Invoices', 'Save'].map((text) => ({ text }));
+const retype = (label, text) => [{ label }, "hotkey(key='ctrl a')", `type(content='${text}')`];
+
+/** By a word of the goal. */
+export const SHOP_MOVES = {
+  Northwind: [SETTINGS, ...retype('Company name', 'Northwind'), SAVE],
+  French: [SETTINGS, { label: 'Language' }, { text: 'French' }, SAVE],
+  'Weekly digest': [SETTINGS, { label: 'Weekly digest' }, SAVE],
+  'INV-2042': [INVOICES, { text: 'Mark as paid', row: 'INV-2042' }],
+  Hooli: [{ role: 'checkbox', row: 'Hooli' }, { text: 'Archive' }],
+  Umbrella: [{ icon: 'add', leftOf: 'Archive' }, ...retype('Name', 'Umbrella'), ...retype('City', 'Madrid'), SAVE],
+  Denver: [{ icon: 'edit', row: 'Initech' }, ...retype('City', 'Denver'), SAVE],
+  'INV-2041': [INVOICES, { icon: 'more', row: 'INV-2041' }, { text: 'Void' }],
+  Vandelay: [{ icon: 'more', row: 'Vandelay' }, { text: 'Delete' }, { text: 'Delete' }],
+  Soylent: [
+    { icon: 'more', row: 'Soylent' },
+    { text: 'Change plan' },
+    { label: 'Plan' },
+    { text: 'Premium' },
+    { text: 'Apply' },
+  ],
+};
+
+/** An answer for `scriptedOllama`, in the dialect ui-tars-1.0. */
+export async function shopNavigator(scripts = SHOP_MOVES) {
+  const reader = await createReader();
+  onTestFinished(() => reader.close());
+  const left = structuredClone(scripts);
+  const click = (x, y) => `Action: click(start_box='(${Math.round(x / 1.28)},${Math.round(y / 0.8)})')`;
+  return async ({ messages }) => {
+    const prompt = messages[0].content;
+    const goal = Object.keys(left).find((word) => prompt.split('Keys that')[0].includes(word));
+    if (!goal) return click(...Object.entries(TRIAL_PLACES).find(([name]) => prompt.includes(`"${name}"`))[1]);
+    const move = left[goal].shift() ?? 'finished()';
+    if (typeof move === 'string') return `Action: ${move}`;
+    const frame = await loadImage(Buffer.from(messages.findLast(({ images }) => images).images.at(-1), 'base64'));
+    const { point, reason } = await locate({ frame, bounds: whole(frame), reader, progress: new Progress() }, move);
+    return point ? click(point.x, point.y) : `Thought: ${JSON.stringify(move)}: ${reason}\nAction: call_user()`;
+  };
+}
