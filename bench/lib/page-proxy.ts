@@ -49,6 +49,8 @@ export async function startPageProxy(target, { delayMs = 0, script = '', answers
       `<head><script>{${script};${answers ? ANSWERING : ''}}</script>`,
     );
     delete reply.headers['transfer-encoding'];
+    // An app's policy may forbid the inline script.
+    delete reply.headers['content-security-policy'];
     response.writeHead(reply.statusCode, { ...reply.headers, 'content-length': Buffer.byteLength(page) }).end(page);
   });
   server.on('upgrade', ({ url, rawHeaders }, socket) => {
