@@ -14,7 +14,7 @@ import type { Step } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { Model } from '../../models/model.ts';
 import { personsChecks } from '../../playbook/own-checks.ts';
-import type { Seen } from '../learning/demonstration.ts';
+import type { Done, Seen } from '../learning/demonstration.ts';
 import { learnSteps, type LearntSteps } from '../learning/steps.ts';
 import { navigate } from '../navigator/navigate.ts';
 import { freshState, type Task } from '../navigator/task.ts';
@@ -94,11 +94,12 @@ export async function heal(
   const next = last?.checks.length ? undefined : rest[count]?.action;
   const salt = describeStep(first);
   const learnt = await learnSteps(context, { goal: task.goal, done: state.log, end, needs, salt, next });
+  const objection = objectionTo(learnt, replaced, needs, state.log);
+  if (objection) {
+    missing.message += `\nThe navigator tried to repair the step, but the flow does not go on from there: ${objection}.`;
+    throw missing;
+  }
   if ('reason' in learnt) return { replaced: count, written: learnt };
-  const done = learnt.steps.map(({ action }) => JSON.stringify(action)).join();
-  const lost = entriesOf(replaced).find((text) => !done.includes(JSON.stringify(text).slice(1, -1)));
-  if (lost)
-    return { replaced: count, written: { reason: `it does not enter ${JSON.stringify(lost)}, as the old step did` } };
   const steps = learnt.steps.map(({ action, checks, modifiers }): Step => ({
     position: first.position,
     action,
@@ -127,8 +128,18 @@ function stretchOf(
   return { stretch: singleAction ? rest.slice(0, 1) : stretch, singleAction };
 }
 
-/** What these steps enter, as they write it. */
-const entriesOf = (steps: readonly Pick<Step, 'action'>[]): string[] =>
-  steps.flatMap(({ action }) =>
-    action && 'option' in action ? action.option : action && 'text' in action ? action.text : [],
+/** Why the navigator may have done another thing than the `replaced` steps would have, or done it to another record. */
+function objectionTo(
+  learnt: LearntSteps | { reason: string },
+  replaced: readonly Step[],
+  needs: readonly string[],
+  log: readonly Done[],
+): string | undefined {
+  if ('reason' in learnt && needs.length > 0) return learnt.reason;
+  const done = JSON.stringify(('reason' in learnt ? log : learnt.steps).map(({ action }) => action));
+  const entries = replaced.flatMap(({ action }) =>
+    action?.kind === 'select' ? action.option : action?.kind === 'fill' || action?.kind === 'type' ? action.text : [],
   );
+  const lost = entries.find((text) => !done.includes(JSON.stringify(text).slice(1, -1)));
+  return lost && `it did not enter ${JSON.stringify(lost)}`;
+}
