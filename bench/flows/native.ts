@@ -1,59 +1,23 @@
 // As web.ts, for desktop apps. The accessibility tree says where most controls are, and a fixed box the rest.
-// A slow app is one that is stopped most of the time.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
-import { packagePath } from '../../src/core/package.ts';
+import { nativeApp } from './native-app.ts';
 
-const THROTTLE = 'while kill -STOP $$; do sleep 0.9; kill -CONT $$; sleep 0.25; done &';
-
-/** `seed` writes the documents, and `factsOf` reads one. A query is `ROLE|NAME`, and then maybe `|NUMBER` among those. */
-const nativeApp =
-  (program, { seed, factsOf }) =>
-  async (change, work) => {
-    const [folder, session] = [1, 2].map(() => mkdtempSync(join(tmpdir(), 'dh-app-')));
-    await seed({ ...change, folder });
-    const script = `cd "$1"; env -0 > "$2/env"; echo $$ > "$2/pid"; ${change.delayMs ? THROTTLE : ''} exec ${program} "$3"`;
-    const settings = [
-      `GTK_THEME=Adwaita${change.isDark ? ':dark' : ''}`,
-      `NO_AT_BRIDGE=${change.hasNavigator ? 0 : 1}`,
-    ];
-    const stepsBefore = ({ from: [file, see] }) => [
-      {
-        launch: {
-          app: 'env',
-          args: [...settings, 'dbus-run-session', 'sh', '-c', script, 'sh', folder, session, file],
-        },
-        see,
-        timeout: '60s',
-      },
-    ];
-    async function where(query) {
-      const env = Object.fromEntries(
-        readFileSync(join(session, 'env'), 'utf8')
-          .split('\0')
-          .map((line) => line.split(/=(.*)/s)),
-      );
-      const { stdout } = await execa('/usr/bin/python3', [packagePath('bench/lib/widgets.py')], { env });
-      const [role, name, number = 1] = query.split('|');
-      return JSON.parse(stdout).filter(
-        (each) => each.role === role && (!name || [each.text, each.label].includes(name)),
-      )[number - 1]?.box;
-    }
-    const facts = () =>
-      readdirSync(folder).flatMap((name) => factsOf(readFileSync(join(folder, name))).map((fact) => `${name} ${fact}`));
-    const hooks = { after: [{ shell: `kill -KILL $(cat ${session}/pid)` }] };
-    return work({ hooks, stepsBefore, where, facts, folder }).finally(() => {
-      for (const each of [folder, session]) rmSync(each, { recursive: true });
-    });
-  };
+/** An app that keeps its data in documents. `seed` writes them, and `factsOf` reads one. */
+const editor = (program, { seed, factsOf }) =>
+  nativeApp(program, {
+    packages: [program],
+    seed,
+    facts: (folder) =>
+      readdirSync(folder).flatMap((name) => factsOf(readFileSync(join(folder, name))).map((fact) => `${name} ${fact}`)),
+  });
 
 const SAVE = { key: 'ctrl s' };
 const FRUIT = 'kiwi and plum\nsome lime with kiwi\nplum or lime\n';
 const mousepad = {
-  start: nativeApp('mousepad', {
+  start: editor('mousepad', {
     seed({ folder, hasMoreRows }) {
       const text = (hasMoreRows ? 'Search the list and close it\n'.repeat(60) : '') + FRUIT;
       for (const name of ['fruit.txt', 'letter.txt']) writeFileSync(join(folder, name), text);
@@ -98,7 +62,7 @@ const mousepad = {
 };
 
 const gnumeric = {
-  start: nativeApp('gnumeric', {
+  start: editor('gnumeric', {
     async seed({ folder, hasMoreRows }) {
       const more = Array.from({ length: hasMoreRows ? 45 : 0 }, (_, at) => `Spare ${101 + at},1`);
       writeFileSync(
