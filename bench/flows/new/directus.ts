@@ -94,7 +94,8 @@ async function seed({ url, hasMoreRows, isDark, isPanelClosed }) {
   const columns = { fields: ['name', 'department', 'stock', 'featured'] };
   await send('POST', 'presets', { collection: 'products', layout: 'tabular', layout_query: { tabular: columns } });
   const rivals = ['Linen apron XL', 'Oak stool cushion', 'Wool blanket bag', 'Garden shears oil'];
-  const parts = numbered(16, (number) => `Spare part ${number}`);
+  // All products fit on the first page of the list, which has 25 rows.
+  const parts = numbered(14, (number) => `Spare part ${number}`);
   // A product to delete stays on the first screen, so that its check is false at the start.
   const names = hasMoreRows
     ? [...rivals, ...parts.slice(0, 5), ...RETIRED, ...parts.slice(5), ...PROMOTED]
