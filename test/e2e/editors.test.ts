@@ -506,6 +506,15 @@ const KINDS = {
       [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
       /The column also has "Umbrella"/,
     ],
+    'a column with a field under its last row': [
+      (bad) =>
+        table(['Acme', 'Globex']).replace(
+          '</table>',
+          `<tfoot><tr><td><input ${bad ? 'value="Umbrella"' : 'placeholder="Add a client"'} style="width:110px;margin:0;padding:4px 14px"></table>`,
+        ),
+      [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
+      /The column also has "Umbrella"/,
+    ],
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
       [{ click: 'Sort', order: ['Acme', 'Globex', 'Initech'] }],

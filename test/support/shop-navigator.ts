@@ -44,6 +44,9 @@ export async function shopNavigator(scripts = SHOP_MOVES) {
     if (typeof move === 'string') return `Action: ${move}`;
     const frame = await loadImage(Buffer.from(messages.findLast(({ images }) => images).images.at(-1), 'base64'));
     const { point, reason } = await locate({ frame, bounds: whole(frame), reader, progress: new Progress() }, move);
-    return point ? click(point.x, point.y) : `Thought: ${JSON.stringify(move)}: ${reason}\nAction: call_user()`;
+    if (point) return click(point.x, point.y);
+    // The page may be late. The harness stops a navigator that waits for nothing.
+    left[goal].unshift(move);
+    return `Thought: ${JSON.stringify(move)}: ${reason}\nAction: wait()`;
   };
 }

@@ -1,4 +1,4 @@
-import { overlaps } from '../../core/geometry.ts';
+import { overlaps, sameRow } from '../../core/geometry.ts';
 import type { ReadLine } from '../../reader/reader.ts';
 import { findNewText } from '../../scene/changes/appearance.ts';
 import type { TextKinds } from '../../scene/text/kinds.ts';
@@ -29,11 +29,13 @@ export async function newTitle(
   return isAlike ? undefined : { check: { kind: 'appears', query: { text } }, box: match.box, isTitle: true };
 }
 
-/** The data in the tables of the last screen. A title can quote it, as in "Delete Ada Byron?". */
+/** The rest of the rows that have a variable's value. A title can quote it, as in "Delete Ada Byron?". */
 async function recordsBefore(change: ScreenChange): Promise<{ text: string }[]> {
   const kinds = await kindsOn(change, 'before');
+  const values = kinds.texts.filter(({ text }) => change.entered.some((each) => each.text === text));
   return kinds.texts.filter(
-    (line) => kinds.of(line) === 'data' && kinds.isInTable(line) && !change.clicked?.includes(line.text),
+    (line) =>
+      kinds.of(line) === 'data' && values.some(({ box }) => sameRow(box, line.box) && !kinds.areApart(box, line.box)),
   );
 }
 

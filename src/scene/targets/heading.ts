@@ -30,18 +30,17 @@ export function headingOver(frame: Frame, cell: Region, texts: readonly ReadLine
         .slice(0, 1)
         .map((each) => [each, other] as const),
     );
-    const isApart = ([heading, below]: readonly [ReadLine, ReadLine]): boolean =>
-      /^[^\d.:@]+$/.test(heading.text) && heading.text !== below.text && isStyledApart(frame, heading, below);
+    const columns = [[line, own] as const, ...pairs];
+    const isWorded = columns.every(
+      ([heading, below]) => /^[^\d.:@]+$/.test(heading.text) && heading.text !== below.text,
+    );
+    // The weight of a single short word is hard to measure.
+    const isStyled = 2 * columns.filter((pair) => isStyledApart(frame, ...pair)).length > columns.length;
     // A selected row is styled apart too, but has rows like this one above it.
     const isTop = !above.some(
       (other) => other.box.y < line.box.y && gap(other.box, line.box) < 2 * unit && !isStyledApart(frame, other, own),
     );
-    if (
-      pairs.length >= Math.max(1, ROWS.cellsShare * others.length) &&
-      [[line, own] as const, ...pairs].every(isApart) &&
-      isTop
-    )
-      return line;
+    if (pairs.length >= Math.max(1, ROWS.cellsShare * others.length) && isWorded && isStyled && isTop) return line;
   }
   return undefined;
 }

@@ -24,13 +24,15 @@ import { controlsNamedBy, isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
 import { isText, partIn, textsOn } from './describe.ts';
-import { isDivided } from './relations.ts';
+import { buttonAround, isDivided } from './relations.ts';
 
 // A unit is the height of the screen's usual text.
 const REACH_UNITS = { text: 0.4, row: 0.9, caption: 1.2, padding: 3, item: 30 }; // From a click to the text that it is for.
 const CARD_UNITS = { width: 16, height: 10 }; // A larger box is a panel, and no one thing to click.
 const LIST_UNITS = 45; // The width of a menu or a list, whose rows can be clicked anywhere.
 
+const ICON_BUTTON_UNITS = 4;
+const SURE_ICON = 0.9; // With a lower probability, it may be a letter.
 const LIKELY_LABELS = 8; // The texts nearest to a click that may name an unknown field there.
 const LEGIBLE_PERCENT = 40; // A line that is read with less confidence is mostly borders and icons.
 const PHRASE_GAP_HEIGHTS = 0.65; // Of a line. A space is narrower.
@@ -87,6 +89,8 @@ export async function hitAt(
     return { kind: 'control', box: control.box, control };
   const likely = isTypedInto && roles.includes('field') && likelyFieldAt(scene, point, texts);
   if (likely) return { kind: 'control', box: likely.box, control: likely };
+  const button = iconButtonAt(scene, point, texts);
+  if (button) return { kind: 'icon', box: button };
   const inside =
     control?.role === 'button' && !control.isDoubtful
       ? [...(line ? [line] : []), ...texts].flatMap((each) => partIn(each, control.box) ?? [])
@@ -112,6 +116,14 @@ export async function hitAt(
   const under = icon && texts.find(({ box }) => isCaptionUnder(scene, icon, box));
   if (icon && !line) return under ? textHit(under) : { kind: 'icon', box: icon };
   const item = itemOf(scene, point, texts);
+  const [beside] = scene
+    .pictures()
+    .filter(
+      ({ box }) => gap(box, spot) <= Math.min(REACH_UNITS.row * scene.unit, item ? gap(item.box, spot) : Infinity),
+    )
+    .filter(({ box }) => !item || !overlaps(grow(item.box, scene.unit), box))
+    .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
+  if (beside && !line) return { kind: 'icon', box: beside.box };
   if (item) return textHit(phraseAt(item, point));
   return control && isInput(control) && !control.isDoubtful
     ? { kind: 'control', box: control.box, control }
@@ -129,6 +141,21 @@ function likelyFieldAt(scene: Scene, point: Point, texts: readonly ReadLine[]): 
     if (link && text >= 0) return { ...link.control, labels: link.isContent ? [] : [{ text, confidence: 1 }] };
   }
   return undefined;
+}
+
+/** The icon at `point`, or in the small box there. The reader can take an icon for a letter or two. */
+function iconButtonAt(scene: Scene, point: Point, texts: readonly ReadLine[]): Region | undefined {
+  const isSmall = ({ width, height }: Region): boolean => Math.max(width, height) <= ICON_BUTTON_UNITS * scene.unit;
+  const button = smallest(scene.enclosures().filter((box) => isSmall(box) && contains(grow(box, 2), point)));
+  const place = button ?? around(point, 2);
+  const [icon] = scene
+    .pictures()
+    .filter(({ box, confidence }) => confidence >= SURE_ICON && overlaps(box, grow(place, -1)))
+    .sort((a, b) => gap(a.box, around(centre(place))) - gap(b.box, around(centre(place))));
+  const isWord = ({ box, text }: ReadLine): boolean => /[\p{L}\p{N}]{3}/u.test(text) && overlaps(box, place);
+  return icon && !texts.some((line) => isWord(line) || isCaptionUnder(scene, icon.box, line.box))
+    ? icon.box
+    : undefined;
 }
 
 const textHit = (line: ReadLine): Hit => ({ kind: 'text', box: line.box, line });
@@ -197,7 +224,8 @@ function itemOf({ frame, unit }: Scene, point: Point, texts: readonly ReadLine[]
     Math.abs(centre(box).y - point.y) <= REACH_UNITS.row * unit &&
     !WORDS.shortcut.test(text) &&
     gap(box, spot) <= REACH_UNITS[isInList && box.x < point.x ? 'item' : 'padding'] * unit &&
-    !isDivided(frame, box, spot);
+    !isDivided(frame, box, spot) &&
+    contains(grow(buttonAround(frame, box) ?? spot, 2), point);
   const offLevel = ({ box }: ReadLine): number => Math.round(Math.abs(centre(box).y - point.y) / (unit / 2));
   return texts.filter(isOwn).sort((a, b) => offLevel(a) - offLevel(b) || gap(a.box, spot) - gap(b.box, spot))[0];
 }

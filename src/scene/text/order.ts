@@ -21,6 +21,7 @@ import { boundsFor, findLandmarks, missingLandmark, narrow } from '../targets/na
 import { findText, type Objection } from './search.ts';
 
 const END_PITCHES = 2.5; // Of the distance between two rows. A longer gap ends a table, and a shorter one is an empty cell.
+const NEXT_PITCHES = 1.6; // A row with a field in it is somewhat higher than the others.
 const LEAST_PITCH_UNITS = 2; // Of the usual text's height.
 const SPACE_UNITS = 0.7; // A word this near is of the same cell.
 
@@ -111,14 +112,18 @@ async function objectionToRest(view: View, { column, within }: Order, cells: Pla
   // Under its heading, a column may have a field to filter it by. Other pale text may be a disabled field's value.
   const isFilter = (box: Region, text: string): boolean =>
     WORDS.filter.test(text) && box.y < first.y && isInField(box) && isPlaceholder(scene, box);
+  // Under the last row, a field may be a pager's list, or wait for a new entry.
+  const isRow = (box: Region): boolean =>
+    box.y < last.y ||
+    (box.y < last.y + NEXT_PITCHES * pitch &&
+      scene.controlAt(centre(box))!.role === 'field' &&
+      !isPlaceholder(scene, box));
   const extra = narrow(frame, words, landmarks)
     .filter(
       ({ box, text }) =>
         !cells.some((cell) => overlaps(cell.box, grow(box, -1))) && !isIcon(box) && !isFilter(box, text),
     )
-    .find(
-      ({ box, line }) => isOfCell(box) || (isInField(box) && box.y < last.y) || isLinedUp(box) || isLinedUp(line.box),
-    );
+    .find(({ box, line }) => isOfCell(box) || (isInField(box) && isRow(box)) || isLinedUp(box) || isLinedUp(line.box));
   if (extra) return { kind: 'fails', reason: `The column also has ${JSON.stringify(extra.line.text)}.` };
   if (bottom(last) + pitch > bottom(bounds))
     return { kind: 'unknown', reason: 'The column reaches the bottom of the screen, and may go on below it.' };

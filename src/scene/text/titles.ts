@@ -40,7 +40,7 @@ export function wholeDialog(scene: Scene, body: Region): Region {
 export function titleOfDialog(frame: Frame, dialog: Region, texts: readonly ReadLine[]): ReadLine | undefined {
   const scene = sceneOf(frame);
   const { unit } = scene;
-  const lit = texts.filter(({ box, text }) => /\p{L}{2}/u.test(text) && !scene.isBehindModal(box));
+  const lit = texts.filter(({ box, text }) => /\p{L}{2}/u.test(text) && !scene.isDimmed(box));
   const isInBar = ({ box }: ReadLine): boolean =>
     Math.abs(centre(box).y - dialog.y) <= TITLE_BAR_UNITS * unit &&
     Math.abs(centre(box).x - centre(dialog).x) <= CENTRED_UNITS * unit &&
