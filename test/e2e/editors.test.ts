@@ -515,6 +515,18 @@ const KINDS = {
       [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
       /The column also has "Umbrella"/,
     ],
+    'a selected row that is deleted behind a question, so that the next one takes its place': [
+      (bad) =>
+        `<style>li { padding: 4px 30px; width: 200px; list-style: none } .on { background: #1976d2; color: #fff }</style><h1>Files</h1>
+        <ul style="background:#fff;padding:0;width:260px;height:400px"><li>agenda.txt<li id="b" onclick="className = 'on'; $('d').showModal()">budget.txt<li>notes.txt<li>roster.txt</ul>
+        <dialog id="d"><h2>Are you sure?</h2><button onclick="$('d').close(); ${bad ? "$('b').innerHTML = '&nbsp;'; $('c').hidden = false" : "$('b').remove()"}">Remove</button></dialog>
+        <div id="c" hidden style="position:absolute;left:280px;top:90px;padding:50px 80px;background:#fff;border:1px solid #888;box-shadow:0 4px 14px #0006">One more thing</div>`,
+      [
+        { click: 'budget.txt', appears: 'Are you sure' },
+        { click: 'Remove', notSee: 'budget.txt' },
+      ],
+      /Something covers|Its place now says/,
+    ],
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
       [{ click: 'Sort', order: ['Acme', 'Globex', 'Initech'] }],

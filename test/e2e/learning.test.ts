@@ -36,7 +36,7 @@ test.each(['ollama', 'openai'])(
 
     const first = await project.run();
     expect(first.statuses, first.output).toEqual(['passed']);
-    expect(first.calls).toEqual({ navigator: 6, verifier: 0, reasoner: 1 });
+    expect(first.calls).toEqual({ navigator: 6, verifier: 0, reasoner: 5 });
     const learnt = project.yaml('playbooks/app.yaml');
     expect(learnt.notes).toEqual(['Help does nothing.']);
     expect(learnt.flows['create-invoice']).toMatchObject({

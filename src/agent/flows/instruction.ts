@@ -10,13 +10,12 @@ import { mapTexts, type Target } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
 import { promptText } from '../../models/prompts.ts';
 import { hintsFor } from '../../playbook/hints.ts';
-import { isSure } from '../../reader/reader.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { nameOfIcon } from '../../scene/targets/by-icon.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLandmarks, LANDMARKS } from '../../scene/targets/narrow.ts';
 import { TextKinds } from '../../scene/text/kinds.ts';
-import { titleOfDialog, titleOfPage } from '../../scene/text/titles.ts';
+import { TITLE_PERCENT, titleOfDialog, titleOfPage } from '../../scene/text/titles.ts';
 import type { Seen } from '../learning/demonstration.ts';
 import { instructionFrom } from '../navigator/propose.ts';
 
@@ -49,7 +48,7 @@ export async function healingInstruction(context: Context, flow: Flow, index: nu
 
 function layerOf({ frame, texts, dialogs: [dialog] }: TextKinds): string {
   const title = dialog ? titleOfDialog(frame, dialog, texts) : titleOfPage(frame, texts);
-  const name = title && isSure(title) ? ` "${title.text}"` : '';
+  const name = title && title.confidence >= TITLE_PERCENT ? ` "${title.text}"` : '';
   const hasMenu = sceneOf(frame)
     .layers()
     .some(({ kind }) => kind === 'menu');

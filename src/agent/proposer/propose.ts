@@ -50,7 +50,17 @@ export async function proposeChecks(evidence: ScreenChange): Promise<Proposal[]>
     (evidence.mustOutlastData ? undefined : await newText(evidence, messagesAmong(evidence, lines))) ??
     (await newTitle(evidence, kinds, lines)) ??
     (await newText(evidence, wordingAmong(lines, kinds, before.frame, popups)));
-  if (evidence.mustOutlastData) return [usual ?? (await closedDialog(evidence, changes)) ?? []].flat();
+  if (evidence.mustOutlastData) {
+    // On a page that has only scrolled, other texts will go out of view tomorrow.
+    const hasClosed =
+      !popups ||
+      !!evidence.dialogs?.before ||
+      sceneOf(before.frame)
+        .layers()
+        .some(({ kind }) => kind !== 'bars');
+    const guard = usual ?? (hasClosed ? await closedDialog(evidence, changes) : undefined);
+    return guard ? [guard] : [];
+  }
   const own = (await newSinceLastVisit(evidence, lines, usual)) ?? usual;
   const removal = await removedItem(evidence, !!own);
   const proof = [own ?? [], removal ?? []].flat();

@@ -3,7 +3,7 @@ import type { ReadLine } from '../../reader/reader.ts';
 import { findNewText } from '../../scene/changes/appearance.ts';
 import type { TextKinds } from '../../scene/text/kinds.ts';
 import { findLookalikes } from '../../scene/text/search.ts';
-import { titleOfDialog, titleOfPage } from '../../scene/text/titles.ts';
+import { TITLE_PERCENT, titleOfDialog, titleOfPage } from '../../scene/text/titles.ts';
 import { MIN_LETTERS, type Proposal, type ScreenChange } from './evidence.ts';
 import { kindsOn, wordingOf } from './wording.ts';
 
@@ -19,7 +19,8 @@ export async function newTitle(
   const [dialog] = kinds.dialogs;
   const title = dialog ? titleOfDialog(after.frame, dialog, kinds.texts) : titleOfPage(after.frame, kinds.texts);
   if (!title || !lines.some(({ box }) => box === title.box)) return undefined;
-  const text = wordingOf(title, [...entered, ...(change.mustOutlastData ? await recordsBefore(change) : [])]);
+  const records = change.mustOutlastData ? await recordsBefore(change) : [];
+  const text = wordingOf(title, [...entered, ...records], ({ confidence }) => confidence >= TITLE_PERCENT);
   if (text.length < MIN_LETTERS || (!dialog && mayNameRecord(change, text))) return undefined;
   // A title often repeats the button or menu item that opened it.
   const old = await findLookalikes(before, { text });

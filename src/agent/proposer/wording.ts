@@ -12,14 +12,14 @@ const SAME_BOX_PX = 4;
 const SUREST_FIRST: TextKind[] = ['label', 'caption', 'heading', 'title', 'plain'];
 
 /** The longest stretch of plain words in a line. Numbers, names of things and dates are different next time. */
-export function wordingOf({ words }: ReadLine, entered: ScreenChange['entered']): string {
+export function wordingOf({ words }: ReadLine, entered: ScreenChange['entered'], isLegible = isSure): string {
   const own = entered.flatMap(({ text }) => text.toLowerCase().split(/\s+/));
   const stretches: string[][] = [[]];
   // As in "name, phone edited", where the order can change.
   const endsList = (at: number): boolean => !!words[at - 1]?.text.endsWith(',');
   for (const [at, word] of words.entries()) {
     const plain = /^(\p{L}[\p{L}'’-]*)[.,:!?]?$/u.exec(word.text)?.[1];
-    const isKept = plain && isSure(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain) && !endsList(at);
+    const isKept = plain && isLegible(word) && !own.includes(plain.toLowerCase()) && !AGE.test(plain) && !endsList(at);
     if (isKept) stretches.at(-1)!.push(plain);
     if (!isKept || plain !== word.text) stretches.push([]);
   }

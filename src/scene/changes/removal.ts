@@ -26,6 +26,7 @@ import { isErrorLine } from './replacement.ts';
 // A unit is the height of the screen's usual text.
 const ONE_PLACE_UNITS = 3; // Changes this close together are one list or panel that was drawn anew.
 const MAX_NOTICE_LINES = 6; // An error has no more lines of its own. With more, it is a page of the app.
+const NEXT_ROW_HEIGHTS = 6; // Of a text, from its top to the foot of the next row's.
 const SAME_PX = 3; // By which a box that has not changed can measure differently.
 const SAME_TEXT_EDITS_SHARE = 0.25; // Two readings of one line differ less.
 
@@ -75,7 +76,8 @@ async function judgePlace(
     reason: `Something covers ${formatRegion(place)}, where it stood`,
     region: place,
   };
-  if (!isNewPage && isCoveredIn(frame, then, place)) return covered;
+  const mayBeCovered = !isNewPage && !(await hasNextRowMovedUp(view, then, place));
+  if (mayBeCovered && isCoveredIn(frame, then, place)) return covered;
   const below = changesBetween(then, frame).filter((change) => bottom(change) > pageTopOf(frame));
   const changes = mergeRegions(below, ONE_PLACE_UNITS * sceneOf(then).unit);
   const changed = changes.filter((change) => overlaps(change, place)).reduce(union, place);
@@ -90,7 +92,7 @@ async function judgePlace(
     await textsIn(then, view.bounds),
   );
 
-  if (!isNewPage && isUnderSmallPanel(frame, then, place, hasContent)) return covered;
+  if (mayBeCovered && isUnderSmallPanel(frame, then, place, hasContent)) return covered;
   let bars = blankBarsIn(frame, changed);
   for (const each of new Set([then, ...earlier])) {
     const old = bars.length > 0 ? blankBarsIn(each, changed) : [];
@@ -133,6 +135,16 @@ async function judgePlace(
     region: stranger.box,
     needsSee: true,
   };
+}
+
+/** Whether the place now shows the text that stood right under it. No cover does. */
+async function hasNextRowMovedUp(view: View, then: Frame, place: Region): Promise<boolean> {
+  const column = { ...place, height: NEXT_ROW_HEIGHTS * place.height };
+  const [now] = (await linesIn(view, place)).filter(({ box }) => sameRow(box, place) && overlaps(box, place));
+  const [next] = (await linesIn({ ...view, frame: then }, column))
+    .filter(({ box }) => box.y >= bottom(place) && now && Math.abs(box.x - now.box.x) <= SAME_PX)
+    .sort((a, b) => a.box.y - b.box.y);
+  return !!next && /\p{L}{2}/u.test(next.text) && next.text === now!.text;
 }
 
 /** The lines that read like none of the others. */

@@ -25,7 +25,8 @@ import { entryAround } from './relations.ts';
 import { descriptionsInRow, inColumn, keyColumnOf, keyOfRow } from './row-descriptions.ts';
 
 const TRIED = { landmarks: 3, nth: 12 }; // Each try is a search.
-const OTHER_PANELS = 2; // The number of that tier of landmarks.
+const UNSURE_TIER = 2; // The landmarks that are a last resort.
+const MOST_WORDS = 5; // In a landmark.
 
 /** Ways to name what was hit, as a person would, the best first. None has been tried. */
 export async function* descriptionsOf(
@@ -65,7 +66,7 @@ export async function* descriptionsOf(
       for (const place of placingsBy(frame, kinds, box, landmarks))
         // Another value is in another row.
         if (!showsValue(target) || (place.within ?? place.below))
-          yield { ...at(place), ...(tier === OTHER_PANELS && { isLastResort: true }) };
+          yield { ...at(place), ...(tier === UNSURE_TIER && { isLastResort: true }) };
   }
   function* counted(name: Description): Generator<Description, void> {
     const landmarks = tiersOf(frame, kinds, box, name.target, clues).flat();
@@ -80,7 +81,7 @@ export async function* descriptionsOf(
   for (const name of names) yield* counted(name);
 }
 
-/** The texts that may say where `box` is: the app's own wording, then plain texts, and then those of other panels. */
+/** The texts that may say where `box` is: the app's own wording, then plain texts, and then prose and the texts of other panels. */
 function tiersOf(frame: Frame, kinds: TextKinds, box: Region, name: Target, clues: Clues): ReadLine[][] {
   const scene = sceneOf(frame);
   const all = landmarksFor(kinds, box, name).filter(
@@ -91,12 +92,15 @@ function tiersOf(frame: Frame, kinds: TextKinds, box: Region, name: Target, clue
   );
   if (!clues.mustOutlastData) return [all];
   const lasting = all.filter((line) => isSure(line) && (kinds.of(line) !== 'data' || isNamedByGoal(line.text, clues)));
+  // A sentence is wrapped elsewhere in another window.
+  const isProse = ({ text }: ReadLine): boolean => text.split(' ').length > MOST_WORDS || /^\p{Ll}/u.test(text);
   const tierOf = (line: ReadLine): number => {
     if (kinds.of(line) === 'title') return 0;
+    if (isProse(line) && !isWording(kinds.of(line))) return UNSURE_TIER;
     const isAside = kinds.areApart(line.box, box) && overlapX(line.box, box) <= 0;
-    return isAside && !isWording(kinds.of(line)) ? OTHER_PANELS : Number(kinds.of(line) === 'plain');
+    return isAside && !isWording(kinds.of(line)) ? UNSURE_TIER : Number(kinds.of(line) === 'plain');
   };
-  return [0, 1, OTHER_PANELS].map((tier) => lasting.filter((line) => tierOf(line) === tier));
+  return [0, 1, UNSURE_TIER].map((tier) => lasting.filter((line) => tierOf(line) === tier));
 }
 
 /** Whether the name is that of a record under a column's heading, which the goal does not ask for. */
@@ -104,6 +108,7 @@ function isUnnamedRecord(frame: Frame, kinds: TextKinds, { target, box }: Descri
   const name = target.text ?? target.label;
   const [line, twin] = kinds.texts.filter(({ text }) => text === name);
   if (!line || twin || !sameRow(line.box, box) || clues.shareOfValues(line.text) > 0) return false;
+  if (sceneOf(frame).roleAt(centre(line.box))) return false;
   return kinds.of(line) === 'data' && !isNamedByGoal(line.text, clues) && !!headingOver(frame, line.box, kinds.texts);
 }
 

@@ -87,7 +87,7 @@ export async function hitAt(
   const isSlid = control?.role === 'slider' && roles.includes('slider');
   if (control && (isSlid || isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts))))
     return { kind: 'control', box: control.box, control };
-  const likely = isTypedInto && roles.includes('field') && likelyFieldAt(scene, point, texts);
+  const likely = isTypedInto && roles.includes('field') && !scene.menuAt(spot) && likelyFieldAt(scene, point, texts);
   if (likely) return { kind: 'control', box: likely.box, control: likely };
   const button = iconButtonAt(scene, point, texts);
   if (button) return { kind: 'icon', box: button };
@@ -133,7 +133,7 @@ export async function hitAt(
 /** An editor or a field that the networks do not know, as `fill` would find it by a label nearby. */
 function likelyFieldAt(scene: Scene, point: Point, texts: readonly ReadLine[]): Control | undefined {
   const nearest = texts
-    .filter(({ box }) => box.x <= point.x && box.y <= point.y)
+    .filter(({ box, text }) => box.x <= point.x && box.y <= point.y && /\p{L}{3}/u.test(text))
     .sort((a, b) => gap(a.box, around(point)) - gap(b.box, around(point)));
   for (const { box } of nearest.slice(0, LIKELY_LABELS)) {
     const link = controlsNamedBy(scene, { box }, ['field']).find(({ control }) => contains(control.box, point));

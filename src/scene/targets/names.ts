@@ -1,7 +1,7 @@
-import { around, contains, encloses, gap, grow, union, type Point } from '../../core/geometry.ts';
+import { around, centre, contains, encloses, gap, grow, sameRow, union, type Point } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
 import { lineText } from '../../reader/placed-words.ts';
-import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
+import type { ReadLine, View } from '../../reader/reader.ts';
 import { isInput, type Control } from '../controls/control.ts';
 import { labelsOf } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
@@ -12,6 +12,8 @@ import { namesOf } from './describe.ts';
 import type { Hit } from './hit.ts';
 
 const MOST_LABELS = 2; // Each try is a search.
+const LABEL_UNITS = 3; // Of the usual text's height. A label is no further down its field than this.
+const LABEL_PERCENT = 60; // An asterisk after a label costs its last word some confidence.
 const MOST_WORDS = { label: 6, text: 4 }; // A longer line is help, or a sentence of which only a part was meant.
 
 /** What a person would call the thing that was hit, without saying where it is. The best comes first. */
@@ -42,8 +44,13 @@ export function namesFor(
 
 function namesOfControl(view: View, control: Control, texts: readonly ReadLine[], clues: Clues): Description[] {
   const { box, role } = control;
-  const usable = texts.filter((line) => isSure(line) || !clues.mustOutlastData || clues.shareOfValues(line.text) > 0);
-  const content = labelsOf(sceneOf(view.frame), control).find(({ isContent }) => isContent)?.label;
+  const scene = sceneOf(view.frame);
+  const isLegible = ({ text, confidence }: ReadLine): boolean =>
+    confidence >= LABEL_PERCENT || clues.shareOfValues(text) > 0;
+  const isBefore = (line: ReadLine): boolean =>
+    line.box.y < box.y + LABEL_UNITS * scene.unit || sameRow(line.box, grow(around(centre(box)), 2));
+  const usable = clues.mustOutlastData ? texts.filter((line) => isLegible(line) && isBefore(line)) : texts;
+  const content = labelsOf(scene, control).find(({ isContent }) => isContent)?.label;
   const namesAmong = (lines: ReadLine[]): string[] =>
     namesOf(view, { box, control }, lines).filter(
       (label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label,

@@ -41,9 +41,11 @@ export function withOtherData(view: View, kinds: TextKinds, box: Region, clues: 
   const level = own.filter(
     (line) => sameRow(line.box, box) && !overlaps(line.box, box) && !kinds.areApart(line.box, box),
   );
+  // A text that stands only once names its row itself.
+  const isCommand = names.length === 0 || own.filter(({ text }) => names.includes(text)).length > names.length;
   const cell =
     level.find((line) => isValue(line.text, clues) && isData(line)) ??
-    level.find((line) => isData(line) && kinds.isInTable(line));
+    level.find((line) => isCommand && isData(line) && kinds.isInTable(line));
   const band = cell && bandAround(view.frame, box, cell.box, own);
   if (!band || bottom(band) + band.height > bottom(view.bounds)) return { view: { ...view, frame }, box };
   const rest = crop(frame, { ...band, height: frame.height - band.y - band.height });

@@ -1,7 +1,7 @@
 import { bottom, centre, contains, gap, readingOrder, right, union, type Region } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { Frame } from '../../image/frame.ts';
-import { isSure, type ReadLine } from '../../reader/reader.ts';
+import type { ReadLine } from '../../reader/reader.ts';
 import { isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf, TITLE_BAR_UNITS, type Scene } from '../scene.ts';
 
@@ -10,6 +10,7 @@ const HEAD_UNITS = 6; // From the top of a dialog to the middle of its title.
 const CENTRED_UNITS = 3; // A title bar's text is no further than this from the middle of its window.
 const LARGE_RATIO = 1.2; // Of the usual size of letters.
 const EMS = { small: 0.53, tall: 0.73, descender: 0.21 }; // How far letters reach above and below their baseline.
+export const TITLE_PERCENT = 75; // Large, bold letters are read with less confidence than the usual ones.
 const ALIGNED_PX = 3;
 const UPPER_SHARE = 0.4; // Of the screen. A large text further down heads a section.
 
@@ -59,7 +60,13 @@ export function titleOfPage(frame: Frame, texts: readonly ReadLine[]): ReadLine 
   const scene = sceneOf(frame);
   return texts
     .filter(({ box }) => box.y >= pageTopOf(frame) && box.y < UPPER_SHARE * frame.height)
-    .filter((line) => isSure(line) && /\p{L}{2}/u.test(line.text) && isLarge(line, texts) && isFree(scene, line.box))
+    .filter(
+      (line) =>
+        line.confidence >= TITLE_PERCENT &&
+        /\p{L}{3}/u.test(line.text) &&
+        isLarge(line, texts) &&
+        isFree(scene, line.box),
+    )
     .sort((a, b) => fontSizeOf(b) - fontSizeOf(a))[0];
 }
 
