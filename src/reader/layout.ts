@@ -38,6 +38,7 @@ const ACCENT = { height: 5, heightShare: 0.36, widthHeights: 1.5, liftHeights: 0
 const COMMA = { fromShare: 0.6, widthShare: 0.4, heightShare: 0.6 }; // Against the digit before it.
 const SAME_LINE = { heightRatio: 2.1, overlapShare: 0.6, ascenderRatio: 1.4, innerShare: 0.25 }; // As "o" and "bj" are.
 const LARGE_ICON_RATIO = 1.7; // Against its label's height. Such an icon can stand beside two lines.
+const AVATAR = { px: 28, gapHeights: 0.15 }; // The letters of a word as high stand closer together.
 const ICON_ASPECTS = { min: 0.7, max: 1.5 }; // About square.
 
 const layouts = { normal: new WeakMap<Frame, Layout>(), faint: new WeakMap<Frame, Layout>() };
@@ -99,9 +100,15 @@ function analyse(frame: Frame, sensitivity: Sensitivity): Layout {
   for (const bar of [...fromLeft, ...fromLeft.toReversed()])
     if (isLetter(bar, marks) && !marks.includes(bar)) marks.push(bar);
   boxes.push(...stems.filter((stem) => !marks.includes(stem)));
-  const words = joinRegions(marks, (a, b) => inOneLine(a, b, GAP_HEIGHTS.inWord) && !isDivided(frame, a, b));
+  const words = joinRegions(
+    marks,
+    (a, b) => inOneLine(a, b, GAP_HEIGHTS.inWord) && !isAvatarBeside(a, b) && !isDivided(frame, a, b),
+  );
   const areApart = (a: Region, b: Region): boolean =>
-    isIconBeside(a, b) || boxes.some((box) => encloses(box, a) !== encloses(box, b)) || isDivided(frame, a, b);
+    isIconBeside(a, b) ||
+    isAvatarBeside(a, b) ||
+    boxes.some((box) => encloses(box, a) !== encloses(box, b)) ||
+    isDivided(frame, a, b);
   const lines = joinRegions(words, (a, b) => inOneLine(a, b, GAP_HEIGHTS.inLine) && !areApart(a, b));
   return {
     lines: lines.filter(({ width, height }) => height >= MIN_LINE.height && width >= MIN_LINE.width),
@@ -194,6 +201,15 @@ export function isIconBeside(a: Region, b: Region): boolean {
   const squarish = icon.width > ICON_ASPECTS.min * icon.height && icon.width < ICON_ASPECTS.max * icon.height;
   const isLarge = icon.height > LARGE_ICON_RATIO * text.height && bottom(icon) > bottom(text) + 1;
   return squarish && text.width > 2 * text.height && (isLarge || (icon.y < text.y && bottom(icon) > bottom(text)));
+}
+
+/** A large icon beside two small lines would tie them together. A comma or a hyphen is narrower or lower than a word. */
+function isAvatarBeside(a: Region, b: Region): boolean {
+  const [text, icon] = a.height < b.height ? [a, b] : [b, a];
+  const squarish = icon.width > ICON_ASPECTS.min * icon.height && icon.width < ICON_ASPECTS.max * icon.height;
+  const isWord = text.height >= LETTERS.minHeight && text.width > text.height;
+  const isApart = -overlapX(a, b) >= AVATAR.gapHeights * icon.height;
+  return squarish && isWord && isApart && icon.height >= Math.max(AVATAR.px, LARGE_ICON_RATIO * text.height);
 }
 
 function isDivided(frame: Frame, a: Region, b: Region): boolean {

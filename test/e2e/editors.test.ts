@@ -510,7 +510,7 @@ const KINDS = {
       (bad) =>
         table(['Acme', 'Globex']).replace(
           '</table>',
-          `<tfoot><tr><td><input ${bad ? 'value="Umbrella"' : 'placeholder="Add a client"'} style="width:110px;margin:0;padding:4px 14px"></table>`,
+          `<tfoot><tr><td><input ${bad ? 'value="Umbrella"' : 'placeholder="Another one"'} style="width:110px;margin:0;padding:4px 14px"></table>`,
         ),
       [{ click: 'Sort', order: { column: 'Name', is: ['Acme', 'Globex'] } }],
       /The column also has "Umbrella"/,
@@ -519,13 +519,13 @@ const KINDS = {
       (bad) =>
         `<style>li { padding: 4px 30px; width: 200px; list-style: none } .on { background: #1976d2; color: #fff }</style><h1>Files</h1>
         <ul style="background:#fff;padding:0;width:260px;height:400px"><li>agenda.txt<li id="b" onclick="className = 'on'; $('d').showModal()">budget.txt<li>notes.txt<li>roster.txt</ul>
-        <dialog id="d"><h2>Are you sure?</h2><button onclick="$('d').close(); ${bad ? "$('b').innerHTML = '&nbsp;'; $('c').hidden = false" : "$('b').remove()"}">Remove</button></dialog>
-        <div id="c" hidden style="position:absolute;left:280px;top:90px;padding:50px 80px;background:#fff;border:1px solid #888;box-shadow:0 4px 14px #0006">One more thing</div>`,
+        <dialog id="d"><h2>Are you sure?</h2><button onclick="$('d').close(); ${bad ? "$('c').hidden = false" : "$('b').remove()"}">Remove</button></dialog>
+        <div id="c" hidden style="position:absolute;left:280px;top:125px;padding:20px 110px;background:#fff;border:1px solid #888;box-shadow:0 4px 14px #0006">One more thing</div>`,
       [
         { click: 'budget.txt', appears: 'Are you sure' },
         { click: 'Remove', notSee: 'budget.txt' },
       ],
-      /Something covers|Its place now says/,
+      /Something covers/,
     ],
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),

@@ -1,6 +1,7 @@
 import type { Point, Region } from '../../core/geometry.ts';
 import type { Modifier } from '../../core/keys.ts';
 import type { Observation } from '../../engine/screen/observation.ts';
+import type { Frame } from '../../image/frame.ts';
 import type { Action, InputAction } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
 
@@ -31,6 +32,8 @@ export interface Learnt {
   checks: Check[];
   modifiers?: Modifier[];
   thought: string;
+  /** The screens before all earlier inputs, oldest first. */
+  earlier: Frame[];
   before: Seen;
   after: Seen;
 }

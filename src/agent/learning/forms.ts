@@ -1,8 +1,18 @@
-import { around, centre, contains, grow } from '../../core/geometry.ts';
+import {
+  around,
+  centre,
+  contains,
+  gap,
+  grow,
+  mergeRegions,
+  overlaps,
+  overlapX,
+  type Region,
+} from '../../core/geometry.ts';
 import { formatChord } from '../../core/keys.ts';
 import type { Action } from '../../language/actions.ts';
 import type { View } from '../../reader/reader.ts';
-import { effectOf } from '../../scene/changes/effect.ts';
+import { changesBetween, effectOf, isUnchangedAt } from '../../scene/changes/effect.ts';
 import { chipOf, nameOnChip, showsChoice } from '../../scene/controls/chips.ts';
 import { INPUTS, isInput, TOGGLES } from '../../scene/controls/control.ts';
 import { controlsNamedBy } from '../../scene/controls/labels.ts';
@@ -28,8 +38,8 @@ type Fold = (describer: Describer, log: readonly Shown[], unscrolled: View[]) =>
 
 /** A step of a form, such as `fill` or `select`, if the frames show that its read-back would have held. */
 export const formStep: Fold = async (...given) =>
-  (await asFill(...given)) ??
   (await asSelect(...given)) ??
+  (await asFill(...given)) ??
   (await asDeselect(...given)) ??
   (await asSlide(...given)) ??
   asToggle(...given);
@@ -72,14 +82,18 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   return { action: { kind: 'fill', target, text: describer.typed(text) }, used: at + 2 };
 };
 
+/** A list, or a field that suggests, whose option is clicked after any typing or scrolling. */
 const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   const at = later.findIndex(
-    ({ action }) => action.kind !== 'scroll' && !(action.kind === 'type' && !/[\n\t]/.test(action.text)),
+    (each) =>
+      each.action.kind !== 'scroll' &&
+      !isClearing(each) &&
+      !(each.action.kind === 'type' && !/[\n\t]/.test(each.action.text)),
   );
   const choice = later[at];
   const { seen, points, action } = click!;
   const control = sceneOf(seen.frame).controlAt(points[0]!);
-  if (action.kind !== 'click' || choice?.action.kind !== 'click' || control?.role !== 'dropdown') return undefined;
+  if (action.kind !== 'click' || choice?.action.kind !== 'click' || !control || !isInput(control)) return undefined;
   const isPrivate = cluesFor(describer.context, describer.values).isPrivate;
   const item = await hitAt(
     choice.seen,
@@ -90,9 +104,19 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   const bounds = valueAreaOf(sceneOf(seen.frame), control);
   if (item.kind !== 'text' || !(await showsChoice({ ...choice.after, bounds }, item.line.text))) return undefined;
   if (await showsChoice({ ...seen, bounds }, item.line.text)) return undefined;
+  // What was typed into a search field may be the name of a row, which is no option.
+  if (control.role === 'field' && !isSuggestion(control.box, item.box, click!, choice)) return undefined;
   const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
   return { action: { kind: 'select', target, option: describer.shown(item.line.text) }, used: at + 2 };
 };
+
+/** Whether `item` came in a list right by the field, and went with the click on it. */
+function isSuggestion(field: Region, item: Region, opening: Shown, choice: Shown): boolean {
+  const isByField = (list: Region): boolean => overlaps(list, item) && gap(list, field) < field.height;
+  const went = changesBetween(choice.seen.frame, choice.after.frame, choice.after.animations);
+  const isBack = isUnchangedAt(item, opening.seen.frame, choice.after.frame);
+  return overlapX(item, field) > 0 && isBack && mergeRegions(went, field.height).some(isByField);
+}
 
 /** A click on the cross of a chip. */
 const asDeselect: Fold = async (describer, [click], unscrolled) => {

@@ -22,7 +22,7 @@ export async function guardFor(
   steps: readonly Learnt[],
   next: Action,
 ): Promise<Check[]> {
-  const { action, before, after } = steps.at(-1)!;
+  const { action, earlier, before, after } = steps.at(-1)!;
   // What typing or a choice brings up on the same page is data, and will be different for another value.
   const isEntry = syntaxOf(action).by === 'form' || (action.kind === 'type' && !action.text.endsWith('\n'));
   const changes = changesBetween(before.frame, after.frame, after.animations);
@@ -33,7 +33,7 @@ export async function guardFor(
     after,
     dialogs: { before: before.dialog, after: after.dialog },
     samples: [],
-    earlier: steps.slice(0, -1).map((step) => step.before.frame),
+    earlier,
     entered: values.texts.map((text) => ({ text })),
     toggled: [],
     maySubmit: false,

@@ -53,7 +53,8 @@ export async function learnSteps(context: Context, shown: Demonstration): Promis
     for (let at = 0; at < log.length;) {
       const { action, used } = await nextStep(context, describer, log.slice(at));
       const { thought, seen, after, modifiers } = log[(at += used) - 1]!;
-      if (action) steps.push({ action, checks: [], modifiers, thought, before: seen, after });
+      const earlier = views.slice(0, at - 1).map(({ frame }) => frame);
+      if (action) steps.push({ action, checks: [], modifiers, thought, earlier, before: seen, after });
     }
   } catch (error) {
     if (error instanceof Unlearnable) return { reason: error.message };

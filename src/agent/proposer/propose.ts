@@ -1,6 +1,7 @@
 import { around, gap, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
+import { variablesIn } from '../../language/variables.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import type { ReadLine } from '../../reader/reader.ts';
@@ -46,10 +47,15 @@ export async function proposeChecks(evidence: ScreenChange): Promise<Proposal[]>
   const lines = lasting.filter(({ box }) => !isInField(after.frame, box));
   const popups = isSamePage(before.frame, after.frame) ? changes.reduce(union) : undefined;
   const kinds = await kindsOn(evidence, 'after');
+  // What a click on a record brings up is that record, apart from its labels and buttons.
+  const isControls = ({ box }: ReadLine): boolean =>
+    kinds.texts.some((line) => line.box === box && ['label', 'caption'].includes(kinds.of(line)));
+  const opensRecord = !!evidence.mustOutlastData && variablesIn(evidence.clicked ?? '').length > 0;
+  const mayLast = (line: ReadLine): boolean => !opensRecord || isControls(line);
   const usual =
     (evidence.mustOutlastData ? undefined : await newText(evidence, messagesAmong(evidence, lines))) ??
     (await newTitle(evidence, kinds, lines)) ??
-    (await newText(evidence, wordingAmong(lines, kinds, before.frame, popups)));
+    (await newText(evidence, wordingAmong(lines.filter(mayLast), kinds, before.frame, popups)));
   if (evidence.mustOutlastData) {
     // On a page that has only scrolled, other texts will go out of view tomorrow.
     const hasClosed =
@@ -160,7 +166,7 @@ async function newText(
   for (const text of new Set(texts.filter((each) => each.length >= MIN_LETTERS))) {
     // A text that was on the last page too may be taken for one that has only moved.
     if (await showsText(before, { text })) continue;
-    const match = await findNewText(after, { text }, { before: before.frame, earlier: [...earlier] });
+    const match = await findNewText(after, { text }, { before: before.frame, earlier: earlier.toReversed() });
     if (match && !(await isInUrl(after, { text }, match.box)))
       return { check: { kind: 'appears', query: { text } }, box: match.box };
     if (++tried === TRIED.texts) break;

@@ -24,7 +24,7 @@ export async function newTitle(
   if (text.length < MIN_LETTERS || (!dialog && mayNameRecord(change, text))) return undefined;
   // A title often repeats the button or menu item that opened it.
   const old = await findLookalikes(before, { text });
-  const match = await findNewText(after, { text }, { before: before.frame, earlier: [...earlier] });
+  const match = await findNewText(after, { text }, { before: before.frame, earlier: earlier.toReversed() });
   if (!match || (old.length > 0 && !overlaps(match.box, title.box))) return undefined;
   const isAlike = old.some(({ box }) => Math.abs(box.width - match.box.width) <= OTHER_WIDTH_SHARE * match.box.width);
   return isAlike ? undefined : { check: { kind: 'appears', query: { text } }, box: match.box, isTitle: true };

@@ -8,6 +8,7 @@ import { isCoveredIn } from '../../scene/changes/overlay.ts';
 import { judgeRemoval, type Sighting } from '../../scene/changes/removal.ts';
 import { errorOfPage } from '../../scene/page/error-page.ts';
 import { fullnessOf, signOfLoading } from '../../scene/page/loading.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import type { Context } from '../context.ts';
 import { isNewPage } from '../proof/reducer.ts';
@@ -100,11 +101,17 @@ async function stoodInShell({ attempt }: Context, view: View, query: TextQuery):
 async function lastSighting({ attempt }: Context, view: View, query: TextQuery): Promise<Sighting | undefined> {
   const { action, flow } = attempt.frames.before!;
   const frames = [...new Set([action, flow ?? action, ...attempt.frames.earlier])];
+  let dimmed: Sighting | undefined;
   // What was on screen before the test opened its first page was left by another test.
   for (const frame of isNewPage(attempt.proof) ? frames.slice(0, -1) : frames) {
     const places = (await findLookalikes({ ...view, frame }, query)).map(({ box }) => box);
-    if (places.length > 0) return { frame, places };
+    if (places.length === 0) continue;
+    // When a backdrop lifts, everything changes, and a new cover would not stand out.
+    await sceneOf(frame).ready();
+    if (!places.every((place) => sceneOf(frame).isBehindModal(place))) return { frame, places };
+    dimmed ??= { frame, places };
   }
+  if (dimmed) return dimmed;
   // It may have come with the action, as a notice of progress does.
   const seen = attempt.results.findLast(({ text }) => text === query.text);
   return seen?.box && { frame: seen.frame, places: [seen.box] };

@@ -23,7 +23,7 @@ import type { Networks, Verdict } from './networks.ts';
 import { doubtedIfGrey, usualContrastOf } from './paleness.ts';
 import { linesParted, proposalsOf, unitOf } from './proposals.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
-import { withOwnLabels } from './toggle-rows.ts';
+import { withOwnLabels, withoutRowIcons } from './toggle-rows.ts';
 
 // These are probabilities.
 const LIKELY = 0.5;
@@ -51,7 +51,7 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
     .flatMap((each) => unstacked(each, enclosures, textBoxes, unit))
     .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
-  const controls = withOwnLabels(found, textBoxes, unit);
+  const controls = withOwnLabels(withoutRowIcons(found, unit), textBoxes, unit);
   const pictures = [...icons, ...twisties.filter(({ box }) => !icons.some((icon) => overlaps(icon.box, box)))];
   pictures.sort((a, b) => readingOrder(a.box, b.box));
   return { layers, groups: groupsAmong(verdicts), controls, texts, pictures, enclosures };

@@ -47,6 +47,7 @@ const NEIGHBOURS = { near: 6, far: 8 }; // Lines that are noted with a control. 
 const MARGIN_PX = 3; // Around the control, in its picture.
 const FADED_SHARE = 0.7; // Of its contrast. A disabled control keeps two thirds at most, and a dimmed one half.
 const FADED_IN_NEW_THEME_SHARE = 0.5; // A theme that swaps light and dark may cost a control some contrast.
+const SWAPPED_SHARE = 1 / 3; // Of a control's neighbours. The nearest ones are in its own bar.
 const EMPTY_LEVELS = 8; // Of 255. With less contrast, nothing stands there.
 const SAME_DIMMING_SHARE = 0.05; // A backdrop dims everything by the same amount, and a new theme does not.
 
@@ -75,7 +76,18 @@ export function anchorFor(frame: Frame, match: Match): NewAnchor {
 /** Whether the control at `box` is much paler than the one that was recorded: disabled, or behind a dialog. */
 export function hasFaded(frame: Frame, box: Region, record: AnchorRecord): boolean {
   const now = appearanceOf(frame, box);
-  return now.contrast < record.contrast * (now.light === record.light ? FADED_SHARE : FADED_IN_NEW_THEME_SHARE);
+  const isOtherTheme = now.light !== record.light || hasSwappedTheme(frame, record);
+  return now.contrast < record.contrast * (isOtherTheme ? FADED_IN_NEW_THEME_SHARE : FADED_SHARE);
+}
+
+/** A bar that is dark in both themes says nothing of them, so the lines that were recorded with the control are asked. */
+function hasSwappedTheme(frame: Frame, { neighbours }: AnchorRecord): boolean {
+  const swaps = neighbours
+    .filter(({ box }) => encloses(whole(frame), box))
+    .map((then) => ({ then, now: appearanceOf(frame, then.box) }))
+    .filter(({ now }) => now.contrast > EMPTY_LEVELS)
+    .map(({ then, now }) => then.light !== now.light);
+  return swaps.filter(Boolean).length > SWAPPED_SHARE * swaps.length;
 }
 
 /**
@@ -106,7 +118,8 @@ function surroundings(frame: Frame, record: AnchorRecord, at: Point): Surroundin
   return [record, ...record.neighbours].map((then, rank) => {
     const box = { ...then.box, x: then.box.x + at.x - record.box.x, y: then.box.y + at.y - record.box.y };
     const now = encloses(whole(frame), box) ? appearanceOf(frame, box) : undefined;
-    const ratio = now && now.contrast > EMPTY_LEVELS ? now.contrast / then.contrast : NaN;
+    // A backdrop never swaps light and dark. A new theme does, and has contrasts of its own.
+    const ratio = now && now.contrast > EMPTY_LEVELS && now.light === then.light ? now.contrast / then.contrast : NaN;
     return { box, isNear: rank <= NEIGHBOURS.near, ratio };
   });
 }

@@ -16,6 +16,7 @@ import { sceneOf } from '../scene.ts';
 
 const ALIGNED_PX = 2; // By which the edges of two texts that are set flush can differ.
 const NEAR_ROWS_HEIGHTS = 12; // Rows this far from a cell are taken to be of its table.
+const ARROW_HEIGHTS = 1.5; // Of a heading. A narrower mark in its box shows how the column is sorted.
 const GRID = { levels: 10, share: 0.9 }; // A line between columns is faint, and broken only where another crosses it.
 export const COLUMN_REACH_HEIGHTS = 6; // A cell aligned to the other side of its column is this far from its heading.
 
@@ -29,11 +30,14 @@ export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
   const { lines } = layoutOf(frame);
   const own = lines.find((line) => overlaps(line, box)) ?? box;
   const isText = (line: Region): boolean => line.width > line.height;
+  // The arrow of a sorted column is at the far end of its heading's box.
+  const [head] = boxesOfHeading(frame, heading);
   const isIconOf = (part: Region): boolean =>
-    gap(part, heading) < heading.height &&
-    sceneOf(frame)
-      .pictures()
-      .some((icon) => overlapX(icon.box, part) > part.width / 2 && sameRow(icon.box, part));
+    (!!head && encloses(head, part)) ||
+    (gap(part, heading) < heading.height &&
+      sceneOf(frame)
+        .pictures()
+        .some((icon) => overlapX(icon.box, part) > part.width / 2 && sameRow(icon.box, part)));
   const level = lines
     .filter((line) => sameRow(line, heading))
     .flatMap((line) => partsBeside(line, heading))
@@ -58,16 +62,16 @@ export function inColumn(frame: Frame, box: Region, heading: Region): boolean {
 }
 
 /** The box that a heading has to itself, if the table has a grid. */
-export function headingCellOf(frame: Frame, heading: Region): Region | undefined {
+export const headingCellOf = (frame: Frame, heading: Region): Region | undefined =>
+  boxesOfHeading(frame, heading).find((cell) => cellsUnder(frame, cell).length > 0);
+
+/** The boxes that hold a heading and no other word, in a row of such boxes. */
+function boxesOfHeading(frame: Frame, heading: Region): Region[] {
   const scene = sceneOf(frame);
+  const isArrow = ({ width }: Region): boolean => width < ARROW_HEIGHTS * heading.height;
   const isOwn = (cell: Region): boolean =>
-    scene.words().every((text) => !contains(cell, centre(text)) || overlaps(text, heading));
-  return scene
-    .enclosures()
-    .find(
-      (cell) =>
-        encloses(cell, heading) && isOwn(cell) && cellsUnder(frame, cell).length > 0 && hasNeighbour(frame, cell),
-    );
+    scene.words().every((text) => !contains(cell, centre(text)) || overlaps(text, heading) || isArrow(text));
+  return scene.enclosures().filter((cell) => encloses(cell, heading) && isOwn(cell) && hasNeighbour(frame, cell));
 }
 
 const cellsUnder = (frame: Frame, cell: Region): Region[] =>

@@ -78,7 +78,7 @@ export async function targetFor(view: View, thing: Thing, texts: readonly ReadLi
     yield* barePlacings(thing, way);
     const landmarks = landmarksFor(kinds, thing.box, way);
     yield* placingsBy(view.frame, kinds, thing.box, landmarks);
-    yield* countedPlacings(thing.box, way, landmarks, TRIED.nth);
+    yield* countedPlacings(kinds, thing.box, way, landmarks, TRIED.nth);
   }
   for (const way of [...ways, ...(role ? [{ role }] : [])])
     for (const place of placings(way)) {

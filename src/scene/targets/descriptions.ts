@@ -26,6 +26,7 @@ import { descriptionsInRow, inColumn, keyColumnOf, keyOfRow } from './row-descri
 
 const TRIED = { landmarks: 3, nth: 12 }; // Each try is a search.
 const UNSURE_TIER = 2; // The landmarks that are a last resort.
+const NEAR_UNITS = 10; // Of the usual text's height. Between a control and a text further off, much can come.
 const MOST_WORDS = 5; // In a landmark.
 
 /** Ways to name what was hit, as a person would, the best first. None has been tried. */
@@ -54,26 +55,36 @@ export async function* descriptionsOf(
     const { target } = name;
     const isWhole = showsValue(target) && (hit.kind !== 'text' || target.text === hit.line.text);
     const column = isWhole && hit.kind === 'text' && inColumn(await keyColumnOf(view, box, kinds.texts, clues));
-    const at = (place: Target): Description => ({
-      ...name,
-      target: { ...target, ...column, ...(isWhole && { exact: true }), ...place },
-    });
+    const anywhere = { ...target, ...(isWhole && { exact: true }) };
+    const at = (place: Target): Description => ({ ...name, target: { ...anywhere, ...column, ...place } });
     if (cardKey && !showsValue(target) && !isLabelled) yield at({ within: cardKey.text, exact: true });
     if (hit.kind !== 'control' && target.role) yield at({});
     yield* barePlacings({ box, control: hit.kind === 'control' ? hit.control : undefined }, target).map(at);
+    if (hit.kind === 'text' && !target.role && sceneOf(frame).menuAt(box)) yield at({ role: 'menuitem' });
     for (const { text } of showsValue(target) ? [] : keysNear(kinds, box, clues)) yield at({ near: text, exact: true });
-    for (const [tier, landmarks] of tiersOf(frame, kinds, box, target, clues).entries())
-      for (const place of placingsBy(frame, kinds, box, landmarks))
-        // Another value is in another row.
-        if (!showsValue(target) || (place.within ?? place.below))
-          yield { ...at(place), ...(tier === UNSURE_TIER && { isLastResort: true }) };
+    const isFar = ({ near }: Target): boolean =>
+      !!clues.mustOutlastData &&
+      kinds.texts.some((line) => line.text === near && gap(line.box, box) > NEAR_UNITS * sceneOf(frame).unit);
+    const places = tiersOf(frame, kinds, box, target, clues)
+      .flatMap((landmarks, tier) =>
+        [...placingsBy(frame, kinds, box, landmarks)].map((place) => ({
+          place,
+          tier: isFar(place) ? UNSURE_TIER + 1 : tier,
+        })),
+      )
+      // Another value is in another row.
+      .filter(({ place }) => !showsValue(target) || (place.within ?? place.below))
+      .sort((a, b) => a.tier - b.tier);
+    for (const { place, tier } of places) yield { ...at(place), ...(tier >= UNSURE_TIER && { isLastResort: true }) };
+    // What was taken for the heading may be none.
+    if (column) yield { ...name, target: anywhere, isLastResort: true };
   }
   function* counted(name: Description): Generator<Description, void> {
     const landmarks = tiersOf(frame, kinds, box, name.target, clues).flat();
     // Another value is at another place among its twins.
     for (const place of showsValue(name.target) || cardKey
       ? []
-      : countedPlacings(box, name.target, landmarks, TRIED.nth))
+      : countedPlacings(kinds, box, name.target, landmarks, TRIED.nth))
       yield { ...name, target: { ...name.target, ...place } };
   }
   for (const name of names.filter(({ isLastResort }) => !isLastResort)) yield* placed(name);
@@ -109,7 +120,9 @@ function isUnnamedRecord(frame: Frame, kinds: TextKinds, { target, box }: Descri
   const [line, twin] = kinds.texts.filter(({ text }) => text === name);
   if (!line || twin || !sameRow(line.box, box) || clues.shareOfValues(line.text) > 0) return false;
   if (sceneOf(frame).roleAt(centre(line.box))) return false;
-  return kinds.of(line) === 'data' && !isNamedByGoal(line.text, clues) && !!headingOver(frame, line.box, kinds.texts);
+  if (kinds.of(line) !== 'data' || isNamedByGoal(line.text, clues)) return false;
+  const heading = headingOver(frame, line.box, kinds.texts);
+  return !!heading && kinds.peersOf(line).some((peer) => headingOver(frame, peer.box, kinds.texts) === heading);
 }
 
 /** The variable's value that heads the card which `box` is on. */

@@ -19,7 +19,7 @@ import { WORDS } from '../../language/app-words.ts';
 import type { ControlRole } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
-import { isInput, isToggle, type Control } from '../controls/control.ts';
+import { isInput, isToggle, ONE_LINE_UNITS, type Control } from '../controls/control.ts';
 import { controlsNamedBy, isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
@@ -152,7 +152,8 @@ function iconButtonAt(scene: Scene, point: Point, texts: readonly ReadLine[]): R
     .pictures()
     .filter(({ box, confidence }) => confidence >= SURE_ICON && overlaps(box, grow(place, -1)))
     .sort((a, b) => gap(a.box, around(centre(place))) - gap(b.box, around(centre(place))));
-  const isWord = ({ box, text }: ReadLine): boolean => /[\p{L}\p{N}]{3}/u.test(text) && overlaps(box, place);
+  const isWord = (line: ReadLine): boolean =>
+    overlaps(line.box, place) && (/[\p{L}\p{N}]{3}/u.test(line.text) || (isSure(line) && /\p{L}{2}/u.test(line.text)));
   return icon && !texts.some((line) => isWord(line) || isCaptionUnder(scene, icon.box, line.box))
     ? icon.box
     : undefined;
@@ -191,7 +192,10 @@ const looksTypedInto = ({ unit }: Scene, { box, isDoubtful }: Control, texts: re
 function isMeant(scene: Scene, control: Control, isTypedInto: boolean): boolean {
   if (!isInput(control)) return isToggle(control);
   const isNamed = labelsOf(scene, control).some((link) => !isWeak(link));
-  return control.role === 'dropdown' ? isNamed || isTypedInto : isTypedInto && (isNamed || !control.isDoubtful);
+  if (control.role === 'dropdown') return isNamed || isTypedInto;
+  // A field of one line that a click opens a list for is typed into only sometimes.
+  const isPlain = isNamed && !control.isDoubtful && control.box.height < ONE_LINE_UNITS * scene.unit;
+  return isPlain || (isTypedInto && (isNamed || !control.isDoubtful));
 }
 
 function cellAt(sheet: Sheet | undefined, point: Point): Hit | undefined {
@@ -220,12 +224,16 @@ function itemOf({ frame, unit }: Scene, point: Point, texts: readonly ReadLine[]
   const isInList = sceneOf(frame)
     .enclosures()
     .some((box) => contains(box, point) && box.width < LIST_UNITS * unit);
+  const fieldAround = (text: Region): Region | undefined => {
+    const holder = sceneOf(frame).controlAt(centre(text));
+    return holder && isInput(holder) && !holder.isDoubtful ? holder.box : undefined;
+  };
   const isOwn = ({ box, text }: ReadLine): boolean =>
     Math.abs(centre(box).y - point.y) <= REACH_UNITS.row * unit &&
     !WORDS.shortcut.test(text) &&
     gap(box, spot) <= REACH_UNITS[isInList && box.x < point.x ? 'item' : 'padding'] * unit &&
     !isDivided(frame, box, spot) &&
-    contains(grow(buttonAround(frame, box) ?? spot, 2), point);
+    contains(grow(buttonAround(frame, box) ?? fieldAround(box) ?? spot, 2), point);
   const offLevel = ({ box }: ReadLine): number => Math.round(Math.abs(centre(box).y - point.y) / (unit / 2));
   return texts.filter(isOwn).sort((a, b) => offLevel(a) - offLevel(b) || gap(a.box, spot) - gap(b.box, spot))[0];
 }

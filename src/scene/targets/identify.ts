@@ -4,6 +4,7 @@ import { textsOf, type Target } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { linesIn, type ReadLine, type View } from '../../reader/reader.ts';
 import { isToggle } from '../controls/control.ts';
+import { isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
 import { TextKinds } from '../text/kinds.ts';
 import { anchorFor, type Anchor, type NewAnchor } from './anchor.ts';
@@ -98,6 +99,8 @@ export async function identities(seen: View, point: Point, clues: Clues, wanted:
 async function meantHit(view: View, point: Point, texts: readonly ReadLine[], clues: Clues): Promise<Hit> {
   const hit = await hitAt(view, point, texts, clues.isTypedInto, clues.roles);
   if (!clues.isNoToggle || hit.kind !== 'control' || !isToggle(hit.control)) return hit;
+  // A label still finds it, also where its other state is not recognised.
+  if (labelsOf(sceneOf(view.frame), hit.control).some((link) => !isWeak(link))) return hit;
   const isOwn = (mark: Region): boolean => contains(mark, centre(hit.box)) && mark.width < 2 * hit.box.width;
   return { kind: 'icon', box: layoutOf(view.frame).marks.find(isOwn) ?? hit.box };
 }
@@ -113,8 +116,8 @@ async function* asWritten(view: View, descriptions: AsyncIterable<Description>):
 }
 
 /** A name outlasts a place, and anything outlasts a count, whatever the trials say. */
-function rankOf({ target: { text, label, icon, column, nth }, isLastResort }: Description): number {
-  if (nth) return LAST_RESORT + 1;
+function rankOf({ target: { text, label, icon, column, within, nth }, isLastResort }: Description): number {
+  if (nth) return LAST_RESORT + (within ? 1 : 2);
   return isLastResort ? LAST_RESORT : (text ?? label ?? icon ?? column) ? 0 : 1;
 }
 

@@ -17,6 +17,7 @@ import type { ReadLine, View } from '../../reader/reader.ts';
 import { sceneOf } from '../scene.ts';
 import type { TextKinds } from '../text/kinds.ts';
 import { isNamedByGoal, isValue, type Clues } from './clues.ts';
+import { cardAround } from './relations.ts';
 import type { Trial } from './trial.ts';
 
 // A unit is the height of the screen's usual text.
@@ -46,7 +47,7 @@ export function withOtherData(view: View, kinds: TextKinds, box: Region, clues: 
   const cell =
     level.find((line) => isValue(line.text, clues) && isData(line)) ??
     level.find((line) => isCommand && isData(line) && kinds.isInTable(line));
-  const band = cell && bandAround(view.frame, box, cell.box, own);
+  const band = cell && !cardAround(view.frame, cell.box, box) && bandAround(view.frame, box, cell.box, own);
   if (!band || bottom(band) + band.height > bottom(view.bounds)) return { view: { ...view, frame }, box };
   const rest = crop(frame, { ...band, height: frame.height - band.y - band.height });
   paste(frame, rest, { x: band.x, y: bottom(band) });

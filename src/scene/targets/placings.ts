@@ -48,12 +48,14 @@ export function* placingsBy(
   for (const rightOf of some((other) => sameRow(other, box) && other.x < box.x)) yield { rightOf };
   for (const leftOf of some((other) => sameRow(other, box) && other.x > box.x)) yield { leftOf };
   for (const below of some((other) => bottom(other) <= box.y && overlapX(other, box) > 0, 3)) yield { below };
+  for (const above of some((other) => other.y >= bottom(box) && overlapX(other, box) > 0)) yield { above };
   // A time or a measurement will be another next time.
   for (const { text } of sure.filter((line) => !/\d[.:]\d/.test(line.text)).slice(0, 1)) yield { near: text };
 }
 
-/** The last resort: a count along the row of a landmark, and then over the whole screen. */
+/** The last resort: a count along the row of a landmark, within the dialog, and then over the whole screen. */
 export function* countedPlacings(
+  kinds: TextKinds,
   box: Region,
   way: Target,
   landmarks: readonly ReadLine[],
@@ -61,5 +63,7 @@ export function* countedPlacings(
 ): Generator<Target> {
   const row = way.role && landmarks.find((line) => isSure(line) && sameRow(line.box, box))?.text;
   if (row) for (let nth = 1; nth <= most; nth++) yield { row, nth };
+  const within = landmarks.find((line) => line === kinds.titleOver(box))?.text;
+  if (within) for (let nth = 1; nth <= most; nth++) yield { within, nth };
   for (let nth = 1; nth <= most; nth++) yield { nth };
 }

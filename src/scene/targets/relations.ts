@@ -99,6 +99,14 @@ export function entryAround(frame: Frame, mark: Region): Region | undefined {
   return smallest([...bands, ...cards].filter(({ height }) => height < SMALL_PANEL_HEIGHTS * mark.height));
 }
 
+/** A box that holds both, and is too high for a row and too narrow for a table. */
+export function cardAround(frame: Frame, key: Region, control: Region): Region | undefined {
+  const scene = sceneOf(frame);
+  const isCard = ({ width, height }: Region): boolean =>
+    width < frame.width / 2 && height > (PANEL_HEIGHTS + 1) * scene.unit && height < SMALL_PANEL_HEIGHTS * scene.unit;
+  return scene.enclosures().find((box) => isCard(box) && encloses(box, key) && encloses(box, control));
+}
+
 /** On that side of the mark, and in line with it. */
 export function isOnSide(frame: Frame, side: Side, box: Region, mark: Region): boolean {
   const { x, y } = centre(box);

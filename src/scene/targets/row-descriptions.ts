@@ -22,7 +22,7 @@ import { textsOn } from './describe.ts';
 import { headingOver } from './heading.ts';
 import type { Hit } from './hit.ts';
 import { locate } from './locate.ts';
-import { inRow, rankInRow, rowOf } from './relations.ts';
+import { cardAround, inRow, rankInRow, rowOf } from './relations.ts';
 
 const TRIED = { headings: 2, nth: 12 }; // Each try is a search.
 const NEXT_ROW_HEIGHTS = 4; // Of a cell's text, to the one above or below it.
@@ -61,7 +61,11 @@ export async function* descriptionsInRow(
   // A click on a row's plain text, with no typing after it, only picks the row.
   if (isCell && !clues.isTypedInto)
     yield { target: { text: key.text, ...inColumn(keyColumn), exact: true }, box: key.box, isLastResort: true };
-  const counts = Array.from({ length: TRIED.nth }, (_, at) => ({ nth: at + 1 }));
+  // Cards side by side share a row, and a count along it would pick another card tomorrow.
+  const card = cardAround(view.frame, key.box, hit.box);
+  for (const name of card && !isCell ? unlabelled : [])
+    yield { ...name, target: { ...name.target, within: key.text, exact: true } };
+  const counts = Array.from({ length: card ? 0 : TRIED.nth }, (_, at) => ({ nth: at + 1 }));
   for (const name of unlabelled)
     for (const more of [{}, ...(column ? [{ column }] : []), ...counts])
       yield { ...name, target: { ...name.target, ...row, ...more }, ...(isCell && { isLastResort: true }) };

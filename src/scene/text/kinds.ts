@@ -71,6 +71,13 @@ export class TextKinds {
     return !!(this.nextRow(line, 'down') ?? this.nextRow(line, 'up'));
   }
 
+  /** The texts right above and below this one that begin where it does, and are styled as it is. */
+  peersOf(line: ReadLine): ReadLine[] {
+    return (['up', 'down'] as const)
+      .flatMap((way) => this.nextInColumn(line, way) ?? [])
+      .filter((other) => Math.abs(other.box.x - line.box.x) <= ALIGNED_PX && !isStyledApart(this.frame, other, line));
+  }
+
   /** Whether a panel or a group holds only one of the two. */
   areApart(a: Region, b: Region): boolean {
     const parts = ({ box }: { box: Region }): boolean => contains(box, centre(a)) !== contains(box, centre(b));
@@ -131,10 +138,7 @@ export class TextKinds {
     if (this.listed) return this.listed;
     this.listed = new Set(this.texts.filter(({ text, box }) => this.known.isValue?.(text) && !this.isInField(box)));
     // A set's loop also visits what is added during it.
-    for (const line of this.listed)
-      for (const other of [this.nextInColumn(line, 'up'), this.nextInColumn(line, 'down')])
-        if (other && Math.abs(other.box.x - line.box.x) <= ALIGNED_PX && !isStyledApart(this.frame, other, line))
-          this.listed.add(other);
+    for (const line of this.listed) for (const peer of this.peersOf(line)) this.listed.add(peer);
     return this.listed;
   }
 
