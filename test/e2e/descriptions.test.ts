@@ -1,7 +1,7 @@
 // What learning writes for a click, and whether that finds the same control on a page with other data.
 import { expect, test } from 'vitest';
 import { centre } from '../../src/core/geometry.ts';
-import { LISTS, TOGGLES } from '../../src/scene/controls/control.ts';
+import { TOGGLES } from '../../src/scene/controls/control.ts';
 import { identify } from '../../src/scene/targets/identify.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
 import { icon, show } from '../support/shown-page.ts';
@@ -100,10 +100,26 @@ test.each([false, true])(
   },
 );
 
-test('the label over a white panel with one list on it names that list', async () => {
-  const page = `<body style="background:#eee"><p style="margin-bottom:4px">Perform these actions:</p>
-    <div style="width:460px;height:80px;padding:6px;background:#fff;border:1px solid #bbb"><select data-id="it" style="font:inherit"><option>Mark as read</select></div>`;
-  const { view, boxes } = await show(page);
-  const { box } = await locate(view, { label: 'Perform these actions' }, undefined, LISTS);
-  expect(Math.abs(box.width - boxes[0].box.width)).toBeLessThan(4);
+test("a value that the layout joins to the next column's number is named without that", async () => {
+  const page = `<h1>Torrents</h1>${['Maps 2.5 M', 'Field Recordings 4.0 M'].map((text) => `<p><span data-id="${text}">${text}</span></p>`).join('')}`;
+  expect(await describe(page, 'Field Recordings 4.0 M', 'Field Recordings')).toEqual({
+    text: 'Field Recordings',
+    exact: false,
+  });
+});
+
+test.each([
+  [
+    'a grey theme with light text',
+    'body { background: #444; color: #ddd } button { background: #555; color: #ddd }',
+    'found',
+  ],
+  ['a backdrop', 'html::after { content: ""; position: fixed; inset: 0; background: #0007 }', 'missing'],
+])('a control that was learnt in a light theme is, under %s, %s', async (_, style, kind) => {
+  const page = `${table(['Falcon', 'Heron', 'Osprey'])}<p><button data-id="it">Export all</button></p>`;
+  const learnt = await show(page);
+  const clues = { shareOfValues: () => 0, isPrivate: () => false };
+  const { target, anchor } = await identify(learnt.view, centre(learnt.boxes.at(-1).box), clues);
+  const { view } = await show(`${page}<style>${style}</style>`);
+  expect((await locate(view, target, anchor)).kind).toBe(kind);
 });

@@ -236,3 +236,20 @@ test('a click on a slider and one on the cross of a chip are learnt as slide and
   expect(await project.run()).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
   expect(app.events).toEqual(['50Sanded', '50Sanded']);
 });
+
+test('typing into a field and a click on its suggestion are learnt as one choice', async () => {
+  const option = (name) =>
+    `<div id="${name}" style="padding:8px 14px" onmousedown="$('payee').value = id; $('list').hidden = true">${name}</div>`;
+  const page = `<h1>Payment</h1><label>Payee<input id="payee" onfocus="$('list').hidden = false"></label>
+    <div id="list" hidden style="position:absolute;width:348px;margin-top:-6px;border:1px solid #889;background:#fff">${['Acme', 'Hooli', 'Globex'].map(option).join('')}</div>
+    <p style="margin-top:160px"><button id="save" onclick="record($('payee').value); $('s').textContent = 'Payment stored'">Save</button><p id="s">`;
+  const { app, models, project } = await setUp({ page, steps: [{ do: 'Pay ${customer}', appears: 'Payment stored' }] });
+  models.moves = ['click payee', "type(content='Acme')", 'click Acme', 'click save'];
+  const first = await project.run();
+  expect(Object.values(project.yaml('playbooks/app.yaml').flows)[0].steps, first.output).toMatchObject([
+    { select: { target: { label: 'Payee' }, option: '${customer}' } },
+    { click: { text: 'Save' } },
+  ]);
+  expect(await project.run('--var', 'customer=Hooli')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
+  expect(app.events).toEqual(['Acme', 'Hooli']);
+});

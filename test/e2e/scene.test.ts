@@ -1,17 +1,14 @@
 // Named icons, layers, groups and chosen items, on pages whose DOM says where each thing is.
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
-import { viewOf } from '../../bench/lib/tally.ts';
+import { expect, test } from 'vitest';
 import { centre, contains, grow } from '../../src/core/geometry.ts';
 import { compareState } from '../../src/engine/checks/control-state.ts';
 import { withReportedDialog } from '../../src/engine/screen/reported-dialog.ts';
-import { createReader } from '../../src/reader/readers.ts';
 import { wheelPointIn } from '../../src/scene/controls/panes.ts';
 import { identify } from '../../src/scene/targets/identify.ts';
 import { inventoryOf } from '../../src/scene/targets/inventory.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
 import { objectionToAbsence } from '../../src/scene/text/search.ts';
-import { clients, editAndDelete, icon, show } from '../support/shown-page.ts';
+import { clients, editAndDelete, icon, show, STYLE } from '../support/shown-page.ts';
 import { runTwins } from '../support/twins.ts';
 
 test.each([1, 2])('an icon is found by its meaning and its row, and never by a neighbour, at %ix', async (scale) => {

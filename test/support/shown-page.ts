@@ -6,12 +6,12 @@ import { contains, grow } from '../../src/core/geometry.ts';
 import { createReader } from '../../src/reader/readers.ts';
 import { locate } from '../../src/scene/targets/locate.ts';
 
-export const reader = createReader();
+const reader = createReader();
 let browser;
 beforeAll(async () => void (browser = await launchBrowser()));
 afterAll(() => Promise.all([browser.close(), reader.close()]));
 
-const STYLE = `<style>body { font: 15px "Liberation Sans"; margin: 30px 60px } table { border-collapse: collapse }
+export const STYLE = `<style>body { font: 15px "Liberation Sans"; margin: 30px 60px } table { border-collapse: collapse }
   td, th { padding: 9px 40px 9px 6px; border-bottom: 1px solid #ccc; text-align: left } svg { margin-right: 6px; vertical-align: middle }
   input[type=text], button { font: inherit; padding: 7px 10px; border: 1px solid #a9b1ba; border-radius: 5px; background: #fff }</style>`;
 

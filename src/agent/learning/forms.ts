@@ -114,8 +114,8 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
 function isSuggestion(field: Region, item: Region, opening: Shown, choice: Shown): boolean {
   const isByField = (list: Region): boolean => overlaps(list, item) && gap(list, field) < field.height;
   const went = changesBetween(choice.seen.frame, choice.after.frame, choice.after.animations);
-  const isBack = isUnchangedAt(item, opening.seen.frame, choice.after.frame);
-  return overlapX(item, field) > 0 && isBack && mergeRegions(went, field.height).some(isByField);
+  const hasCome = !isUnchangedAt(item, opening.seen.frame, choice.seen.frame);
+  return overlapX(item, field) > 0 && hasCome && mergeRegions(went, field.height).some(isByField);
 }
 
 /** A click on the cross of a chip. */

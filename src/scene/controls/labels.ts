@@ -16,7 +16,7 @@ import type { ControlRole } from '../../language/target.ts';
 import { PALE_SHARE } from '../detect/paleness.ts';
 import type { Scene } from '../scene.ts';
 import { codeBoxesAt } from './code-boxes.ts';
-import { BARE_FIELD_UNITS, isCaptioned, isInput, isToggle, ONE_LINE_UNITS, type Control } from './control.ts';
+import { BARE_FIELD_UNITS, isCaptioned, isInput, isToggle, type Control } from './control.ts';
 import { doubtfulField, editorUnder, fieldHolding, INDENT_UNITS, likelyFieldOf } from './likely-field.ts';
 import { listShowing } from './list-arrow.ts';
 import { likelySliderOf } from './slider.ts';
@@ -168,7 +168,7 @@ function likelyControlOf(
   const choosesOption = roles.includes('dropdown') && roles.includes('button');
   const isOnlyList = links.length > 0 && links.every(({ control }) => control.role === 'dropdown');
   if (isOnlyList && roles.includes('field') && !choosesOption) return editorUnder(scene, label);
-  if (links.length > 0) return choosesOption && links.length === 1 ? onlyListIn(scene, links[0]!.control) : undefined;
+  if (links.length > 0) return undefined;
   const track = roles.includes('slider') && likelySliderOf(scene.frame, label, scene.unit);
   if (track) return { ...doubtfulField(track), role: 'slider' };
   if (!roles.includes('field')) return undefined;
@@ -181,14 +181,6 @@ function likelyControlOf(
   return (
     holding ?? (holder && isCaptioned(holder) ? undefined : (editorUnder(scene, label) ?? likelyFieldOf(scene, label)))
   );
-}
-
-/** A white panel can pass for a tall field. Where an option is to be chosen, the label means the one list on it. */
-function onlyListIn(scene: Scene, { role, box }: Control): Control | undefined {
-  const [list, other] = scene
-    .controls()
-    .filter((each) => each.role === 'dropdown' && !each.isDoubtful && contains(box, centre(each.box)));
-  return role === 'field' && box.height > ONE_LINE_UNITS * scene.unit && !other ? list : undefined;
 }
 
 /** A field with neither border nor fill shows only its placeholder, and only the focus can confirm it. */

@@ -95,6 +95,8 @@ function partsOf(frame: Frame, { text, box, words }: ReadLine, point: Point, clu
   const part = link && link.target.text !== text ? (value ?? link) : undefined;
   if (part) return [{ ...part, target: { ...part.target, role: 'link' } }, part];
   const isSentence = words.length > MOST_WORDS.text;
-  if (value) return isSentence ? [value] : [whole, value];
+  // A number after a value is the next column's, or a count.
+  const hasData = !!value && /\d/.test(text.replace(value.target.text!, ''));
+  if (value) return isSentence || hasData ? [value] : [whole, value];
   return [...name, ...(isSentence ? [spanOf(Math.max(0, at - 1), at + 2), spanOf(at, at + 1)] : []), whole];
 }
