@@ -1,5 +1,7 @@
 // Controls that are no plain field or list. What the page records is the judge, and each has a broken twin.
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { startApp } from '../support/app.ts';
+import { makeProject } from '../support/project.ts';
 import { runTwins } from '../support/twins.ts';
 
 const form = (fields, stores, script = '') =>
@@ -562,3 +564,20 @@ const KINDS = {
 };
 
 test.each(Object.keys(KINDS))('%s', (kind) => runTwins(KINDS[kind], { "spring's prices.csv": 'Oak,12' }));
+
+test('select types nothing into another field when its list does not open', async () => {
+  const page = (
+    isDead,
+  ) => `<h1>Filter</h1><label>Word<input id="i" oninput="record(value)"></label><p id="note">&nbsp;</p><p style="margin:200px 0 4px">Action</p>
+    <select id="a" style="font:inherit;padding:8px;width:240px" ${isDead ? `onmousedown="event.preventDefault(); $('note').textContent = 'Busy'"` : 'onchange="record(value)"'}><option>Mark as read<option>Add star</select>`;
+  const app = await startApp((path) => page(path === '/dead'));
+  const steps = (path) => [
+    { open: app.url + path },
+    { click: { label: 'Word' } },
+    { select: { target: 'Action', option: 'Add star' }, timeout: '3s' },
+    { value: { target: 'Action', is: 'Add star' } },
+  ];
+  const tests = ['/dead', '/alive'].map((path) => ({ name: path, steps: steps(path) }));
+  const run = await makeProject({ 'a.suite.yaml': { service: 'app', tests } }).run();
+  expect([run.statuses, app.events], run.output).toEqual([['failed', 'passed'], ['Add star']]);
+});

@@ -19,7 +19,7 @@ import type { ActionOf } from '../../language/actions.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { digestOf } from '../../reader/line-ink.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
-import { changesBetween, effectOf } from '../../scene/changes/effect.ts';
+import { changesBetween, effectOf, shareOf } from '../../scene/changes/effect.ts';
 import { chipOf, showsChoice } from '../../scene/controls/chips.ts';
 import { blankPointIn } from '../../scene/controls/likely-field.ts';
 import { arrowBeside } from '../../scene/controls/list-arrow.ts';
@@ -44,6 +44,7 @@ const LIST_MS = 800; // An open list that does not show the option by then has t
 const SEARCH_MS = 2500; // For a list that asks its server.
 
 const CARET_RISE_PX = 4; // By which a caret makes its line taller.
+const LIST_SHARE = 0.02; // Of the screen. A change this large may be a list that opens away from its control.
 const MIN_LIST_UNITS = 1.5; // Of text height. A smaller change beside the control is its focus ring.
 
 export async function selectOption(context: Context, action: ActionOf<'select'>, hooks: StepHooks): Promise<void> {
@@ -174,10 +175,11 @@ export async function pickFromList(context: Context, field: Field, option: strin
   };
   // In a list that cannot be searched, a space would pick whatever is highlighted.
   const [word = ''] = option.split(' ');
-  const mayType =
-    opened.kind === 'holds' ||
-    effectOf(closed, opened.seen.frame, context.attempt.frames.points) === 'changed' ||
-    control?.role === 'field';
+  // If the click has only changed another field a little, the keys would go there.
+  const changes = changesBetween(closed, opened.seen.frame, opened.seen.animations);
+  const elsewhere = shareOf(changes, closed) > LIST_SHARE ? [] : changes.filter((each) => !overlaps(each, field.box));
+  const hasReacted = effectOf(closed, opened.seen.frame, context.attempt.frames.points, elsewhere) === 'changed';
+  const mayType = opened.kind === 'holds' || hasReacted || control?.role === 'field';
   const clicked =
     (await clickItem(context, inList, LIST_MS)) ??
     (mayType ? await type(word) : undefined) ??

@@ -108,7 +108,7 @@ async function lastSighting({ attempt }: Context, view: View, query: TextQuery):
     if (places.length === 0) continue;
     // When a backdrop lifts, everything changes, and a new cover would not stand out.
     await sceneOf(frame).ready();
-    if (!places.every((place) => sceneOf(frame).isBehindModal(place))) return { frame, places };
+    if (!places.every((place) => sceneOf(frame).isDimmed(place))) return { frame, places };
     dimmed ??= { frame, places };
   }
   if (dimmed) return dimmed;

@@ -84,7 +84,7 @@ export async function byTooltip(view: View, target: Target, tooltips: readonly T
   );
   const said = [...new Set(tooltips.map(({ text }) => JSON.stringify(text)))].join(', ');
   const location = onlyOf(
-    pickIcon(view, target, landmarks, icons).map((each) => placeOfIcon(sceneOf(view.frame), each)),
+    (await pickIcon(view, target, landmarks, icons)).map((each) => placeOfIcon(sceneOf(view.frame), each)),
     icons.length > 0
       ? 'An icon has that tooltip, but not where the target says.'
       : said

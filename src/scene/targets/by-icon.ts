@@ -2,6 +2,7 @@ import { centre, contains, formatPoint, overlaps, readingOrder, type Region } fr
 import type { Target } from '../../language/target.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
 import { ICON_NAMES } from '../detect/classes.ts';
+import { withoutBrowserBars } from '../page/loading.ts';
 import type { Picture } from '../parts.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { inFrontDialog, inReach, onlyOf, type Location, type Place } from './location.ts';
@@ -57,12 +58,19 @@ export function iconsFor(view: View, target: Target, landmarks: Landmarks, more:
 }
 
 /** Of the icons that have the target's name, the one that its other keys leave. */
-export function pickIcon({ frame }: View, target: Target, landmarks: Landmarks, named: readonly Picture[]): Picture[] {
+export async function pickIcon(
+  view: View,
+  target: Target,
+  landmarks: Landmarks,
+  named: readonly Picture[],
+): Promise<Picture[]> {
+  const { frame } = view;
   const kept = narrow(frame, named, landmarks);
   const placed = named.filter((each) => kept.includes(each));
   if (target.nth) return pickNth(placed, target.nth);
   // A browser's bars have a plus and a cross of their own.
-  const onPage = placed.filter(({ box }) => !frame.browser || !contains(frame.browser.bars, centre(box)));
+  const page = placed.length > 1 ? await withoutBrowserBars(view) : view;
+  const onPage = placed.filter(({ box }) => contains(page.bounds, centre(box)));
   return inFrontDialog(frame, onPage.length > 0 ? onPage : placed);
 }
 
@@ -80,15 +88,15 @@ async function crossesInTexts(view: View): Promise<Picture[]> {
 export async function byIcon(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
   const meaning = meaningOf(target.icon!);
   const icons = iconsFor(view, target, landmarks, meaning === 'close' ? await crossesInTexts(view) : []);
-  const from = (least: number): Picture[] =>
+  const from = (least: number): Promise<Picture[]> =>
     pickIcon(
       view,
       target,
       landmarks,
       icons.filter(({ meanings }) => !!meaning && (meanings[meaning] ?? 0) >= least),
     );
-  const sure = from(SURE);
-  const unsure = from(POSSIBLE).find((each) => !sure.includes(each));
+  const sure = await from(SURE);
+  const unsure = (await from(POSSIBLE)).find((each) => !sure.includes(each));
   if (unsure && sure.length <= 1)
     return {
       kind: 'unknown',

@@ -51,7 +51,7 @@ function namesOfControl(view: View, control: Control, texts: readonly ReadLine[]
     line.box.y < box.y + LABEL_UNITS * scene.unit || sameRow(line.box, grow(around(centre(box)), 2));
   const usable = clues.mustOutlastData ? texts.filter((line) => isLegible(line) && isBefore(line)) : texts;
   const content = labelsOf(scene, control).find(({ isContent }) => isContent)?.label;
-  const namesAmong = (lines: ReadLine[]): string[] =>
+  const namesAmong = (lines: readonly ReadLine[]): string[] =>
     namesOf(view, { box, control }, lines).filter(
       (label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label,
     );
