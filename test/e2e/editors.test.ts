@@ -522,7 +522,7 @@ const KINDS = {
         `<style>li { padding: 4px 30px; width: 200px; list-style: none } .on { background: #1976d2; color: #fff }</style><h1>Files</h1>
         <ul style="background:#fff;padding:0;width:260px;height:400px"><li>agenda.txt<li id="b" onclick="className = 'on'; $('d').showModal()">budget.txt<li>notes.txt<li>roster.txt</ul>
         <dialog id="d"><h2>Are you sure?</h2><button onclick="$('d').close(); ${bad ? "$('c').hidden = false" : "$('b').remove()"}">Remove</button></dialog>
-        <div id="c" hidden style="position:absolute;left:280px;top:125px;padding:20px 110px;background:#fff;border:1px solid #888;box-shadow:0 4px 14px #0006">One more thing</div>`,
+        <div id="c" hidden style="position:absolute;left:280px;top:136px;padding:20px 110px;background:#fff;border:1px solid #888">One more thing</div>`,
       [
         { click: 'budget.txt', appears: 'Are you sure' },
         { click: 'Remove', notSee: 'budget.txt' },

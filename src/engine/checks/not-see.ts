@@ -1,4 +1,6 @@
+import { grow, sameSize } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
+import { inkOf } from '../../image/ink.ts';
 import type { CheckOf } from '../../language/checks.ts';
 import { describeCheck } from '../../language/step-text.ts';
 import { mapTexts, type TextQuery } from '../../language/target.ts';
@@ -8,7 +10,6 @@ import { isCoveredIn } from '../../scene/changes/overlay.ts';
 import { judgeRemoval, type Sighting } from '../../scene/changes/removal.ts';
 import { errorOfPage } from '../../scene/page/error-page.ts';
 import { fullnessOf, signOfLoading } from '../../scene/page/loading.ts';
-import { sceneOf } from '../../scene/scene.ts';
 import { findLookalikes, objectionToAbsence, showsText } from '../../scene/text/search.ts';
 import type { Context } from '../context.ts';
 import { isNewPage } from '../proof/reducer.ts';
@@ -19,6 +20,7 @@ import { adviceOnLandmarks } from './text-advice.ts';
 const STILL_MS = 500; // A message that is about to show usually does so within this.
 const STILL_IF_SPARSE_MS = 1500; // A page with little on it may still be waiting for its data.
 const STILL_IF_EMPTIED_MS = 3000; // A list that has lost its other rows too may be about to be loaded again.
+const DIMMED_SHARE = 0.6; // Of a text's contrast, which a backdrop leaves it at most.
 const NEVER_THERE =
   'The text was not there before the action either, so this proves nothing. To watch for a message, use "never".';
 
@@ -101,18 +103,29 @@ async function stoodInShell({ attempt }: Context, view: View, query: TextQuery):
 async function lastSighting({ attempt }: Context, view: View, query: TextQuery): Promise<Sighting | undefined> {
   const { action, flow } = attempt.frames.before!;
   const frames = [...new Set([action, flow ?? action, ...attempt.frames.earlier])];
-  let dimmed: Sighting | undefined;
   // What was on screen before the test opened its first page was left by another test.
   for (const frame of isNewPage(attempt.proof) ? frames.slice(0, -1) : frames) {
     const places = (await findLookalikes({ ...view, frame }, query)).map(({ box }) => box);
-    if (places.length === 0) continue;
-    // When a backdrop lifts, everything changes, and a new cover would not stand out.
-    await sceneOf(frame).ready();
-    if (!places.every((place) => sceneOf(frame).isDimmed(place))) return { frame, places };
-    dimmed ??= { frame, places };
+    if (places.length > 0) return undimmed(view, query, { frame, places }, attempt.frames.earlierOnPage);
   }
-  if (dimmed) return dimmed;
   // It may have come with the action, as a notice of progress does.
   const seen = attempt.results.findLast(({ text }) => text === query.text);
   return seen?.box && { frame: seen.frame, places: [seen.box] };
+}
+
+/** The same places before a backdrop dimmed them. When it lifts, everything changes, and a new cover would not stand out. */
+async function undimmed(
+  view: View,
+  query: TextQuery,
+  sighting: Sighting,
+  earlier: readonly Frame[],
+): Promise<Sighting> {
+  for (const frame of earlier.filter((each) => sameSize(each, sighting.frame)))
+    for (const place of sighting.places) {
+      const isDimmed = inkOf(sighting.frame, place).contrast < DIMMED_SHARE * inkOf(frame, place).contrast;
+      const there = { ...view, frame, bounds: grow(place, place.height) };
+      const found = isDimmed ? await findLookalikes(there, { text: query.text, exact: query.exact }) : [];
+      if (found.length > 0) return { frame, places: found.map(({ box }) => box) };
+    }
+  return sighting;
 }

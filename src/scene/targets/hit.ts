@@ -20,7 +20,7 @@ import type { ControlRole } from '../../language/target.ts';
 import { layoutOf } from '../../reader/layout.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput, isToggle, ONE_LINE_UNITS, type Control } from '../controls/control.ts';
-import { controlsNamedBy, isWeak, labelsOf } from '../controls/labels.ts';
+import { controlsNamedBy, isPlaceholder, isWeak, labelsOf } from '../controls/labels.ts';
 import { sceneOf, type Scene } from '../scene.ts';
 import { sheetOf, type Sheet } from '../controls/sheet.ts';
 import { isText, partIn, textsOn } from './describe.ts';
@@ -85,7 +85,7 @@ export async function hitAt(
     .filter(({ box }) => gap(box, spot) <= REACH_UNITS.text * scene.unit)
     .sort((a, b) => gap(a.box, spot) - gap(b.box, spot));
   const isSlid = control?.role === 'slider' && roles.includes('slider');
-  if (control && (isSlid || isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts))))
+  if (control && (isSlid || isMeant(scene, control, isTypedInto ?? looksTypedInto(scene, control, texts), line)))
     return { kind: 'control', box: control.box, control };
   const likely = isTypedInto && roles.includes('field') && !scene.menuAt(spot) && likelyFieldAt(scene, point, texts);
   if (likely) return { kind: 'control', box: likely.box, control: likely };
@@ -189,13 +189,15 @@ const looksTypedInto = ({ unit }: Scene, { box, isDoubtful }: Control, texts: re
   !isDoubtful &&
   texts.every((line) => !contains(box, centre(line.box)) || line.box.x - box.x < REACH_UNITS.padding * unit);
 
-function isMeant(scene: Scene, control: Control, isTypedInto: boolean): boolean {
+function isMeant(scene: Scene, control: Control, isTypedInto: boolean, clicked?: ReadLine): boolean {
   if (!isInput(control)) return isToggle(control);
   const isNamed = labelsOf(scene, control).some((link) => !isWeak(link));
   if (control.role === 'dropdown') return isNamed || isTypedInto;
-  // A field of one line that a click opens a list for is typed into only sometimes.
+  // A field of one line that a click opens a list for is typed into only sometimes. A menu of one item looks like it.
   const isPlain = isNamed && !control.isDoubtful && control.box.height < ONE_LINE_UNITS * scene.unit;
-  return isPlain || (isTypedInto && (isNamed || !control.isDoubtful));
+  return (
+    (isPlain && (!clicked || isPlaceholder(scene, clicked.box))) || (isTypedInto && (isNamed || !control.isDoubtful))
+  );
 }
 
 function cellAt(sheet: Sheet | undefined, point: Point): Hit | undefined {
