@@ -109,13 +109,9 @@ test("a value that the layout joins to the next column's number is named without
 });
 
 test.each([
-  [
-    'a grey theme with light text',
-    'body { background: #444; color: #ddd } button { background: #555; color: #ddd }',
-    'found',
-  ],
+  ['a grey theme with light text', 'body, button { background: #444 !important; color: #eee }', 'found'],
   ['a backdrop', 'html::after { content: ""; position: fixed; inset: 0; background: #0007 }', 'missing'],
-])('a control that was learnt in a light theme is, under %s, %s', async (_, style, kind) => {
+])('a control that was learnt in a light theme is looked for under %s', async (_, style, kind) => {
   const page = `${table(['Falcon', 'Heron', 'Osprey'])}<p><button data-id="it">Export all</button></p>`;
   const learnt = await show(page);
   const clues = { shareOfValues: () => 0, isPrivate: () => false };

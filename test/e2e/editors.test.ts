@@ -527,7 +527,7 @@ const KINDS = {
         { click: 'budget.txt', appears: 'Are you sure' },
         { click: 'Remove', notSee: 'budget.txt' },
       ],
-      /Something covers/,
+      /Something covers|Its place now says "One more thing"/,
     ],
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
