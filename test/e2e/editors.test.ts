@@ -522,13 +522,32 @@ const KINDS = {
         `<style>li { padding: 4px 30px; width: 200px; list-style: none } .on { background: #1976d2; color: #fff }</style><h1>Files</h1>
         <ul style="background:#fff;padding:0;width:260px;height:400px"><li>agenda.txt<li id="b" onclick="className = 'on'; $('d').showModal()">budget.txt<li>notes.txt<li>roster.txt</ul>
         <dialog id="d"><h2>Are you sure?</h2><button onclick="$('d').close(); ${bad ? "$('c').hidden = false" : "$('b').remove()"}">Remove</button></dialog>
-        <div id="c" hidden style="position:absolute;left:280px;top:136px;padding:20px 110px;background:#fff;border:1px solid #888">One more thing</div>`,
+        <div id="c" hidden style="position:absolute;left:280px;top:125px;padding:20px 110px;background:#fff;border:1px solid #888;box-shadow:0 4px 14px #0006">One more thing</div>`,
       [
         { click: 'budget.txt', appears: 'Are you sure' },
         { click: 'Remove', notSee: 'budget.txt' },
       ],
-      /Something covers|Its place now says "One more thing"/,
+      /Something covers/,
     ],
+    ...Object.fromEntries(
+      Object.entries({
+        'a shadow and no border': 'border-radius:8px;box-shadow:0 2px 12px #0005',
+        'a border that touches the grid': 'border:1px solid #888',
+        'a wide shadow below it': 'border:1px solid #ddd;box-shadow:0 12px 32px #0004',
+      }).map(([look, style]) => [
+        `a row of a grid under a panel with ${look}`,
+        [
+          (bad) =>
+            `<style>td { border: 1px solid #888; padding: 5px 40px }</style><h1>Files</h1>
+            <button onclick="${bad ? "$('c').hidden = false" : "$('b').remove()"}">Clean up</button>
+            <table style="border-collapse:collapse;background:#fff;position:absolute;left:300px;top:200px">
+            <tr><td>agenda.txt<td>Ada Park<tr id="b"><td>budget.txt<td>Ben Ortiz<tr><td>notes.txt<td>Cy Young<tr><td>roster.txt<td>Di Lowe</table>
+            <div id="c" hidden style="position:absolute;left:280px;top:218px;padding:18px 30px;background:#fff;${style}">One more thing</div>`,
+          [{ click: 'Clean up', notSee: 'budget.txt' }],
+          /Something covers/,
+        ],
+      ]),
+    ),
     'texts in their order': [
       (bad) => table(bad ? ['Acme', 'Initech', 'Globex'] : ['Acme', 'Globex', 'Initech']),
       [{ click: 'Sort', order: ['Acme', 'Globex', 'Initech'] }],

@@ -22,6 +22,7 @@ import { pixelsOf, type Frame } from '../../image/frame.ts';
 import { inkDistance, inkOf } from '../../image/ink.ts';
 import { frameKey } from '../../image/tiles.ts';
 import { layoutOf } from '../../reader/layout.ts';
+import { flatPanelsOf, hasShadow } from './flat-panels.ts';
 
 const SAME_PX = 3; // By which an outline that has not moved can be found elsewhere.
 const PANEL = { minHeights: 1.5, maxShare: 0.85, coversShare: 0.4 }; // Against the text, the screen, and the text's area.
@@ -44,7 +45,11 @@ const isWholePage = (frame: Frame, box: Region): boolean =>
   });
 
 const boxesOf = (frame: Frame): Region[] =>
-  [...layoutOf(frame).boxes, ...layoutOf(frame, 'faint').boxes].filter((box) => !isWholePage(frame, box));
+  [
+    ...layoutOf(frame).boxes,
+    ...layoutOf(frame, 'faint').boxes,
+    ...flatPanelsOf(frame).filter((panel) => hasShadow(frame, panel)),
+  ].filter((box) => !isWholePage(frame, box));
 
 /** Whether a dialog, menu or message lies over `place` in `frame`, where in `under` there was none. */
 export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean {
@@ -55,13 +60,20 @@ export function isCoveredIn(frame: Frame, under: Frame, place: Region): boolean 
 }
 
 function covers(frame: Frame, under: Frame, place: Region): boolean {
-  const panels = boxesOf(frame)
-    .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))
-    .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
-    .filter((box) => !boxesOf(under).some((old) => isSame(old, box) || hasMovedTo(box, old, boxesOf(frame))));
+  const newOver = (boxes: Region[], oldBoxes: Region[]): Region[] =>
+    boxes
+      .filter((box) => overlaps(box, place) && area(intersection(box, place)) > PANEL.coversShare * area(place))
+      .filter((box) => box.height > PANEL.minHeights * place.height && area(box) < PANEL.maxShare * area(frame))
+      .filter((box) => !oldBoxes.some((old) => isSame(old, box) || hasMovedTo(box, old, boxes)));
+  const panels = newOver(boxesOf(frame), boxesOf(under));
   const dimming = dimmingOf(frame, under);
-  if (dimming === undefined)
-    return panels.some((panel) => hasBackdrop(panel, frame, under) || liesOver(panel, frame, under, boxesOf(under)));
+  if (dimming === undefined) {
+    const oldSurfaces = [...boxesOf(under), ...flatPanelsOf(under)];
+    return (
+      panels.some((panel) => hasBackdrop(panel, frame, under) || liesOver(panel, frame, under, boxesOf(under))) ||
+      newOver(flatPanelsOf(frame), oldSurfaces).some((panel) => liesOver(panel, frame, under, oldSurfaces))
+    );
+  }
   const [then = 0, now = 0] = [under, frame].map((each) => inkDistance(inkOf(each, place).background, 0));
   const isBright = now > then * dimming + DIMMED.levels && now > then - DIMMED.levels;
   // Under a backdrop, the page's own panels can pass for new ones. Their text is dimmed with the rest.
