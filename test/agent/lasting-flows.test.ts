@@ -164,6 +164,23 @@ describe('repairs', () => {
     },
   );
 
+  test("a later step that the navigator has done is not done again on the next row's button", async () => {
+    const page = (app) => {
+      const names = [...NAMES];
+      const remove = () => app.record(`deleted ${names.pop()}`);
+      return () => [
+        { text: 'Experiments', size: 32, at: [300, 140] },
+        ...names.map((name, row) => ({ text: name, at: [300, 260 + 50 * row] })),
+        { button: 'Delete', id: 'last', at: [600, 200 + 50 * names.length], onClick: remove },
+      ];
+    };
+    const flow = { goal: GOAL, steps: [{ click: 'More' }, { click: 'Delete' }] };
+    const { app, models, project } = await setUp({ page, flow });
+    models.moves = ['click last'];
+    expect((await project.run()).statuses).toEqual(['failed']);
+    expect(app.events).toEqual(['deleted Osprey']);
+  });
+
   test('the button of a later step is still kept from a navigator that would pass over the missing one', async () => {
     const { app, models, project, written } = await setUp();
     models.moves = [...MOVES];

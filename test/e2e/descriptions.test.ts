@@ -74,6 +74,11 @@ test.each([
     '<h1>Paints</h1><input type="text" placeholder="Pick any shade" data-id="it">',
     { role: 'field', below: 'Paints' },
   ],
+  [
+    'has a twin and no label',
+    '<h1>Paints</h1><input type="text" placeholder="Maker"> <input type="text" placeholder="Shade" data-id="it">',
+    { role: 'field', nth: 2 },
+  ],
 ])('a field that %s is not named by its placeholder', async (_, page, target) => {
   expect(await describe(page, 'it')).toEqual(target);
 });

@@ -1,22 +1,29 @@
-import { contains, grow, type Point, type Region } from '../../core/geometry.ts';
+import { contains, encloses, grow, type Point, type Region } from '../../core/geometry.ts';
 import type { Context } from '../../engine/context.ts';
 import { recall } from '../../engine/step/anchors.ts';
 import { StepChecks } from '../../engine/step/checks.ts';
 import { isShowing, locateOn } from '../../engine/step/target.ts';
+import type { Frame } from '../../image/frame.ts';
 import { syntaxOf, targetsOf, type Action, type InputAction } from '../../language/actions.ts';
 import { describeAction } from '../../language/step-text.ts';
 import type { Step } from '../../language/step.ts';
 import { variablesIn } from '../../language/variables.ts';
 import type { View } from '../../reader/reader.ts';
+import { sceneOf } from '../../scene/scene.ts';
 import { isUndimmed } from '../../scene/targets/anchor.ts';
 import { buttonAround } from '../../scene/targets/relations.ts';
 import type { Done } from '../learning/demonstration.ts';
 
+const SAME_PX = 4;
+
+const layerAt = (frame: Frame, box: Region): Region | undefined =>
+  sceneOf(frame).dialogAt(box) ?? sceneOf(frame).menuAt(box);
+
 /** Decides when the navigator has mended a step, and how many of the flow's steps that has dealt with. */
 export class HandBack {
   private replaced: number | undefined;
-  /** Where the navigator has clicked something that has the same words as the next step's target. */
-  private namesake: Point | undefined;
+  /** The screen on which the navigator has clicked something that has the same words as the next step's target. */
+  private namesake: Frame | undefined;
   private readonly heldAtStart = new Set<number>();
 
   /** `rest` begins with the broken step, and the navigator may deal with no more than `reach` of them. */
@@ -56,7 +63,7 @@ export class HandBack {
       const box = await this.boxAimedAt(later.action, seen, aimed.at);
       if (!box) continue;
       if (!isFirstMove || !(await this.mayBeNamesake(at + 1, seen, box))) return true;
-      this.namesake = aimed.at;
+      this.namesake = seen.frame;
     }
     return false;
   }
@@ -75,11 +82,17 @@ export class HandBack {
     return index === 1;
   }
 
-  /** Whether the click on a namesake has brought what the broken step used to bring. */
+  /**
+   * Whether the click on a namesake has brought what the broken step used to bring. With no check to say so, the next
+   * target must be in a dialog or a menu that the click has opened. Anywhere else, it may be the same button of another row.
+   */
   private async hasLedOn(seen: View): Promise<boolean> {
-    const { checks } = this.rest[0]!;
-    const isStillThere = checks.length === 0 && (await this.boxAimedAt(this.rest[1]!.action, seen, this.namesake!));
-    return !isStillThere && this.guardHolds(1, seen);
+    if (this.rest[0]!.checks.length > 0) return this.guardHolds(1, seen);
+    const found = await locateOn(this.context, seen, targetsOf(this.rest[1]!.action)[0]!);
+    if (found?.kind !== 'found') return false;
+    const layer = layerAt(seen.frame, found.box);
+    const old = layerAt(this.namesake!, found.box);
+    return !!layer && !(old && encloses(grow(old, SAME_PX), layer));
   }
 
   /** How many steps the navigator has dealt with, once it has stopped. Undefined if it has passed over the broken one. */

@@ -14,12 +14,14 @@ import type { Action } from '../../language/actions.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOf, isUnchangedAt } from '../../scene/changes/effect.ts';
 import { chipOf, nameOnChip, showsChoice } from '../../scene/controls/chips.ts';
-import { INPUTS, isInput, TOGGLES } from '../../scene/controls/control.ts';
+import { INPUTS, isInput, TOGGLES, type Control } from '../../scene/controls/control.ts';
 import { controlsNamedBy } from '../../scene/controls/labels.ts';
 import { blankPointIn } from '../../scene/controls/likely-field.ts';
 import { percentAt, thumbOn, trackIn } from '../../scene/controls/slider.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
+import type { Clues } from '../../scene/targets/clues.ts';
+import { textsOn } from '../../scene/targets/describe.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
 import { showsWhole } from '../../scene/text/read-back.ts';
 import { cluesFor } from '../navigator/point.ts';
@@ -54,6 +56,11 @@ export const isClearing = (done: Done): boolean =>
 export const takesTyping = (later: readonly Done[]): boolean =>
   later.find((each) => !isClearing(each))?.action.kind === 'type';
 
+async function cluesOfInput({ box }: Control, filled: View, unscrolled: View[]): Promise<Partial<Clues>> {
+  const lines = await textsOn({ ...filled, bounds: box });
+  return { unscrolled, isTypedInto: true, roles: INPUTS, textsOnceFilled: lines.map(({ text }) => text) };
+}
+
 const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
   const at = later.findIndex((each) => !isClearing(each));
   const typing = later[at];
@@ -78,7 +85,8 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
         (await textIn(seen, area, hit.control)).lines.length === 0
       : await showsWhole({ ...typing.after, bounds: area }, variables.fill(text));
   if (!isReplaced) return undefined;
-  const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
+  const clues = await cluesOfInput(hit.control, typing.after, unscrolled);
+  const { target } = await describer.describe(seen, points[0]!, clues);
   return { action: { kind: 'fill', target, text: describer.typed(text) }, used: at + 2 };
 };
 
@@ -106,7 +114,7 @@ const asSelect: Fold = async (describer, [click, ...later], unscrolled) => {
   if (await showsChoice({ ...seen, bounds }, item.line.text)) return undefined;
   // What was typed into a search field may be the name of a row, which is no option.
   if (control.role === 'field' && !isSuggestion(control.box, item.box, click!, choice)) return undefined;
-  const { target } = await describer.describe(seen, points[0]!, { unscrolled, isTypedInto: true, roles: INPUTS });
+  const { target } = await describer.describe(seen, points[0]!, await cluesOfInput(control, choice.after, unscrolled));
   return { action: { kind: 'select', target, option: describer.shown(item.line.text) }, used: at + 2 };
 };
 

@@ -73,8 +73,18 @@ export function likelyFieldOf(scene: Scene, label: Region): Control | undefined 
   const box =
     nearest &&
     underToolbar(scene, nearest, tools.length >= TOOLBAR_ICONS - 1 && nearest.height < ONE_LINE_UNITS * unit);
-  return box && isSurelyNoButton(scene, box) ? (inputAt(scene, box) ?? doubtfulField(box)) : undefined;
+  const isField = box && (isSurelyNoButton(scene, box) || isInColumnOfFields(scene, box));
+  return isField ? (inputAt(scene, box) ?? doubtfulField(box)) : undefined;
 }
+
+/** Whether a box that is no known control has a field of its size right above or below it. */
+const isInColumnOfFields = (scene: Scene, box: Region): boolean =>
+  !scene.controlAt(centre(box)) &&
+  scene.controls().some(({ role, box: other, isDoubtful }) => {
+    const level = { ...other, y: box.y };
+    const isAlike = encloses(grow(level, 2), box) && encloses(grow(box, 2), level);
+    return role === 'field' && !isDoubtful && isAlike && gap(other, box) < box.height;
+  });
 
 /** A narrow box that touches a wide one holds that field's line numbers or its unit. */
 function pastGutter(scene: Scene, box: Region): Region {

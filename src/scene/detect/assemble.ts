@@ -17,7 +17,7 @@ import { findSurfaces } from '../controls/surfaces.ts';
 import type { Group, Layer, Parts, SceneText } from '../parts.ts';
 import { controlsAmong, lookOf, type Candidate } from './controls.ts';
 import { iconsAmong, twistiesAmong } from './icons.ts';
-import { asListIfArrowed, heldAgainstPeers, unstacked } from './inputs.ts';
+import { asListIfArrowed, heldAgainstPeers, unstacked, withoutPanel } from './inputs.ts';
 import { layersOf } from './layers.ts';
 import type { Networks, Verdict } from './networks.ts';
 import { doubtedIfGrey, usualContrastOf } from './paleness.ts';
@@ -49,6 +49,7 @@ export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> 
   const found = candidates
     .map((each) => asListIfArrowed(withLabels(each, candidates, texts, layers), icons, unit))
     .flatMap((each) => unstacked(each, enclosures, textBoxes, unit))
+    .map((each) => withoutPanel(each, enclosures, unit))
     .map((each, _, all) => doubtedIfGrey(frame, heldAgainstPeers(frame, each, all), usualContrast))
     .sort((a, b) => readingOrder(a.box, b.box));
   const controls = withOwnLabels(withoutRowIcons(found, unit), textBoxes, unit);

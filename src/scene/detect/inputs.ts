@@ -1,13 +1,15 @@
 import { centre, contains, encloses, grow, right, sameRow, type Region } from '../../core/geometry.ts';
 import { chromaOf, fillOf } from '../../image/colours.ts';
 import { colourDistance, type Frame } from '../../image/frame.ts';
-import type { Control } from '../controls/control.ts';
+import { ONE_LINE_UNITS, type Control } from '../controls/control.ts';
 import type { Picture } from '../parts.ts';
 
 // A unit is the height of the screen's usual text.
 const ARROW = { probability: 0.8, reachUnits: 2.8, offCentreUnits: 0.35 }; // A spin box has its arrow lower down.
 const ODD_FILL = { levels: 8, chroma: 28 }; // Of 255. A field with an error or the focus has a colour.
 const STACKED_SHARE = 0.55; // Of a box's height. Two lower ones fit in it.
+const PANEL_UNITS = 6; // A list with one chip in it is lower.
+const LIST_UNITS = 5; // A narrower box is a button.
 const MID_GREY = 0x808080;
 
 /** A field that ends in an icon that means "down" is a list. */
@@ -20,6 +22,18 @@ export function asListIfArrowed(control: Control, pictures: readonly Picture[], 
     Math.abs(centre(own).y - centre(box).y) <= ARROW.offCentreUnits * unit;
   const arrow = role === 'field' ? pictures.find(isArrow)?.box : undefined;
   return arrow ? { ...control, role: 'dropdown', arrow } : control;
+}
+
+/** A panel with one list in it can be taken for a tall list. Several chips make a list tall, but a single box does not. */
+export function withoutPanel(control: Control, enclosures: readonly Region[], unit: number): Control {
+  const { role, box, arrow } = control;
+  if (role !== 'dropdown' || box.height < PANEL_UNITS * unit) return control;
+  const [own, other] = enclosures.filter(
+    (each) => encloses(grow(box, -1), each) && each.height < ONE_LINE_UNITS * unit && each.width > LIST_UNITS * unit,
+  );
+  if (!own || other) return control;
+  const side = Math.min(own.height, 2 * unit);
+  return { ...control, box: own, arrow: arrow && { ...own, x: right(own) - side, width: side } };
 }
 
 /**

@@ -14,6 +14,8 @@ export interface Clues {
   mustOutlastData?: boolean;
   /** Whether keys followed. Undefined if that is not known. */
   isTypedInto?: boolean;
+  /** The texts in and at the edges of the field, once it had its value. */
+  textsOnceFilled?: readonly string[];
   /** The click has shown that it is no checkbox or radio button, however much it looks like one. */
   isNoToggle?: boolean;
   /** Those that the step's action can work on. */

@@ -10,7 +10,7 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import type { Frame } from '../../image/frame.ts';
-import type { Target } from '../../language/target.ts';
+import { SIDES, type Target } from '../../language/target.ts';
 import { isSure, type ReadLine, type View } from '../../reader/reader.ts';
 import { isInput } from '../controls/control.ts';
 import { sceneOf } from '../scene.ts';
@@ -62,9 +62,12 @@ export async function* descriptionsOf(
     yield* barePlacings({ box, control: hit.kind === 'control' ? hit.control : undefined }, target).map(at);
     if (hit.kind === 'text' && !target.role && sceneOf(frame).menuAt(box)) yield at({ role: 'menuitem' });
     for (const { text } of showsValue(target) ? [] : keysNear(kinds, box, clues)) yield at({ near: text, exact: true });
-    const isFar = ({ near }: Target): boolean =>
-      !!clues.mustOutlastData &&
-      kinds.texts.some((line) => line.text === near && gap(line.box, box) > NEAR_UNITS * sceneOf(frame).unit);
+    // An icon's picture finds it with no landmark at all, so any that is far off is the greater risk.
+    const isFar = (place: Target): boolean => {
+      const texts = hit.kind === 'icon' ? [place.near, ...SIDES.map((side) => place[side])] : [place.near];
+      const isOff = (line: ReadLine): boolean => gap(line.box, box) > NEAR_UNITS * sceneOf(frame).unit;
+      return !!clues.mustOutlastData && kinds.texts.some((line) => texts.includes(line.text) && isOff(line));
+    };
     const places = tiersOf(frame, kinds, box, target, clues)
       .flatMap((landmarks, tier) =>
         [...placingsBy(frame, kinds, box, landmarks)].map((place) => ({

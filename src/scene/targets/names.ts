@@ -3,7 +3,7 @@ import type { Frame } from '../../image/frame.ts';
 import { lineText } from '../../reader/placed-words.ts';
 import type { ReadLine, View } from '../../reader/reader.ts';
 import { isInput, type Control } from '../controls/control.ts';
-import { labelsOf } from '../controls/labels.ts';
+import { floatingLabelOf, labelsOf } from '../controls/labels.ts';
 import { sceneOf } from '../scene.ts';
 import { nameOfIcon } from './by-icon.ts';
 import { isLink } from './by-text.ts';
@@ -49,18 +49,18 @@ function namesOfControl(view: View, control: Control, texts: readonly ReadLine[]
     confidence >= LABEL_PERCENT || clues.shareOfValues(text) > 0;
   const isBefore = (line: ReadLine): boolean =>
     line.box.y < box.y + LABEL_UNITS * scene.unit || sameRow(line.box, grow(around(centre(box)), 2));
-  const usable = clues.mustOutlastData ? texts.filter((line) => isLegible(line) && isBefore(line)) : texts;
   const content = labelsOf(scene, control).find(({ isContent }) => isContent)?.label;
-  const namesAmong = (lines: readonly ReadLine[]): string[] =>
-    namesOf(view, { box, control }, lines).filter(
-      (label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label,
-    );
-  const own = namesAmong(usable.filter((line) => line.box !== content));
-  const labels = namesAmong(usable).map((label): Description => ({
-    target: { label },
-    box,
-    ...(clues.mustOutlastData && !own.includes(label) && { isLastResort: true }),
-  }));
+  // A label that rests in an empty field moves up when that is filled. A placeholder goes.
+  const isPlaceholder = (line: ReadLine): boolean =>
+    isInput(control) &&
+    (line.box === content || (encloses(box, line.box) && line.box !== floatingLabelOf(scene, control))) &&
+    !clues.textsOnceFilled?.includes(line.text);
+  const usable = clues.mustOutlastData
+    ? texts.filter((line) => isLegible(line) && isBefore(line) && !isPlaceholder(line))
+    : texts;
+  const labels = namesOf(view, { box, control }, usable)
+    .filter((label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label)
+    .map((label): Description => ({ target: { label }, box }));
   return [...labels.slice(0, MOST_LABELS), { target: { role }, box }];
 }
 
