@@ -1,7 +1,7 @@
 // Careful tests of real apps, behind a proxy that breaks them. The app's database says whether green was right.
 import { CAREFUL } from './lib/careful-suites.ts';
 import { FAULTS } from './lib/fault-proxy.ts';
-import { describeRun, isWrong, startFaultRunner } from './lib/fault-runner.ts';
+import { describeRun, isWrong, startFaultRunner, WITH_DATA } from './lib/fault-runner.ts';
 import { benchProject } from './lib/project.ts';
 import { seeded } from './lib/random.ts';
 import { Tally } from './lib/tally.ts';
@@ -9,27 +9,29 @@ import { withWebApp } from './lib/web-apps.ts';
 
 const NAMES = 'Harbor Meadow Summit Canyon Orchard Glacier Prairie Lagoon Tundra Valley'.split(' ');
 const FAULTY_RUNS = 75; // For each of two apps, cold and warm, which makes 300.
+const FAULTY_RUNS_WITH_DATA = 30; // Each test of an app with each fault.
 const FAULTY_RUNS_PER_HEALTHY_RUN = 3;
 const MAX_BATCHES = 3; // A fault does not strike in a test that fails before its write, so such runs are made up for.
 
-/** `sample` is the number of runs with a fault for each app, cold and again warm. */
+/** `sample` is the number of runs with a fault for each app, cold and again warm. `data` leaves those two phases out. */
 export async function run({ folders, sample = FAULTY_RUNS }) {
-  const apps = folders.length > 0 ? folders : Object.keys(CAREFUL);
+  const named = folders.filter((name) => CAREFUL[name]);
+  const apps = named.length > 0 ? named : Object.keys(CAREFUL);
   const byApp = await Promise.all(
-    apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample))),
+    apps.map((app) => withWebApp(app, (url, folder) => measure(app, url, folder, sample, folders.includes('data')))),
   );
   return [tableOf(byApp.flat())];
 }
 
-async function measure(app, url, folder, faultyRuns) {
+async function measure(app, url, folder, sample, isDataOnly) {
   const runner = await startFaultRunner(app, url, folder);
-  const random = seeded(faultyRuns).next;
+  const random = seeded(sample).next;
   const newValue = () => `${NAMES[Math.floor(random() * NAMES.length)]} Crew ${100 + Math.floor(random() * 900)}`;
   const { tests } = CAREFUL[app];
   const kinds = Object.keys(tests);
   const prepare = ({ kind, fault }, value) => ({ ...tests[kind](value), kind, fault, value, random: random() });
 
-  async function runPhase(phase, project, valueFor) {
+  async function runPhase(phase, project, valueFor, faultyRuns) {
     const plan = planOf(tests);
     const finished = [];
     let missing = faultyRuns;
@@ -43,15 +45,17 @@ async function measure(app, url, folder, faultyRuns) {
   }
 
   try {
-    const cold = await runPhase('Cold', benchProject(), newValue);
+    const withData = await runPhase(WITH_DATA, benchProject(), newValue, Math.min(sample, FAULTY_RUNS_WITH_DATA));
+    if (isDataOnly) return withData;
+    const cold = await runPhase('Cold', benchProject(), newValue, sample);
     // Each test keeps one value while warm, so one healthy run of it fills the cache and leaves its anchors.
     const project = benchProject();
     const values = Object.fromEntries(kinds.map((kind) => [kind, newValue()]));
     const warmUp = kinds.map((kind) => prepare({ kind }, values[kind]));
     for (const each of (await runner.run('Warm-up', project, warmUp)).filter(isWrong))
       console.log(`Warning: this test is not warm, since its warm-up failed. ${describeRun(each)}`);
-    const warm = await runPhase('Warm', project, (kind) => values[kind]);
-    return [...cold, ...warm];
+    const warm = await runPhase('Warm', project, (kind) => values[kind], sample);
+    return [...cold, ...warm, ...withData];
   } finally {
     runner.close();
   }

@@ -1,6 +1,7 @@
 // Tasks on other people's apps, done at a VNC viewer while `deskhand record` watches, and then replayed as they were saved.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseDocument } from 'yaml';
 import { packagePath } from '../src/core/package.ts';
 import { WEB_FLOWS } from './flows/web.ts';
 import { startDroppingProxy } from './lib/dropping-proxy.ts';
@@ -40,7 +41,8 @@ async function measure(name, tally) {
       await perform(viewer, goal.moves(vars), where, seeded(at));
       await viewer.close();
       recording.kill('SIGINT');
-      await recording;
+      const { all } = await recording;
+      if (goal.stored) followAdvice(project, files[at], all, goal.stored(vars));
       if (process.env.VERBOSE)
         console.log(readFileSync(join(project.folder, files[at]), 'utf8').replace(/^[^]*\ntests:/, ''));
     }
@@ -48,10 +50,17 @@ async function measure(name, tally) {
   project.env = { ...Object.fromEntries(secretsOf(project, files).map((secret) => [secret, 'Tr0ub4dor-xyz'])) };
 
   const replay = (drops) =>
-    withApp({ drops }, async ({ facts }) => {
+    withApp({ drops }, async ({ facts, folder }) => {
       const before = await facts();
       await project
-        .cli('run', ...files, '--frozen')
+        .cli(
+          'run',
+          ...files,
+          '--frozen',
+          ...(goals.some(({ stored }) => stored)
+            ? ['--allow-host', `--var=database=${join(folder, 'db.sqlite3')}`]
+            : []),
+        )
         .catch(({ all }) => process.env.VERBOSE && !drops && console.log(all));
       const after = await facts();
       const isDone = ({ effects }) =>
@@ -78,6 +87,14 @@ async function measure(name, tally) {
           status !== 'failed' && `task ${at + 1} is ${status}`,
         );
   proxy.close();
+}
+
+/** Adds the `data` check that saving has suggested to the test's last step. */
+function followAdvice(project, file, output, data) {
+  if (!output.includes('data: {')) throw new Error(`Saving ${file} suggested no data check:\n${output}`);
+  const suite = parseDocument(readFileSync(join(project.folder, file), 'utf8'));
+  suite.getIn(['tests', 0, 'steps']).items.at(-1).set('data', data);
+  project.write(file, suite.toString());
 }
 
 const secretsOf = ({ folder }, files) =>

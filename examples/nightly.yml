@@ -83,6 +83,12 @@ jobs:
       - run: npm ci
       - uses: actions/download-artifact@v8
         with: { pattern: shard-*, path: '${{ runner.temp }}/shards' }
+      # With the earlier nights, the merge can say whether a failure is new.
+      - uses: actions/cache/restore@v5
+        with:
+          path: deskhand-results/history.jsonl
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: history-
       - name: Merge the shards
         shell: bash
         env:
@@ -98,6 +104,11 @@ jobs:
       - uses: actions/cache/save@v5
         if: ${{ !cancelled() && hashFiles('deskhand-results/times.json') != '' }}
         with: { path: deskhand-results/times.json, key: 'times-${{ github.run_id }}' }
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && hashFiles('deskhand-results/history.jsonl') != '' }}
+        with:
+          path: deskhand-results/history.jsonl
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Offer what was learnt as a pull request
         if: ${{ !cancelled() }}
         env:

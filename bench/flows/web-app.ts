@@ -13,5 +13,7 @@ export const webFlowApp =
       const open = (path, see) => ({ open: proxy.url + path, see, timeout: '60s' });
       const hooks = { beforeAll: login?.(open), afterAll: flush?.(open) };
       const stepsBefore = ({ from }) => [open(...from)];
-      return work({ hooks, stepsBefore, where: proxy.where, facts: () => facts(folder, url) }).finally(proxy.close);
+      return work({ hooks, stepsBefore, folder, where: proxy.where, facts: () => facts(folder, url) }).finally(
+        proxy.close,
+      );
     });

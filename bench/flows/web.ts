@@ -1,7 +1,9 @@
 // Each goal has three sets of values, the navigator's moves, and the facts that it adds to the app's data or takes away.
+// `stored` is the `data` check for a goal that ends on a page which does not show its change.
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { rowsOf } from '../lib/careful-suites.ts';
 import { PEERS } from '../lib/peers.ts';
 import { USER, withWebApp } from '../lib/web-apps.ts';
 import { factsIn, numbered } from './facts.ts';
@@ -91,6 +93,12 @@ for each in ${JSON.stringify(names)}:
         ],
         ...[{ click: `#id_groups_from option|${group}` }, { click: '#id_groups_add' }, SAVE],
       ],
+      stored: ({ member, group }) => ({
+        ...rowsOf(
+          `select name from auth_user_groups join auth_user on user_id = auth_user.id join auth_group on group_id = auth_group.id where username = '${member}'`,
+        ),
+        equals: group,
+      }),
       effects: ({ member, group }) => [`+member ${member} ${group}`],
       check: { appears: 'was changed successfully' },
     },
@@ -106,6 +114,10 @@ for each in ${JSON.stringify(names)}:
         ],
         ...[{ click: '#id_is_active' }, SAVE],
       ],
+      stored: ({ leaver }) => ({
+        ...rowsOf(`select is_active from auth_user where username = '${leaver.toLowerCase()}'`),
+        equals: 0,
+      }),
       effects: ({ leaver }) => [`+inactive ${leaver.toLowerCase()}`],
       check: { appears: 'was changed successfully' },
     },

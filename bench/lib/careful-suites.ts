@@ -2,11 +2,19 @@
 import { USER } from './web-apps.ts';
 
 const reloadAnd = (checks) => ({ press: 'mod+r', ...checks });
+const SELECT = 'import sqlite3, sys\nfor row in sqlite3.connect(sys.argv[1]).execute(sys.argv[2]): print(*row)';
+/** The source of a `data` check: the rows of a query, from the file that the variable `database` names. */
+export const rowsOf = (query) => ({ host: ['python3', '-c', SELECT, '${database}', query] });
+const fromApi = (path, json) => ({
+  http: `\${app}/api/v1/${path}`,
+  headers: { Authorization: 'Basic ${LOGIN}' },
+  json,
+});
 const quoted = (text) => `'${text}'`;
 
 /**
  * `prepare` and `undo` are SQL, and `done` is a query that has a row if the app did what the test meant.
- * `write` is the request that makes the change.
+ * `stored` is the `data` check that can take the place of the last step, which reloads.
  */
 export const CAREFUL = {
   django: {
@@ -25,6 +33,7 @@ export const CAREFUL = {
           { press: 'enter', appears: 'was added successfully', never: 'Error' },
           reloadAnd({ see: { text: name, exact: true } }),
         ],
+        stored: { ...rowsOf('select name from auth_group'), equals: name },
         prepare: 'delete from auth_group',
         undo: 'delete from auth_group',
         done: `select 1 from auth_group where name = ${quoted(name)}`,
@@ -37,6 +46,7 @@ export const CAREFUL = {
           { press: 'enter', appears: 'was changed successfully' },
           reloadAnd({ see: { text: name, row: 'Quentin' } }),
         ],
+        stored: { ...rowsOf('select last_name from auth_user where id = 2'), equals: name },
         prepare: "update auth_user set last_name = 'Briggs' where id = 2",
         undo: "update auth_user set last_name = 'Briggs' where id = 2",
         done: `select 1 from auth_user where id = 2 and last_name = ${quoted(name)}`,
@@ -50,6 +60,7 @@ export const CAREFUL = {
           { click: 'Yes, I’m sure', appears: 'was deleted successfully' },
           reloadAnd({ notSee: name }),
         ],
+        stored: { ...rowsOf('select name from auth_group'), equals: 'Auditors' },
         prepare: `delete from auth_group; insert into auth_group (name) values ('Auditors'), (${quoted(name)})`,
         undo: `insert or ignore into auth_group (name) values (${quoted(name)})`,
         done: `select 1 where not exists (select 1 from auth_group where name = ${quoted(name)})`,
@@ -83,6 +94,7 @@ export const CAREFUL = {
           { click: 'Create Issue', appears: 'commented', never: 'Error' },
           reloadAnd({ see: name }),
         ],
+        stored: { ...fromApi(`repos/${USER.name}/ledger/issues`, '$[*].title'), equals: name },
         prepare: 'delete from issue',
         undo: 'delete from issue',
         done: `select 1 from issue where name = ${quoted(name)}`,
@@ -96,6 +108,7 @@ export const CAREFUL = {
           { click: 'Create Milestone', appears: 'has been created' },
           reloadAnd({ see: { text: name, exact: true } }),
         ],
+        stored: { ...fromApi(`repos/${USER.name}/ledger/milestones`, '$[*].title'), equals: name },
         prepare: 'delete from milestone',
         undo: 'delete from milestone',
         done: `select 1 from milestone where name = ${quoted(name)}`,
@@ -109,6 +122,7 @@ export const CAREFUL = {
           { click: 'Update Profile', appears: 'Your profile has been updated' },
           reloadAnd({ see: name }),
         ],
+        stored: { ...fromApi('user', '$.full_name'), equals: name },
         prepare: "update user set full_name = ''",
         undo: "update user set full_name = ''",
         done: `select 1 from user where full_name = ${quoted(name)}`,

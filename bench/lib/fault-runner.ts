@@ -5,11 +5,15 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { CAREFUL } from './careful-suites.ts';
 import { startFaultProxy } from './fault-proxy.ts';
+import { USER } from './web-apps.ts';
 
 const SQL = `import sqlite3, sys
 db = sqlite3.connect(sys.argv[1], timeout=30, isolation_level=None)
 for statement in sys.argv[2].split(';'): rows = db.execute(statement).fetchall()
 print(len(rows))`;
+
+/** The phase in which a `data` check takes the place of each test's reload. */
+export const WITH_DATA = 'With `data`, and no reload';
 
 /** Green although the database is wrong, or red although no fault struck. */
 export const isWrong = ({ isGreen, isDone, hasStruck }) => (isGreen ? !isDone : !hasStruck);
@@ -22,6 +26,7 @@ export function describeRun({ app, phase, name, isGreen, isDone, message, output
 export async function startFaultRunner(app, url, folder) {
   const { database, setUp, signIn } = CAREFUL[app];
   const countRows = async (sql) => +(await execa('python3', ['-c', SQL, join(folder, database), sql])).stdout;
+  const forData = { vars: { app: url, database: join(folder, database) }, secrets: ['LOGIN'] };
   const allRuns = [];
   let current;
 
@@ -48,18 +53,24 @@ export async function startFaultRunner(app, url, folder) {
     return allRuns[index];
   }
 
-  function testOf({ name, index, phase, path, steps: [first, ...rest] }) {
-    const steps = [{ open: `${proxy.url}${path}?case=${index}`, ...first, timeout: '30s' }, ...rest];
+  function testOf({ name, index, phase, path, stored, steps: [first, ...rest] }) {
+    const later = phase === WITH_DATA ? [...rest.slice(0, -1), { data: stored }] : rest;
+    const steps = [{ open: `${proxy.url}${path}?case=${index}`, ...first, timeout: '30s' }, ...later];
     // The tests of a run share the anchors of their service, so each cold test gets a service of its own.
     return { name, steps: phase === 'Cold' ? steps.map((step) => ({ ...step, service: `case-${index}` })) : steps };
   }
 
   async function run(phase, project, tests) {
     const runs = tests.map((test) => register(phase, test));
-    project.write('a.suite.yaml', { timeout: '4s', beforeAll: signIn(proxy.url), tests: runs.map(testOf) });
-    project.env = phase === 'Cold' ? { DESKHAND_CACHE: 'off' } : {};
+    project.write('a.suite.yaml', {
+      ...(phase === WITH_DATA && forData),
+      timeout: '4s',
+      beforeAll: signIn(proxy.url),
+      tests: runs.map(testOf),
+    });
+    project.env = { LOGIN: btoa(`${USER.name}:${USER.password}`), ...(phase === 'Cold' && { DESKHAND_CACHE: 'off' }) };
     const started = performance.now();
-    const command = project.cli('run', 'a.suite.yaml', '--no-screenshots');
+    const command = project.cli('run', 'a.suite.yaml', '--no-screenshots', '--allow-host');
     followOutput(command.stdout, runs);
     const { all } = await command.catch((error) => error);
     await judgeCurrent();

@@ -69,7 +69,7 @@ export async function openForCode(
     environment: run.environment,
     begin(name, number = 1) {
       const test = { name, position, steps: [], tags: [], locks: [] };
-      return beginTest(session, { id: idOf(suite, name), suite, test }, number, options.beforeAll);
+      return beginTest(session, { id: idOf(suite, test), suite, test }, number, options.beforeAll);
     },
     close: async () => void (await (closing ??= session.close().then(() => run.finish()))),
   };

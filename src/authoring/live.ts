@@ -44,7 +44,7 @@ export class LiveDesktop {
     private readonly settings: LiveSettings,
   ) {
     this.session = new DesktopSession(run);
-    this.withoutHooks = { ...suite, beforeAll: [], afterAll: [], isolation: 'suite' };
+    this.withoutHooks = { ...suite, beforeAll: [], afterAll: [], isolation: 'suite', serial: false };
   }
 
   static async open(suite: Suite, settings: LiveSettings, listener: RunListener): Promise<LiveDesktop> {
@@ -69,7 +69,7 @@ export class LiveDesktop {
       tags: [],
       locks: [],
     };
-    const planned = { id: idOf(this.suite, name), suite: this.withoutHooks, test };
+    const planned = { id: idOf(this.suite, test), suite: this.withoutHooks, test };
     // A folder for each, so that a page never shows an old picture under a new one's address.
     const out = resolve(this.settings.out, 'live', `${process.pid}-${++this.attempts}`);
     const attempt = await this.session.begin(planned, { out, vars: this.settings.vars, progress, emit });

@@ -78,7 +78,9 @@ export function withTest(
     'steps:',
     ...lines,
   ];
-  editor.editList(root, 'tests', items(names), [...items(names), test]);
+  // The rows of one test are one item.
+  const written = items([...new Map(old.tests.map((each) => [each.position, each.name])).values()]);
+  editor.editList(root, 'tests', written, [...written, test]);
   const edited = editor.toString();
   const { tests } = parseSuite(edited, file);
   if (tests.length === names.length + 1 && tests.at(-1)!.name === name) return { source: edited, name };

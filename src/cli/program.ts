@@ -21,6 +21,7 @@ import {
 const { version, description } = manifest();
 
 const READER_FILE = 'the file whose "reader" to use (default: models.config.yaml)';
+const HISTORY = 'the history of runs (default: history.jsonl under --out)';
 const ON_FAILURE = 'run this for each failed test, with its bug report on standard input';
 
 export const program = new Command('deskhand')
@@ -44,6 +45,7 @@ withRunOptions(
   .option('--times <file>', 'the times.json that shards are balanced by (default: the one under --out)')
   .option('--fail-on <statuses>', 'count healed or flaky tests as failures', failOn)
   .option('--on-failure <command>', ON_FAILURE)
+  .option('--history <file>', HISTORY)
   .option('--watch', 'run again whenever a suite, playbook or skill changes')
   .option('--from <step>', 'start at this step (its number, FILE:LINE or text), on the desktop that "vm start" keeps')
   .option('--record', 'keep every frame, prompt and decision under --out', false)
@@ -66,7 +68,16 @@ program
   .option('--out <dir>', 'where the joined results go', DEFAULT_OUT)
   .option('--run-id <id>', 'take only shards that were run with this --run-id')
   .option('--on-failure <command>', ON_FAILURE)
+  .option('--history <file>', HISTORY)
   .action(lazily(() => import('./run.ts'), 'merge'));
+
+program
+  .command('history')
+  .description('list the failing, the flakiest and the slowest tests of earlier runs')
+  .option('--out <dir>', 'where the runs wrote their results', DEFAULT_OUT)
+  .option('--history <file>', HISTORY)
+  .option('--json', 'print every run of every test as JSON')
+  .action(lazily(() => import('./history.ts'), 'history'));
 
 withEngineOptions(
   program

@@ -1,4 +1,5 @@
 import { Terminal } from '../report/terminal.ts';
+import { historyPath, noteHistory } from '../runner/history.ts';
 import { mergeShards } from '../runner/merge.ts';
 import type { RunOptions } from '../runner/plan.ts';
 import { withResultsFolder } from '../runner/results-file.ts';
@@ -11,6 +12,7 @@ export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn' | 'tags'> & 
   var?: Map<string, string>;
   failOn?: RunOptions['failOn'];
   onFailure?: string;
+  history?: string;
   watch?: boolean;
 };
 
@@ -27,6 +29,7 @@ export async function run(paths: string[], flags: RunFlags): Promise<void> {
     withResultsFolder(flags.out, async () => {
       const terminal = new Terminal(process.stdout, flags.out);
       const result = await runSuites(optionsOf(suites, flags), progress, terminal.show);
+      if (flags.from === undefined) await noteHistory(historyPath(flags), result);
       process.exitCode = await terminal.conclude(result, flags.onFailure);
     });
   await (flags.watch ? watch(paths, flags.models, once, progress) : once(paths));
@@ -34,10 +37,10 @@ export async function run(paths: string[], flags: RunFlags): Promise<void> {
 
 export async function merge(
   paths: string[],
-  { out, onFailure, runId }: Pick<RunFlags, 'out' | 'onFailure' | 'runId'>,
+  { out, onFailure, runId, history }: Pick<RunFlags, 'out' | 'onFailure' | 'runId' | 'history'>,
 ): Promise<void> {
   const terminal = new Terminal(process.stdout, out);
   process.exitCode = await withResultsFolder(out, async () =>
-    terminal.conclude(await mergeShards(paths, out, runId), onFailure),
+    terminal.conclude(await mergeShards(paths, { out, runId, history }), onFailure),
   );
 }

@@ -7,7 +7,7 @@ const MIN_PART_CHARACTERS = 6; // A shorter part of a secret gives little away.
 const ENCODED_PART_CHARACTERS = 12; // No word shares so long a stretch with base64.
 const MISREAD_SHARE = 1 / 4; // Of a secret's characters, which the reader may get wrong.
 
-/** Holds secret values. Only the keyboard calls `reveal`; all text that leaves a run goes through `scrub`. */
+/** Holds secret values. Only the keyboard and the headers of `data` call `reveal`. All text that leaves a run goes through `scrub`. */
 export class Secrets {
   readonly #values = new Map<string, string>();
   #pattern: RegExp | undefined;

@@ -13,6 +13,8 @@ export interface Guest {
   /** How a launched app has crashed, if one has. Each crash is told once. */
   takeCrash(progress: Progress): Promise<string | undefined>;
   shell(command: string, progress: Progress): Promise<void>;
+  /** What a script prints, whatever its exit code. It only reads, so an app that ends meanwhile has still crashed. */
+  printedBy(script: string, progress: Progress): Promise<string>;
   /** Brings a running app to the front. With no name, the one last opened or launched. */
   activate(app: string | undefined, progress: Progress): Promise<void>;
   foreground(screen: Region, progress: Progress): Promise<Foreground | undefined>;

@@ -5,6 +5,8 @@ import type { Screen } from '../desktop/screen.ts';
 import type { Frame } from '../image/frame.ts';
 import type { ActionKind } from '../language/actions.ts';
 import type { Check } from '../language/checks.ts';
+import type { DataQuery } from '../language/data.ts';
+import type { EarlierAnswer } from './data/answer.ts';
 import { Lessons } from './lessons.ts';
 import type { PendingReason, ProofEvent } from './proof/events.ts';
 import { NO_PROOF_YET, reduce, type Proof } from './proof/reducer.ts';
@@ -21,6 +23,8 @@ export class AttemptState {
   readonly lessons = new Lessons();
   /** By the path of a `file` check: the files that were there before the action. */
   readonly oldFiles = new Map<string, string[]>();
+  /** For each `data` check that is yet to pass. */
+  readonly earlierData = new Map<DataQuery, EarlierAnswer>();
   /** The screen's side of each of the proof's watches, by its id. */
   readonly subjects = new Map<number, WatchSubject>();
   /** Where checks have held, from the oldest that is still watched or the last input on. */

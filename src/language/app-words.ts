@@ -32,6 +32,9 @@ export const WORDS = {
   /** How an app confirms that something has gone. */
   removed:
     /(?<!\p{L})(removed|deleted|archived|cleared|done|saved|success\p{L}*|(signed|logged) out|thank you|undo|entfernt|gelöscht|supprimée?|eliminad[oa]|borrad[oa]|removid[oa]|excluíd[oa]|eliminat[oa]|verwijderd)(?!\p{L})/iu,
+  /** How an app confirms a write. */
+  stored:
+    /(?<!\p{L})(success\p{L}*|saved|stored|updated|changed|added|created|deleted|removed|gespeichert|erfolgreich|enregistrée?|guardad[oa])(?!\p{L})/iu,
   /** A word that denies the one after it. */
   denial:
     /^\W*(no|not|never|cannot|non|\p{L}+n't|nicht|kein\p{L}*|nie|pas|jamais|aucune?|não|nao|nunca|sin|niet|geen|не)$/iu,

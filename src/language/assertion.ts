@@ -15,11 +15,16 @@ const amount = s.refine(s.text, (text, tree, key) =>
     : s.refuse(tree, `"${key}" needs a number or a variable, but has ${JSON.stringify(text)}.`),
 );
 
+export const comparisonKeys = {
+  equals: s.anyText,
+  contains: s.text,
+  matches: patternShape,
+  atLeast: amount,
+  atMost: amount,
+};
+
 export const assertionShape: s.Shape<Assertion> = s.refine(
-  s.object(
-    { that: s.text, equals: s.anyText, contains: s.text, matches: patternShape, atLeast: amount, atMost: amount },
-    'that',
-  ),
+  s.object({ that: s.text, ...comparisonKeys }, 'that'),
   (assertion, tree) => {
     if (!COMPARISONS.some((key) => key in assertion))
       s.refuse(tree, `"assert" needs one of ${COMPARISONS.join(', ')}.`);

@@ -1,5 +1,6 @@
 import type { Region } from '../core/geometry.ts';
 import { assertionShape, mapAssertion, type Assertion } from './assertion.ts';
+import { dataShape, mapData, writeData, type DataQuery, type WrittenData } from './data.ts';
 import * as s from './shapes.ts';
 import {
   fieldShape,
@@ -33,6 +34,7 @@ export type Check =
   | { kind: 'never'; query: TextQuery; forMs?: number }
   | { kind: 'pixels'; region: Region; color: string; atLeast: number; tolerance: number }
   | { kind: 'file'; path: string; contains: string[] }
+  | { kind: 'data'; data: DataQuery }
   | { kind: 'expect'; statement: string; within?: Region; ignore: Region[] };
 
 export type CheckKind = Check['kind'];
@@ -55,6 +57,7 @@ export interface WrittenChecks
   never: WrittenNever | WrittenNever[];
   pixels: { region: Box; color: string; atLeast: number; tolerance?: number };
   file: string | { path: string; contains?: string | string[] };
+  data: Several<WrittenData>;
   expect: string;
 }
 
@@ -67,7 +70,6 @@ interface Syntax<C> {
   map?(check: C, change: (text: string) => string): Partial<C>;
   /** It finds something on screen. Beside such a check, a page that looks empty is taken to be the right one. */
   findsContent?: true;
-  needsGuest?: true;
   /** It says nothing of whether the last action had an effect. */
   provesNoAction?: true;
 }
@@ -165,7 +167,6 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
     ),
     write: ({ path, contains }) => (contains[0] ? { path, contains: contains[1] ? contains : contains[0] } : path),
     map: ({ path, contains }, change) => ({ path: change(path), contains: contains.map(change) }),
-    needsGuest: true,
   },
   pixels: {
     shape: s.refine(s.object(pixelKeys, 'region', 'color', 'atLeast'), (value) => {
@@ -180,6 +181,11 @@ export const CHECKS: { [Kind in CheckKind]: Syntax<CheckOf<Kind>> } = {
     }),
     write: ({ statement }) => statement,
     map: ({ statement }, change) => ({ statement: change(statement) }),
+  },
+  data: {
+    shape: s.described('What the app has stored', s.oneOrMore(s.named('data', dataShape))),
+    write: ({ data }) => writeData(data),
+    map: ({ data }, change) => ({ data: mapData(data, change) }),
   },
   never: {
     shape: neverShape,
@@ -224,6 +230,12 @@ export function writeChecks(checks: readonly Check[], folder?: string): Record<s
 export function mapCheck<C extends Check>(check: C, change: (text: string) => string): C {
   return { ...check, ...(CHECKS[check.kind] as Syntax<Check>).map?.(check, change) };
 }
+
+export const needsGuest = (check: Check): boolean =>
+  check.kind === 'file' || (check.kind === 'data' && !!(check.data.file ?? check.data.shell));
+
+export const dataIn = (checks: readonly Check[]): DataQuery[] =>
+  checks.flatMap((check) => (check.kind === 'data' ? check.data : []));
 
 /** The pictures that a check needs, by their absolute paths. */
 export const imagesOf = (check: Check): string[] =>

@@ -3,7 +3,7 @@ import { DeskhandError, messageOf } from '../core/errors.ts';
 import * as s from './shapes.ts';
 
 const MATCH_MS = 1000; // Only a pattern that backtracks without end takes this long.
-const VARIABLE = /\$?\$\{[^}]*\}/g;
+export const VARIABLE = /\$?\$\{[^}]*\}/g;
 
 export const patternShape = s.refine(s.text, (pattern, tree) => {
   try {

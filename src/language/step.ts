@@ -1,7 +1,7 @@
 import type { SourcePosition } from '../core/errors.ts';
 import { parseChord, type Modifier } from '../core/keys.ts';
 import { ACTIONS, isPointerAction, syntaxOf, targetsOf, type Action, type ActionKind } from './actions.ts';
-import { checkKeys, mapCheck, readChecks, type Check } from './checks.ts';
+import { checkKeys, dataIn, mapCheck, readChecks, type Check } from './checks.ts';
 import * as s from './shapes.ts';
 import { textsOf, type Target } from './target.ts';
 
@@ -122,12 +122,13 @@ export function checksOf({ checks, condition, requires = [] }: Step): Check[] {
 
 export const isReadOnly = ({ action }: Step): boolean => !action || !!syntaxOf(action).readOnly;
 
-/** A step's texts that may name variables. Only those that are typed may name a secret. */
+/** A step's texts that may name variables. Only those that are typed, or sent as headers, may name a secret. */
 export function templatesOf(step: Step): { typed: string[]; shown: string[] } {
   const { action } = step;
   const shown = [...((action && syntaxOf(action).shown?.(action)) ?? []), ...targetsOf(action).flatMap(textsOf)];
   for (const check of checksOf(step)) mapCheck(check, (text) => (shown.push(text), text));
-  return { typed: (action && syntaxOf(action).typed?.(action)) ?? [], shown };
+  const headers = dataIn(checksOf(step)).flatMap((data) => Object.values(data.headers ?? {}));
+  return { typed: [...((action && syntaxOf(action).typed?.(action)) ?? []), ...headers], shown };
 }
 
 /** The texts that the reader has to find for a step. A target with an image can do without. */

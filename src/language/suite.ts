@@ -4,6 +4,7 @@ import type { Region } from '../core/geometry.ts';
 import type { Chord } from '../core/keys.ts';
 import { slug } from '../core/names.ts';
 import { neverShape, type CheckOf } from './checks.ts';
+import { eachShape, namedRows, type TestRow } from './rows.ts';
 import * as s from './shapes.ts';
 import { autoScroll, holdShape, stepReference, type Step } from './step.ts';
 import { parseTree, type Tree } from './yaml-tree.ts';
@@ -28,6 +29,8 @@ export interface Test extends Marks, Demands {
   position: SourcePosition;
   steps: Step[];
   timeoutMs?: number;
+  /** The tests of one `each` share their steps. */
+  row?: TestRow;
 }
 
 export interface Window {
@@ -88,6 +91,8 @@ export interface Suite extends Record<Hook, Step[]>, Demands {
   heal: boolean;
   /** How often the desktop is replaced. */
   isolation: 'suite' | 'test';
+  /** Its tests build on each other. */
+  serial: boolean;
   tests: Test[];
   /** It stands for code or a workflow file. */
   unlisted?: true;
@@ -109,19 +114,22 @@ const demands = {
   strict: s.described('false: a check that proves nothing is a warning, not a failure', s.flag),
 };
 
+type WrittenTest = Test & { each?: s.ValueOf<typeof eachShape> };
+
 const test = s.refine(
   s.object(
     {
       name: s.text,
       steps: s.list(stepReference, 1),
       timeout: s.described('For the whole test', s.duration),
+      each: eachShape,
       ...marks,
       ...demands,
     },
     'name',
     'steps',
   ),
-  ({ timeout: timeoutMs, tags = [], lock: locks = [], ...rest }, { position }): Test => {
+  ({ timeout: timeoutMs, tags = [], lock: locks = [], ...rest }, { position }): WrittenTest => {
     return { ...rest, position, timeoutMs, tags, locks };
   },
 );
@@ -163,6 +171,7 @@ export const suiteShape = s.object(
     os: s.described('Skip this suite on any other guest', s.choice('macos', 'linux')),
     redact: s.described('Variables that are kept out of recordings', s.oneOrMore(s.variableName)),
     isolation,
+    serial: s.described('true: the tests run in order on one desktop, and a failure skips the rest', s.flag),
     ...marks,
     beforeAll: s.list(stepReference),
     before: s.list(stepReference),
@@ -173,13 +182,19 @@ export const suiteShape = s.object(
   'tests',
 );
 
-export function parseSuite(source: string, path: string): Suite {
+/** `permitFile` throws for a file of rows that may not be read. */
+export function parseSuite(source: string, path: string, permitFile?: (path: string) => void): Suite {
   const tree = parseTree(source, path);
-  return suiteOf(suiteShape.read(tree, 'A suite'), tree);
+  const fields = suiteShape.read(tree, 'A suite');
+  for (const { each } of fields.tests) if (typeof each === 'string') permitFile?.(each);
+  return suiteOf(fields, tree);
 }
 
 export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite {
-  const { tests, vars = new Map<string, string>(), secrets = [] } = fields;
+  const { vars = new Map<string, string>(), secrets = [] } = fields;
+  const tests = fields.tests.flatMap(({ each, ...test }): Test[] =>
+    each ? namedRows(test, each).map((own) => ({ ...test, ...own })) : [test],
+  );
   const { time: timeMs = DEFAULT_BUDGET.timeMs, ...budget } = fields.budget ?? {};
   const names = new Set<string>();
   for (const each of tests) {
@@ -187,8 +202,13 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
       s.refuse(each, `Two tests are named "${each.name}". Results and baselines go by name, so rename one.`);
     names.add(each.name);
   }
-  for (const secret of secrets)
+  for (const secret of secrets) {
     if (vars.has(secret)) s.refuse(tree, `${secret} is under both "vars" and "secrets". Remove it from "vars".`);
+    const row = tests.find((each) => each.row?.values.has(secret))?.row;
+    if (row) s.refuse(row, `${secret} is both a column and a secret. Remove the column.`);
+  }
+  if (fields.serial && fields.isolation === 'test')
+    s.refuse(tree, 'The tests of a "serial" suite share one desktop. Remove "isolation: test".');
   return {
     file: tree.position.file,
     service: fields.service ?? slug(basename(tree.position.file).replace(/(\.(suite|workflows))?\.ya?ml$/i, '')),
@@ -207,6 +227,7 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
     heal: fields.heal ?? true,
     autoScroll: fields.autoScroll ?? true,
     isolation: fields.isolation ?? 'suite',
+    serial: fields.serial ?? false,
     beforeAll: fields.beforeAll ?? [],
     before: fields.before ?? [],
     after: fields.after ?? [],
@@ -221,5 +242,8 @@ export function suiteOf(fields: s.ValueOf<typeof suiteShape>, tree: Tree): Suite
 }
 
 export function stepsOfSuite(suite: Suite): Step[] {
-  return [...HOOKS.flatMap((hook) => suite[hook]), ...suite.tests.flatMap((test) => test.steps)];
+  return [...HOOKS.flatMap((hook) => suite[hook]), ...new Set(suite.tests.flatMap((test) => test.steps))];
 }
+
+export const columnsOf = (tests: readonly Test[]): Set<string> =>
+  new Set(tests.flatMap(({ row }) => [...(row?.values.keys() ?? [])]));

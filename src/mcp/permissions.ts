@@ -5,8 +5,9 @@ import type { GuestOs } from '../desktop/keyboard.ts';
 import { refuse } from '../engine/gate/gate.ts';
 import { leavesApp } from '../engine/gate/keys.ts';
 import { targetsOf, type ActionOf } from '../language/actions.ts';
-import { imagesOf } from '../language/checks.ts';
+import { dataIn, imagesOf } from '../language/checks.ts';
 import { commandWords, pageToOpen } from '../language/commands.ts';
+import { addressOf } from '../language/data.ts';
 import { checksOf, templatesOf, type Step } from '../language/step.ts';
 import type { Variables } from '../language/variables.ts';
 import { isPlainlyBelow, isUnder } from './paths.ts';
@@ -55,6 +56,12 @@ export function permit(grants: Grants, step: Step, variables: Variables, os: Gue
     // A path that the step itself is yet to extract could be any.
     if (check.kind === 'file') requireInHome(grants, variables.canFill(check.path) ? fill(check.path) : '/');
   }
+  for (const { file, shell, http } of dataIn(checksOf(step))) {
+    if (file) requireInHome(grants, variables.canFill(file) ? fill(file) : '/');
+    if (shell && !grants.allowShell) refuse('shell', `This runs a command. ${ASK} --allow-shell`);
+    // An address is put here again before each request.
+    if (http && variables.canFill(http)) requireSite(grants, addressOf(variables.pieces(http)).href);
+  }
   for (const { image } of targetsOf(action)) if (image) requireFile(grants, image);
   if (action?.kind === 'shell' && !grants.allowShell) refuse('shell', `This runs a command. ${ASK} --allow-shell`);
   if (action?.kind === 'launch') requireLaunch(grants, launchOf(action, fill));
@@ -83,7 +90,7 @@ function requireSite(grants: Grants, address: string): void {
     );
 }
 
-function requireFile({ places }: Grants, path: string): void {
+export function requireFile({ places }: Grants, path: string): void {
   if (!['.', ...places].some((place) => place === '*' || (!URL.canParse(place) && isUnder(place, path))))
     refuse('open', `${path} is hidden, or outside the project. ${ASK} --allow-open ${quoteForShell(path)}`);
 }

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { loadSuiteToExtend } from '../authoring/suite-file.ts';
 import { asDeskhandError, ignoring } from '../core/errors.ts';
+import { dataIn } from '../language/checks.ts';
 import { pageToOpen } from '../language/commands.ts';
-import { templatesOf, type Step } from '../language/step.ts';
+import { checksOf, templatesOf, type Step } from '../language/step.ts';
 import { stepsOfSuite, type Suite } from '../language/suite.ts';
 import { BUILT_IN, Variables, variablesIn } from '../language/variables.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -38,12 +39,17 @@ export async function grantsOfProject(
       if (action?.kind === 'launch') launches.add(launchOf(action, fill));
       const page = action?.kind === 'open' && pageToOpen(fill(action.url), position);
       if (page) places.add('url' in page ? siteOf(page.url) : page.path);
+      for (const { http } of dataIn(checksOf(step))) if (http) places.add(siteOf(fill(http)));
     } catch (error) {
       ignoring('BAD_FILE')(error);
     }
   };
   for (const step of ofFlows) note(step, []);
-  for (const suite of suites) for (const step of [...stepsOfSuite(suite), ...ofFlows]) note(step, suite.vars);
+  for (const suite of suites) {
+    for (const step of [...stepsOfSuite(suite), ...ofFlows]) note(step, suite.vars);
+    for (const { row, steps } of suite.tests)
+      for (const step of row ? [...suite.before, ...steps] : []) note(step, [...suite.vars, ...row!.values]);
+  }
   const known = (all: Set<string>): string[] => [...all].filter((each) => !each.includes(UNKNOWN));
   const secrets = suites.flatMap((suite) => suite.secrets).filter((name) => process.env[name]);
   return { places: known(places), launches: known(launches), secrets };

@@ -10,6 +10,7 @@ import { loadImage } from '../image/image-file.ts';
 import { openReader } from '../models/reader.ts';
 import { writeReports } from '../report/files.ts';
 import { describeFailure, describeRun } from '../report/wording.ts';
+import { historyPath, noteHistory } from '../runner/history.ts';
 import { loadModelsConfig } from '../runner/project.ts';
 import { readResults, REPORT_FILE, SCREENSHOT_PATH, withResultsFolder } from '../runner/results-file.ts';
 import { decidingAttempt, everyStep, failureOf, type RunEvent, type TestResult } from '../runner/results.ts';
@@ -34,6 +35,7 @@ export async function runTests(
   };
   const result = await withResultsFolder(settings.out, async () => {
     const own = await runSuites({ ...settings, paths, grep, workers: 1, failOn: [], tags: [] }, call.progress, emit);
+    await noteHistory(historyPath(settings), own);
     await writeReports(own, settings.out);
     return own;
   });

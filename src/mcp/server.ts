@@ -8,7 +8,7 @@ import type { Suite } from '../language/suite.ts';
 import { Calls } from './calls.ts';
 import { Explorer } from './explorer.ts';
 import { inProject } from './paths.ts';
-import { permit, type Grants } from './permissions.ts';
+import { permit, requireFile, type Grants } from './permissions.ts';
 import { ABOUT_APP_CONTENT } from './reply.ts';
 import { describeFailed, runTests } from './runs.ts';
 import { saveFlow, saveTest } from './saving.ts';
@@ -40,7 +40,11 @@ export function createServer(
   warn: (text: string) => void,
 ): { server: McpServer; close: () => Promise<void> } {
   const secrets = new Secrets(grants.secrets, process.env);
-  const settings: LiveSettings = { ...given, permit: (...asked) => permit(grants, ...asked) };
+  const settings: LiveSettings = {
+    ...given,
+    permit: (...asked) => permit(grants, ...asked),
+    permitFile: (path) => requireFile(grants, path),
+  };
   const suite = { ...named, secrets: grants.secrets, tests: [] };
   const calls = new Calls(secrets);
   const explorer = new Explorer(suite, settings, warn);

@@ -45,6 +45,9 @@ export const STEP_KEYS: Record<string, JsonSchema> = {
   file: oneOrMore(
     'Check: {"path": "~/notes.txt", "contains": "Ada"}, for a file that the action of the same step saves',
   ),
+  data: oneOrMore(
+    'Check: what the action of the same step stores, as {"http": "https://shop.example/api/users", "json": "$[*].name", "contains": "Ada"}. Also from "file" or "shell", and with "equals" or "count"',
+  ),
   timeout: text('How long the target and the checks may take, such as "30s". 10s by default'),
   irreversible: {
     type: 'boolean',

@@ -1,4 +1,4 @@
-import { warningOfValues } from '../authoring/unchecked.ts';
+import { warningOfResult } from '../authoring/unchecked.ts';
 import { DeskhandError } from '../core/errors.ts';
 import { count } from '../core/names.ts';
 import { syntaxOf } from '../language/actions.ts';
@@ -89,7 +89,7 @@ export class Transcript {
         ({ number, step }) =>
           `Nothing checks step ${number} (${describeAction(step.action)}): no check turned true between it and the next action.`,
       ),
-      warningOfValues(steps, secrets) ?? [],
+      warningOfResult(steps, secrets) ?? [],
       ...this.gaps,
     ].flat();
     return {

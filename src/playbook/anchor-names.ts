@@ -17,7 +17,10 @@ export function anchorNamesInSuite(suite: Suite, tests = suite.tests): AnchorNam
   const file = basename(suite.file);
   const names = [
     ...HOOKS.flatMap((hook) => namesIn([file, 'hook', hook], suite[hook])),
-    ...tests.flatMap((test) => namesIn([file, test.name], test.steps)),
+    // The rows of a test share its anchors.
+    ...[...new Map(tests.map((test) => [test.row?.template ?? test.name, test.steps]))].flatMap(([name, steps]) =>
+      namesIn([file, name], steps),
+    ),
   ];
   return new Map(names.map(([target, name]) => [target, suite.unlisted ? `${UNLISTED}/${name}` : name]));
 }

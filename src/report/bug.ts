@@ -3,6 +3,7 @@ import { count } from '../core/names.ts';
 import { shellLine } from '../core/shell.ts';
 import type { StepRecord } from '../engine/trace/record.ts';
 import { decidingAttempt, type RunResult, type TestResult } from '../runner/results.ts';
+import { describeTrend } from './trend.ts';
 import { describeAttempt, describeFailure } from './wording.ts';
 
 export const BUG_FILE = 'bug.md';
@@ -37,6 +38,8 @@ export function bugReport(test: TestResult, { runId, startedAt }: RunResult): st
     ...(end > MAX_STEPS ? [`(${count(end - MAX_STEPS, 'step')} before these)`] : []),
     ...lines.slice(Math.max(0, end - MAX_STEPS), end),
   ];
+  const trend = describeTrend(test.history);
+  const grep = test.serial ? '' : ` --grep ${shellLine(test.name)}`;
   const parts = [
     `## ${test.status}: ${code(test.name)}`,
     block(describeFailure(error!)),
@@ -45,8 +48,9 @@ export function bugReport(test: TestResult, { runId, startedAt }: RunResult): st
     [
       `- Test: ${code(`${test.file}:${test.line}`)}, deskhand-${test.id}`,
       `- Run ${runId} of ${startedAt}, ${describeAttempt(test, attempt).toLowerCase()}, ${error!.code}`,
+      ...(trend ? [`- History: ${trend}`] : []),
       ...Object.entries(test.values).map(([name, value]) => `- ${code(`${name} = ${value}`)}`),
-      `- To run it again: ${code(`deskhand run ${shellLine(test.file)} --grep ${shellLine(test.name)}`)}`,
+      `- To run it again: ${code(`deskhand run ${shellLine(test.file)}${grep}`)}`,
     ].join('\n'),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;

@@ -18,6 +18,7 @@ import { Gallery } from './page/gallery.ts';
 import { browserScript } from './page/scripts.ts';
 import { stepList } from './page/steps.ts';
 import { STYLE } from './page/style.ts';
+import { describeTrend } from './trend.ts';
 import { describeAttempt, describeCalls, describeFailure, describeRun, describeUpdate } from './wording.ts';
 
 const OWN_FILE = /^[a-z0-9-]+\/files\/[^/]+$/;
@@ -65,7 +66,7 @@ ${scripts.map((script) => html`<script type="module">${new Markup(script)}</scri
 function failureList(tests: readonly TestResult[]): Markup | false {
   const items = tests.filter(failureOf).map((test) => {
     const [reason] = failureOf(test)!.message.split('\n');
-    return html`<li><b class="${test.status}">${test.status}</b> <a href="#test-${test.id}">${test.name}</a> <small>${reason}</small></li>`;
+    return html`<li><b class="${test.status}">${test.status}</b> <a href="#test-${test.id}">${test.name}</a> <i>${describeTrend(test.history)}</i> <small>${reason}</small></li>`;
   });
   return items.length > 0 && html`<ol class="failures">${items}</ol>`;
 }
@@ -86,7 +87,13 @@ function section(test: TestResult, reason: Markup | undefined, result: RunResult
   const repairs = result.playbooks.filter(
     (update) => update.diff && healed.some(({ steps }) => steps.some(({ position }) => position.file === update.file)),
   );
-  const details = [...tags, `${file}:${line}`, formatDuration(durationMs), describeCalls([test])];
+  const details = [
+    describeTrend(test.history),
+    ...tags,
+    `${file}:${line}`,
+    formatDuration(durationMs),
+    describeCalls([test]),
+  ].filter(Boolean);
   return html`<details class="test" id="test-${id}" data-status="${status}" ${status !== 'passed' && 'open'}><summary><b class="${status}">${status}</b> ${name}<small>${details.join(' · ')} · <a href="#test-${id}">link</a></small></summary>
 ${skipReason && html`<p>${skipReason}</p>`}${breaksFailOn(test, result.failOn) && html`<p class="failed">--fail-on does not allow this.</p>`}${others.length > 0 && html`<h3>${title(deciding!)}, which decides</h3>`}${reason}${repairs.map(playbookChange)}${dataOf(test)}${stepList(deciding?.steps ?? [], gallery)}${others}
 ${failureOf(test) && html`<details><summary>Bug report in Markdown</summary><button class="copy">Copy</button><pre>${bugReport(test, result)}</pre></details>`}

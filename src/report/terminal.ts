@@ -18,6 +18,7 @@ import {
 } from '../runner/results.ts';
 import { writeReports } from './files.ts';
 import { handOverFailures } from './on-failure.ts';
+import { describeTrend } from './trend.ts';
 import { describeCalls, describeFailure, describeMeans, describeRun, describeUpdate } from './wording.ts';
 
 type Colour = 'green' | 'yellow' | 'red' | 'dim' | 'bold';
@@ -64,9 +65,11 @@ export class Terminal {
       if (test.skipReason) this.line(0, [`skipped: ${test.name}.`, 'yellow'], [test.skipReason]);
       if (breaksFailOn(test, failOn))
         this.line(0, [`${test.name} is ${test.status}, which --fail-on does not allow.`, 'red']);
+      const trend = describeTrend(test.history);
+      if (test.status === 'flaky') this.line(0, [`flaky: ${test.name}`, 'yellow'], [trend && `(${trend})`]);
       if (!failure || failure.code === 'INTERRUPTED') continue;
       const text = describeFailure(failure, failure.screenshot && displayPath(join(this.out, failure.screenshot)));
-      this.line(0, [`${test.status}: ${test.name}`, 'red']);
+      this.line(0, [`${test.status}: ${test.name}`, 'red'], [trend && `(${trend})`]);
       this.line(0, told.has(text) ? ['  As above.\n', 'dim'] : [`${text}\n`]);
       told.add(text);
     }

@@ -24,9 +24,9 @@ import {
 } from './results.ts';
 import { skipReasonOf, type PlannedTest } from './selection.ts';
 
-/** Ends an attempt, and gives it as results.json shows it. A failure's screenshot is written under `out`. */
 const UNREAD_COLOUR = 0x0080ff; // Orange, with red in the lowest byte.
 
+/** Ends an attempt, and gives it as results.json shows it. A failure's screenshot is written under `out`. */
 export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const { state, error, planned, run, number } = attempt;
   const { secrets, redactor, desktop } = attempt.services;
@@ -73,7 +73,7 @@ export function notRun(error: DeskhandError, secrets: Secrets): AttemptResult {
 export function addAttempt(result: TestResult, attempt: AttemptResult, models: Models = {}): void {
   result.attempts.push(attempt);
   const { status } = decidingAttempt(result)!;
-  result.status = isGreen(status) && result.attempts.length > 1 ? 'flaky' : status;
+  result.status = isGreen(status) && result.attempts.some((each) => !isGreen(each.status)) ? 'flaky' : status;
   result.durationMs += attempt.durationMs;
   result.values = valuesIn(attempt.steps);
   addUsage(result, models);
@@ -92,6 +92,7 @@ export function untried(planned: PlannedTest, os?: GuestOs): TestResult {
     modelCalls: { navigator: 0, verifier: 0, reasoner: 0 },
     tokens: tokensOf({}),
     tags: test.tags,
+    serial: suite.serial || undefined,
     skipReason: skipReasonOf(planned, os),
     values: {},
     attempts: [],

@@ -30,6 +30,8 @@ export interface AttemptOptions {
   progress: Progress;
   /** 1 for the first try. */
   number?: number;
+  /** It is tried again if it fails in a way that allows that. */
+  hasTries?: boolean;
   emit?: (event: StepEvent) => void;
 }
 
@@ -70,10 +72,7 @@ export class TestAttempt {
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
     if (run.settings.screenshots === true && suite.screenshots)
       this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, services);
-    const redacted = suite.redact.map((name): [string, string] => [
-      name,
-      options.vars.get(name) ?? suite.vars.get(name) ?? '',
-    ]);
+    const redacted = suite.redact.map((name): [string, string] => [name, this.vars.get(name) ?? '']);
     run.hidden = run.hidden.including(redacted);
     this.recorder = run.recording && new RunRecorder(run.recording, secrets.including(redacted), redactor);
     const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
@@ -82,6 +81,12 @@ export class TestAttempt {
     const ended = (conversation: Conversation): void => trace.record({ kind: 'consultation', conversation });
     for (const model of Object.values(services.models))
       model.observer = { beforeCall: () => this.countModelCall(), ended };
+  }
+
+  /** The suite's variables, those of --var, and those of the test's row. */
+  get vars(): Map<string, string> {
+    const { suite, test } = this.planned;
+    return new Map([...suite.vars, ...this.options.vars, ...(test.row?.values ?? [])]);
   }
 
   get mayBeFrozen(): boolean {
@@ -94,7 +99,7 @@ export class TestAttempt {
 
   get willRetry(): boolean {
     const { proof } = this.state;
-    const hasTries = this.number <= (this.run.settings.retries ?? 0) && !this.options.progress.signal.aborted;
+    const hasTries = !!this.options.hasTries && !this.options.progress.signal.aborted;
     return hasTries && (proof.fault === 'failed' || proof.fault === 'infrastructure') && mayRepeat(proof);
   }
 
@@ -226,9 +231,9 @@ export class TestAttempt {
     const { services, options } = this;
     const { service, timeoutMs } = suite;
     const playbook = await services.playbooks.store.load(service);
+    const isForAllTests = [ownerOfHook(suite, 'beforeAll'), ownerOfHook(suite, 'afterAll')].includes(owner);
     const vars: [string, string][] = [
-      ...suite.vars,
-      ...options.vars,
+      ...(isForAllTests ? [...suite.vars, ...options.vars] : this.vars),
       ['run.id', services.policy.runId],
       ['test.id', id],
     ];

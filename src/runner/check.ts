@@ -5,7 +5,7 @@ import type { DeskhandError } from '../core/errors.ts';
 import { unlessMissing } from '../core/files.ts';
 import { namesSetBy } from '../language/actions.ts';
 import { ROLES } from '../language/models-config.ts';
-import { stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
+import { columnsOf, stepsOfSuite, SUITE_SUFFIX, type Suite } from '../language/suite.ts';
 import { parseWorkflows, WORKFLOWS_SUFFIX } from '../language/workflows.ts';
 import { parseTree, readSource } from '../language/yaml-tree.ts';
 import { PlaybookStore } from '../playbook/store.ts';
@@ -99,5 +99,6 @@ async function namesInProject(store: PlaybookStore): Promise<string[]> {
   const handedOver = steps.flatMap(({ action }) =>
     action?.kind === 'use' ? [...action.with.keys()] : namesSetBy(action),
   );
-  return [...new Set([...suites.flatMap(({ vars, secrets }) => [...vars.keys(), ...secrets]), ...handedOver])];
+  const given = suites.flatMap(({ vars, secrets, tests }) => [...vars.keys(), ...secrets, ...columnsOf(tests)]);
+  return [...new Set([...given, ...handedOver])];
 }

@@ -66,7 +66,7 @@ export async function environmentFor(
   const problems = validator.problems;
   if (!hasGuestCommands(desktop) && validator.firstGuestCommand) {
     const problem =
-      'This needs commands in the guest (open, launch, quit, shell, activate, put, get, upload, file or window.apps), and a plain VNC desktop has none. Add "ssh: user@host" to its file under vm/ and use --vm, or start the app beforehand.';
+      'This needs commands in the guest (open, launch, quit, shell, activate, put, get, upload, file, data from a file or shell, or window.apps), and a plain VNC desktop has none. Add "ssh: user@host" to its file under vm/ and use --vm, or start the app beforehand.';
     problems.push(new DeskhandError('GUEST_COMMANDS_MISSING', problem, validator.firstGuestCommand));
   }
   if (validator.firstHostCommand && !allowHost) {

@@ -9,6 +9,7 @@ import { quoteForShell } from '../core/shell.ts';
 import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
+import { historyPath, noteHistory } from './history.ts';
 import { finishKilledRuns, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
 import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
@@ -23,7 +24,11 @@ interface Part {
 }
 
 /** Joins the results of shards, and takes in what they learnt. With a shard missing it takes in nothing, so it can be run again. */
-export async function mergeShards(paths: readonly string[], out: string, runId?: string): Promise<RunResult> {
+export async function mergeShards(
+  paths: readonly string[],
+  options: { out: string; runId?: string; history?: string },
+): Promise<RunResult> {
+  const { out, runId } = options;
   const parts = (await partsUnder(paths)).sort((a, b) => a.result.shard.index - b.result.shard.index);
   const remedy = 'Give the --out folders of runs with --shard.';
   if (parts.length === 0)
@@ -59,6 +64,7 @@ export async function mergeShards(paths: readonly string[], out: string, runId?:
   for (const { folder, result } of parts)
     for (const own of result.tests.map(folderOf))
       await unlessMissing(cp(join(folder, own), join(out, own), { recursive: true }));
+  await noteHistory(historyPath(options), merged, results);
   if (gaps.length === 0) {
     const failed = (error: unknown): number => merged.errors.push(asFailure(asDeskhandError(error)));
     await recordTimes(out, merged.tests).catch(failed);
@@ -69,7 +75,7 @@ export async function mergeShards(paths: readonly string[], out: string, runId?:
 
 /** Its texts name files under the shard's own --out, which may be on another machine. */
 function movedTo(out: string, test: TestResult): TestResult {
-  const moved = structuredClone(test);
+  const moved = structuredClone({ ...test, history: undefined });
   const steps = everyStep(moved.attempts.flatMap((attempt) => attempt.steps));
   for (const step of steps) {
     const { file } = step;

@@ -3,12 +3,12 @@ import { DeskhandError } from '../core/errors.ts';
 import { didYouMean, legibleNumber } from '../core/names.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import { osOf } from '../language/desktop-config.ts';
-import type { Suite } from '../language/suite.ts';
+import { columnsOf, type Suite, type Test } from '../language/suite.ts';
 import { environmentFor, loadConfiguration, type Environment } from './environment.ts';
 import { findSuites, loadSuite } from './project.ts';
 import type { RunResult } from './results.ts';
 import type { RunSettings } from './run.ts';
-import { select, skipReasonOf, type PlannedTest, type Selection } from './selection.ts';
+import { groupsOf, select, skipReasonOf, type PlannedTest, type Selection } from './selection.ts';
 import { dealShard, readTimes } from './shards.ts';
 
 export interface RunOptions extends RunSettings, Selection {
@@ -33,10 +33,10 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   const { validator, desktop, models } = await loadConfiguration(options);
   const suites: Suite[] = [];
   for (const file of (await validator.attempt(() => findSuites(options.paths))) ?? [])
-    await validator.attempt(async () => suites.push(await loadSuite(file)));
+    await validator.attempt(async () => suites.push(await loadSuite(file, options.permitFile)));
   if (validator.problems.length > 0 || !desktop || !models) return validator.problems;
 
-  const all = suites.flatMap((suite) => suite.tests.map((test) => ({ id: idOf(suite, test.name), suite, test })));
+  const all = suites.flatMap((suite) => suite.tests.map((test) => ({ id: idOf(suite, test), suite, test })));
   const nothing = `There is no *.suite.yaml under ${options.paths.join(', ')}. "deskhand init" writes one.`;
   if (all.length === 0) return [new DeskhandError('NO_TESTS', nothing)];
   const tests = select(all, options);
@@ -54,7 +54,7 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   if (reverify && shard) problems.push(new DeskhandError('BAD_OPTION', conflict));
   if (Array.isArray(environment)) return problems;
   if (problems.length > 0) return (await environment.reader.close(), problems);
-  const dealt = shard && dealShard(tests, await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
+  const dealt = shard && dealShard(groupsOf(tests), await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
   return {
     ...environment,
     tests: dealt?.tests ?? tests,
@@ -62,7 +62,9 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   };
 }
 
-export const idOf = (suite: Suite, name: string): string => legibleNumber([suite.file.split(sep), name], 8);
+/** Among thousands of rows, two would soon have the same eight digits. */
+export const idOf = (suite: Suite, { name, row }: Pick<Test, 'name' | 'row'>): string =>
+  legibleNumber([suite.file.split(sep), name], row ? 12 : 8);
 
 /** A misspelt --var would leave the default in place, and the run green for the wrong data. */
 export function unusableVars(
@@ -74,6 +76,13 @@ export function unusableVars(
   return [...vars.keys()].flatMap((name) => {
     if (suites.some(({ secrets }) => secrets.includes(name)))
       return [new DeskhandError('BAD_OPTION', `${name} is a secret. Give it in the environment, not with --var.`)];
+    if (suites.some(({ tests }) => columnsOf(tests).has(name)) && !suites.some((suite) => suite.vars.has(name)))
+      return [
+        new DeskhandError(
+          'BAD_OPTION',
+          `${name} is a column of "each", which --var does not change. Choose rows with --grep.`,
+        ),
+      ];
     return known.has(name)
       ? []
       : [new DeskhandError('BAD_OPTION', `No suite has the variable "${name}" of --var.${didYouMean(name, known)}`)];

@@ -45,8 +45,8 @@ async function suitesUnder(folder: string, suffix: RegExp): Promise<string[]> {
   return found;
 }
 
-export async function loadSuite(path: string): Promise<Suite> {
-  return parseSuite(await readSource(path), path);
+export async function loadSuite(path: string, permitFile?: (path: string) => void): Promise<Suite> {
+  return parseSuite(await readSource(path), path, permitFile);
 }
 
 export async function loadModelsConfig(path = MODELS_FILES.find((file) => existsSync(file))): Promise<ModelsConfig> {

@@ -54,10 +54,15 @@ export async function proveTests(
       withheld ? `${planned.test.name}, without line ${withheld.position.line}` : planned.test.name,
     );
     const out = join(options.out, 'prove', withheld ? `line-${withheld.position.line}` : 'whole');
-    const begun = await session.begin(
-      { ...planned, withheld },
-      { out, vars: options.vars, progress, runId: emptyResult().runId },
-    );
+    const own = { out, vars: options.vars, progress, runId: emptyResult().runId };
+    for (const earlier of tests.slice(0, tests.indexOf(planned))) {
+      if (!earlier.suite.serial || earlier.suite !== planned.suite) continue;
+      const first = await session.begin(earlier, own);
+      await first.runAsWritten();
+      const { status, attempts, ...rest } = await session.end(first);
+      if (!isGreen(status)) return { ...rest, status, attempts: attempts.map((each) => ({ ...each, steps: [] })) };
+    }
+    const begun = await session.begin({ ...planned, withheld }, own);
     await begun.runAsWritten();
     const result = await session.end(begun, true);
     progress.signal.throwIfAborted();

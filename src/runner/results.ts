@@ -31,6 +31,12 @@ export interface AttemptResult {
   error?: Failure;
 }
 
+export interface PastRun {
+  startedAt: string;
+  status: Status;
+  durationMs: number;
+}
+
 export interface TestResult {
   id: string;
   file: string;
@@ -43,12 +49,16 @@ export interface TestResult {
   /** As the servers counted them. */
   tokens: Tokens;
   tags: string[];
+  /** It builds on the tests before it in its suite. */
+  serial?: true;
   skipReason?: string;
-  /** The suite's and those of --var, without what "redact" names. */
+  /** The suite's, those of --var and those of its row, without what "redact" names. */
   vars?: Record<string, string>;
   /** What its steps extracted or captured. */
   values: Record<string, string | number>;
   attempts: AttemptResult[];
+  /** Its latest runs, oldest first. The last is this one. */
+  history?: PastRun[];
 }
 
 /** Everything that a run has to say. The terminal and every file are made from it. */

@@ -39,6 +39,8 @@ export interface RunSettings extends DesktopChoice {
   /** Neither a desktop that will not start nor a beforeAll that fails is ever given up on. */
   keepsTrying?: boolean;
   permit?: Policy['permit'];
+  /** Throws for a file of rows that whoever started the run may not read. */
+  permitFile?: (path: string) => void;
 }
 
 export interface RunListener {

@@ -41,8 +41,20 @@ export function select(all: readonly PlannedTest[], { grep, tags, only }: Select
   };
   keep(({ test }) => matches(test.name, grep), `No test's name matches --grep ${grep}.`);
   keep(isTagged, `No test is left by --tag ${tags.join()}.`);
-  keep(({ id }) => !only || only.has(id), 'None of these tests failed in the last run.');
+  // A test of a serial suite needs those before it, and has kept those after it from running.
+  const again = new Set(tests.filter(({ id, suite }) => suite.serial && only?.has(id)).map(({ suite }) => suite));
+  keep(({ id, suite }) => !only || only.has(id) || again.has(suite), 'None of these tests failed in the last run.');
   return tests;
+}
+
+/** The tests that stay together: all those of a serial suite, and each other one alone. */
+export function groupsOf(tests: readonly PlannedTest[]): PlannedTest[][] {
+  const groups = new Map<Suite | PlannedTest, PlannedTest[]>();
+  for (const planned of tests) {
+    const key = planned.suite.serial ? planned.suite : planned;
+    if (!groups.get(key)?.push(planned)) groups.set(key, [planned]);
+  }
+  return [...groups.values()];
 }
 
 /** As plain text in any letter case, or as a regular expression. */

@@ -26,7 +26,7 @@ export interface TestOptions extends AttemptOptions {
 export class DesktopSession {
   startFailure: DeskhandError | undefined;
   private current: Pick<Services, 'desktop' | 'processes' | 'redactor'> | undefined;
-  /** What beforeAll extracted or captured, once it has run on this desktop. */
+  /** What beforeAll extracted or captured, once it has run on this desktop. In a serial suite, also what the tests did. */
   private prepared: Map<string, string> | undefined;
   private startsLeft = 1;
   private turn: Promise<void> = Promise.resolve();
@@ -103,13 +103,16 @@ export class DesktopSession {
     const { suite, id } = attempt.planned;
     const { run } = this;
     try {
-      const isLeaving = isLast || attempt.hasLeftDesktopUnfit || attempt.willRetry || suite.isolation === 'test';
+      const isLeaving =
+        isLast ||
+        (suite.serial && !!attempt.error) ||
+        attempt.hasLeftDesktopUnfit ||
+        attempt.willRetry ||
+        suite.isolation === 'test';
       if (isLeaving) await attempt.cleanUp('afterAll');
       const outcome = await resultOf(attempt);
       addAttempt(result, outcome, attempt.services.models);
-      const vars = [...suite.vars, ...attempt.options.vars].map(
-        ([name, text]) => [name, run.hidden.scrub(text)] as const,
-      );
+      const vars = [...attempt.vars].map(([name, text]) => [name, run.hidden.scrub(text)] as const);
       if (vars.length > 0) result.vars = Object.fromEntries(vars);
       run.shared.cache.save();
       await run.learning.take(attempt.state, attempt.blamed, result).catch(run.fail);
@@ -133,6 +136,7 @@ export class DesktopSession {
           new DeskhandError(code, `Not run, because beforeAll failed. ${message}`, outcome.error!.position),
         );
       }
+      if (suite.serial) this.prepared = new Map(attempt.found);
       if (isLeaving) await this.releaseDesktop(attempt.mayBeFrozen);
       return result;
     } finally {

@@ -19,23 +19,27 @@ const timesSchema = z.object({
   tests: z.array(z.object({ id: z.string(), durationMs: z.number().nonnegative() })),
 });
 
-/** Deals the longest tests first, each to the shard with the least so far. `split` is the same wherever the deal is. */
+/** Deals the longest groups of tests first, each to the shard with the least so far. `split` is the same wherever the deal is. */
 export function dealShard<T extends { id: string }>(
-  tests: readonly T[],
+  groups: readonly T[][],
   times: ReadonlyMap<string, number>,
   { index, count }: Shard,
 ): { tests: T[]; split: string } {
-  const known = tests.flatMap(({ id }) => times.get(id) ?? []).sort((a, b) => a - b);
-  const timeOf = ({ id }: T): number => Math.max(1, times.get(id) ?? known[known.length >> 1] ?? 1);
+  const known = groups
+    .flat()
+    .flatMap(({ id }) => times.get(id) ?? [])
+    .sort((a, b) => a - b);
+  const timeOf = (group: T[]): number =>
+    group.reduce((sum, { id }) => sum + Math.max(1, times.get(id) ?? known[known.length >> 1] ?? 1), 0);
   const loads = Array.from({ length: count }, () => 0);
   const owners = new Map<T, number>();
-  for (const test of tests.toSorted((a, b) => timeOf(b) - timeOf(a) || (a.id < b.id ? -1 : 1))) {
+  for (const group of groups.toSorted((a, b) => timeOf(b) - timeOf(a) || (a[0]!.id < b[0]!.id ? -1 : 1))) {
     const lightest = loads.indexOf(Math.min(...loads));
-    loads[lightest]! += timeOf(test);
-    owners.set(test, lightest + 1);
+    loads[lightest]! += timeOf(group);
+    for (const test of group) owners.set(test, lightest + 1);
   }
   return {
-    tests: tests.filter((test) => owners.get(test) === index),
+    tests: groups.flat().filter((test) => owners.get(test) === index),
     split: fingerprint([...owners].map(([{ id }, owner]) => [id, owner])),
   };
 }

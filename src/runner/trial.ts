@@ -37,15 +37,12 @@ export function trialOf(
 }
 
 /** What decides whether two runs of a test can be compared. The playbook does not: its effect is what is measured. */
-function fingerprintsOf({ planned, options, services }: TestAttempt, plan: Environment): Trial['fingerprints'] {
+function fingerprintsOf({ planned, vars: given, services }: TestAttempt, plan: Environment): Trial['fingerprints'] {
   const { suite, test } = planned;
   const { allowIrreversible, reverify } = services.policy;
   const { service, window, timeoutMs, budget, limits, heal, redact } = suite;
   // Not even the hash of a redacted value is kept, since a short one could be guessed from it.
-  const vars = [...new Map([...suite.vars, ...options.vars])].map(([name, text]) => [
-    name,
-    redact.includes(name) || text,
-  ]);
+  const vars = [...given].map(([name, text]) => [name, redact.includes(name) || text]);
   const steps = [...HOOKS.map((hook) => suite[hook]), test.steps].map((each) => each.map((step) => stepLines(step)));
   const models = ROLES.map((role) => plan.models[role] && settingsOf(plan.models[role]));
   return {

@@ -22,7 +22,7 @@ interface Sources {
 /** Rejects if any file does not parse: what that file names would look unused. */
 async function readSources(paths: readonly string[]): Promise<Sources> {
   const store = new PlaybookStore(resolve(PLAYBOOKS));
-  const suites = await Promise.all((await findSuites(paths)).map(loadSuite));
+  const suites = await Promise.all((await findSuites(paths)).map((file) => loadSuite(file)));
   const playbooks = await Promise.all((await store.services()).map((service) => store.load(service)));
   const flowSteps = playbooks.flatMap(({ flows, interruptions }) => [
     ...interruptions,

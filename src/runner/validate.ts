@@ -3,11 +3,13 @@ import { DeskhandError, hasCode, type SourcePosition } from '../core/errors.ts';
 import { displayPath, startOf } from '../core/files.ts';
 import { didYouMean } from '../core/names.ts';
 import { isFlow, namesSetBy, syntaxOf, targetsOf, type ActionOf } from '../language/actions.ts';
-import { CHECKS, imagesOf } from '../language/checks.ts';
+import { dataIn, imagesOf, needsGuest, type Check } from '../language/checks.ts';
+import { addressOf, type DataQuery } from '../language/data.ts';
 import { flowForGoal, type Flow } from '../language/playbook.ts';
+import { describeRow, type TestRow } from '../language/rows.ts';
 import { shellCommand } from '../language/shell-command.ts';
 import { checksOf, isReadOnly, templatesOf, textsReadFor, type Step } from '../language/step.ts';
-import type { Suite } from '../language/suite.ts';
+import { columnsOf, type Suite } from '../language/suite.ts';
 import { BUILT_IN, Variables, variablesIn, withoutSecrets } from '../language/variables.ts';
 import type { Workflows } from '../language/workflows.ts';
 import { Skills } from '../playbook/skills.ts';
@@ -47,6 +49,8 @@ export class Validator {
   private readonly textsToFill = new Map<string, SourcePosition>();
   /** False while flows are checked apart from any suite. */
   private isInSuite = true;
+  /** The row whose test is being walked. */
+  private row: TestRow | undefined;
   readonly skills = this.attempt(() => Skills.load());
 
   constructor(
@@ -67,7 +71,7 @@ export class Validator {
       if (!(error instanceof DeskhandError)) throw error;
       const placed =
         hasCode(error, 'BAD_FILE') && !error.position ? new DeskhandError(error.code, error.message, position) : error;
-      this.found.set(placed.describe(), placed);
+      this.keep(placed);
       return undefined;
     }
   }
@@ -79,33 +83,42 @@ export class Validator {
       callers: [],
     };
     if (suite.window.apps) this.firstGuestCommand ??= startOf(suite.file);
-    const unknown = suite.redact.find((name) => !place.variables.has(name));
+    const unknown = suite.redact.find((name) => !place.variables.has(name) && !columnsOf(suite.tests).has(name));
     const hint = didYouMean(unknown ?? '', suite.vars.keys());
     if (unknown) this.report(startOf(suite.file), `"redact" names ${unknown}, which is no variable.${hint}`);
     await this.service(place);
-    for (const { never = [], position } of [{ ...suite, position: startOf(suite.file) }, ...suite.tests])
-      await this.attempt(() => this.step({ position, checks: never }, place.variables), position);
     const { found } = place.variables;
-    await this.steps(suite.beforeAll, place);
-    const prepared = [...found.keys()];
-    await this.steps(suite.before, place);
-    const atStart = [...found.keys()];
-    const inAnyTest = new Set<string>();
     const know = (names: Iterable<string>): void => {
       found.clear();
       for (const name of names) found.set(name, name);
     };
-    for (const test of suite.tests) {
-      know(atStart);
-      const problem = `The test "${test.name}" has no check, so it could never fail.`;
-      if (!(await this.steps(test.steps, place)))
-        this.report(test.position, `${problem} Add see, appears, notSee, pixels, file or expect.`);
+    const walkNever = (checks: Check[] = [], position: SourcePosition, { variables }: Place): Promise<unknown> =>
+      this.attempt(() => this.step({ position, checks }, variables), position);
+    const placeOf = (row: TestRow | undefined): Place => {
+      this.row = row;
+      return row ? { ...place, variables: place.variables.plus(row.values) } : place;
+    };
+    await walkNever(suite.never, startOf(suite.file), place);
+    await this.steps(suite.beforeAll, place);
+    const prepared = [...found.keys()];
+    const inAnyTest = new Set<string>();
+    for (const test of suite.tests.length > 0 ? suite.tests : [undefined]) {
+      know(suite.serial ? [...prepared, ...inAnyTest] : prepared);
+      const own = placeOf(test?.row);
+      await walkNever(test?.never, test?.position ?? startOf(suite.file), own);
+      await this.steps(suite.before, own);
+      if (test && !(await this.steps(test.steps, own))) {
+        const problem = `The test "${test.row?.template ?? test.name}" has no check, so it could never fail.`;
+        this.report(test.position, `${problem} Add see, appears, notSee, pixels, file, data or expect.`);
+      }
       for (const name of found.keys()) inAnyTest.add(name);
     }
-    know(inAnyTest);
-    await this.steps(suite.after, place);
+    for (const row of new Set(suite.tests.length > 0 ? suite.tests.map((test) => test.row) : [undefined])) {
+      know(inAnyTest);
+      await this.steps(suite.after, placeOf(row));
+    }
     know(prepared);
-    await this.steps(suite.afterAll, place);
+    await this.steps(suite.afterAll, placeOf(undefined));
   }
 
   async workflows({ suite, reset, workflows }: Workflows, overrides: ReadonlyMap<string, string>): Promise<void> {
@@ -198,7 +211,7 @@ export class Validator {
     for (const name of [...typed, ...shown].flatMap(variablesIn)) this.variablesUsed.add(name);
     for (const text of typed) variables.pieces(text);
     const [secret] = shown.flatMap((text) => variables.secretsIn(text));
-    const remedy = 'Use it only in "type", "fill", "do" or "with".';
+    const remedy = 'Use it only in "type", "fill", "do", "with" or the "headers" of "data".';
     if (secret) this.report(position, `The secret ${secret} goes to the keyboard and nowhere else. ${remedy}`);
     for (const check of checks)
       if ('query' in check && !variables.fill(check.query.text).trim())
@@ -207,7 +220,8 @@ export class Validator {
       if (!this.textsToRead.has(text)) this.textsToRead.set(text, position);
     for (const image of checks.flatMap(imagesOf).filter((path) => !existsSync(path)))
       this.report(position, `The image ${displayPath(image)} is missing. Its path is relative to this file.`);
-    if (checks.some(({ kind }) => CHECKS[kind].needsGuest)) this.firstGuestCommand ??= position;
+    if (checks.some(needsGuest)) this.firstGuestCommand ??= position;
+    for (const data of dataIn(checks)) this.data(data, variables, position);
     if (!action) return;
     for (const name of namesSetBy(action))
       if (this.isInSuite && variables.isGiven(name))
@@ -227,6 +241,14 @@ export class Validator {
     for (const { image, text, label, looks } of targetsOf(action))
       if (image && !existsSync(image) && (this.anchors === 'required' || !(text ?? label ?? looks)))
         this.report(position, `The image ${displayPath(image)} is missing. ${advice}`);
+  }
+
+  private data({ shell, host, http, contains = [] }: DataQuery, variables: Variables, position: SourcePosition): void {
+    if (host) this.firstHostCommand ??= position;
+    if (shell) shellCommand(variables.pieces(shell));
+    if (http && variablesIn(http).length === 0) addressOf(variables.pieces(http));
+    if (contains.some((text) => !variables.fill(text).trim()))
+      this.report(position, '"contains" has no text once its variables are filled in. Give them values.');
   }
 
   private async callee(action: ActionOf<'do' | 'use'>, place: Place, position: SourcePosition): Promise<boolean> {
@@ -264,9 +286,15 @@ export class Validator {
   }
 
   private report(position: SourcePosition, problem: string): true {
-    const error = new DeskhandError('BAD_FILE', problem, position);
-    this.found.set(error.describe(), error);
+    this.keep(new DeskhandError('BAD_FILE', problem, position));
     return true;
+  }
+
+  /** A mistake that many rows meet is told once, for the first of them. */
+  private keep(error: DeskhandError): void {
+    const { code, message, position } = error;
+    const placed = this.row && new DeskhandError(code, `${message} This is for ${describeRow(this.row)}.`, position);
+    if (!this.found.has(error.describe())) this.found.set(error.describe(), placed ?? error);
   }
 }
 

@@ -1,6 +1,7 @@
 import { asDeskhandError, DeskhandError, ignoring } from '../core/errors.ts';
 import { takeLock } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
+import { mayRepeat } from '../engine/proof/status.ts';
 import { statePath } from '../vm/host.ts';
 import { addAttempt, notRun } from './attempt-result.ts';
 import type { Queue } from './queue.ts';
@@ -20,50 +21,80 @@ export interface Workload {
   workers: number;
 }
 
+interface Try {
+  /** Why no desktop is ready for it. */
+  unready: DeskhandError | undefined;
+  hasTries: boolean;
+  /** It is the last of its group. */
+  isLast: boolean;
+}
+
+/** A test that is `green for good` has sent input that must not be sent again. */
+type Outcome = 'green' | 'green for good' | 'red' | 'retry';
+
 /** Takes tests from the queue and runs them in one session, with their locks and retries. */
 export async function runWorker(workload: Workload, emit: (event: RunEvent) => void): Promise<void> {
   const { run, vars, queue, results, progress } = workload;
   const session = new DesktopSession(run);
-  // The next test of the same suite, once it has been taken. Knowing that there is none lets afterAll run.
-  let next: PlannedTest | undefined;
+  // The next group of the same suite, once it has been taken. Knowing that there is none lets afterAll run.
+  let next: PlannedTest[] | undefined;
 
-  const runTest = async (planned: PlannedTest, unready: DeskhandError | undefined): Promise<void> => {
+  const tryTest = async (planned: PlannedTest, { unready, hasTries, isLast }: Try): Promise<Outcome> => {
     const result = results.get(planned)!;
     const { suite, resumption } = planned;
-    for (let number = 1; ; number++, unready = await session.ready(suite, progress)) {
-      emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
-      const options = { out: run.settings.out, vars, progress, number, emit };
-      const attempt =
-        unready ?? (await session.begin(planned, options).catch((error: unknown) => asDeskhandError(error)));
-      if (attempt instanceof DeskhandError) {
-        addAttempt(result, notRun(attempt, run.shared.secrets));
-        if (attempt !== session.startFailure || session.hasGivenUp || number > (run.settings.retries ?? 0)) break;
-        continue;
-      }
-      await attempt.runAsWritten();
-      await session.end(attempt, suite.isolation === 'test' || !(next ??= queue.takeFrom(suite)), result);
-      if (!attempt.willRetry) break;
+    const number = result.attempts.length + 1;
+    emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
+    const options = { out: run.settings.out, vars, progress, number, hasTries, emit };
+    const attempt =
+      unready ?? (await session.begin(planned, options).catch((error: unknown) => asDeskhandError(error)));
+    if (attempt instanceof DeskhandError) {
+      addAttempt(result, notRun(attempt, run.shared.secrets));
+      return attempt === session.startFailure && !session.hasGivenUp && hasTries ? 'retry' : 'red';
     }
+    await attempt.runAsWritten();
+    const isLeaving = suite.isolation === 'test' || (isLast && !(next ??= queue.takeFrom(suite)));
+    await session.end(attempt, isLeaving, result);
     result.values = { ...Object.fromEntries(resumption?.values ?? []), ...result.values };
-    emit({ kind: 'test-ended', test: result });
+    if (attempt.willRetry) return 'retry';
+    if (attempt.error) return 'red';
+    return mayRepeat(attempt.state.proof) ? 'green' : 'green for good';
+  };
+
+  /** A retry starts again with the first test of the group, on a new desktop. */
+  const runGroup = async (group: PlannedTest[], unready: DeskhandError | undefined): Promise<void> => {
+    let retries = run.settings.retries ?? 0;
+    for (let at = 0; at < group.length; unready = undefined) {
+      const planned = group[at]!;
+      const outcome = await tryTest(planned, { unready, hasTries: retries > 0, isLast: at === group.length - 1 });
+      if (outcome !== 'retry') emit({ kind: 'test-ended', test: results.get(planned)! });
+      if (outcome === 'red' || progress.signal.aborted) return skipAfter(planned, group, workload);
+      if (outcome === 'green for good') retries = 0;
+      if (outcome === 'retry') retries--;
+      at = outcome === 'retry' ? 0 : at + 1;
+    }
   };
 
   try {
-    for (let planned; !progress.signal.aborted && (planned = next ?? queue.take());) {
+    for (let group; !progress.signal.aborted && (group = next ?? queue.take());) {
       next = undefined;
-      const unready = await session.ready(planned.suite, progress);
+      const unready = await session.ready(group[0]!.suite, progress);
       if (session.startFailure && workload.workers > 1 && !progress.signal.aborted) {
         run.listener.warn(`A worker got no desktop, and left its tests to the others. ${session.startFailure.message}`);
-        return queue.putBack(planned);
+        return queue.putBack(group);
       }
-      await holding(planned.test.locks, workload, runTest.bind(undefined, planned, unready)).catch(
-        ignoring('INTERRUPTED'),
-      );
+      const locks = group.flatMap(({ test }) => test.locks);
+      await holding(locks, workload, runGroup.bind(undefined, group, unready)).catch(ignoring('INTERRUPTED'));
     }
   } finally {
     workload.workers--;
     await session.close();
   }
+}
+
+function skipAfter(failed: PlannedTest, group: readonly PlannedTest[], { results, progress }: Workload): void {
+  for (const result of group.map((each) => results.get(each)!))
+    if (result.attempts.length === 0 && !progress.signal.aborted)
+      result.skipReason = `The suite is serial, and "${failed.test.name}" did not pass.`;
 }
 
 /** Other runs on this machine wait too. All take locks in one order, so that none waits for ever. */

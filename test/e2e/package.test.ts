@@ -80,7 +80,12 @@ test('installed as the README says, the example workflow runs unchanged on machi
   await commitAll(project.folder);
   const workflow = join(project.folder, 'node_modules/deskhand/examples/nightly.yml');
 
-  const night = await runWorkflow(workflow, project.folder, env);
+  const caches = temporaryFolder();
+  const lastNight = { version: 1, runId: '1', startedAt: '2026-01-01T02:17:00.000Z' };
+  const gone = { id: '1', name: 'of last night', file: 'a.suite.yaml', status: 'passed', durationMs: 1 };
+  writeFileSync(join(caches, 'history.jsonl'), `${JSON.stringify({ ...lastNight, tests: [gone] })}\n`);
+  const night = await runWorkflow(workflow, project.folder, env, caches);
+  expect(readFileSync(join(caches, 'history.jsonl'), 'utf8')).toMatch(/of last night[^]*broken/);
   expect(night.failures).toMatchObject([{ step: 'Merge the shards' }]);
   expect(night.summary).toMatch(/1 passed, 1 failed/);
   expect(night.ghCalls).toMatch(/^issue create --title .*broken/m);

@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { parse } from 'yaml';
 import { temporaryFolder } from './project.ts';
 
-/** Returns the steps that failed, and what the run left. `gh` only notes its arguments. */
-export async function runWorkflow(file, repository, env) {
+/** Returns the steps that failed, and what the run left. `gh` only notes its arguments. `caches` is a folder that outlasts the run. */
+export async function runWorkflow(file, repository, env, caches = temporaryFolder()) {
   const [artifacts, tools] = [temporaryFolder(), temporaryFolder()];
   writeFileSync(join(tools, 'gh'), `#!/bin/sh\necho "$@" >>'${tools}/calls'\n`, { mode: 0o755 });
   const files = { GITHUB_STEP_SUMMARY: join(tools, 'summary') };
@@ -21,7 +21,7 @@ export async function runWorkflow(file, repository, env) {
       let hasFailed = false;
       for (const step of job.steps) {
         if (hasFailed && !step.if) continue;
-        if (step.uses) await imitate(step.uses, filled(step.with), { cwd, repository, artifacts });
+        if (step.uses) await imitate(step.uses, filled(step.with), { cwd, repository, artifacts, caches });
         if (!step.run) continue;
         const variables = { ...env, ...files, ...filled(step.env), RUNNER_TEMP: temp, PATH: `${tools}:${env.PATH}` };
         const flags = step.shell === 'bash' ? ['-eo', 'pipefail'] : ['-e'];
@@ -39,9 +39,12 @@ export async function runWorkflow(file, repository, env) {
   return { failures, artifacts, summary: read('summary'), ghCalls: read('calls') };
 }
 
-async function imitate(action, { name, path = '.', pattern }, { cwd, repository, artifacts }) {
+async function imitate(action, { name, path = '.', pattern }, { cwd, repository, artifacts, caches }) {
   const place = path.startsWith('/') ? path : join(cwd, path);
   if (action.startsWith('actions/checkout')) await execa('git', ['clone', repository, cwd]);
+  const cached = join(caches, basename(place));
+  if (action.startsWith('actions/cache/save') && existsSync(place)) cpSync(place, cached);
+  if (action.startsWith('actions/cache/restore') && existsSync(cached)) cpSync(cached, place);
   if (action.startsWith('actions/upload-artifact') && existsSync(place)) {
     mkdirSync(join(artifacts, name), { recursive: true });
     const target = join(artifacts, name, statSync(place).isFile() ? basename(place) : '');

@@ -11,7 +11,11 @@ test('shards run every test once, whatever their order, and differ by no more th
         const tests = durations.map((_, id) => ({ id: `${id}` }));
         const times = new Map(tests.map(({ id }) => [id, durations[id]]));
         const shards = Array.from({ length: count }, (_, at) =>
-          dealShard(at % 2 ? tests.toReversed() : tests, times, { index: at + 1, count }),
+          dealShard(
+            (at % 2 ? tests.toReversed() : tests).map((each) => [each]),
+            times,
+            { index: at + 1, count },
+          ),
         );
         expect(shards.flatMap((shard) => shard.tests).sort((a, b) => a.id - b.id)).toEqual(tests);
         expect(new Set(shards.map(({ split }) => split)).size).toBe(1);

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
 from .models import Product, Supplier
@@ -14,4 +15,9 @@ admin.site.register(
     radio_fields={'shipping': admin.VERTICAL},
 )
 
-urlpatterns = [path('admin/', admin.site.urls)]
+
+def suppliers(request: HttpRequest) -> JsonResponse:
+    return JsonResponse(list(Supplier.objects.values('id', 'name')), safe=False)
+
+
+urlpatterns = [path('admin/', admin.site.urls), path('api/suppliers', suppliers)]

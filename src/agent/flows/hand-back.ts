@@ -125,7 +125,7 @@ export class HandBack {
     const { checks } = this.rest[count - 1]!;
     const [target] = targetsOf(this.rest[count]?.action);
     if (checks.length === 0) return !!target && !target.at && isShowing(this.context, seen, target);
-    const isQuick = checks.every(({ kind }) => kind !== 'expect' && kind !== 'file');
+    const isQuick = checks.every(({ kind }) => !['expect', 'file', 'data'].includes(kind));
     return isQuick && new StepChecks(this.context, checks, 'proof').holdNow();
   }
 

@@ -1,5 +1,6 @@
 import { noteFiles } from '../../engine/actions/files.ts';
 import { withScope, type Context } from '../../engine/context.ts';
+import { noteData } from '../../engine/data/ask.ts';
 import { refuse } from '../../engine/gate/gate.ts';
 import { perceive } from '../../engine/screen/perceive.ts';
 import { reportedDialog } from '../../engine/screen/reported-dialog.ts';
@@ -69,10 +70,9 @@ export async function heal(
       return wayCleared || (singleAction ? log.length > 0 : handBack.isDue(seen, log));
     },
   };
-  await noteFiles(
-    context,
-    stretch.flatMap(({ checks }) => checks),
-  );
+  const checks = stretch.flatMap((step) => step.checks);
+  await noteFiles(context, checks);
+  await noteData(context, checks);
   await navigate(context, navigator, task, state);
   if (state.log.length === 0) throw missing;
 

@@ -3,9 +3,12 @@ import { matchAll } from '../../language/pattern.ts';
 import { valueIn } from '../../scene/text/values.ts';
 
 /** Why an assertion whose variables are filled in does not hold, or undefined if it does. */
-export function objectionTo({ that, equals, contains, matches, atLeast, atMost }: Assertion): string | undefined {
+export function objectionTo(
+  { that, equals, contains, matches, atLeast, atMost }: Assertion,
+  show: (text: string) => string = JSON.stringify,
+): string | undefined {
   const value = numberIn(that);
-  const is = `It is ${JSON.stringify(that)}`;
+  const is = `It is ${show(that)}`;
   if (equals !== undefined && that !== equals && !isSameNumber(that, equals)) return `${is}.`;
   if (contains !== undefined && !that.includes(contains)) return `${is}.`;
   if (matches !== undefined && matchAll(matches, [that])[0]!.length === 0) return `${is}.`;
@@ -15,8 +18,7 @@ export function objectionTo({ that, equals, contains, matches, atLeast, atMost }
   ] as const) {
     if (limit === undefined) continue;
     const bound = numberIn(limit);
-    if (value === undefined || bound === undefined)
-      return `${JSON.stringify(value === undefined ? that : limit)} is no number.`;
+    if (value === undefined || bound === undefined) return `${show(value === undefined ? that : limit)} is no number.`;
     if (sign * (value - bound) < 0) return `${is}.`;
   }
   return undefined;

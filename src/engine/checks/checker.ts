@@ -17,6 +17,8 @@ export interface Pass extends Holds, Pick<StepRecord['checks'][number], 'by' | '
   doubtOfChange?(): string | undefined;
   /** Whether it holds in a later frame too. Only about the `present` one may a model be asked. */
   standsIn?(view: View, age: 'present' | 'past'): boolean | Promise<boolean>;
+  /** It says nothing of the last action, and need not. */
+  isMoot?: boolean;
   /** Why it proves nothing, although it may not have held before. */
   warning?: string;
   /** Stores what passing has taught. It is not called for a check that proves nothing. */

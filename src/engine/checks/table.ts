@@ -2,6 +2,7 @@ import type { Check, CheckKind, CheckOf } from '../../language/checks.ts';
 import { assert } from './assert.ts';
 import type { CheckType } from './checker.ts';
 import { ofControl } from './control.ts';
+import { DataChecker } from './data.ts';
 import { ExpectChecker } from './expect.ts';
 import { file } from './file.ts';
 import { never } from './never.ts';
@@ -19,6 +20,7 @@ const CHECK_TYPES: { [Kind in CheckKind]: CheckType<CheckOf<Kind>> } = {
   never,
   pixels,
   file,
+  data: { create: (context, check, setting) => new DataChecker(context, check, setting) },
   assert,
   checked: ofControl,
   unchecked: ofControl,

@@ -111,7 +111,7 @@ export class StepChecks {
     const isLookAtForm = context.attempt.proof.action?.isReadBack && !context.scope.step.action;
     const mayProve = (check: Check): boolean =>
       !CHECKS[check.kind].provesNoAction && !(isLookAtForm && 'target' in check);
-    const first = answers.find(({ check }) => mayProve(check));
+    const first = answers.find(({ check, found }) => mayProve(check) && !(found as Pass).isMoot);
     if (!first || context.scope.origin === 'dismissal') return;
     const { check, found } = first;
     const still = check.kind === 'see' && describeCheck({ kind: 'still', query: check.query });
@@ -173,7 +173,7 @@ export class StepChecks {
         const outcome = await subject.observe(poll, { lengthMs: SHORTEST_RESULT_MS });
         if (outcome.kind !== 'stayed') return fails(subject.explain(outcome, SHORTEST_RESULT_MS));
       }
-      const isMoot = finding.warning !== undefined || CHECKS[check.kind].provesNoAction;
+      const isMoot = finding.isMoot || finding.warning !== undefined || CHECKS[check.kind].provesNoAction;
       const before = isMoot ? 'moot' : await answerIn(finding, await frames.referenceFor(poll));
       const mayYetFail = before === 'holds' && !isProven && finding.shownAt === undefined;
       return (mayYetFail ? poll.remainingStillness(STILL_MS) : undefined) ?? { ...finding, before };

@@ -5,6 +5,7 @@ import { isReadOnly, type Step } from '../../language/step.ts';
 import { noteFiles } from '../actions/files.ts';
 import { performAction } from '../actions/table.ts';
 import { withScope, type Context, type Scope, type StepHooks, type StepScope } from '../context.ts';
+import { noteData } from '../data/ask.ts';
 import { refuse } from '../gate/gate.ts';
 import { mayRepeat } from '../proof/status.ts';
 import { pollForCrash, requireNoCrash } from '../screen/crash.ts';
@@ -79,7 +80,9 @@ async function actAndCheck(context: Context, watch: NeverWatch | undefined): Pro
     await awaitChecks();
   } else {
     if (!attempt.trace.isInStep) attempt.frames.noteStep();
-    await noteFiles(context, [...step.checks, ...scope.ahead.checks]);
+    const about = [...step.checks, ...scope.ahead.checks];
+    await noteFiles(context, about);
+    await noteData(context, about);
   }
   if (isWithheld) await withhold(context, step.action!);
   else if (step.action) await act(context, step.action, { confirm, awaitChecks, runStep });

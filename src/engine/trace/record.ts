@@ -25,7 +25,7 @@ export interface StepRecord {
   file?: string;
   checks: {
     text: string;
-    by: 'anchor' | 'reader' | 'pixels' | 'file' | 'value' | 'baseline' | 'verifier';
+    by: 'anchor' | 'reader' | 'pixels' | 'file' | 'data' | 'value' | 'baseline' | 'verifier';
     turnedTrue: boolean;
     /** What it went by: a place, a file, or the verifier's words. */
     on?: string;

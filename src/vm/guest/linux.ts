@@ -60,6 +60,10 @@ export class LinuxGuest extends PosixGuest implements Guest {
     await super.shell(`${await this.session.prefix(progress)}${command}`, progress);
   }
 
+  override async printedBy(script: string, progress: Progress): Promise<string> {
+    return super.printedBy(`${await this.session.prefix(progress)}${script}`, progress);
+  }
+
   activate(app: string | undefined, progress: Progress): Promise<void> {
     return this.apps.activate(app, progress);
   }

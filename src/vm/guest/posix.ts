@@ -55,6 +55,10 @@ export abstract class PosixGuest {
     await this.commands.run(shellLine('/bin/sh', '-c', command), progress, SHOWN_OUTPUT_CHARACTERS);
   }
 
+  async printedBy(script: string, progress: Progress): Promise<string> {
+    return (await this.commands.try(shellLine('/bin/sh', '-c', script), progress)).output.toString();
+  }
+
   async listFiles(folder: string, progress: Progress): Promise<GuestFile[]> {
     const command = `CDPATH= cd ${pathWord(folder)} 2>/dev/null || exit 0; ${this.listing}`;
     const listing = await this.commands.runBriefly(command, progress);

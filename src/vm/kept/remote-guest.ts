@@ -14,6 +14,7 @@ const METHODS = [
   'home',
   'clipboard',
   'shell',
+  'printedBy',
   'activate',
   'foreground',
   'listFiles',

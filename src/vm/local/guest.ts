@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { join, resolve } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { DeskhandError, messageOf } from '../../core/errors.ts';
 import { saveFile } from '../../core/files.ts';
@@ -10,6 +11,7 @@ import type { AppCommand, Foreground, Guest, GuestFile } from '../../desktop/gue
 import { commandFailed } from '../command-failed.ts';
 import { SIGNALLED } from '../guest/launched-apps.ts';
 import { X11Apps, type XSession } from '../guest/x11-apps.ts';
+import type { Child } from '../processes.ts';
 import { browserCommand, isBrowserRunning } from './browser.ts';
 import type { XDisplay } from './display.ts';
 
@@ -71,11 +73,16 @@ export class LocalGuest implements Guest {
   async shell(command: string, progress: Progress): Promise<void> {
     this.apps.launched.noteCommand();
     const child = this.display.processes.start('/bin/sh', ['-c', command]);
-    const code = await progress.race(child.exited).catch(async (error: unknown) => {
-      await this.display.processes.stop(child);
-      throw error;
-    });
+    const code = await this.exitOf(child, progress);
     if (code !== 0) throw commandFailed('The command', code, child.output());
+  }
+
+  async printedBy(script: string, progress: Progress): Promise<string> {
+    const child = this.display.processes.start('/bin/sh', ['-c', script]);
+    const chunks: Buffer[] = [];
+    child.process.stdout!.on('data', (chunk: Buffer) => chunks.push(chunk));
+    await Promise.all([this.exitOf(child, progress), finished(child.process.stdout!)]);
+    return Buffer.concat(chunks).toString();
   }
 
   clipboard(progress: Progress): Promise<string | undefined> {
@@ -117,6 +124,13 @@ export class LocalGuest implements Guest {
 
   prepareKeys(characters: string[], progress: Progress): Promise<void> {
     return this.display.keymap.prepare(characters, progress);
+  }
+
+  private exitOf(child: Child, progress: Progress): Promise<number> {
+    return progress.race(child.exited).catch(async (error: unknown) => {
+      await this.display.processes.stop(child);
+      throw error;
+    });
   }
 
   private pathOf(path: string): string {
