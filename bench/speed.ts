@@ -1,113 +1,72 @@
-// The same steps and checks by Deskhand and by Playwright, in turns. Names among the FOLDERs choose the suites.
-import { execa } from 'execa';
-import { copyFileSync, readFileSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { packagePath } from '../src/core/package.ts';
-import { ADMIN_STEPS } from './lib/admin-steps.ts';
-import { APP_SUITES } from './lib/app-suites.ts';
-import { browserOptions } from './lib/browser.ts';
-import { ACTION_SUITES, CHECK_SUITES, MIX, serveChecksPage } from './lib/checks-page.ts';
-import { installPlaywright, PEERS } from './lib/peers.ts';
-import { benchProject, CLI, timed } from './lib/project.ts';
+// The same steps and checks by Deskhand and by Playwright, in turns, on real apps and with new values in each run.
+import { resolve } from 'node:path';
+import { installPlaywright } from './lib/peers.ts';
+import { benchProject, timed } from './lib/project.ts';
 import { formatRounded, median } from './lib/tally.ts';
+import { deskhand, playwright, releasedCli, testOf } from './speed/contenders.ts';
 
-const ON_PAGE = { mix: MIX, clock: MIX, ...CHECK_SUITES, ...ACTION_SUITES };
-const NAMES = ['django', ...Object.keys(ON_PAGE)];
-const TARGETS = { mix: 2, clock: 2, django: 2, cold: 6, screenshots: 1, anyCheck: 3 };
+const APPS = ['django', 'gitea', 'directus'];
+const PARTS = ['steps', 'fill', 'secret', 'retina', 'workers'];
+const READING_TESTS = 4; // For two workers.
 
-/** A folder that is no suite's name is another checkout, built, which is measured in place of ours. */
-export async function run({ folders, sample = 3 }) {
+/** Names of apps and of parts narrow it down. CHECKOUT names another built Deskhand to measure. */
+export async function run({ folders, sample = 2 }) {
   await installPlaywright();
-  const checkout = folders.find((each) => !NAMES.includes(each));
-  const cli = checkout ? resolve(checkout, 'dist/cli/main.js') : CLI;
-  const named = folders.filter((each) => NAMES.includes(each));
-  const chosen = (name) => named.length === 0 || named.includes(name);
-  const url = await serveChecksPage();
+  const chosen = (names) => (names.some((name) => folders.includes(name)) ? names.filter((name) => folders.includes(name)) : names);
   const rows = {};
-
-  if (chosen('django')) {
-    const { folder } = benchProject();
-    const [database, fresh] = ['db.sqlite3', 'fresh.sqlite3'].map((file) => join(folder, file));
-    await APP_SUITES.django.start(folder, async ({ url: site }) => {
-      copyFileSync(database, fresh);
-      const steps = [{ open: `${site}/admin/`, see: 'Django administration' }, ...ADMIN_STEPS];
-      process.env.SHOP_PASSWORD = 'lantern-42';
-      const suite = { secrets: ['SHOP_PASSWORD'], tests: [{ name: 'django', steps }] };
-      const laps = await race(suite, cli, sample, () => copyFileSync(fresh, database));
-      rows['django, warm'] = comparison(laps.warm.django, laps.dom.django, TARGETS.django);
-      rows['django, cold'] = comparison(laps.cold.django, laps.dom.django, TARGETS.cold);
-      rows['django, the whole warm command'] = comparison(laps.warm.whole, laps.dom.whole, TARGETS.django);
-      rows['django, the whole cold command'] = comparison(laps.cold.whole, laps.dom.whole, TARGETS.cold);
-    });
+  for (const name of chosen(APPS)) {
+    const { start, steps } = await import(`./speed/${name}.ts`);
+    const own = await start((app) => measure({ ...app, steps }, chosen(PARTS), sample));
+    for (const [title, cell] of Object.entries(own)) (rows[title] ??= {})[name] = cell;
   }
-  const tests = Object.entries(ON_PAGE)
-    .filter(([name]) => chosen(name))
-    .map(([name, steps]) => ({
-      name,
-      steps: [{ open: name === 'clock' ? `${url}/?clock` : url, see: 'All about settings' }, ...steps],
-    }));
-  const laps = tests.length > 0 && (await race({ tests }, cli, sample));
-  for (const { name } of tests) {
-    const target = name in ACTION_SUITES ? undefined : (TARGETS[name] ?? TARGETS.anyCheck);
-    rows[name] = comparison(laps.warm[name], laps.dom[name], target);
-    if (name === 'mix')
-      rows['mix, beside screenshot assertions'] = comparison(laps.warm.mix, laps.screenshots.mix, TARGETS.screenshots);
-  }
-  return [{ heading: 'Suite', rows }];
+  return [{ heading: 'Work, and its target', rows }];
 }
 
-/** `target` is the highest ratio that is good enough. */
-function comparison(deskhandMs, playwrightMs, target) {
-  const ratio = deskhandMs / playwrightMs;
-  return {
-    'Deskhand, ms': formatRounded(deskhandMs),
-    'Playwright, ms': formatRounded(playwrightMs),
-    Ratio: formatRounded(ratio),
-    Target: ratio > target ? `${target}, **missed**` : `${target ?? ''}`,
-  };
-}
-
-/** By contender and test, the median time of a step. The first run has neither anchors nor a cache. */
-async function race(suite, cli, sample, reset = () => undefined) {
-  const { tests } = suite;
-  const use = { viewport: { width: 1280, height: 713 }, launchOptions: browserOptions() };
-  const project = benchProject(
-    {
-      'a.suite.yaml': suite,
-      'steps.json': JSON.stringify(tests),
-      'playwright.config.mjs': `export default ${JSON.stringify({ use, workers: 1 })}`,
-      'a.spec.mjs': readFileSync(packagePath('bench/lib/playwright.spec.mjs'), 'utf8'),
-    },
-    cli,
-  );
-  symlinkSync(join(PEERS, 'node_modules'), join(project.folder, 'node_modules'));
-  const deskhand = async () => {
-    const { stdout } = await project.cli('run', 'a.suite.yaml');
-    if (process.env.VERBOSE) console.log(stdout);
-    const timeOf = ({ attempts: [{ steps }] }) => steps.slice(1).reduce((sum, step) => sum + step.durationMs, 0);
-    return project.results().tests.map(timeOf);
-  };
-  const playwright = async (env, ...args) => {
-    await execa('node_modules/.bin/playwright', ['test', ...args], { cwd: project.folder, env });
-    return tests.map(({ name }) => +readFileSync(join(project.folder, `${name}.ms`), 'utf8'));
-  };
-  const laps = {};
-  const lap = async (who, work) => {
-    let times;
-    reset();
-    const whole = await timed(async () => (times = await work()));
-    const steps = tests.map(({ name, steps: { length } }, at) => [name, times[at] / (length - 1)]);
-    for (const [name, ms] of [['whole', whole], ...steps]) ((laps[who] ??= {})[name] ??= []).push(ms);
-  };
-  const screenshots = (...args) => playwright({ SCREENSHOTS: '1' }, '--grep', 'mix', ...args);
-  const hasMix = tests[0].name === 'mix';
-  await lap('cold', deskhand);
+async function measure(app, parts, sample) {
+  const cli = process.env.CHECKOUT && resolve(process.env.CHECKOUT, 'dist/cli/main.js');
+  const [ours, theirs] = [deskhand(app, { cli }), playwright(app)];
+  // The first run of all also warms the app up.
+  await theirs();
+  const cold = await ours();
+  const laps = { warm: [], dom: [] };
   for (let round = 0; round < sample; round++) {
-    await lap('dom', () => playwright({}));
-    await lap('warm', deskhand);
-    if (hasMix && round === 0) await screenshots('--update-snapshots');
-    if (hasMix) await lap('screenshots', screenshots);
+    laps.dom.push(await theirs());
+    laps.warm.push(await ours());
   }
-  const medians = (byName) => Object.fromEntries(Object.entries(byName).map(([name, all]) => [name, median(all)]));
-  return Object.fromEntries(Object.entries(laps).map(([who, byName]) => [who, medians(byName)]));
+  const [warm, dom] = [laps.warm, laps.dom].map((each) => median(each.map(stepTimeOf)));
+  const cells = {
+    'A step, cold: 2.5x Playwright': ratio(stepTimeOf(cold), dom),
+    'A step, warm: 2x Playwright': ratio(warm, dom),
+  };
+  const whenWarm = async (contender) => (await contender(), contender());
+  if (parts.includes('fill')) {
+    const released = await whenWarm(deskhand(app, { cli: await releasedCli() }));
+    // The release may fail on the way, and then only the steps before that are compared.
+    const fillTimeOf = ({ times }) => mean(times.slice(0, released.times.length).filter((_, at) => app.steps[at + 1].fill));
+    cells['`fill`, warm: 0.33x the release 69435cb'] = ratio(median(laps.warm.map(fillTimeOf)), fillTimeOf(released));
+  }
+  if (parts.includes('secret'))
+    cells['With a secret: 1.2x without'] = ratio(stepTimeOf(await whenWarm(deskhand(app, { cli, hasSecret: true }))), warm);
+  if (parts.includes('retina'))
+    cells['At 2560x1600: 1.5x 1280x800'] = ratio(stepTimeOf(await whenWarm(deskhand(app, { cli, scale: 2 }))), warm);
+  if (parts.includes('workers') && app.readingSteps) cells['One worker: 1.6x as long as two'] = await workerRatio(app, cli);
+  return cells;
 }
+
+/** The time of the whole command, on tests that do not get in each other's way. */
+async function workerRatio({ url, password, reset, readingSteps }, cli) {
+  await reset();
+  const { signIn, steps } = readingSteps;
+  const tests = Array.from({ length: READING_TESTS }, (_, at) => testOf(`test ${at}`, steps));
+  const suite = { vars: { url, PASSWORD: password }, beforeAll: testOf('', signIn).steps, tests };
+  const project = benchProject({ 'a.suite.yaml': suite }, cli);
+  project.env = { DESKHAND_WEBASSEMBLY: '1' };
+  const timeWith = (workers) => timed(() => project.cli('run', 'a.suite.yaml', '--workers', `${workers}`));
+  await timeWith(2);
+  return ratio(await timeWith(1), await timeWith(2));
+}
+
+const mean = (times) => times.reduce((sum, ms) => sum + ms, 0) / times.length;
+const stepTimeOf = ({ times, failed }) => (failed ? NaN : mean(times));
+const ratio = (ms, otherMs) =>
+  ms / otherMs ? `${(ms / otherMs).toFixed(2)}x (${formatRounded(ms)} / ${formatRounded(otherMs)} ms)` : 'A step failed';

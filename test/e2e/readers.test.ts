@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { boxesOf, capture, launchBrowser, openPage } from '../../bench/lib/browser.ts';
-import { serveChecksPage } from '../../bench/lib/checks-page.ts';
 import { viewOf } from '../../bench/lib/tally.ts';
 import { centre, contains } from '../../src/core/geometry.ts';
 import { objectionToAbsence, showsText } from '../../src/scene/text/search.ts';
@@ -11,6 +10,7 @@ import { locate } from '../../src/scene/targets/locate.ts';
 import { linesIn } from '../../src/reader/reader.ts';
 import { createNeuralReader, createReader } from '../../src/reader/readers.ts';
 import { startApp } from '../support/app.ts';
+import { serveChecksPage } from '../support/checks-page.ts';
 import { ppOcrFolder } from '../support/pp-ocr.ts';
 import { makeProject, suiteFor, temporaryFolder } from '../support/project.ts';
 

@@ -12,7 +12,7 @@ const NODE = peer('directus/bin/node');
 const PROGRAM = peer('directus/app/node_modules/@directus/api/dist/cli/run.js');
 // Version 6 of isolated-vm comes ready built.
 const MANIFEST = { dependencies: { directus: '11.17.4' }, overrides: { 'isolated-vm': '6.1.2' } };
-const EMAIL = 'harriet@example.com';
+export const EMAIL = 'harriet@example.com';
 const SETTINGS = {
   HOST: '127.0.0.1',
   SECRET: 'bench',
@@ -44,7 +44,7 @@ async function install() {
   return installed('directus/app/data.db', ['env', '-C', 'directus/app', ...settings, NODE, PROGRAM, 'bootstrap']);
 }
 
-async function serve(work) {
+export async function serve(work) {
   const database = await install();
   const folder = mkdtempSync(join(tmpdir(), 'dh-app-'));
   copyFileSync(database, join(folder, 'data.db'));
@@ -82,17 +82,18 @@ const FIELDS = [
 /** A product's details follow from its name, so they are the same in every set of data. */
 const detailsOf = (name) => ({ department: DEPARTMENTS[name.length % DEPARTMENTS.length], stock: 3 * name.length });
 
-async function seed({ url, hasMoreRows, isDark, isPanelClosed }) {
-  async function send(method, path, body) {
-    const headers = { 'content-type': 'application/json', authorization: `Bearer ${SETTINGS.ADMIN_TOKEN}` };
-    const response = await fetch(`${url}/${path}`, { method, headers, body: JSON.stringify(body) });
-    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-  }
-  await send('PATCH', 'settings', { project_owner: EMAIL });
-  await send('PATCH', 'users/me', { appearance: isDark ? 'dark' : 'light' });
-  await send('POST', 'collections', { collection: 'products', schema: {}, meta: {}, fields: FIELDS });
+export async function send(url, method, path, body) {
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${SETTINGS.ADMIN_TOKEN}` };
+  const response = await fetch(`${url}/${path}`, { method, headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+}
+
+export async function seed({ url, hasMoreRows, isDark, isPanelClosed }) {
+  await send(url, 'PATCH', 'settings', { project_owner: EMAIL });
+  await send(url, 'PATCH', 'users/me', { appearance: isDark ? 'dark' : 'light' });
+  await send(url, 'POST', 'collections', { collection: 'products', schema: {}, meta: {}, fields: FIELDS });
   const columns = { fields: ['name', 'department', 'stock', 'featured'] };
-  await send('POST', 'presets', { collection: 'products', layout: 'tabular', layout_query: { tabular: columns } });
+  await send(url, 'POST', 'presets', { collection: 'products', layout: 'tabular', layout_query: { tabular: columns } });
   const rivals = ['Linen apron XL', 'Oak stool cushion', 'Wool blanket bag', 'Garden shears oil'];
   // All products fit on the first page of the list, which has 25 rows.
   const parts = numbered(14, (number) => `Spare part ${number}`);
@@ -101,7 +102,7 @@ async function seed({ url, hasMoreRows, isDark, isPanelClosed }) {
     ? [...rivals, ...parts.slice(0, 5), ...RETIRED, ...parts.slice(5), ...PROMOTED]
     : ['Bread knife', ...RETIRED, 'Door mat', ...PROMOTED];
   const products = names.map((name) => ({ name, ...detailsOf(name) }));
-  await send('POST', 'items/products', products);
+  await send(url, 'POST', 'items/products', products);
   return `localStorage['nav-bar-collapsed'] = ${Boolean(isPanelClosed)}`;
 }
 

@@ -124,6 +124,7 @@ export async function byText(view: View, search: TextSearch, landmarks: Landmark
   const isPlainLabel = ({ box }: TextMatch): boolean =>
     target.label !== undefined &&
     !sceneOf(frame).roleAt(centre(box)) &&
+    (!sceneOf(frame).dialog() || !!sceneOf(frame).dialogAt(box)) &&
     !isLink(frame, box) &&
     bottom(view.bounds) - bottom(box) >= ABOVE_EDGE_HEIGHTS * box.height;
   if (placed.length > 0)

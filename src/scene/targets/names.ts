@@ -55,8 +55,14 @@ function namesOfControl(view: View, control: Control, texts: readonly ReadLine[]
     isInput(control) &&
     (line.box === content || (encloses(box, line.box) && line.box !== floatingLabelOf(scene, control))) &&
     !clues.textsOnceFilled?.includes(line.text);
+  // A text that stands closer after another field is that one's unit.
+  const isUnit = (line: ReadLine): boolean =>
+    scene
+      .controls()
+      .filter((other) => other !== control && isInput(other) && sameRow(other.box, line.box) && other.box.x < line.box.x)
+      .some((other) => !line.text.endsWith(':') && gap(other.box, line.box) < Math.min(gap(box, line.box), scene.unit));
   const usable = clues.mustOutlastData
-    ? texts.filter((line) => isLegible(line) && isBefore(line) && !isPlaceholder(line))
+    ? texts.filter((line) => isLegible(line) && isBefore(line) && !isPlaceholder(line) && !isUnit(line))
     : texts;
   const labels = namesOf(view, { box, control }, usable)
     .filter((label) => !isInput(control) || label.split(' ').length <= MOST_WORDS.label)

@@ -1,37 +1,10 @@
 // A small page on which each click changes something for every kind of check. With "?clock", also a line that is never the same.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { describeApp, renderApp } from './pages.ts';
+import { describeApp, renderApp } from '../../bench/lib/pages.ts';
 
 const SECTIONS = 'Orders Customers Products Payments Shipping Returns Reports Contracts Suppliers Settings'.split(' ');
 const COLOURS = ['#c02020', '#2060c0'];
-const SWATCH = [900, 200, 60, 60];
-
-/** By kind: the checks of a click on this section. Each of them turns true with it. */
-const CHECKS = {
-  see: (name) => ({ see: `All about ${name.toLowerCase()}` }),
-  appears: (name) => ({ appears: `All about ${name.toLowerCase()}` }),
-  notSee: (_, at) => ({ notSee: `All about ${SECTIONS.at(at - 1).toLowerCase()}` }),
-  never: (name) => ({ ...CHECKS.see(name), never: 'Something went wrong' }),
-  matches: (name) => ({ see: { matches: `Ticket \\d+ of ${name.toLowerCase()}` } }),
-  count: (_, at) => ({ see: { text: 'Waiting', count: 1 + (at % 2) } }),
-  value: (name) => ({ value: { target: 'Section', is: `${name} desk` } }),
-  checked: (_, at) => ({ [at % 2 ? 'checked' : 'unchecked']: 'Reviewed' }),
-  enabled: (_, at) => ({ [at % 2 ? 'enabled' : 'disabled']: 'Publish' }),
-  pixels: (_, at) => ({ pixels: { region: SWATCH, color: COLOURS[at % 2], atLeast: 1000 } }),
-};
-const KINDS = Object.keys(CHECKS);
-const twice = (make) => [0, 1].flatMap((lap) => SECTIONS.map((name, at) => make(name, at, lap)));
-const clicks = (kindAt) => twice((name, at, lap) => ({ click: name, ...CHECKS[kindAt(at, lap)](name, at) }));
-
-/** Twenty steps each. */
-export const CHECK_SUITES = Object.fromEntries(KINDS.map((kind) => [kind, clicks(() => kind)]));
-export const MIX = clicks((at, lap) => KINDS[(at + 3 * lap) % KINDS.length]);
-export const ACTION_SUITES = {
-  fill: twice((name, at) => ({ fill: { target: at % 2 ? 'Section' : 'Note', text: `${name} later` } })),
-  select: twice((name) => ({ select: { target: 'Team', option: `${name} team` } })),
-  check: twice((_, at, lap) => ({ [lap ? 'uncheck' : 'check']: `Floor ${'ABCDEFGHJK'[at]} access` })),
-};
 
 function page() {
   const tables = SECTIONS.map((_, index) => /<table.*<\/table>/s.exec(renderApp(describeApp(index + 1)))[0]);
