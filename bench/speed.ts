@@ -12,7 +12,8 @@ const READING_TESTS = 4; // For two workers.
 /** Names of apps and of parts narrow it down. CHECKOUT names another built Deskhand to measure. */
 export async function run({ folders, sample = 2 }) {
   await installPlaywright();
-  const chosen = (names) => (names.some((name) => folders.includes(name)) ? names.filter((name) => folders.includes(name)) : names);
+  const chosen = (names) =>
+    names.some((name) => folders.includes(name)) ? names.filter((name) => folders.includes(name)) : names;
   const rows = {};
   for (const name of chosen(APPS)) {
     const { start, steps } = await import(`./speed/${name}.ts`);
@@ -42,14 +43,19 @@ async function measure(app, parts, sample) {
   if (parts.includes('fill')) {
     const released = await whenWarm(deskhand(app, { cli: await releasedCli() }));
     // The release may fail on the way, and then only the steps before that are compared.
-    const fillTimeOf = ({ times }) => mean(times.slice(0, released.times.length).filter((_, at) => app.steps[at + 1].fill));
+    const fillTimeOf = ({ times }) =>
+      mean(times.slice(0, released.times.length).filter((_, at) => app.steps[at + 1].fill));
     cells['`fill`, warm: 0.33x the release 69435cb'] = ratio(median(laps.warm.map(fillTimeOf)), fillTimeOf(released));
   }
   if (parts.includes('secret'))
-    cells['With a secret: 1.2x without'] = ratio(stepTimeOf(await whenWarm(deskhand(app, { cli, hasSecret: true }))), warm);
+    cells['With a secret: 1.2x without'] = ratio(
+      stepTimeOf(await whenWarm(deskhand(app, { cli, hasSecret: true }))),
+      warm,
+    );
   if (parts.includes('retina'))
     cells['At 2560x1600: 1.5x 1280x800'] = ratio(stepTimeOf(await whenWarm(deskhand(app, { cli, scale: 2 }))), warm);
-  if (parts.includes('workers') && app.readingSteps) cells['One worker: 1.6x as long as two'] = await workerRatio(app, cli);
+  if (parts.includes('workers') && app.readingSteps)
+    cells['One worker: 1.6x as long as two'] = await workerRatio(app, cli);
   return cells;
 }
 
@@ -69,4 +75,6 @@ async function workerRatio({ url, password, reset, readingSteps }, cli) {
 const mean = (times) => times.reduce((sum, ms) => sum + ms, 0) / times.length;
 const stepTimeOf = ({ times, failed }) => (failed ? NaN : mean(times));
 const ratio = (ms, otherMs) =>
-  ms / otherMs ? `${(ms / otherMs).toFixed(2)}x (${formatRounded(ms)} / ${formatRounded(otherMs)} ms)` : 'A step failed';
+  ms / otherMs
+    ? `${(ms / otherMs).toFixed(2)}x (${formatRounded(ms)} / ${formatRounded(otherMs)} ms)`
+    : 'A step failed';

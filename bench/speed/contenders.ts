@@ -24,10 +24,17 @@ export function deskhand({ steps, url, password, reset }, { cli, hasSecret, scal
   return async () => {
     await reset();
     const { all, failed } = await project.cli('run', 'a.suite.yaml', '--vm', 'screen').catch((error) => error);
-    if (failed) cpSync(join(project.folder, 'deskhand-results'), packagePath('deskhand-results/speed'), { recursive: true });
+    if (failed)
+      cpSync(join(project.folder, 'deskhand-results'), packagePath('deskhand-results/speed'), { recursive: true });
     if (failed || process.env.VERBOSE) console.log(all);
     const [{ steps: records }] = project.results().tests[0].attempts;
-    return { times: records.slice(1).filter(({ status }) => status === 'passed').map(({ durationMs }) => durationMs), failed };
+    return {
+      times: records
+        .slice(1)
+        .filter(({ status }) => status === 'passed')
+        .map(({ durationMs }) => durationMs),
+      failed,
+    };
   };
 }
 
@@ -41,14 +48,17 @@ function withScaledBrowser(project, scale) {
 export function playwright({ steps, url, password, reset }) {
   const use = { viewport: { width: 1280, height: 713 }, launchOptions: browserOptions() };
   const project = benchProject({
-    'playwright.config.mjs': `export default ${JSON.stringify({ use, workers: 1 })}`,
+    'playwright.config.mjs': `export default ${JSON.stringify({ use: { ...use, actionTimeout: 10_000 }, workers: 1, timeout: 120_000 })}`,
     'a.spec.mjs': readFileSync(packagePath('bench/speed/playwright.spec.mjs'), 'utf8'),
   });
   symlinkSync(join(PEERS, 'node_modules'), join(project.folder, 'node_modules'));
   return async () => {
     await reset();
     const values = { url, PASSWORD: password, 'run.id': emptyResult().runId };
-    project.write('steps.json', JSON.stringify(steps).replace(/\$\{([\w.]+)\}/g, (_, name) => values[name]));
+    project.write(
+      'steps.json',
+      JSON.stringify(steps).replace(/\$\{([\w.]+)\}/g, (_, name) => values[name]),
+    );
     await execa('node_modules/.bin/playwright', ['test'], { cwd: project.folder });
     return { times: JSON.parse(readFileSync(join(project.folder, 'times.json'), 'utf8')).slice(1) };
   };

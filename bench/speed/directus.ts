@@ -19,7 +19,7 @@ const opens = (name) => ({ click: fresh(name), see: 'Editing Item', dom: `tbody 
 export const steps = [
   { open: '${url}/admin/login', see: 'Not Authenticated' },
   fill('Email', EMAIL, '[type=email]'),
-  fill('Password', '${PASSWORD}', '[type=password]'),
+  fill({ label: 'Password', pale: true }, '${PASSWORD}', '[type=password]'),
   { click: { text: 'Sign In', below: EMAIL }, see: 'Bread knife', dom: '[type=submit]' },
   create,
   field('Name', fresh('Lot A')),

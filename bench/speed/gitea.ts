@@ -4,8 +4,12 @@ import { fill, fresh } from './steps.ts';
 
 export const start = (work) =>
   withWebApp('gitea', (url) => {
-    const headers = { authorization: `Basic ${btoa(`${USER.name}:${USER.password}`)}`, 'content-type': 'application/json' };
-    const send = (method, path, body) => fetch(`${url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+    const headers = {
+      authorization: `Basic ${btoa(`${USER.name}:${USER.password}`)}`,
+      'content-type': 'application/json',
+    };
+    const send = (method, path, body) =>
+      fetch(`${url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
     async function reset() {
       await send('DELETE', `repos/${USER.name}/billing`);
       await send('POST', 'user/repos', { name: 'billing', auto_init: true });
@@ -25,12 +29,16 @@ export const steps = [
   fill('Password', '${PASSWORD}', '#password'),
   { click: { text: 'Sign In', below: 'Remember This Device' }, see: 'New Issue', dom: 'form .ui.primary.button' },
   ...addsIssue('Rounding'),
-  { click: 'Close Issue', see: 'closed this issue' },
-  { click: 'Reopen Issue', see: 'reopened this issue' },
+  { click: 'Close Issue', see: 'closed this issue', dom: '#status-button' },
+  { click: 'Reopen', see: 'reopened this issue', dom: '#status-button' },
   ...addsIssue('Export'),
   { click: { text: 'Issues', rightOf: 'Code' }, see: '2 Open', dom: '.overflow-menu-items a[href$="/issues"]' },
   { see: fresh('Rounding') },
-  { click: { text: 'Milestones', rightOf: 'Labels' }, see: 'New Milestone', dom: '.page-content a[href$="/milestones"]' },
+  {
+    click: { text: 'Milestones', rightOf: 'Labels' },
+    see: 'New Milestone',
+    dom: '.page-content a[href$="/milestones"]',
+  },
   { click: 'New Milestone', see: 'Due Date' },
   fill('Title', fresh('Audit'), '[name=title]'),
   { click: 'Create Milestone', appears: 'has been created' },

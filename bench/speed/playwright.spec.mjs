@@ -11,7 +11,8 @@ function control(page, target, dom) {
   return page.getByLabel(new RegExp(`^\\s*${target}:?\\s*$`));
 }
 
-const clickable = (page, name) => page.getByRole('button', startsWith(name)).or(page.getByRole('link', startsWith(name)));
+const clickable = (page, name) =>
+  page.getByRole('button', startsWith(name)).or(page.getByRole('link', startsWith(name)));
 
 const STEPS = {
   open: (page, url) => page.goto(url),

@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { asDeskhandError } from '../core/errors.ts';
+import { compileLess } from '../core/compiler.ts';
 import { program } from './program.ts';
+
+compileLess();
 
 // A closed pipe, as after "| head", must not kill a run that has a desktop to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -8,7 +8,7 @@ import { Journal } from '../playbook/journal.ts';
 import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
 import { describeUpdate } from '../report/wording.ts';
-import { finishKilledRuns, REPAIRS } from '../runner/learning.ts';
+import { finishKilledRuns, isJournalPath, REPAIRS } from '../runner/learning.ts';
 import { PLAYBOOKS } from '../runner/project.ts';
 import { unusedImages } from '../runner/unused.ts';
 import { printJson, printTable } from './print.ts';
@@ -50,7 +50,7 @@ export async function apply(out: string, { dryRun }: { dryRun?: boolean }): Prom
   const updates = dryRun ? [] : await finishKilledRuns(out);
   const paths = out.endsWith('.jsonl')
     ? [out]
-    : [...(await Journal.inFolder(join(out, REPAIRS))), ...(await Journal.inFolder(out))];
+    : [...(await Journal.inFolder(join(out, REPAIRS))), ...(await Journal.inFolder(out)).filter(isJournalPath)];
   if (paths.length + updates.length === 0)
     throw new DeskhandError(
       'BAD_OPTION',

@@ -1,4 +1,4 @@
-import { area, encloses, grow, mergeRegions, overlaps, type Region, type Size } from '../core/geometry.ts';
+import { area, bottom, encloses, grow, mergeRegions, overlaps, type Region, type Size } from '../core/geometry.ts';
 
 const ANIMATION_MS = 1200; // What keeps moving in one place for this long need not be waited out.
 const PAUSE_MS = 700; // A pause this long ends an animation.
@@ -23,6 +23,8 @@ const isCaret = ({ width, height }: Region): boolean =>
 export class Motion {
   private activities: Activity[] = [];
   private lastActivity = 0;
+  /** How far down the latest changes have reached. Each is later than the one before it, and less deep. */
+  private depths: { bottom: number; time: number }[] = [];
 
   record(changed: readonly Region[], now: number): void {
     this.activities = this.activities.filter(({ last }) => now - last < PAUSE_MS);
@@ -33,6 +35,10 @@ export class Motion {
         continue;
       }
       this.lastActivity = now;
+      this.depths = [
+        ...this.depths.filter((each) => each.bottom > bottom(region)),
+        { bottom: bottom(region), time: now },
+      ];
       const touching = this.activities.filter((activity) => overlaps(grow(activity.region, REACH_PX.touching), region));
       const ratioTo = (other: Region): number => Math.max(area(other) / area(region), area(region) / area(other));
       const continued = touching.filter((activity) => ratioTo(activity.region) < MAX_AREA_RATIO);
@@ -58,6 +64,10 @@ export class Motion {
   /** When the screen last did something that is neither a caret nor a known animation. */
   get quietSince(): number {
     return this.lastActivity;
+  }
+
+  quietSinceBelow(y: number): number {
+    return this.depths.findLast((each) => each.bottom > y)?.time ?? 0;
   }
 
   animations(screen: Size, now: number): Region[] {

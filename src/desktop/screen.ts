@@ -17,6 +17,7 @@ export interface SettledFrame {
 }
 
 const QUIET_MS = { standard: 150, apple: 400 }; // Longer than the gaps within one repaint, which Apple's server spaces out.
+const LULL_SHARE = 0.25; // Of that. An animation draws its next picture sooner.
 const PROBE = { x: 0, y: 0, width: 1, height: 1 };
 const PROBE_RETRY_MS = 250; // A server may fold a request into an update that is under way.
 const LEARN_PROBE_MS = 1500; // A server that takes longer is taken not to answer probes.
@@ -83,6 +84,11 @@ export class Screen {
     return this.motion.quietSince;
   }
 
+  /** The same for the part of the screen from this row down. */
+  quietSinceBelow(y: number): number {
+    return Math.max(this.lastInput, this.motion.quietSinceBelow(y));
+  }
+
   /** Whether more than a caret or an animation has moved since the last input. */
   get reacted(): boolean {
     return this.motion.quietSince > this.lastInput;
@@ -113,16 +119,26 @@ export class Screen {
     return this.framebuffer.snapshot();
   }
 
-  /** A fresh frame once the screen has stopped reacting. */
-  async settle(progress: Progress, quietMs = this.quietMs, latest = Infinity): Promise<SettledFrame> {
+  /** A fresh frame once the screen has stopped reacting. `inLull` gets each frame on which it pauses, and ends the wait by true. */
+  async settle(
+    progress: Progress,
+    quietMs = this.quietMs,
+    latest = Infinity,
+    inLull?: (frame: Frame) => boolean,
+  ): Promise<SettledFrame> {
     const giveUpAt = Math.max(clock.now(), Math.min(clock.now() + RESTLESS_MS, latest)) + quietMs;
     for (;;) {
       const frame = await this.capture(progress);
       const now = clock.now();
-      const remaining = this.motion.quietSince + quietMs - now;
-      if (remaining <= 0) return { frame, animations: this.motion.animations(frame, now) };
+      const { quietSince } = this.motion;
+      const animations = this.motion.animations(frame, now);
+      const untilLull = inLull && animations.length === 0 ? quietSince + LULL_SHARE * this.quietMs - now : Infinity;
+      if (now >= quietSince + quietMs || (untilLull <= 0 && inLull!(frame))) return { frame, animations };
       if (now > giveUpAt) return { frame, animations: [whole(frame)] };
-      await this.until(() => false, remaining, progress);
+      const remaining = quietSince + quietMs - clock.now();
+      const since = this.lastChange;
+      if (untilLull > 0) await this.until(() => false, Math.min(untilLull, remaining), progress);
+      else await this.until(() => this.lastChange > since, remaining, progress);
     }
   }
 

@@ -3,6 +3,7 @@ import type { Frame } from './frame.ts';
 import { inkDistance, inkOf } from './ink.ts';
 
 const SAMPLES = 600; // Enough to find the commonest colour of a region of any size.
+export const GROUND_PX = 4; // From a control to the ground that it stands on.
 const GAMMA = 2.2; // Of sRGB, near enough.
 const LUMINANCE = { weights: [0.2126, 0.7152, 0.0722], flare: 0.05 }; // As WCAG has them.
 
@@ -47,7 +48,7 @@ export function fillOf(frame: Frame, region: Region): number {
 
 /** What a control stands on, a few pixels from each of its sides. */
 export function surroundingsOf(frame: Frame, box: Region): number {
-  const outer = grow(box, 4);
+  const outer = grow(box, GROUND_PX);
   const { x, y } = centre(box);
   const spots = [outer.x, x, right(outer)].flatMap((left) => [outer.y, y, bottom(outer)].map((top) => [left, top]));
   const colours = spots.toSpliced(4, 1).map(([left, top]) => colourAt(frame, left!, top!));

@@ -11,8 +11,18 @@ export interface DifferenceOptions {
   layers?: readonly { regions: readonly Region[]; count: boolean }[];
 }
 
+/** One step compares the same two frames for many of its rules. */
+const known = new WeakMap<Frame, WeakMap<Frame, Region[]>>();
+
 /** The tight bounds of each patch of pixels in which two frames of one size differ. */
-export function differences(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions = {}): Region[] {
+export function differences(a: Frame, b: Frame, options: DifferenceOptions = {}): Region[] {
+  if (options.within ?? options.layers?.some(({ regions }) => regions.length > 0)) return compare(a, b, options);
+  if (!known.has(a)) known.set(a, new WeakMap());
+  if (!known.get(a)!.has(b)) known.get(a)!.set(b, compare(a, b, {}));
+  return [...known.get(a)!.get(b)!];
+}
+
+function compare(a: Frame, b: Frame, { within, layers = [] }: DifferenceOptions): Region[] {
   const { x: left, y: top, width, height } = intersection(within ?? whole(a), whole(a));
   const first = pixelsOf(a);
   const second = pixelsOf(b);

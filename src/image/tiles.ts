@@ -4,6 +4,7 @@ import { type Frame } from './frame.ts';
 
 export const TILE_PX = { width: 32, height: 16 }; // About four letters.
 const MIX = 0x9e3779b1; // Odd, so that no change of one pixel can leave a hash as it was.
+const OTHER_MIX = 0x85ebca6b;
 
 /** A frame in small pieces, row by row, by which parts of it can be known again. */
 export interface Tiles extends Size {
@@ -64,10 +65,19 @@ export function tilesIn(size: Size, region: Region): number[] {
   return tiles;
 }
 
-/** Differs whenever a pixel of that region does. It is long, and meant to be hashed. */
+/** Differs whenever a pixel of that region does. */
 export function pixelKey(frame: Frame, region: Region): string {
-  const { hashes } = tilesOf(frame);
-  return tilesIn(frame, region).reduce((key, tile) => `${key} ${hashes[tile]}`, '');
+  const { hashes, columns } = tilesOf(frame);
+  const part = intersection(region, whole(frame));
+  let first = 0;
+  let second = 0;
+  for (let row = Math.floor(part.y / TILE_PX.height); row * TILE_PX.height < bottom(part); row++)
+    for (let column = Math.floor(part.x / TILE_PX.width); column * TILE_PX.width < right(part); column++) {
+      const hash = hashes[row * columns + column]!;
+      first = Math.imul(first ^ (first >>> 15) ^ hash, MIX);
+      second = Math.imul(second + (second >>> 13) + hash, OTHER_MIX);
+    }
+  return `${first} ${second}`;
 }
 
 const frameKeys = new WeakMap<Frame, string>();

@@ -53,6 +53,15 @@ export function layoutOf(frame: Frame, sensitivity: Sensitivity = 'normal'): Lay
   return layout;
 }
 
+/** For a layout that another thread has made. Readings go by its lines, so one that is in use stays. */
+export function setLayout(frame: Frame, sensitivity: Sensitivity, layout: Layout): void {
+  if (!layouts[sensitivity].has(frame))
+    layouts[sensitivity].set(
+      frame,
+      cachedFor(frame, `layout ${sensitivity}`, () => layout),
+    );
+}
+
 /** Shapes are large, so only the latest are kept: the layout and the controls of a frame both ask for them. */
 const latest: Partial<Record<Sensitivity, { frame: Frame; shapes: Shape[] }>> = {};
 

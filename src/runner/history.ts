@@ -1,7 +1,7 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { DeskhandError, messageOf } from '../core/errors.ts';
+import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { displayPath, saveFile, unlessMissing, withLock } from '../core/files.ts';
 import { failureOf, STATUSES, type PastRun, type RunResult } from './results.ts';
 
@@ -85,7 +85,7 @@ export async function noteHistory(path: string, result: RunResult, parts = [resu
     for (const test of result.tests.filter(({ id }) => starts.has(id)))
       test.history = runsOf.get(test.id)?.filter(({ startedAt }) => startedAt <= starts.get(test.id)!);
   } catch (error) {
-    result.warnings.push(`This run is not in the history. ${messageOf(error)}`);
+    result.warnings.push(`This run is not in the history. ${asDeskhandError(error, path).message}`);
   }
 }
 

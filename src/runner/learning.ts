@@ -28,6 +28,9 @@ export const LEARNT = 'shard-learnt';
 export const journalPath = (out: string, folder: string, runId: string): string =>
   join(out, folder, `${Date.now()}-${runId}.${process.pid}.jsonl`);
 
+/** A history can lie in the same folder as journals. */
+export const isJournalPath = (path: string): boolean => /^\d+-.+\.\d+\.jsonl$/.test(basename(path));
+
 const asLogged = (goal: string): string => `The flow for "${goal}" is written as it was logged.`;
 
 /** Whether no other process of the same run has had this outcome. */

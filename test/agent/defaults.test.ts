@@ -1,8 +1,9 @@
 // The defaults that need no real browser to show. Times are by the fake clock.
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { clock } from '../../src/core/clock.ts';
 import { ScreenRecogniser } from '../../src/reader/screen/recogniser.ts';
 import { TextReader } from '../../src/reader/text-reader.ts';
+import { detector } from '../../src/scene/detect/detector.ts';
 import { memoryApp } from '../support/memory-desktop.ts';
 import { memoryProject } from '../support/memory-project.ts';
 import { suiteFor } from '../support/project.ts';
@@ -105,8 +106,11 @@ test.each([
     if (doneAt > clock.now()) await progress.pause(doneAt - clock.now());
     return read.call(this, frame, lines, progress);
   });
+  // A screen with that much text is not read ahead.
+  const ahead = vi.spyOn(detector(), 'findAhead').mockReturnValue(undefined);
+  onTestFinished(() => [spy, ahead].forEach((each) => each.mockRestore()));
   const page = () => () => [{ text: `Ledger of ${ms} rows`, at: [300, 140] }];
-  const run = await runOn(page, [{ see: `${ms} rows` }], { timeout: '10s' }).finally(() => spy.mockRestore());
+  const run = await runOn(page, [{ see: `${ms} rows` }], { timeout: '10s' });
   expect([run.statuses, run.output]).toEqual([[status], expect.stringContaining(says)]);
   expect(run.results.tests[0].attempts[0].steps.at(-1).durationMs).toBeLessThan(11_000);
 });

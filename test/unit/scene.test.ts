@@ -4,10 +4,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { meaningOf } from '../../bench/icons/meanings.ts';
 import { packagePath } from '../../src/core/package.ts';
-import { blankFrame, outlined, pixelsOf } from '../../src/image/frame.ts';
+import { blankFrame, cloneFrame, outlined, pixelsOf } from '../../src/image/frame.ts';
+import { setTiles, TILE_PX, tilesOf } from '../../src/image/tiles.ts';
 import { detector } from '../../src/scene/detect/detector.ts';
 import { graphOf, LABEL_SLOTS, SLOTS } from '../../src/scene/detect/graph.ts';
-import { PATCH_BYTES, patchOf } from '../../src/scene/detect/patches.ts';
+import { iconKeyOf, iconPatchOf, PATCH_BYTES, patchKeyOf, patchOf } from '../../src/scene/detect/patches.ts';
 import { findOutlines } from '../../src/scene/detect/rectangles.ts';
 import { loadWeights } from '../../src/scene/detect/weights.ts';
 import { temporaryFolder } from '../support/project.ts';
@@ -48,6 +49,44 @@ test('a patch has its own colour, wherever its box is and whatever its size', ()
     }),
   );
 });
+
+test('a pixel that leaves the key of a patch as it was leaves the patch too', () => {
+  const small = fc.record({ x: between(0, 380), y: between(0, 280), width: between(1, 20), height: between(1, 20) });
+  const anyProposal = fc.oneof(proposals, fc.record({ box: small, sources: fc.constantFrom(['text'], ['mark']) }));
+  fc.assert(
+    fc.property(anyProposal, (proposal) => {
+      const plain = outlined(blankFrame(SCREEN), [proposal.box], 0xffffff);
+      for (const [keyOf, make] of [
+        [(frame) => patchKeyOf(frame, proposal, UNIT), (frame) => patchOf(frame, proposal, UNIT)],
+        [(frame) => iconKeyOf(frame, proposal.box), (frame) => iconPatchOf(frame, proposal.box)],
+      ]) {
+        // Every tile that the key does not depend on is painted over at once.
+        const painted = cloneFrame(plain);
+        const hashes = tilesOf(plain).hashes;
+        for (const tile of hashes.keys()) {
+          const probe = { ...plain };
+          setTiles(probe, { ...tilesOf(plain), hashes: hashes.with(tile, hashes[tile] ^ 1) });
+          if (keyOf(probe) === keyOf(plain)) paintTile(painted, tile);
+        }
+        expect(keyOf(painted)).toBe(keyOf(plain));
+        expect(make(painted).join()).toBe(make(plain).join());
+      }
+    }),
+    { numRuns: 50 },
+  );
+});
+
+function paintTile(frame, tile) {
+  const columns = Math.ceil(frame.width / TILE_PX.width);
+  const left = (tile % columns) * TILE_PX.width;
+  const top = Math.floor(tile / columns) * TILE_PX.height;
+  for (let y = top; y < Math.min(frame.height, top + TILE_PX.height); y++)
+    pixelsOf(frame).fill(
+      0xff2080f0,
+      y * frame.width + left,
+      y * frame.width + Math.min(frame.width, left + TILE_PX.width),
+    );
+}
 
 test('only texts are offered as labels, and each of them once', () => {
   fc.assert(

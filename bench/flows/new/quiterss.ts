@@ -111,6 +111,7 @@ async function facts(folder) {
   const stored = await factsIn(join(folder, DATABASE), [
     "select 'feed', text from feeds",
     "select 'article', title from news where not deleted",
+    "select 'removed by the clean-up', title from news where deleted = 2",
     "select 'starred', title from news where starred",
     "select 'labelled', title, name from news join labels on label like '%,' || labels.id || ',%'",
     "select 'filter', name from filters",

@@ -2,6 +2,7 @@ import { DeskhandError } from '../../core/errors.ts';
 import {
   area,
   encloses,
+  grow,
   intersection,
   overlapX,
   overlapY,
@@ -16,8 +17,8 @@ import { CARET_PX } from '../../image/ink.ts';
 import { strokeChanges } from '../../image/stroke-changes.ts';
 import { mapTexts, type Target } from '../../language/target.ts';
 import type { View } from '../../reader/reader.ts';
-import { changesBetween } from '../../scene/changes/effect.ts';
-import { INPUTS, isInput, type Control } from '../../scene/controls/control.ts';
+import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
+import { INPUTS, isInput, ONE_LINE_UNITS, type Control } from '../../scene/controls/control.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { valueAreaOf } from '../../scene/controls/values.ts';
 import { locateNamed } from '../../scene/targets/locate.ts';
@@ -29,6 +30,7 @@ import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
 import { findTarget } from '../step/target.ts';
 
+export const RING_PX = 5; // Around a field, for its focus ring.
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
 const SHIFTED_SHARE = 0.7; // Of its width, which a field that has shifted still shares with its old place.
 
@@ -136,7 +138,27 @@ export async function readBack(context: Context, field: Field, expectation: Expe
   if (objection) throw new DeskhandError('CHECK_FAILED', objection);
 }
 
+/** A field of one line that the networks are sure of. Only in such a one does the picture alone show what a key has done. */
+export const isPlain = ({ control, box, seen }: Field): boolean =>
+  control?.role === 'field' && !control.isDoubtful && box.height <= ONE_LINE_UNITS * sceneOf(seen.frame).unit;
+
+/** Whether more than a caret has changed in a plain field since `then`, and nothing anywhere else. */
+export function hasChangedAlone(field: Field, then: Frame, now: Frame): boolean {
+  const changes = isPlain(field) ? changesBetween(then, now) : [];
+  return changes.length > 0 && changes.every((change) => encloses(grow(field.box, RING_PX), change));
+}
+
+/** Whether a plain field's label is where it was, and nothing has changed right around the field. */
+function standsAsBefore(field: Field, { frame }: View): boolean {
+  const { box, seen, texts: [label] = [] } = field;
+  if (!isPlain(field) || !label || !isUnchangedAt(label, seen.frame, frame)) return false;
+  const near = differences(seen.frame, frame, { within: grow(box, 2 * RING_PX) });
+  return near.every((change) => encloses(grow(box, RING_PX), change));
+}
+
 export async function isShownIn(context: Context, now: Observation, field: Field, shows: Shows): Promise<boolean> {
+  // Finding the controls anew takes longer than reading one line.
+  if (standsAsBefore(field, now) && (await shows({ ...now, bounds: field.area }))) return true;
   if (await shows({ ...now, bounds: areaNow(now, field) })) return true;
   const moved = await whereMoved(context, now, field);
   return !!moved && shows({ ...now, bounds: moved.area });

@@ -11,12 +11,13 @@ import { textIn } from '../../scene/controls/values.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import type { Context, StepHooks } from '../context.ts';
 import { approve, deliver } from '../gate/execute.ts';
+import type { IsEnough } from '../screen/perceive.ts';
 import { inFront } from '../screen/wait.ts';
 import { editCell } from './cell.ts';
 import { hasClipboard, withClipboard } from './clipboard.ts';
 import { fillCodeBoxes } from './code.ts';
 import { fillDate, firstSegmentOf, isDate } from './date.ts';
-import { asOneAction, changesAt, findField, readBack, type Field } from './field.ts';
+import { asOneAction, changesAt, findField, hasChangedAlone, isPlain, readBack, type Field } from './field.ts';
 import { focusAndSelect, selectFocusedField } from './focus.ts';
 import { press } from './keys.ts';
 import { REMEDY, objectionToText } from './read-text.ts';
@@ -72,10 +73,14 @@ async function replaceText(
   { pieces, text, isSecret }: Value,
   content: 'selected' | 'blank' | 'closed',
 ): Promise<void> {
+  // A secret is read back by any change, so nothing else may still be changing.
+  const mayHurry = isPlain(field) && !isSecret;
+  const focused = await inFront(context, mayHurry ? () => true : undefined);
   // A cell's editor may close once it is empty.
-  if (content === 'selected' && !(field.isCell && (isSecret || text))) await press(context, 'backspace');
-  if (content === 'closed' && !isSecret && !text) await press(context, 'delete');
-  const empty = await inFront(context);
+  if (content === 'selected' && !(field.isCell && (isSecret || text))) await press(context, 'backspace', [], focused);
+  if (content === 'closed' && !isSecret && !text) await press(context, 'delete', [], focused);
+  const isEmptied: IsEnough = (frame) => content === 'blank' || hasChangedAlone(field, focused.frame, frame);
+  const empty = await inFront(context, mayHurry ? isEmptied : undefined);
   const intent = { kind: 'type', pieces, enter: 'enter' } as const;
   const paste = (): Promise<boolean | undefined> => {
     approve(context, intent, empty, 'person');

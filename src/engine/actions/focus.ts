@@ -1,5 +1,16 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { encloses, formatPoint, grow, centre, overlaps, right, type Point, type Region } from '../../core/geometry.ts';
+import {
+  encloses,
+  formatPoint,
+  grow,
+  centre,
+  overlaps,
+  right,
+  sameSize,
+  type Point,
+  type Region,
+} from '../../core/geometry.ts';
+import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { CARET_PX } from '../../image/ink.ts';
 import { linesIn, type View } from '../../reader/reader.ts';
@@ -13,15 +24,14 @@ import type { Context } from '../context.ts';
 import { deliver } from '../gate/execute.ts';
 import type { Answer } from '../proof/events.ts';
 import type { Observation } from '../screen/observation.ts';
-
+import type { IsEnough } from '../screen/perceive.ts';
 import { fails, HOLDS, inFront, waitFor, type Finding, type Poll } from '../screen/wait.ts';
 import { restsOn } from '../step/aim.ts';
 import { listBeside } from '../step/suggestions.ts';
-import { changesAt, controlNow, fieldAt, type Field } from './field.ts';
+import { changesAt, controlNow, fieldAt, hasChangedAlone, isPlain, RING_PX, type Field } from './field.ts';
 import { press, typeValue } from './keys.ts';
 
 const SIGN_MS = 700; // A caret blinks once within this.
-const RING_PX = 5; // Around a field, for its focus ring.
 const INSET_PX = 4; // Past a border and its rounded corners.
 const COMMAND_SHARE = 0.05; // Of the screen. Selecting a field's text changes less around it.
 const PAGE_CHANGES = 3; // With so many changes outside a field, the page's text has been selected.
@@ -34,14 +44,14 @@ const PROBE = '1'; // Every kind of field takes a digit.
 export async function focusAndSelect(context: Context, field: Field, at: Point): Promise<'selected' | 'blank'> {
   const ring = grow(field.box, RING_PX);
   const isTurning = (animation: Region): boolean => overlaps(animation, ring) && !encloses(animation, field.box);
-  const changesFrom = async (then: Frame): Promise<{ kind: Answer; seen: Observation }> =>
+  const changesFrom = async (then: Frame, isEnough: IsEnough): Promise<{ kind: Answer; seen: Observation }> =>
     waitFor(
       context,
       (poll): Finding =>
         changesAt(ring, then, poll).some((change) => overlaps(change, ring)) || poll.animations.some(isTurning)
           ? HOLDS
           : fails(),
-      { timeoutMs: SIGN_MS },
+      { timeoutMs: SIGN_MS, isEnough },
     );
   // A first click may only close the suggestions of the last field. Otherwise it is not repeated, since it may have hit a button.
   const { filled } = context.attempt;
@@ -56,7 +66,7 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
       if ((await showsCaret(context, field)) || (isLastTry && (await takesKeys(context, field)))) return 'blank';
       continue;
     }
-    const clicked = await changesFrom(field.seen.frame);
+    const clicked = await changesFrom(field.seen.frame, (frame) => showsFocus(field, frame));
     // Where there is no field, select-all would take the whole page, and the text would be shortcuts.
     if (
       field.control?.isDoubtful &&
@@ -70,7 +80,10 @@ export async function focusAndSelect(context: Context, field: Field, at: Point):
     // A busy app answers late. Selecting a value shows in the field, and so does a dialog that covers it.
     const content = signIn(field.seen.frame, grow(field.area, -INSET_PX));
     const hasValue = content && !isPlaceholder(sceneOf(field.seen.frame), content);
-    const selected = hasValue ? (await changesFrom(clicked.seen.frame)).seen : await inFront(context);
+    const isSelected: IsEnough = (frame) => hasChangedAlone(field, clicked.seen.frame, frame);
+    const selected = hasValue
+      ? (await changesFrom(clicked.seen.frame, isSelected)).seen
+      : await inFront(context, isSelected);
     const changes = changesAt(field.box, clicked.seen.frame, selected, 'but cursors');
     requireNoCommand(field, selected.frame, changes);
     // A tall box may be a panel, whose text is selected along with the rest of the page.
@@ -113,12 +126,22 @@ const isBlock = ({ width, height, rows }: Sign): boolean =>
   rows.flat().filter(Boolean).length >= BLOCK.inkShare * width * height;
 
 /** A border also changes under the pointer, so in a blank field only the caret shows the focus. */
-async function showsCaret(context: Context, { area }: Field): Promise<boolean> {
-  const judge = ({ frame }: Poll): Finding => {
-    const sign = signAtStart(frame, area);
-    return sign && (sign.width <= CARET_PX || isBlock(sign)) && sign.height > 2 * CARET_PX ? HOLDS : fails();
+async function showsCaret(context: Context, field: Field): Promise<boolean> {
+  const hasCaret = (frame: Frame): boolean => {
+    const sign = signAtStart(frame, field.area);
+    return !!sign && (sign.width <= CARET_PX || isBlock(sign)) && sign.height > 2 * CARET_PX;
   };
-  return (await waitFor(context, judge, { timeoutMs: SIGN_MS })).kind === 'holds';
+  const isEnough: IsEnough = (frame) => isPlain(field) && hasCaret(frame);
+  const judge = ({ frame }: Poll): Finding => (hasCaret(frame) ? HOLDS : fails());
+  return (await waitFor(context, judge, { timeoutMs: SIGN_MS, isEnough })).kind === 'holds';
+}
+
+/** Whether a caret or a selection has come inside a plain field. Its border also changes under the pointer. */
+function showsFocus(field: Field, frame: Frame): boolean {
+  const within = grow(field.area, -CARET_PX, -INSET_PX);
+  return (
+    isPlain(field) && sameSize(field.seen.frame, frame) && differences(field.seen.frame, frame, { within }).length > 0
+  );
 }
 
 /** Only a list of suggestions, above or below the field, may come of a click and select-all. */

@@ -10,6 +10,7 @@ import { mayResend } from '../proof/status.ts';
 import { hasMoved, TargetMoved } from '../screen/moved.ts';
 import type { Observation } from '../screen/observation.ts';
 import { allowedArea, reconnected, reconnecting } from '../screen/perceive.ts';
+import { stopReadingAhead } from '../screen/read-ahead.ts';
 import { inFront } from '../screen/wait.ts';
 import { releaseResults, reviewWatches } from '../watch/review.ts';
 import {
@@ -126,6 +127,7 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
     return { status: 'not_executed', cause };
   }
   processes.acceptsNew = false;
+  stopReadingAhead();
   if (origin !== 'dismissal') context.attempt.beginInput(intent.kind, before, isFirst ? before : latest);
   const receipt = await desktop.input.perform(gestures, progress, area.windows);
   if (!isSecret || receipt.status === 'not_executed') return receipt;

@@ -8,15 +8,25 @@ import type { View } from '../../reader/reader.ts';
 import type { Context } from '../context.ts';
 import type { AllowedArea } from '../gate/gate.ts';
 import type { Observation } from './observation.ts';
+import { readAhead } from './read-ahead.ts';
 import type { ReadingLimit } from './reading-limit.ts';
 
 export const QUIET_FOR_MODEL_MS = 500; // A model call costs seconds, so it is worth waiting for a finished page.
 
+/** Whether a frame shows all that a wait is for, so that the screen need not settle. It must be quick, and go by pixels alone. */
+export type IsEnough = (frame: Frame) => boolean;
+
 /** Waits for the screen to settle. One that still moves at the deadline of `limit` is taken as it is. */
-export async function perceive(context: Context, quietMs?: number, limit?: ReadingLimit): Promise<Observation> {
+export async function perceive(
+  context: Context,
+  quietMs?: number,
+  limit?: ReadingLimit,
+  isEnough?: IsEnough,
+): Promise<Observation> {
   const { services, scope, attempt } = context;
+  const inLull = isEnough ?? ((frame): boolean => (readAhead(context, frame), false));
   const settled = await reconnecting(context, () =>
-    services.desktop.screen.settle(scope.progress, quietMs, limit?.deadline),
+    services.desktop.screen.settle(scope.progress, quietMs, limit?.deadline, inLull),
   );
   const seen = await observe(context, settled);
   const limited = limit ? { ...seen, reader: limit.on(seen.reader) } : seen;

@@ -6,7 +6,7 @@ import { withScope, type Context } from '../context.ts';
 import type { Answer } from '../proof/events.ts';
 import { CRASH_POLL_MS, pollForCrash } from './crash.ts';
 import type { Observation } from './observation.ts';
-import { perceive, reconnecting } from './perceive.ts';
+import { perceive, reconnecting, type IsEnough } from './perceive.ts';
 import { ReadingLimit } from './reading-limit.ts';
 
 const EXTRA_WAIT_MS = 2000; // For a screen that is never still, such as one with a ticking clock.
@@ -50,24 +50,24 @@ export const unknown = (reason?: string): Unmet => ({ kind: 'unknown', reason })
 export async function waitFor<T extends Holds>(
   context: Context,
   judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
-  { timeoutMs = context.scope.timeoutMs }: { timeoutMs?: number } = {},
+  { timeoutMs = context.scope.timeoutMs, isEnough }: { timeoutMs?: number; isEnough?: IsEnough } = {},
 ): Promise<(T | Unmet) & { seen: Observation }> {
   const limit = new ReadingLimit(clock.now() + Math.max(timeoutMs, context.scope.timeoutMs, MIN_PATIENCE_MS));
   const reader = limit.on(context.services.reader);
   const limited = (poll: Poll): ReturnType<typeof judge> => judge({ ...poll, reader });
-  return pollUntil(context, limited, { timeoutMs, limit }).finally(() => limit.lift());
+  return pollUntil(context, limited, { timeoutMs, limit, isEnough }).finally(() => limit.lift());
 }
 
 async function pollUntil<T extends Holds>(
   context: Context,
   judge: (poll: Poll) => Finding<T> | Promise<Finding<T>>,
-  { timeoutMs, limit }: { timeoutMs: number; limit: ReadingLimit },
+  { timeoutMs, limit, isEnough }: { timeoutMs: number; limit: ReadingLimit; isEnough?: IsEnough },
 ): Promise<(T | Unmet) & { seen: Observation }> {
   const { screen } = context.services.desktop;
   const { progress, dismissDialog } = context.scope;
   const deadline = clock.now() + timeoutMs;
   for (let unsettledSince = Infinity; ;) {
-    const seen = await perceive(context, undefined, limit);
+    const seen = await perceive(context, undefined, limit, isEnough);
     const remainingStillness = (ms: number): Unsettled | undefined => {
       const remaining = screen.quietSince > seen.time ? 1 : screen.quietSince + ms - clock.now();
       const hasWaitedEnough = remaining <= 0 || clock.now() - unsettledSince > ms + EXTRA_WAIT_MS;
@@ -96,7 +96,8 @@ async function awaitChange(context: Context, frame: Frame, until: number): Promi
 }
 
 /** A settled screen with one of the suite's apps in front. If none comes, the gate will refuse. */
-export const inFront = async (context: Context): Promise<Observation> => (await waitFor(context, () => HOLDS)).seen;
+export const inFront = async (context: Context, isEnough?: IsEnough): Promise<Observation> =>
+  (await waitFor(context, () => HOLDS, { isEnough })).seen;
 
 export const withoutDismissing = (context: Context): Context => withScope(context, { dismissDialog: undefined });
 

@@ -10,6 +10,7 @@ import {
   type Region,
 } from '../../core/geometry.ts';
 import { formatDuration } from '../../core/progress.ts';
+import { pageTopOf } from '../../image/browser-window.ts';
 import type { Frame } from '../../image/frame.ts';
 import { WORDS } from '../../language/app-words.ts';
 import type { Check } from '../../language/checks.ts';
@@ -56,8 +57,11 @@ export class ResultSubject implements WatchSubject {
     private readonly pass: Pass,
     private readonly seen: Observation,
   ) {
-    const { quietSince } = context.services.desktop.screen;
-    const hasStoodSinceQuiet = quietSince <= seen.time && seen.animations.length === 0;
+    const { screen } = context.services.desktop;
+    const hasStoodSinceQuiet = screen.quietSince <= seen.time && seen.animations.length === 0;
+    // A browser's own buttons go on changing for a moment after its page is there.
+    const top = pageTopOf(seen.frame);
+    const quietSince = pass.box && pass.box.y > top ? screen.quietSinceBelow(top) : screen.quietSince;
     this.step = context.scope.record;
     this.frame = pass.frame ?? seen.frame;
     this.time = pass.shownAt ?? (hasStoodSinceQuiet ? quietSince : seen.time);

@@ -17,13 +17,19 @@ const REMEMBERED_READINGS = 20_000; // About a hundred screens.
 const SURE_PROBABILITY = 0.85; // Of a whole line. A check passes on it as it is.
 const LINES_PER_CALL = 32; // A search that is given up leaves no more work than this behind.
 
+/** What is known of some pixels. A line that is asked for while it is being read is not read twice. */
+interface Slot {
+  reading?: Reading;
+  underWay?: Promise<void>;
+}
+
 /** The built-in network, in a process of its own. Lines are remembered by their pixels, so only what has changed is read again. */
 export class ScreenRecogniser implements LineRecogniser {
   readonly name: string;
   readonly advice = ALPHABET.advice;
   readonly unreadable = ALPHABET.unreadable;
   private readonly process = new Subprocess<typeof functions>('reader/screen/process');
-  private readonly byPixels = new Recent<{ reading?: Reading }>(REMEMBERED_READINGS);
+  private readonly byPixels = new Recent<Slot>(REMEMBERED_READINGS);
   private readonly byFrame = new WeakMap<Frame, Map<string, Reading>>();
   private loading: Promise<void> | undefined;
 
@@ -77,19 +83,29 @@ export class ScreenRecogniser implements LineRecogniser {
       const key = `${this.name} ${around.width} ${formatRegion(line)} ${fingerprint(around.data, 16)}`;
       return { key, clipping, slot: this.byPixels.get(key, () => ({ reading: this.cache.get<Reading>(key)?.value })) };
     });
-    const fresh = entries.filter(({ slot }) => !slot.reading);
-    if (fresh.length > 0) {
+    const fresh = [...new Map(entries.map((entry) => [entry.slot, entry])).values()].filter(
+      ({ slot }) => !slot.reading && !slot.underWay,
+    );
+    const underWay = fresh.length > 0 ? this.readAnew(fresh) : undefined;
+    for (const { slot } of fresh) slot.underWay = underWay;
+    await Promise.all(entries.flatMap(({ slot }) => slot.underWay ?? []));
+    return entries.map(({ slot }) => slot.reading!);
+  }
+
+  private async readAnew(entries: { key: string; clipping: Clipping; slot: Slot }[]): Promise<void> {
+    try {
       await this.load();
       const readings = await this.process.call(
         'read',
-        fresh.map(({ clipping }) => clipping),
+        entries.map(({ clipping }) => clipping),
       );
-      for (const [index, { key, slot }] of fresh.entries()) {
+      for (const [index, { key, slot }] of entries.entries()) {
         slot.reading = readings[index];
         this.cache.set(key, slot.reading);
       }
+    } finally {
+      for (const { slot } of entries) slot.underWay = undefined;
     }
-    return entries.map(({ slot }) => slot.reading!);
   }
 }
 

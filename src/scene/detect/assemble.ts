@@ -32,10 +32,10 @@ const LEAST_LABEL = 0.1;
 
 const SAME_SHARE = 0.7; // Of the larger of two boxes that stand for one thing.
 
-/** Everything that the networks find on a frame. */
-export async function partsOf(frame: Frame, networks: Networks): Promise<Parts> {
+/** Everything that the networks find on a frame. `proceed` throws once that is no longer wanted. */
+export async function partsOf(frame: Frame, networks: Networks, proceed?: () => void): Promise<Parts> {
   const unit = unitOf(frame);
-  const verdicts = await networks.judge(frame, proposalsOf(frame, unit), unit);
+  const verdicts = await networks.judge(frame, proposalsOf(frame, unit), unit, proceed);
   const enclosures = findEnclosures(findSurfaces(frame), shapesOf(frame, 'faint'), unit);
   const candidates = controlsAmong(verdicts, unit);
   const cuts = candidates.filter((each) => isToggle(each) || each.role === 'slider').map(({ box }) => box);

@@ -2,6 +2,8 @@ import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from '
 import { DeskhandError } from '../../core/errors.ts';
 import { packagePath } from '../../core/package.ts';
 import type { Frame } from '../../image/frame.ts';
+import { tilesOf, type Tiles } from '../../image/tiles.ts';
+import { setLayout, type Layout, type Sensitivity } from '../../reader/layout.ts';
 import type { Parts } from '../parts.ts';
 import { loadWeights, type Weights } from './weights.ts';
 
@@ -12,10 +14,28 @@ export interface ThreadData {
   replies: Int32Array;
 }
 
-export type Request = { id: number; frame: Frame };
-export type Reply = { id: number; parts: Parts } | { id: number; error: string };
+export interface Request {
+  id: number;
+  frame: Frame;
+  tiles: Tiles;
+  /** Its one number is set once nobody wants the answer. */
+  isDropped: Int32Array;
+  wantsLayouts: boolean;
+}
+
+type Result = { id: number; parts: Parts } | { id: number; error: string };
+export type Reply = Result | { id: number; sensitivity: Sensitivity; layout: Layout };
+
+interface Job extends Pick<Request, 'id' | 'frame' | 'isDropped'> {
+  /** Without this, it was only begun ahead. */
+  isWanted: boolean;
+  onLayout?: (sensitivity: Sensitivity) => void;
+  listeners: ((result: Result) => void)[];
+}
 
 const LONGEST_MS = 120_000; // The largest frame takes seconds. A thread that is silent for this long has ended.
+
+const sharedNumber = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 let shared: Detector | undefined;
 
@@ -27,8 +47,9 @@ class Detector {
   /** It differs for other weights. */
   readonly name: string;
   private readonly port: MessagePort;
-  private readonly replies = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
+  private readonly replies = sharedNumber();
+  private readonly waiting = new Map<number, Job>();
+  private readonly results = new WeakMap<Frame, Result>();
   private lastId = 0;
   private failure: string | undefined;
 
@@ -49,41 +70,82 @@ class Detector {
   }
 
   async find(frame: Frame): Promise<Parts> {
-    return partsIn(await new Promise<Reply>((resolve) => this.send(frame, resolve)));
+    return partsIn(this.results.get(frame) ?? (await new Promise<Result>((resolve) => this.want(frame, resolve))));
   }
 
   /** Holds up this thread until the other has answered. */
   findNow(frame: Frame): Parts {
-    let reply: Reply | undefined;
-    const id = this.send(frame, (given) => (reply = given));
-    while (!reply) {
+    let result = this.results.get(frame);
+    const id = result?.id ?? this.want(frame, (given) => (result = given));
+    while (!result) {
       const seen = Atomics.load(this.replies, 0);
       const next = receiveMessageOnPort(this.port);
       if (next) this.receive(next.message as Reply);
       else if (Atomics.wait(this.replies, 0, seen, LONGEST_MS) === 'timed-out')
         this.receive({ id, error: 'Its thread does not answer.' });
     }
-    return partsIn(reply);
+    return partsIn(result);
   }
 
-  private send(frame: Frame, onReply: (reply: Reply) => void): number {
-    const id = ++this.lastId;
-    const copy = new Uint8Array(frame.data);
-    this.waiting.set(id, onReply);
+  /** Begins on a frame that may be asked about, and sets its layouts as they come. Any other frame comes first. */
+  findAhead(frame: Frame, onLayout: Job['onLayout']): void {
+    if (!this.failure && !this.results.has(frame) && !this.jobOf(frame))
+      this.send({ id: ++this.lastId, frame, isDropped: sharedNumber(), isWanted: false, onLayout, listeners: [] });
+  }
+
+  dropUnwanted(): void {
+    for (const { id, isWanted, isDropped } of this.waiting.values()) {
+      if (isWanted) continue;
+      Atomics.store(isDropped, 0, 1);
+      this.waiting.delete(id);
+    }
+  }
+
+  private jobOf(frame: Frame): Job | undefined {
+    return [...this.waiting.values()].find((job) => job.frame === frame);
+  }
+
+  private want(frame: Frame, listener: (result: Result) => void): number {
+    const begun = this.jobOf(frame);
+    const job = begun ?? { id: ++this.lastId, frame, isDropped: sharedNumber(), isWanted: true, listeners: [] };
+    job.isWanted = true;
+    job.listeners.push(listener);
     this.port.ref();
-    if (this.failure) this.receive({ id, error: this.failure });
-    else this.port.postMessage({ id, frame: { ...frame, data: copy } } satisfies Request, [copy.buffer]);
-    return id;
+    if (!begun) this.send(job);
+    return job.id;
+  }
+
+  private send(job: Job): void {
+    const { id, frame, isDropped, isWanted } = job;
+    this.dropUnwanted();
+    this.waiting.set(id, job);
+    if (this.failure) return this.receive({ id, error: this.failure });
+    const data = new Uint8Array(frame.data);
+    const request: Request = {
+      id,
+      frame: { ...frame, data },
+      tiles: tilesOf(frame),
+      isDropped,
+      wantsLayouts: !isWanted,
+    };
+    this.port.postMessage(request, [data.buffer]);
   }
 
   private receive(reply: Reply): void {
-    this.waiting.get(reply.id)?.(reply);
-    this.waiting.delete(reply.id);
-    if (this.waiting.size === 0) this.port.unref();
+    const job = this.waiting.get(reply.id);
+    if (!job) return;
+    if ('layout' in reply) {
+      setLayout(job.frame, reply.sensitivity, reply.layout);
+      return job.onLayout?.(reply.sensitivity);
+    }
+    this.waiting.delete(job.id);
+    if ('parts' in reply) this.results.set(job.frame, reply);
+    for (const listener of job.listeners) listener(reply);
+    if (![...this.waiting.values()].some(({ isWanted }) => isWanted)) this.port.unref();
   }
 }
 
-function partsIn(reply: Reply): Parts {
+function partsIn(reply: Result): Parts {
   if ('parts' in reply) return reply.parts;
   throw new DeskhandError('INTERNAL', `The controls of a screen could not be found: ${reply.error}`);
 }

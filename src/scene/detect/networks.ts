@@ -5,7 +5,7 @@ import type { Frame } from '../../image/frame.ts';
 import { Recent } from '../../image/recent.ts';
 import { CLASSES, FLAGS, ICON_NAMES, type Class, type Flag } from './classes.ts';
 import { graphOf, LABEL_SLOTS, SLOTS, TRAITS } from './graph.ts';
-import { ICON_SIDE, iconPatchOf, PATCH, patchOf } from './patches.ts';
+import { ICON_SIDE, iconKeyOf, iconPatchOf, PATCH, patchKeyOf, patchOf } from './patches.ts';
 import type { Proposal } from './proposals.ts';
 import { NETWORKS, type NetworkName, type Weights } from './weights.ts';
 
@@ -17,14 +17,16 @@ export interface Verdict extends Proposal {
   labels: { box: Region; confidence: number }[];
 }
 
-const REMEMBERED_PATCHES = 20_000; // About a hundred screens.
+type Answer = { values?: Float32Array };
+
+const REMEMBERED_PATCHES = 30_000; // Some tens of screens.
 const BATCH = 64; // Larger batches are no quicker, and WebAssembly never gives their memory back.
 const LEAST_MEANING = 0.02; // A less probable meaning of an icon is not kept.
 
 /** Runs in WebAssembly on every machine, so that one frame has one scene. A patch that was seen before is not run again. */
 export class Networks {
-  private readonly looks = new Recent<{ values?: Float32Array }>(REMEMBERED_PATCHES);
-  private readonly meanings = new Recent<{ values?: Float32Array }>(REMEMBERED_PATCHES);
+  private readonly looks = new Recent<Answer>(REMEMBERED_PATCHES);
+  private readonly meanings = new Recent<Answer>(REMEMBERED_PATCHES);
 
   private constructor(private readonly sessions: Record<NetworkName, InferenceSession>) {}
 
@@ -35,15 +37,26 @@ export class Networks {
     return new Networks(sessions as Record<NetworkName, InferenceSession>);
   }
 
-  async judge(frame: Frame, proposals: readonly Proposal[], unit: number): Promise<Verdict[]> {
+  /** `proceed` throws once the answer is no longer wanted. */
+  async judge(
+    frame: Frame,
+    proposals: readonly Proposal[],
+    unit: number,
+    proceed = (): void => undefined,
+  ): Promise<Verdict[]> {
     const count = proposals.length;
     if (count === 0) return [];
-    const patches = proposals.map((proposal) => patchOf(frame, proposal, unit));
+    const patches = proposals.map((proposal) => ({
+      key: patchKeyOf(frame, proposal, unit),
+      make: () => patchOf(frame, proposal, unit),
+    }));
     const looks = await eachOnce(this.looks, patches, async (batch) => {
+      proceed();
       const shape = [batch.length, PATCH.height, PATCH.width, PATCH.channels];
       return (await this.sessions.patches.run({ patches: new Tensor(joined(Uint8Array, batch), shape) })).looks!;
     });
     const { boxes, traits, neighbours } = graphOf(proposals, frame, unit);
+    proceed();
     const answer = await this.sessions.graph.run({
       looks: new Tensor(joined(Float32Array, looks), [count, looks[0]!.length]),
       boxes: new Tensor(boxes, [count, boxes.length / count]),
@@ -62,7 +75,7 @@ export class Networks {
 
   /** For each icon, the probabilities of the meanings that it may have. */
   async name(frame: Frame, icons: readonly Region[]): Promise<Record<string, number>[]> {
-    const patches = icons.map((box) => iconPatchOf(frame, box));
+    const patches = icons.map((box) => ({ key: iconKeyOf(frame, box), make: () => iconPatchOf(frame, box) }));
     const rows = await eachOnce(this.meanings, patches, async (batch) => {
       const ink = new Tensor(joined(Float32Array, batch), [batch.length, 1, ICON_SIDE, ICON_SIDE]);
       return (await this.sessions.icons.run({ ink })).meanings!;
@@ -73,14 +86,20 @@ export class Networks {
   }
 }
 
-/** The network's answer to each patch. It is asked only about those that `known` does not have. */
+/** The network's answer to each patch. `known` has the earlier answers, both by a patch's place and by its content. */
 async function eachOnce<Patch extends Uint8Array | Float32Array>(
-  known: Recent<{ values?: Float32Array }>,
-  patches: readonly Patch[],
+  known: Recent<Answer>,
+  patches: readonly { key: string; make: () => Patch }[],
   run: (batch: Patch[]) => Promise<Tensor>,
 ): Promise<Float32Array[]> {
-  const slots = patches.map((patch) => known.get(fingerprint(new Uint8Array(patch.buffer), 16), () => ({})));
-  const fresh = [...new Map(patches.map((patch, at) => [slots[at]!, patch] as const))].filter(([slot]) => !slot.values);
+  const unanswered = new Map<Answer, Patch>();
+  const slots = patches.map(({ key, make }) => {
+    let patch: Patch | undefined;
+    const slot = known.get(key, () => known.get(fingerprint(new Uint8Array((patch = make()).buffer), 16), () => ({})));
+    if (!slot.values && !unanswered.has(slot)) unanswered.set(slot, patch ?? make());
+    return slot;
+  });
+  const fresh = [...unanswered];
   for (let first = 0; first < fresh.length; first += BATCH) {
     const batch = fresh.slice(first, first + BATCH);
     const answer = await run(batch.map(([, patch]) => patch));

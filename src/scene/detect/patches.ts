@@ -1,6 +1,7 @@
-import { contains, type Region } from '../../core/geometry.ts';
-import { colourAt, surroundingsOf } from '../../image/colours.ts';
+import { formatRegion, grow, type Region } from '../../core/geometry.ts';
+import { colourAt, GROUND_PX, surroundingsOf } from '../../image/colours.ts';
 import { colourDistance, pixelsOf, type Frame } from '../../image/frame.ts';
+import { pixelKey } from '../../image/tiles.ts';
 import type { Proposal } from './proposals.ts';
 
 /** Along one axis of a patch: the cells outside the box on each side, those inside, and those kept to scale at each end. */
@@ -19,10 +20,30 @@ export const PATCH_BYTES = PATCH.width * PATCH.height * PATCH.channels;
 const SPAN_UNITS = { text: 1.9, least: 0.9, most: 2.8 };
 const MOST_SAMPLES = 4; // Along each side of a cell.
 
-/** What a network sees of a proposal: its ends and surroundings to scale, and its middle squeezed, in RGB. */
-export function patchOf(frame: Frame, { box, sources }: Proposal, unit: number): Uint8Array {
+/** The pixels that a cell of the patch stands for, each way. */
+function stepOf({ box, sources }: Proposal, unit: number): number {
   const least = sources.length === 1 && sources[0] === 'text' ? SPAN_UNITS.text : SPAN_UNITS.least;
-  const step = Math.min(Math.max(box.height, least * unit), SPAN_UNITS.most * unit) / DOWN.inside;
+  return Math.min(Math.max(box.height, least * unit), SPAN_UNITS.most * unit) / DOWN.inside;
+}
+
+/** Proposals with the same key have the same patch. It is much quicker to make than the patch. */
+export function patchKeyOf(frame: Frame, proposal: Proposal, unit: number): string {
+  const { box } = proposal;
+  const step = stepOf(proposal, unit);
+  const reach = ({ margin, inside }: Axis, length: number): number =>
+    Math.ceil(margin * step + Math.max(0, inside * step - length) / 2) + 1;
+  return `${step} ${placeKeyOf(frame, box, grow(box, reach(ACROSS, box.width), reach(DOWN, box.height)))}`;
+}
+
+export const iconKeyOf = (frame: Frame, box: Region): string => placeKeyOf(frame, box, grow(box, GROUND_PX + 1));
+
+const placeKeyOf = (frame: Frame, box: Region, seen: Region): string =>
+  `${frame.width} ${frame.height} ${formatRegion(box)} ${pixelKey(frame, seen)}`;
+
+/** What a network sees of a proposal: its ends and surroundings to scale, and its middle squeezed, in RGB. */
+export function patchOf(frame: Frame, proposal: Proposal, unit: number): Uint8Array {
+  const { box } = proposal;
+  const step = stepOf(proposal, unit);
   const columns = samplesAlong(ACROSS, box.x, box.width, step, frame.width);
   const rows = samplesAlong(DOWN, box.y, box.height, step, frame.height);
   const pixels = pixelsOf(frame);
@@ -80,13 +101,18 @@ export function iconPatchOf(frame: Frame, box: Region): Float32Array {
   const left = box.x + (box.width - step * ICON_SIDE) / 2;
   const top = box.y + (box.height - step * ICON_SIDE) / 2;
   const patch = new Float32Array(ICON_SIDE * ICON_SIDE);
-  for (let row = 0; row < ICON_SIDE * ICON_SAMPLES; row++)
+  const placeOf = (start: number, sample: number): number =>
+    Math.floor(start + ((sample + 1 / 2) * step) / ICON_SAMPLES);
+  for (let row = 0; row < ICON_SIDE * ICON_SAMPLES; row++) {
+    const y = placeOf(top, row);
+    if (y < box.y || y >= box.y + box.height) continue;
+    const cells = Math.floor(row / ICON_SAMPLES) * ICON_SIDE;
     for (let column = 0; column < ICON_SIDE * ICON_SAMPLES; column++) {
-      const x = Math.floor(left + ((column + 1 / 2) * step) / ICON_SAMPLES);
-      const y = Math.floor(top + ((row + 1 / 2) * step) / ICON_SAMPLES);
-      const cell = Math.floor(row / ICON_SAMPLES) * ICON_SIDE + Math.floor(column / ICON_SAMPLES);
-      if (contains(box, { x, y })) patch[cell]! += colourDistance(colourAt(frame, x, y), ground);
+      const x = placeOf(left, column);
+      if (x >= box.x && x < box.x + box.width)
+        patch[cells + Math.floor(column / ICON_SAMPLES)]! += colourDistance(colourAt(frame, x, y), ground);
     }
-  const strongest = Math.max(1, ...patch);
+  }
+  const strongest = patch.reduce((most, level) => Math.max(most, level), 1);
   return patch.map((level) => level / strongest);
 }

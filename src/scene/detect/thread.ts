@@ -1,5 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import { messageOf } from '../../core/errors.ts';
+import { setTiles } from '../../image/tiles.ts';
+import { layoutOf } from '../../reader/layout.ts';
 import { partsOf } from './assemble.ts';
 import type { Reply, Request, ThreadData } from './detector.ts';
 import { Networks } from './networks.ts';
@@ -10,13 +12,25 @@ const loading = Networks.load(weights);
 // A network runs one frame at a time.
 let turn: Promise<unknown> = loading.catch(() => undefined);
 
-port.on('message', ({ id, frame }: Request) => {
-  turn = turn
-    .then(async (): Promise<Reply> => ({ id, parts: await partsOf(frame, await loading) }))
-    .catch((error: unknown): Reply => ({ id, error: messageOf(error) }))
-    .then((reply) => {
-      port.postMessage(reply);
-      Atomics.add(replies, 0, 1);
-      Atomics.notify(replies, 0);
-    });
+function reply(message: Reply): void {
+  port.postMessage(message);
+  Atomics.add(replies, 0, 1);
+  Atomics.notify(replies, 0);
+}
+
+async function answer({ id, frame, tiles, isDropped, wantsLayouts }: Request): Promise<void> {
+  const proceed = (): void => {
+    if (Atomics.load(isDropped, 0)) throw new Error('It was dropped.');
+  };
+  setTiles(frame, tiles);
+  for (const sensitivity of wantsLayouts ? (['normal', 'faint'] as const) : []) {
+    proceed();
+    reply({ id, sensitivity, layout: layoutOf(frame, sensitivity) });
+  }
+  proceed();
+  reply({ id, parts: await partsOf(frame, await loading, proceed) });
+}
+
+port.on('message', (request: Request) => {
+  turn = turn.then(() => answer(request)).catch((error: unknown) => reply({ id: request.id, error: messageOf(error) }));
 });

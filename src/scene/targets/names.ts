@@ -59,7 +59,9 @@ function namesOfControl(view: View, control: Control, texts: readonly ReadLine[]
   const isUnit = (line: ReadLine): boolean =>
     scene
       .controls()
-      .filter((other) => other !== control && isInput(other) && sameRow(other.box, line.box) && other.box.x < line.box.x)
+      .filter(
+        (other) => other !== control && isInput(other) && sameRow(other.box, line.box) && other.box.x < line.box.x,
+      )
       .some((other) => !line.text.endsWith(':') && gap(other.box, line.box) < Math.min(gap(box, line.box), scene.unit));
   const usable = clues.mustOutlastData
     ? texts.filter((line) => isLegible(line) && isBefore(line) && !isPlaceholder(line) && !isUnit(line))

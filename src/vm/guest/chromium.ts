@@ -13,6 +13,8 @@ const FLAGS = [
   '--disable-gpu',
   '--disable-dev-shm-usage',
   '--disable-smooth-scrolling',
+  // For the browser's own buttons and lists, which would keep the screen from settling. Pages animate as they do anywhere.
+  '--animation-duration-scale=0',
   '--disable-features=Translate,MediaRouter,OptimizationHints',
   // An X server for VNC has no mouse that Chromium knows of, and a page would show its touch interface.
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
