@@ -25,6 +25,8 @@ export interface Picture {
   confidence: number;
   /** The probability of each meaning that its shape may have. */
   meanings: Record<string, number>;
+  /** It looks like one end of a scroll bar. */
+  isScrollArrow?: boolean;
 }
 
 export interface SceneText extends Look {

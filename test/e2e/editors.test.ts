@@ -421,6 +421,16 @@ const KINDS = {
       [{ click: { icon: 'add' }, appears: 'Untitled calendar' }],
       /appears: Untitled calendar did not hold/,
     ],
+    'one of two arrows between lists that have scroll bars': [
+      (bad) =>
+        `<style>select { width: 300px; height: 200px; overflow: scroll } svg { display: block; margin: 3px } circle { fill: #666 } path { stroke: #fff; stroke-width: 2.5; fill: none }</style>
+        <h1>Members</h1><div style="display:flex; gap:12px; align-items:center"><select multiple><option>Auditors<option selected>Support</select>
+        <div style="background:#eee; border-radius:12px"><svg width="22" height="22" onclick="if (${!bad}) record('Support'), $('m').textContent = 'One group chosen'"><circle cx="11" cy="11" r="11"/><path d="M5 11h12M12 6l5 5-5 5"/></svg>
+        <svg width="22" height="22"><circle cx="11" cy="11" r="11"/><path d="M17 11H5M10 6l-5 5 5 5"/></svg></div><select multiple></select></div><p id="m"></p>`,
+      [{ click: { icon: 'forward' }, appears: 'One group chosen' }],
+      /appears: One group chosen did not hold/,
+      { stores: 'Support' },
+    ],
     'the cross in the title of a tab': [
       (bad) =>
         `<h1>Editor</h1><p>${['Prices', 'Stock'].map((name) => `<span style="margin-right:50px">${name} <span onclick="if (${!bad}) record('${name}'), parentNode.remove()">×</span></span>`).join('')}</p><p>Zoom 2×</p>`,

@@ -5,6 +5,7 @@ import type { Picture } from '../parts.ts';
 import type { Candidate } from './controls.ts';
 import type { Networks, Verdict } from './networks.ts';
 import { bestOfOverlapping, shareIn } from './overlaps.ts';
+import { isScrollArrow } from './scroll-arrows.ts';
 
 // These are probabilities.
 const LIKELY = 0.5;
@@ -13,7 +14,7 @@ const SURE_TWISTY = 0.97;
 
 const SYMBOL = { leastShare: 0.3, mostShare: 0.75, offShare: 0.17 }; // Of the longer side of the badge that it is on.
 const LARGE_UNITS = 2; // A larger picture is a symbol with its button or its shadow.
-const ROW_ASPECT = 1.7; // A wider picture with icons in it is a group of buttons.
+const ROW_ASPECT = 1.7; // A longer picture with icons in it is a group of buttons.
 const TWISTY_REACH_UNITS = 2.5; // From the arrow of a tree to its entry.
 
 /** Whole icons with their meanings, without the arrows of lists and the marks of toggles. */
@@ -28,9 +29,13 @@ export async function iconsAmong(
     .filter(({ sources: [source], flags }) => (source === 'text' || source === 'mark') && flags.picture >= LIKELY)
     .filter(({ box }) => !controls.some((control) => isToggle(control) && shareIn(box, control.box) > LIKELY))
     .map((each) => (each.sources[0] === 'text' ? { ...each, box: drawnIn(each.box) } : each));
-  const isRowOfIcons = ({ box }: Verdict): boolean =>
-    box.width > Math.max(ROW_ASPECT * box.height, LARGE_UNITS * unit) &&
-    found.some((other) => encloses(box, other.box) && other.box.width < box.width / 2);
+  const isRowOfIcons = ({ box }: Verdict): boolean => {
+    const along = box.width > box.height ? 'width' : 'height';
+    return (
+      box[along] > Math.max(ROW_ASPECT * Math.min(box.width, box.height), LARGE_UNITS * unit) &&
+      found.some((other) => encloses(box, other.box) && other.box[along] < box[along] / 2)
+    );
+  };
   const icons = bestOfOverlapping(
     found.filter((each) => !isRowOfIcons(each)),
     ({ box }) => area(box),
@@ -49,13 +54,17 @@ export async function iconsAmong(
     frame,
     icons.map((icon) => symbolOn(icon) ?? icon.box),
   );
+  const marks = verdicts
+    .filter(({ sources: [source] }) => source === 'text' || source === 'mark')
+    .map(({ box, sources }) => (sources[0] === 'text' ? drawnIn(box) : box));
   return icons
     .map(({ box, flags }, at) => ({
       box,
       confidence: flags.picture,
       meanings: surest(whole[at]!) < surest(inner[at]!) ? inner[at]! : whole[at]!,
     }))
-    .filter(({ box, meanings }) => !isPartOf(controls, box) || (meanings.close ?? 0) >= SURE_CROSS);
+    .filter(({ box, meanings }) => !isPartOf(controls, box) || (meanings.close ?? 0) >= SURE_CROSS)
+    .map((icon) => (isScrollArrow(frame, icon, marks, unit) ? { ...icon, isScrollArrow: true } : icon));
 }
 
 /** The arrows that open the entries of a tree. They are as small as letters, and stand where a line begins. */

@@ -87,7 +87,9 @@ async function crossesInTexts(view: View): Promise<Picture[]> {
 /** An icon by its shape. One that may have the name, and would be as good a choice, leaves the answer unknown. */
 export async function byIcon(view: View, target: Target, landmarks: Landmarks): Promise<Location> {
   const meaning = meaningOf(target.icon!);
-  const icons = iconsFor(view, target, landmarks, meaning === 'close' ? await crossesInTexts(view) : []);
+  const all = iconsFor(view, target, landmarks, meaning === 'close' ? await crossesInTexts(view) : []);
+  // The arrows that open and close sections can look like a scroll bar's, and are picked by their row or their number.
+  const icons = all.filter(({ isScrollArrow }) => !isScrollArrow || (target.row ?? target.nth));
   const from = (least: number): Promise<Picture[]> =>
     pickIcon(
       view,
