@@ -33,7 +33,7 @@ async function measure(name, tally) {
       return work(app, (data) => JSON.parse(JSON.stringify(data).replaceAll(url, proxy.url)));
     });
 
-  await withApp({ isLearning: true }, async ({ hooks, stepsBefore, where }, behindProxy) => {
+  await withApp({ hasNavigator: true }, async ({ hooks, stepsBefore, where }, behindProxy) => {
     for (const [at, goal] of goals.entries()) {
       project.write(files[at], behindProxy({ service: name, ...hooks, before: stepsBefore(goal) }));
       const recording = project.cli('record', files[at], '--json', '--name', `task ${at + 1}`);
