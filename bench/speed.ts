@@ -15,17 +15,23 @@ export async function run({ folders, sample = 2 }) {
   const chosen = (names) =>
     names.some((name) => folders.includes(name)) ? names.filter((name) => folders.includes(name)) : names;
   const rows = {};
+  const shares = {};
   for (const name of chosen(APPS)) {
     const { start, steps } = await import(`./speed/${name}.ts`);
-    const own = await start((app) => measure({ ...app, steps }, chosen(PARTS), sample));
-    for (const [title, cell] of Object.entries(own)) (rows[title] ??= {})[name] = cell;
+    const { cells, timeline } = await start((app) => measure({ ...app, steps }, chosen(PARTS), sample));
+    for (const [title, cell] of Object.entries(cells)) (rows[title] ??= {})[name] = cell;
+    for (const [title, ms] of Object.entries(timeline ? sharesOf(timeline) : {}))
+      (shares[title] ??= {})[name] = `${formatRounded(ms)} ms (${Math.round((100 * ms) / timeline.all)}%)`;
   }
-  return [{ heading: 'Work, and its target', rows }];
+  return [
+    { heading: 'Work, and its target', rows },
+    { heading: 'Where the time of a cold step goes', rows: shares },
+  ];
 }
 
 async function measure(app, parts, sample) {
   const cli = process.env.CHECKOUT && resolve(process.env.CHECKOUT, 'dist/cli/main.js');
-  const [ours, theirs] = [deskhand(app, { cli }), playwright(app)];
+  const [ours, theirs] = [deskhand(app, { cli, hasTimeline: !cli }), playwright(app)];
   // The first run of all also warms the app up.
   await theirs();
   const cold = await ours();
@@ -56,8 +62,16 @@ async function measure(app, parts, sample) {
     cells['At 2560x1600: 1.5x 1280x800'] = ratio(stepTimeOf(await whenWarm(deskhand(app, { cli, scale: 2 }))), warm);
   if (parts.includes('workers') && app.readingSteps)
     cells['One worker: 1.6x as long as two'] = await workerRatio(app, cli);
-  return cells;
+  return { cells, timeline: cold.timeline };
 }
+
+const sharesOf = ({ input, app, quiet, proof, all }) => ({
+  'Sending input': input,
+  'The app answers and draws': app,
+  'Required: a quiet screen': quiet,
+  'Required: results, choices and scrolling': proof,
+  'Perceiving, beyond those waits': all - input - app - quiet - proof,
+});
 
 /** The time of the whole command, on tests that do not get in each other's way. */
 async function workerRatio({ url, password, reset, readingSteps }, cli) {

@@ -5,12 +5,18 @@ import { Progress } from '../../src/core/progress.ts';
 import { connectDesktop } from '../../src/desktop/desktop.ts';
 import { parseVncUrl } from '../../src/language/desktop-config.ts';
 
+const PATIENCE_MS = 1500;
+
 export async function connectViewer(url, lookMs = 500) {
   const progress = new Progress();
   const desktop = await connectDesktop(parseVncUrl(url), progress);
   const send = async (gesture, quietMs = lookMs) => {
     const receipt = await desktop.input.perform([gesture], progress);
     if (receipt.status !== 'executed') throw receipt.cause;
+    await desktop.screen.settle(progress, quietMs);
+    // A person waits for a click to do something.
+    if (gesture.kind !== 'click' || desktop.screen.reacted) return;
+    await desktop.screen.changesFrom(desktop.screen.last, PATIENCE_MS, progress);
     await desktop.screen.settle(progress, quietMs);
   };
   const pointAt = ([x, y]) => ({ x: Math.round(x), y: Math.round(y) });

@@ -9,6 +9,7 @@ import { installed, peer, PEERS } from '../lib/peers.ts';
 import { benchProject } from '../lib/project.ts';
 
 const RELEASE = '69435cb';
+const TIMELINE = new URL('timeline.mjs', import.meta.url).href;
 
 export const testOf = (name, [first, ...rest]) => ({
   name,
@@ -16,11 +17,12 @@ export const testOf = (name, [first, ...rest]) => ({
 });
 
 /** Its first run has neither a cache nor anchors. With `scale: 2`, the screen has twice the pixels each way. */
-export function deskhand({ steps, url, password, reset }, { cli, hasSecret, scale = 1 } = {}) {
+export function deskhand({ steps, url, password, reset }, { cli, hasSecret, hasTimeline, scale = 1 } = {}) {
   const login = hasSecret ? { secrets: ['PASSWORD'], vars: { url } } : { vars: { url, PASSWORD: password } };
   const project = benchProject({ 'a.suite.yaml': { ...login, tests: [testOf('steps', steps)] } }, cli);
   project.write('vm/screen.yaml', { provider: 'local', display: `${1280 * scale}x${800 * scale}` });
   project.env = { DESKHAND_WEBASSEMBLY: '1', PASSWORD: password, ...(scale > 1 && withScaledBrowser(project, scale)) };
+  if (hasTimeline) project.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --import ${TIMELINE}`;
   return async () => {
     await reset();
     const { all, failed } = await project.cli('run', 'a.suite.yaml', '--vm', 'screen').catch((error) => error);
@@ -34,6 +36,7 @@ export function deskhand({ steps, url, password, reset }, { cli, hasSecret, scal
         .filter(({ status }) => status === 'passed')
         .map(({ durationMs }) => durationMs),
       failed,
+      timeline: hasTimeline && JSON.parse(readFileSync(join(project.folder, 'timeline.json'), 'utf8')),
     };
   };
 }

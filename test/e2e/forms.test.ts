@@ -56,6 +56,16 @@ const badge = (
 
 const KINDS = {
   fill: {
+    'a field whose focus opens a dialog a moment later': [
+      (bad) =>
+        form(
+          `Customer<input id="c" onfocus="if (${bad}) setTimeout(() => $('d').showModal(), 70)"><dialog id="d" style="margin-top:60px;width:700px;height:300px">Passphrase<input></dialog>`,
+          "$('c').value",
+        ),
+      [fill('Customer', 'Ada Lovelace'), SUBMIT],
+      /does not take the focus|does not show|behind a dialog/,
+      { stores: 'Ada Lovelace' },
+    ],
     'a field that does not take the focus': [
       (bad) =>
         form(
@@ -288,6 +298,17 @@ const KINDS = {
       [{ click: 'Folder 119', appears: 'Folder opened' }],
       /nor by scrolling/,
       { stores: 'Folder 119' },
+    ],
+    'a page that is too busy for the first turns of the wheel': [
+      (bad) =>
+        form(
+          filler(40),
+          "'sent'",
+          `let since; addEventListener('wheel', (event) => (${bad} || Date.now() - (since ??= Date.now()) < 4000) && event.preventDefault(), { passive: false })`,
+        ),
+      [{ ...SUBMIT, timeout: '10s' }],
+      /No such text on screen/,
+      { stores: 'sent' },
     ],
     'with autoScroll off': [
       (bad) => form(filler(bad ? 30 : 3), 7),

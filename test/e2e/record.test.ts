@@ -204,6 +204,27 @@ test('a page that comes back at its top is checked by what is new on it, and not
   expect((await project.run()).errors).toMatchObject([{ code: 'CHECK_FAILED' }]);
 });
 
+test('a text that a click scrolls out of view is no check, and a banner that it closes is one', async () => {
+  const remarks = Array.from({ length: 30 }, (_, at) => `<p>Remark ${at + 101}</p>`);
+  remarks[6] = '<button id="shift" onclick="scrollBy(0, 90)">Highlight</button>';
+  const app =
+    await startApp(`<div id="banner">Cookies are in use <button id="agree" onclick="$('banner').remove()">Agree</button></div>
+    <h2>Personal details</h2>${remarks.join('')}`);
+  const project = makeProject();
+  const { viewer, finish } = await startRecording(project, 'a.suite.yaml', '--open', app.url);
+  await expect.poll(() => app.places.agree, { timeout: 60_000 }).toBeDefined();
+  const [, top] = app.places.shift;
+  await viewer.click(app.places.agree);
+  await expect.poll(() => app.places.shift[1], { timeout: 60_000 }).toBeLessThan(top);
+  await viewer.click(app.places.shift);
+  await finish();
+  const [, agrees, shifts] = project.yaml('a.suite.yaml').tests[0].steps;
+  expect([Object.keys(agrees), shifts.notSee], project.read('a.suite.yaml')).toEqual([
+    expect.arrayContaining(['click', 'notSee']),
+    undefined,
+  ]);
+});
+
 test('a scroll past a field of the same name is kept, and a form that stays is checked for what it kept', async () => {
   const filler = (from) => Array.from({ length: 12 }, (_, at) => `<p>Remark ${at + from}</p>`).join('');
   const contact = (

@@ -1,4 +1,14 @@
-import { around, gap, overlaps, readingOrder, union, type Region } from '../../core/geometry.ts';
+import {
+  around,
+  bottom,
+  contains,
+  gap,
+  grow,
+  overlaps,
+  readingOrder,
+  union,
+  type Region,
+} from '../../core/geometry.ts';
 import { pageTopOf } from '../../image/browser-window.ts';
 import type { Query } from '../../language/target.ts';
 import { variablesIn } from '../../language/variables.ts';
@@ -7,6 +17,7 @@ import { digestOf } from '../../reader/line-ink.ts';
 import type { ReadLine } from '../../reader/reader.ts';
 import { findNewText, isInUrl, isSamePage } from '../../scene/changes/appearance.ts';
 import { changesBetween, isUnchangedAt } from '../../scene/changes/effect.ts';
+import { movementBetween } from '../../scene/controls/panes.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { findLookalikes, findText, objectionToAbsence, showsText } from '../../scene/text/search.ts';
@@ -198,12 +209,25 @@ async function removedItem(evidence: ScreenChange, isProven: boolean): Promise<P
   return undefined;
 }
 
+/** The two ends of a pane that the action has shifted. An end under the pointer may be a banner that was closed. */
+function stripsScrolledOff({ before, after, samples }: ScreenChange): Region[] {
+  const { region, px } = movementBetween(before.frame, after.frame, after.animations) ?? {};
+  if (!region || !px) return [];
+  const pointer = samples[0]?.pointer;
+  const { unit } = sceneOf(before.frame);
+  return [region.y, bottom(region) - px]
+    .map((y) => ({ ...region, y, height: px }))
+    .filter((strip) => !pointer || !contains(grow(strip, before.frame.width, unit), pointer));
+}
+
 /** A dialog that closes brings up nothing new. Only its own labels and buttons count, and so no toast that has gone. */
 async function closedDialog(evidence: ScreenChange, changes: Region[]): Promise<Proposal | undefined> {
   const { before, after, entered, isRuledOut } = evidence;
+  const scrolledOff = stripsScrolledOff(evidence);
   const gone = (await textsOn(before)).filter(
     ({ box, text }) =>
       changes.some((change) => overlaps(change, box)) &&
+      !scrolledOff.some((strip) => overlaps(strip, box)) &&
       !isRuledOut(text) &&
       box.y < STATUS_SHARE * before.frame.height,
   );

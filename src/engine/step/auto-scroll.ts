@@ -16,6 +16,7 @@ import {
 import type { View } from '../../reader/reader.ts';
 import { changesBetween } from '../../scene/changes/effect.ts';
 import { movementBetween, panesOf, wheelPointIn, type Movement } from '../../scene/controls/panes.ts';
+import { scrollBarAt } from '../../scene/controls/scroll-bar.ts';
 import { sceneOf } from '../../scene/scene.ts';
 import type { Location } from '../../scene/targets/location.ts';
 import { withScope, type Context } from '../context.ts';
@@ -90,6 +91,9 @@ export async function scrollThroughPanes(
   }
   return searched.length > 0 ? 'searched' : 'fixed';
 }
+
+export const showsScrollBar = ({ frame, bounds }: View): boolean =>
+  !!scrollBarAt(frame, centre(bounds), 'y', bounds, sceneOf(frame).unit);
 
 /** What the last click has dropped down. It comes first, since the wheel anywhere else would close it. */
 function openedList({ attempt }: Context, { frame, animations }: Observation): Region[] {

@@ -30,7 +30,7 @@ import {
 } from '../screen/wait.ts';
 import type { Aim } from './aim.ts';
 import { recall, rememberReading } from './anchors.ts';
-import { aside, scrollTo, type Scrolling } from './auto-scroll.ts';
+import { aside, scrollTo, showsScrollBar, type Scrolling } from './auto-scroll.ts';
 import { adviceFor, describeMiss, requireWorkingApp, TargetNotFound } from './not-found.ts';
 import { isObstructed } from './obstruction.ts';
 import { lacksColumn, scrollBackToRows, scrollToColumn, type RowOn } from './sideways.ts';
@@ -67,6 +67,7 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
   let greyed: Found | undefined;
   let namedAt: Region | undefined;
   let hasHovered = false;
+  let hasScrolledTwice = false;
   let tooltips: Tooltip[] | undefined;
   let scrolling = (scope.autoScroll && scope.origin !== 'dismissal' ? 'due' : undefined) as
     Scrolling | 'due' | undefined;
@@ -97,6 +98,11 @@ export async function findTarget(context: Context, target: Target, { roles, mayB
       const unready = poll.remainingStillness(BEFORE_SCROLL_MS.proven);
       if (!unready) rowOn = (await scrollToColumn(context, poll, filled, find)) ?? (() => undefined);
       return unready ?? LOOK_AGAIN;
+    }
+    // A busy app may have dropped the first turns of the wheel.
+    if (scrolling === 'fixed' && poll.isLast && !hasScrolledTwice && showsScrollBar(poll)) {
+      hasScrolledTwice = true;
+      scrolling = 'due';
     }
     if (found.kind === 'missing' && scrolling === 'due' && !found.dimmed && !found.namedAt) {
       const unready =
