@@ -7,7 +7,7 @@ import { deskhand, playwright, releasedCli, testOf } from './speed/contenders.ts
 
 const APPS = ['django', 'gitea', 'directus'];
 const PARTS = ['steps', 'fill', 'secret', 'retina', 'workers'];
-const READING_TESTS = 4; // For two workers.
+const READING_TESTS = 8; // For two workers.
 
 /** Names of apps and of parts narrow it down. CHECKOUT names another built Deskhand to measure. */
 export async function run({ folders, sample = 2 }) {
@@ -47,10 +47,11 @@ async function measure(app, parts, sample) {
   };
   const whenWarm = async (contender) => (await contender(), contender());
   if (parts.includes('fill')) {
-    const released = await whenWarm(deskhand(app, { cli: await releasedCli() }));
+    // The release reads no masked field back, so it gets the password as a secret, and that step is left out.
+    const released = await whenWarm(deskhand(app, { cli: await releasedCli(), hasSecret: true }));
+    const isCompared = (at) => app.steps[at + 1].fill && app.steps[at + 1].fill.text !== '${PASSWORD}';
     // The release may fail on the way, and then only the steps before that are compared.
-    const fillTimeOf = ({ times }) =>
-      mean(times.slice(0, released.times.length).filter((_, at) => app.steps[at + 1].fill));
+    const fillTimeOf = ({ times }) => mean(times.slice(0, released.times.length).filter((_, at) => isCompared(at)));
     cells['`fill`, warm: 0.33x the release 69435cb'] = ratio(median(laps.warm.map(fillTimeOf)), fillTimeOf(released));
   }
   if (parts.includes('secret'))
@@ -82,7 +83,7 @@ async function workerRatio({ url, password, reset, readingSteps }, cli) {
   const project = benchProject({ 'a.suite.yaml': suite }, cli);
   project.env = { DESKHAND_WEBASSEMBLY: '1' };
   const timeWith = (workers) => timed(() => project.cli('run', 'a.suite.yaml', '--workers', `${workers}`));
-  await timeWith(2);
+  await project.cli('run', 'a.suite.yaml', '--grep', 'test 0');
   return ratio(await timeWith(1), await timeWith(2));
 }
 

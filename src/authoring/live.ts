@@ -72,7 +72,13 @@ export class LiveDesktop {
     const planned = { id: idOf(this.suite, test), suite: this.withoutHooks, test };
     // A folder for each, so that a page never shows an old picture under a new one's address.
     const out = resolve(this.settings.out, 'live', `${process.pid}-${++this.attempts}`);
-    const attempt = await this.session.begin(planned, { out, vars: this.settings.vars, progress, emit });
+    const attempt = await this.session.begin(planned, {
+      out,
+      vars: this.settings.vars,
+      progress,
+      emit,
+      isFilmed: false,
+    });
     if (this.desktop !== attempt.services.desktop) {
       const outer = await attempt.contextFor(name, this.idle);
       this.context = await inStep(outer, { position, checks: [] }, undefined, (context) => Promise.resolve(context));

@@ -21,6 +21,10 @@ export function encodePng(frame: Frame): Promise<Buffer> {
   return fromFrame(frame).removeAlpha().png().toBuffer();
 }
 
+export function encodeWebp(frame: Frame, quality: number): Promise<Buffer> {
+  return fromFrame(frame).removeAlpha().webp({ quality, effort: 2 }).toBuffer();
+}
+
 const PREVIEW = { width: 1024, bytes: 26_000 };
 
 /** A WebP that is legible, and small enough for a report to hold hundreds. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { clock } from '../core/clock.ts';
-import type { DeskhandError } from '../core/errors.ts';
+import { asDeskhandError, type DeskhandError } from '../core/errors.ts';
 import { saveFile } from '../core/files.ts';
 import { DEFAULT_OUT } from '../core/package.ts';
 import type { Secrets } from '../core/secrets.ts';
@@ -13,6 +13,7 @@ import { outlined } from '../image/frame.ts';
 import { encodePng } from '../image/image-file.ts';
 import { addUsage, tokensOf, type Models } from '../models/model.ts';
 import type { TestAttempt } from './attempt.ts';
+import type { Film } from './film/film.ts';
 import {
   asFailure,
   decidingAttempt,
@@ -33,11 +34,12 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const { out } = attempt.options;
   state.trace.settledOn(desktop.screen.last);
   state.frames.close();
+  attempt.film?.stop();
   for (const watch of state.scanners) watch.pause();
   const durationMs = Math.round(clock.now() - attempt.startedAt);
   for (const warning of (await attempt.screenshots?.close()) ?? []) run.listener.warn(warning);
   const steps = state.trace.steps.map((step) => scrubbedStep(step, secrets));
-  const result = { status: statusOf(state.proof), durationMs, steps };
+  const result = { status: statusOf(state.proof), durationMs, steps, film: await filmOf(attempt) };
   if (!error) return result;
 
   const { step, frame = desktop.screen.last, differences, unread, candidate } = state.trace.detailOf(error) ?? {};
@@ -62,6 +64,15 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   const command = ` ${planned.id}${out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`}`;
   if (candidate) failure.message += isSaved ? command : ', after a run that keeps screenshots';
   return { ...result, error: isSaved ? { ...failure, screenshot, differences, candidate } : failure };
+}
+
+/** A retry that passes keeps its film too, since a flaky test is understood by comparing the two. */
+async function filmOf({ film, error, number, folder, options, run }: TestAttempt): Promise<Film | undefined> {
+  if (!film || (!error && number === 1) || error?.code === 'INTERRUPTED') return undefined;
+  return film.keep(options.out, `${folder}/frames/${number}-film-`).catch((thrown: unknown) => {
+    run.listener.warn(`A film for the report could not be stored: ${asDeskhandError(thrown, options.out).message}`);
+    return undefined;
+  });
 }
 
 export function notRun(error: DeskhandError, secrets: Secrets): AttemptResult {

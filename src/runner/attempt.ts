@@ -19,6 +19,7 @@ import type { Conversation } from '../models/conversation.ts';
 import { anchorNamesInSuite } from '../playbook/anchor-names.ts';
 import type { Outcome } from '../playbook/outcomes.ts';
 import { RunRecorder } from '../recording/recorder.ts';
+import { FilmRecorder } from './film/film.ts';
 import { folderOf } from './results.ts';
 import type { Run } from './run.ts';
 import { ScreenshotWriter } from './screenshots.ts';
@@ -32,6 +33,8 @@ export interface AttemptOptions {
   number?: number;
   /** It is tried again if it fails in a way that allows that. */
   hasTries?: boolean;
+  /** False for steps that a person watches as they run. */
+  isFilmed?: boolean;
   emit?: (event: StepEvent) => void;
 }
 
@@ -49,6 +52,7 @@ export class TestAttempt {
   /** Relative to `out`. */
   readonly folder: string;
   readonly screenshots: ScreenshotWriter | undefined;
+  readonly film: FilmRecorder | undefined;
   readonly recorder: RunRecorder | undefined;
   /** The failures of flows that its errors count as. */
   readonly blamed: Outcome[] = [];
@@ -70,13 +74,20 @@ export class TestAttempt {
     const { desktop, secrets, redactor } = services;
     this.number = options.number ?? 1;
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
-    if (run.settings.screenshots === true && suite.screenshots)
+    if (run.settings.screenshots === true && suite.screenshots) {
       this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, services);
+      this.film = options.isFilmed === false ? undefined : new FilmRecorder(services, () => run.hidden);
+    }
     const redacted = suite.redact.map((name): [string, string] => [name, this.vars.get(name) ?? '']);
     run.hidden = run.hidden.including(redacted);
     this.recorder = run.recording && new RunRecorder(run.recording, secrets.including(redacted), redactor);
     const emit = (event: StepEvent): void => options.emit?.(scrubbedEvent(event, secrets));
-    const trace = new Trace(desktop.screen, { emit, record: this.recorder?.record, screenshots: this.screenshots });
+    const trace = new Trace(desktop.screen, {
+      emit,
+      record: this.recorder?.record,
+      screenshots: this.screenshots,
+      film: this.film,
+    });
     this.state = new AttemptState(desktop.screen, trace);
     const ended = (conversation: Conversation): void => trace.record({ kind: 'consultation', conversation });
     for (const model of Object.values(services.models))

@@ -7,6 +7,7 @@ import type { ModelLoad } from '../models/memory/schedule.ts';
 import type { ModelCalls } from '../models/model.ts';
 import type { Tokens } from '../models/servers/chat.ts';
 import type { PlaybookUpdate } from '../playbook/write-back.ts';
+import type { Film } from './film/film.ts';
 
 export const STATUSES = ['passed', 'healed', 'flaky', 'failed', 'blocked', 'uncertain', 'error', 'skipped'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -29,6 +30,8 @@ export interface AttemptResult {
   durationMs: number;
   steps: StepRecord[];
   error?: Failure;
+  /** For an attempt that failed, and for a retry. */
+  film?: Film;
 }
 
 export interface PastRun {

@@ -4,7 +4,7 @@ import { asDeskhandError, type DeskhandError } from '../core/errors.ts';
 import { type Services } from '../engine/context.ts';
 import type { Screenshot } from '../engine/trace/record.ts';
 import type { Frame } from '../image/frame.ts';
-import { encodePreview } from '../image/image-file.ts';
+import { encodePng, encodePreview } from '../image/image-file.ts';
 import { frameKey } from '../image/tiles.ts';
 
 const MAX_WAITING_FRAMES = 3; // Each takes megabytes until it is stored.
@@ -24,15 +24,14 @@ export class ScreenshotWriter {
   ) {}
 
   take(frame: Frame): Screenshot {
-    const known = this.pictures.get(frame);
-    if (known) return known;
-    const picture = { file: `${this.prefix}${++this.taken}.webp`, width: frame.width, height: frame.height };
+    const picture = this.pictures.get(frame) ?? this.add(frame, 'webp');
     this.pictures.set(frame, picture);
-    const storing: Promise<void> = this.store(frame, join(this.out, picture.file))
-      .catch((error: unknown) => void (this.failure ??= asDeskhandError(error, join(this.out, picture.file))))
-      .finally(() => this.waiting.delete(storing));
-    this.waiting.add(storing);
     return picture;
+  }
+
+  /** With every pixel as it was, for a picture that is to be compared with another. */
+  takeInFull(frame: Frame): Screenshot {
+    return this.add(frame, 'png');
   }
 
   async ready(): Promise<void> {
@@ -45,9 +44,20 @@ export class ScreenshotWriter {
     return this.failure ? [`A picture for the report could not be stored: ${this.failure.message}`] : [];
   }
 
-  private async store(frame: Frame, path: string): Promise<void> {
+  private add(frame: Frame, format: 'webp' | 'png'): Screenshot {
+    const picture = { file: `${this.prefix}${++this.taken}.${format}`, width: frame.width, height: frame.height };
+    const storing: Promise<void> = this.store(frame, join(this.out, picture.file), format)
+      .catch((error: unknown) => void (this.failure ??= asDeskhandError(error, join(this.out, picture.file))))
+      .finally(() => this.waiting.delete(storing));
+    this.waiting.add(storing);
+    return picture;
+  }
+
+  private async store(frame: Frame, path: string, format: 'webp' | 'png'): Promise<void> {
     const shown = await this.services.redactor.redact(frame);
-    const image = await this.services.cache.remember(`preview ${frameKey(shown)}`, () => encodePreview(shown));
+    const image = await (format === 'png'
+      ? encodePng(shown)
+      : this.services.cache.remember(`preview ${frameKey(shown)}`, () => encodePreview(shown)));
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, image);
   }

@@ -129,6 +129,7 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
   processes.acceptsNew = false;
   stopReadingAhead();
   if (origin !== 'dismissal') context.attempt.beginInput(intent.kind, before, isFirst ? before : latest);
+  context.attempt.trace.sending(gestures);
   const receipt = await desktop.input.perform(gestures, progress, area.windows);
   if (!isSecret || receipt.status === 'not_executed') return receipt;
   const after = await desktop.screen.settle(progress).catch(() => ({ frame: desktop.screen.last, animations: [] }));

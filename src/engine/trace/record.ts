@@ -16,6 +16,8 @@ export interface StepRecord {
   position: SourcePosition;
   hook?: string;
   status: 'passed' | 'healed' | 'skipped' | 'failed';
+  /** Since the attempt began. A run that keeps no screenshots leaves it out. */
+  startMs?: number;
   durationMs: number;
   /** `on` is the screen that it was found on. */
   targets: { by: 'anchor' | 'reader' | 'image' | 'position' | 'navigator'; point: Point; on?: Screenshot }[];

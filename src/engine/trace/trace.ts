@@ -1,6 +1,7 @@
 import { clock } from '../../core/clock.ts';
 import { asDeskhandError, type DeskhandError } from '../../core/errors.ts';
 import type { Region } from '../../core/geometry.ts';
+import type { Gesture } from '../../desktop/gestures.ts';
 import type { Screen } from '../../desktop/screen.ts';
 import type { Frame } from '../../image/frame.ts';
 import { describeStep } from '../../language/step-text.ts';
@@ -13,7 +14,8 @@ interface Sinks {
   emit: (event: StepEvent) => void;
   record?: (event: PhaseEvent, step: string | undefined) => void;
   /** `ready` resolves when few enough frames wait to be stored. */
-  screenshots?: { take(frame: Frame): Screenshot; ready(): Promise<void> };
+  screenshots?: { take(frame: Frame): Screenshot; takeInFull(frame: Frame): Screenshot; ready(): Promise<void> };
+  film?: { timeMs: number; noteInput(gestures: readonly Gesture[]): void };
 }
 
 type About = Pick<StepRecord, 'text' | 'position' | 'hook' | 'thought'>;
@@ -43,7 +45,7 @@ export class Trace {
 
   async step<T>(about: About, work: (record: StepRecord) => T | Promise<T>): Promise<T> {
     const lists = { targets: [], checks: [], receipts: [], notes: [], warnings: [], steps: [] };
-    const step: StepRecord = { ...about, status: 'passed', durationMs: 0, ...lists };
+    const step: StepRecord = { ...about, status: 'passed', startMs: this.sinks.film?.timeMs, durationMs: 0, ...lists };
     (this.open.at(-1)?.steps ?? this.steps).push(step);
     const depth = this.open.push(step) - 1;
     const start = clock.now();
@@ -101,6 +103,10 @@ export class Trace {
     this.sinks.record?.(event, this.open.at(-1)?.text);
   }
 
+  sending(gestures: readonly Gesture[]): void {
+    this.sinks.film?.noteInput(gestures);
+  }
+
   aimedAt(step: StepRecord, target: StepRecord['targets'][number], frame: Frame): void {
     step.targets.push({ ...target, on: this.sinks.screenshots?.take(frame) });
   }
@@ -120,6 +126,6 @@ export class Trace {
   }
 
   comparedWith(step: StepRecord, baseline: Frame, differences: Region[]): void {
-    step.comparison = this.sinks.screenshots && { baseline: this.sinks.screenshots.take(baseline), differences };
+    step.comparison = this.sinks.screenshots && { baseline: this.sinks.screenshots.takeInFull(baseline), differences };
   }
 }
