@@ -10,7 +10,7 @@ const PARTS = ['steps', 'fill', 'secret', 'retina', 'workers'];
 const READING_TESTS = 8; // For two workers.
 
 /** Names of apps and of parts narrow it down. CHECKOUT names another built Deskhand to measure. */
-export async function run({ folders, sample = 2 }) {
+export async function run({ folders, sample = 1 }) {
   await installPlaywright();
   const chosen = (names) =>
     names.some((name) => folders.includes(name)) ? names.filter((name) => folders.includes(name)) : names;
