@@ -6,7 +6,11 @@ import { fill, fresh } from './steps.ts';
 export const start = (work) =>
   serve(async (url) => {
     await seed({ url });
-    const reset = () => send(url, 'DELETE', 'items/products', { query: { filter: { name: { _starts_with: 'Lot' } } } });
+    async function reset() {
+      await send(url, 'DELETE', 'items/products', { query: { filter: { name: { _starts_with: 'Lot' } } } });
+      // Signing in leads to the page that the user was last on.
+      await send(url, 'PATCH', 'users/me/track/page', { last_page: '/content/products' });
+    }
     return work({ url, password: USER.password, reset });
   });
 

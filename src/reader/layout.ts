@@ -36,6 +36,7 @@ const MIN_LINE = { height: 6, width: 3 }; // Anything smaller is a dot.
 export const GAP_HEIGHTS = { inWord: 0.3, inLine: 0.85 }; // Table columns are further apart.
 const ACCENT = { height: 5, heightShare: 0.36, widthHeights: 1.5, liftHeights: 0.15, maxLetter: 70 }; // Or a comma.
 const COMMA = { fromShare: 0.6, widthShare: 0.4, heightShare: 0.6 }; // Against the digit before it.
+const QUOTE = { topShare: 0.15, widthShare: 0.45, heightShare: 0.5 }; // A double one in large text, against the word beside it.
 const SAME_LINE = { heightRatio: 2.1, overlapShare: 0.6, ascenderRatio: 1.4, innerShare: 0.25 }; // As "o" and "bj" are.
 const LARGE_ICON_RATIO = 1.7; // Against its label's height. Such an icon can stand beside two lines.
 const AVATAR = { px: 28, gapHeights: 0.15 }; // The letters of a word as high stand closer together.
@@ -198,6 +199,11 @@ export function inOneLine(a: Region, b: Region, widestGap: number): boolean {
     height < ACCENT.maxLetter
   )
     return space <= widestGap * height;
+  const isQuote =
+    Math.abs(small.y - large.y) <= QUOTE.topShare * height &&
+    small.width <= QUOTE.widthShare * height &&
+    small.height <= QUOTE.heightShare * height;
+  if (isQuote && large.width > height && height < ACCENT.maxLetter && space >= 0) return space <= widestGap * height;
   const { heightRatio, overlapShare, ascenderRatio, innerShare } = SAME_LINE;
   if (height > heightRatio * small.height)
     return encloses(large, small) && height < ACCENT.maxLetter && small.width > innerShare * large.width;

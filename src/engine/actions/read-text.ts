@@ -20,6 +20,7 @@ export const REMEDY = 'For a field that hides or rewrites its content, use "clic
 const OVERLAP_CHARACTERS = 3; // Between two pieces of a long text, so that none can be lost at the seam.
 const PAGE_SHARE = 0.5; // Of what a field shows, by which the caret moves on.
 const TYPED_STILL_MS = 300; // A field that is still for this long shows all that it is going to.
+const BLINK_MS = 650; // A caret that touches the last letter can spoil its reading, and goes out within this.
 const GLANCE_MS = 3000; // A busy app begins to draw what was typed within this.
 const SHOWN_CHARACTERS = 200; // Of a value, in a message.
 const INVISIBLE = /\n|\s\s|^\s|\s$/; // No picture shows how much white space there is.
@@ -62,7 +63,9 @@ export async function objectionToText(context: Context, field: Field, typing: Ty
     return isWithUnit(shown, line, await old()) && showsWhole(view, shown);
   };
   const mayShow = !INVISIBLE.test(text) && !reader.unreadable(text);
-  const sight = field.isCell ? 'unseen' : await glance(context, field, before, mayShow ? shows : () => false);
+  const sight = field.isCell
+    ? 'unseen'
+    : await (mayShow ? glance(context, field, before, shows, BLINK_MS) : glance(context, field, before, () => false));
   if (sight === 'shown') return undefined;
   const copied = sight === 'changed' ? await copyOf(context, field, typing.wasBlank) : undefined;
   if (copied === undefined) {
@@ -94,13 +97,14 @@ export async function glance(
   field: Field,
   before: Frame,
   shows: Shows,
+  stillMs = TYPED_STILL_MS,
 ): Promise<'shown' | 'changed' | 'unseen'> {
   const answer = await waitFor(
     context,
     async (poll): Promise<Finding<Holds & { isShown: boolean }>> => {
       if (await isShownIn(context, poll, field, shows)) return { ...HOLDS, isShown: true };
       const hasChanged = changesAt(field.box, before, poll).some((change) => overlaps(change, field.box));
-      return hasChanged ? (poll.remainingStillness(TYPED_STILL_MS) ?? { ...HOLDS, isShown: false }) : fails();
+      return hasChanged ? (poll.remainingStillness(stillMs) ?? { ...HOLDS, isShown: false }) : fails();
     },
     { timeoutMs: Math.min(context.scope.timeoutMs, GLANCE_MS) },
   );
