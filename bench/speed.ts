@@ -5,7 +5,7 @@ import { benchProject, timed } from './lib/project.ts';
 import { formatRounded, median } from './lib/tally.ts';
 import { deskhand, playwright, releasedCli, testOf } from './speed/contenders.ts';
 
-const APPS = ['django', 'gitea', 'directus'];
+const APPS = ['directus', 'django', 'gitea'];
 const PARTS = ['steps', 'fill', 'secret', 'retina', 'workers'];
 const READING_TESTS = 8; // For two workers.
 
@@ -17,8 +17,9 @@ export async function run({ folders, sample = 1 }) {
   const rows = {};
   const shares = {};
   for (const name of chosen(APPS)) {
-    const { start, steps } = await import(`./speed/${name}.ts`);
-    const { cells, timeline } = await start((app) => measure({ ...app, steps }, chosen(PARTS), sample));
+    const { start, steps, releaseSteps = steps } = await import(`./speed/${name}.ts`);
+    const { cells, timeline } = await start((app) => measure({ ...app, steps, releaseSteps }, chosen(PARTS), sample));
+    console.log(name, cells, timeline);
     for (const [title, cell] of Object.entries(cells)) (rows[title] ??= {})[name] = cell;
     for (const [title, ms] of Object.entries(timeline ? sharesOf(timeline) : {}))
       (shares[title] ??= {})[name] = `${formatRounded(ms)} ms (${Math.round((100 * ms) / timeline.all)}%)`;
@@ -48,7 +49,9 @@ async function measure(app, parts, sample) {
   const whenWarm = async (contender) => (await contender(), contender());
   if (parts.includes('fill')) {
     // The release reads no masked field back, so it gets the password as a secret, and that step is left out.
-    const released = await whenWarm(deskhand(app, { cli: await releasedCli(), hasSecret: true }));
+    const released = await whenWarm(
+      deskhand({ ...app, steps: app.releaseSteps }, { cli: await releasedCli(), hasSecret: true }),
+    );
     const isCompared = (at) => app.steps[at + 1].fill && app.steps[at + 1].fill.text !== '${PASSWORD}';
     // The release may fail on the way, and then only the steps before that are compared.
     const fillTimeOf = ({ times }) => mean(times.slice(0, released.times.length).filter((_, at) => isCompared(at)));

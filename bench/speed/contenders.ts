@@ -29,7 +29,7 @@ export function deskhand({ steps, url, password, reset }, { cli, hasSecret, hasT
     if (failed)
       cpSync(join(project.folder, 'deskhand-results'), packagePath('deskhand-results/speed'), { recursive: true });
     if (failed || process.env.VERBOSE) console.log(all);
-    const [{ steps: records }] = project.results().tests[0].attempts;
+    const records = project.results().tests[0]?.attempts[0].steps ?? [];
     return {
       times: records
         .slice(1)

@@ -43,3 +43,12 @@ export const steps = [
   save('Lot D'),
   { see: '10 Items' },
 ];
+
+const ICON_PLACES = { add: [882, 114], check: [860, 113] };
+
+/** The last release knows neither `icon` nor `pale`. */
+export const releaseSteps = steps.map((step) => ({
+  ...step,
+  ...(step.click?.icon && { click: { at: ICON_PLACES[step.click.icon] } }),
+  ...(step.fill?.target.pale && { fill: { ...step.fill, target: step.fill.target.label } }),
+}));
