@@ -8,7 +8,7 @@ import { formatNumber, median, resultsTable } from './lib/tally.ts';
 
 export async function run({ sample = 5000 }) {
   const site = await serveFlow();
-  // The clock is new in every test, so the reader is never idle.
+  // The clock is new in every test, so the reader is never idle. The `notSee` proves nothing, and has the whole screen read.
   const steps = [{ use: 'tour' }, { see: 'Updated' }, { notSee: 'Error' }];
   const tests = Array.from({ length: Math.ceil(sample / FLOW.length) }, (_, index) => ({
     name: `tour ${index}`,
@@ -16,7 +16,7 @@ export async function run({ sample = 5000 }) {
   }));
   const project = benchProject({
     'vm/large.yaml': { provider: 'local', display: '1920x1080' },
-    'flow.suite.yaml': { beforeAll: [{ open: site.url }], tests },
+    'flow.suite.yaml': { strict: false, beforeAll: [{ open: site.url }], tests },
     'playbooks/flow.yaml': { flows: { tour: { goal: 'Approve every section', steps: FLOW } } },
   });
   const { exitCode, output, samples, peakMb, stallMs, ms } = await project.gauge('run', '.', '--vm', 'large');
