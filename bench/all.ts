@@ -26,6 +26,7 @@ const BENCHMARKS = [
   'retina',
   'flows',
   'record',
+  'report',
   'mcp',
   'faults',
   'models',

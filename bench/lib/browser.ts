@@ -1,13 +1,26 @@
 import { execFileSync } from 'node:child_process';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { loadImage } from '../../src/image/image-file.ts';
 
 export const launchBrowser = () => chromium.launch(browserOptions());
 
-export function browserOptions() {
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome'])
+/**
+ * The system's own Firefox, driven by WebDriver BiDi. Playwright's profile turns its telemetry and updates off.
+ * Playwright is held at 1.64, since later versions send a command that Firefox ESR 153 does not know.
+ */
+export const launchFirefox = () =>
+  firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr', 'firefox') });
+
+/** The report and the studio are tested in each of these. */
+export const BROWSERS = { Chromium: launchBrowser, Firefox: launchFirefox };
+
+const pathOf = (...names) =>
+  execFileSync('sh', ['-c', names.map((name) => `command -v ${name}`).join(' || ')])
     .toString()
     .trim();
+
+export function browserOptions() {
+  const executablePath = pathOf('chromium', 'google-chrome');
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
   return { executablePath, args };
 }

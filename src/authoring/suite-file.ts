@@ -23,7 +23,7 @@ export interface NewTest {
   isStrict?: boolean;
 }
 
-const sourceOf = async (file: string): Promise<string> => (existsSync(file) ? readSource(file) : '');
+export const sourceOf = async (file: string): Promise<string> => (existsSync(file) ? readSource(file) : '');
 const folderOf = (file: string): string => dirname(resolve(file));
 
 /** A file with any other fault is left to the parser, which names it. */
@@ -46,8 +46,13 @@ export function parseSuiteToExtend(source: string, file: string): Suite {
 
 /** One step as it would stand in `file`, with or without the dash before it. */
 export function parseStep(text: string, file: string): Step {
-  const source = text.trimStart().startsWith('- ') ? text.replace('-', ' ') : text;
-  return stepShape.read(parseTree(source, file), 'A step');
+  return stepShape.read(parseTree(withoutDash(text), file), 'A step');
+}
+
+/** A step that was copied from a suite may come with its dash and its indentation. */
+export function withoutDash(text: string): string {
+  const lead = /^(?:\s*\n)?( *- +)/.exec(text);
+  return lead ? text.slice(lead[0].length).replace(new RegExp(`\\n {0,${lead[1]!.length}}`, 'g'), '\n') : text;
 }
 
 export const textOfStep = (step: WrittenStep, file: string): string => stepLines(step, folderOf(file)).join('\n');
@@ -96,17 +101,22 @@ export async function validated(suite: Suite, vars: ReadonlyMap<string, string>)
   return validator;
 }
 
-/** Returns the name that the test got. One mistake stops a whole run, so a test that has one is refused. */
+/** One mistake stops a whole run, so a suite that has one is refused. The caller holds the file's lock. */
+export async function saveSuite(file: string, source: string, vars: ReadonlyMap<string, string>): Promise<void> {
+  const [problem] = (await validated(parseSuite(source, file), vars)).problems;
+  if (problem)
+    throw new DeskhandError(
+      'BAD_OPTION',
+      `The suite is left as it was, since it would have a mistake. ${problem.describe()}`,
+    );
+  await saveFile(file, source);
+}
+
+/** Returns the name that the test got. */
 export function addTest(file: string, test: NewTest, vars: ReadonlyMap<string, string>): Promise<string> {
   return withLock(resolve(file), async () => {
     const { source, name } = withTest(await sourceOf(file), file, await loadSuiteToExtend(file), test);
-    const [problem] = (await validated(parseSuite(source, file), vars)).problems;
-    if (problem)
-      throw new DeskhandError(
-        'BAD_OPTION',
-        `The suite is left as it was, since it would have a mistake. ${problem.describe()}`,
-      );
-    await saveFile(file, source);
+    await saveSuite(file, source, vars);
     return name;
   });
 }

@@ -2,10 +2,11 @@ import { Terminal } from '../report/terminal.ts';
 import { historyPath, noteHistory } from '../runner/history.ts';
 import { mergeShards } from '../runner/merge.ts';
 import type { RunOptions } from '../runner/plan.ts';
+import { findSuites } from '../runner/project.ts';
 import { withResultsFolder } from '../runner/results-file.ts';
 import { runSuites } from '../runner/suites.ts';
+import { SuiteWatcher } from '../runner/watch.ts';
 import { interruptibleProgress } from './interrupt.ts';
-import { watch } from './watch.ts';
 
 export type RunFlags = Omit<RunOptions, 'paths' | 'vars' | 'failOn' | 'tags'> & {
   tag?: string[];
@@ -32,7 +33,10 @@ export async function run(paths: string[], flags: RunFlags): Promise<void> {
       if (flags.from === undefined) await noteHistory(historyPath(flags), result);
       process.exitCode = await terminal.conclude(result, flags.onFailure);
     });
-  await (flags.watch ? watch(paths, flags.models, once, progress) : once(paths));
+  if (!flags.watch) return once(paths);
+  const watcher = await SuiteWatcher.start(() => findSuites(paths), flags.models);
+  const waiting = (): void => console.log('\nWaiting for changes. Ctrl-C ends it.');
+  for (let due = paths; ; due = await watcher.nextDue(progress, waiting)) await once(due);
 }
 
 export async function merge(

@@ -1,10 +1,10 @@
+import { create } from 'xmlbuilder2';
 import { saveFile } from '../core/files.ts';
 import { centre, formatPoint, formatRegion, grow, whole, type Region, type Size } from '../core/geometry.ts';
 import { Progress } from '../core/progress.ts';
 import type { Frame } from '../image/frame.ts';
 import { encodePng, withOverlay } from '../image/image-file.ts';
 import { openReader } from '../models/reader.ts';
-import { html } from '../report/markup.ts';
 import { printable } from '../report/terminal.ts';
 import { loadDesktopConfig, loadModelsConfig, type DesktopChoice } from '../runner/project.ts';
 import { openDesktop } from '../vm/providers.ts';
@@ -39,11 +39,18 @@ export async function frameOfDesktop(choice: DesktopChoice, progress: Progress):
 }
 
 export function annotations(size: Size, boxes: { box: Region; label: string; colour: string }[]): string {
-  const marks = boxes.map(({ box, label: text, colour }) => {
-    const { x, y, width, height } = grow(box, 2);
-    const label = html`x="${x}" y="${y > LABEL_PX ? y - 2 : y + height + 10}">${text}`;
-    return html`<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="none" stroke="${colour}"/><text stroke="#fff" stroke-width="3" ${label}</text><text fill="${colour}" ${label}</text>`;
+  const svg = create().ele('http://www.w3.org/2000/svg', 'svg', {
+    width: size.width,
+    height: size.height,
+    'font-family': 'sans-serif',
+    'font-size': 10,
   });
-  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${size.width}" height="${size.height}" font-family="sans-serif" font-size="10">${marks}</svg>`
-    .source;
+  for (const { box, label, colour } of boxes) {
+    const { x, y, width, height } = grow(box, 2);
+    const place = { x, y: y > LABEL_PX ? y - 2 : y + height + 10 };
+    svg.ele('rect', { x, y, width, height, fill: 'none', stroke: colour });
+    svg.ele('text', { ...place, stroke: '#fff', 'stroke-width': 3 }).txt(label);
+    svg.ele('text', { ...place, fill: colour }).txt(label);
+  }
+  return svg.end({ headless: true });
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { asDeskhandError, DeskhandError } from '../core/errors.ts';
+import { asDeskhandError, DeskhandError, hasCode } from '../core/errors.ts';
 import { requireWritable, withLock } from '../core/files.ts';
 import { inlineYaml } from '../language/step-text.ts';
 import { SUITE_SUFFIX } from '../language/suite.ts';
@@ -10,7 +10,9 @@ import { printable } from '../report/terminal.ts';
 import { findSuites } from '../runner/project.ts';
 import type { RunSettings } from '../runner/run.ts';
 import { serveStudio } from '../studio/http.ts';
-import { Studio, type Notice } from '../studio/studio.ts';
+import type { Notice } from '../studio/page/state.ts';
+import { STARTING, Studio } from '../studio/studio.ts';
+import { SuiteFiles } from '../studio/suite-files.ts';
 import { findProgram } from '../vm/host.ts';
 import { interruptibleProgress } from './interrupt.ts';
 
@@ -47,22 +49,27 @@ async function present(
   isRecorder: boolean,
 ): Promise<void> {
   const progress = interruptibleProgress(() =>
-    own.isRecording || own.draft.steps.length > 0 ? 'the recording' : undefined,
+    own.drafting.recorder || own.drafting.draft.steps.length > 0 ? 'the recording' : undefined,
   );
-  const own: Studio = new Studio(file, { ...flags, vars: flags.var ?? new Map() }, progress);
+  const own: Studio = new Studio(
+    resolve(file),
+    new SuiteFiles(file, suites),
+    { ...flags, vars: flags.var ?? new Map() },
+    progress,
+  );
   const log = (text: string): void => (flags.json ? console.error : console.log)(printable(text));
   own.on('notice', ({ text }: Notice) => log(text));
-  await own.viewers.listen();
-  const server = await serveStudio(own, flags.port, suites).catch((error: unknown) => {
-    own.viewers.close();
+  await own.stage.viewers.listen();
+  const server = await serveStudio(own, flags.port, isRecorder).catch((error: unknown) => {
+    own.stage.viewers.close();
     throw error;
   });
   try {
-    await own.inTurn('Starting a desktop', () => start(own, flags, isRecorder));
-    if (flags.json) console.log(JSON.stringify({ studio: server.url, vnc: own.viewers.url }));
+    await own.inTurn(STARTING, () => start(own, flags, isRecorder));
+    if (flags.json) console.log(JSON.stringify({ studio: server.url, vnc: own.stage.viewers.url }));
     else {
       log(
-        `Studio: ${server.url}\nFor any VNC viewer: ${own.viewers.url}\nPress Ctrl-C to ${isRecorder ? `add the test to ${file}` : 'stop'}.`,
+        `Studio: ${server.url}\nFor any VNC viewer: ${own.stage.viewers.url}\nPress Ctrl-C to ${isRecorder ? `add the test to ${file}` : 'stop'}.`,
       );
       showInBrowser(server.url);
     }
@@ -73,13 +80,14 @@ async function present(
   }
 }
 
-/** The studio is also for mending a suite whose hooks fail, so there that is only a message. */
+/** The studio is also for mending a suite, so there a mistake, an unset secret or a hook that fails is only a message. */
 async function start(own: Studio, { open, launch }: Flags, isRecorder: boolean): Promise<void> {
   try {
-    await own.open(own.file, true);
+    await own.open();
   } catch (error) {
-    if (isRecorder || !own.live?.desktop) throw error;
+    if (isRecorder || hasCode(error, 'INTERRUPTED')) throw error;
     own.tell(asDeskhandError(error).describe(), true);
+    if (!own.stage.isAlive) return;
   }
   for (const [key, value] of Object.entries({ launch, open }))
     if (value) await own.tryStep(`${key}: ${inlineYaml(value)}`, true);

@@ -39,12 +39,12 @@ export class YamlEditor {
       const empty = !entry.value || entry.value.range[0] === entry.value.range[1];
       return this.splice(
         empty ? colon : entry.value!.range[0],
-        empty ? colon : this.endOf(entry.value!),
+        empty ? colon : endOfNode(this.source, entry.value!),
         (empty ? ' ' : '') + inline(value),
       );
     }
     // What follows on the key's line, such as a comment, stays there.
-    const end = entry.value ? Math.max(colon, this.endOf(entry.value)) : colon;
+    const end = entry.value ? Math.max(colon, endOfNode(this.source, entry.value)) : colon;
     if (this.source.slice(colon, end).trim()) this.splice(colon, end, '');
     this.insertLines(this.afterLine(end), indented(blockLines(value), this.columnOf(entry.key.range[0]) + 2));
   }
@@ -52,9 +52,10 @@ export class YamlEditor {
   remove(map: MapNode, key: string): void {
     const entry = entryOf(map, key);
     if (!entry?.value) return;
-    if (!map.flow) return this.splice(this.lineStart(entry.key.range[0]), this.afterLine(this.endOf(entry.value)), '');
+    if (!map.flow)
+      return this.splice(this.lineStart(entry.key.range[0]), this.afterLine(endOfNode(this.source, entry.value)), '');
     const previous = map.items[map.items.indexOf(entry) - 1];
-    if (previous?.value) this.splice(this.endOf(previous.value), this.endOf(entry.value), '');
+    if (previous?.value) this.splice(endOfNode(this.source, previous.value), endOfNode(this.source, entry.value), '');
   }
 
   /** Turns the list `old` into `wanted`. Items that are in both keep their text and comments. */
@@ -64,10 +65,11 @@ export class YamlEditor {
     if (list.flow) return this.editInlineList(list, old, wanted);
     const column = this.columnOf(list.range[0]);
     const startOf = (index: number): number => {
-      const from = index === 0 ? this.lineStart(list.range[0]) : this.afterLine(this.endOf(list.items[index - 1]!));
+      const from =
+        index === 0 ? this.lineStart(list.range[0]) : this.afterLine(endOfNode(this.source, list.items[index - 1]!));
       return from + this.source.slice(from).search(/^ *-(\s|$)/m);
     };
-    const endOf = (index: number): number => this.afterLine(this.endOf(list.items[index]!));
+    const endOf = (index: number): number => this.afterLine(endOfNode(this.source, list.items[index]!));
     let index = 0;
     let at = startOf(0);
     for (const { added, removed, value } of difference(old, wanted)) {
@@ -109,7 +111,7 @@ export class YamlEditor {
   private insert(map: MapNode, key: string, value: Block, before: string | undefined): void {
     const next = map.items.findIndex((entry) => isScalar(entry.key) && entry.key.value === before);
     const previous = map.items[(next < 0 ? map.items.length : next) - 1];
-    const end = previous && this.endOf(previous.value ?? previous.key);
+    const end = previous && endOfNode(this.source, previous.value ?? previous.key);
     if (map.flow) {
       const at = end ?? map.range[0] + 1;
       return this.splice(
@@ -123,17 +125,6 @@ export class YamlEditor {
       end === undefined ? this.lineStart(first) : this.afterComments(this.afterLine(end), this.columnOf(first)),
       indented(entryLines(key, value), this.columnOf(first)),
     );
-  }
-
-  /** Where a node's own text ends. The parser's range for a block also takes in the comments that follow it. */
-  private endOf(node: ParsedNode): number {
-    if (isMap(node) && !node.flow) return this.endOf(node.items.at(-1)!.value ?? node.items.at(-1)!.key);
-    if (isSeq(node) && !node.flow) return this.endOf(node.items.at(-1)!);
-    let end = node.range[1];
-    // Its blank lines are part of its text.
-    if (/^[|>]\d?\+/.test(this.source.slice(node.range[0], end))) return end - 1;
-    while (end > 0 && /\s/.test(this.source[end - 1]!)) end--;
-    return end;
   }
 
   private insertLines(at: number, lines: string[]): void {
@@ -162,6 +153,17 @@ export class YamlEditor {
   private columnOf(offset: number): number {
     return /^ */.exec(this.source.slice(this.lineStart(offset), offset))![0].length;
   }
+}
+
+/** Where a node's own text ends. The parser's range for a block also takes in the comments that follow it. */
+export function endOfNode(source: string, node: ParsedNode): number {
+  if (isMap(node) && !node.flow) return endOfNode(source, node.items.at(-1)!.value ?? node.items.at(-1)!.key);
+  if (isSeq(node) && !node.flow) return endOfNode(source, node.items.at(-1)!);
+  let end = node.range[1];
+  // Its blank lines are part of its text.
+  if (/^[|>]\d?\+/.test(source.slice(node.range[0], end))) return end - 1;
+  while (end > 0 && /\s/.test(source[end - 1]!)) end--;
+  return end;
 }
 
 function entryOf(map: MapNode, key: string): Entry | undefined {

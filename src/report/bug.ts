@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { count } from '../core/names.ts';
 import { shellLine } from '../core/shell.ts';
 import type { StepRecord } from '../engine/trace/record.ts';
-import { decidingAttempt, type RunResult, type TestResult } from '../runner/results.ts';
+import { decidingAttempt, errorsOf, type RunResult, type TestResult } from '../runner/results.ts';
 import { describeTrend } from './trend.ts';
 import { describeAttempt, describeFailure } from './wording.ts';
 
@@ -25,24 +25,28 @@ export const bugTitle = ({ name, id }: TestResult): string =>
 export function bugReport(test: TestResult, { runId, startedAt }: RunResult): string {
   const attempt = decidingAttempt(test)!;
   const { steps, error } = attempt;
+  const errors = errorsOf(attempt);
+  const hasFailed = (step: StepRecord): boolean =>
+    step.status === 'failed' && errors.some((each) => each.step === step.text);
   const outline = (records: readonly StepRecord[], depth: number): string[] =>
     records
       .filter(({ status }) => status !== 'skipped')
       .flatMap((step, index) => [
-        `${'   '.repeat(depth)}${index + 1}. ${oneLine(step.text)}${step.status === 'failed' && step.text === error!.step ? '   <- failed here' : ''}`,
+        `${'   '.repeat(depth)}${index + 1}. ${oneLine(step.text)}${hasFailed(step) ? '   <- failed here' : ''}`,
         ...outline(step.steps, depth + 1),
       ]);
   const lines = outline(steps, 0);
-  const end = lines.findIndex((line) => line.endsWith('<- failed here')) + 1 || lines.length;
+  const end = lines.findLastIndex((line) => line.endsWith('<- failed here')) + 1 || lines.length;
   const shown = [
     ...(end > MAX_STEPS ? [`(${count(end - MAX_STEPS, 'step')} before these)`] : []),
     ...lines.slice(Math.max(0, end - MAX_STEPS), end),
   ];
   const trend = describeTrend(test.history);
   const grep = test.serial ? '' : ` --grep ${shellLine(test.name)}`;
+  const flags = (test.flags ?? []).map((word) => (/^--[a-z-]+$/.test(word) ? ` ${word}` : ` ${shellLine(word)}`));
   const parts = [
     `## ${test.status}: ${code(test.name)}`,
-    block(describeFailure(error!)),
+    ...errors.map((each) => block(describeFailure(each))),
     shown.length > 0 && `### Steps\n\n${block(shown.join('\n'))}`,
     error!.screenshot && `![The screen when it failed](${basename(error!.screenshot)})`,
     [
@@ -50,7 +54,7 @@ export function bugReport(test: TestResult, { runId, startedAt }: RunResult): st
       `- Run ${runId} of ${startedAt}, ${describeAttempt(test, attempt).toLowerCase()}, ${error!.code}`,
       ...(trend ? [`- History: ${trend}`] : []),
       ...Object.entries(test.values).map(([name, value]) => `- ${code(`${name} = ${value}`)}`),
-      `- To run it again: ${code(`deskhand run ${shellLine(test.file)}${grep}`)}`,
+      `- To run it again: ${code(`deskhand run ${shellLine(test.file)}${grep}${flags.join('')}`)}`,
     ].join('\n'),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;

@@ -9,6 +9,7 @@ import { REPORT_FILE } from '../runner/results-file.ts';
 import {
   asFailure,
   breaksFailOn,
+  decidingAttempt,
   exitCodeOf,
   failureOf,
   isGreen,
@@ -72,6 +73,7 @@ export class Terminal {
       this.line(0, [`${test.status}: ${test.name}`, 'red'], [trend && `(${trend})`]);
       this.line(0, told.has(text) ? ['  As above.\n', 'dim'] : [`${text}\n`]);
       told.add(text);
+      for (const later of decidingAttempt(test)!.laterErrors ?? []) this.line(0, [`${describeFailure(later)}\n`]);
     }
     for (const warning of result.warnings) this.line(0, [`Warning: ${warning}`, 'yellow']);
     for (const update of playbooks.filter(describeUpdate)) {

@@ -21,6 +21,7 @@ import {
   isGreen,
   valuesIn,
   type AttemptResult,
+  type Failure,
   type TestResult,
 } from './results.ts';
 import { skipReasonOf, type PlannedTest } from './selection.ts';
@@ -43,13 +44,9 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   if (!error) return result;
 
   const { step, frame = desktop.screen.last, differences, unread, candidate } = state.trace.detailOf(error) ?? {};
-  const position = error.position ?? step?.position ?? planned.test.position;
-  const failure = {
-    ...asFailure(error),
-    message: secrets.scrub(error.message),
-    position,
-    step: step && secrets.scrub(step.text),
-  };
+  const failure = placedFailure(attempt, error);
+  const later = [...state.softFailures, attempt.errorAfterSoft ?? error].filter((each) => each !== error);
+  const laterErrors = later.length > 0 ? later.map((each) => placedFailure(attempt, each)) : undefined;
   const index = state.trace.steps.findIndex((each) => step && everyStep([each]).includes(step));
   const screenshot = `${attempt.folder}/step-${index < 0 ? steps.length : index + 1}${number > 1 ? `-attempt-${number}` : ''}.png`;
   const save = async (): Promise<true> => (
@@ -63,7 +60,18 @@ export async function resultOf(attempt: TestAttempt): Promise<AttemptResult> {
   // The message for a screen that can be approved ends with the command to do so.
   const command = ` ${planned.id}${out === DEFAULT_OUT ? '' : ` --out ${quoteForShell(out)}`}`;
   if (candidate) failure.message += isSaved ? command : ', after a run that keeps screenshots';
-  return { ...result, error: isSaved ? { ...failure, screenshot, differences, candidate } : failure };
+  return { ...result, laterErrors, error: isSaved ? { ...failure, screenshot, differences, candidate } : failure };
+}
+
+/** With the step that it belongs to, and without secrets. */
+export function placedFailure({ state, planned, services: { secrets } }: TestAttempt, error: DeskhandError): Failure {
+  const step = state.trace.detailOf(error)?.step;
+  return {
+    ...asFailure(error),
+    message: secrets.scrub(error.message),
+    position: error.position ?? step?.position ?? planned.test.position,
+    step: step && secrets.scrub(step.text),
+  };
 }
 
 /** A retry that passes keeps its film too, since a flaky test is understood by comparing the two. */

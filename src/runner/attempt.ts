@@ -35,6 +35,8 @@ export interface AttemptOptions {
   hasTries?: boolean;
   /** False for steps that a person watches as they run. */
   isFilmed?: boolean;
+  /** Ends the test's own steps. Unlike the end of `progress`, it leaves the clean-up to run. */
+  stop?: AbortSignal;
   emit?: (event: StepEvent) => void;
 }
 
@@ -57,6 +59,8 @@ export class TestAttempt {
   /** The failures of flows that its errors count as. */
   readonly blamed: Outcome[] = [];
   error: DeskhandError | undefined;
+  /** What ended the test after a `soft` check had failed. */
+  errorAfterSoft: DeskhandError | undefined;
   failedHook: Hook | undefined;
   hookError: DeskhandError | undefined;
   modelCalls = 0;
@@ -144,9 +148,14 @@ export class TestAttempt {
     timeoutMs?: number,
     late = 'The test did not end within its timeout of',
   ): Promise<void> {
-    const { progress } = this.options;
+    const { stop, progress: outer } = this.options;
+    const progress = stop ? new Progress(AbortSignal.any([outer.signal, stop])) : outer;
     const expiry: Expiry = ['TIMEOUT', `${late} ${formatDuration(timeoutMs ?? 0)}.`];
     if (!this.error) await this.guard(() => (timeoutMs ? progress.within(timeoutMs, expiry, work) : work(progress)));
+    this.stopWatchingForTexts();
+  }
+
+  stopWatchingForTexts(): void {
     this.watch?.close();
   }
 
@@ -162,7 +171,7 @@ export class TestAttempt {
     const { lastStep, softFailures } = this.state;
     if (softFailures[0]) throw softFailures[0];
     await lastStep?.conclude(mustStay);
-    this.watch?.close();
+    this.stopWatchingForTexts();
   }
 
   /** Ends the test's own steps. It throws `problem` if the proof lacks what the test `needs`. */
@@ -178,12 +187,12 @@ export class TestAttempt {
   }
 
   /** Runs after a failure too. Its `host` steps run whatever has become of the desktop, the run or the other steps. */
-  async cleanUp(hook: 'after' | 'afterAll'): Promise<void> {
+  async cleanUp(hook: 'after' | 'afterAll', steps = this.planned.suite[hook]): Promise<void> {
     const { screen } = this.services.desktop;
     const { progress } = this.options;
     const { suite, resumption } = this.planned;
     let hasFailed = false;
-    for (const [index, step] of resumption ? [] : suite[hook].entries()) {
+    for (const [index, step] of resumption ? [] : steps.entries()) {
       const onHost = step.action?.kind === 'host';
       const canSee = screen.alive && !progress.signal.aborted;
       const work = async (): Promise<void> => {
@@ -196,11 +205,7 @@ export class TestAttempt {
           .find((name) => !context.scope.variables.has(name));
         if (unset) return this.state.trace.skip(step, `No step has set \${${unset}}.`, hook);
         // Without a screen its checks cannot be made. One that is conditional fails, rather than run unasked.
-        await runStep(
-          await followedBy(context, suite[hook].slice(index + 1)),
-          canSee ? step : { ...step, checks: [] },
-          hook,
-        );
+        await runStep(await followedBy(context, steps.slice(index + 1)), canSee ? step : { ...step, checks: [] }, hook);
       };
       if (onHost || (!hasFailed && (canSee || !this.error))) hasFailed = !!(await this.guard(work, hook)) || hasFailed;
     }
@@ -224,7 +229,10 @@ export class TestAttempt {
       if (this.error && step && hook) state.trace.warn(step, `The clean-up failed too. ${error.message}`);
       // What follows a failed check may have failed because of it.
       const [soft] = error.fault === 'failed' ? state.softFailures : [];
-      if (!this.error && soft && soft !== error) step?.notes.push(error.message);
+      if (!this.error && soft && soft !== error) {
+        step?.notes.push(error.message);
+        this.errorAfterSoft = error;
+      }
       if (!this.error || error.fault === 'uncertain') this.error = soft ?? error;
       if (hook && !this.failedHook) {
         this.failedHook = hook;

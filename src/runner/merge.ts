@@ -11,6 +11,7 @@ import { PlaybookStore } from '../playbook/store.ts';
 import { preview, writeBack } from '../playbook/write-back.ts';
 import { historyPath, noteHistory } from './history.ts';
 import { finishKilledRuns, journalPath, JOURNALS, LEARNT, REPAIRS } from './learning.ts';
+import { followWriteBack } from './positions.ts';
 import { BASELINES, PLAYBOOKS } from './project.ts';
 import { readResults, removeResults, RESULTS_FILE } from './results-file.ts';
 import { asFailure, everyStep, exitCodeOf, folderOf, type RunResult, type TestResult } from './results.ts';
@@ -69,6 +70,7 @@ export async function mergeShards(
     const failed = (error: unknown): number => merged.errors.push(asFailure(asDeskhandError(error)));
     await recordTimes(out, merged.tests).catch(failed);
     await takeIn(parts, merged, out).catch(failed);
+    await followWriteBack(merged.tests, merged.playbooks);
   }
   return { ...merged, exitCode: exitCodeOf(merged) };
 }

@@ -25,6 +25,8 @@ export interface RunOptions extends RunSettings, Selection {
 
 export interface Plan extends Environment {
   tests: PlannedTest[];
+  /** Those that each suite has or uses. */
+  variables: Map<Suite, Set<string>>;
   shard: RunResult['shard'];
 }
 
@@ -41,11 +43,16 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   if (all.length === 0) return [new DeskhandError('NO_TESTS', nothing)];
   const tests = select(all, options);
   const chosen = [...new Set(tests.filter((test) => !skipReasonOf(test, osOf(desktop))).map(({ suite }) => suite))];
-  for (const suite of chosen) await validator.suite(suite, options.vars);
+  const variables = new Map<Suite, Set<string>>();
+  for (const suite of chosen) {
+    validator.variablesUsed.clear();
+    await validator.suite(suite, options.vars);
+    variables.set(suite, new Set([...suite.vars.keys(), ...validator.variablesUsed]));
+  }
   const environment = await environmentFor({ validator, desktop, models }, chosen, options);
   const problems = [
     ...(Array.isArray(environment) ? environment : []),
-    ...unusableVars(options.vars, suites, validator.variablesUsed),
+    ...unusableVars(options.vars, suites, new Set([...variables.values()].flatMap((names) => [...names]))),
   ];
   const { shard, reverify } = options;
   if (reverify && !models.verifier)
@@ -57,6 +64,7 @@ export async function planRun(options: RunOptions): Promise<Plan | DeskhandError
   const dealt = shard && dealShard(groupsOf(tests), await readTimes(options.times, [options.out, DEFAULT_OUT]), shard);
   return {
     ...environment,
+    variables,
     tests: dealt?.tests ?? tests,
     shard: shard && { ...shard, split: dealt!.split, run: options.runId },
   };

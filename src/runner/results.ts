@@ -19,6 +19,8 @@ export interface Failure {
   position?: SourcePosition;
   /** The step that failed, as it is written. */
   step?: string;
+  /** The lines around `position`, of which the one at `index` is its own. */
+  source?: { lines: string[]; index: number };
   /** Relative to results.json. */
   screenshot?: string;
   differences?: Region[];
@@ -30,6 +32,8 @@ export interface AttemptResult {
   durationMs: number;
   steps: StepRecord[];
   error?: Failure;
+  /** What else failed after a `soft` check had. */
+  laterErrors?: Failure[];
   /** For an attempt that failed, and for a retry. */
   film?: Film;
 }
@@ -57,6 +61,8 @@ export interface TestResult {
   skipReason?: string;
   /** The suite's, those of --var and those of its row, without what "redact" names. */
   vars?: Record<string, string>;
+  /** For a test that failed: the flags of this run that it needs to run the same way again. */
+  flags?: string[];
   /** What its steps extracted or captured. */
   values: Record<string, string | number>;
   attempts: AttemptResult[];
@@ -106,6 +112,9 @@ export function emptyResult(runId = legibleNumber(randomUUID(), 10)): RunResult 
 
 export const isGreen = (status: Status): boolean => status === 'passed' || status === 'healed' || status === 'flaky';
 export const failureOf = (test: TestResult): Failure | undefined => decidingAttempt(test)?.error;
+
+export const errorsOf = ({ error, laterErrors = [] }: Pick<AttemptResult, 'error' | 'laterErrors'>): Failure[] =>
+  error ? [error, ...laterErrors] : [];
 
 /** The last, unless that is a retry which the infrastructure spoilt: it must not hide the failure before it. */
 export function decidingAttempt({ attempts }: TestResult): AttemptResult | undefined {

@@ -4,6 +4,7 @@ import { BaselineStore } from '../baseline/store.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
+import type { Desktop } from '../desktop/desktop.ts';
 import type { Policy, Services } from '../engine/context.ts';
 import type { Suite } from '../language/suite.ts';
 import { Schedule } from '../models/memory/schedule.ts';
@@ -38,6 +39,8 @@ export interface RunSettings extends DesktopChoice {
   secretValues?: Record<string, string>;
   /** Neither a desktop that will not start nor a beforeAll that fails is ever given up on. */
   keepsTrying?: boolean;
+  /** Ends the running test's own steps, and leaves its clean-up to run. */
+  stop?: AbortSignal;
   permit?: Policy['permit'];
   /** Throws for a file of rows that whoever started the run may not read. */
   permitFile?: (path: string) => void;
@@ -45,6 +48,8 @@ export interface RunSettings extends DesktopChoice {
 
 export interface RunListener {
   notify?(text: string): void;
+  /** An attempt is about to run its first hook or step. */
+  began?(desktop: Desktop): void;
   warn(text: string): void;
   /** For an error that belongs to no test, and changes no verdict. Without this it is a warning. */
   fail?(error: DeskhandError): void;

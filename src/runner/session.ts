@@ -85,6 +85,7 @@ export class DesktopSession {
     const policy = { ...shared.policy, runId: options.runId ?? shared.policy.runId };
     const services = { ...shared, ...this.current!, policy, models: this.run.newModels() };
     const attempt = new TestAttempt(this.run, planned, options, services, new Map(this.prepared));
+    this.run.listener.began?.(services.desktop);
     // What crashed after an earlier test had ended is no failure of this one.
     await attempt.guard(async () => {
       while (await services.desktop.guest?.takeCrash(options.progress));
@@ -105,6 +106,7 @@ export class DesktopSession {
     try {
       const isLeaving =
         isLast ||
+        attempt.options.stop?.aborted ||
         (suite.serial && !!attempt.error) ||
         attempt.hasLeftDesktopUnfit ||
         attempt.willRetry ||

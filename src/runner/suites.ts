@@ -7,13 +7,15 @@ import { osOf, passwordVariablesOf } from '../language/desktop-config.ts';
 import { RECORDINGS } from '../recording/format.ts';
 import { providerOf } from '../vm/providers.ts';
 import { untried } from './attempt-result.ts';
+import { addFailureContext } from './failure-context.ts';
 import { finishKilledRuns, LEARNT } from './learning.ts';
 import { planRun, type Plan, type RunOptions } from './plan.ts';
+import { followWriteBack } from './positions.ts';
 import { Queue } from './queue.ts';
 import { readResults, removeResults } from './results-file.ts';
 import { asFailure, emptyResult, exitCodeOf, type RunEvent, type RunResult } from './results.ts';
 import { resumedAt } from './resume.ts';
-import { Run } from './run.ts';
+import { Run, type RunListener } from './run.ts';
 import { lastFailed } from './selection.ts';
 import { recordTimes } from './shards.ts';
 import { runWorker } from './worker.ts';
@@ -22,9 +24,14 @@ import { detector } from '../scene/detect/detector.ts';
 type Emit = (event: RunEvent) => void;
 
 /** Runs suites and writes what they taught. Whatever goes wrong once they are chosen is in the result. */
-export async function runSuites(options: RunOptions, progress: Progress, emit: Emit): Promise<RunResult> {
+export async function runSuites(
+  options: RunOptions,
+  progress: Progress,
+  emit: Emit,
+  began?: RunListener['began'],
+): Promise<RunResult> {
   const { frozen, failOn, out, from } = options;
-  const only = options.lastFailed ? await lastFailed(out) : undefined;
+  const only = options.lastFailed ? await lastFailed(out) : options.only;
   const last = from === undefined ? undefined : await readResults(out).catch(() => undefined);
   // The steps that --from leaves out have made their data under the last run's id.
   const result = { ...emptyResult(last?.runId), frozen, failOn };
@@ -58,7 +65,14 @@ export async function runSuites(options: RunOptions, progress: Progress, emit: E
         throw new DeskhandError('NO_TESTS', 'There are more shards than tests, and this one has none.');
       const warn = (text: string): void => void (result.warnings.includes(text) || result.warnings.push(text));
       const notify = (text: string): void => emit({ kind: 'notice', text });
-      await runPlan(new Run(plan, options, { notify, warn, fail }, result), plan, options, result, progress, emit);
+      await runPlan(
+        new Run(plan, options, { notify, warn, fail, began }, result),
+        plan,
+        options,
+        result,
+        progress,
+        emit,
+      );
     }
   } catch (error) {
     fail(error);
@@ -90,6 +104,11 @@ async function runPlan(
 
   result.baselinesAdded = run.learning.baselinesAdded;
   await run.finish(progress).then((updates) => result.playbooks.push(...updates), run.fail);
+  await followWriteBack(result.tests, result.playbooks);
+  for (const [{ suite }, test] of results) {
+    const variables = plan.variables.get(suite) ?? new Set();
+    await addFailureContext(test, { options, variables, redacted: suite.redact, hidden: run.hidden });
+  }
   if (run.recording?.manifest.parts.length) result.recording = `${RECORDINGS}/${result.runId}`;
   // Shards must all go by the same times, so only "merge" records theirs.
   if (!options.shard && options.from === undefined) await recordTimes(options.out, result.tests);

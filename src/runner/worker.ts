@@ -44,7 +44,7 @@ export async function runWorker(workload: Workload, emit: (event: RunEvent) => v
     const { suite, resumption } = planned;
     const number = result.attempts.length + 1;
     emit({ kind: 'test-started', file: result.file, name: result.name, attempt: number });
-    const options = { out: run.settings.out, vars, progress, number, hasTries, emit };
+    const options = { out: run.settings.out, vars, progress, number, hasTries, emit, stop: run.settings.stop };
     const attempt =
       unready ?? (await session.begin(planned, options).catch((error: unknown) => asDeskhandError(error)));
     if (attempt instanceof DeskhandError) {

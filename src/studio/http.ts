@@ -8,16 +8,17 @@ import { pipeline } from 'node:stream';
 import { createWebSocketStream, WebSocketServer } from 'ws';
 import { asDeskhandError, DeskhandError, messageOf } from '../core/errors.ts';
 import { NO_VNC } from '../desktop/rfb/novnc.ts';
-import { browserScript } from '../report/page/scripts.ts';
-import { COMMANDS, fieldsSchema } from './commands.ts';
-import { PanelFeed } from './page/feed.ts';
+import { browserBundle } from '../report/bundles.ts';
+import { COMMANDS, pointSchema, type Command } from './commands.ts';
+import { StateFeed } from './page/feed.ts';
 import { studioPage } from './page/page.ts';
+import { sightAt } from './pointing.ts';
 import type { Studio } from './studio.ts';
 
-const MAX_BYTES = 256 * 1024; // Of a request, or of one message from the page's viewer.
+const MAX_BYTES = 4 * 2 ** 20; // Of a request, or of one message from the page's viewer.
 
 const HEADERS = {
-  'content-security-policy': `default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'unsafe-inline'; frame-ancestors 'none'; form-action 'none'`,
+  'content-security-policy': `default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; form-action 'none'`,
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-store',
@@ -33,27 +34,30 @@ function refusalOf({ url = '', headers }: IncomingMessage, port: number, token: 
   return isRight ? undefined : [401, 'Open the address that "deskhand studio" printed, with its token.'];
 }
 
-/** Serves the page on loopback. `suites` lists the files that it may open. */
+/** Serves the page on loopback. */
 export async function serveStudio(
   studio: Studio,
   port: number,
-  suites: () => Promise<string[]>,
+  isRecorder: boolean,
 ): Promise<{ url: string; close(): Promise<void> }> {
   const token = randomBytes(24).toString('hex');
   const base = `/t/${token}`;
   const app = Fastify({ bodyLimit: MAX_BYTES, forceCloseConnections: true });
   const refusal = (request: IncomingMessage): ReturnType<typeof refusalOf> =>
     refusalOf(request, (app.server.address() as AddressInfo).port, token);
-  const feed = new PanelFeed(studio, suites, `${base}/pictures`);
+  const feed = new StateFeed(studio, `${base}/pictures`);
+  const { stage } = studio;
 
   app.addHook('onRequest', async ({ raw }, reply) => {
     const [status, reason] = refusal(raw) ?? [];
     void reply.headers(HEADERS);
     if (status) await reply.code(status).send(reason);
   });
-  app.get('/', (_, reply) => reply.type('text/html').send(studioPage(base, studio.viewers.password)));
-  for (const name of ['pictures', 'studio'] as const)
-    app.get(`${base}/${name}.js`, (_, reply) => reply.type('text/javascript').send(browserScript(name)));
+  app.get('/', (_, reply) =>
+    reply.type('text/html').send(studioPage(base, { vncPassword: stage.viewers.password, isRecorder })),
+  );
+  app.get(`${base}/studio.js`, (_, reply) => reply.type('text/javascript').send(browserBundle('studio.js')));
+  app.get(`${base}/studio.css`, (_, reply) => reply.type('text/css').send(browserBundle('studio.css')));
   app.get<{ Params: { '*': string } }>(`${base}/novnc/*`, async ({ params: { '*': path } }, reply) => {
     const source =
       /^(core|vendor)(\/[\w-]+)+\.js$/.test(path) && (await readFile(join(NO_VNC, path)).catch(() => false));
@@ -69,20 +73,23 @@ export async function serveStudio(
     raw.writeHead(200, { ...HEADERS, 'content-type': 'text/event-stream' });
     raw.on(
       'close',
-      feed.subscribe((panels) => raw.write(`data: ${JSON.stringify(panels)}\n\n`)),
+      feed.subscribe((json) => raw.write(`data: ${json}\n\n`)),
     );
   });
   app.post(`${base}/sight`, async ({ body }) => {
-    const { x, y } = fieldsSchema.parse(body);
-    return { sight: await studio.sightAt({ x, y }).catch(() => undefined) };
+    const point = pointSchema.parse(body);
+    const context = studio.lockedBy ? undefined : stage.live?.context;
+    const look = async (): Promise<unknown> => context && sightAt(context, await stage.view(), point);
+    return { sight: await look().catch(() => undefined) };
   });
   app.post<{ Params: { name: string } }>(`${base}/commands/:name`, async ({ params, body }, reply) => {
-    const command = COMMANDS.get(params.name);
-    const fields = fieldsSchema.safeParse(body).data;
+    const command = new Map<string, Command<unknown>>(Object.entries(COMMANDS)).get(params.name);
+    const fields = command?.fields.safeParse(body).data;
     if (!command || !fields) return reply.code(400).send({ error: 'There is no such command.' });
-    const work = (): unknown => command.run(studio, fields, suites);
+    const activity = typeof command.activity === 'function' ? command.activity(studio) : command.activity;
+    const work = (): unknown => command.run(studio, fields);
     try {
-      await (command.doing ? studio.inTurn(command.doing, work) : work());
+      await (activity ? studio.inTurn(activity, work) : work());
       studio.changed();
       return {};
     } catch (thrown) {
@@ -99,7 +106,7 @@ export async function serveStudio(
       return void socket.end(`HTTP/1.1 ${status} Refused\r\nConnection: close\r\n\r\n`);
     sockets.handleUpgrade(request, socket, head, (viewer) => {
       const stream = createWebSocketStream(viewer);
-      pipeline(stream, connect({ host: '127.0.0.1', port: studio.viewers.port, noDelay: true }), stream, () =>
+      pipeline(stream, connect({ host: '127.0.0.1', port: stage.viewers.port, noDelay: true }), stream, () =>
         viewer.terminate(),
       );
     });
@@ -111,6 +118,7 @@ export async function serveStudio(
   return {
     url: `${address}/?token=${token}`,
     async close() {
+      await feed.close();
       for (const viewer of sockets.clients) viewer.terminate();
       await app.close();
     },

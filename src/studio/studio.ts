@@ -1,290 +1,223 @@
 import { EventEmitter } from 'node:events';
-import { rm } from 'node:fs/promises';
-import { addFlow, afterStart } from '../authoring/flow-file.ts';
-import { LiveDesktop, type LiveSettings } from '../authoring/live.ts';
-import { addTest, loadSuiteToExtend, parseStep, saveImages } from '../authoring/suite-file.ts';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { LiveSettings } from '../authoring/live.ts';
+import { parseStep, sourceOf } from '../authoring/suite-file.ts';
+import { SuiteSource } from '../authoring/suite-source.ts';
 import { asDeskhandError, DeskhandError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
-import type { Point } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { Turns } from '../core/turns.ts';
-import type { Step } from '../language/step.ts';
-import type { View } from '../reader/reader.ts';
-import { ownerOfHook } from '../runner/attempt.ts';
-import { Debugger } from './debugger.ts';
-import { checkAt, sightAt, type Sight } from './pointing.ts';
-import { noticeOfSaving } from './recording/advice.ts';
-import { DraftFile } from './recording/draft-file.ts';
-import { DraftTest } from './recording/draft.ts';
-import { GestureRecorder } from './recording/recorder.ts';
-import { runHidingSecrets } from './recording/typed-step.ts';
-import { ViewerInput, type InputListener } from './recording/viewer-input.ts';
-import { Viewers } from './viewers.ts';
+import { idOf } from '../runner/plan.ts';
+import type { Notice } from './page/state.ts';
+import { Drafting } from './recording/drafting.ts';
+import { Review } from './review/review.ts';
+import { batchFolderOf } from './running/batch.ts';
+import type { Debugger } from './running/debugger.ts';
+import { Runs } from './running/runs.ts';
+import { runOnChanges } from './running/watch-mode.ts';
+import { Stage } from './stage.ts';
+import type { SuiteFiles } from './suite-files.ts';
 
-export interface Notice {
-  text: string;
-  isProblem: boolean;
+/** What the studio is busy with. Input is refused while it `drives` the desktop, and otherwise waits until it is done. */
+export interface Activity {
+  doing: string;
+  drives?: true;
 }
 
-const DEFAULT_NAME = 'recorded test';
+export const STARTING: Activity = { doing: 'Starting a desktop', drives: true };
 
-/** What the studio's page shows and does. It lives here, so a tab that closes loses nothing. It emits "change", "notice" and "saved". */
+/**
+ * What the studio's page shows and does. It lives here, so a tab that closes loses nothing.
+ * It emits "change", "notice", "files" when it may have written any, and "saved".
+ */
 export class Studio extends EventEmitter {
-  readonly viewers = new Viewers();
-  readonly draft: DraftTest;
-  live: LiveDesktop | undefined;
-  debugger: Debugger | undefined;
-  /** What it is doing, while that keeps input out. */
-  busyWith: string | undefined;
+  readonly stage: Stage;
+  readonly drafting: Drafting;
+  readonly runs: Runs;
+  readonly review: Review;
+  viewed: { file: string; test?: string };
+  activity: Activity | undefined;
   notice: Notice | undefined;
-  private recorder: GestureRecorder | undefined;
-  private input: ViewerInput | undefined;
-  private readonly draftFile = new DraftFile();
-  private draftName = DEFAULT_NAME;
+  hasRefusedInput = false;
+  isClosed = false;
+  private watching: AbortController | undefined;
+  private nameOnClosing = '';
   private readonly turns = new Turns();
-  private readonly typedSecrets: Record<string, string> = {};
-  /** What the steps so far have extracted, on this desktop. */
-  private found = new Map<string, string>();
 
   constructor(
-    /** The suite that is open, and that tests are added to. It need not exist. */
+    /** The suite that recorded steps are saved to. It need not exist. */
     public file: string,
+    readonly suites: SuiteFiles,
     readonly settings: LiveSettings,
-    private readonly progress: Progress,
+    progress: Progress,
   ) {
     super();
     this.setMaxListeners(0);
-    this.draft = new DraftTest({
-      nameOf: (value) => this.live?.run.shared.secrets.nameOf(value),
-      isTaken: (name) =>
-        name in this.typedSecrets || !!this.live?.suite.secrets.includes(name) || !!this.live?.suite.vars.has(name),
-      add: (name, value) => this.addSecret(name, value),
+    this.viewed = { file };
+    this.stage = new Stage(settings, progress, {
+      takesInput: () => !this.lockedBy,
+      refused: () => this.refused(),
+      began: (gesture, seen) => {
+        this.hasRefusedInput = false;
+        this.runs.debugger?.noteInput();
+        this.drafting.recorder?.began(gesture, seen);
+      },
+      continued: (gesture) => this.drafting.recorder?.continued(gesture),
+      moved: (point) => this.drafting.recorder?.moved(point),
+      warn: (text) => this.tell(text, true),
     });
+    this.drafting = new Drafting(this.stage, settings, this);
+    this.runs = new Runs(this.stage, settings, progress, this);
+    this.review = new Review([settings.out, batchFolderOf(settings.out)]);
   }
 
-  get isRecording(): boolean {
-    return !!this.recorder;
+  get lockedBy(): string | undefined {
+    return this.activity?.drives ? this.activity.doing : this.runs.isRunning ? 'Running a test' : undefined;
   }
 
-  /** Some input has not been made into steps yet. */
-  get isBehind(): boolean {
-    return !!this.recorder?.isBehind;
+  get isWatching(): boolean {
+    return !!this.watching;
   }
 
-  readonly changed = (): void => {
-    const { draftFile, file, draftName, draft } = this;
-    const kept = draft.hasOwnSteps ? draftFile.write(file, draftName, draft.contents) : draftFile.remove();
-    // If it cannot be written now, closing tries again and says why.
-    kept.catch(() => undefined);
+  changed(): void {
+    this.drafting.backUp(this.file, this.nameOnClosing);
     this.emit('change');
-  };
+  }
 
   tell(text: string, isProblem = false): void {
-    this.notice = { text: this.live?.run.shared.secrets.scrub(text) ?? text, isProblem };
+    this.notice = { text: this.stage.scrub(text), isProblem };
     this.emit('notice', this.notice);
     this.changed();
   }
 
-  /** Commands take turns. `what` is shown meanwhile. */
-  inTurn<T>(what: string, work: () => T | Promise<T>): Promise<T> {
+  /** A person at another viewer reads this on the terminal. */
+  refused(): void {
+    if (this.hasRefusedInput) return;
+    this.hasRefusedInput = true;
+    this.emit('notice', { text: `Your input was not sent. The studio is busy: ${this.lockedBy}.`, isProblem: true });
+    this.changed();
+  }
+
+  /** Commands take turns. */
+  inTurn<T>(activity: Activity, work: () => T | Promise<T>): Promise<T> {
     return this.turns.take(async () => {
-      this.busyWith = what;
+      let release = (): void => undefined;
+      this.activity = activity;
       this.notice = undefined;
+      this.hasRefusedInput = false;
       this.changed();
       try {
-        await this.input?.flush();
+        await this.stage.input?.holdUntil(new Promise<void>((resolve) => (release = resolve)));
         return await work();
       } finally {
-        this.busyWith = undefined;
+        release();
+        this.activity = undefined;
+        this.emit('files');
         this.changed();
       }
     });
   }
 
-  /** Reads the suite anew, and starts a clean desktop. With `runsHooks`, that then shows what a test starts from. */
-  async open(file: string, runsHooks: boolean): Promise<void> {
-    const warn = (text: string): void => this.tell(text, true);
-    const settings = { ...this.settings, secretValues: this.typedSecrets };
-    // A suite with a mistake leaves the desktop as it is.
-    const live = await LiveDesktop.open(await loadSuiteToExtend(file), settings, { warn });
-    await this.closeDesktop();
-    this.live = live;
-    this.file = file;
-    for (const [name, value] of Object.entries(this.typedSecrets)) this.addSecret(name, value);
-    const hooks = runsHooks ? (['beforeAll', 'before'] as const) : [];
-    await this.runSteps(hooks.flatMap((hook) => live.suite[hook].map((step) => ({ step, hook }))));
+  /** Starts a clean desktop that shows what the suite's tests start from. A suite with a mistake changes nothing. */
+  async open(file = this.file): Promise<void> {
+    await this.newDesktop(file, true, () => {
+      this.file = file;
+      if (this.viewed.file !== file) this.viewed = { file };
+    });
   }
 
   async startRecording(): Promise<void> {
-    await this.debugger?.stop();
-    this.input?.cut();
-    if (!this.notice?.isProblem) this.notice = undefined;
-    this.recorder ??= new GestureRecorder(this.requireDesktop(), this.draft, {
-      changed: this.changed,
-      warn: (text) => this.tell(text, true),
-    });
+    await this.desktopForDraft();
+    this.drafting.start();
   }
 
-  async stopRecording(): Promise<void> {
-    await this.seal(true);
-    this.recorder?.close();
-    this.recorder = undefined;
-  }
-
-  /** Makes the steps so far final, as before a person changes them. */
-  async seal(waits = false): Promise<void> {
-    this.input?.cut();
-    await this.recorder?.seal(waits);
-  }
-
-  /** Runs a step on the live screen. One that passes while recording becomes part of the draft. */
-  async tryStep(text: string, isKept = this.isRecording): Promise<void> {
+  async tryStep(text: string, isKept?: boolean): Promise<void> {
     const step = parseStep(text, this.file);
-    if (this.debugger?.state === 'paused' || this.debugger?.state === 'running') await this.debugger.stop();
-    await this.seal();
-    await saveImages(this.draft.contents.images);
-    const run = (): Promise<void> => this.runSteps([{ step }]);
-    if (isKept) this.draft.add(await runHidingSecrets(step, run, this.requireDesktop(), this.draft));
-    else await run();
-    this.tell(isKept ? 'The step passed, and was added.' : 'The step passed.');
+    await this.desktopForDraft();
+    await this.drafting.tryStep(step, isKept);
   }
 
-  async sightAt(point: Point): Promise<Sight | undefined> {
-    const context = this.live?.context;
-    return context && sightAt(context, await this.view(), point);
+  async debug(file: string, name: string): Promise<Debugger> {
+    this.viewed = { file, test: name };
+    const source = await this.newDesktop(file, false, () => {
+      if (this.drafting.draft.steps.length === 0) this.file = file;
+    });
+    const test = source.suite.tests.find((each) => each.name === name);
+    if (!test) throw new DeskhandError('BAD_OPTION', `${displayPath(file)} has no test named "${name}" any more.`);
+    return this.runs.debug(source, test);
   }
 
-  async addCheckAt(point: Point): Promise<void> {
-    await this.seal();
-    this.draft.addCheck(await checkAt(this.requireDesktop().context!, await this.view(), point));
+  /** Returns once the run has started. A suite that does not parse is left out, and the tree shows its mistake. */
+  async runAll(isChosen: (file: string, test: string) => boolean): Promise<void> {
+    const sources = (await this.suites.readAll()).flatMap(({ source }) => (source?.suite.tests[0] ? source : []));
+    const ids = sources.flatMap(({ file, suite }) =>
+      suite.tests.filter(({ name }) => isChosen(file, name)).map((test) => idOf(suite, test)),
+    );
+    if (ids.length === 0) throw new DeskhandError('NO_TESTS', 'There is no test to run.');
+    await this.closeDesktop();
+    this.runs.startBatch(
+      sources.map(({ file }) => file),
+      new Set(ids),
+    );
   }
 
-  async saveTest(name: string): Promise<void> {
-    const { file } = this;
-    const { steps, secrets, images } = await this.finishDraft();
-    const test = { name: name.trim() || DEFAULT_NAME, steps, secrets };
-    const saved = await addTest(file, test, this.settings.vars);
-    await this.draftFile.remove(Object.keys(images));
-    const notice = noticeOfSaving(saved, file, this.draft);
-    this.draft.clear();
-    this.tell(notice);
-    this.emit('saved');
+  setWatching(isOn: boolean): void {
+    this.watching?.abort(new DeskhandError('INTERRUPTED', 'Watching has ended.'));
+    this.watching = isOn ? new AbortController() : undefined;
+    if (!this.watching) return;
+    const complain = (error: unknown): void => this.tell(asDeskhandError(error).describe(), true);
+    const runner = {
+      suites: async () => (await this.suites.paths()).filter((file) => existsSync(file)),
+      isOccupied: () => !!(this.activity ?? this.drafting.recorder) || this.runs.isUnderWay,
+      run: (files: string[]) =>
+        this.inTurn(STARTING, () => this.runAll((file) => files.includes(file))).then(
+          () => this.runs.whenBatchEnds(),
+          complain,
+        ),
+    };
+    runOnChanges(runner, this.settings.models, this.watching.signal).catch(complain);
   }
 
-  async saveFlow(goal: string, given: ReadonlyMap<string, string>): Promise<void> {
-    const { steps, secrets, images } = await this.finishDraft();
-    const { service, vars } = this.live?.suite ?? (await loadSuiteToExtend(this.file));
-    const values = new Map([...vars, ...this.settings.vars, ...given]);
-    const file = await addFlow({ service, goal, values, secrets, steps: afterStart(steps) }, this.settings.out);
-    await this.draftFile.remove(Object.keys(images));
-    this.draft.clear();
-    this.tell(`Added the flow to ${file}. A step can now say: do: ${goal}`);
-  }
-
-  async debug(name: string): Promise<Debugger> {
-    await this.open(this.file, false);
-    const test = this.live!.suite.tests.find((each) => each.name === name);
-    if (!test) throw new DeskhandError('BAD_OPTION', `${displayPath(this.file)} has no test named "${name}" any more.`);
-    return (this.debugger = await Debugger.start(this.live!, test, this.changed));
-  }
-
-  /** Saves a draft that does more than start the app. If its suite cannot take it, it goes into a file that no run picks up. */
+  /** Saves the draft under `name`, and prints the edits that were not kept. */
   close(name = ''): Promise<void> {
-    this.draftName = name.trim() || DEFAULT_NAME;
-    return this.inTurn('Closing', async () => {
+    this.nameOnClosing = name;
+    this.setWatching(false);
+    const { notice } = this;
+    return this.inTurn({ doing: 'Closing', drives: true }, async () => {
+      // The page's last state tells what was saved.
+      this.notice = notice;
       try {
-        await this.stopRecording();
-        if (!this.draft.hasOwnSteps) return;
-        await this.saveTest(name).catch(async (error: unknown) => {
-          this.tell(asDeskhandError(error).describe(), true);
-          const path = await this.draftFile.write(this.file, this.draftName, this.draft.contents);
-          this.tell(`The steps are in ${displayPath(path)}. Mend them there, and then move them into a suite.`);
-        });
+        await this.drafting.saveOnClosing(this.file, name);
+        for (const { file, text } of this.runs.edits.all)
+          this.tell(`An edit of ${displayPath(file)} was not kept:\n${text}`);
       } finally {
-        this.viewers.close();
-        await this.closeDesktop();
+        this.isClosed = true;
+        await this.closeDesktop().finally(() => this.stage.viewers.close());
       }
     });
   }
 
-  private async finishDraft(): Promise<DraftTest['contents']> {
-    await this.stopRecording();
-    const { contents } = this.draft;
-    if (contents.steps.length === 0) throw new DeskhandError('BAD_OPTION', 'Nothing has been recorded yet.');
-    await saveImages(contents.images);
-    return contents;
+  /** `accepted` is called once the suite is known to have no mistake. Its hooks may still fail. */
+  private async newDesktop(file: string, runsHooks: boolean, accepted: () => void): Promise<SuiteSource> {
+    const source = new SuiteSource(await sourceOf(file), file);
+    const live = await this.stage.prepare(source.suite);
+    await this.closeDesktop();
+    accepted();
+    await this.stage.start(live, runsHooks);
+    return source;
   }
 
-  private addSecret(name: string, value: string): void {
-    const { run, suite } = this.live!;
-    this.typedSecrets[name] = value;
-    run.shared.secrets.add(name, value);
-    if (!suite.secrets.includes(name)) suite.secrets.push(name);
-  }
-
-  private async runSteps(steps: { step: Step; hook?: 'beforeAll' | 'before' }[]): Promise<void> {
-    const live = this.live;
-    if (!live) throw new DeskhandError('BAD_OPTION', 'No suite is open. Open one first.');
-    const old = live.desktop;
-    const attempt = await live.begin(DEFAULT_NAME, this.progress);
-    if (live.desktop !== old) this.showDesktop(live);
-    else for (const [name, value] of this.found) attempt.found.set(name, value);
-    this.found = attempt.found;
-    try {
-      for (const [at, { step, hook }] of steps.entries()) {
-        const later = steps.slice(at + 1).map((each) => each.step);
-        await live.step(attempt, step, later, hook ? ownerOfHook(live.suite, hook) : DEFAULT_NAME, hook);
-      }
-    } catch (thrown) {
-      const {
-        code,
-        message,
-        position = steps.length > 1 ? attempt.state.trace.steps.at(-1)?.position : undefined,
-      } = asDeskhandError(thrown);
-      throw new DeskhandError(code, attempt.services.secrets.scrub(message), position);
-    } finally {
-      await live.end(attempt);
-      await rm(attempt.options.out, { recursive: true, force: true });
-    }
-  }
-
-  private showDesktop(live: LiveDesktop): void {
-    const takesInput = (): boolean => !this.busyWith && this.debugger?.state !== 'running';
-    const listener: InputListener = {
-      get takesInput() {
-        return takesInput();
-      },
-      began: (gesture, seen) => {
-        this.debugger?.noteInput();
-        this.recorder?.began(gesture, seen);
-      },
-      continued: (gesture) => this.recorder?.continued(gesture),
-      moved: (point) => this.recorder?.moved(point),
-      warn: (text) => this.tell(text, true),
-    };
-    this.input = new ViewerInput(live, live.desktop!, listener);
-    this.viewers.show({ desktop: live.desktop!, input: this.input });
+  /** A new test starts where the suite's hooks leave off, and not where another test has. */
+  private async desktopForDraft(): Promise<void> {
+    const { runs, stage } = this;
+    if (runs.isUnderWay) throw new DeskhandError('BAD_OPTION', 'A test is under way. Stop it first.');
+    if (runs.debugger || !stage.isAlive || resolve(stage.live!.suite.file) !== this.file) await this.open();
   }
 
   private async closeDesktop(): Promise<void> {
-    await this.stopRecording();
-    await this.debugger?.stop();
-    if (this.debugger) await rm(this.debugger.attempt.options.out, { recursive: true, force: true });
-    this.viewers.show(undefined);
-    const { live } = this;
-    this.live = undefined;
-    this.debugger = undefined;
-    this.input = undefined;
-    await live?.close();
-  }
-
-  private requireDesktop(): LiveDesktop {
-    if (this.live?.desktop?.screen.alive) return this.live;
-    throw new DeskhandError('DESKTOP_UNAVAILABLE', 'There is no desktop. Press "New desktop".');
-  }
-
-  private view(): Promise<View> {
-    const live = this.requireDesktop();
-    return live.observe({ frame: live.desktop!.screen.last, animations: [] });
+    await this.drafting.leaveDesktop();
+    await this.runs.leaveDesktop();
+    await this.stage.close();
   }
 }

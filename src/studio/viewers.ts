@@ -1,4 +1,5 @@
 import type { AddressInfo, Server, Socket } from 'node:net';
+import type { Size } from '../core/geometry.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { randomVncPassword } from '../vm/host.ts';
 import { listenForViewers, serveViewer, type InputSink } from '../vm/kept/relay.ts';
@@ -18,6 +19,11 @@ export class Viewers {
     return `vnc://:${this.password}@127.0.0.1:${this.port}`;
   }
 
+  get size(): Size | undefined {
+    const screen = this.shown?.desktop.screen;
+    return screen?.alive ? screen.size : undefined;
+  }
+
   async listen(): Promise<void> {
     this.server = await listenForViewers(async (socket) => {
       this.sockets.add(socket.on('error', () => undefined));
@@ -28,6 +34,7 @@ export class Viewers {
 
   /** Whoever was watching another desktop has to connect again. */
   show(shown: Viewers['shown']): void {
+    if (shown && shown.desktop === this.shown?.desktop) return;
     this.shown = shown;
     for (const socket of this.sockets) socket.destroy();
   }

@@ -46,6 +46,17 @@ test('with --frozen a repair waits under --out until playbook apply takes it in'
   expect(await project.run('--frozen')).toMatchObject({ statuses: ['passed'], calls: NO_CALLS });
 });
 
+test("a failure in a playbook names the line that its step has after the run's write-back", async () => {
+  const { project } = await setUp(ledger(), PLAYBOOK.replace('click: Save', '{ click: Save, see: Nowhere }'));
+  const run = await project.run();
+  const lines = project.read('playbooks/app.yaml').split('\n');
+  const line = lines.findIndex((each) => each.includes('Nowhere')) + 1;
+  expect(lines.length).toBeGreaterThan(PLAYBOOK.split('\n').length);
+  const [{ position, source }] = run.errors;
+  expect([position.line, source.lines[source.index]], run.output).toEqual([line, lines[line - 1]]);
+  expect(run.output).toContain(`playbooks/app.yaml:${line}:`);
+});
+
 test('the navigator hands back at the next check of the flow, so nothing is done twice', async () => {
   const steps = [{ click: 'New invoice', see: 'Details' }, ...CREATE_FLOW.steps.slice(1)];
   const { app, models, project } = await setUp(ledger({ add: 'Add bill' }), {

@@ -43,9 +43,7 @@ test('a renamed button is healed in the open, hand edits survive, and the repair
       .replace(/^ {4}(confidence|streak|ran):.*\n/gm, '')
       .replace(/\{ text: Store.*/, 'Save'),
   ).toBe(PLAYBOOK);
-  expect(project.read('deskhand-results/report.html')).toMatch(
-    /<del>- +- click: Save\n<\/del>[^]*?After<\/small>[^]*?<ins>\+ +- click: \{ text: Store/,
-  );
+  expect(project.read('deskhand-results/report.html')).toMatch(/"- +- click: Save",[^]*?"\+ +- click: \{ text: Store/);
   expect(await project.run()).toMatchObject({ exitCode: 0, statuses: ['passed'], calls: NO_CALLS });
   expect(app.events).toEqual(['saved Acme', 'saved Acme']);
 });

@@ -38,6 +38,8 @@ const runOf = (tests, failOn = []) => ({
   modelLoads: [],
 });
 
+const dataIn = (page, id) => JSON.parse(new RegExp(`id="${id}">([^<]*)</script>`).exec(page)[1]);
+
 test('2 outranks 1, and 1 outranks 3', () => {
   const [passed, healed, failed, down, misconfigured] = [
     testWith('passed'),
@@ -69,7 +71,7 @@ test('any name and message stay text in JUnit and HTML', () => {
       const name = `<script>${text}`;
       const [run, plain] = [name, 'plain'].map((each) => runOf([testWith('failed', 'failed', each)]));
       expect(unescaped(/<testcase name="([^"]*)"/.exec(renderJunit(run, '.'))[1])).toBe(name);
-      expect(unescaped(/<pre class="why">(.*?)<\/pre>/.exec(renderHtml(run))[1])).toBe(name);
+      expect(dataIn(renderHtml(run), 'state').tests[0].attempts[0].failures[0].message).toBe(name);
       for (const render of [renderJunit, renderHtml]) expect(tags(render(run))).toEqual(tags(render(plain)));
     }),
   );
@@ -116,7 +118,7 @@ test('500 steps on screens of noise stay under 20 MB, and the failure has its pi
   Object.assign(failed.attempts[0], { steps, error: { ...failed.attempts[0].error, step: 'click: 499' } });
   const page = renderHtml(runOf([failed]), project.folder);
   expect(Buffer.byteLength(page)).toBeLessThan(20e6);
-  expect(page).toMatch(/src="t\/frames\/999.webp" data-picture=/);
+  expect(dataIn(page, 'held')).toHaveProperty(['t/frames/999.webp']);
 });
 
 test.each([

@@ -118,7 +118,8 @@ export class Trace {
 
   decidedOn(step: StepRecord, frame: Frame): void {
     this.settledOn(frame);
-    step.after = this.sinks.screenshots?.take(frame);
+    const { screenshots } = this.sinks;
+    step.after = step.comparison ? screenshots?.takeInFull(frame) : screenshots?.take(frame);
   }
 
   settledOn(frame: Frame): void {

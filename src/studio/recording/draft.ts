@@ -3,7 +3,7 @@ import type { WrittenStep } from '../../authoring/suite-file.ts';
 import { DeskhandError } from '../../core/errors.ts';
 import { targetsOf } from '../../language/actions.ts';
 import type { Check } from '../../language/checks.ts';
-import { stepLines } from '../../language/step-text.ts';
+import { describeCheck, stepLines } from '../../language/step-text.ts';
 import { variablesIn } from '../../language/variables.ts';
 
 export interface DraftStep {
@@ -33,7 +33,14 @@ export class DraftTest {
   /** Those that the suite did not have. */
   private readonly madeNames = new Set<string>();
 
+  /** For each change by a person: the steps before it, and the ids of those after it. */
+  private readonly changes: { before: DraftTest['steps']; idsAfter: Set<number> }[] = [];
+
   constructor(private readonly secrets: SecretKeeper) {}
+
+  get canUndo(): boolean {
+    return this.changes.length > 0;
+  }
 
   /** Whether it does more than start the app. */
   get hasOwnSteps(): boolean {
@@ -58,14 +65,41 @@ export class DraftTest {
     Object.assign(this.images, images);
   }
 
-  add(step: WrittenStep): void {
-    this.sealed = this.steps.push({ id: this.newId(), step, isOwn: true });
+  add(...steps: WrittenStep[]): void {
+    this.change([...this.steps, ...steps.map((step) => ({ id: this.newId(), step, isOwn: true }))]);
   }
 
   /** With nothing in its place, the step is removed. */
   replace(id: number, step?: WrittenStep): void {
     const index = this.steps.indexOf(this.find(id));
-    this.steps.splice(index, 1, ...(step ? [{ id, step, isOwn: true }] : []));
+    this.change(this.steps.toSpliced(index, 1, ...(step ? [{ id, step, isOwn: true }] : [])));
+  }
+
+  /** `text` is the check as it is written. A step with nothing left is removed. */
+  removeCheck(id: number, text: string): void {
+    const { step } = this.find(id);
+    const index = step.checks.findIndex((check) => describeCheck(check) === text);
+    if (index < 0) return;
+    const checks = step.checks.toSpliced(index, 1);
+    this.replace(id, (step.action ?? checks[0]) && { ...step, checks });
+  }
+
+  move(id: number, index: number): void {
+    const moved = this.find(id);
+    if (this.steps[index] === moved) return;
+    this.change(
+      this.steps.filter((each) => each !== moved).toSpliced(Math.max(0, index), 0, { ...moved, isOwn: true }),
+    );
+  }
+
+  discard(): void {
+    if (this.steps.length > 0) this.change([]);
+  }
+
+  /** Takes back a person's last change. What has been recorded since then stays. */
+  undo(): void {
+    const last = this.changes.pop();
+    if (last) this.steps = [...last.before, ...this.steps.filter(({ id }) => !last.idsAfter.has(id))];
     this.sealed = this.steps.length;
   }
 
@@ -86,6 +120,7 @@ export class DraftTest {
     this.steps = [];
     this.sealed = 0;
     this.images = {};
+    this.changes.length = 0;
   }
 
   nameOfSecret(value: string): string | undefined {
@@ -117,6 +152,12 @@ export class DraftTest {
       secrets: [...this.secretNames].filter((name) => named.includes(name)),
       images: Object.fromEntries(images),
     };
+  }
+
+  private change(steps: DraftTest['steps']): void {
+    this.changes.push({ before: this.steps, idsAfter: new Set(steps.map(({ id }) => id)) });
+    this.steps = steps;
+    this.sealed = steps.length;
   }
 }
 

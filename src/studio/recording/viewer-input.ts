@@ -5,7 +5,7 @@ import type { Observation } from '../../engine/screen/observation.ts';
 import type { LiveDesktop } from '../../authoring/live.ts';
 import { hasCode, messageOf } from '../../core/errors.ts';
 import type { Point } from '../../core/geometry.ts';
-import { MODIFIERS, type Modifier } from '../../core/keys.ts';
+import { MODIFIERS, parseChord, type Chord, type Modifier } from '../../core/keys.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Gesture } from '../../desktop/gestures.ts';
 import { keyboardFor, keysymOf } from '../../desktop/keyboard.ts';
@@ -16,8 +16,10 @@ import { ViewerOutput } from '../../vm/kept/viewer-output.ts';
 import { GestureReader, type Reading } from './gestures.ts';
 
 export interface InputListener {
-  /** False while steps are running, or there is no desktop. */
-  readonly takesInput: boolean;
+  /** False while steps are running. */
+  takesInput(): boolean;
+  /** A key or a button was pressed meanwhile. */
+  refused(): void;
   /** `seen` is the screen just before the gesture reached the desktop. */
   began(gesture: Gesture, seen: Observation): void;
   continued(gesture: Gesture): void;
@@ -72,7 +74,10 @@ export class ViewerInput implements InputSink {
   /** It returns at once, so that the time between two clicks is that of their arrival. */
   send(message: Buffer): Promise<void> {
     const isPress = !!message[1];
-    if (!this.listener.takesInput && (isPress || !isKeyEvent(message))) return Promise.resolve();
+    if (!this.listener.takesInput() && (isPress || !isKeyEvent(message))) {
+      if (isPress) this.listener.refused();
+      return Promise.resolve();
+    }
     const reading = this.reader.read(message, performance.now());
     this.queue = this.queue
       .then(() => this.pass(message, reading))
@@ -84,8 +89,39 @@ export class ViewerInput implements InputSink {
     return this.queue.then(() => this.output.flush());
   }
 
-  cut(): void {
+  /** Keeps later input back until `release` settles. Resolves once the earlier input has reached the desktop. */
+  holdUntil(release: Promise<unknown>): Promise<void> {
+    const flushed = this.flush();
     this.reader.cut();
+    this.queue = flushed
+      .then(() => release)
+      .then(
+        () => undefined,
+        () => undefined,
+      );
+    return flushed;
+  }
+
+  /** Types a text from the host as if its keys were pressed. A line break is Enter, and a tab is Tab. */
+  paste(text: string, isSecret: boolean): Promise<void> {
+    const gestureOf = (part: string): Gesture =>
+      /[\n\t]/.test(part)
+        ? { kind: 'press', chord: parseChord(part === '\t' ? 'tab' : 'enter') as Chord }
+        : { kind: 'type', text: part, secret: isSecret };
+    const typed = this.queue.then(async () => {
+      for (const gesture of text
+        .split(/([\n\t])/)
+        .filter(Boolean)
+        .map(gestureOf)) {
+        await this.begin(gesture);
+        if (this.isRefused) return;
+        const receipt = await this.desktop.input.perform([gesture], this.live.idle);
+        if (receipt.status !== 'executed') throw receipt.cause;
+      }
+    });
+    this.reader.cut();
+    this.queue = typed.catch(() => undefined);
+    return typed;
   }
 
   private async pass(message: Buffer, reading: Reading | undefined): Promise<void> {

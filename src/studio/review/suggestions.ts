@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { BaselineStore, candidateSchema, type BaselineKey } from '../baseline/store.ts';
-import { DeskhandError } from '../core/errors.ts';
-import type { Region } from '../core/geometry.ts';
-import { fingerprint } from '../core/names.ts';
-import type { Screenshot } from '../engine/trace/record.ts';
-import { loadImage } from '../image/image-file.ts';
-import { Journal } from '../playbook/journal.ts';
-import type { Outcome } from '../playbook/outcomes.ts';
-import { PlaybookStore } from '../playbook/store.ts';
-import { preview, writeBack, type PlaybookUpdate } from '../playbook/write-back.ts';
-import { journalPath, JOURNALS, REPAIRS } from '../runner/learning.ts';
-import { BASELINES, PLAYBOOKS } from '../runner/project.ts';
-import { readResults, RESULTS_FILE, SCREENSHOT_PATH } from '../runner/results-file.ts';
-import { failureOf, type RunResult } from '../runner/results.ts';
-import { isReviewed, noteReviewed, reviewIdOf } from '../runner/reviews.ts';
+import { BaselineStore, candidateSchema, type BaselineKey } from '../../baseline/store.ts';
+import { DeskhandError } from '../../core/errors.ts';
+import type { Region } from '../../core/geometry.ts';
+import { fingerprint } from '../../core/names.ts';
+import type { Screenshot } from '../../engine/trace/record.ts';
+import { loadImage } from '../../image/image-file.ts';
+import { Journal } from '../../playbook/journal.ts';
+import type { Outcome } from '../../playbook/outcomes.ts';
+import { PlaybookStore } from '../../playbook/store.ts';
+import { preview, writeBack, type PlaybookUpdate } from '../../playbook/write-back.ts';
+import { journalPath, JOURNALS, REPAIRS } from '../../runner/learning.ts';
+import { BASELINES, PLAYBOOKS } from '../../runner/project.ts';
+import { readResults, RESULTS_FILE, SCREENSHOT_PATH } from '../../runner/results-file.ts';
+import { failureOf, type RunResult } from '../../runner/results.ts';
+import { isReviewed, noteReviewed, reviewIdOf, reviewMarkOf } from '../../runner/reviews.ts';
 
 /** Something that a run proposes, and what it takes to accept or reject it. Pictures are given by their whole path. */
 export interface Suggestion {
@@ -23,6 +23,8 @@ export interface Suggestion {
   title: string;
   update?: PlaybookUpdate;
   pictures?: { old?: Screenshot; proposed: Screenshot; differences?: Region[] };
+  /** The files and folders that a decision may change. */
+  touches: string[];
   accept(): Promise<void>;
   reject(): Promise<void>;
 }
@@ -54,7 +56,8 @@ async function repairsIn(out: string): Promise<Suggestion[]> {
       };
       const title =
         outcome.kind === 'healed' ? `Repair of ${outcome.service}/${outcome.flow}` : `New flow: ${outcome.goal}`;
-      suggestions.push({ id, title, update: (await preview(store, [outcome]))[0], accept, reject });
+      const touches = [path, store.pathOf(outcome.service), join(store.folder, outcome.service)];
+      suggestions.push({ id, title, touches, update: (await preview(store, [outcome]))[0], accept, reject });
     }
   // The reasoner's edit of a new flow comes after the flow, and takes its place.
   return [...new Map(suggestions.map((each) => [each.id, each])).values()];
@@ -96,6 +99,7 @@ async function samplesOf({ tests, runId }: RunResult, out: string): Promise<Sugg
       id,
       title: `${title}: ${key.test}: ${key.statement}`,
       pictures,
+      touches: [store.folderOf(key), reviewMarkOf(out, id)],
       accept: decide('accept'),
       reject: decide('reject'),
     };
