@@ -39,12 +39,15 @@ async function sourceAround({ position }: Failure, { redacted, hidden }: Failure
 }
 
 /** --vnc is left out, since its address may hold a password. */
-function flagsOf({ options, variables, hidden }: FailureContext): string[] {
+function flagsOf({ options, variables, redacted, hidden }: FailureContext): string[] {
   const { vars, vm, models, strict, allowHost, allowIrreversible } = options;
   const values = [...vars].filter(([name]) => variables.has(name));
   const switches = { '--strict': strict, '--allow-host': allowHost, '--allow-irreversible': allowIrreversible };
   return [
-    ...values.flatMap(([name, value]) => ['--var', `${name}=${hidden.scrub(value)}`]),
+    ...values.flatMap(([name, value]) => [
+      '--var',
+      `${name}=${redacted.includes(name) ? `\${${name}}` : hidden.scrub(value)}`,
+    ]),
     ...(vm ? ['--vm', vm] : []),
     ...(models ? ['--models', models] : []),
     ...Object.entries(switches).flatMap(([flag, isOn]) => (isOn ? flag : [])),

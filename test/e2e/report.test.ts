@@ -151,7 +151,9 @@ test('the film of a failure plays its screens and input without the secret, and 
     for (const lane of ['Steps', 'Pointer', 'Keys', 'Checks'])
       expect(await page.locator(`[data-lane=${lane}] > *`).count(), lane).toBeGreaterThan(0);
     const seek = ({ timeMs }) => page.getByLabel('Time').fill(`${Math.ceil(timeMs / 100) * 100}`);
-    const [typesName, typesSecret] = film.inputs.filter(({ kind }) => kind === 'type').slice(-2);
+    const [typesName, typesSecret] = ["Ada O'Hara", '••••••'].map((typed) =>
+      film.inputs.find(({ text }) => text === typed),
+    );
     await seek(typesName);
     await shows('.film-keys', /Ada O'Hara/);
     await seek(typesSecret);

@@ -80,6 +80,7 @@ test.each(BROWSER_NAMES)(
     );
 
     await clickDesktop(app.places.save);
+    await expect.poll(() => app.events, SOON).toContain('saved Acme');
     await press('I did it by hand');
     await shows('.run-panel .dock', /It reached the end, but not as it is written/);
     expect(app.events).toEqual(['edit Initech', 'saved Acme']);
@@ -109,11 +110,11 @@ test('a check that is mended is tried without its action, and an action that is 
 test('it starts on a mistake and an unset secret, runs all, and runs a suite again when it is saved', async () => {
   const app = await startApp(ledger({ extra: TIDY }));
   const edits = (row, more) => [{ click: { text: 'Edit', row }, see: `Editing ${row}`, ...more }];
-  const second = (row) =>
-    suiteFor(app.url, { first: edits('Globex'), second: edits(row, QUICK) }, { secrets: ['UNSET_PIN'] });
+  const second = (row, more) =>
+    suiteFor(app.url, { first: edits('Globex'), second: edits(row, more) }, { secrets: ['UNSET_PIN'] });
   const project = makeProject({
     'a.suite.yaml': 'tests:\n  - name: x\n    steps:\n      - clik: Save\n',
-    'b.suite.yaml': second('Hooli'),
+    'b.suite.yaml': second('Hooli', QUICK),
   });
   const { page, press, shows, tab } = await (await openStudio(project)).newTab();
   await shows('.line.failed', /clik/);

@@ -34,7 +34,8 @@ test.each(BROWSER_NAMES)(
       await shows('.draft', new RegExp(`see: ${text}`));
     }
     await press('Fit the desktop to its space');
-    await button('Remove the check see: New invoice').dblclick({ delay: 150 });
+    // The pause lets the next check move under the pointer. Firefox counts clicks by the clock, so it gets none.
+    await button('Remove the check see: New invoice').dblclick({ delay: browser === 'Firefox' ? 0 : 150 });
     await shows('.draft .check', /^appears: Editing.*\n+see: Help$/);
 
     // The edit is not confirmed, and saving takes it all the same.
@@ -106,6 +107,7 @@ test('text and a secret are pasted, pointing adds no false check, and `record` s
   expect(await page.locator('.draft .check').count()).toBe(0);
 
   await clickDesktop(app.places.go);
+  await expect.poll(() => app.events, SOON).toHaveLength(1);
   await page.getByLabel('Name of the test').fill('signs in');
   await press('Save as test');
   await shows('.farewell', /Added "signs in" to a.suite.yaml[^]*Export PASSWORD/);
