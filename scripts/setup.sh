@@ -12,7 +12,7 @@ node scripts/build.mjs
 case "$(uname -s) ${1:-}" in
   'Darwin ') node dist/cli/main.js vm setup --if-missing ;;
   Darwin*) echo 'On a Mac, the tests that need a Linux desktop are left out.' ;;
-  *--tests) bash vm/setup-linux.sh mousepad gnumeric x11vnc xvfb xterm openssh-server iproute2 socat qemu-system-x86 fonts-noto-cjk locales-all python3-pip python3-pyqt5 firefox-esr ;;
+  *--tests) bash vm/setup-linux.sh mousepad gnumeric x11vnc xvfb xterm openssh-server iproute2 socat qemu-system-x86 fonts-noto-cjk locales-all python3-pip python3-pyqt5 "$(grep -qx ID=ubuntu /etc/os-release && echo firefox || echo firefox-esr)" ;;
   *--bench) bash vm/setup-linux.sh mousepad gtk-3-examples galculator python3-pyatspi at-spi2-core dbus fonts-inter fonts-roboto-unhinted fonts-open-sans fonts-cantarell fonts-noto-cjk locales-all geany keepassxc homebank sqlitebrowser gnumeric gramps mediawiki php-cli php-sqlite3 php-intl libreoffice-calc libreoffice-gtk3 ;;
   *) bash vm/setup-linux.sh mousepad ;;
 esac

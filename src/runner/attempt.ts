@@ -80,7 +80,8 @@ export class TestAttempt {
     this.folder = folderOf({ id: planned.id, name: planned.test.name });
     if (run.settings.screenshots === true && suite.screenshots) {
       this.screenshots = new ScreenshotWriter(options.out, `${this.folder}/frames/${this.number}-`, services);
-      this.film = options.isFilmed === false ? undefined : new FilmRecorder(services, () => run.hidden);
+      this.film =
+        options.isFilmed === false || planned.withheld ? undefined : new FilmRecorder(services, () => run.hidden);
     }
     const redacted = suite.redact.map((name): [string, string] => [name, this.vars.get(name) ?? '']);
     run.hidden = run.hidden.including(redacted);
