@@ -107,6 +107,20 @@ test('a check that is mended is tried without its action, and an action that is 
   expect(app.events).toEqual(['edit Globex', 'edit Initech']);
 });
 
+test('Stop does not repeat a step of the clean-up that has failed, and runs the rest', async () => {
+  const app = await startApp(ledger({ extra: TIDY }));
+  const hooks = {
+    after: [{ click: 'Tidy up', see: 'All tidy', timeout: '2s' }, { click: { text: 'Edit', row: 'Initech' } }],
+  };
+  const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, { looks: [{ see: 'Billing' }] }, hooks) });
+  const { press, shows, runTest } = await (await openStudio(project)).newTab();
+  await runTest('looks');
+  await shows('.run-panel .dock', /All tidy did not hold[^]*Continue/);
+  await press('Stop');
+  await shows('.run-panel .dock', /Stopped/);
+  await expect.poll(() => app.events, SOON).toEqual(['tidied', 'edit Initech']);
+});
+
 test('it starts on a mistake and an unset secret, runs all, and runs a suite again when it is saved', async () => {
   const app = await startApp(ledger({ extra: TIDY }));
   const edits = (row, more) => [{ click: { text: 'Edit', row }, see: `Editing ${row}`, ...more }];

@@ -119,7 +119,9 @@ export class Debugger {
     if (this.state === 'ended') return;
     this.state = 'running';
     this.attempt.stopWatchingForTexts();
-    const left = this.attempt.state.trace.steps.length > 0 ? this.plan.slice(this.next) : [];
+    // A step of the clean-up that has failed may have sent its input, so it is not run again.
+    const from = this.next + Number(this.hasNextFailed);
+    const left = this.attempt.state.trace.steps.length > 0 ? this.plan.slice(from) : [];
     for (const hook of ['after', 'afterAll'] as const)
       await this.attempt.cleanUp(
         hook,
