@@ -31,7 +31,12 @@ export function benchProject(files = {}, cli = CLI) {
         all: true,
       }),
     async gauge(...args) {
-      const options = { cwd: folder, env: { DESKHAND_HOME: join(folder, '.home') }, all: true, reject: false };
+      const options = {
+        cwd: folder,
+        env: { ...project.env, DESKHAND_HOME: join(folder, '.home') },
+        all: true,
+        reject: false,
+      };
       const { exitCode, all } = await execa(
         process.execPath,
         ['--import', packagePath('bench/lib/gauge.mjs'), CLI, ...args],

@@ -31,7 +31,8 @@ const PREVIEW = { width: 1024, bytes: 26_000 };
 export async function encodePreview(frame: Frame): Promise<Buffer> {
   let width = Math.min(frame.width, PREVIEW.width);
   for (let quality = 45; ; quality = 30) {
-    const image = await fromFrame(frame).removeAlpha().resize(width).webp({ quality, effort: 0 }).toBuffer();
+    // Unlike removeAlpha, flatten comes before the resizing, which then has less to do.
+    const image = await fromFrame(frame).flatten().resize(width).webp({ quality, effort: 0 }).toBuffer();
     if (image.length <= PREVIEW.bytes) return image;
     width = Math.floor(width * Math.min(0.9, Math.sqrt(PREVIEW.bytes / image.length)));
   }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Cache } from '../../src/core/cache.ts';
@@ -79,6 +79,18 @@ describe('the cache', () => {
       { value: 8999 },
       undefined,
     ]);
+  });
+
+  test('finds an entry again after another process has moved it, and holds no saved entry in memory', () => {
+    const folder = temporaryFolder();
+    const cache = new Cache({ folder });
+    cache.set('key', 1);
+    cache.save();
+    const [file] = filesIn(folder);
+    writeFileSync(file, `\nother line${contentOf(folder)}`);
+    expect(cache.get('key')).toEqual({ value: 1 });
+    rmSync(file);
+    expect(cache.get('key')).toBeUndefined();
   });
 
   test('works in a folder that cannot be made', () => {

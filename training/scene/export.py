@@ -23,14 +23,17 @@ NAMES = ("patches", "graph", "icons")
 
 
 class Patches(nn.Module):
-    """Takes patches as Deskhand cuts them: bytes by row, column and channel."""
+    """Takes patches as Deskhand cuts them: levels from 0 to 255, by row, column and channel.
+
+    They come as floats. ONNX Runtime's cast is one huge WebAssembly function, which V8 needs 200 MB to compile.
+    """
 
     def __init__(self, network: PatchNetwork) -> None:
         super().__init__()
         self.network = network
 
     def forward(self, patches: Tensor) -> Tensor:
-        return self.network(patches.permute(0, 3, 1, 2).float() / 255)
+        return self.network(patches.permute(0, 3, 1, 2) / 255)
 
 
 class Graph(nn.Module):
@@ -95,7 +98,7 @@ def export_controls(folder: Path, weights: Path) -> None:
     restore(patch_network, folder / "patches.pt")
     restore(graph_network, folder / "graph.pt")
     patches, screens = load(folder / "tuning")
-    drawn = patches[torch.randint(len(patches), (RANGE_SAMPLES,))]
+    drawn = patches[torch.randint(len(patches), (RANGE_SAMPLES,))].float()
     save_in_bytes(Patches(patch_network), "patches", drawn, "looks", weights / "patches.onnx")
     screen = screens[0]
     inputs = {

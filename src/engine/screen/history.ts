@@ -3,6 +3,7 @@ import type { Point, Region } from '../../core/geometry.ts';
 import type { FrameFeed, PastFrame } from '../../desktop/frame-feed.ts';
 import type { Screen } from '../../desktop/screen.ts';
 import type { Frame } from '../../image/frame.ts';
+import { shelve } from '../../image/packing.ts';
 import type { View } from '../../reader/reader.ts';
 import { changesBetween, effectOn, shareOf } from '../../scene/changes/effect.ts';
 import type { Past } from '../../scene/changes/uncovered.ts';
@@ -11,6 +12,7 @@ import { isNewPage, type Proof } from '../proof/reducer.ts';
 const KEPT_POINTS = 3; // A highlight can linger where the pointer was two moves ago.
 
 const KEPT_EARLIER = 8; // Frames from before the latest inputs.
+const AT_HAND = 2; // Of those. Few checks look at the older ones, which are packed.
 const KEPT_VIEWS = 4; // Older frames, each the last before a dialog or another page came.
 const NEW_VIEW_SHARE = 0.03; // Of the screen. A dialog changes more, and typing less.
 
@@ -47,8 +49,11 @@ export class FrameHistory {
   restart(action: Frame, lastBatch: Frame): void {
     this.close();
     const all = [...new Set([action, ...this.earlier])];
-    const [oldest, leaving] = all.slice(KEPT_EARLIER - 1);
-    if (leaving && shareOf(changesBetween(leaving, oldest!), leaving) > NEW_VIEW_SHARE) this.lastOfView.add(leaving);
+    const [newer, leaving] = all.slice(AT_HAND - 1);
+    if (leaving) {
+      if (shareOf(changesBetween(leaving, newer!), leaving) > NEW_VIEW_SHARE) this.lastOfView.add(leaving);
+      void shelve(leaving);
+    }
     const views = all.slice(KEPT_EARLIER).filter((frame) => this.lastOfView.has(frame));
     this.earlier = [...all.slice(0, KEPT_EARLIER), ...views.slice(0, KEPT_VIEWS)];
     this.earlierOnPage = this.earlier.filter((each) => each === action || this.earlierOnPage.includes(each));

@@ -1,8 +1,7 @@
-import { promisify } from 'node:util';
-import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
 import { clock } from '../../core/clock.ts';
 import type { Screen } from '../../desktop/screen.ts';
 import type { Frame } from '../../image/frame.ts';
+import { packed, unpacked, type Packed } from '../../image/packing.ts';
 
 /** A frame that is packed until a film is made of it. Most never are, since most tests pass. */
 export interface Shot {
@@ -16,10 +15,6 @@ export interface Shot {
 const PAUSE_MS = 100; // A screen that has been quiet for this long is taken.
 const MOVING_MS = 500; // A screen that keeps changing is taken this often.
 const MAX_BYTES = 16 * 2 ** 20; // About 200 shots. Beyond it, every second one goes.
-const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
-
-const pack = promisify(brotliCompress);
-const unpack = promisify(brotliDecompress);
 
 /** Takes the screen each time that it pauses after a change. A caret or a spinner alone is no change. */
 export class Camera {
@@ -53,18 +48,18 @@ export class Camera {
   }
 
   private take(isMoving: boolean): void {
-    const { width, height, browser, data } = this.screen.last;
-    const packed = pack(data, FASTEST);
+    const { width, height, browser } = this.screen.last;
+    const packing = packed(this.screen.last);
     const shownAt = isMoving ? clock.now() : Math.max(this.screen.quietSince, this.takenAt, this.startedAt);
     const shot = {
       timeMs: Math.round(shownAt - this.startedAt),
       isMoving,
-      unpack: unpacker(packed, { width, height, browser }),
+      unpack: unpacker(packing, { width, height, browser }),
     };
     const entry = { shot, bytes: 0 };
     this.takenAt = clock.now();
     this.shots.push(entry);
-    void packed.then(({ length }) => {
+    void packing.then(({ bytes: { length } }) => {
       entry.bytes = length;
       if (this.shots.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_BYTES)
         this.shots = this.shots.filter((each, at) => at % 2 === 0 || each === entry);
@@ -73,7 +68,7 @@ export class Camera {
 }
 
 /** Apart from `take`, so that a shot does not hold on to the frame that it has packed. */
-const unpacker = (packed: Promise<Buffer>, about: Omit<Frame, 'data'>) => async (): Promise<Frame> => ({
+const unpacker = (packing: Promise<Packed>, about: Omit<Frame, 'data'>) => async (): Promise<Frame> => ({
   ...about,
-  data: await unpack(await packed),
+  data: unpacked(await packing),
 });

@@ -24,7 +24,7 @@ export interface Request {
 }
 
 type Result = { id: number; parts: Parts } | { id: number; error: string };
-export type Reply = Result | { id: number; sensitivity: Sensitivity; layout: Layout };
+export type Reply = Result | { id: number; sensitivity: Sensitivity; layout: Layout } | { spare: ArrayBuffer };
 
 interface Job extends Pick<Request, 'id' | 'frame' | 'isDropped'> {
   /** Without this, it was only begun ahead. */
@@ -50,6 +50,8 @@ class Detector {
   private readonly replies = sharedNumber();
   private readonly waiting = new Map<number, Job>();
   private readonly results = new WeakMap<Frame, Result>();
+  /** The memory of a frame that the thread is done with. Left there, it would pile up until the thread collects garbage. */
+  private spare: ArrayBuffer | undefined;
   private lastId = 0;
   private failure: string | undefined;
 
@@ -120,7 +122,10 @@ class Detector {
     this.dropUnwanted();
     this.waiting.set(id, job);
     if (this.failure) return this.receive({ id, error: this.failure });
-    const data = new Uint8Array(frame.data);
+    const { length } = frame.data;
+    const data = new Uint8Array(this.spare?.byteLength === length ? this.spare : new ArrayBuffer(length));
+    data.set(frame.data);
+    this.spare = undefined;
     const request: Request = {
       id,
       frame: { ...frame, data },
@@ -132,6 +137,7 @@ class Detector {
   }
 
   private receive(reply: Reply): void {
+    if ('spare' in reply) return void (this.spare = reply.spare);
     const job = this.waiting.get(reply.id);
     if (!job) return;
     if ('layout' in reply) {

@@ -53,12 +53,12 @@ export class Networks {
     const looks = await eachOnce(this.looks, patches, async (batch) => {
       proceed();
       const shape = [batch.length, PATCH.height, PATCH.width, PATCH.channels];
-      return (await this.sessions.patches.run({ patches: new Tensor(joined(Uint8Array, batch), shape) })).looks!;
+      return (await this.sessions.patches.run({ patches: new Tensor(joined(batch), shape) })).looks!;
     });
     const { boxes, traits, neighbours } = graphOf(proposals, frame, unit);
     proceed();
     const answer = await this.sessions.graph.run({
-      looks: new Tensor(joined(Float32Array, looks), [count, looks[0]!.length]),
+      looks: new Tensor(joined(looks), [count, looks[0]!.length]),
       boxes: new Tensor(boxes, [count, boxes.length / count]),
       traits: new Tensor(traits, [count, TRAITS]),
       neighbours: new Tensor(neighbours, [count, SLOTS]),
@@ -77,7 +77,7 @@ export class Networks {
   async name(frame: Frame, icons: readonly Region[]): Promise<Record<string, number>[]> {
     const patches = icons.map((box) => ({ key: iconKeyOf(frame, box), make: () => iconPatchOf(frame, box) }));
     const rows = await eachOnce(this.meanings, patches, async (batch) => {
-      const ink = new Tensor(joined(Float32Array, batch), [batch.length, 1, ICON_SIDE, ICON_SIDE]);
+      const ink = new Tensor(joined(batch), [batch.length, 1, ICON_SIDE, ICON_SIDE]);
       return (await this.sessions.icons.run({ ink })).meanings!;
     });
     return rows.map((row) =>
@@ -108,8 +108,8 @@ async function eachOnce<Patch extends Uint8Array | Float32Array>(
   return slots.map(({ values }) => values!);
 }
 
-function joined<T extends Uint8Array | Float32Array>(Kind: new (length: number) => T, rows: readonly T[]): T {
-  const all = new Kind(rows.length * rows[0]!.length);
+function joined(rows: readonly (Uint8Array | Float32Array)[]): Float32Array {
+  const all = new Float32Array(rows.length * rows[0]!.length);
   for (const [at, row] of rows.entries()) all.set(row, at * row.length);
   return all;
 }

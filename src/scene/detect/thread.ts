@@ -13,7 +13,7 @@ const loading = Networks.load(weights);
 let turn: Promise<unknown> = loading.catch(() => undefined);
 
 function reply(message: Reply): void {
-  port.postMessage(message);
+  port.postMessage(message, 'spare' in message ? [message.spare] : []);
   Atomics.add(replies, 0, 1);
   Atomics.notify(replies, 0);
 }
@@ -32,5 +32,8 @@ async function answer({ id, frame, tiles, isDropped, wantsLayouts }: Request): P
 }
 
 port.on('message', (request: Request) => {
-  turn = turn.then(() => answer(request)).catch((error: unknown) => reply({ id: request.id, error: messageOf(error) }));
+  turn = turn
+    .then(() => answer(request))
+    .catch((error: unknown) => reply({ id: request.id, error: messageOf(error) }))
+    .then(() => reply({ spare: request.frame.data.buffer as ArrayBuffer }));
 });
