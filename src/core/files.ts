@@ -14,7 +14,7 @@ const MAX_LOCK_WAIT_MS = 60_000; // For a brief lock. Whoever holds one for long
 let saves = 0;
 
 /** A reader sees the old content or the new, even if this process is killed. */
-export async function saveFile(given: string, content: string | Uint8Array): Promise<void> {
+export async function saveFile(given: string, content: string | Uint8Array | Iterable<string>): Promise<void> {
   const path = await realpath(given).catch(() => given);
   await requireWritable(path);
   const temporary = join(dirname(path), `.deskhand-${process.pid}-${++saves}.tmp`);

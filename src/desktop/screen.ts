@@ -112,11 +112,15 @@ export class Screen {
 
   /** A fresh frame: an update has come since the last input, or a quiet period has passed on a live connection. */
   async capture(progress: Progress): Promise<Frame> {
+    await this.whenFresh(progress);
+    return this.last;
+  }
+
+  private async whenFresh(progress: Progress): Promise<void> {
     const isFresh = (): boolean => this.lastChange > this.lastInput;
     await this.until(isFresh, this.lastInput + this.quietMs - clock.now(), progress);
     if (clock.now() - this.lastChange > this.quietMs) await this.confirmAlive(progress);
     await this.whenComplete(progress);
-    return this.framebuffer.snapshot();
   }
 
   /** A fresh frame once the screen has stopped reacting. `inLull` gets each frame on which it pauses, and ends the wait by true. */
@@ -128,13 +132,15 @@ export class Screen {
   ): Promise<SettledFrame> {
     const giveUpAt = Math.max(clock.now(), Math.min(clock.now() + RESTLESS_MS, latest)) + quietMs;
     for (;;) {
-      const frame = await this.capture(progress);
+      // A frame is taken only where it is used, since the next update then has to copy the screen.
+      await this.whenFresh(progress);
       const now = clock.now();
       const { quietSince } = this.motion;
-      const animations = this.motion.animations(frame, now);
+      const animations = this.motion.animations(this.size, now);
       const untilLull = inLull && animations.length === 0 ? quietSince + LULL_SHARE * this.quietMs - now : Infinity;
-      if (now >= quietSince + quietMs || (untilLull <= 0 && inLull!(frame))) return { frame, animations };
-      if (now > giveUpAt) return { frame, animations: [whole(frame)] };
+      if (now >= quietSince + quietMs || (untilLull <= 0 && inLull!(this.last)))
+        return { frame: this.last, animations };
+      if (now > giveUpAt) return { frame: this.last, animations: [whole(this.size)] };
       const remaining = quietSince + quietMs - clock.now();
       const since = this.lastChange;
       if (untilLull > 0) await this.until(() => false, Math.min(untilLull, remaining), progress);

@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { fingerprint } from '../core/names.ts';
 import type { ReportState, ScreensView, StepView } from './view/types.ts';
 
-/** Of base64. Pictures beyond it are shown from the files beside the page. */
-const MAX_BYTES = 18_000_000;
+/** They take 18 MB in base64. Pictures beyond it are shown from the files beside the page. */
+const MAX_BYTES = 13_500_000;
 
 export interface HeldPictures {
   /** Each is there once, however many files have it. */
-  dataUrls: string[];
-  /** The index of a picture's data, by its address. */
+  paths: string[];
+  /** The index of a picture's path, by its address. */
   indices: Record<string, number>;
 }
 
@@ -22,22 +23,26 @@ export function heldPictures({ tests }: ReportState, out: string): HeldPictures 
     ...attempts.flatMap(({ film }) => film?.patches.flatMap(({ address }) => address || []) ?? []),
     ...attempts.flatMap(({ steps }) => ofSteps(steps)),
   ]);
-  const byData = new Map<string, number>();
-  const indices: HeldPictures['indices'] = {};
+  const byContent = new Map<string, number>();
+  const held: HeldPictures = { paths: [], indices: {} };
   let bytes = 0;
   for (const address of addresses) {
     const path = join(out, address);
     if (!existsSync(path)) continue;
-    const data = `data:image/${extname(path).slice(1)};base64,${readFileSync(path, 'base64')}`;
-    if (!byData.has(data)) {
-      bytes += data.length;
+    const content = readFileSync(path);
+    const key = fingerprint(content, 32);
+    if (!byContent.has(key)) {
+      bytes += content.length;
       if (bytes > MAX_BYTES) break;
-      byData.set(data, byData.size);
+      byContent.set(key, held.paths.push(path) - 1);
     }
-    indices[address] = byData.get(data)!;
+    held.indices[address] = byContent.get(key)!;
   }
-  return { dataUrls: [...byData.keys()], indices };
+  return held;
 }
+
+export const dataUrlOf = (path: string): string =>
+  `data:image/${extname(path).slice(1)};base64,${readFileSync(path, 'base64')}`;
 
 const addressesIn = ({ figures, comparison }: ScreensView): string[] =>
   [...(comparison ? [comparison.baseline, comparison.actual] : []), ...figures.map(({ picture }) => picture)].map(

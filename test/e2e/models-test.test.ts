@@ -14,7 +14,9 @@ const navigatorFor = async (moves) => projectWith('navigator', await shopNavigat
 test('a navigator that makes the right moves does all ten goals, and each replays with other data', async () => {
   const project = await navigatorFor(SHOP_MOVES);
   const { exitCode, output } = await project.cli('models', 'test');
-  expect(output).toMatch(/^\| All +\| 10 of 10 +\| \d+ +\|.*\| 10 of 10 +\|/m);
+  const { tests } = JSON.parse(project.read('deskhand-results/models-test/cold/results.json'));
+  const failed = tests.filter(({ status }) => status !== 'passed');
+  expect(output, JSON.stringify(failed)).toMatch(/^\| All +\| 10 of 10 +\| \d+ +\|.*\| 10 of 10 +\|/m);
   expect(output).toContain('The navigator is navigator (ollama).');
   expect(output).not.toContain('127.0.0.1');
   expect(exitCode).toBe(0);

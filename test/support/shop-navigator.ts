@@ -35,12 +35,15 @@ export async function shopNavigator(scripts = SHOP_MOVES) {
   const reader = await createReader();
   onTestFinished(() => reader.close());
   const left = structuredClone(scripts);
+  let lastMove;
   const click = (x, y) => `Action: click(start_box='(${Math.round(x / 1.28)},${Math.round(y / 0.8)})')`;
   return async ({ messages }) => {
     const prompt = messages[0].content;
     const goal = Object.keys(left).find((word) => prompt.split('Keys that')[0].includes(word));
     if (!goal) return click(...Object.entries(TRIAL_PLACES).find(([name]) => prompt.includes(`"${name}"`))[1]);
-    const move = left[goal].shift() ?? 'finished()';
+    // On a busy machine the page can change under a move, and the harness then does not send it.
+    const wasNotDone = messages.at(-1).content.startsWith('That was not done');
+    const move = (lastMove = wasNotDone ? lastMove : (left[goal].shift() ?? 'finished()'));
     if (typeof move === 'string') return `Action: ${move}`;
     const frame = await loadImage(Buffer.from(messages.findLast(({ images }) => images).images.at(-1), 'base64'));
     const { point, reason } = await locate({ frame, bounds: whole(frame), reader, progress: new Progress() }, move);

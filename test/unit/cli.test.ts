@@ -105,7 +105,9 @@ test.each([
   ['desktop', 'vm/macos.yaml'],
 ])('the %s schema takes %s, and not a misspelt key', (kind, file) => {
   const read = (path) => parse(readFileSync(join(ROOT, path), 'utf8'));
-  const validate = new Ajv({ allowUnionTypes: true }).compile(read(`schemas/${kind}.schema.json`));
+  const validate = new Ajv({ allowUnionTypes: true, code: { optimize: false } }).compile(
+    read(`schemas/${kind}.schema.json`),
+  );
   expect(validate(read(file)), JSON.stringify(validate.errors)).toBe(true);
   expect(validate({ ...read(file), versoin: 1 })).toBe(false);
 });

@@ -20,7 +20,7 @@ const KINDS = [
   [/^vm\//, 'desktop', parseDesktopConfig],
   [/^models\./, 'models', parseModelsConfig],
 ];
-const ajv = new Ajv({ allowUnionTypes: true });
+const ajv = new Ajv({ allowUnionTypes: true, code: { optimize: false } });
 const filesUnder = (folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path));
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const shipped = ['examples', 'playbooks', 'presets', 'vm']

@@ -9,6 +9,8 @@ import { encodePreview } from '../../src/image/image-file.ts';
 import { anyText } from '../support/arbitraries.ts';
 import { makeProject } from '../support/project.ts';
 
+const pageOf = (run, out) => [...renderHtml(run, out)].join('');
+
 const testWith = (status, fault, name = 'one') => {
   const error = fault && { code: 'CHECK_FAILED', fault, message: name };
   return {
@@ -71,8 +73,8 @@ test('any name and message stay text in JUnit and HTML', () => {
       const name = `<script>${text}`;
       const [run, plain] = [name, 'plain'].map((each) => runOf([testWith('failed', 'failed', each)]));
       expect(unescaped(/<testcase name="([^"]*)"/.exec(renderJunit(run, '.'))[1])).toBe(name);
-      expect(dataIn(renderHtml(run), 'state').tests[0].attempts[0].failures[0].message).toBe(name);
-      for (const render of [renderJunit, renderHtml]) expect(tags(render(run))).toEqual(tags(render(plain)));
+      expect(dataIn(pageOf(run), 'state').tests[0].attempts[0].failures[0].message).toBe(name);
+      for (const render of [renderJunit, pageOf]) expect(tags(render(run))).toEqual(tags(render(plain)));
     }),
   );
   expect(renderJunit(runOf([testWith('failed', 'failed', 'a\x1b[0m')]), '.')).not.toContain('\x1b');
@@ -116,7 +118,7 @@ test('500 steps on screens of noise stay under 20 MB, and the failure has its pi
   }));
   const failed = testWith('failed', 'failed');
   Object.assign(failed.attempts[0], { steps, error: { ...failed.attempts[0].error, step: 'click: 499' } });
-  const page = renderHtml(runOf([failed]), project.folder);
+  const page = pageOf(runOf([failed]), project.folder);
   expect(Buffer.byteLength(page)).toBeLessThan(20e6);
   expect(dataIn(page, 'held')).toHaveProperty(['t/frames/999.webp']);
 });

@@ -34,6 +34,7 @@ interface Job extends Pick<Request, 'id' | 'frame' | 'isDropped'> {
 }
 
 const LONGEST_MS = 120_000; // The largest frame takes seconds. A thread that is silent for this long has ended.
+const HEAP = { maxYoungGenerationSizeMb: 12 }; // A quarter of the default, which saves 25 MB.
 
 const sharedNumber = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
@@ -59,7 +60,7 @@ class Detector {
     const { weights, version } = loadWeights();
     const { port1, port2 } = new MessageChannel();
     const workerData: ThreadData = { weights, port: port2, replies: this.replies };
-    const options = { workerData, transferList: [port2], env: {}, execArgv: [] };
+    const options = { workerData, transferList: [port2], env: {}, execArgv: [], resourceLimits: HEAP };
     const thread = new Worker(packagePath('dist/scene/detect/thread.js'), options);
     thread.on('error', ({ message }) => {
       this.failure = message;

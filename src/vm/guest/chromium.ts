@@ -15,7 +15,8 @@ const FLAGS = [
   '--disable-smooth-scrolling',
   // For the browser's own buttons and lists, which would keep the screen from settling. Pages animate as they do anywhere.
   '--animation-duration-scale=0',
-  '--disable-features=Translate,MediaRouter,OptimizationHints',
+  // The last two load a page of their own for each window's address bar, which costs more than most pages under test.
+  '--disable-features=Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
   // An X server for VNC has no mouse that Chromium knows of, and a page would show its touch interface.
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
   '--hide-crash-restore-bubble',
