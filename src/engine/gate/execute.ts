@@ -127,7 +127,7 @@ async function send(context: Context, intent: Intent, batch: Batch, before: Fram
     return { status: 'not_executed', cause };
   }
   processes.acceptsNew = false;
-  stopReadingAhead();
+  stopReadingAhead(desktop);
   if (origin !== 'dismissal') context.attempt.beginInput(intent.kind, before, isFirst ? before : latest);
   context.attempt.trace.sending(gestures);
   const receipt = await desktop.input.perform(gestures, progress, area.windows);

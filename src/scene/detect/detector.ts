@@ -90,18 +90,19 @@ class Detector {
     return partsIn(result);
   }
 
-  /** Begins on a frame that may be asked about, and sets its layouts as they come. Any other frame comes first. */
-  findAhead(frame: Frame, onLayout: Job['onLayout']): void {
-    if (!this.failure && !this.results.has(frame) && !this.jobOf(frame))
-      this.send({ id: ++this.lastId, frame, isDropped: sharedNumber(), isWanted: false, onLayout, listeners: [] });
+  /** Begins on a frame that may be asked about, and sets its layouts as they come. A frame that is asked about comes first. */
+  findAhead(frame: Frame, givenUp: AbortSignal, onLayout: Job['onLayout']): void {
+    if (this.failure || this.results.has(frame) || this.jobOf(frame)) return;
+    const job = { id: ++this.lastId, frame, isDropped: sharedNumber(), isWanted: false, onLayout, listeners: [] };
+    this.send(job);
+    givenUp.addEventListener('abort', this.dropUnlessWanted.bind(this, job.id));
   }
 
-  dropUnwanted(): void {
-    for (const { id, isWanted, isDropped } of this.waiting.values()) {
-      if (isWanted) continue;
-      Atomics.store(isDropped, 0, 1);
-      this.waiting.delete(id);
-    }
+  private dropUnlessWanted(id: number): void {
+    const job = this.waiting.get(id);
+    if (!job || job.isWanted) return;
+    Atomics.store(job.isDropped, 0, 1);
+    this.waiting.delete(id);
   }
 
   private jobOf(frame: Frame): Job | undefined {
@@ -120,7 +121,7 @@ class Detector {
 
   private send(job: Job): void {
     const { id, frame, isDropped, isWanted } = job;
-    this.dropUnwanted();
+    if (isWanted) for (const other of this.waiting.keys()) this.dropUnlessWanted(other);
     this.waiting.set(id, job);
     if (this.failure) return this.receive({ id, error: this.failure });
     const { length } = frame.data;
