@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { asDeskhandError } from '../core/errors.ts';
-import { compileLess } from '../core/compiler.ts';
+import { tuneV8 } from '../core/v8-flags.ts';
 import { program } from './program.ts';
 
-compileLess();
+tuneV8();
 
 // A closed pipe, as after "| head", must not kill a run that has a desktop to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -1,7 +1,7 @@
 import type { InferenceSession } from 'onnxruntime-web';
 import { grow, intersection, whole, type Region } from '../../core/geometry.ts';
 import { offer } from '../../core/subprocess.ts';
-import { compileLess } from '../../core/compiler.ts';
+import { tuneV8 } from '../../core/v8-flags.ts';
 import type { Frame } from '../../image/frame.ts';
 import { INK_LEVELS, inkOf } from '../../image/ink.ts';
 import { loadOnnx, type Runtime } from '../onnx.ts';
@@ -32,7 +32,7 @@ let network: { run: (picture: Picture) => Promise<InferenceSession.ReturnType>; 
 
 export const functions = offer({
   async load({ bytes, signs }: Weights, wanted: Runtime): Promise<void> {
-    compileLess();
+    tuneV8();
     const { onnx } = await loadOnnx(wanted);
     onnx.env.wasm.numThreads = SESSION.intraOpNumThreads;
     const session = await onnx.InferenceSession.create(bytes, SESSION);
