@@ -212,6 +212,18 @@ const KINDS = {
       /does not show "South"/,
       { stores: 'South' },
     ],
+    'a list that leaves the pointer on a field whose tooltip covers it': [
+      (bad) =>
+        form(
+          `<style>#t { display: none; position: absolute; bottom: 100%; padding: 14px; background: #111; color: #fff } #a:hover #t { display: block }</style>
+          Depot<br><select id="i" style="font:inherit;padding:8px;width:260px" onchange="if (${bad}) this.selectedIndex = 0"><option>North<option>South</select>
+          <div id="a" style="position:relative;width:400px;height:90px"><span id="t">Sums are allowed in this field</span>Amount<input></div>`,
+          "$('i').value",
+        ),
+      [select('Depot', 'South'), SUBMIT],
+      /does not show "South". It reads "North"/,
+      { stores: 'South' },
+    ],
     'a list that has to be scrolled': [
       (bad) => customList(numbered('Bay', 24), { bad }),
       [select('Depot', 'Bay 119'), SUBMIT],

@@ -29,6 +29,7 @@ import type { Observation } from '../screen/observation.ts';
 import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
 import { findTarget } from '../step/target.ts';
+import { uncovering } from './uncover.ts';
 
 export const RING_PX = 5; // Around a field, for its focus ring.
 const ROW_HEIGHT_PX = 32; // Where no field's outline is found, the row of the click is read back.
@@ -171,9 +172,11 @@ export async function objectionToValue(
   { wanted, remedy = '', stillMs = 0 }: Expectation,
   shows: Shows,
 ): Promise<string | undefined> {
+  const uncover = uncovering(context, field);
   const { kind, seen } = await waitFor(context, async (poll): Promise<Finding> => {
     const isShown = await isShownIn(context, poll, field, shows);
-    return isShown ? ((stillMs > 0 ? poll.remainingStillness(stillMs) : undefined) ?? HOLDS) : fails();
+    if (!isShown) return uncover(poll);
+    return (stillMs > 0 ? poll.remainingStillness(stillMs) : undefined) ?? HOLDS;
   });
   requireWindow(seen);
   if (kind === 'holds') return undefined;
