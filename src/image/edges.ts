@@ -12,30 +12,29 @@ export interface EdgeRun {
 
 const REMEMBERED_BANDS = 600; // Four screens, at each of three contrasts.
 
-/** One frame is mostly like an earlier one, so only the bands of rows that are new are scanned. */
-const bands = new Recent<EdgeRun[]>(REMEMBERED_BANDS);
+/** One frame is mostly like an earlier one, so only the bands of rows that are new are scanned. Each run is three numbers. */
+const bands = new Recent<Uint16Array>(REMEMBERED_BANDS);
 
 /** Ordered by row, then column. */
 export function edgesOf(frame: Frame, minContrast: number): { runs: EdgeRun[]; tiles: number[][] } {
   const { width, height } = frame;
   const tiles = contrastByTile(frame, minContrast);
-  const parts: EdgeRun[][] = [];
+  const runs: EdgeRun[] = [];
   for (let top = 0; top < height - 1; top += TILE_PX.height) {
     const end = Math.min(height - 1, top + TILE_PX.height);
     const least = tiles[Math.floor(top / TILE)]!;
     const pixels = pixelKey(frame, { x: 0, y: top, width, height: end + 1 - top });
-    parts.push(
-      bands.get(`${width} ${top} ${end} ${least.join()} ${pixels}`, () => {
-        const runs: EdgeRun[] = [];
-        for (let y = top; y < end; y++) scanRow(pixelsOf(frame), width, y, least, runs);
-        return runs;
-      }),
-    );
+    const band = bands.get(`${width} ${top} ${end} ${least.join()} ${pixels}`, () => {
+      const numbers: number[] = [];
+      for (let y = top; y < end; y++) scanRow(pixelsOf(frame), width, y, least, numbers);
+      return new Uint16Array(numbers);
+    });
+    for (let at = 0; at < band.length; at += 3) runs.push({ y: band[at]!, start: band[at + 1]!, end: band[at + 2]! });
   }
-  return { runs: ([] as EdgeRun[]).concat(...parts), tiles };
+  return { runs, tiles };
 }
 
-function scanRow(pixels: Uint32Array, width: number, y: number, least: number[], runs: EdgeRun[]): void {
+function scanRow(pixels: Uint32Array, width: number, y: number, least: number[], numbers: number[]): void {
   let start = -1;
   for (let x = 0, at = y * width; x < width - 1; x++, at++) {
     const pixel = pixels[at]!;
@@ -47,9 +46,9 @@ function scanRow(pixels: Uint32Array, width: number, y: number, least: number[],
     if (isEdge) {
       if (start < 0) start = x;
     } else if (start >= 0) {
-      runs.push({ y, start, end: x });
+      numbers.push(y, start, x);
       start = -1;
     }
   }
-  if (start >= 0) runs.push({ y, start, end: width - 1 });
+  if (start >= 0) numbers.push(y, start, width - 1);
 }

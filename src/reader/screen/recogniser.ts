@@ -13,7 +13,7 @@ import { reachOf } from './picture.ts';
 import type { Clipping, functions } from './process.ts';
 import type { Weights } from './weights.ts';
 
-const REMEMBERED_READINGS = 20_000; // About a hundred screens.
+const REMEMBERED_READINGS = 2500; // About a dozen screens. The cache has the older ones.
 const SURE_PROBABILITY = 0.85; // Of a whole line. A check passes on it as it is.
 const LINES_PER_CALL = 32; // A search that is given up leaves no more work than this behind.
 

@@ -19,7 +19,7 @@ export interface Verdict extends Proposal {
 
 type Answer = { values?: Float32Array };
 
-const REMEMBERED_PATCHES = 30_000; // Some tens of screens.
+const REMEMBERED_PATCHES = 12_000; // About a dozen screens.
 const BATCH = 64; // Larger batches are no quicker, and WebAssembly never gives their memory back.
 const LEAST_MEANING = 0.02; // A less probable meaning of an icon is not kept.
 
