@@ -26,7 +26,7 @@ import { linesInField } from '../../scene/text/read-back.ts';
 import type { Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import type { Observation } from '../screen/observation.ts';
-import { fails, HOLDS, waitFor, type Finding } from '../screen/wait.ts';
+import { HOLDS, waitFor, type Finding } from '../screen/wait.ts';
 import type { Aim } from '../step/aim.ts';
 import { findTarget } from '../step/target.ts';
 import { uncovering } from './uncover.ts';
