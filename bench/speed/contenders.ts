@@ -26,9 +26,9 @@ export function deskhand({ steps, url, password, reset }, { cli, hasSecret, hasT
   return async () => {
     await reset();
     const { all, failed } = await project.cli('run', 'a.suite.yaml', '--vm', 'screen').catch((error) => error);
+    if (failed || process.env.VERBOSE) console.log(all);
     if (failed)
       cpSync(join(project.folder, 'deskhand-results'), packagePath('deskhand-results/speed'), { recursive: true });
-    if (failed || process.env.VERBOSE) console.log(all);
     const records = project.results().tests[0]?.attempts[0].steps ?? [];
     return {
       times: records

@@ -7,7 +7,7 @@ if (isMainThread && process.argv[1].endsWith('cli/main.js')) await instrument(di
 
 async function instrument(dist) {
   // The command sets these flags only after this file has loaded its modules.
-  (await import(join(dist, 'core/compiler.js'))).tuneV8();
+  (await import(join(dist, 'core/v8-flags.js'))).tuneV8();
   const { Progress } = await import(join(dist, 'core/progress.js'));
   const { Input } = await import(join(dist, 'desktop/input.js'));
   const { Screen } = await import(join(dist, 'desktop/screen.js'));
