@@ -10,104 +10,105 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { LineIndex, type Place } from './line-index.ts';
 
 const KEPT_SHARE = 0.75; // Of a file that is full. What was used longest ago goes.
 
-/** Where a line is in the file. */
-interface Place {
-  start: number;
-  length: number;
-}
-
 /**
  * Texts by their ids, one to a line. Only their places stay in memory, unless there is no file that can be written.
- * Other processes add to the file and rewrite it, so a place is checked whenever it is read.
+ * Other processes add to the file and rewrite it, and two ids can share a key, so a line's id is checked whenever it is read.
  */
 export class CacheFile {
-  /** In the order of their last use. A string is a line that is not in the file. */
-  private lines: Map<string, Place | string>;
+  private saved = new LineIndex();
+  /** The lines that are not in the file, by their ids and in the order of their last use. */
+  private unsaved = new Map<string, string>();
 
   constructor(
     private readonly path: string | undefined,
     private readonly maxBytes: number,
   ) {
-    this.lines = placesIn(this.content());
-  }
-
-  /** It counts as a use. */
-  has(id: string): boolean {
-    const line = this.lines.get(id);
-    if (line && this.lines.delete(id)) this.lines.set(id, line);
-    return !!line;
+    this.relocate(this.content());
   }
 
   get(id: string): string | undefined {
-    if (!this.has(id)) return undefined;
-    const text = this.textOf(id);
+    const unsaved = this.unsaved.get(id)?.slice(startOf(id).length);
+    if (unsaved !== undefined) {
+      this.set(id, unsaved);
+      return unsaved;
+    }
+    if (!this.saved.get(crc32(id))) return undefined;
+    const text = this.savedText(id);
     if (text !== undefined) return text;
     this.relocate(this.content());
-    return this.textOf(id);
+    return this.savedText(id);
   }
 
   set(id: string, text: string): void {
-    this.lines.delete(id);
-    this.lines.set(id, startOf(id) + text);
+    this.unsaved.delete(id);
+    this.unsaved.set(id, startOf(id) + text);
   }
 
   save(): void {
-    const unsaved = [...this.lines.values()].filter((line) => typeof line === 'string').join('');
-    if (!unsaved) return;
+    const lines = [...this.unsaved.values()].join('');
+    if (!lines) return;
     const size = this.onDisk((path) => statSync(path).size) ?? 0;
-    if (size + unsaved.length > this.maxBytes) return this.trim();
+    if (size + lines.length > this.maxBytes) return this.trim();
     this.onDisk((path) => {
       mkdirSync(dirname(path), { recursive: true });
-      appendFileSync(path, unsaved, { mode: 0o600 });
+      appendFileSync(path, lines, { encoding: 'latin1', mode: 0o600 });
       this.noteSaved(size);
     });
   }
 
-  private textOf(id: string): string | undefined {
-    const known = this.lines.get(id);
-    const line = typeof known === 'object' ? this.onDisk((path) => readAt(path, known)) : known;
+  private savedText(id: string): string | undefined {
+    const place = this.saved.get(crc32(id));
+    const line = place && this.onDisk((path) => readAt(path, place));
     return line?.startsWith(startOf(id)) ? line.slice(startOf(id).length) : undefined;
   }
 
   /** What other processes have added counts as just used. */
   private relocate(content: Buffer): void {
     const places = placesIn(content);
-    for (const [id, line] of this.lines) if (typeof line !== 'string' && !places.has(id)) this.lines.delete(id);
-    for (const [id, place] of places) if (typeof this.lines.get(id) !== 'string') this.lines.set(id, place);
+    const known = this.saved.entries().map(([key]) => key);
+    this.saved = new LineIndex();
+    for (const key of new Set([...known, ...places.keys()])) {
+      const place = places.get(key);
+      if (place) this.saved.set(key, place);
+    }
   }
 
   private trim(): void {
     const content = this.content();
     this.relocate(content);
-    const kept: [string, string][] = [];
+    const saved = this.saved
+      .entries()
+      .map(([, { start, length }]) => content.toString('latin1', start, start + length));
+    const lines = [...saved.filter((line) => !this.unsaved.has(idOf(line))), ...this.unsaved.values()];
+    const kept: string[] = [];
     let room = KEPT_SHARE * this.maxBytes;
-    for (const [id, line] of [...this.lines].reverse()) {
+    for (const line of lines.reverse()) {
       if (line.length > room) continue;
       room -= line.length;
-      kept.push([
-        id,
-        typeof line === 'string' ? line : content.toString('latin1', line.start, line.start + line.length),
-      ]);
+      kept.push(line);
     }
-    this.lines = new Map(kept.reverse());
+    this.saved = new LineIndex();
+    this.unsaved = new Map(kept.reverse().map((line) => [idOf(line), line]));
     this.onDisk((path) => {
       mkdirSync(dirname(path), { recursive: true });
       // Two processes may write this at once. What they spoil is a miss.
-      writeFileSync(`${path}.new`, kept.map(([, line]) => line).join(''), { encoding: 'latin1', mode: 0o600 });
+      writeFileSync(`${path}.new`, [...this.unsaved.values()].join(''), { encoding: 'latin1', mode: 0o600 });
       renameSync(`${path}.new`, path);
       this.noteSaved(0);
     });
   }
 
   private noteSaved(start: number): void {
-    for (const [id, line] of this.lines) {
-      if (typeof line !== 'string') continue;
-      this.lines.set(id, { start, length: line.length });
-      start += line.length;
+    for (const [id, { length }] of this.unsaved) {
+      this.saved.set(crc32(id), { start, length });
+      start += length;
     }
+    this.unsaved.clear();
   }
 
   private content(): Buffer {
@@ -126,15 +127,17 @@ export class CacheFile {
 
 // The break comes first, so that a line which was cut off does not spoil the next.
 const startOf = (id: string): string => `\n${id} `;
+const idOf = (line: string): string => line.slice(1, Math.max(0, line.indexOf(' ')));
 
-function placesIn(content: Buffer): Map<string, Place | string> {
-  const places = new Map<string, Place>();
+/** By the key of each line's id. Of two lines with one key, the later counts. */
+function placesIn(content: Buffer): Map<number, Place> {
+  const places = new Map<number, Place>();
   for (let start = content.indexOf('\n'); start >= 0;) {
     const next = content.indexOf('\n', start + 1);
     const line = content.subarray(start, next < 0 ? undefined : next);
-    const id = line.toString('latin1', 1, Math.max(0, line.indexOf(' ')));
-    places.delete(id);
-    places.set(id, { start, length: line.length });
+    const key = crc32(idOf(line.toString('latin1')));
+    places.delete(key);
+    places.set(key, { start, length: line.length });
     start = next;
   }
   return places;

@@ -49,12 +49,6 @@ export class Cache {
     }
   }
 
-  /** For a key that says all there is to say. */
-  has(key: string): boolean {
-    const { file, id } = this.placeOf(key);
-    return file.has(id);
-  }
-
   set(key: string, value: unknown): void {
     if (this.options.isSecret && [...new Set(textsIn(value))].some(this.options.isSecret)) return;
     const { file, id, secret } = this.placeOf(key);

@@ -4,6 +4,7 @@ import type { Progress } from '../core/progress.ts';
 import { mayRepeat } from '../engine/proof/status.ts';
 import { statePath } from '../vm/host.ts';
 import { addAttempt, notRun } from './attempt-result.ts';
+import { packSteps } from './packed-steps.ts';
 import type { Queue } from './queue.ts';
 import type { RunEvent, TestResult } from './results.ts';
 import type { Run } from './run.ts';
@@ -60,13 +61,18 @@ export async function runWorker(workload: Workload, emit: (event: RunEvent) => v
     return mayRepeat(attempt.state.proof) ? 'green' : 'green for good';
   };
 
+  const endTest = (test: TestResult): void => {
+    emit({ kind: 'test-ended', test });
+    for (const attempt of test.attempts) packSteps(attempt);
+  };
+
   /** A retry starts again with the first test of the group, on a new desktop. */
   const runGroup = async (group: PlannedTest[], unready: DeskhandError | undefined): Promise<void> => {
     let retries = run.settings.retries ?? 0;
     for (let at = 0; at < group.length; unready = undefined) {
       const planned = group[at]!;
       const outcome = await tryTest(planned, { unready, hasTries: retries > 0, isLast: at === group.length - 1 });
-      if (outcome !== 'retry') emit({ kind: 'test-ended', test: results.get(planned)! });
+      if (outcome !== 'retry') endTest(results.get(planned)!);
       if (outcome === 'red' || progress.signal.aborted) return skipAfter(planned, group, workload);
       if (outcome === 'green for good') retries = 0;
       if (outcome === 'retry') retries--;

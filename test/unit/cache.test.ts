@@ -3,6 +3,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Cache } from '../../src/core/cache.ts';
+import { CacheFile } from '../../src/core/cache-file.ts';
+import { LineIndex } from '../../src/core/line-index.ts';
 import { whole } from '../../src/core/geometry.ts';
 import { Secrets } from '../../src/core/secrets.ts';
 import { Framebuffer } from '../../src/desktop/framebuffer.ts';
@@ -93,6 +95,39 @@ describe('the cache', () => {
     expect(cache.get('key')).toBeUndefined();
   });
 
+  test('gives no text of another id that has the same key', () => {
+    const path = join(temporaryFolder(), 'file');
+    const file = new CacheFile(path, 1000);
+    // These two words have the same CRC-32.
+    file.set('plumless', 'one');
+    file.save();
+    expect([file.get('buckeroo'), file.get('plumless')]).toEqual([undefined, 'one']);
+    file.set('buckeroo', 'two');
+    file.save();
+    const next = new CacheFile(path, 1000);
+    expect([next.get('buckeroo'), next.get('plumless')]).toEqual(['two', undefined]);
+  });
+
+  test('has an index that keeps places, and the order of their use, as a Map would', () => {
+    const key = fc.oneof(fc.nat(200), fc.constant(2 ** 32 - 1));
+    const place = fc.option(fc.record({ start: fc.nat(), length: fc.nat() }), { nil: undefined });
+    fc.assert(
+      fc.property(fc.array(fc.tuple(key, place), { maxLength: 400, size: 'max' }), (uses) => {
+        const index = new LineIndex();
+        const model = new Map();
+        for (const [key, place] of uses) {
+          if (place) index.set(key, place);
+          else expect(index.get(key)).toEqual(model.get(key));
+          const now = place ?? model.get(key);
+          model.delete(key);
+          if (now) model.set(key, now);
+        }
+        expect(index.entries()).toEqual([...model]);
+      }),
+      { numRuns: 30 },
+    );
+  });
+
   test('works in a folder that cannot be made', () => {
     const file = join(temporaryFolder(), 'file');
     writeFileSync(file, '');
@@ -114,7 +149,7 @@ describe('the cache', () => {
         line.split(' ').map((text) => ({ text, confidence: 90 })),
       );
     cache.save();
-    expect(lines.map((line) => cache.has(line))).toEqual([false, false, false, true]);
+    expect(lines.map((line) => !!cache.get(line))).toEqual([false, false, false, true]);
     const stored = contentOf(folder)
       .split(/\s/)
       .map((part) => Buffer.from(part, 'base64').toString('latin1'));

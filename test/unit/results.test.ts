@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { bugReport } from '../../src/report/bug.ts';
 import { renderHtml } from '../../src/report/html.ts';
 import { renderJunit } from '../../src/report/junit.ts';
+import { packSteps } from '../../src/runner/packed-steps.ts';
 import { exitCodeOf } from '../../src/runner/results.ts';
 import { encodePreview } from '../../src/image/image-file.ts';
 import { anyText } from '../support/arbitraries.ts';
@@ -62,6 +63,22 @@ test('2 outranks 1, and 1 outranks 3', () => {
   expect(exitCodeOf(runOf([{ ...failed, attempts: [...failed.attempts, ...down.attempts] }]))).toBe(1);
   expect(exitCodeOf(runOf([healed], ['healed']))).toBe(1);
 });
+
+test('packed steps are written as they were, and an edit of them stays', () =>
+  fc.assert(
+    fc.property(anyText, fc.jsonValue({ maxDepth: 2 }), fc.integer({ min: 1, max: 3 }), (text, values, packings) => {
+      const attempt = { status: 'passed', steps: [{ text, values, steps: [{ text }] }], durationMs: 5 };
+      const written = JSON.stringify(attempt);
+      for (let count = 0; count < packings; count++) packSteps(attempt);
+      expect(JSON.stringify(attempt)).toBe(written);
+      packSteps(attempt);
+      attempt.steps[0].position = { line: 7 };
+      expect(attempt.steps[0].position).toEqual({ line: 7 });
+      packSteps(attempt);
+      attempt.steps = [];
+      expect(attempt.steps).toEqual([]);
+    }),
+  ));
 
 test('any name and message stay text in JUnit and HTML', () => {
   const entities = { amp: '&', lt: '<', gt: '>', quot: '"' };
