@@ -13,6 +13,7 @@ const webApp = (name, options) => webFlowApp((work) => withWebApp(name, work), o
 
 const ADMIN = ['/admin/', 'Site administration'];
 const [USERS, SAVE] = [{ click: '#content-main th a|Users' }, { click: '[name=_save]' }];
+// A selector matches nothing on the page before its own, which may still be there on a busy machine.
 const django = {
   start: webApp('django', {
     async seed({ folder, hasMoreRows, isDark }) {
@@ -60,7 +61,8 @@ for each in ${JSON.stringify(names)}:
       values: { victim: ['bob', 'frank', 'trent'] },
       moves: ({ victim }) => [
         ...[USERS, { click: `#result_list tr|${victim}|input` }, { click: '[name=action]' }],
-        ...[{ click: 'option|Delete selected users' }, { click: '[name=index]' }, { click: '#content [type=submit]' }],
+        ...[{ click: 'option|Delete selected users' }, { click: '[name=index]' }],
+        { click: '.delete-confirmation #content [type=submit]' },
       ],
       effects: ({ victim }) => [`-user ${victim}`],
       check: { appears: 'Successfully deleted' },
@@ -110,7 +112,7 @@ for each in ${JSON.stringify(names)}:
           USERS,
           { click: '#searchbar' },
           { type: `${leaver.toLowerCase()}\n` },
-          { click: `#result_list a|${leaver.toLowerCase()}` },
+          { click: `#changelist:has(#changelist-search .quiet) #result_list a|${leaver.toLowerCase()}` },
         ],
         ...[{ click: '#id_is_active' }, SAVE],
       ],
