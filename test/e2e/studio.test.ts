@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withLock } from '../../src/core/files.ts';
 import { CREATE_FLOW, CREATE_STEP, ledger, startApp } from '../support/app.ts';
 import { CREATE_MOVES, startModels } from '../support/models.ts';
 import { BROWSER_NAMES, openStudio, SOON } from '../support/pages.ts';
@@ -113,6 +115,29 @@ test('text and a secret are pasted, pointing adds no false check, and `record` s
   await shows('.farewell', /Added "signs in" to a.suite.yaml[^]*Export PASSWORD/);
   expect([(await child).all, project.read('a.suite.yaml')].join()).not.toContain('canary');
   expect(app.events).toEqual(['Zoë Brandt/Tr1cky-canary!']);
+});
+
+test('a click while the studio is saving reaches the app afterwards, and is no step of the saved test', async () => {
+  const app = await startApp(ledger());
+  const project = makeProject({ 'app.suite.yaml': suiteFor(app.url, { looks: [{ see: 'Billing' }] }) });
+  const { page, press, tab, shows, clickDesktop } = await (await openStudio(project)).newTab();
+  await tab('Record');
+  await expect.poll(() => app.places['edit-Globex'], SOON).toBeDefined();
+  await press('Record');
+  await shows('.status-bar', /Each action becomes a step/);
+  await clickDesktop(app.places['edit-Initech']);
+  await shows('.draft', /row: Initech/);
+  await page.getByLabel('Name of the test').fill('edits');
+
+  // Saving waits for as long as the test holds the suite's lock.
+  await withLock(join(project.folder, 'app.suite.yaml'), async () => {
+    await press('Save as test');
+    await shows('.status-bar', /Saving/);
+    await clickDesktop(app.places['edit-Globex']);
+    expect(app.events).toEqual(['edit Initech']);
+  });
+  await expect.poll(() => app.events, SOON).toEqual(['edit Initech', 'edit Globex']);
+  expect(project.yaml('app.suite.yaml').tests[1].steps).toMatchObject([{ click: { row: 'Initech' } }]);
 });
 
 test("a night's repair and its screens are accepted or rejected one at a time, and each decision can be undone", async () => {
