@@ -23,7 +23,7 @@ import { textIn, valueAreaOf } from '../../scene/controls/values.ts';
 import type { Clues } from '../../scene/targets/clues.ts';
 import { textsOn } from '../../scene/targets/describe.ts';
 import { hitAt, textsAround } from '../../scene/targets/hit.ts';
-import { showsWhole } from '../../scene/text/read-back.ts';
+import { showsWholeAsTyped } from '../../scene/text/last-caret.ts';
 import { cluesFor } from '../navigator/point.ts';
 import type { Done, Shown } from './demonstration.ts';
 import { Describer } from './describer.ts';
@@ -83,7 +83,7 @@ const asFill: Fold = async (describer, [click, ...later], unscrolled) => {
       ? action.kind === 'tripleClick' ||
         later.slice(0, at).some(isSelectAll) ||
         (await textIn(seen, area, hit.control)).lines.length === 0
-      : await showsWhole({ ...typing.after, bounds: area }, variables.fill(text));
+      : await showsWholeAsTyped({ ...typing.after, bounds: area }, variables.fill(text));
   if (!isReplaced) return undefined;
   const clues = await cluesOfInput(hit.control, typing.after, unscrolled);
   const { target } = await describer.describe(seen, points[0]!, clues);
