@@ -1,13 +1,13 @@
 import { DeskhandError } from '../../core/errors.ts';
-import { overlaps, sameRow, sameSize, type Region } from '../../core/geometry.ts';
+import { sameSize } from '../../core/geometry.ts';
 import { parseChord, type Chord } from '../../core/keys.ts';
 import { formatDuration } from '../../core/progress.ts';
 import { barsOf } from '../../image/browser-window.ts';
 import { differences } from '../../image/difference.ts';
 import type { Frame } from '../../image/frame.ts';
 import { isSamePage } from '../../scene/changes/appearance.ts';
-import { changesBetween } from '../../scene/changes/effect.ts';
-import { addressBarOf, hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { hasSpinnerInTab } from '../../scene/page/loading.ts';
+import { hasOtherButton } from '../../scene/page/toolbar.ts';
 import { warnOfProof, type Context } from '../context.ts';
 import { requireWindow } from '../gate/gate.ts';
 import { sameChord } from '../gate/keys.ts';
@@ -15,7 +15,6 @@ import { HOLDS, unknown, waitFor, withoutDismissing, type Finding, type Poll } f
 
 const RELOADS = ['mod+r', 'mod+shift+r', 'f5', 'ctrl+f5', 'shift+f5'].map((keys) => parseChord(keys) as Chord);
 const STILL_MS = 300; // A browser shows that it is loading within this.
-const BUTTON_HEIGHTS = 3; // Of the address. The button that stops a load is no larger.
 
 export const isReload = ({ services }: Context, chord: Chord): boolean =>
   RELOADS.some((each) => sameChord(each, chord, services.desktop.os));
@@ -41,14 +40,8 @@ export async function awaitNewPage(context: Context, old: Frame): Promise<void> 
     if (hasSpinnerInTab(poll.frame, poll.animations)) return unknown('The browser is still loading.');
     if (!hasReacted && !attempt.frames.hasChangedIn(bars))
       return unknown('The browser has not reacted, and may have frozen.');
-    const address = await addressBarOf(poll);
-    const isButton = (change: Region): boolean =>
-      !!address &&
-      sameRow(change, address) &&
-      change.width < BUTTON_HEIGHTS * address.height &&
-      !overlaps(change, address);
     // Safari has no spinner, only a button to stop the load.
-    if (changesBetween(old, poll.frame).some(isButton)) {
+    if (await hasOtherButton(poll, old)) {
       if (!poll.isLast) return unknown();
       warnOfProof(context, 'The page looks as it did, and the browser may still be loading the new one.');
     }
